@@ -1,0 +1,1 @@
+//! Object files from the IR, through Cranelift.

@@ -1,0 +1,1 @@
+//! OCaml source from .mll and .mly files.

@@ -1,0 +1,1 @@
+//! Lowering, packs, optimisation and closure conversion.

@@ -1,0 +1,85 @@
+//! Names of identifiers, of compilation units and of the items that units export.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// An interned string. It orders and serialises by its text, but hashes differently from run to run, so the order
+/// of a hash table keyed by names must never reach an output.
+pub type Name = ustr::Ustr;
+
+/// The identity of a compilation unit: its full module path, such as `Mylib.A` or `Stdlib.List`.
+///
+/// A module that users name without a prefix (in an executable or a flat library) may carry a qualifier, which
+/// tells it from others of that name and is never shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct UnitPath(Name);
+
+impl UnitPath {
+    /// The unit with this dotted path.
+    pub fn new(path: &str) -> Self {
+        Self(Name::from(path))
+    }
+
+    /// The module `name` of the executable or flat library `qualifier`, which holds no `.` or `:`.
+    pub fn qualified(qualifier: &str, name: &str) -> Self {
+        Self::new(&format!("{qualifier}:{name}"))
+    }
+
+    pub fn child(self, name: &str) -> Self {
+        Self::new(&format!("{}.{name}", self.0))
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.0.rsplit_once('.').map(|(parent, _)| Self::new(parent))
+    }
+
+    /// Whether this unit is a member of `pack`, at any depth.
+    pub fn is_inside(self, pack: Self) -> bool {
+        self.0.strip_prefix(pack.0.as_str()).is_some_and(|rest| rest.starts_with('.'))
+    }
+
+    /// The last component: `A` in `Mylib.A`.
+    pub fn name(self) -> Name {
+        Name::from(self.0.rsplit(['.', ':']).next().unwrap_or_default())
+    }
+
+    /// The whole identity, qualifier included, for symbols and keys.
+    pub fn as_str(self) -> &'static str {
+        self.0.as_str()
+    }
+}
+
+impl fmt::Display for UnitPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.split_once(':').map_or(self.0.as_str(), |(_, path)| path))
+    }
+}
+
+impl fmt::Debug for UnitPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// The kinds of name that a module can hold without their clashing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Namespace {
+    Value,
+    Type,
+    /// Constructors of variants, exceptions and extensions.
+    Constructor,
+    /// Record fields.
+    Label,
+    Module,
+    ModuleType,
+    Class,
+    ClassType,
+}
+
+/// A top-level item of a unit: the grain at which interfaces and summaries are read and rebuilds are decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ItemKey {
+    pub namespace: Namespace,
+    pub name: Name,
+}

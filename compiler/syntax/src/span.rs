@@ -1,0 +1,25 @@
+//! Places in source files.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+
+/// A range of bytes in one file. The default is no place at all, for generated code and predefined names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Span {
+    /// The file's path from the workspace's root.
+    pub file: Name,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn is_none(self) -> bool {
+        self.file.is_empty()
+    }
+}

@@ -1,0 +1,1 @@
+//! Type inference, interfaces and the typed tree.

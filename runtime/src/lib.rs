@@ -1,0 +1,1 @@
+//! The collector and primitives that compiled programs link with.
