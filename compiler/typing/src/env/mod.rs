@@ -1,0 +1,5 @@
+//! What names and paths stand for.
+
+mod definitions;
+
+pub use definitions::Definitions;

@@ -1,0 +1,52 @@
+//! What types say about the representation of values, kept after the types themselves are gone.
+
+use rustc_hash::FxHashMap;
+
+use super::Type;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ValueKind {
+    /// Anything, a boxed float included.
+    #[default]
+    Any,
+    /// Never a pointer.
+    Immediate,
+    Float,
+    Int32,
+    Int64,
+    Nativeint,
+    String,
+    Bytes,
+    Lazy,
+    Array(ElementKind),
+    /// Anything but a float or a lazy value.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ElementKind {
+    /// The array may or may not be flat.
+    Any,
+    Immediate,
+    Float,
+    NotFloat,
+}
+
+#[derive(Debug, Default)]
+pub struct Kinds {
+    pub(crate) values: Vec<ValueKind>,
+    pub(crate) primitives: FxHashMap<Type, Vec<ValueKind>>,
+}
+
+impl Kinds {
+    /// The kind of a type in the tree. Declarations were consulted only for arrays, the bodies of `lazy` and assigned
+    /// fields: for the rest, a type that is not predefined is [`ValueKind::Any`], so that the unit does not depend on it.
+    pub fn of(&self, ty: Type) -> ValueKind {
+        self.values.get(ty.index()).copied().unwrap_or_default()
+    }
+
+    /// The kinds of the parameters, then of the result, of a `%` primitive that is used at the type `ty`.
+    pub fn of_primitive(&self, ty: Type) -> &[ValueKind] {
+        self.primitives.get(&ty).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,82 @@
+//! The typed tree: a checked implementation, with every name resolved to where its value lives at run time and every
+//! choice that depends on types made. It needs no interface to be understood, and can move between threads.
+
+mod class;
+mod expression;
+mod kinds;
+mod module;
+mod pattern;
+
+pub use class::*;
+use cranelift_entity::{PrimaryMap, entity_impl};
+pub use expression::*;
+pub use kinds::*;
+pub use module::*;
+use pannier_syntax::{ItemKey, Name, Span, UnitPath};
+pub use pattern::*;
+
+pub use crate::declaration::{Constructor, Label, Passing, Primitive, RecordLayout, Tag};
+pub use crate::types::{PredefinedException, Type};
+
+#[derive(Debug)]
+pub struct Implementation {
+    pub unit: UnitPath,
+    pub linkage: Linkage,
+    /// A structure, perhaps coerced to the unit's interface.
+    pub module: ModuleExpr,
+    /// The item that each field of `module` is.
+    pub exports: Vec<ItemKey>,
+    pub variables: PrimaryMap<VarId, Variable>,
+    pub kinds: Kinds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Linkage {
+    /// Initialised once. It has no block: each item has its own symbol.
+    Static,
+    /// A member of a parameterised or recursive pack: a function from the instances that it uses to its block.
+    Instance,
+}
+
+/// A binding of a value, a module, an extension constructor or a class. Each is bound in one place, except that the
+/// sides of an or-pattern bind the same ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(u32);
+entity_impl!(VarId, "v");
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub name: Name,
+    pub span: Span,
+}
+
+/// Where something is at run time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    Local(VarId),
+    /// An item of a static unit.
+    Item(UnitPath, ItemKey),
+    /// The block of a parameter or a member of an enclosing pack.
+    Instance(UnitPath),
+    /// A field of a module's block.
+    Field(Box<Access>, u32),
+    Exception(PredefinedException),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constant {
+    Int(i64),
+    Char(u8),
+    Float(f64),
+    Int32(i32),
+    Int64(i64),
+    Nativeint(i64),
+    /// Also a format, whose value is its text.
+    String(Box<[u8]>),
+}
+
+/// The integer that stands for a polymorphic variant's tag or a public method: a signed 31-bit hash of its name.
+pub fn tag_hash(name: &str) -> i32 {
+    let hash = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(223).wrapping_add(byte.into()));
+    (hash << 1) as i32 >> 1
+}

@@ -1,0 +1,108 @@
+//! Typed modules. A module's block has a field for each value that is not an `external`, each extension constructor,
+//! each class and each submodule that is not an alias, in the order of its signature.
+
+use std::sync::Arc;
+
+use pannier_syntax::{ItemKey, Name, Span, UnitPath};
+
+use super::{Access, Bindings, ClassBinding, Expr, Primitive, Type, VarId};
+
+#[derive(Debug)]
+pub struct ModuleExpr {
+    pub kind: ModuleExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ModuleExprKind {
+    Access(Access),
+    /// A static unit, taken as a block of these items. Only those that a coercion keeps are named by the code.
+    Unit(UnitPath, Vec<ItemKey>),
+    /// The items, then the variable in each field of the block.
+    Structure(Vec<Item>, Vec<VarId>),
+    /// Every functor takes one argument, which is `()` for a generative one.
+    Functor(Option<VarId>, Box<ModuleExpr>),
+    Apply(Box<ModuleExpr>, Option<Box<ModuleExpr>>),
+    Coerce(Box<ModuleExpr>, Coercion),
+    /// `(val e)`
+    Unpack(Box<Expr>),
+    Pack(Box<Pack>),
+}
+
+#[derive(Debug)]
+pub enum Item {
+    Evaluate(Expr),
+    Values(Bindings),
+    /// An exception or extension constructor with a new identity. Its printed name is that of the enclosing modules
+    /// and the variable.
+    Extension(VarId),
+    /// `exception E = F`
+    Rebind(VarId, Access),
+    Module(Option<VarId>, ModuleExpr),
+    RecursiveModules(Vec<RecursiveModule>),
+    /// `include`, or `open` of a module that is not a path: a variable for each field of the block.
+    Include(ModuleExpr, Vec<VarId>),
+    /// A recursive group.
+    Classes(Vec<ClassBinding>),
+}
+
+#[derive(Debug)]
+pub struct RecursiveModule {
+    pub variable: VarId,
+    /// Nothing if the module is not safe.
+    pub shape: Option<Shape>,
+    pub module: ModuleExpr,
+    pub span: Span,
+}
+
+/// What stands in for a safe module, or one of its fields, until it is initialised.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Function,
+    Lazy,
+    Class,
+    Module(Vec<Shape>),
+}
+
+/// How to make a module of one type from a module of another.
+#[derive(Debug)]
+pub enum Coercion {
+    Identity,
+    /// A new block with these fields.
+    Block(Vec<Component>),
+    Functor {
+        argument: Box<Coercion>,
+        result: Box<Coercion>,
+    },
+    /// The source is an alias, which has no value: this is its target, already coerced.
+    Alias(Box<ModuleExpr>),
+}
+
+#[derive(Debug)]
+pub enum Component {
+    /// A field of the source.
+    Field(u32, Coercion),
+    /// An `external` of the source, as a function of this type.
+    Primitive(Arc<Primitive>, Type),
+    /// The target of an alias in the source, already coerced.
+    Alias(ModuleExpr),
+}
+
+/// The body of a pack that has parameters or is recursive. It binds the instances that its members and `result` use.
+#[derive(Debug)]
+pub struct Pack {
+    /// A curried functor's parameters, where nothing is `()`.
+    pub parameters: Vec<Option<UnitPath>>,
+    pub recursive: bool,
+    /// In dependency order, or by name in a recursive pack.
+    pub members: Vec<PackMember>,
+    pub result: ModuleExpr,
+}
+
+#[derive(Debug)]
+pub struct PackMember {
+    pub name: Name,
+    pub unit: UnitPath,
+    /// In a recursive pack, the shape of a safe member.
+    pub shape: Option<Shape>,
+}
