@@ -1,15 +1,22 @@
 //! The OCaml lexer, parser and syntax tree, and the vocabulary that every later stage shares: names, spans,
 //! fingerprints and diagnostics.
 
+pub mod ast;
 mod diagnostic;
 mod fingerprint;
+mod lines;
 mod name;
+mod parser;
 mod span;
+mod warnings;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
+pub use lines::{LineTable, Position};
 pub use name::{ItemKey, Name, Namespace, UnitPath};
+pub use parser::{ParseOptions, Parsed, parse_implementation, parse_interface};
 pub use span::Span;
+pub use warnings::{BadSpecification, Warning, Warnings};
 
 /// Runs `work`, first moving to a fresh stack segment if this one is nearly used up. Every recursion whose depth
 /// follows the user's input goes through here.

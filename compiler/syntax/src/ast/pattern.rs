@@ -1,0 +1,68 @@
+//! Patterns.
+
+use super::{Attributes, Constant, Extension, Ident, LongName, ModuleName, ModulePath, PackageType, Type};
+use crate::Span;
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Debug)]
+pub enum PatternKind {
+    Any,
+    Variable(Ident),
+    /// `p as x`
+    Alias(Box<Pattern>, Ident),
+    Constant(Constant),
+    /// `'a' .. 'z'`. Any constants parse; only characters are valid, in either order.
+    Range(Constant, Constant),
+    /// Two or more components.
+    Tuple(Vec<Pattern>),
+    /// `C (type a b) p`. Several arguments are one tuple: `a :: b` is the constructor `::` applied to `(a, b)`.
+    Construct {
+        constructor: LongName,
+        existentials: Box<[Ident]>,
+        argument: Option<Box<Pattern>>,
+    },
+    /// `[a; b]`, with one element or more. It stands for the constructors `::` and `[]` in scope.
+    List(Vec<Pattern>),
+    /// `` `Tag p``
+    Variant(Ident, Option<Box<Pattern>>),
+    Record {
+        fields: Vec<FieldPattern>,
+        /// Whether it ends with `; _`.
+        open: bool,
+    },
+    Array(Vec<Pattern>),
+    /// `a | b | c`, with two alternatives or more.
+    Or(Vec<Pattern>),
+    Constraint(Box<Pattern>, Box<Type>),
+    /// `#t`
+    Tags(LongName),
+    Lazy(Box<Pattern>),
+    /// `(module M)` or `(module M : S)`
+    Unpack(ModuleName, Option<Box<PackageType>>),
+    Exception(Box<Pattern>),
+    /// `effect p, k`
+    Effect(Box<Pattern>, Box<Pattern>),
+    /// `M.(p)`
+    Open(ModulePath, Box<Pattern>),
+    Extension(Box<Extension>),
+}
+
+/// `label = pattern`. The pun `{ x }` has the pattern `x`, and `{ x : t = p }` the pattern `(p : t)`.
+#[derive(Clone, Debug)]
+pub struct FieldPattern {
+    pub label: LongName,
+    pub pattern: Pattern,
+    pub punned: bool,
+}
+
+impl Pattern {
+    pub fn new(kind: PatternKind, span: Span) -> Self {
+        Self { kind, span, attributes: Attributes::default() }
+    }
+}

@@ -1,0 +1,90 @@
+//! Type expressions.
+
+use super::{ArgLabel, Attributes, Extension, Ident, LongName, ModulePath};
+use crate::{Name, Span};
+
+#[derive(Clone, Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub span: Span,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeKind {
+    /// `_`
+    Any,
+    /// `'a`, without the quote.
+    Variable(Name),
+    /// `label:parameter -> result`. For `?x:int`, the parameter is `int`.
+    Arrow(ArgLabel, Box<Type>, Box<Type>),
+    /// Two or more components.
+    Tuple(Vec<Type>),
+    /// `(a, b) name`
+    Named(LongName, Vec<Type>),
+    /// `< fields; .. >`
+    Object {
+        fields: Vec<ObjectField>,
+        open: bool,
+    },
+    /// `(a, b) #name`
+    Class(LongName, Vec<Type>),
+    /// `t as 'a`
+    Alias(Box<Type>, Ident),
+    /// ``[ `A | `B of t | u ]``
+    Variant(Vec<RowField>, RowBound),
+    /// `'a 'b. t`, with one variable or more. Only fields, methods, `let` and `val` may have it.
+    Poly(Vec<Ident>, Box<Type>),
+    /// `(module S with type t = u)`
+    Package(Box<PackageType>),
+    /// `M.(t)`
+    Open(ModulePath, Box<Type>),
+    Extension(Box<Extension>),
+}
+
+#[derive(Clone, Debug)]
+pub enum ObjectField {
+    Method { name: Ident, ty: Type, attributes: Attributes },
+    Inherit(Type),
+}
+
+#[derive(Clone, Debug)]
+pub enum RowField {
+    Tag(RowTag),
+    Inherit(Type),
+}
+
+/// `` `Name of & a & b``
+#[derive(Clone, Debug)]
+pub struct RowTag {
+    pub name: Ident,
+    /// Whether the tag may be used without an argument: there is no `of`, or `of &`.
+    pub constant: bool,
+    pub arguments: Vec<Type>,
+    pub span: Span,
+    pub attributes: Attributes,
+}
+
+#[derive(Clone, Debug)]
+pub enum RowBound {
+    /// `[ ... ]`
+    Exactly,
+    /// `[> ... ]`
+    AtLeast,
+    /// ``[< ... > `A `B ]``, with the tags that are certainly present.
+    AtMost(Vec<Ident>),
+}
+
+/// `S with type t = a and type M.u = b`
+#[derive(Clone, Debug)]
+pub struct PackageType {
+    pub name: LongName,
+    pub constraints: Vec<(LongName, Type)>,
+    pub span: Span,
+}
+
+impl Type {
+    pub fn new(kind: TypeKind, span: Span) -> Self {
+        Self { kind, span, attributes: Attributes::default() }
+    }
+}

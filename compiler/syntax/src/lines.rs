@@ -1,0 +1,72 @@
+//! From byte offsets to the files, lines and columns that users see.
+
+use crate::{Name, Span};
+
+/// A line such as `# 12 "lexer.mll"`, which renumbers the lines after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineDirective {
+    /// An offset within the directive's own line.
+    pub offset: u32,
+    pub file: Name,
+    pub line: u32,
+}
+
+/// A place as OCaml reports it: lines count from 1, and columns are bytes from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub file: Name,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// The lines of one source file.
+#[derive(Clone, Debug)]
+pub struct LineTable {
+    file: Name,
+    starts: Vec<u32>,
+    directives: Vec<LineDirective>,
+}
+
+impl LineTable {
+    /// The table for any source, even one that does not parse.
+    pub fn new(file: Name, source: &[u8]) -> Self {
+        Self::with_directives(file, source, Vec::new())
+    }
+
+    pub(crate) fn with_directives(file: Name, source: &[u8], directives: Vec<LineDirective>) -> Self {
+        let after_newlines = source.iter().zip(1..).filter(|(byte, _)| **byte == b'\n').map(|(_, next)| next);
+        Self { file, starts: std::iter::once(0).chain(after_newlines).collect(), directives }
+    }
+
+    /// The index, from 0, of the physical line that holds `offset`.
+    fn line_index(&self, offset: u32) -> usize {
+        self.starts.partition_point(|start| *start <= offset) - 1
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let index = self.line_index(offset);
+        let start = self.starts[index];
+        let earlier = &self.directives[..self.directives.partition_point(|directive| directive.offset < start)];
+        let (file, line) = match earlier.last() {
+            Some(last) => (last.file, last.line.saturating_add((index - self.line_index(last.offset) - 1) as u32)),
+            None => (self.file, index as u32 + 1),
+        };
+        Position { file, line, column: offset - start }
+    }
+
+    /// The offset at which the physical line `line`, counted from 1, starts.
+    pub fn line_start(&self, line: u32) -> Option<u32> {
+        self.starts.get(line.checked_sub(1)? as usize).copied()
+    }
+
+    /// `File "a.ml", line 3, characters 14-19`, or `lines 3-5` for a span over several.
+    pub fn describe(&self, span: Span) -> String {
+        let (start, end) = (self.position(span.start), self.position(span.end));
+        let lines = if start.line == end.line {
+            format!("line {}", start.line)
+        } else {
+            format!("lines {}-{}", start.line, end.line)
+        };
+        format!("File \"{}\", {lines}, characters {}-{}", start.file, start.column, end.column)
+    }
+}
