@@ -1,1 +1,52 @@
 //! Lowering, packs, optimisation and closure conversion.
+//!
+//! Lowering turns a typed unit into an [`ir::Initialiser`]. [`optimise`] turns that into a summary for importers and
+//! a closed unit for code generation.
+
+pub mod ir;
+mod summary;
+
+use pannier_syntax::{Diagnostic, UnitPath};
+use serde::{Deserialize, Serialize};
+
+pub use summary::{Stamp, Summaries, Summary, SummaryKey};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Profile {
+    /// Compiles fast, and a change inside a body leaves the summary as it was.
+    #[default]
+    Dev,
+    Release,
+}
+
+/// Everything but the source and the imports that decides what a unit compiles to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Options {
+    pub profile: Profile,
+    /// `-unsafe`: no bounds checks.
+    pub unchecked: bool,
+    /// `-noassert`.
+    pub no_assert: bool,
+    pub audience: Audience,
+}
+
+/// Who imports a unit, and so how much its summary says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Audience {
+    /// Other units, which see bodies in release only.
+    #[default]
+    Workspace,
+    /// The users of a bundled library, which is never edited and so offers small bodies in dev too.
+    Bundled,
+    /// Nobody: it is the main module of a program, and what it does not use itself may be dropped.
+    Nobody,
+}
+
+#[derive(Debug)]
+pub struct Compiled {
+    pub summary: Summary,
+    pub code: ir::closed::Unit,
+    /// The static units that the code names before optimisation, sorted. They are initialised before this one.
+    pub uses: Vec<UnitPath>,
+    pub diagnostics: Vec<Diagnostic>,
+}

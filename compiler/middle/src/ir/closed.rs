@@ -1,0 +1,72 @@
+//! A unit after closure conversion, as code generation takes it.
+//!
+//! Functions do not nest. Their bodies hold only `Primitive`, `Call`, `Foreign`, `Join`, `Try`, `Store` and
+//! `Closures`. The same source gives the same unit, so its serialised form may key a cache.
+
+use pannier_syntax::{Span, UnitPath};
+use serde::{Deserialize, Serialize};
+
+use super::{Arity, Atom, Block, Number, Repr, Symbol, Var};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    pub path: UnitPath,
+    /// One of them is [`Symbol::initialiser`], which takes nothing and returns one value. It calls its own chunks.
+    pub functions: Vec<Function>,
+    pub data: Vec<Data>,
+    pub slots: Vec<Slot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    pub code: Symbol,
+    /// Whether other units may name the code and the static closure.
+    pub exported: bool,
+    /// The arity of its static closure, [`Atom::Closure`], if it needs one. Such a function takes no closure.
+    pub static_closure: Option<Arity>,
+    /// The extra parameter through which it receives its own closure. Every function that `Op::Closures` names has one.
+    pub closure: Option<Var>,
+    pub parameters: Vec<Var>,
+    pub results: Vec<Repr>,
+    pub body: Block,
+    /// Variables and labels are numbered from 0 in each function, and are below this.
+    pub bound: u32,
+    pub span: Span,
+}
+
+/// A closure on the heap. Functions that call one another capture one another, so there are no infix headers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Closure {
+    pub code: Symbol,
+    pub arity: Arity,
+    /// Words and floats come first, and lie before the start of the environment that the collector scans.
+    pub captures: Vec<Atom>,
+}
+
+/// A static block, which is immutable.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Data {
+    pub symbol: Symbol,
+    pub exported: bool,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Contents {
+    /// A tag and zero or more fields: `Int`, `Data` or `Closure`.
+    Block(u8, Vec<Atom>),
+    /// The bits of each float of a flat record.
+    Floats(Vec<u64>),
+    String(Box<[u8]>),
+    /// The bits of a boxed number.
+    Boxed(Number, u64),
+}
+
+/// A word that holds a top-level value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slot {
+    pub symbol: Symbol,
+    pub exported: bool,
+    /// A constant. A slot that `Op::Store` fills starts as the integer 0.
+    pub initial: Atom,
+}

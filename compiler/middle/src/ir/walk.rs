@@ -1,0 +1,96 @@
+//! The operands and nested blocks of each construct, so that a pass spells out only the cases that it cares about.
+
+use pannier_syntax::deep;
+
+use super::{Atom, Block, Call, Callee, End, Op, Statement};
+
+/// Defines the shared and the exclusive version of the walks from one text.
+macro_rules! walks {
+    ($operands:ident, $blocks:ident, $each_block:ident, $each_operand:ident, $iter:ident $(, $mut:tt)?) => {
+        impl Call {
+            pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
+                if let Callee::Value(closure) | Callee::Direct { closure: Some(closure), .. } = &$($mut)? self.callee {
+                    visit(closure);
+                }
+                self.arguments.$iter().for_each(visit);
+            }
+        }
+
+        impl Op {
+            /// Visits its own operands, and not those of nested blocks.
+            pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
+                match self {
+                    Self::Primitive(_, operands) | Self::Foreign(_, operands) => operands.$iter().for_each(visit),
+                    Self::Call(call) => call.$operands(visit),
+                    Self::Store(_, operand) | Self::Instance(_, operand) | Self::Define(_, operand) => visit(operand),
+                    Self::Closures(closures) => {
+                        closures.$iter().flat_map(|closure| closure.captures.$iter()).for_each(visit);
+                    }
+                    Self::Join(..) | Self::Try(_) | Self::Functions(_) => {}
+                    Self::String(_) | Self::Item(..) | Self::Instantiator(_) => {}
+                }
+            }
+
+            /// Visits the blocks directly inside it, the bodies of functions included.
+            pub fn $blocks(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Block)) {
+                match self {
+                    Self::Join(_, body) | Self::Try(body) => deep(|| visit(body)),
+                    Self::Functions(functions) => deep(|| functions.$iter().for_each(|f| visit(&$($mut)? f.body))),
+                    _ => {}
+                }
+            }
+        }
+
+        impl End {
+            pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
+                match self {
+                    Self::Return(operands) | Self::Jump(_, operands) => operands.$iter().for_each(visit),
+                    Self::TailCall(call, _) => call.$operands(visit),
+                    Self::If(operand, _) | Self::Raise(operand, _) => visit(operand),
+                    Self::Switch(switch) => visit(&$($mut)? switch.scrutinee),
+                    Self::Loop(_) | Self::Unreachable => {}
+                }
+            }
+
+            pub fn $blocks(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Block)) {
+                match self {
+                    Self::If(_, arms) => deep(|| arms.$iter().for_each(visit)),
+                    Self::Switch(switch) => deep(|| {
+                        switch.cases.$iter().for_each(|(_, case)| visit(case));
+                        switch.default.$iter().for_each(visit);
+                    }),
+                    Self::Loop(cycle) => deep(|| {
+                        visit(&$($mut)? cycle.entry);
+                        cycle.heads.$iter().for_each(|head| visit(&$($mut)? head.body));
+                    }),
+                    _ => {}
+                }
+            }
+        }
+
+        impl Block {
+            /// Visits the blocks directly inside this one, in order.
+            pub fn $blocks(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Block)) {
+                self.statements.$iter().for_each(|Statement { op, .. }| op.$blocks(visit));
+                self.end.$blocks(visit);
+            }
+
+            /// Visits this block and then every block inside it, at any depth.
+            pub fn $each_block(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Block)) {
+                visit(self);
+                self.$blocks(&mut |block| block.$each_block(visit));
+            }
+
+            /// Visits every operand, at any depth.
+            pub fn $each_operand(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
+                self.$each_block(&mut |block| {
+                    block.statements.$iter().for_each(|Statement { op, .. }| op.$operands(visit));
+                    block.end.$operands(visit);
+                });
+            }
+        }
+    };
+}
+
+walks!(operands, blocks, each_block, each_operand, iter);
+walks!(operands_mut, blocks_mut, each_block_mut, each_operand_mut, iter_mut, mut);
