@@ -1,18 +1,38 @@
 //! The graph of types and the algorithms on it: instances, generalisation, expansion, unification, comparison,
 //! subtyping and printing.
 
+mod compatible;
+mod copy;
+mod equations;
+mod expand;
 mod graph;
+mod levels;
+mod mismatch;
 mod node;
 mod path;
+mod poly;
 mod predefined;
+mod print;
+mod representation;
+mod rows;
+mod subtype;
+mod unify;
+mod unify_rows;
 mod variance;
+mod walk;
 
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
+pub use copy::{Copier, Replacement, Substitute};
+pub use equations::Equation;
 pub use graph::{Graph, Snapshot};
+pub use mismatch::{Mismatch, Reason, Side};
 pub use node::{ArgumentLabel, Arrow, Fields, Kind, Level, Possible, Row, Type};
 pub use path::{Ident, Path, PathKind, Paths};
 pub use predefined::{Predefined, PredefinedException};
+pub use print::Printer;
+pub use rows::{Methods, field};
 pub use variance::Variance;
 
 use crate::Imports;
@@ -23,11 +43,22 @@ pub struct Types<'a> {
     graph: Graph,
     pub paths: Paths,
     pub definitions: Definitions<'a>,
+    /// `-nolabels`: arrows that differ only in labels that are not optional are equal.
+    pub ignore_labels: Cell<bool>,
+    equations: RefCell<Vec<Equation>>,
+    wanted: RefCell<representation::Wanted>,
 }
 
 impl<'a> Types<'a> {
     pub fn new(imports: &'a dyn Imports) -> Self {
-        Self { graph: Graph::default(), paths: Paths::default(), definitions: Definitions::new(imports) }
+        Self {
+            graph: Graph::default(),
+            paths: Paths::default(),
+            definitions: Definitions::new(imports),
+            ignore_labels: Cell::new(false),
+            equations: RefCell::default(),
+            wanted: RefCell::default(),
+        }
     }
 }
 

@@ -51,3 +51,12 @@ impl Variance {
         }
     }
 }
+
+impl super::Types<'_> {
+    /// The variance of each of the `arity` parameters of a type constructor.
+    pub fn variances(&self, path: super::Path, arity: usize) -> Vec<Variance> {
+        let mut variances = self.declaration(path).map(|it| it.variance.clone()).unwrap_or_default();
+        variances.resize(arity, Variance::UNKNOWN);
+        variances
+    }
+}

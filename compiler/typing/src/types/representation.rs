@@ -1,0 +1,146 @@
+//! How values of a type are represented, as far as the type says.
+
+use super::{Kind, Predefined, Type, Types};
+use crate::declaration::{Definition, RecordLayout, Tag, TypeDeclaration};
+use crate::tree::{ElementKind, Kinds, ValueKind};
+
+/// An unboxed type may be recursive, so unwrapping gives up after this many.
+const MAX_WRAPPERS: usize = 100;
+
+/// The types whose kinds are worth reading declarations for, once inference has finished with them.
+#[derive(Default)]
+pub(super) struct Wanted {
+    values: Vec<Type>,
+    primitives: Vec<(Type, usize)>,
+}
+
+impl Types<'_> {
+    /// Asks for an exact answer from [`Kinds::of`].
+    pub fn want_kind(&self, ty: Type) {
+        self.wanted.borrow_mut().values.push(ty);
+    }
+
+    /// Asks for an answer from [`Kinds::of_primitive`].
+    pub fn want_primitive(&self, ty: Type, arity: usize) {
+        self.wanted.borrow_mut().primitives.push((ty, arity));
+    }
+
+    pub fn kinds(&self) -> Kinds {
+        let wanted = self.wanted.take();
+        let evident = |ty| match self.kind(ty) {
+            Kind::Named(path, _) => path.predefined().map_or(ValueKind::Any, predefined_kind),
+            Kind::Arrow(_) | Kind::Tuple(_) => ValueKind::Other,
+            _ => ValueKind::Any,
+        };
+        let mut values: Vec<ValueKind> = self.all().map(evident).collect();
+        for ty in wanted.values {
+            values[ty.index()] = self.value_kind(ty);
+        }
+        let primitives = wanted.primitives.into_iter().map(|(ty, arity)| (ty, self.signature_kinds(ty, arity)));
+        Kinds { values, primitives: primitives.collect() }
+    }
+
+    fn signature_kinds(&self, mut ty: Type, arity: usize) -> Vec<ValueKind> {
+        let mut kinds = Vec::with_capacity(arity + 1);
+        while kinds.len() < arity
+            && let Kind::Arrow(arrow) = self.head(ty)
+        {
+            kinds.push(self.value_kind(arrow.parameter));
+            ty = arrow.result;
+        }
+        kinds.resize(arity, ValueKind::Any);
+        kinds.push(self.value_kind(ty));
+        kinds
+    }
+
+    /// The type inside all abbreviations, private or not, and `[@@unboxed]` wrappers.
+    pub fn unwrapped(&self, mut ty: Type) -> Type {
+        for _ in 0..MAX_WRAPPERS {
+            ty = self.reveal(ty);
+            ty = match self.kind(ty) {
+                Kind::Poly(_, body) => body,
+                Kind::Named(path, arguments) if path.predefined().is_none() => {
+                    let Some(declaration) = self.declaration(path) else { break };
+                    let Some(content) = unboxed_content(&declaration) else { break };
+                    self.apply(&declaration.parameters, content, &arguments, self.level_of(ty))
+                }
+                _ => break,
+            };
+        }
+        ty
+    }
+
+    pub fn value_kind(&self, ty: Type) -> ValueKind {
+        let ty = self.unwrapped(ty);
+        match self.kind(ty) {
+            Kind::Named(path, arguments) if path == Predefined::Array.path() => {
+                ValueKind::Array(match self.element_kind(arguments[0]) {
+                    ValueKind::Any => ElementKind::Any,
+                    ValueKind::Immediate => ElementKind::Immediate,
+                    ValueKind::Float => ElementKind::Float,
+                    _ => ElementKind::NotFloat,
+                })
+            }
+            _ => self.element_kind(ty),
+        }
+    }
+
+    /// A type's kind, with nothing said about the elements of an array.
+    fn element_kind(&self, ty: Type) -> ValueKind {
+        let ty = self.unwrapped(ty);
+        match self.kind(ty) {
+            Kind::Named(path, _) => match path.predefined() {
+                Some(predefined) => predefined_kind(predefined),
+                None => self.declaration(path).map_or(ValueKind::Any, |declaration| declared_kind(&declaration)),
+            },
+            Kind::Variant(row) => {
+                let row = self.whole_row(&row);
+                let is_constant = |tag| match self.kind(tag) {
+                    Kind::Present(argument) => argument.is_none(),
+                    Kind::Possible(possible) => possible.arguments.is_empty(),
+                    _ => true,
+                };
+                let immediate = row.closed && row.tags.iter().all(|tag| is_constant(tag.1));
+                if immediate { ValueKind::Immediate } else { ValueKind::Other }
+            }
+            Kind::Arrow(_) | Kind::Tuple(_) | Kind::Object(..) | Kind::Package(..) => ValueKind::Other,
+            _ => ValueKind::Any,
+        }
+    }
+}
+
+fn unboxed_content(declaration: &TypeDeclaration) -> Option<Type> {
+    match &declaration.definition {
+        Definition::Variant(constructors) => {
+            let only = constructors.first().filter(|it| it.tag == Tag::Unboxed)?;
+            only.arguments.first().copied()
+        }
+        Definition::Record(labels) => labels.first().filter(|it| it.layout == RecordLayout::Unboxed).map(|it| it.ty),
+        _ => None,
+    }
+}
+
+fn declared_kind(declaration: &TypeDeclaration) -> ValueKind {
+    match declaration.definition {
+        _ if declaration.immediate => ValueKind::Immediate,
+        Definition::Abstract | Definition::LocallyAbstract => ValueKind::Any,
+        _ if unboxed_content(declaration).is_some() => ValueKind::Any,
+        Definition::Variant(_) | Definition::Record(_) | Definition::Extensible => ValueKind::Other,
+    }
+}
+
+fn predefined_kind(predefined: Predefined) -> ValueKind {
+    match predefined {
+        Predefined::Int | Predefined::Char | Predefined::Bool | Predefined::Unit => ValueKind::Immediate,
+        Predefined::Float => ValueKind::Float,
+        Predefined::Int32 => ValueKind::Int32,
+        Predefined::Int64 => ValueKind::Int64,
+        Predefined::Nativeint => ValueKind::Nativeint,
+        Predefined::String => ValueKind::String,
+        Predefined::Bytes => ValueKind::Bytes,
+        Predefined::Lazy => ValueKind::Lazy,
+        Predefined::Array => ValueKind::Array(ElementKind::Any),
+        Predefined::FloatArray => ValueKind::Array(ElementKind::Float),
+        _ => ValueKind::Other,
+    }
+}
