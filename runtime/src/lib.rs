@@ -1,1 +1,39 @@
 //! The collector and primitives that compiled programs link with.
+//!
+//! The compiler uses [`layout`] and the items of this file. The rest runs inside compiled programs, under one contract,
+//! on which every `unsafe` block here relies:
+//!
+//! - One thread runs OCaml code and the runtime.
+//! - A primitive's arguments have the types that its `external` declares.
+//! - Allocating or calling back may move every young block. A [`value::Value`], or a slice borrowed from one, is stale
+//!   afterwards unless it was kept in a [`roots::Root`].
+//! - Raising discards the Rust frames above the handler without running destructors.
+
+pub mod layout;
+
+pub mod alloc;
+mod apply;
+mod backtrace;
+pub mod callback;
+pub mod custom;
+pub mod fail;
+mod frames;
+mod heap;
+mod intrinsics;
+mod machine;
+mod os;
+mod primitives;
+pub mod roots;
+mod settings;
+pub mod signals;
+pub mod start;
+pub mod state;
+pub mod value;
+
+/// The runtime as one ELF object file.
+#[cfg(feature = "object")]
+pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
+
+/// What `cc` needs, after the object files, to link a program.
+pub const LINK_ARGUMENTS: &[&str] =
+    &["-no-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];

@@ -1,0 +1,199 @@
+//! Making and copying arrays. An array of floats is flat, except that every empty array is the same atom.
+
+use std::ptr;
+
+use crate::layout::{Header, nursery, tag};
+use crate::roots::{self, Root};
+use crate::value::Value;
+use crate::{alloc, fail, heap};
+
+fn is_float(value: Value) -> bool {
+    value.is_block() && value.tag() == tag::DOUBLE
+}
+
+fn checked_length(length: Value, function: &str) -> usize {
+    if length.as_usize() > Header::MAX_SIZE {
+        fail::invalid_argument(function);
+    }
+    length.as_usize()
+}
+
+/// Applies the write barrier to a fresh block whose fields were copied in.
+pub(super) fn remember_young_fields(block: Value) {
+    if !block.is_young() && block.tag() < tag::NO_SCAN {
+        let young = (block.first_scanned()..block.size()).filter(|&index| block.field(index).is_young());
+        young.for_each(|index| heap::remember(block.slot(index)));
+    }
+}
+
+fn filled_floats(length: usize, x: f64) -> Value {
+    let array = alloc::float_array(length);
+    array.fields_mut().fill(Value(x.to_bits() as usize));
+    array
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
+    let length = checked_length(length, "Array.make");
+    if is_float(element) {
+        return filled_floats(length, element.as_float());
+    }
+    // Promoting the element costs less than remembering every field of a long array.
+    let promotes = element.is_young() && length > 16 * nursery::MAX_SIZE;
+    let mut element = [element];
+    let array = roots::protect(&mut element, || {
+        if promotes {
+            heap::collect();
+        }
+        alloc::uninitialised(length, 0)
+    });
+    array.fields_mut().fill(element[0]);
+    if element[0].is_young() {
+        remember_young_fields(array);
+    }
+    array
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_create_float(length: Value) -> Value {
+    alloc::float_array(checked_length(length, "Array.create_float"))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_floatarray_create(length: Value) -> Value {
+    alloc::float_array(checked_length(length, "Float.Array.create"))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_floatarray_make(length: Value, element: Value) -> Value {
+    filled_floats(checked_length(length, "Float.Array.make"), element.as_float())
+}
+
+/// Completes an array literal whose type was not known: boxed floats become a flat array.
+#[unsafe(no_mangle)]
+extern "C" fn caml_make_array(boxed: Value) -> Value {
+    if boxed.tag() != 0 || !boxed.fields().first().is_some_and(|&first| is_float(first)) {
+        return boxed;
+    }
+    let boxed = Root::new(boxed);
+    let flat = alloc::float_array(boxed.get().size());
+    for (field, element) in flat.fields_mut().iter_mut().zip(boxed.get().fields()) {
+        *field = element.field(0);
+    }
+    flat
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_sub(array: Value, start: Value, length: Value) -> Value {
+    let (start, length) = (start.as_usize(), length.as_usize());
+    let tag = if length == 0 { 0 } else { array.tag() };
+    let mut array = [array];
+    let copy = roots::protect(&mut array, || alloc::uninitialised(length, tag));
+    copy.fields_mut().copy_from_slice(&array[0].fields()[start..start + length]);
+    remember_young_fields(copy);
+    copy
+}
+
+fn concatenate(arrays: &mut [Value]) -> Value {
+    let length = arrays.iter().map(|array| array.size()).sum();
+    let tag = arrays.iter().find(|array| array.size() > 0).map_or(0, |array| array.tag());
+    let whole = roots::protect(arrays, || alloc::uninitialised(length, tag));
+    let mut start = 0;
+    for part in arrays.iter().map(|array| array.fields()) {
+        whole.fields_mut()[start..][..part.len()].copy_from_slice(part);
+        start += part.len();
+    }
+    remember_young_fields(whole);
+    whole
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_append(first: Value, second: Value) -> Value {
+    concatenate(&mut [first, second])
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_concat(arrays: Value) -> Value {
+    concatenate(&mut arrays.list().collect::<Vec<_>>())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
+    let (from, to, length) = (from.as_usize(), to.as_usize(), length.as_usize());
+    if target.is_young() || target.tag() == tag::DOUBLE_ARRAY {
+        // SAFETY: the caller has checked both ranges.
+        unsafe { ptr::copy(source.slot(from), target.slot(to), length) };
+    } else {
+        let copy = |index| target.set_field(to + index, source.field(from + index));
+        if source == target && from < to { (0..length).rev().for_each(copy) } else { (0..length).for_each(copy) }
+    }
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_fill(array: Value, start: Value, length: Value, element: Value) -> Value {
+    let range = start.as_usize()..start.as_usize() + length.as_usize();
+    if array.tag() == tag::DOUBLE_ARRAY {
+        array.fields_mut()[range].fill(element.field(0));
+    } else if element.is_young() {
+        range.for_each(|index| array.set_field(index, element));
+    } else {
+        array.fields_mut()[range].fill(element);
+    }
+    Value::UNIT
+}
+
+fn checked_index(array: Value, index: Value) -> Value {
+    if index.as_usize() >= array.size() {
+        fail::index_out_of_bounds();
+    }
+    index
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_unsafe_get(array: Value, index: Value) -> Value {
+    match array.tag() {
+        tag::DOUBLE_ARRAY => alloc::float(array.float_field(index.as_usize())),
+        _ => array.field(index.as_usize()),
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_unsafe_set(array: Value, index: Value, element: Value) -> Value {
+    caml_array_fill(array, index, Value::int(1), element)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_get(array: Value, index: Value) -> Value {
+    caml_array_unsafe_get(array, checked_index(array, index))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_array_set(array: Value, index: Value, element: Value) -> Value {
+    caml_array_unsafe_set(array, checked_index(array, index), element)
+}
+
+/// Gives primitives the other names that libraries bind them by.
+macro_rules! aliases {
+    ($($alias:ident = $original:ident($($argument:ident),*);)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $alias($($argument: Value),*) -> Value {
+            $original($($argument),*)
+        }
+    )*};
+}
+
+aliases! {
+    caml_make_vect = caml_array_make(length, element);
+    caml_make_float_vect = caml_array_create_float(length);
+    caml_array_of_uniform_array = caml_make_array(boxed);
+    caml_floatarray_sub = caml_array_sub(array, start, length);
+    caml_floatarray_append = caml_array_append(first, second);
+    caml_floatarray_concat = caml_array_concat(arrays);
+    caml_floatarray_blit = caml_array_blit(source, from, target, to, length);
+    caml_floatarray_fill = caml_array_fill(array, start, length, element);
+    caml_floatarray_get = caml_array_get(array, index);
+    caml_floatarray_set = caml_array_set(array, index, element);
+    caml_floatarray_unsafe_get = caml_array_unsafe_get(array, index);
+    caml_floatarray_unsafe_set = caml_array_unsafe_set(array, index, element);
+}

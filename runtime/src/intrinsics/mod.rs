@@ -1,0 +1,7 @@
+//! The primitives that depend on how the heap works: arrays, `Obj`, `Gc`, `Weak` and the interface for C stubs.
+
+mod arrays;
+mod c_interface;
+mod gc;
+mod obj;
+mod weak;

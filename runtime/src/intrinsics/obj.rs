@@ -1,0 +1,154 @@
+//! `Obj`, the identities of objects and exceptions, and the blocks behind `lazy` and recursive definitions.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+
+use super::arrays::remember_young_fields;
+use crate::layout::{Header, WORD, closure, tag};
+use crate::state::Global;
+use crate::value::Value;
+use crate::{alloc, fail, roots};
+
+/// What `Obj.tag` gives for things that have no header.
+const INT_TAG: isize = 1000;
+const UNALIGNED_TAG: isize = 1002;
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_tag(value: Value) -> Value {
+    Value::int(match value {
+        value if value.is_int() => INT_TAG,
+        value if !value.0.is_multiple_of(WORD) => UNALIGNED_TAG,
+        block => block.tag().into(),
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_block(tag: Value, size: Value) -> Value {
+    let (tag, size) = (tag.as_int() as u8, size.as_usize());
+    let too_small = (tag == tag::CLOSURE && size < 2) || (tag == tag::STRING && size == 0);
+    if too_small || tag == tag::CUSTOM || size > Header::MAX_SIZE {
+        fail::invalid_argument("Obj.new_block");
+    }
+    let block = alloc::block(size, tag);
+    match tag {
+        tag::CLOSURE => block.set_field_unrecorded(closure::INFO, Value(closure::info(0, 2))),
+        tag::STRING => block.set_field_unrecorded(size - 1, Value(0)),
+        _ => {}
+    }
+    block
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_with_tag(tag: Value, block: Value) -> Value {
+    let size = block.size();
+    let mut block = [block];
+    let copy = roots::protect(&mut block, || alloc::uninitialised(size, tag.as_int() as u8));
+    copy.fields_mut().copy_from_slice(block[0].fields());
+    remember_young_fields(copy);
+    copy
+}
+
+#[unsafe(no_mangle)]
+pub(super) extern "C" fn caml_obj_dup(value: Value) -> Value {
+    if value.is_int() { value } else { caml_obj_with_tag(Value::int(value.tag().into()), value) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_set_tag(block: Value, tag: Value) -> Value {
+    block.set_header(Header(block.header().0 & !0xff | tag.as_usize() & 0xff));
+    Value::UNIT
+}
+
+unsafe extern "C" {
+    safe fn caml_copy_nativeint(n: isize) -> Value;
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_raw_field(block: Value, index: Value) -> Value {
+    caml_copy_nativeint(block.field(index.as_usize()).0 as isize)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_set_raw_field(block: Value, index: Value, word: Value) -> Value {
+    block.set_field_unrecorded(index.as_usize(), *word.custom_data());
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_add_offset(value: Value, offset: Value) -> Value {
+    Value(value.0.wrapping_add_signed(*offset.custom_data::<i32>() as isize))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_reachable_words(root: Value) -> Value {
+    let (mut unvisited, mut visited, mut words) = (vec![root], HashSet::new(), 0);
+    while let Some(value) = unvisited.pop() {
+        if value.is_block() && visited.insert(value.enclosing_block()) {
+            let block = value.enclosing_block();
+            words += block.size() + 1;
+            if block.tag() < tag::NO_SCAN {
+                unvisited.extend(&block.fields()[block.first_scanned()..]);
+            }
+        }
+    }
+    Value::usize(words)
+}
+
+static NEXT_IDENTITY: Global<Cell<isize>> = Global::new(Cell::new(0));
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_fresh_oo_id(_: Value) -> Value {
+    Value::int(NEXT_IDENTITY.replace(NEXT_IDENTITY.get() + 1))
+}
+
+#[unsafe(no_mangle)]
+pub(crate) extern "C" fn caml_set_oo_id(object: Value) -> Value {
+    object.set_field_unrecorded(1, caml_fresh_oo_id(Value::UNIT));
+    object
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_lazy_make_forward(value: Value) -> Value {
+    alloc::block_of(tag::FORWARD, [value])
+}
+
+/// Gives 0 if the value was waiting to be forced, and 1 otherwise.
+#[unsafe(no_mangle)]
+extern "C" fn caml_lazy_update_to_forcing(lazy: Value) -> Value {
+    let waiting = lazy.is_block() && lazy.tag() == tag::LAZY;
+    if waiting {
+        caml_obj_set_tag(lazy, Value::int(tag::FORCING.into()));
+    }
+    Value::bool(!waiting)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_lazy_update_to_forward(lazy: Value) -> Value {
+    caml_obj_set_tag(lazy, Value::int(tag::FORWARD.into()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_lazy_reset_to_lazy(lazy: Value) -> Value {
+    caml_obj_set_tag(lazy, Value::int(tag::LAZY.into()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_alloc_dummy(size: Value) -> Value {
+    alloc::block(size.as_usize(), 0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_alloc_dummy_float(size: Value) -> Value {
+    alloc::float_array(size.as_usize())
+}
+
+/// Overwrites a placeholder with the tag and fields of a block of its size.
+#[unsafe(no_mangle)]
+extern "C" fn caml_update_dummy(placeholder: Value, block: Value) -> Value {
+    if block.size() > 0 {
+        caml_obj_set_tag(placeholder, Value::int(block.tag().into()));
+        placeholder.fields_mut()[..block.size()].copy_from_slice(block.fields());
+        remember_young_fields(placeholder);
+    }
+    Value::UNIT
+}

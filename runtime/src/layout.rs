@@ -1,0 +1,180 @@
+//! What generated code and the runtime agree on: blocks, closures, the nursery, handlers, frame tables and symbols.
+
+/// Bytes in a word.
+pub const WORD: usize = 8;
+
+/// The low byte of a block's header.
+pub mod tag {
+    pub const FORCING: u8 = 244;
+    pub const CONTINUATION: u8 = 245;
+    pub const LAZY: u8 = 246;
+    pub const CLOSURE: u8 = 247;
+    pub const OBJECT: u8 = 248;
+    /// Precedes a later function inside a block of mutually recursive closures. Its size is its offset in words.
+    pub const INFIX: u8 = 249;
+    pub const FORWARD: u8 = 250;
+    /// The collector does not look inside blocks of this tag or above.
+    pub const NO_SCAN: u8 = 251;
+    pub const ABSTRACT: u8 = 251;
+    pub const STRING: u8 = 252;
+    pub const DOUBLE: u8 = 253;
+    pub const DOUBLE_ARRAY: u8 = 254;
+    pub const CUSTOM: u8 = 255;
+}
+
+/// The word before a block's first field: 54 bits of size in words, two of colour, eight of tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Header(pub usize);
+
+impl Header {
+    pub const SIZE_SHIFT: u32 = 10;
+    /// The most fields that a block can have.
+    pub const MAX_SIZE: usize = (1 << 54) - 1;
+    const MARKED: usize = 3 << 8;
+
+    pub const fn new(size: usize, tag: u8) -> Self {
+        Self(size << Self::SIZE_SHIFT | tag as usize)
+    }
+
+    /// Blocks outside the heap are marked for good, so the collector neither scans nor writes them.
+    pub const fn marked(self) -> Self {
+        Self(self.0 | Self::MARKED)
+    }
+
+    pub const fn unmarked(self) -> Self {
+        Self(self.0 & !Self::MARKED)
+    }
+
+    pub const fn is_marked(self) -> bool {
+        self.0 & Self::MARKED != 0
+    }
+
+    pub const fn size(self) -> usize {
+        self.0 >> Self::SIZE_SHIFT
+    }
+
+    pub const fn tag(self) -> u8 {
+        self.0 as u8
+    }
+}
+
+/// The fields of a string of `length` bytes. Zeros pad it, and its last byte is the number of those zeros.
+pub const fn string_words(length: usize) -> usize {
+    length / WORD + 1
+}
+
+/// A closure is its entry for one argument, an info word, its entry for all arguments unless the arity is 1, and then
+/// its environment. Entries take the closure after the arguments.
+pub mod closure {
+    pub const UNARY_ENTRY: usize = 0;
+    pub const INFO: usize = 1;
+    pub const FULL_ENTRY: usize = 2;
+    /// The offset of the arity, a signed byte that is negative for a function of a tuple.
+    pub const ARITY_BYTE: usize = 15;
+    /// Also the most arguments that one call of a closure passes.
+    pub const MAX_ARITY: usize = 127;
+
+    /// The info word of a closure whose scanned fields start at index `environment`.
+    pub const fn info(arity: i8, environment: usize) -> usize {
+        (arity as u8 as usize) << 56 | environment << 1 | 1
+    }
+
+    pub const fn arity(info: usize) -> i8 {
+        (info >> 56) as i8
+    }
+
+    pub const fn environment(info: usize) -> usize {
+        info << 8 >> 9
+    }
+
+    /// The fields that entries and the info word take.
+    pub const fn code_words(arity: i8) -> usize {
+        if arity == 1 { 2 } else { 3 }
+    }
+}
+
+/// The nursery has a fixed address, so that the allocation check and the write barrier compare with constants.
+/// Allocation moves `r15` down towards `START`.
+pub mod nursery {
+    pub const START: usize = 0x6000_0000;
+    pub const CAPACITY: usize = 0x1000_0000;
+    /// A word is a young block if it equals `START` under this mask.
+    pub const MASK: usize = !(CAPACITY - 1) | 1;
+    /// The most fields in a young block.
+    pub const MAX_SIZE: usize = 256;
+    /// The most words, headers included, that one check may reserve.
+    pub const MAX_RESERVATION: usize = 384;
+
+    pub const fn holds(word: usize) -> bool {
+        word & MASK == START
+    }
+}
+
+/// The record of a `try`, in its function's frame. Raising pops it and jumps to `code`, with the exception in `rax`.
+#[repr(C)]
+pub struct Handler {
+    pub previous: *const Handler,
+    pub frame: usize,
+    pub stack: usize,
+    pub code: usize,
+}
+
+/// The tables that describe call sites, for the collector and for backtraces.
+///
+/// The section is a sequence of unaligned records, one a function. Numbers are unsigned LEB128, and a reference is 32
+/// bits, relative to its own address:
+///
+/// ```text
+/// function = reference to the code, name, file count, reference to each file's name, site count, sites
+/// name     = length, bytes
+/// site     = bytes from the last return address (or the entry) to this one, root count, roots, place
+/// root     = words below the frame pointer
+/// place    = 0 if unknown | 1 + 2 * file index + (1 at a raise), line, first column, further lines, end offset, end column
+/// ```
+pub const FRAME_SECTION: &str = "caml_frames";
+
+/// The runtime's symbols that generated code names. All follow the C convention unless they say otherwise.
+pub mod symbol {
+    /// `(argc, argv, program: *const Program)`: runs the program and exits.
+    pub const MAIN: &str = "caml_run_program";
+    /// The word that points at the innermost [`super::Handler`].
+    pub const HANDLER: &str = "caml_state";
+    /// `(handler, code)`: fills in a handler record and makes it the innermost.
+    pub const PUSH_HANDLER: &str = "caml_push_handler";
+    /// `(exception)`: raises, starting a backtrace.
+    pub const RAISE: &str = "caml_raise_new";
+    /// `(exception)`: raises, continuing the backtrace.
+    pub const RERAISE: &str = "caml_raise_again";
+    /// `(exception)`: raises, leaving the backtrace alone.
+    pub const RAISE_UNTRACED: &str = "caml_raise_untraced";
+    /// `()`: raises `Invalid_argument "index out of bounds"`.
+    pub const RAISE_BOUNDS: &str = "caml_raise_bounds";
+    /// `(bytes)`: after a reservation has taken `r15` below the nursery, collects and repeats it. Keeps other registers.
+    pub const COLLECT: &str = "caml_collect_and_reserve";
+    /// `(field address)`: records that a field now holds a young block. Keeps all registers.
+    pub const REMEMBER: &str = "caml_remember_field";
+    /// `(slot address)`: makes a top-level slot, just filled, a root.
+    pub const REGISTER_SLOT: &str = "caml_register_slot";
+    /// `(function, up to five integer arguments)`: calls C code that may allocate, raise or call back.
+    pub const CALL_C: &str = "caml_call_c";
+    /// `(function, words, count)`: the same, where six words go in registers and `count` more on the stack.
+    pub const CALL_C_WITH_STACK: &str = "caml_call_c_with_stack";
+    /// With a count appended, in OCaml's convention: applies a closure of any arity to that many arguments.
+    pub const APPLY: &str = "caml_apply_";
+    /// The unary entry of every function of a tuple.
+    pub const APPLY_TUPLE: &str = "caml_apply_tuple";
+    /// With its name appended: a predefined exception.
+    pub const EXCEPTION: &str = "caml_exn_";
+    /// The 256 headers of the empty blocks, by tag.
+    pub const ATOMS: &str = "caml_atoms";
+}
+
+/// What the start-up object tells the runtime.
+#[repr(C)]
+pub struct Program {
+    pub frames_start: *const u8,
+    pub frames_end: *const u8,
+    /// The units' initialisers, in order, ending with a null. They take nothing, in OCaml's convention.
+    pub initialisers: [usize; 0],
+}

@@ -1,0 +1,183 @@
+# Applying a closure to a number of arguments that may differ from its arity.
+#
+# The arguments move to a static buffer, where they can be regrouped, and back. Meanwhile r10 points at the first, eax
+# counts them, and the closure follows the last. Nothing in the buffer outlives the next call of OCaml code.
+
+.macro buffer_arguments
+    lea r10, [rip + {arguments} + {arguments_middle}]
+    mov [r10], rdi
+    mov [r10 + 8], rsi
+    mov [r10 + 16], rdx
+    mov [r10 + 24], rcx
+    mov [r10 + 32], r8
+    mov [r10 + 40], r9
+    cmp eax, 5
+    jbe 7f
+    pop r11
+    mov ecx, 6
+8:  pop [r10 + 8 * rcx]
+    inc ecx
+    cmp ecx, eax
+    jbe 8b
+    test al, 1
+    jnz 9f
+    pop rcx
+9:  push r11
+7:
+.endm
+
+# Passes the buffer to the entry in r11, as a tail call.
+.macro jump_with_buffer
+    cmp eax, 5
+    ja 8f
+7:  load_arguments
+    jmp r11
+8:  pop rdx
+    test al, 1
+    jnz 9f
+    push rax
+9:  push [r10 + 8 * rax]
+    dec eax
+    cmp eax, 5
+    ja 9b
+    push rdx
+    jmp 7b
+.endm
+
+.macro apply_entry count
+    .globl caml_apply_\count
+caml_apply_\count:
+    mov eax, \count
+    jmp .Lapply
+.endm
+
+function caml_apply
+.Lapply:
+    buffer_arguments
+    .globl caml_apply_buffered
+caml_apply_buffered:
+    mov rdi, [r10 + 8 * rax]
+    movsx ecx, byte ptr [rdi + {arity_byte}]
+    cmp ecx, 1
+    jg 2f
+    mov ecx, 1
+    mov r11, [rdi]
+    jmp 3f
+2:  mov r11, [rdi + {full_entry}]
+3:  cmp eax, ecx
+    ja .Ltoo_many
+    jb .Ltoo_few
+    jump_with_buffer
+
+.Ltoo_few:
+    lea rdi, [rip + {apply_partially}]
+    mov rsi, r10
+    mov edx, eax
+    jmp caml_call_c
+
+.Lcall_with_buffer:
+    jump_with_buffer
+
+# The surplus waits in a frame that the collector knows by its return address: a count, and that many values below it.
+.Ltoo_many:
+    enter_frame
+    sub eax, ecx
+    push rax
+    lea rsi, [r10 + 8 * rcx]
+2:  push [rsi + 8 * rax - 8]
+    dec eax
+    jnz 2b
+    and rsp, -16
+    mov [rsi], rdi
+    mov eax, ecx
+    call .Lcall_with_buffer
+    .globl caml_return_to_surplus
+caml_return_to_surplus:
+    lea r10, [rip + {arguments} + {arguments_middle}]
+    mov rcx, [rbp - 8]
+    mov [r10 + 8 * rcx], rax
+    mov eax, ecx
+    lea rsi, [rbp - 8]
+2:  sub rsi, 8
+    mov rdx, [rsi]
+    mov [r10 + 8 * rcx - 8], rdx
+    dec ecx
+    jnz 2b
+    leave_frame
+    jmp caml_apply_buffered
+
+.altmacro
+.set .Lcount, 1
+.rept {max_arity}
+    apply_entry %.Lcount
+    .set .Lcount, .Lcount + 1
+.endr
+.noaltmacro
+end_function caml_apply
+
+function caml_apply_tuple
+    lea r10, [rip + {arguments} + {arguments_middle}]
+    movsx eax, byte ptr [rsi + {arity_byte}]
+    neg eax
+    mov [r10 + 8 * rax], rsi
+    mov r11, [rsi + {full_entry}]
+    mov ecx, eax
+2:  mov rdx, [rdi + 8 * rcx - 8]
+    mov [r10 + 8 * rcx - 8], rdx
+    dec ecx
+    jnz 2b
+    jump_with_buffer
+end_function caml_apply_tuple
+
+# The full entries of partial applications, by the number of arguments that they lack, at equal distances.
+# The environment of a partial application is the function and then the arguments so far.
+function caml_partial_entries
+    jmp .Llacks_one
+.set .Lcount, 2
+.rept {max_arity} - 1
+    .balign {partial_entry_size}
+    mov eax, offset .Lcount
+    jmp .Llacks_several
+    .set .Lcount, .Lcount + 1
+.endr
+
+.Llacks_one:
+    mov rax, [rsi + 16]
+    mov r11, [rax + {full_entry}]
+    cmp byte ptr [rax + {arity_byte}], 3
+    ja 3f
+    je 2f
+    mov rdx, rax
+    mov rax, rdi
+    mov rdi, [rsi + 24]
+    mov rsi, rax
+    jmp r11
+2:  mov rcx, rax
+    mov rdx, rdi
+    mov rdi, [rsi + 24]
+    mov rsi, [rsi + 32]
+    jmp r11
+3:  lea r10, [rip + {arguments} + {arguments_middle}]
+    mov [r10], rdi
+    mov eax, 1
+    add rsi, 16
+    jmp .Lprepend
+
+.Llacks_several:
+    buffer_arguments
+    mov rsi, [r10 + 8 * rax]
+    add rsi, 24
+.Lprepend:
+    mov rdx, [rsi]
+    mov [r10 + 8 * rax], rdx
+    mov r11, [rdx + {full_entry}]
+    movzx ecx, byte ptr [rdx + {arity_byte}]
+    sub ecx, eax
+    add eax, ecx
+2:  mov rdx, [rsi + 8 * rcx]
+    sub r10, 8
+    mov [r10], rdx
+    dec ecx
+    jnz 2b
+    jump_with_buffer
+end_function caml_partial_entries

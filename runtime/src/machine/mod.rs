@@ -1,0 +1,85 @@
+//! The runtime's assembly, and the Rust view of it.
+
+use std::arch::global_asm;
+use std::cell::UnsafeCell;
+use std::mem::offset_of;
+
+use crate::heap::remembered::{self, Remembered};
+use crate::layout::closure::{self, MAX_ARITY};
+use crate::layout::{Handler, WORD, nursery};
+use crate::state::{Global, STATE, State};
+use crate::value::Value;
+use crate::{apply, backtrace, fail, heap};
+
+/// The stack that the runtime and C stubs can count on.
+const STACK_RESERVE: usize = 64 << 10;
+
+/// The distance between the entries of partial applications.
+pub const PARTIAL_ENTRY_SIZE: usize = 16;
+
+/// Arguments start in the middle, so that those of a partial application can go before them.
+static ARGUMENTS: Global<UnsafeCell<[usize; 2 * MAX_ARITY + 1]>> = Global::new(UnsafeCell::new([0; 2 * MAX_ARITY + 1]));
+
+global_asm!(
+    include_str!("macros.s"),
+    include_str!("crossings.s"),
+    include_str!("apply.s"),
+    state = sym STATE,
+    young = const offset_of!(State, young),
+    exit_frame = const offset_of!(State, exit_frame),
+    handler = const offset_of!(State, handler),
+    records_backtraces = const offset_of!(State, records_backtraces),
+    handler_size = const size_of::<Handler>(),
+    handler_previous = const offset_of!(Handler, previous),
+    handler_frame = const offset_of!(Handler, frame),
+    handler_stack = const offset_of!(Handler, stack),
+    handler_code = const offset_of!(Handler, code),
+    stack_reserve = const STACK_RESERVE,
+    nursery_start = const nursery::START,
+    nursery_capacity = const nursery::CAPACITY,
+    nursery_mask = const nursery::MASK as isize,
+    remembered = sym remembered::TABLE,
+    remembered_next = const offset_of!(Remembered, next),
+    remembered_end = const offset_of!(Remembered, end),
+    remember = sym remembered::remember,
+    collect_and_reserve = sym heap::collect_and_reserve,
+    record_backtrace = sym backtrace::record,
+    index_out_of_bounds = sym fail::index_out_of_bounds,
+    arguments = sym ARGUMENTS,
+    arguments_middle = const MAX_ARITY * WORD,
+    max_arity = const MAX_ARITY,
+    arity_byte = const closure::ARITY_BYTE,
+    full_entry = const closure::FULL_ENTRY * WORD,
+    partial_entry_size = const PARTIAL_ENTRY_SIZE,
+    apply_partially = sym apply::partially,
+);
+
+/// How a call of OCaml code ended.
+#[repr(C)]
+pub struct Outcome {
+    pub value: Value,
+    pub raised: usize,
+}
+
+unsafe extern "C" {
+    #[link_name = "caml_switch_stack"]
+    pub fn switch_stack(top: usize, run: extern "C" fn() -> !) -> !;
+    #[link_name = "caml_enter_ocaml"]
+    pub fn enter(closure: Value, arguments: *const Value, count: usize) -> Outcome;
+    #[link_name = "caml_raise_from_runtime"]
+    pub fn raise_from_runtime(exception: Value) -> !;
+
+    // Only the addresses of these matter.
+    #[link_name = "caml_return_to_runtime"]
+    pub safe static RETURN_TO_RUNTIME: u8;
+    #[link_name = "caml_return_to_surplus"]
+    pub safe static RETURN_TO_SURPLUS: u8;
+    #[link_name = "caml_apply_1"]
+    pub safe static APPLY_ONE: u8;
+    #[link_name = "caml_partial_entries"]
+    pub safe static PARTIAL_ENTRIES: u8;
+}
+
+pub fn address(label: &'static u8) -> usize {
+    std::ptr::from_ref(label) as usize
+}

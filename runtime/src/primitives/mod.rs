@@ -1,0 +1,1 @@
+//! The C primitives that the standard library binds.

@@ -1,0 +1,50 @@
+//! The words that the runtime shares with generated code, its own assembly and C stubs.
+
+use std::cell::Cell;
+use std::ops::Deref;
+use std::ptr;
+
+use crate::layout::{Handler, nursery};
+use crate::roots::RootBlock;
+
+/// A static that only the thread running OCaml code touches. Put a `Cell` or a `RefCell` in it.
+#[repr(transparent)]
+pub struct Global<T>(T);
+
+// SAFETY: one thread runs the runtime, by the crate's contract.
+unsafe impl<T> Sync for Global<T> {}
+
+impl<T> Global<T> {
+    pub const fn new(contents: T) -> Self {
+        Self(contents)
+    }
+}
+
+impl<T> Deref for Global<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Generated code knows the first field, and `caml/memory.h` the first two.
+#[repr(C)]
+pub(crate) struct State {
+    pub handler: Cell<*const Handler>,
+    pub root_blocks: Cell<*const RootBlock>,
+    /// The allocation pointer while the runtime runs. OCaml code keeps it in `r15`.
+    pub young: Cell<usize>,
+    /// The frame of the stub through which OCaml code last entered the runtime.
+    pub exit_frame: Cell<usize>,
+    pub records_backtraces: Cell<bool>,
+}
+
+#[unsafe(export_name = "caml_state")]
+pub(crate) static STATE: Global<State> = Global::new(State {
+    handler: Cell::new(ptr::null()),
+    root_blocks: Cell::new(ptr::null()),
+    young: Cell::new(nursery::START),
+    exit_frame: Cell::new(0),
+    records_backtraces: Cell::new(false),
+});
