@@ -4,7 +4,9 @@
 pub mod ast;
 mod diagnostic;
 mod fingerprint;
+mod lexer;
 mod lines;
+mod mentions;
 mod name;
 mod parser;
 mod span;
@@ -13,8 +15,9 @@ mod warnings;
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
 pub use lines::{LineTable, Position};
+pub use mentions::{Mention, MentionRole, mentions_of_implementation, mentions_of_interface};
 pub use name::{ItemKey, Name, Namespace, UnitPath};
-pub use parser::{ParseOptions, Parsed, parse_implementation, parse_interface};
+pub use parser::{MAX_NESTING, MAX_SOURCE_SIZE, ParseOptions, Parsed, parse_implementation, parse_interface};
 pub use span::Span;
 pub use warnings::{BadSpecification, Warning, Warnings};
 

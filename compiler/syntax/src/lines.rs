@@ -1,10 +1,11 @@
 //! From byte offsets to the files, lines and columns that users see.
 
-use crate::{Name, Span};
+use crate::lexer::lex;
+use crate::{Name, Span, Warnings};
 
 /// A line such as `# 12 "lexer.mll"`, which renumbers the lines after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LineDirective {
+pub(crate) struct LineDirective {
     /// An offset within the directive's own line.
     pub offset: u32,
     pub file: Name,
@@ -30,7 +31,9 @@ pub struct LineTable {
 impl LineTable {
     /// The table for any source, even one that does not parse.
     pub fn new(file: Name, source: &[u8]) -> Self {
-        Self::with_directives(file, source, Vec::new())
+        let may_renumber = source.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"#"));
+        let directives = if may_renumber { lex(file, source, Warnings::silent()).directives } else { Vec::new() };
+        Self::with_directives(file, source, directives)
     }
 
     pub(crate) fn with_directives(file: Name, source: &[u8], directives: Vec<LineDirective>) -> Self {

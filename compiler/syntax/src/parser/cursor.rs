@@ -1,0 +1,217 @@
+//! The parser's place in the tokens: looking ahead, consuming, and saying what was expected.
+
+use super::MAX_NESTING;
+use crate::ast::{Constant, Ident};
+use crate::lexer::{DocComment, Kind, Lexed, Result, Token, identifier_name};
+use crate::{Diagnostic, Name, Span};
+
+#[derive(Clone)]
+pub(super) struct Cursor<'s> {
+    file: Name,
+    source: &'s [u8],
+    lexed: &'s Lexed,
+    /// Never moves past the last token.
+    next: usize,
+    depth: usize,
+    pub unchecked_indexing: bool,
+}
+
+/// The index of a token that has been passed, such as the first of a construct.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Mark(usize);
+
+impl<'s> Cursor<'s> {
+    pub fn new(file: Name, source: &'s [u8], lexed: &'s Lexed, unchecked_indexing: bool) -> Self {
+        Self { file, source, lexed, next: 0, depth: 0, unchecked_indexing }
+    }
+
+    #[inline]
+    fn token(&self) -> Token {
+        self.lexed.tokens[self.next]
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Kind {
+        self.token().kind
+    }
+
+    #[inline]
+    pub fn ahead(&self, distance: usize) -> Kind {
+        self.lexed.tokens.get(self.next + distance).map_or(Kind::EndOfFile, |token| token.kind)
+    }
+
+    #[inline]
+    pub fn at(&self, kind: Kind) -> bool {
+        self.peek() == kind
+    }
+
+    /// Whether the next tokens are of these kinds.
+    pub fn at_all(&self, kinds: &[Kind]) -> bool {
+        kinds.iter().enumerate().all(|(distance, kind)| self.ahead(distance) == *kind)
+    }
+
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark(self.next)
+    }
+
+    /// The span of the next token.
+    #[inline]
+    pub fn here(&self) -> Span {
+        self.span_of(self.mark())
+    }
+
+    #[inline]
+    pub fn span_of(&self, mark: Mark) -> Span {
+        let Token { start, end, .. } = self.lexed.tokens[mark.0];
+        Span { file: self.file, start, end }
+    }
+
+    /// The span of everything consumed since `start`.
+    #[inline]
+    pub fn since(&self, start: Mark) -> Span {
+        self.span_of(start).to(self.span_of(Mark(self.next.saturating_sub(1).max(start.0))))
+    }
+
+    pub fn text(&self) -> &'s [u8] {
+        self.slice(self.here())
+    }
+
+    pub fn slice(&self, span: Span) -> &'s [u8] {
+        &self.source[span.start as usize..span.end as usize]
+    }
+
+    #[inline]
+    pub fn bump(&mut self) -> Mark {
+        let passed = self.mark();
+        self.next = (self.next + 1).min(self.lexed.tokens.len() - 1);
+        passed
+    }
+
+    #[inline]
+    pub fn eat(&mut self, kind: Kind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    pub fn expect(&mut self, kind: Kind) -> Result<Mark> {
+        if self.at(kind) { Ok(self.bump()) } else { Err(self.unexpected(&kind.describe())) }
+    }
+
+    /// Expects the token that closes the one at `opening`.
+    pub fn close(&mut self, opening: Mark, kind: Kind) -> Result<()> {
+        if self.eat(kind) {
+            return Ok(());
+        }
+        let error = self.unexpected(&kind.describe());
+        if self.at(Kind::Invalid) {
+            return Err(error);
+        }
+        let text = format!("This {} might be unmatched", self.lexed.tokens[opening.0].kind.describe());
+        Err(Box::new(error.label(self.span_of(opening), text)))
+    }
+
+    /// Consumes the next token, whatever it is, as a name.
+    pub fn take_ident(&mut self) -> Ident {
+        let ident = Ident { name: identifier_name(self.text()), span: self.here() };
+        self.bump();
+        ident
+    }
+
+    pub fn ident(&mut self, kind: Kind) -> Result<Ident> {
+        if self.at(kind) { Ok(self.take_ident()) } else { Err(self.unexpected(&kind.describe())) }
+    }
+
+    /// Consumes the next token, which is `~name:` or `?name:`.
+    pub fn take_label(&mut self) -> Name {
+        let text = self.text();
+        self.bump();
+        identifier_name(&text[1..text.len() - 1])
+    }
+
+    /// Consumes the next token, which is a literal.
+    pub fn take_constant(&mut self) -> Constant {
+        let constant = self.lexed.constants[self.token().constant as usize].clone();
+        self.bump();
+        constant
+    }
+
+    /// The documentation comments between the token at `mark` and the one before it.
+    pub fn docs_before(&self, mark: Mark) -> &'s [DocComment] {
+        let docs = &self.lexed.docs;
+        let rest = &docs[docs.partition_point(|doc| doc.next_token < mark.0)..];
+        &rest[..rest.iter().take_while(|doc| doc.next_token == mark.0).count()]
+    }
+
+    /// The error for finding the next token where `expected` should be.
+    pub fn unexpected(&self, expected: &str) -> Box<Diagnostic> {
+        let found = match (self.peek(), &self.lexed.error) {
+            (Kind::Invalid, Some(error)) => return error.clone(),
+            (kind @ (Kind::EndOfFile | Kind::String | Kind::Char | Kind::QuotedExtension), _) => kind.describe(),
+            (kind, _) if kind.is_keyword() => format!("the keyword {}", kind.describe()),
+            _ => format!("'{}'", String::from_utf8_lossy(self.text())),
+        };
+        error(self.here(), format!("expected {expected}, but found {found}"))
+    }
+
+    /// Parses a construct that may hold others of its kind.
+    #[inline]
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_NESTING {
+            let message = format!("This is nested more than {MAX_NESTING} levels deep, which is the limit.");
+            return Err(Box::new(Diagnostic::error(self.here(), message).note("Give its parts names of their own.")));
+        }
+        self.depth += 1;
+        let result = crate::deep(|| parse(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// One item or more, with `separator` between them.
+    pub fn separated<T>(&mut self, separator: Kind, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let first = item(self)?;
+        self.separated_after(first, separator, item)
+    }
+
+    pub fn separated_after<T>(
+        &mut self,
+        first: T,
+        separator: Kind,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::with_capacity(if self.at(separator) { 2 } else { 1 });
+        items.push(first);
+        while self.eat(separator) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Items for as long as `starts` holds, with semicolons between them and perhaps after the last.
+    pub fn semicolon_list<T>(
+        &mut self,
+        starts: fn(Kind) -> bool,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while starts(self.peek()) {
+            items.push(item(self)?);
+            if !self.eat(Kind::Semi) {
+                break;
+            }
+        }
+        Ok(items)
+    }
+
+    /// What `parse` reads after `introducer`, if that is next.
+    pub fn after<T>(&mut self, introducer: Kind, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        if self.eat(introducer) { parse(self).map(Some) } else { Ok(None) }
+    }
+}
+
+pub(super) fn error(span: Span, explanation: impl AsRef<str>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(span, format!("Syntax error: {}", explanation.as_ref())))
+}

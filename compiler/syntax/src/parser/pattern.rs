@@ -1,0 +1,280 @@
+//! Patterns.
+
+use super::attribute::{attributes, decorations, extension};
+use super::cursor::{Cursor, Mark};
+use super::name::{self, Applications};
+use super::{expression, types};
+use crate::ast::{Constant, FieldPattern, Ident, LongName, Pattern, PatternKind};
+use crate::lexer::{Kind, Result};
+
+/// The loosest operator that a pattern may have outside brackets.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Alias,
+    Tuple,
+    Attribute,
+    Operand,
+}
+
+pub(super) fn starts_simple_pattern(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        Lower
+            | Upper
+            | Underscore
+            | Number
+            | Char
+            | String
+            | True
+            | False
+            | Minus
+            | Plus
+            | Backquote
+            | Hash
+            | OpenParen
+            | OpenBracket
+            | OpenArray
+            | OpenBrace
+            | OpenExtension
+            | QuotedExtension
+    )
+}
+
+fn starts_pattern(kind: Kind) -> bool {
+    starts_simple_pattern(kind) || matches!(kind, Kind::Lazy | Kind::Exception | Kind::Effect)
+}
+
+pub(super) fn pattern(p: &mut Cursor) -> Result<Pattern> {
+    at_level(p, Level::Alias)
+}
+
+fn at_level(p: &mut Cursor, level: Level) -> Result<Pattern> {
+    p.nested(|p| {
+        let start = p.mark();
+        let first = operand(p)?;
+        operators(p, start, first, level)
+    })
+}
+
+/// The pattern that starts with `first`, a simple pattern that began at `start`.
+pub(super) fn continue_pattern(p: &mut Cursor, start: Mark, first: Pattern) -> Result<Pattern> {
+    operators(p, start, first, Level::Alias)
+}
+
+fn operators(p: &mut Cursor, start: Mark, mut left: Pattern, level: Level) -> Result<Pattern> {
+    loop {
+        let kind = match p.peek() {
+            Kind::As if level == Level::Alias => {
+                p.bump();
+                PatternKind::Alias(Box::new(left), name::value_name(p)?)
+            }
+            Kind::Bar if level == Level::Alias => {
+                PatternKind::Or(p.separated_after(left, Kind::Bar, |p| at_level(p, Level::Tuple))?)
+            }
+            Kind::Comma if level <= Level::Tuple => {
+                PatternKind::Tuple(p.separated_after(left, Kind::Comma, |p| at_level(p, Level::Attribute))?)
+            }
+            Kind::ColonColon if level <= Level::Attribute => {
+                let constructor = p.take_ident().into();
+                let tail = at_level(p, Level::Attribute)?;
+                let pair = Pattern::new(PatternKind::Tuple(vec![left, tail]), p.since(start));
+                PatternKind::Construct { constructor, existentials: Box::default(), argument: Some(Box::new(pair)) }
+            }
+            Kind::OpenAttribute if level <= Level::Attribute => {
+                left.attributes.append(attributes(p)?);
+                continue;
+            }
+            _ => return Ok(left),
+        };
+        left = Pattern::new(kind, p.since(start));
+    }
+}
+
+/// A simple pattern, or a constructor or keyword with its argument.
+fn operand(p: &mut Cursor) -> Result<Pattern> {
+    let start = p.mark();
+    let keyword = p.peek();
+    if !matches!(keyword, Kind::Lazy | Kind::Exception | Kind::Effect) {
+        let head = simple_pattern(p)?;
+        return with_argument(p, start, head);
+    }
+    p.bump();
+    let attributes = decorations(p)?.attributes;
+    let kind = match keyword {
+        Kind::Lazy => PatternKind::Lazy(Box::new(simple_pattern(p)?)),
+        Kind::Exception => PatternKind::Exception(Box::new(at_level(p, Level::Operand)?)),
+        _ => {
+            let effect = at_level(p, Level::Operand)?;
+            p.expect(Kind::Comma)?;
+            PatternKind::Effect(Box::new(effect), Box::new(simple_pattern(p)?))
+        }
+    };
+    Ok(Pattern { kind, span: p.since(start), attributes })
+}
+
+/// Gives `head`, a simple pattern that began at `start`, the argument that follows, if it is a bare constructor or tag.
+pub(super) fn with_argument(p: &mut Cursor, start: Mark, mut head: Pattern) -> Result<Pattern> {
+    if !starts_pattern(p.peek()) {
+        return Ok(head);
+    }
+    match &mut head.kind {
+        PatternKind::Construct { constructor, existentials, argument } if constructor.span == head.span => {
+            *argument = Some(Box::new(if p.at_all(&[Kind::OpenParen, Kind::Type]) {
+                let opening = p.bump();
+                *existentials = types::locally_abstract(p)?.into();
+                p.close(opening, Kind::CloseParen)?;
+                simple_pattern(p)?
+            } else {
+                at_level(p, Level::Operand)?
+            }));
+        }
+        PatternKind::Variant(tag, argument) if tag.span == head.span => {
+            *argument = Some(Box::new(at_level(p, Level::Operand)?));
+        }
+        _ => {}
+    }
+    head.span = p.since(start);
+    Ok(head)
+}
+
+pub(super) fn variable(name: Ident) -> Pattern {
+    Pattern::new(PatternKind::Variable(name), name.span)
+}
+
+fn constant_constructor(constructor: LongName) -> PatternKind {
+    PatternKind::Construct { constructor, existentials: Box::default(), argument: None }
+}
+
+pub(super) fn simple_pattern(p: &mut Cursor) -> Result<Pattern> {
+    let start = p.mark();
+    let kind = match p.peek() {
+        _ if name::at_value_name(p) => PatternKind::Variable(name::value_name(p)?),
+        _ if name::special_constructor(p).is_some() => constant_constructor(name::constructor_name(p)?.into()),
+        Kind::Underscore => {
+            p.bump();
+            PatternKind::Any
+        }
+        Kind::Upper => qualified(p)?,
+        Kind::Number | Kind::Char | Kind::String | Kind::Minus | Kind::Plus => {
+            let first = signed_constant(p)?;
+            match p.after(Kind::DotDot, signed_constant)? {
+                Some(last) => PatternKind::Range(first, last),
+                None => PatternKind::Constant(first),
+            }
+        }
+        Kind::Backquote => PatternKind::Variant(name::after_sigil(p, Kind::Backquote)?, None),
+        Kind::Hash => {
+            p.bump();
+            PatternKind::Tags(name::lowercase_path(p, Applications::Allowed)?)
+        }
+        Kind::OpenParen => return parenthesised(p),
+        Kind::OpenBracket => PatternKind::List(elements(p, Kind::CloseBracket)?),
+        Kind::OpenArray => PatternKind::Array(elements(p, Kind::CloseArray)?),
+        Kind::OpenBrace => record(p)?,
+        Kind::OpenExtension | Kind::QuotedExtension => PatternKind::Extension(Box::new(extension(p)?)),
+        _ => return Err(p.unexpected("a pattern")),
+    };
+    Ok(Pattern::new(kind, p.since(start)))
+}
+
+fn signed_constant(p: &mut Cursor) -> Result<Constant> {
+    let negative = p.eat(Kind::Minus);
+    let signed = negative || p.eat(Kind::Plus);
+    match p.peek() {
+        Kind::Number if negative => Ok(expression::negate(&p.take_constant())),
+        Kind::Number => Ok(p.take_constant()),
+        Kind::Char | Kind::String if !signed => Ok(p.take_constant()),
+        _ => Err(p.unexpected(if signed { "a number" } else { "a constant" })),
+    }
+}
+
+/// `M.C` or `M.(p)`
+fn qualified(p: &mut Cursor) -> Result<PatternKind> {
+    let start = p.mark();
+    let path = name::module_path(p, Applications::Forbidden)?;
+    if !p.eat(Kind::Dot) {
+        return name::split_last(path).map(constant_constructor);
+    }
+    let inner = match (p.peek(), p.ahead(1)) {
+        (Kind::OpenParen, Kind::ColonColon) => {
+            let last = name::constructor_name(p)?;
+            return Ok(constant_constructor(name::qualify(p, start, path, last)));
+        }
+        (Kind::OpenParen, Kind::CloseParen) | (Kind::OpenBracket | Kind::OpenArray | Kind::OpenBrace, _) => {
+            simple_pattern(p)?
+        }
+        (Kind::OpenParen, _) => {
+            let opening = p.bump();
+            let inner = pattern(p)?;
+            p.close(opening, Kind::CloseParen)?;
+            inner
+        }
+        _ => return Err(p.unexpected("a constructor or a pattern in brackets")),
+    };
+    Ok(PatternKind::Open(path, Box::new(inner)))
+}
+
+/// `p` or `p : t`
+pub(super) fn constrained(p: &mut Cursor) -> Result<Pattern> {
+    let start = p.mark();
+    let inner = pattern(p)?;
+    with_constraint(p, start, inner)
+}
+
+pub(super) fn with_constraint(p: &mut Cursor, start: Mark, inner: Pattern) -> Result<Pattern> {
+    Ok(match p.after(Kind::Colon, types::type_expr)? {
+        Some(ty) => Pattern::new(PatternKind::Constraint(Box::new(inner), Box::new(ty)), p.since(start)),
+        None => inner,
+    })
+}
+
+pub(super) fn parenthesised(p: &mut Cursor) -> Result<Pattern> {
+    let start = p.bump();
+    let mut inner = if p.eat(Kind::Module) {
+        let attributes = decorations(p)?.attributes;
+        let kind = PatternKind::Unpack(name::module_name(p)?, p.after(Kind::Colon, types::package)?.map(Box::new));
+        Pattern { kind, span: p.since(start), attributes }
+    } else {
+        constrained(p)?
+    };
+    p.close(start, Kind::CloseParen)?;
+    inner.span = p.since(start);
+    Ok(inner)
+}
+
+fn elements(p: &mut Cursor, closing: Kind) -> Result<Vec<Pattern>> {
+    let opening = p.bump();
+    let elements = p.semicolon_list(starts_pattern, pattern)?;
+    p.close(opening, closing)?;
+    Ok(elements)
+}
+
+fn record(p: &mut Cursor) -> Result<PatternKind> {
+    let opening = p.bump();
+    let mut fields = vec![field(p)?];
+    let mut open = false;
+    while p.eat(Kind::Semi) && !open && !p.at(Kind::CloseBrace) {
+        open = p.eat(Kind::Underscore);
+        if !open {
+            fields.push(field(p)?);
+        }
+    }
+    p.close(opening, Kind::CloseBrace)?;
+    Ok(PatternKind::Record { fields, open })
+}
+
+fn field(p: &mut Cursor) -> Result<FieldPattern> {
+    let start = p.mark();
+    let label = name::lowercase_path(p, Applications::Forbidden)?;
+    let annotation = p.mark();
+    let ty = p.after(Kind::Colon, types::type_expr)?;
+    let written = p.after(Kind::Equal, pattern)?;
+    let punned = written.is_none();
+    let mut pattern = written.unwrap_or_else(|| variable(Ident { name: label.name, span: label.span }));
+    if let Some(ty) = ty {
+        let span = p.since(if punned { start } else { annotation });
+        pattern = Pattern::new(PatternKind::Constraint(Box::new(pattern), Box::new(ty)), span);
+    }
+    Ok(FieldPattern { label, pattern, punned })
+}
