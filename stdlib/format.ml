@@ -1,0 +1,478 @@
+type stag = ..
+type tag = string
+type stag += String_tag of tag
+type geometry = { max_indent : int; margin : int }
+
+type formatter_out_functions = Layout.device = {
+  out_string : string -> int -> int -> unit;
+  out_flush : unit -> unit;
+  out_newline : unit -> unit;
+  out_spaces : int -> unit;
+  out_indent : int -> unit;
+}
+
+type formatter_stag_functions = {
+  mark_open_stag : stag -> string;
+  mark_close_stag : stag -> string;
+  print_open_stag : stag -> unit;
+  print_close_stag : stag -> unit;
+}
+
+type formatter = {
+  engine : Layout.t;
+  settings : Layout.settings;
+  mutable reserve : int;  (** The distance from [max_indent] to the margin, when it was last set. *)
+  mutable prints_tags : bool;
+  mutable marks_tags : bool;
+  mutable tag_functions : formatter_stag_functions;
+  mutable open_tags : stag list;
+}
+
+external length : string -> int = "%string_length"
+external char_at : string -> int -> char = "%string_safe_get"
+
+let substring s pos len = Bytes.sub_string (Bytes.unsafe_of_string s) pos len
+
+(* Items *)
+
+let add ppf item = Layout.add ppf.engine item
+let pp_open_box ppf indent = add ppf (Open_box (Structural, indent))
+let pp_open_hbox ppf () = add ppf (Open_box (Horizontal, 0))
+let pp_open_vbox ppf indent = add ppf (Open_box (Vertical, indent))
+let pp_open_hvbox ppf indent = add ppf (Open_box (Consistent, indent))
+let pp_open_hovbox ppf indent = add ppf (Open_box (Packed, indent))
+let pp_close_box ppf () = add ppf Close_box
+let pp_print_as ppf width s = Layout.text ppf.engine width s
+let pp_print_string ppf s = pp_print_as ppf (length s) s
+let pp_print_substring_as ~pos ~len ppf width s = pp_print_as ppf width (substring s pos len)
+let pp_print_substring ~pos ~len ppf s = pp_print_substring_as ~pos ~len ppf len s
+let pp_print_bytes ppf b = pp_print_string ppf (Bytes.to_string b)
+let pp_print_int ppf n = pp_print_string ppf (string_of_int n)
+let pp_print_float ppf x = pp_print_string ppf (string_of_float x)
+let pp_print_bool ppf b = pp_print_string ppf (string_of_bool b)
+let pp_print_char ppf c = pp_print_string ppf (Bytes.unsafe_to_string (Bytes.make 1 c))
+let pp_print_nothing _ () = ()
+let pp_print_custom_break ppf ~fits ~breaks = add ppf (Break { fits; splits = breaks })
+
+let pp_print_break ppf spaces offset =
+  pp_print_custom_break ppf ~fits:("", spaces, "") ~breaks:("", offset, "")
+
+let pp_print_space ppf () = add ppf (Break { fits = ("", 1, ""); splits = ("", 0, "") })
+let pp_print_cut ppf () = add ppf (Break { fits = ("", 0, ""); splits = ("", 0, "") })
+let pp_force_newline ppf () = add ppf Newline
+let pp_print_if_newline ppf () = add ppf Only_after_split
+let pp_open_tbox ppf () = add ppf Open_table
+let pp_close_tbox ppf () = add ppf Close_table
+let pp_set_tab ppf () = add ppf Set_tab
+let pp_print_tbreak ppf spaces offset = add ppf (Tab { spaces; offset })
+let pp_print_tab ppf () = pp_print_tbreak ppf 0 0
+
+(* Tags *)
+
+let pp_open_stag ppf tag =
+  if ppf.prints_tags then begin
+    ppf.open_tags <- tag :: ppf.open_tags;
+    ppf.tag_functions.print_open_stag tag
+  end;
+  if ppf.marks_tags then begin
+    let write mark = ppf.settings.device.out_string mark 0 (length mark) in
+    let opener () = write (ppf.tag_functions.mark_open_stag tag) in
+    let closer () = write (ppf.tag_functions.mark_close_stag tag) in
+    add ppf (Open_mark (opener, closer))
+  end
+
+let pp_close_stag ppf () =
+  if ppf.marks_tags then add ppf Close_mark;
+  match ppf.open_tags with
+  | tag :: outer when ppf.prints_tags ->
+    ppf.open_tags <- outer;
+    ppf.tag_functions.print_close_stag tag
+  | _ -> ()
+
+let pp_set_print_tags ppf enabled = ppf.prints_tags <- enabled
+let pp_set_mark_tags ppf enabled = ppf.marks_tags <- enabled
+let pp_get_print_tags ppf () = ppf.prints_tags
+let pp_get_mark_tags ppf () = ppf.marks_tags
+let pp_set_formatter_stag_functions ppf functions = ppf.tag_functions <- functions
+let pp_get_formatter_stag_functions ppf () = ppf.tag_functions
+
+let pp_set_tags ppf enabled =
+  pp_set_print_tags ppf enabled;
+  pp_set_mark_tags ppf enabled
+
+(* Flushing *)
+
+let rec close_tags ppf = function
+  | [] -> ppf.open_tags <- []
+  | _ :: outer ->
+    pp_close_stag ppf ();
+    close_tags ppf outer
+
+let finish ppf ~newline =
+  close_tags ppf ppf.open_tags;
+  Layout.finish ppf.engine ~newline
+
+let flush_device ppf ~newline =
+  finish ppf ~newline;
+  ppf.settings.device.out_flush ()
+
+let pp_print_flush ppf () = flush_device ppf ~newline:false
+let pp_print_newline ppf () = flush_device ppf ~newline:true
+
+(* Geometry *)
+
+let pp_infinity = Layout.unbounded
+let bounded n = min n (pp_infinity - 1)
+let pp_get_margin ppf () = ppf.settings.margin
+let pp_get_max_indent ppf () = ppf.settings.max_indent
+let pp_get_geometry ppf () = { margin = ppf.settings.margin; max_indent = ppf.settings.max_indent }
+
+let pp_set_max_indent ppf n =
+  if n > 1 && n < ppf.settings.margin then begin
+    ppf.reserve <- ppf.settings.margin - n;
+    ppf.settings.max_indent <- n;
+    ppf.open_tags <- [];
+    Layout.restart ppf.engine
+  end
+
+let pp_set_margin ppf n =
+  if n >= 1 then begin
+    let margin = bounded n and max_indent = ppf.settings.max_indent in
+    ppf.settings.margin <- margin;
+    pp_set_max_indent ppf
+      (if max_indent <= margin then max_indent else max (margin - ppf.reserve) (margin / 2))
+  end
+
+let fault { max_indent; margin } =
+  if max_indent < 2 then Some "max_indent < 2"
+  else if margin <= max_indent then Some "margin <= max_indent"
+  else if margin >= pp_infinity then Some "margin >= pp_infinity"
+  else None
+
+let check_geometry geometry = fault geometry == None
+
+let apply_geometry ppf { max_indent; margin } =
+  pp_set_margin ppf margin;
+  pp_set_max_indent ppf max_indent
+
+let pp_set_geometry ppf ~max_indent ~margin =
+  match fault { max_indent; margin } with
+  | Some reason -> invalid_arg ("Format.pp_set_geometry: " ^ reason)
+  | None -> apply_geometry ppf { max_indent; margin }
+
+let pp_safe_set_geometry ppf ~max_indent ~margin =
+  if check_geometry { max_indent; margin } then apply_geometry ppf { max_indent; margin }
+
+let pp_update_geometry ppf update = apply_geometry ppf (update (pp_get_geometry ppf ()))
+let pp_set_max_boxes ppf n = if n > 1 then ppf.settings.max_depth <- n
+let pp_get_max_boxes ppf () = ppf.settings.max_depth
+let pp_over_max_boxes ppf () = Layout.too_deep ppf.engine
+let pp_set_ellipsis_text ppf s = ppf.settings.ellipsis <- s
+let pp_get_ellipsis_text ppf () = ppf.settings.ellipsis
+
+(* Devices *)
+
+let pp_set_formatter_out_functions ppf device = ppf.settings.device <- device
+let pp_get_formatter_out_functions ppf () = ppf.settings.device
+
+let pp_set_formatter_output_functions ppf out_string out_flush =
+  ppf.settings.device <- { ppf.settings.device with out_string; out_flush }
+
+let pp_get_formatter_output_functions ppf () =
+  (ppf.settings.device.out_string, ppf.settings.device.out_flush)
+
+let blanks = "                                                                                "
+
+let rec write_blanks ppf n =
+  if n > 0 then begin
+    ppf.settings.device.out_string blanks 0 (if n < length blanks then n else length blanks);
+    write_blanks ppf (n - length blanks)
+  end
+
+(* Blanks and newlines go through whichever [out_string] the formatter has when they are written. *)
+let use_plain_device ppf out_string out_flush =
+  let out_spaces n = write_blanks ppf n in
+  let out_newline () = ppf.settings.device.out_string "\n" 0 1 in
+  ppf.settings.device <- { out_string; out_flush; out_newline; out_spaces; out_indent = out_spaces }
+
+let pp_set_formatter_out_channel ppf oc =
+  use_plain_device ppf (fun s pos len -> output_substring oc s pos len) (fun () -> flush oc)
+
+let angle_brackets =
+  {
+    mark_open_stag = (function String_tag name -> "<" ^ name ^ ">" | _ -> "");
+    mark_close_stag = (function String_tag name -> "</" ^ name ^ ">" | _ -> "");
+    print_open_stag = ignore;
+    print_close_stag = ignore;
+  }
+
+let formatter_of_out_functions device =
+  let settings = { Layout.device; margin = 78; max_indent = 68; max_depth = max_int; ellipsis = "." } in
+  {
+    engine = Layout.create settings;
+    settings;
+    reserve = 10;
+    prints_tags = false;
+    marks_tags = false;
+    tag_functions = angle_brackets;
+    open_tags = [];
+  }
+
+let make_formatter out_string out_flush =
+  let ppf =
+    formatter_of_out_functions
+      { out_string; out_flush; out_newline = ignore; out_spaces = ignore; out_indent = ignore }
+  in
+  use_plain_device ppf out_string out_flush;
+  ppf
+
+let formatter_of_out_channel oc =
+  make_formatter (fun s pos len -> output_substring oc s pos len) (fun () -> flush oc)
+
+let formatter_of_buffer b = make_formatter (fun s pos len -> Buffer.add_substring b s pos len) ignore
+
+let make_synchronized_formatter out_string out_flush =
+  Domain.DLS.new_key (fun () ->
+      let held = Buffer.create 512 in
+      let release () =
+        out_string (Buffer.contents held) 0 (Buffer.length held);
+        Buffer.clear held;
+        out_flush ()
+      in
+      make_formatter (Buffer.add_substring held) release)
+
+let synchronized_formatter_of_out_channel oc =
+  make_synchronized_formatter (output_substring oc) (fun () -> flush oc)
+
+let stdbuf = Buffer.create 512
+let std_formatter = formatter_of_out_channel stdout
+let err_formatter = formatter_of_out_channel stderr
+let str_formatter = formatter_of_buffer stdbuf
+let get_stdbuf () = stdbuf
+let get_std_formatter () = std_formatter
+let get_err_formatter () = err_formatter
+let get_str_formatter () = str_formatter
+
+let flush_str_formatter () =
+  finish str_formatter ~newline:false;
+  let text = Buffer.contents stdbuf in
+  Buffer.reset stdbuf;
+  text
+
+let () =
+  at_exit (fun () ->
+      pp_print_flush std_formatter ();
+      pp_print_flush err_formatter ())
+
+type symbolic_output_item =
+  | Output_flush
+  | Output_newline
+  | Output_string of string
+  | Output_spaces of int
+  | Output_indent of int
+
+type symbolic_output_buffer = { mutable latest_first : symbolic_output_item list }
+
+let rec reverse onto = function [] -> onto | x :: rest -> reverse (x :: onto) rest
+let make_symbolic_output_buffer () = { latest_first = [] }
+let clear_symbolic_output_buffer b = b.latest_first <- []
+let get_symbolic_output_buffer b = reverse [] b.latest_first
+let add_symbolic_output_item b item = b.latest_first <- item :: b.latest_first
+
+let flush_symbolic_output_buffer b =
+  let items = get_symbolic_output_buffer b in
+  clear_symbolic_output_buffer b;
+  items
+
+let formatter_of_symbolic_output_buffer b =
+  let record = add_symbolic_output_item b in
+  formatter_of_out_functions
+    {
+      out_string = (fun s pos len -> record (Output_string (substring s pos len)));
+      out_flush = (fun () -> record Output_flush);
+      out_newline = (fun () -> record Output_newline);
+      out_spaces = (fun n -> record (Output_spaces n));
+      out_indent = (fun n -> record (Output_indent n));
+    }
+
+(* Printers of containers *)
+
+let pp_print_iter ?(pp_sep = pp_print_cut) iter print ppf container =
+  let started = ref false in
+  let element x =
+    if !started then pp_sep ppf () else started := true;
+    print ppf x
+  in
+  iter element container
+
+let pp_print_list ?pp_sep print ppf list = pp_print_iter ?pp_sep List.iter print ppf list
+let pp_print_array ?pp_sep print ppf array = pp_print_iter ?pp_sep Array.iter print ppf array
+
+let rec iter_seq f seq =
+  match seq () with
+  | Seq.Nil -> ()
+  | Seq.Cons (x, rest) ->
+    f x;
+    iter_seq f rest
+
+let pp_print_seq ?pp_sep print ppf seq = pp_print_iter ?pp_sep iter_seq print ppf seq
+let pp_print_option ?(none = pp_print_nothing) print ppf = function Some x -> print ppf x | None -> none ppf ()
+let pp_print_result ~ok ~error ppf = function Ok x -> ok ppf x | Error e -> error ppf e
+let pp_print_either ~left ~right ppf = function Either.Left x -> left ppf x | Right x -> right ppf x
+
+let pp_print_text ppf s =
+  let start = ref 0 in
+  for i = 0 to length s - 1 do
+    let c = char_at s i in
+    if c = ' ' || c = '\n' then begin
+      pp_print_substring ~pos:!start ~len:(i - !start) ppf s;
+      if c = ' ' then pp_print_space ppf () else pp_force_newline ppf ();
+      start := i + 1
+    end
+  done;
+  if !start < length s then pp_print_substring ~pos:!start ~len:(length s - !start) ppf s
+
+(* Formats *)
+
+let printed_by print =
+  let b = Buffer.create 63 in
+  let ppf = formatter_of_buffer b in
+  print ppf;
+  finish ppf ~newline:false;
+  Buffer.contents b
+
+(* [width] comes from a preceding [@<n>]. *)
+let print_sized ppf width s = pp_print_as ppf (match width with Some n -> n | None -> length s) s
+
+(* Prints a format from the index [i] up to [stop]. [call] runs a [%a] or [%t] function. *)
+let rec interpret call ppf (cursor : Conversion.cursor) width i stop =
+  let s = cursor.text in
+  if i < stop then
+    match char_at s i with
+    | '%' ->
+      let spec = Conversion.parse s (i + 1) in
+      let step = Conversion.step cursor spec in
+      (match step with
+      | Nothing -> ()
+      | Flush -> pp_print_flush ppf ()
+      | Text text -> print_sized ppf width text
+      | Call f -> call ppf width f
+      | Nested text ->
+        Conversion.nest cursor text (fun nested -> interpret call ppf nested width 0 (length text)));
+      interpret call ppf cursor (if step == Nothing then width else None) (Conversion.after s spec) stop
+    | '@' -> (
+      match Directive.parse s (i + 1) stop with
+      | Width n, next -> interpret call ppf cursor (Some n) next stop
+      | directive, next ->
+        obey call ppf cursor width directive (i + 2) next;
+        interpret call ppf cursor None next stop)
+    | _ ->
+      let next = Directive.literal_end s i stop in
+      print_sized ppf width (substring s i (next - i));
+      interpret call ppf cursor None next stop
+
+(* The description of a box or tag lies from [start] to [stop], with its angle brackets. *)
+and obey call ppf cursor width directive start stop =
+  let description () =
+    let text =
+      if Directive.literal_end cursor.text start stop = stop then substring cursor.text start (stop - start)
+      else printed_by (fun inner -> interpret call inner cursor None start stop)
+    in
+    if length text < 2 then text else substring text 1 (length text - 2)
+  in
+  match (directive : Directive.t) with
+  | Item item -> add ppf item
+  | Open_box -> add ppf (Directive.box (description ()))
+  | Open_tag -> pp_open_stag ppf (String_tag (description ()))
+  | Close_tag -> pp_close_stag ppf ()
+  | Flush -> pp_print_flush ppf ()
+  | Flush_line -> pp_print_newline ppf ()
+  | Lone_at -> print_sized ppf width "@"
+  | Unknown c ->
+    pp_print_char ppf '@';
+    pp_print_char ppf c
+  | Width _ -> ()
+
+let run call ppf (cursor : Conversion.cursor) = interpret call ppf cursor None 0 (length cursor.text)
+let print ppf cursor = run (fun ppf _ print -> print ppf) ppf cursor
+
+let kfprintf k ppf format =
+  Conversion.collect format (fun cursor ->
+      print ppf cursor;
+      k ppf)
+
+let ikfprintf k ppf format = Conversion.collect format (fun _ -> k ppf)
+let kasprintf k format = Conversion.collect format (fun cursor -> k (printed_by (fun ppf -> print ppf cursor)))
+
+let ksprintf k format =
+  let call ppf width show = print_sized ppf width (show ()) in
+  Conversion.collect format (fun cursor -> k (printed_by (fun ppf -> run call ppf cursor)))
+
+let kdprintf k format =
+  Conversion.collect format (fun cursor ->
+      k (fun ppf -> print ppf (Conversion.rewound cursor)))
+
+let fprintf ppf format = kfprintf ignore ppf format
+let ifprintf ppf format = ikfprintf ignore ppf format
+let printf format = fprintf std_formatter format
+let eprintf format = fprintf err_formatter format
+let sprintf format = ksprintf (fun s -> s) format
+let asprintf format = kasprintf (fun s -> s) format
+let dprintf format = kdprintf (fun print -> print) format
+
+(* The same operations on the standard formatter *)
+
+let open_box n = pp_open_box std_formatter n
+let close_box () = pp_close_box std_formatter ()
+let open_hbox () = pp_open_hbox std_formatter ()
+let open_vbox n = pp_open_vbox std_formatter n
+let open_hvbox n = pp_open_hvbox std_formatter n
+let open_hovbox n = pp_open_hovbox std_formatter n
+let print_string s = pp_print_string std_formatter s
+let print_substring ~pos ~len s = pp_print_substring ~pos ~len std_formatter s
+let print_bytes b = pp_print_bytes std_formatter b
+let print_as width s = pp_print_as std_formatter width s
+let print_substring_as ~pos ~len n s = pp_print_substring_as ~pos ~len std_formatter n s
+let print_int n = pp_print_int std_formatter n
+let print_float x = pp_print_float std_formatter x
+let print_char c = pp_print_char std_formatter c
+let print_bool b = pp_print_bool std_formatter b
+let print_space () = pp_print_space std_formatter ()
+let print_cut () = pp_print_cut std_formatter ()
+let print_break spaces offset = pp_print_break std_formatter spaces offset
+let force_newline () = pp_force_newline std_formatter ()
+let print_if_newline () = pp_print_if_newline std_formatter ()
+let print_flush () = pp_print_flush std_formatter ()
+let print_newline () = pp_print_newline std_formatter ()
+let set_margin n = pp_set_margin std_formatter n
+let get_margin () = pp_get_margin std_formatter ()
+let set_max_indent n = pp_set_max_indent std_formatter n
+let get_max_indent () = pp_get_max_indent std_formatter ()
+let set_geometry ~max_indent ~margin = pp_set_geometry std_formatter ~max_indent ~margin
+let safe_set_geometry ~max_indent ~margin = pp_safe_set_geometry std_formatter ~max_indent ~margin
+let update_geometry x = pp_update_geometry std_formatter x
+let get_geometry () = pp_get_geometry std_formatter ()
+let set_max_boxes n = pp_set_max_boxes std_formatter n
+let get_max_boxes () = pp_get_max_boxes std_formatter ()
+let over_max_boxes () = pp_over_max_boxes std_formatter ()
+let open_tbox () = pp_open_tbox std_formatter ()
+let close_tbox () = pp_close_tbox std_formatter ()
+let set_tab () = pp_set_tab std_formatter ()
+let print_tab () = pp_print_tab std_formatter ()
+let print_tbreak spaces offset = pp_print_tbreak std_formatter spaces offset
+let set_ellipsis_text s = pp_set_ellipsis_text std_formatter s
+let get_ellipsis_text () = pp_get_ellipsis_text std_formatter ()
+let open_stag tag = pp_open_stag std_formatter tag
+let close_stag () = pp_close_stag std_formatter ()
+let set_tags b = pp_set_tags std_formatter b
+let set_print_tags b = pp_set_print_tags std_formatter b
+let set_mark_tags b = pp_set_mark_tags std_formatter b
+let get_print_tags () = pp_get_print_tags std_formatter ()
+let get_mark_tags () = pp_get_mark_tags std_formatter ()
+let set_formatter_out_channel oc = pp_set_formatter_out_channel std_formatter oc
+let set_formatter_output_functions out flush = pp_set_formatter_output_functions std_formatter out flush
+let get_formatter_output_functions () = pp_get_formatter_output_functions std_formatter ()
+let set_formatter_out_functions x = pp_set_formatter_out_functions std_formatter x
+let get_formatter_out_functions () = pp_get_formatter_out_functions std_formatter ()
+let set_formatter_stag_functions x = pp_set_formatter_stag_functions std_formatter x
+let get_formatter_stag_functions () = pp_get_formatter_stag_functions std_formatter ()

@@ -1,0 +1,145 @@
+type stat = {
+  minor_words : float;
+  promoted_words : float;
+  major_words : float;
+  minor_collections : int;
+  major_collections : int;
+  heap_words : int;
+  heap_chunks : int;
+  live_words : int;
+  live_blocks : int;
+  free_words : int;
+  free_blocks : int;
+  largest_free : int;
+  fragments : int;
+  compactions : int;
+  top_heap_words : int;
+  stack_size : int;
+  forced_major_collections : int;
+}
+
+type control = {
+  minor_heap_size : int;
+  major_heap_increment : int;
+  space_overhead : int;
+  verbose : int;
+  max_overhead : int;
+  stack_limit : int;
+  allocation_policy : int;
+  window_size : int;
+  custom_major_ratio : int;
+  custom_minor_ratio : int;
+  custom_minor_max_size : int;
+}
+
+external stat : unit -> stat = "caml_gc_stat"
+external quick_stat : unit -> stat = "caml_gc_quick_stat"
+external counters : unit -> float * float * float = "caml_gc_counters"
+external minor_words : unit -> (float [@unboxed])
+  = "caml_gc_minor_words" "caml_gc_minor_words_unboxed"
+external get : unit -> control = "caml_gc_get"
+external set : control -> unit = "caml_gc_set"
+external minor : unit -> unit = "caml_gc_minor"
+external major_slice : int -> int = "caml_gc_major_slice"
+external major : unit -> unit = "caml_gc_major"
+external full_major : unit -> unit = "caml_gc_full_major"
+external compact : unit -> unit = "caml_gc_compaction"
+external get_minor_free : unit -> int = "caml_get_minor_free"
+external finalise : ('a -> unit) -> 'a -> unit = "caml_final_register"
+external finalise_last : (unit -> unit) -> 'a -> unit = "caml_final_register_called_without_value"
+external finalise_release : unit -> unit = "caml_final_release"
+external format_int : string -> int -> string = "caml_format_int"
+external length : string -> int = "%string_length"
+
+(* The numbers of a group are aligned on the right, in the width of [widest]. *)
+let print_stat oc =
+  let s = stat () in
+  let group widest rows =
+    let directive = "%" ^ string_of_int (length (string_of_int widest)) ^ "d" in
+    let rec print = function
+      | [] -> ()
+      | (label, n) :: rest ->
+        output_string oc (label ^ format_int directive n ^ "\n");
+        print rest
+    in
+    print rows
+  in
+  group 0
+    [
+      ("minor_collections:      ", s.minor_collections);
+      ("major_collections:      ", s.major_collections);
+      ("compactions:            ", s.compactions);
+      ("forced_major_collections: ", s.forced_major_collections);
+    ];
+  group (truncate s.minor_words)
+    [
+      ("\nminor_words:    ", truncate s.minor_words);
+      ("promoted_words: ", truncate s.promoted_words);
+      ("major_words:    ", truncate s.major_words);
+    ];
+  group s.top_heap_words
+    [
+      ("\ntop_heap_words: ", s.top_heap_words);
+      ("heap_words:     ", s.heap_words);
+      ("live_words:     ", s.live_words);
+      ("free_words:     ", s.free_words);
+      ("largest_free:   ", s.largest_free);
+      ("fragments:      ", s.fragments);
+    ];
+  group 0
+    [ ("\nlive_blocks: ", s.live_blocks); ("free_blocks: ", s.free_blocks); ("heap_chunks: ", s.heap_chunks) ]
+
+let allocated_bytes () =
+  let minor, promoted, major = counters () in
+  8. *. (minor +. major -. promoted)
+
+type alarm = { mutable armed : bool }
+
+(* The finaliser of a token that nothing refers to runs after each major collection. *)
+let create_alarm action =
+  let alarm = { armed = true } in
+  let rec ring token =
+    if alarm.armed then begin
+      finalise ring token;
+      action ()
+    end
+  in
+  finalise ring (ref ());
+  alarm
+
+let delete_alarm alarm = alarm.armed <- false
+let eventlog_pause () = ()
+let eventlog_resume () = ()
+
+module Memprof = struct
+  type t = |
+  type allocation_source = Normal | Marshal | Custom
+
+  type allocation = private {
+    n_samples : int;
+    size : int;
+    source : allocation_source;
+    callstack : Printexc.raw_backtrace;
+  }
+
+  type ('minor, 'major) tracker = {
+    alloc_minor : allocation -> 'minor option;
+    alloc_major : allocation -> 'major option;
+    promote : 'minor -> 'major option;
+    dealloc_minor : 'minor -> unit;
+    dealloc_major : 'major -> unit;
+  }
+
+  let null_tracker =
+    {
+      alloc_minor = (fun _ -> None);
+      alloc_major = (fun _ -> None);
+      promote = (fun _ -> None);
+      dealloc_minor = ignore;
+      dealloc_major = ignore;
+    }
+
+  let start ~sampling_rate:_ ?callstack_size:_ _ = failwith "Gc.Memprof.start is unsupported"
+  let stop () = failwith "Gc.Memprof.stop: no profile running."
+  let discard : t -> unit = function _ -> .
+end
