@@ -31,6 +31,7 @@ pub enum Reason {
     /// A weak variable would have to be polymorphic.
     Weak(Type),
     NoMethod(Side, Name),
+    ClosesSelf,
     NoTag(Side, Name),
     TagNotCertain(Side, Name),
     TagArguments(Name),
@@ -138,6 +139,9 @@ impl Reason {
                     .to_owned()
             }
             Reason::NoMethod(side, name) => format!("The {} object type has no method {name}.", side.word()),
+            Reason::ClosesSelf => {
+                "The type of self cannot be a closed object type: a subclass may add methods.".to_owned()
+            }
             Reason::NoTag(side, name) => format!("The {} variant type does not allow the tag `{name}.", side.word()),
             Reason::TagNotCertain(side, name) => format!("The {} variant type may lack the tag `{name}.", side.word()),
             Reason::TagArguments(name) => format!("The tag `{name} is used with different numbers of arguments."),

@@ -45,6 +45,8 @@ pub struct Types<'a> {
     pub definitions: Definitions<'a>,
     /// `-nolabels`: arrows that differ only in labels that are not optional are equal.
     pub ignore_labels: Cell<bool>,
+    /// The types of self in the classes that are being checked, which a subclass may extend: none may be closed.
+    pub open_selves: RefCell<Vec<Type>>,
     equations: RefCell<Vec<Equation>>,
     wanted: RefCell<representation::Wanted>,
 }
@@ -56,6 +58,7 @@ impl<'a> Types<'a> {
             paths: Paths::default(),
             definitions: Definitions::new(imports),
             ignore_labels: Cell::new(false),
+            open_selves: RefCell::default(),
             equations: RefCell::default(),
             wanted: RefCell::default(),
         }

@@ -4,46 +4,58 @@ use pannier_syntax::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::walk::Seen;
-use super::{Kind, Type, Types};
+use super::{Kind, Path, Type, Types};
+use crate::declaration::Mapper;
+
+/// Copies of the nodes that depend on some variables. Every other node stands for itself.
+pub struct Detached<'t> {
+    types: &'t Types<'t>,
+    copies: FxHashMap<Type, Type>,
+}
+
+impl Mapper for Detached<'_> {
+    fn ty(&mut self, ty: Type) -> Type {
+        self.copies.get(&self.types.find(ty)).copied().unwrap_or(ty)
+    }
+
+    fn type_path(&mut self, path: Path) -> Path {
+        path
+    }
+}
 
 impl Types<'_> {
     /// The body of a [`Kind::Poly`] with a fresh variable for each that it binds, and those variables. Any other type
     /// is its own body.
     pub fn open_poly(&self, ty: Type) -> (Vec<Type>, Type) {
-        let Kind::Poly(universals, body) = self.kind(ty) else { return (Vec::new(), ty) };
-        if universals.is_empty() {
-            return (Vec::new(), body);
+        match self.kind(self.instance(ty)) {
+            Kind::Poly(universals, body) if universals.is_empty() => (Vec::new(), body),
+            Kind::Poly(universals, body) => {
+                let mut detached = self.detach(&[body], &universals);
+                (detached.types(&universals), detached.ty(body))
+            }
+            _ => (Vec::new(), ty),
         }
-        let dependent = self.dependents(body, &universals);
-        let copies: FxHashMap<Type, Type> = dependent.iter().map(|&node| (node, self.variable())).collect();
-        let copy_of = |ty| copies.get(&self.find(ty)).copied();
-        let variables: Vec<Type> = universals.iter().filter_map(|&universal| copy_of(universal)).collect();
-        for &node in &dependent {
-            let copy = copies[&node];
+    }
+
+    /// Copies as little of the types as gives them fresh variables in place of `variables`.
+    pub fn detach(&self, roots: &[Type], variables: &[Type]) -> Detached<'_> {
+        let dependent = self.dependents(roots, variables);
+        let copies = dependent.iter().map(|&node| (node, self.variable())).collect();
+        let mut detached = Detached { types: self, copies };
+        for (index, &node) in dependent.iter().enumerate() {
             let kind = match self.kind(node) {
-                Kind::Universal(name) if variables.contains(&copy) => Kind::Variable(name),
-                kind => kind.map_children(|child| copy_of(child).unwrap_or(child)),
+                Kind::Universal(name) if index < variables.len() => Kind::Variable(name),
+                kind => kind.map_children(|child| detached.ty(child)),
             };
-            self.set_kind(copy, kind);
+            self.set_kind(detached.ty(node), kind);
         }
-        (variables, self.instance_below(copy_of(body).unwrap_or(body), &copies))
+        detached
     }
 
-    /// Instantiates the generic parts that a copy shares with its original.
-    fn instance_below(&self, body: Type, copies: &FxHashMap<Type, Type>) -> Type {
-        let mut copier = super::Copier::instances(self);
-        let mut nodes: Vec<Type> = copies.values().copied().collect();
-        nodes.sort();
-        for node in nodes {
-            self.set_kind(node, self.kind(node).map_children(|child| copier.copy(child)));
-        }
-        copier.copy(body)
-    }
-
-    /// The nodes of `body` that depend on one of the universal variables, those included.
-    fn dependents(&self, body: Type, universals: &[Type]) -> Vec<Type> {
+    /// The variables, then the nodes of the types that depend on one of them.
+    fn dependents(&self, roots: &[Type], variables: &[Type]) -> Vec<Type> {
         let mut users: FxHashMap<Type, Vec<Type>> = FxHashMap::default();
-        self.walk(&[body], |node, kind| {
+        self.walk(roots, |node, kind| {
             kind.for_each_child(|child| users.entry(self.find(child)).or_default().push(node));
             // The tags of a row change with its variable, and a binder's variables go with the binder.
             let (owner, owned) = match kind {
@@ -57,7 +69,7 @@ impl Types<'_> {
             users.entry(owner).or_default().extend(owned.into_iter().map(|ty| self.find(ty)));
             true
         });
-        let mut found: Vec<Type> = universals.iter().map(|&universal| self.find(universal)).collect();
+        let mut found: Vec<Type> = variables.iter().map(|&variable| self.find(variable)).collect();
         let mut known: FxHashSet<Type> = found.iter().copied().collect();
         let mut next = 0;
         while let Some(&node) = found.get(next) {

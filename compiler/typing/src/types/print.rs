@@ -32,6 +32,7 @@ pub struct Printer<'t> {
     homonyms: FxHashMap<String, Vec<Path>>,
     /// The nodes of the current type that need an `as`, and whether each has been written out yet.
     aliased: FxHashMap<Type, bool>,
+    abbreviated: Vec<Type>,
     target: Option<Type>,
     mark: Option<Range<usize>>,
     text: String,
@@ -61,7 +62,7 @@ impl<'t> Printer<'t> {
             }
             true
         });
-        let (homonyms, aliased, target, mark, text) = Default::default();
+        let (homonyms, aliased, abbreviated, target, mark, text) = Default::default();
         Self {
             types,
             names,
@@ -71,6 +72,7 @@ impl<'t> Printer<'t> {
             show_path: None,
             homonyms,
             aliased,
+            abbreviated,
             target,
             mark,
             text,
@@ -115,15 +117,35 @@ impl<'t> Printer<'t> {
         format!("'{}{}", if weak { "_" } else { "" }, self.names[&ty])
     }
 
+    /// Shows a whole type as a variable from here on, as the type of self is, and gives its name.
+    pub fn abbreviate(&mut self, ty: Type) -> String {
+        let identity = self.identity(ty);
+        self.abbreviated.push(identity);
+        self.name(identity)
+    }
+
+    /// What stands before an arrow.
+    pub fn argument(&mut self, label: ArgumentLabel, ty: Type) -> String {
+        self.prepare(ty);
+        self.parameter(label, ty);
+        std::mem::take(&mut self.text)
+    }
+
     /// The text of a type, and where in it `part` first is.
     pub(super) fn marked(&mut self, ty: Type, part: Option<Type>) -> (String, Option<Range<usize>>) {
         self.target = part.map(|part| self.types.find(part));
         (self.start(ty, Precedence::Alias), self.mark.take())
     }
 
-    fn start(&mut self, ty: Type, precedence: Precedence) -> String {
+    fn prepare(&mut self, ty: Type) {
         self.aliased.clear();
-        self.find_aliases(ty, &mut FxHashMap::default());
+        let mut visited = self.abbreviated.iter().map(|&node| (node, false)).collect();
+        self.find_aliases(ty, &mut visited);
+        self.aliased.extend(self.abbreviated.iter().map(|&node| (node, true)));
+    }
+
+    fn start(&mut self, ty: Type, precedence: Precedence) -> String {
+        self.prepare(ty);
         self.write(ty, precedence);
         std::mem::take(&mut self.text)
     }

@@ -47,6 +47,9 @@ impl Unifier<'_> {
         for (found, expected) in rests {
             self.unify(found, expected).map_err(|mismatch| fail(mismatch.reason.of_rests()))?;
         }
+        if types.open_selves.borrow().iter().any(|&ty| types.open_rest(ty).is_none()) {
+            return Err(fail(Reason::ClosesSelf));
+        }
         methods.both.iter().try_for_each(|&(_, a, b)| self.unify(a, b))
     }
 

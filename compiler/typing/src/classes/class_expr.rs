@@ -1,0 +1,113 @@
+//! Class expressions: what stands around and between the bodies of objects.
+
+use pannier_syntax::ast::{self, ClassExprKind};
+use pannier_syntax::{Diagnostic, Span, deep};
+
+use super::class_type::{applied, class_type};
+use super::object::{Kind as BodyKind, body};
+use super::{ClassType, inclusion, with_own_self};
+use crate::declaration::{About, ClassDeclaration, ClassMember};
+use crate::env::Context;
+use crate::tree::ClassExpr;
+use crate::types::{Kind, Level, Predefined, Types};
+use crate::{Result, infer, modules};
+
+/// Where a class expression stands.
+#[derive(Clone, Copy)]
+pub struct Position {
+    /// It may have virtual members.
+    pub is_virtual: bool,
+    /// Outside every function, the level to which the variables of a `let` that is no value belong: it runs once.
+    pub shared: Option<Level>,
+}
+
+pub fn class_expr(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Result<(ClassExpr, ClassType)> {
+    deep(|| cx.with_attributes(&written.attributes, |cx| cx.scoped(|cx| of_kind(cx, written, position))))
+}
+
+fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Result<(ClassExpr, ClassType)> {
+    let (types, span) = (cx.types, written.span);
+    match &written.kind {
+        ClassExprKind::Named(name, arguments) => {
+            let (_, class, access) = cx.class(name)?;
+            Ok((ClassExpr::Named(access), applied(cx, name, &class, arguments, span)?))
+        }
+        ClassExprKind::Object(fields) => {
+            let (tree, body) = body(cx, fields, BodyKind::Class { is_virtual: position.is_virtual }, span)?;
+            Ok((ClassExpr::Object(tree), ClassType { arguments: Vec::new(), body }))
+        }
+        ClassExprKind::Function(parameter, inner) => {
+            let (parameter, label, ty) = infer::class_parameter(cx, parameter)?;
+            let (inner, mut class) = class_expr(cx, inner, Position { shared: None, ..position })?;
+            class.arguments.insert(0, (label, ty));
+            Ok((ClassExpr::Function(Box::new(parameter), Box::new(inner)), class))
+        }
+        ClassExprKind::Apply(function, arguments) => apply(cx, function, arguments, position),
+        ClassExprKind::Let(bindings, inner) => {
+            let bindings = infer::local_bindings(cx, bindings)?;
+            for binding in &bindings.bindings {
+                if let Some(level) = position.shared.filter(|_| !infer::is_value(cx, &binding.value)) {
+                    types.at_level(level, || types.weaken(binding.pattern.ty));
+                }
+            }
+            let (inner, class) = class_expr(cx, inner, position)?;
+            Ok((ClassExpr::Let(bindings, Box::new(inner)), class))
+        }
+        ClassExprKind::Constraint(inner, wanted) => {
+            let (tree, given) = class_expr(cx, inner, position)?;
+            let wanted = class_type(cx, wanted)?;
+            constrain(types, given, &wanted, inner.span)?;
+            let names = |members: &[ClassMember]| members.iter().map(|member| member.name).collect();
+            let (variables, methods) = (names(&wanted.body.variables), names(&wanted.body.methods));
+            Ok((ClassExpr::Constraint { class: Box::new(tree), variables, methods }, wanted))
+        }
+        ClassExprKind::Open(open, inner) => {
+            modules::open_path(cx, &open.module, open.span)?;
+            class_expr(cx, inner, position)
+        }
+        ClassExprKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+    }
+}
+
+/// A class is applied as a function is, with its body for a result that takes no more arguments.
+fn apply(
+    cx: &mut Context,
+    function: &ast::ClassExpr,
+    arguments: &[ast::Argument],
+    position: Position,
+) -> Result<(ClassExpr, ClassType)> {
+    let types = cx.types;
+    let (tree, class) = class_expr(cx, function, position)?;
+    if arguments.len() > class.arguments.len() {
+        let message =
+            format!("This class takes {} argument(s), but is given {}.", class.arguments.len(), arguments.len());
+        return Err(Diagnostic::error(function.span, message));
+    }
+    let parameters = class.arguments.iter().rev();
+    let ty = parameters.fold(class.body.self_type, |result, &(label, parameter)| types.arrow(label, parameter, result));
+    let (arguments, mut result) = infer::class_arguments(cx, ty, function.span, arguments)?;
+    let mut remaining = Vec::new();
+    while let Kind::Arrow(arrow) = types.kind(result) {
+        remaining.push((arrow.label, arrow.parameter));
+        result = arrow.result;
+    }
+    Ok((ClassExpr::Apply(Box::new(tree), arguments), ClassType { arguments: remaining, body: class.body }))
+}
+
+fn constrain(types: &Types, given: ClassType, wanted: &ClassType, span: Span) -> Result<()> {
+    let declaration = |class: &ClassType| ClassDeclaration {
+        parameters: Vec::new(),
+        variance: Vec::new(),
+        arguments: class.arguments.clone(),
+        body: class.body.clone(),
+        object: Predefined::Unit.path(),
+        is_virtual: false,
+        about: About::default(),
+    };
+    let fail = |reason| Diagnostic::error(span, "This class does not match its class type.").note(reason);
+    let given = with_own_self(types, &declaration(&given));
+    for pair in inclusion::pairs(&given, &declaration(wanted)).map_err(fail)? {
+        types.unify(pair.given, pair.wanted).map_err(|mismatch| fail(pair.explain(types, &mismatch)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! Class types as they are written.
+
+use pannier_syntax::ast::{self, ClassTypeFieldKind, ClassTypeKind};
+use pannier_syntax::{Diagnostic, Span, deep};
+
+use super::{ClassType, instance, members};
+use crate::declaration::{ClassBody, ClassDeclaration};
+use crate::declare::annotation;
+use crate::env::Context;
+use crate::types::{ArgumentLabel, Kind, Predefined, Type};
+use crate::{Result, modules};
+
+pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassType> {
+    let types = cx.types;
+    deep(|| match &written.kind {
+        ClassTypeKind::Named(name, arguments) => {
+            let (_, class) = cx.class_type(name)?;
+            applied(cx, name, &class, arguments, written.span)
+        }
+        ClassTypeKind::Object { self_type, fields } => {
+            let mut body = ClassBody::empty(types);
+            if let Some(written) = self_type {
+                let ty = annotation(cx, written)?;
+                constrain_self(cx, ty, &body, written.span)?;
+            }
+            cx.with_attributes(&written.attributes, |cx| fields.iter().try_for_each(|it| field(cx, &mut body, it)))?;
+            body.absorb_row(types, written.span)?;
+            Ok(ClassType { arguments: Vec::new(), body })
+        }
+        ClassTypeKind::Arrow(label, parameter, result) => {
+            let (label, mut parameter) = (ArgumentLabel::from(*label), annotation(cx, parameter)?);
+            if let ArgumentLabel::Optional(_) = label {
+                parameter = types.predefined(Predefined::Option, &[parameter]);
+            }
+            let mut result = class_type(cx, result)?;
+            result.arguments.insert(0, (label, parameter));
+            Ok(result)
+        }
+        ClassTypeKind::Open(open, inner) => cx.scoped(|cx| {
+            modules::open_path(cx, &open.module, open.span)?;
+            class_type(cx, inner)
+        }),
+        ClassTypeKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+    })
+}
+
+/// The type of `[arguments] name`.
+pub fn applied(
+    cx: &mut Context,
+    name: &ast::LongName,
+    class: &ClassDeclaration,
+    arguments: &[ast::Type],
+    span: Span,
+) -> Result<ClassType> {
+    let types = cx.types;
+    if cx.classes.pending.contains(&class.object) {
+        return Err(Diagnostic::error(span, format!("The class {name} is not yet completely defined.")));
+    }
+    let (wanted, given) = (class.parameters.len(), arguments.len());
+    if wanted != given {
+        let message = format!("The class {name} expects {wanted} type argument(s), but is here applied to {given}.");
+        return Err(Diagnostic::error(span, message));
+    }
+    let class = instance(types, class);
+    for (written, &parameter) in arguments.iter().zip(&class.parameters) {
+        types.unify(annotation(cx, written)?, parameter).map_err(|mismatch| {
+            mismatch.diagnostic(types, written.span, "The type argument", "does not meet its constraint: it should be")
+        })?;
+    }
+    Ok(ClassType { arguments: class.arguments, body: class.body })
+}
+
+pub fn constrain_self(cx: &Context, ty: Type, body: &ClassBody, span: Span) -> Result<()> {
+    let unified = cx.types.unify(ty, body.self_type);
+    unified.map_err(|it| it.diagnostic(cx.types, span, "Self is given the type", "but it must be an object type"))
+}
+
+/// `constraint a = b`
+pub fn equation(cx: &mut Context, equation: &ast::TypeEquation, span: Span) -> Result<()> {
+    let (left, right) = (annotation(cx, &equation.left)?, annotation(cx, &equation.right)?);
+    let unified = cx.types.unify(left, right);
+    unified.map_err(|it| it.diagnostic(cx.types, span, "The class's constraints make the type", "equal to"))
+}
+
+/// The type of a method, which is explicitly polymorphic even if it binds no variable.
+pub fn method_type(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+    let ty = annotation(cx, written)?;
+    Ok(if matches!(cx.types.kind(ty), Kind::Poly(..)) { ty } else { cx.types.poly(&[], ty) })
+}
+
+fn field(cx: &mut Context, body: &mut ClassBody, field: &ast::ClassTypeField) -> Result<()> {
+    let (types, span) = (cx.types, field.span);
+    match &field.kind {
+        ClassTypeFieldKind::Inherit(parent) => body.inherit(types, &class_type(cx, parent)?.body, parent.span),
+        ClassTypeFieldKind::Variable { name, mutable, is_virtual, ty } => {
+            body.add_variable(types, members::variable(name.name, annotation(cx, ty)?, *mutable, *is_virtual), span)
+        }
+        ClassTypeFieldKind::Method { name, private, is_virtual, ty } => {
+            body.add_method(types, members::method(name.name, method_type(cx, ty)?, *private, *is_virtual), span)
+        }
+        ClassTypeFieldKind::Constraint(constraint) => equation(cx, constraint, span),
+        ClassTypeFieldKind::Attribute(_) => Ok(()),
+        ClassTypeFieldKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+    }
+}

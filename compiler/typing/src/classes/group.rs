@@ -1,0 +1,273 @@
+//! Recursive groups of classes, class specifications or class types. Each name is first declared with types that are
+//! still unknown and not generic; checking a class fills its own in, and the group is generalised as a whole.
+
+use std::sync::Arc;
+
+use pannier_syntax::ast::{self, ClassExprKind, ClassTypeKind};
+use pannier_syntax::{Diagnostic, Span};
+
+use super::class_expr::{Position, class_expr};
+use super::class_type::class_type;
+use super::{ClassType, Defining, all_types, with_own_self};
+use crate::declaration::{About, ClassBody, ClassDeclaration, Definition, TypeDeclaration};
+use crate::env::Context;
+use crate::modules::DeclaredClass;
+use crate::tree::{ClassBinding, Item};
+use crate::types::{ArgumentLabel, Kind, Level, Predefined, Printer, Type, Types, Variance};
+use crate::{Result, declare};
+
+/// What a group declares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sort {
+    Definition,
+    Specification,
+    ClassType,
+}
+
+pub fn declarations(
+    cx: &mut Context,
+    group: &[ast::ClassDeclaration<ast::ClassExpr>],
+) -> Result<(Item, Vec<DeclaredClass>)> {
+    let mut trees = Vec::new();
+    let shared = Some(cx.types.level());
+    let declared = check(cx, group, Sort::Definition, labels_of_definition, |cx, written| {
+        let (tree, class) = class_expr(cx, &written.body, Position { is_virtual: written.is_virtual, shared })?;
+        trees.push(tree);
+        Ok(class)
+    })?;
+    let bindings = declared.iter().zip(trees).filter_map(|(it, class)| {
+        let (public_methods, span) = (it.declaration.body.public_methods(), it.declaration.about.span);
+        Some(ClassBinding { variable: it.variable?, class, public_methods, span })
+    });
+    Ok((Item::Classes(bindings.collect()), declared))
+}
+
+pub fn descriptions(cx: &mut Context, group: &[ast::ClassDeclaration<ast::ClassType>]) -> Result<Vec<DeclaredClass>> {
+    check(cx, group, Sort::Specification, |_| Vec::new(), |cx, written| class_type(cx, &written.body))
+}
+
+pub fn class_types(cx: &mut Context, group: &[ast::ClassDeclaration<ast::ClassType>]) -> Result<Vec<DeclaredClass>> {
+    check(cx, group, Sort::ClassType, |_| Vec::new(), |cx, written| class_type(cx, &written.body))
+}
+
+/// The parameters that a definition visibly has, so that `new` can be used inside the group.
+fn labels_of_definition(mut class: &ast::ClassExpr) -> Vec<ArgumentLabel> {
+    let mut labels = Vec::new();
+    loop {
+        class = match &class.kind {
+            ClassExprKind::Function(parameter, inner) => {
+                labels.push(parameter.label.into());
+                inner
+            }
+            ClassExprKind::Let(_, inner) | ClassExprKind::Open(_, inner) => inner,
+            ClassExprKind::Constraint(_, constraint) => {
+                let mut rest = &**constraint;
+                while let ClassTypeKind::Arrow(label, _, result) = &rest.kind {
+                    labels.push((*label).into());
+                    rest = result;
+                }
+                return labels;
+            }
+            _ => return labels,
+        };
+    }
+}
+
+fn check<Body>(
+    cx: &mut Context,
+    group: &[ast::ClassDeclaration<Body>],
+    sort: Sort,
+    labels: impl Fn(&Body) -> Vec<ArgumentLabel>,
+    mut check_body: impl FnMut(&mut Context, &ast::ClassDeclaration<Body>) -> Result<ClassType>,
+) -> Result<Vec<DeclaredClass>> {
+    let types = cx.types;
+    let (scope, pending) = (types.open_scope(), cx.classes.pending.len());
+    let mut coercions = Vec::new();
+    let checked = types.deeper(|| {
+        let mut classes = Vec::new();
+        for written in group {
+            classes.push(provisional(cx, written, sort, &labels(&written.body), scope));
+        }
+        for (class, written) in classes.iter_mut().zip(group) {
+            cx.classes.defining.push(Defining { object: class.declaration.object, self_coercions: Vec::new() });
+            let checked = cx.with_attributes(&written.attributes, |cx| {
+                declare::with_type_variables(cx, |cx| {
+                    let parameters = written.parameters.iter().map(|it| declare::type_parameter(cx, it));
+                    Ok((parameters.collect::<Result<Vec<Type>>>()?, check_body(cx, written)?))
+                })
+            });
+            coercions.push(cx.classes.defining.pop().map(|it| it.self_coercions).unwrap_or_default());
+            let (parameters, ty) = checked?;
+            fill_in(types, class, parameters, ty, sort)?;
+            cx.classes.pending.retain(|&path| path != class.declaration.object);
+            cx.bind_declared_class(class, sort != Sort::ClassType);
+        }
+        classes.iter().try_for_each(|class| check_regularity(types, class, &classes)).map(|()| classes)
+    });
+    cx.classes.pending.truncate(pending);
+    let mut classes = checked?;
+    classes.iter().flat_map(|class| roots(class)).for_each(|ty| types.generalize(ty));
+    classes.iter().try_for_each(|class| check_variables(types, &class.declaration))?;
+    settle_variance(types, &mut classes);
+    for ((class, written), coercions) in classes.iter().zip(group).zip(coercions) {
+        declare::check_variance(&written.parameters, &class.object.variance, written.span)?;
+        cx.bind_declared_class(class, sort != Sort::ClassType);
+        coercions.into_iter().try_for_each(|span| check_self_coercion(types, &class.declaration, span))?;
+    }
+    Ok(classes)
+}
+
+fn roots(class: &DeclaredClass) -> Vec<Type> {
+    let object = class.object.parameters.iter().copied().chain(class.object.manifest);
+    all_types(&class.declaration).into_iter().chain(object).collect()
+}
+
+fn provisional<Body>(
+    cx: &mut Context,
+    written: &ast::ClassDeclaration<Body>,
+    sort: Sort,
+    labels: &[ArgumentLabel],
+    scope: Level,
+) -> DeclaredClass {
+    let types = cx.types;
+    let ident = types.paths.ident(written.name.name, scope);
+    let parameters: Vec<Type> = written.parameters.iter().map(|_| types.variable()).collect();
+    let mut object = TypeDeclaration::opaque(parameters.clone(), Definition::Abstract, written.span);
+    object.manifest = Some(types.object(Vec::new(), types.variable()));
+    let argument = |&label| match label {
+        ArgumentLabel::Optional(_) => (label, types.predefined(Predefined::Option, &[types.variable()])),
+        _ => (label, types.variable()),
+    };
+    let declaration = ClassDeclaration {
+        parameters,
+        variance: object.variance.clone(),
+        arguments: labels.iter().map(argument).collect(),
+        body: ClassBody::empty(types),
+        object: ident.path(),
+        is_virtual: written.is_virtual,
+        about: About::of(written.span, &written.attributes),
+    };
+    let variable = (sort == Sort::Definition).then(|| cx.variable(written.name.name, written.name.span));
+    let class = DeclaredClass { ident, variable, declaration: Arc::new(declaration), object: Arc::new(object) };
+    cx.classes.pending.push(ident.path());
+    cx.bind_declared_class(&class, sort != Sort::ClassType);
+    class
+}
+
+/// Replaces a provisional declaration, whose types the group may already have constrained.
+fn fill_in(types: &Types, class: &mut DeclaredClass, parameters: Vec<Type>, ty: ClassType, sort: Sort) -> Result<()> {
+    let provisional = &*class.declaration;
+    let (span, name) = (provisional.about.span, types.paths.name(provisional.object));
+    let actual = ClassDeclaration { parameters, arguments: ty.arguments, body: ty.body, ..provisional.clone() };
+    if !actual.is_virtual {
+        actual.body.require_concrete(if sort == Sort::ClassType { "class type" } else { "class" }, span)?;
+    }
+    let rest = types.open_rest(types.expand(actual.body.self_type));
+    if !rest.is_some_and(|rest| types.is_variable(rest) && types.level_of(rest) >= types.level()) {
+        return Err(Diagnostic::error(
+            span,
+            format!("The type of self cannot be closed or escape from the class {name}."),
+        ));
+    }
+    let agree = |found, used, what: &str| {
+        types
+            .unify(found, used)
+            .map_err(|it| it.diagnostic(types, span, &format!("{what} {name} is"), "but it is used as"))
+    };
+    agree(with_own_self(types, &actual).body.self_type, provisional.body.self_type, "The open type of")?;
+    let closed = with_own_self(types, &actual);
+    if let Some(rest) = types.open_rest(types.expand(closed.body.self_type)) {
+        types.set_kind(rest, Kind::End);
+    }
+    class.object.manifest.map_or(Ok(()), |used| agree(closed.body.self_type, used, "The type of the objects of"))?;
+    for (&found, &used) in closed.parameters.iter().zip(&provisional.parameters) {
+        agree(found, used, "A type parameter of")?;
+    }
+    for (found, used) in closed.arguments.iter().zip(&provisional.arguments) {
+        agree(found.1, used.1, "The type of a parameter of")?;
+    }
+    class.declaration = Arc::new(actual);
+    Ok(())
+}
+
+/// Within its group, a class's object type is used only with its own parameters.
+fn check_regularity(types: &Types, class: &DeclaredClass, group: &[DeclaredClass]) -> Result<()> {
+    let mut pairs = Vec::new();
+    types.walk(&roots(class), |ty, kind| {
+        if let Kind::Named(path, arguments) = kind
+            && let Some(used) = group.iter().find(|it| it.declaration.object == *path)
+        {
+            pairs.extend(arguments.iter().zip(&used.object.parameters).map(|(&a, &b)| (ty, a, b)));
+        }
+        true
+    });
+    pairs.into_iter().try_for_each(|(ty, argument, parameter)| {
+        let has = format!("In {}, an argument is", types.show(ty));
+        let span = class.declaration.about.span;
+        types
+            .unify(argument, parameter)
+            .map_err(|it| it.diagnostic(types, span, &has, "but within its own group it must be"))
+    })
+}
+
+/// Every variable in the type of a public method is a parameter's or self's, and none is weak.
+fn check_variables(types: &Types, class: &ClassDeclaration) -> Result<()> {
+    let mut bound = types.variables(&class.parameters);
+    bound.extend(types.open_rest(types.expand(class.body.self_type)));
+    let self_type = types.expand(class.body.self_type);
+    let is_loose = |ty: Type| !bound.contains(&ty) && types.is_generic(ty);
+    let public = class.body.methods.iter().filter(|method| !method.private);
+    if let Some(loose) = types.variables(&[self_type]).into_iter().find(|&ty| is_loose(ty)) {
+        let mentions = |ty| {
+            let mut found = false;
+            types.walk(&[ty], |node, _| {
+                found |= node == loose;
+                node != self_type
+            });
+            found
+        };
+        let mut error = Diagnostic::error(class.about.span, "Some type variables are unbound in this class's type.");
+        if let Some(method) = public.into_iter().find(|method| mentions(method.ty)) {
+            let mut printer = Printer::new(types, &[method.ty]);
+            let (ty, loose) = (printer.ty(method.ty), printer.name(loose));
+            error = error.note(format!("The method {} has type {ty} where {loose} is unbound.", method.name));
+        }
+        return Err(error.note("Annotate the method, make it polymorphic, or give the class a type parameter."));
+    }
+    if types.variables(&all_types(class)).into_iter().any(|ty| !types.is_generic(ty)) {
+        let message = "The type of this class has type variables that cannot be generalized.";
+        return Err(Diagnostic::error(class.about.span, message));
+    }
+    Ok(())
+}
+
+/// Finds the least variances that fit the group's object types.
+fn settle_variance(types: &Types, classes: &mut [DeclaredClass]) {
+    let set = |class: &mut DeclaredClass, variance: Vec<Variance>| {
+        Arc::make_mut(&mut class.declaration).variance.clone_from(&variance);
+        Arc::make_mut(&mut class.object).variance = variance;
+        types.declare_type(class.declaration.object, class.object.clone());
+    };
+    classes.iter_mut().for_each(|class| set(class, vec![Variance::UNUSED; class.object.parameters.len()]));
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for class in classes.iter_mut().filter(|class| !class.object.parameters.is_empty()) {
+            let places: Vec<_> = class.object.manifest.iter().map(|&ty| (ty, Variance::COVARIANT)).collect();
+            let found = declare::infer_variance(types, &class.object.parameters, &places);
+            let found: Vec<Variance> = found.iter().zip(&class.object.variance).map(|(a, &b)| a.union(b)).collect();
+            changed |= found != class.object.variance;
+            set(class, found);
+        }
+    }
+}
+
+fn check_self_coercion(types: &Types, class: &ClassDeclaration, span: Span) -> Result<()> {
+    let class = super::instance(types, class);
+    let object = types.named(class.object, &class.parameters);
+    let holds = types.subtype(class.body.self_type, object).is_ok();
+    if holds && types.open_rest(types.expand(class.body.self_type)).is_some() {
+        return Ok(());
+    }
+    let message = format!("The type of self cannot be coerced to {}, the type of its class.", types.show(object));
+    Err(Diagnostic::error(span, message).note("The type of self occurs contravariantly in it, as in a binary method."))
+}

@@ -1,0 +1,98 @@
+//! Whether a class has a class type, which may hide its concrete private methods and instance variables.
+
+use pannier_syntax::{Name, Span};
+
+use super::members::find;
+use crate::declaration::{ClassDeclaration, ClassMember};
+use crate::types::{Mismatch, Type, Types};
+
+/// Two types that have to match, and what they are the types of.
+pub(super) struct Pair {
+    pub given: Type,
+    pub wanted: Type,
+    of: Part,
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Parameter,
+    Argument,
+    Member(&'static str, Name),
+    Myself,
+}
+
+impl Pair {
+    pub fn explain(&self, types: &Types, mismatch: &Mismatch) -> String {
+        let has = match self.of {
+            Part::Parameter => "A type parameter is".to_owned(),
+            Part::Argument => "A parameter has type".to_owned(),
+            Part::Member(kind, name) => format!("The {kind} {name} has type"),
+            Part::Myself => "Self has type".to_owned(),
+        };
+        mismatch.diagnostic(types, Span::default(), &has, "but is expected to have type").message
+    }
+}
+
+pub fn includes(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<(), String> {
+    if given.is_virtual && !wanted.is_virtual {
+        return Err("A virtual class cannot be declared concrete.".to_owned());
+    }
+    let pairs = pairs(given, wanted)?;
+    let all: Vec<(Type, Type)> = pairs.iter().map(|pair| (pair.given, pair.wanted)).collect();
+    types.all_more_general(&all).map_err(|mismatch| {
+        let pair = pairs.iter().find(|pair| pair.given == mismatch.found).unwrap_or(&pairs[0]);
+        pair.explain(types, &mismatch)
+    })
+}
+
+pub fn equal(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<(), String> {
+    includes(types, given, wanted).and_then(|()| includes(types, wanted, given))
+}
+
+/// Checks all but the types, and gives those.
+pub(super) fn pairs(given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<Vec<Pair>, String> {
+    if given.parameters.len() != wanted.parameters.len() {
+        return Err("They have different numbers of type parameters.".to_owned());
+    }
+    if !given.arguments.iter().map(|it| it.0).eq(wanted.arguments.iter().map(|it| it.0)) {
+        return Err("Their parameters differ in number or in labels.".to_owned());
+    }
+    let pair = |of| move |(&given, &wanted): (&Type, &Type)| Pair { given, wanted, of };
+    let mut pairs: Vec<Pair> = given.parameters.iter().zip(&wanted.parameters).map(pair(Part::Parameter)).collect();
+    pairs.extend(given.arguments.iter().zip(&wanted.arguments).map(|(a, b)| (&a.1, &b.1)).map(pair(Part::Argument)));
+    members("method", &given.body.methods, &wanted.body.methods, &mut pairs)?;
+    members("instance variable", &given.body.variables, &wanted.body.variables, &mut pairs)?;
+    if let Some(method) = given
+        .body
+        .methods
+        .iter()
+        .find(|given| !given.private && find(&wanted.body.methods, given.name).is_none_or(|wanted| wanted.private))
+    {
+        return Err(format!("The public method {} cannot be hidden or become private.", method.name));
+    }
+    pairs.push(Pair { given: given.body.self_type, wanted: wanted.body.self_type, of: Part::Myself });
+    Ok(pairs)
+}
+
+fn members(
+    kind: &'static str,
+    given: &[ClassMember],
+    wanted: &[ClassMember],
+    pairs: &mut Vec<Pair>,
+) -> Result<(), String> {
+    for wanted in wanted {
+        let name = wanted.name;
+        let given = find(given, name).ok_or_else(|| format!("The class has no {kind} {name}."))?;
+        if given.is_virtual && !wanted.is_virtual {
+            return Err(format!("The virtual {kind} {name} cannot become concrete."));
+        }
+        if wanted.mutable && !given.mutable {
+            return Err(format!("The {kind} {name} is not mutable."));
+        }
+        pairs.push(Pair { given: given.ty, wanted: wanted.ty, of: Part::Member(kind, name) });
+    }
+    match given.iter().find(|given| given.is_virtual && find(wanted, given.name).is_none()) {
+        Some(hidden) => Err(format!("The virtual {kind} {} cannot be hidden.", hidden.name)),
+        None => Ok(()),
+    }
+}
