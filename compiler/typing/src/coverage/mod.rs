@@ -1,0 +1,239 @@
+//! Checks that a match covers every value, and that each of its arms can be selected.
+//!
+//! The checks work on patterns alone and suppose that every constructor has values. Where that may be false, as with
+//! GADTs, they ask the type checker whether an example of what is left can be typed.
+
+mod ambiguity;
+mod example;
+mod matrix;
+mod missing;
+mod shape;
+mod show;
+mod usefulness;
+
+use matrix::{Matrix, Row};
+use pannier_syntax::{Diagnostic, Span, Warning, Warnings, deep};
+use shape::{Binding, ShapeId, Shapes, WILDCARD};
+
+use crate::tree::{Expr, Pattern, PatternKind, Tag};
+use crate::types::{Path, Types};
+
+#[derive(Clone, Copy)]
+pub struct Arm<'p> {
+    pub pattern: &'p Pattern,
+    pub guard: Option<&'p Expr>,
+    /// Its body is `.`.
+    pub refutation: bool,
+}
+
+/// How hard the type checker should try to show that an example has no values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    AsWritten,
+    /// Also try the constructors that each wildcard could stand for.
+    SplitWildcards,
+}
+
+pub struct Coverage<'a> {
+    pub types: &'a Types<'a>,
+    pub warnings: Warnings,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// The part of an example that values of the subject's type can match, if there is any.
+    pub inhabit: &'a mut dyn FnMut(&Pattern, Effort) -> Option<Pattern>,
+}
+
+/// A value that gets past some arms, in words.
+struct Escape {
+    pattern: Pattern,
+    remark: Option<&'static str>,
+}
+
+/// Whether the pattern plainly matches everything, as nearly all those of `let` and `fun` do.
+fn is_trivial(pattern: &Pattern) -> bool {
+    match &pattern.kind {
+        PatternKind::Any | PatternKind::Variable(_) => true,
+        PatternKind::Tuple(parts) => parts.iter().all(|part| deep(|| is_trivial(part))),
+        _ => false,
+    }
+}
+
+/// The rows of the arms that take every value that they match.
+fn unguarded_rows(matrix: &mut Matrix, arms: &[Arm], roots: &[ShapeId], keep: impl Fn(ShapeId) -> bool) -> Vec<Row> {
+    let unguarded = (0..arms.len()).filter(|arm| arms[*arm].guard.is_none() && keep(roots[*arm]));
+    unguarded.map(|arm| matrix.row(arm, roots[arm])).collect()
+}
+
+impl Coverage<'_> {
+    fn warn(&mut self, warning: Warning, span: Span, message: impl Into<String>) {
+        self.diagnostics.extend(self.warnings.report(warning, span, message));
+    }
+
+    /// A value of the subject's type that `wanted` matches and `rows` do not. `model` is any pattern of that type.
+    fn escape(
+        &mut self,
+        matrix: &mut Matrix,
+        rows: &[Row],
+        (wanted, model): (ShapeId, &Pattern),
+        effort: Effort,
+    ) -> Option<Escape> {
+        missing::find(matrix, rows, wanted, &mut |example| {
+            let pattern = example.pattern.unwrap_or(Pattern { kind: PatternKind::Any, ty: model.ty, span: model.span });
+            (self.inhabit)(&pattern, effort).map(|pattern| Escape { pattern, remark: example.remark })
+        })
+    }
+
+    /// Whether every value selects an arm. Warns if not, or if that would stay so when a type gains a constructor.
+    pub fn is_exhaustive(&mut self, arms: &[Arm], span: Span) -> bool {
+        let check_fragility = self.warnings.is_enabled(Warning::FragileMatch);
+        let takes_all = |arm: &Arm| arm.guard.is_none() && is_trivial(arm.pattern);
+        let Some(first) = arms.first().filter(|_| check_fragility || !arms.iter().any(takes_all)) else { return true };
+
+        let mut shapes = Shapes::new();
+        let roots: Vec<ShapeId> = arms.iter().map(|arm| shapes.add(arm.pattern)).collect();
+        let matrix = &mut Matrix::new(self.types, &shapes);
+        let rows = unguarded_rows(matrix, arms, &roots, |_| true);
+        if missing::covers(matrix, &rows) {
+            if check_fragility {
+                self.check_fragility(matrix, &rows, span);
+            }
+            return true;
+        }
+        let effort = if arms.len() == 1 { Effort::SplitWildcards } else { Effort::AsWritten };
+        let Some(escape) = self.escape(matrix, &rows, (WILDCARD, first.pattern), effort) else { return true };
+
+        let mut lines = vec!["this pattern-matching is not exhaustive.".to_owned()];
+        if rows.is_empty() {
+            lines.push("All clauses in this pattern-matching are guarded.".to_owned());
+        } else {
+            lines.push("Here is an example of a case that is not matched:".to_owned());
+            lines.push(show::show(&escape.pattern));
+            lines.extend(escape.remark.map(str::to_owned));
+            if guard_may_match(arms, &escape.pattern) {
+                lines.push("(However, some guarded clause may match this value.)".to_owned());
+            }
+        }
+        self.warn(Warning::PartialMatch, span, lines.join("\n"));
+        false
+    }
+
+    fn check_fragility(&mut self, matrix: &mut Matrix, rows: &[Row], span: Span) {
+        let mut owners: Vec<Path> = Vec::new();
+        for test in matrix.shapes.tests() {
+            if let PatternKind::Construct(used, _) = &test.source.kind
+                && used.constructor.tag != Tag::Extension
+                && used.constructor.owner.predefined().is_none()
+                && !owners.contains(&used.constructor.owner)
+            {
+                owners.push(used.constructor.owner);
+            }
+        }
+        for owner in owners {
+            matrix.extended = Some(owner);
+            if missing::covers(matrix, rows) {
+                let name = self.types.paths.show(owner);
+                let reason = format!("It will remain exhaustive when constructors are added to type {name}.");
+                self.warn(Warning::FragileMatch, span, format!("this pattern-matching is fragile.\n{reason}"));
+            }
+        }
+    }
+
+    /// Warns of arms and alternatives that are never selected, and of guards that may see the wrong side of an
+    /// or-pattern. Fails if a value reaches a refutation.
+    pub fn check_usefulness(&mut self, arms: &[Arm]) -> Result<(), Diagnostic> {
+        let warns =
+            [Warning::RedundantCase, Warning::AmbiguousVarInPatternGuard].map(|it| self.warnings.is_enabled(it));
+        let lone_and_trivial = matches!(arms, [arm] if is_trivial(arm.pattern));
+        if (lone_and_trivial || warns == [false; 2]) && !arms.iter().any(|arm| arm.refutation) {
+            return Ok(());
+        }
+        let mut shapes = Shapes::new();
+        let (mut roots, mut bindings) = (Vec::new(), Vec::new());
+        for arm in arms {
+            roots.push(shapes.add(arm.pattern));
+            bindings.push(std::mem::take(&mut shapes.bindings));
+        }
+        let matrix = &mut Matrix::new(self.types, &shapes);
+        let useful = usefulness::usefulness(matrix, arms, &roots);
+        let refines = |kind: &PatternKind| matches!(kind, PatternKind::Construct(it, _) if it.constructor.generalized);
+        let types_may_exclude =
+            self.warnings.is_enabled(Warning::UnreachableCase) && shapes.tests().any(|test| refines(&test.source.kind));
+
+        for (index, (arm, &root)) in arms.iter().zip(&roots).enumerate() {
+            if !useful.arms[index] {
+                if !arm.refutation {
+                    self.warn(Warning::RedundantCase, arm.pattern.span, "this match case is unused.");
+                }
+                continue;
+            }
+            let earlier = |matrix: &mut Matrix| {
+                unguarded_rows(matrix, &arms[..index], &roots, |other| shapes.overlap(other, root))
+            };
+            if arm.refutation || types_may_exclude {
+                matrix.step(|matrix| {
+                    let rows = earlier(matrix);
+                    self.check_reachability(matrix, &rows, arm, root)
+                })?;
+            }
+            for number in shapes[root].alternatives.clone() {
+                let alternative = &shapes.alternatives[number];
+                if !useful.alternatives[number] && alternative.enclosing.is_none_or(|outer| useful.alternatives[outer])
+                {
+                    self.warn(Warning::RedundantSubpat, alternative.source.span, "this sub-pattern is unused.");
+                }
+            }
+            if arm.guard.is_some() && !bindings[index].is_empty() {
+                let mut rows = earlier(matrix);
+                rows.push(matrix.row(index, root));
+                self.check_guard(matrix, &rows, arm, &bindings[index]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Asks the types whether anything that `earlier` rows let through can match `arm`.
+    fn check_reachability(
+        &mut self,
+        matrix: &mut Matrix,
+        earlier: &[Row],
+        arm: &Arm,
+        root: ShapeId,
+    ) -> Result<(), Diagnostic> {
+        let span = arm.pattern.span;
+        if arm.refutation {
+            let Some(escape) = self.escape(matrix, earlier, (root, arm.pattern), Effort::SplitWildcards) else {
+                return Ok(());
+            };
+            let example = show::show(&escape.pattern);
+            let reason = format!("Here is an example of a value that would reach it: {example}");
+            return Err(Diagnostic::error(span, format!("This match case could not be refuted.\n{reason}")));
+        }
+        if !earlier.is_empty() && self.escape(matrix, earlier, (root, arm.pattern), Effort::AsWritten).is_none() {
+            let advice = "Consider replacing it with a refutation case '<pat> -> .'";
+            self.warn(Warning::UnreachableCase, span, format!("this match case is unreachable.\n{advice}"));
+        }
+        Ok(())
+    }
+
+    /// `rows` ends with that of `arm`.
+    fn check_guard(&mut self, matrix: &mut Matrix, rows: &[Row], arm: &Arm, bindings: &[Binding]) {
+        let is_ambiguous = |&variable: &_| {
+            arm.guard.is_some_and(|guard| ambiguity::reads(guard, variable))
+                && ambiguity::is_ambiguous(matrix, rows, bindings, variable)
+        };
+        if ambiguity::movable_variables(bindings).iter().any(is_ambiguous) {
+            let message = "Ambiguous or-pattern variables under guard;\n\
+                a variable of the guard is in different places on different sides of the or-pattern.\n\
+                Only the first side that matches is used to evaluate the guard. Write the sides as separate cases.";
+            self.warn(Warning::AmbiguousVarInPatternGuard, arm.pattern.span, message);
+        }
+    }
+}
+
+fn guard_may_match(arms: &[Arm], example: &Pattern) -> bool {
+    let mut shapes = Shapes::new();
+    let example = shapes.add(example);
+    arms.iter().filter(|arm| arm.guard.is_some()).any(|arm| {
+        let guarded = shapes.add(arm.pattern);
+        shapes.overlap(guarded, example)
+    })
+}
