@@ -4,11 +4,17 @@
 //! a closed unit for code generation.
 
 pub mod ir;
+mod lower;
+mod matching;
+mod origin;
+mod pack;
 mod summary;
 
 use pannier_syntax::{Diagnostic, UnitPath};
 use serde::{Deserialize, Serialize};
 
+pub use origin::{EnclosingPack, Origin};
+pub use pack::describe_conversion;
 pub use summary::{Stamp, Summaries, Summary, SummaryKey};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -27,6 +27,8 @@ pub enum SummaryKey {
     Field(u32),
     /// Code, data or a slot that another entry names, which need not be an item.
     Symbol(Symbol),
+    /// What an instance unit captures, and what a pack applies.
+    Conversion,
 }
 
 /// Stands for an entry in a trace: a read still holds if the stamps are equal.
@@ -83,6 +85,7 @@ pub(crate) enum Entry {
     Value(Shape),
     Code(Code),
     Data(Contents),
+    Conversion(crate::pack::Conversion),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -109,14 +112,17 @@ impl Summary {
     pub(crate) fn new(mut entries: Vec<(SummaryKey, Entry)>, fields: Vec<Name>) -> Self {
         entries.sort_by_key(|&(key, _)| key);
         let mut summary = Self { rows: Vec::with_capacity(entries.len()), fields, encoded: Vec::new() };
-        for (key, entry) in entries {
-            let bytes = postcard::to_stdvec(&entry).expect("compiler data has a known length");
-            let arity = if let Entry::Code(code) = &entry { Some(code.arity) } else { None };
-            let stamp = Stamp { fingerprint: Fingerprint::of_bytes(&bytes), arity };
-            summary.encoded.extend(bytes);
-            summary.rows.push(Row { key, stamp, end: summary.encoded.len() as u32, decoded: Some(entry).into() });
-        }
+        entries.into_iter().for_each(|(key, entry)| summary.push(key, entry));
         summary
+    }
+
+    /// Adds an entry whose key is greater than all the others.
+    pub(crate) fn push(&mut self, key: SummaryKey, entry: Entry) {
+        let bytes = postcard::to_stdvec(&entry).expect("compiler data has a known length");
+        let arity = if let Entry::Code(code) = &entry { Some(code.arity) } else { None };
+        let stamp = Stamp { fingerprint: Fingerprint::of_bytes(&bytes), arity };
+        self.encoded.extend(bytes);
+        self.rows.push(Row { key, stamp, end: self.encoded.len() as u32, decoded: Some(entry).into() });
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -157,6 +163,7 @@ impl Summary {
                 format!("{unit}.{}", self.fields[index as usize])
             }
             SummaryKey::Field(_) | SummaryKey::Instantiator => unit.to_string(),
+            SummaryKey::Conversion => return format!("{unit} changed which parameters and members it uses"),
         };
         let now = self.stamp(key);
         let change = match () {

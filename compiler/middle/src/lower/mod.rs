@@ -1,0 +1,25 @@
+//! From the typed tree to the IR, with ocamlopt's order of evaluation.
+//!
+//! Lowering is naive on purpose: numbers are boxed, calls are to unknown closures and constants are allocations. The
+//! optimiser removes all that, with more to go on.
+
+pub(crate) mod call;
+mod cases;
+mod class;
+mod context;
+mod data;
+mod expression;
+pub(crate) mod flow;
+pub(crate) mod function;
+pub(crate) mod module;
+mod object;
+mod primitive;
+mod recursion;
+pub(crate) mod recursive_module;
+pub(crate) mod representation;
+pub(crate) mod suspension;
+mod tail_cons;
+mod unit;
+
+pub(crate) use context::Context;
+pub(crate) use unit::unit;

@@ -1,0 +1,175 @@
+//! Writes the IR of a primitive whose operands have been evaluated.
+
+use pannier_typing::tree::ValueKind;
+
+use super::catalogue::{AtomicOp, Bounds, BoxedOp, Direction, Operation, width};
+use crate::ir::{
+    Access, ArrayKind, Atom, Builder, Comparison, End, Foreign, IntOp, Mutability, Number, Op, Primitive, Repr,
+};
+use crate::lower::representation::{array_kind, number, repr};
+use crate::lower::{Context, suspension};
+
+/// `kinds` are those of the parameters and then of the result, as far as they are known.
+pub fn expand(cx: &mut Context<'_>, operation: Operation, kinds: &[ValueKind], operands: &[Atom]) -> Atom {
+    let kind = |index: usize| kinds.get(index).copied().unwrap_or_default();
+    let unchecked = cx.options.unchecked;
+    let is_checked = |bounds| bounds == Bounds::Checked && !unchecked;
+    let ir = &mut cx.ir;
+    match operation {
+        Operation::Identity => operands[0],
+        Operation::Constant(value) => Atom::Int(value),
+        Operation::Instruction(read @ Primitive::Field(..), _) => {
+            ir.bind(repr(kind(1)), Op::Primitive(read, operands.into()))
+        }
+        Operation::Instruction(primitive, words) => ir.on_values(primitive, words, operands),
+        Operation::WithConstant(op, constant) => ir.primitive(Primitive::Int(op), &[operands[0], Atom::Int(constant)]),
+        Operation::Negate => ir.primitive(Primitive::Int(IntOp::Sub), &[Atom::Int(0), operands[0]]),
+        Operation::Boxed(number, op) => boxed(ir, number, op, operands),
+        Operation::Step(step) => {
+            add_to(ir, operands[0], Atom::Int(step));
+            Atom::UNIT
+        }
+        Operation::Compare(comparison) => compare(ir, comparison, kind(0), operands),
+        Operation::SetField(index) => {
+            ir.primitive(Primitive::SetField { index, immediate: kind(1) == ValueKind::Immediate }, operands)
+        }
+        Operation::Element(direction, bounds, fixed) => {
+            if is_checked(bounds) {
+                let length = ir.primitive(Primitive::ArrayLength, &operands[..1]);
+                ir.primitive(Primitive::CheckBound, &[operands[1], length]);
+            }
+            match (direction, fixed.unwrap_or(array_kind(kind(0)))) {
+                (Direction::Get, ArrayKind::Value) => {
+                    ir.bind(repr(kind(2)), Op::Primitive(Primitive::ArrayGet(ArrayKind::Value), operands.into()))
+                }
+                (Direction::Get, array) => ir.on_values(Primitive::ArrayGet(array), Number::Float, operands),
+                (Direction::Set, array) => ir.on_values(Primitive::ArraySet(array), Number::Float, operands),
+            }
+        }
+        Operation::Bytes(direction, bounds, access) => bytes(ir, direction, is_checked(bounds), access, operands),
+        Operation::Atomic(op) => atomic(cx, op, operands),
+        Operation::Apply { function } => ir.call(operands[function], &[operands[1 - function]]),
+        Operation::Raise => cx.joined(Repr::Value, |cx, _| End::Raise(operands[0], cx.ir.span)),
+        Operation::Force => suspension::force(cx, operands[0]),
+        Operation::Location(location) => {
+            let here = location.value(cx);
+            operands.first().map_or(here, |&operand| cx.ir.block(0, &[here, operand]))
+        }
+        Operation::Runtime(name) => ir.runtime(name, &[Atom::UNIT]),
+        Operation::Bigarray(verb, suffix) => ir.runtime(&format!("caml_ba_{verb}{suffix}"), operands),
+        Operation::Unsupported(_) => Atom::UNIT,
+    }
+}
+
+fn boxed(ir: &mut Builder, number: Number, op: BoxedOp, operands: &[Atom]) -> Atom {
+    let is_float = number == Number::Float;
+    let word = match op {
+        BoxedOp::Arithmetic(op @ (IntOp::ShiftLeft | IntOp::ShiftRight | IntOp::ShiftRightUnsigned)) => {
+            let count = ir.primitive(Primitive::UntagInt, &operands[1..]);
+            return ir.on_values(Primitive::Word(op, width(number)), number, &[operands[0], count]);
+        }
+        BoxedOp::Arithmetic(op) => return ir.on_values(Primitive::Word(op, width(number)), number, operands),
+        BoxedOp::Negate => {
+            return ir.on_values(Primitive::Word(IntOp::Sub, width(number)), number, &[Atom::Word(0), operands[0]]);
+        }
+        BoxedOp::ToFloat => return ir.on_values(Primitive::WordToFloat, number, operands),
+        BoxedOp::ToInt => {
+            let raw = ir.unboxed(number, operands[0]);
+            let word = if is_float { ir.primitive(Primitive::FloatToWord, &[raw]) } else { raw };
+            return ir.primitive(Primitive::TagInt, &[word]);
+        }
+        BoxedOp::OfInt => ir.primitive(Primitive::UntagInt, operands),
+        BoxedOp::From(other) => ir.unboxed(other, operands[0]),
+        BoxedOp::OfFloat => {
+            let float = ir.unboxed(Number::Float, operands[0]);
+            ir.primitive(Primitive::FloatToWord, &[float])
+        }
+    };
+    let raw = match number {
+        Number::Float => ir.primitive(Primitive::WordToFloat, &[word]),
+        Number::Int32 => ir.primitive(Primitive::Extend32, &[word]),
+        Number::Int64 | Number::Nativeint => word,
+    };
+    ir.boxed(number, raw)
+}
+
+/// Adds to the integer in a block's first field, and gives what was there.
+fn add_to(ir: &mut Builder, block: Atom, amount: Atom) -> Atom {
+    let before = ir.bind(Repr::Int, Op::Primitive(Primitive::Field(0, Mutability::Mutable), [block][..].into()));
+    let after = ir.primitive(Primitive::Int(IntOp::Add), &[before, amount]);
+    ir.primitive(Primitive::SetField { index: 0, immediate: true }, &[block, after]);
+    before
+}
+
+fn compare(ir: &mut Builder, comparison: Option<Comparison>, kind: ValueKind, operands: &[Atom]) -> Atom {
+    let mut call = |name: &str, no_alloc| {
+        ir.bind(Repr::Int, Op::Foreign(Foreign { name: name.into(), no_alloc }, operands.into()))
+    };
+    match (kind, number(kind), comparison) {
+        (ValueKind::Immediate, ..) => {
+            ir.primitive(comparison.map_or(Primitive::IntOrder, Primitive::IntCompare), operands)
+        }
+        (_, Some(Number::Float), _) => {
+            ir.on_values(comparison.map_or(Primitive::FloatOrder, Primitive::FloatCompare), Number::Float, operands)
+        }
+        (_, Some(number), _) => {
+            ir.on_values(comparison.map_or(Primitive::WordOrder, Primitive::WordCompare), number, operands)
+        }
+        (ValueKind::String | ValueKind::Bytes, _, None) => call("caml_string_compare", true),
+        (ValueKind::String | ValueKind::Bytes, _, Some(Comparison::Equal)) => call("caml_string_equal", true),
+        (ValueKind::String | ValueKind::Bytes, _, Some(Comparison::NotEqual)) => {
+            let equal = call("caml_string_equal", true);
+            ir.primitive(Primitive::Not, &[equal])
+        }
+        (ValueKind::String | ValueKind::Bytes, _, Some(comparison)) => {
+            let order = call("caml_string_compare", true);
+            ir.primitive(Primitive::IntCompare(comparison), &[order, Atom::Int(0)])
+        }
+        (.., None) => call("caml_compare", false),
+        (.., Some(Comparison::Equal)) => call("caml_equal", false),
+        (.., Some(Comparison::NotEqual)) => call("caml_notequal", false),
+        (.., Some(Comparison::Less)) => call("caml_lessthan", false),
+        (.., Some(Comparison::LessEqual)) => call("caml_lessequal", false),
+        (.., Some(Comparison::Greater)) => call("caml_greaterthan", false),
+        (.., Some(Comparison::GreaterEqual)) => call("caml_greaterequal", false),
+    }
+}
+
+fn bytes(ir: &mut Builder, direction: Direction, checked: bool, access: Access, operands: &[Atom]) -> Atom {
+    let (size, number) = match access {
+        Access::Bits8 => (1, Number::Int64),
+        Access::Bits16 => (2, Number::Int64),
+        Access::Bits32 => (4, Number::Int32),
+        Access::Bits64 => (8, Number::Int64),
+    };
+    if checked {
+        let (first, length) = (operands[1], ir.primitive(Primitive::BytesLength, &operands[..1]));
+        ir.primitive(Primitive::CheckBound, &[first, length]);
+        if size > 1 {
+            let last = ir.primitive(Primitive::Int(IntOp::Add), &[first, Atom::Int(size - 1)]);
+            ir.primitive(Primitive::CheckBound, &[last, length]);
+        }
+    }
+    let primitive = if direction == Direction::Get { Primitive::BytesGet(access) } else { Primitive::BytesSet(access) };
+    ir.on_values(primitive, number, operands)
+}
+
+/// There is one domain, and nothing runs between these reads and writes.
+fn atomic(cx: &mut Context<'_>, op: AtomicOp, operands: &[Atom]) -> Atom {
+    let (cell, read) = (operands[0], Primitive::Field(0, Mutability::Mutable));
+    let write = Primitive::SetField { index: 0, immediate: false };
+    match op {
+        AtomicOp::FetchAndAdd => add_to(&mut cx.ir, cell, operands[1]),
+        AtomicOp::Exchange => {
+            let before = cx.ir.primitive(read, &[cell]);
+            cx.ir.primitive(write, operands);
+            before
+        }
+        AtomicOp::CompareAndSet => {
+            let before = cx.ir.primitive(read, &[cell]);
+            let same = cx.ir.primitive(Primitive::IntCompare(Comparison::Equal), &[before, operands[1]]);
+            cx.choose(same, |cx| cx.ir.primitive(write, &[cell, operands[2]]), |_| Atom::UNIT);
+            same
+        }
+    }
+}

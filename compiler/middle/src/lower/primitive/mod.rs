@@ -1,0 +1,106 @@
+//! `external`s: the `%` primitives that the compiler implements, and calls of C functions.
+
+mod catalogue;
+mod expand;
+mod location;
+
+use pannier_syntax::Diagnostic;
+use pannier_typing::tree::{self, Expr, ExprKind, Tag, Type, ValueKind};
+
+use super::expression::{effect, right_to_left};
+use super::flow::{self, Next};
+use super::{Context, function};
+use crate::ir::{Atom, End, Foreign, FunctionKind, Number, Passing, Repr};
+use catalogue::Operation;
+
+/// Whether the primitive only raises its one argument.
+pub fn raises(name: &str) -> bool {
+    matches!(name, "%raise" | "%reraise" | "%raise_notrace")
+}
+
+/// An `external` of type `ty` with exactly its arguments.
+pub fn applied<'t>(cx: &mut Context<'t>, external: &tree::Primitive, ty: Type, arguments: &[&'t Expr]) -> Atom {
+    let kinds = cx.typed.kinds.of_primitive(ty);
+    let mut short_circuit = |decisive, operands| {
+        cx.joined(Repr::Int, |cx, label| flow::short_circuit(cx, decisive, operands, Next::Jump(label)))
+    };
+    let kinds = match (external.name.as_str(), arguments) {
+        ("%sequand", &[left, right]) => return short_circuit(false, [left, right]),
+        ("%sequor", &[left, right]) => return short_circuit(true, [left, right]),
+        ("%ignore", &[operand]) => {
+            effect(cx, operand);
+            return Atom::UNIT;
+        }
+        // Only that very immediate is equal to a constant constructor.
+        ("%equal" | "%notequal", _) if arguments.iter().any(|it| is_constant_constructor(it)) => {
+            &[ValueKind::Immediate]
+        }
+        _ => kinds,
+    };
+    let operands = right_to_left(cx, arguments.iter().copied());
+    on_operands(cx, external, kinds, &operands)
+}
+
+/// An `external` of type `ty` as a value.
+pub fn unapplied(cx: &mut Context<'_>, external: &tree::Primitive, ty: Type) -> Atom {
+    let kinds = cx.typed.kinds.of_primitive(ty);
+    if external.parameters.is_empty() {
+        return on_operands(cx, external, kinds, &[]);
+    }
+    let name = (external.name.trim_start_matches('%').into(), FunctionKind::Plain);
+    function::made(cx, name, external.parameters.len(), |cx, operands| match (external.name.as_str(), operands) {
+        ("%apply", &[function, argument]) | ("%revapply", &[argument, function]) => {
+            End::TailCall(crate::ir::Call::new(function, &[argument]), cx.ir.span)
+        }
+        _ => End::value(on_operands(cx, external, kinds, operands)),
+    })
+}
+
+fn is_constant_constructor(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Construct(used, _) => matches!(used.constructor.tag, Tag::Constant(_)),
+        kind => matches!(kind, ExprKind::Variant(_, None)),
+    }
+}
+
+fn on_operands(cx: &mut Context<'_>, external: &tree::Primitive, kinds: &[ValueKind], operands: &[Atom]) -> Atom {
+    let name = external.name;
+    let problem = match (name.strip_prefix('%').map(catalogue::builtin), operands.len()) {
+        (None, _) => return foreign(cx, external, operands),
+        (Some(Some((Operation::Unsupported(what), _))), _) => {
+            format!("pannier does not support {what}, which {name} needs.")
+        }
+        (Some(Some((operation @ Operation::Location(_), _))), 0 | 1) => {
+            return expand::expand(cx, operation, kinds, operands);
+        }
+        (Some(Some((operation, arity))), given) if arity == given => {
+            return expand::expand(cx, operation, kinds, operands);
+        }
+        (Some(Some((_, arity))), given) => {
+            format!("The primitive {name} takes {arity} arguments, but its type gives it {given}.")
+        }
+        (Some(None), _) => format!("Unknown builtin primitive \"{name}\"."),
+    };
+    cx.diagnostics.push(Diagnostic::error(cx.ir.span, problem));
+    Atom::UNIT
+}
+
+fn foreign(cx: &mut Context<'_>, external: &tree::Primitive, operands: &[Atom]) -> Atom {
+    if let Some((operation, _)) = catalogue::foreign(&external.name).filter(|&(_, arity)| arity == operands.len()) {
+        return expand::expand(cx, operation, &[], operands);
+    }
+    let passing = |declared: tree::Passing| match declared {
+        tree::Passing::Value => Passing::Value,
+        tree::Passing::Untagged => Passing::Untagged,
+        tree::Passing::Float => Passing::Unboxed(Number::Float),
+        tree::Passing::Int32 => Passing::Unboxed(Number::Int32),
+        tree::Passing::Int64 => Passing::Unboxed(Number::Int64),
+        tree::Passing::Nativeint => Passing::Unboxed(Number::Nativeint),
+    };
+    let arguments: Vec<_> = operands.iter().zip(&external.parameters).map(|(&it, &how)| (it, passing(how))).collect();
+    cx.ir.foreign(
+        Foreign { name: external.native_name, no_alloc: external.noalloc },
+        &arguments,
+        passing(external.result),
+    )
+}

@@ -1,0 +1,93 @@
+//! A whole unit: a section for each item of a static one, or the function that makes an instance.
+
+use pannier_syntax::{Diagnostic, Name};
+use pannier_typing::tree::{Implementation, Item, Linkage, ModuleExpr, ModuleExprKind};
+
+use super::module::{self, Module, Path};
+use super::{Context, cases};
+use crate::ir::{Exports, Initialiser, Section};
+use crate::pack::{self, Conversion};
+use crate::{Options, Origin, Summaries};
+
+pub struct Lowered {
+    pub initialiser: Initialiser,
+    /// For an instance unit or a pack.
+    pub conversion: Option<Conversion>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn unit(typed: &Implementation, origin: &Origin<'_>, options: &Options, summaries: &dyn Summaries) -> Lowered {
+    let cx = &mut Context::new(typed, origin, *options, summaries);
+    cx.ir.span = typed.module.span;
+    let (path, mut sections) = (origin.printed_path(typed.unit), Vec::new());
+    let (exports, conversion) = match typed.linkage {
+        Linkage::Static => {
+            let module = top_level(cx, &typed.module, path.as_deref(), &mut sections);
+            let items = section(cx, "_".into(), &mut sections, |cx| {
+                typed.exports.iter().enumerate().map(|(index, &key)| (key, module.field(cx, index))).collect()
+            });
+            (Exports::Items(items), cx.pack.take().map(Conversion::of_static_pack))
+        }
+        Linkage::Instance => {
+            let convert = |cx: &mut _| pack::convert(cx, path.as_deref());
+            let (instantiator, conversion) = section(cx, typed.unit.name(), &mut sections, convert);
+            (
+                Exports::Instance { instantiator, fields: typed.exports.iter().map(|key| key.name).collect() },
+                Some(conversion),
+            )
+        }
+    };
+    // After an error, the code may use variables that nothing binds.
+    let failed = cx.diagnostics.iter().any(Diagnostic::is_fatal);
+    let (sections, exports) = if failed { (Vec::new(), Exports::Items(Vec::new())) } else { (sections, exports) };
+    let initialiser = Initialiser { sections, exports, supply: std::mem::take(&mut cx.ir.supply) };
+    Lowered { initialiser, conversion, diagnostics: std::mem::take(&mut cx.diagnostics) }
+}
+
+fn top_level<'t>(
+    cx: &mut Context<'t>,
+    module: &'t ModuleExpr,
+    path: Path<'_>,
+    sections: &mut Vec<Section>,
+) -> Module<'t> {
+    match &module.kind {
+        ModuleExprKind::Structure(items, fields) => {
+            for item in items {
+                section(cx, item_name(cx, item), sections, |cx| module::item(cx, item, path));
+            }
+            module::structure(cx, fields)
+        }
+        ModuleExprKind::Coerce(inner, coercion) => {
+            let inner = top_level(cx, inner, path, sections);
+            section(cx, "_".into(), sections, |cx| module::coerce(cx, inner, coercion))
+        }
+        _ => section(cx, "_".into(), sections, |cx| module::evaluate(cx, module, path)),
+    }
+}
+
+fn section<'t, R>(
+    cx: &mut Context<'t>,
+    name: Name,
+    sections: &mut Vec<Section>,
+    write: impl FnOnce(&mut Context<'t>) -> R,
+) -> R {
+    cx.item_start = cx.ir.supply.bound();
+    let (own, result) = cx.detached(write);
+    let statements = if cx.hoisted.is_empty() { own } else { cx.hoisted.drain(..).chain(own).collect() };
+    if !statements.is_empty() {
+        sections.push(Section { name, statements });
+    }
+    result
+}
+
+fn item_name(cx: &Context<'_>, item: &Item) -> Name {
+    let variable = match item {
+        Item::Evaluate(_) | Item::Include(..) => None,
+        Item::Values(bindings) => bindings.bindings.iter().find_map(|binding| cases::name_of(&binding.pattern)),
+        Item::Extension(variable) | Item::Rebind(variable, _) => Some(*variable),
+        Item::Module(variable, _) => *variable,
+        Item::RecursiveModules(modules) => modules.first().map(|module| module.variable),
+        Item::Classes(classes) => classes.first().map(|class| class.variable),
+    };
+    variable.map_or_else(|| "_".into(), |variable| cx.name(variable))
+}

@@ -1,0 +1,112 @@
+//! The body of a pack, which applies each member's instantiator once for each application of the pack.
+
+use pannier_syntax::{Diagnostic, Span, UnitPath};
+use pannier_typing::tree::{Pack, PackMember};
+use rustc_hash::FxHashMap;
+
+use super::{Body, Conversion};
+use crate::ir::{Atom, End, FunctionKind, Op, Repr};
+use crate::lower::recursive_module::{self, Member};
+use crate::lower::{Context, call, function, module};
+
+/// The pack's module: a functor if it has parameters, and else the one instance of a recursive pack.
+pub fn apply_members<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
+    if pack.parameters.is_empty() {
+        return instance(cx, pack);
+    }
+    function::made(cx, (cx.typed.unit.name(), FunctionKind::Functor), pack.parameters.len(), |cx, arguments| {
+        for (parameter, argument) in pack.parameters.iter().zip(arguments) {
+            if let (Some(parameter), Atom::Var(argument)) = (parameter, argument) {
+                cx.instances.bind(*parameter, *argument);
+            }
+        }
+        End::value(instance(cx, pack))
+    })
+}
+
+fn instance<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
+    let conversions: Vec<Conversion> = pack.members.iter().map(|member| conversion(cx, member.unit)).collect();
+    let order =
+        if pack.recursive { recursive_order(cx, pack, &conversions) } else { (0..pack.members.len()).collect() };
+    let placeholders: Vec<Option<Atom>> =
+        pack.members.iter().zip(&conversions).map(|(it, of)| placeholder(cx, it, of)).collect();
+    for &index in &order {
+        let member = &pack.members[index];
+        let block = instantiate(cx, member.unit, &conversions[index].captures);
+        if let (Some(shape), Some(placeholder)) = (&member.shape, placeholders[index]) {
+            recursive_module::patch(cx, shape, placeholder, block);
+        }
+        bind(cx, member, block);
+    }
+    let members = order.into_iter().map(|index| pack.members[index].unit).collect();
+    cx.pack = Some(Body { parameters: pack.parameters.clone(), recursive: pack.recursive, members });
+    module::block(cx, &pack.result, None)
+}
+
+fn conversion(cx: &mut Context<'_>, member: UnitPath) -> Conversion {
+    Conversion::read(cx.summaries, member).unwrap_or_else(|| {
+        let error =
+            Diagnostic::error(cx.ir.span, format!("{member} was not compiled as a member of {}.", cx.typed.unit));
+        cx.diagnostics.push(error.note("Compile it again for this pack."));
+        Conversion::default()
+    })
+}
+
+fn bind(cx: &mut Context<'_>, member: &PackMember, block: Atom) {
+    let var = cx.ir.var(Repr::Value);
+    cx.ir.push(&[var], Op::Define(member.name, block));
+    cx.instances.bind(member.unit, var);
+}
+
+fn instantiate(cx: &mut Context<'_>, member: UnitPath, captures: &[UnitPath]) -> Atom {
+    let instantiator = cx.ir.bind(Repr::Value, Op::Instantiator(member));
+    let arguments: Vec<Atom> = captures.iter().map(|&unit| cx.instances.get(unit, &mut cx.ir.supply).into()).collect();
+    let block = call::apply(cx, instantiator, if arguments.is_empty() { &[Atom::UNIT] } else { &arguments });
+    cx.ir.bind(Repr::Value, Op::Instance(member, block))
+}
+
+/// Binds a safe member of a recursive pack to its placeholder.
+fn placeholder(cx: &mut Context<'_>, member: &PackMember, conversion: &Conversion) -> Option<Atom> {
+    let shape = member.shape.as_ref()?;
+    let file = cx.ir.string(conversion.file.as_bytes());
+    let place = cx.ir.block(0, &[file, Atom::Int(1), Atom::Int(0)]);
+    let placeholder = recursive_module::placeholder(cx, shape, place);
+    bind(cx, member, placeholder);
+    Some(placeholder)
+}
+
+/// The order of `module rec`, unless it has none or is sure to fail.
+fn recursive_order(cx: &mut Context<'_>, pack: &Pack, conversions: &[Conversion]) -> Vec<usize> {
+    let indices: FxHashMap<UnitPath, usize> = pack.members.iter().map(|member| member.unit).zip(0..).collect();
+    let siblings = |units: &[UnitPath]| {
+        let mut found: Vec<usize> = units.iter().filter_map(|unit| indices.get(unit).copied()).collect();
+        found.sort_unstable();
+        found
+    };
+    let start = |index: usize| Span { file: conversions[index].file, start: 0, end: 0 };
+    let described = |index: usize| format!("{} ({})", pack.members[index].unit, conversions[index].file);
+    let member = |(member, conversion): (&PackMember, &Conversion)| Member {
+        is_safe: member.shape.is_some(),
+        names: siblings(&conversion.captures),
+    };
+    let members: Vec<Member> = pack.members.iter().zip(conversions).map(member).collect();
+    let order = recursive_module::order(&members).unwrap_or_else(|cycle| {
+        let names: Vec<String> = cycle.iter().map(|&index| described(index)).collect();
+        cx.diagnostics.push(recursive_module::unsafe_cycle(start(cycle[0]), &names));
+        Vec::new()
+    });
+    let mut initialised = vec![false; members.len()];
+    for &index in &order {
+        if let Some(callee) = siblings(&conversions[index].early_calls).into_iter().find(|&it| !initialised[it]) {
+            cx.diagnostics.push(too_early(start(index), &described(index), &described(callee)));
+        }
+        initialised[index] = true;
+    }
+    order
+}
+
+fn too_early(span: Span, caller: &str, callee: &str) -> Diagnostic {
+    Diagnostic::error(span, format!("{caller} calls a function of {callee} before that member is initialised."))
+        .note("The call would raise Undefined_recursive_module: a recursive pack initialises its safe members last, by name.")
+        .note("Move the call into a function or a lazy value, so that it runs when the whole pack is ready.")
+}

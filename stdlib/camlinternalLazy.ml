@@ -1,0 +1,45 @@
+(* A suspension is a block of one field, whose tag says what the field holds: the function to run, nothing while that
+   runs, or its result. Any other value stands for itself, already forced. *)
+
+type 'a t = 'a lazy_t
+
+exception Undefined
+
+type 'a cell = { mutable content : 'a }
+
+let running_tag = 244
+let suspended_tag = 246
+let forced_tag = 250
+
+external cell : 'a t -> 'b cell = "%identity"
+external cast : 'a -> 'b = "%identity"
+external tag : 'a t -> int = "caml_obj_tag" [@@noalloc]
+external set_tag : 'a t -> int -> unit = "caml_obj_set_tag" [@@noalloc]
+
+(* Marks the suspension as running, and lets go of its function so that what it captures can be collected. *)
+let start (suspension : 'a t) : unit -> 'a =
+  if tag suspension = running_tag then raise Undefined;
+  let work = (cell suspension).content in
+  (cell suspension).content <- cast ();
+  set_tag suspension running_tag;
+  work
+
+let finish suspension result =
+  (cell suspension).content <- result;
+  set_tag suspension forced_tag;
+  result
+
+let[@inline never] resume suspension =
+  let work = start suspension in
+  match work () with
+  | result -> finish suspension result
+  | exception failure ->
+      (cell suspension).content <- (fun () -> raise failure);
+      set_tag suspension suspended_tag;
+      raise failure
+
+let force_val (suspension : 'a t) : 'a =
+  let state = tag suspension in
+  if state = forced_tag then (cell suspension).content
+  else if state = suspended_tag || state = running_tag then finish suspension (start suspension ())
+  else cast suspension
