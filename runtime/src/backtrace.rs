@@ -13,6 +13,8 @@ const MAX_LENGTH: usize = 1024;
 static ADDRESSES: Global<RefCell<Vec<usize>>> = Global::new(RefCell::new(Vec::new()));
 /// The exception that `ADDRESSES` belongs to.
 static EXCEPTION: Global<Cell<Value>> = Global::new(Cell::new(Value::UNIT));
+/// Whether the next raise is that of `Printexc.raise_with_backtrace`.
+static RESTORED: Global<Cell<bool>> = Global::new(Cell::new(false));
 
 pub fn set_recording(on: bool) {
     if STATE.records_backtraces.replace(on) != on {
@@ -29,6 +31,7 @@ fn source_frames() -> impl Iterator<Item = frames::Frame> {
 /// Records the frames from the raise to the innermost handler.
 pub extern "C" fn record(exception: Value, continues: bool) {
     let mut addresses = ADDRESSES.borrow_mut();
+    let continues = RESTORED.take() || continues;
     if EXCEPTION.replace(exception) != exception || !continues {
         addresses.clear();
     }
@@ -86,6 +89,7 @@ extern "C" fn caml_get_exception_raw_backtrace(_: Value) -> Value {
 extern "C" fn caml_restore_raw_backtrace(exception: Value, backtrace: Value) -> Value {
     if STATE.records_backtraces.get() {
         EXCEPTION.set(exception);
+        RESTORED.set(true);
         *ADDRESSES.borrow_mut() = backtrace.fields().iter().map(|address| address.as_usize()).collect();
     }
     Value::UNIT

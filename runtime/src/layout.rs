@@ -146,13 +146,17 @@ pub mod symbol {
     pub const RAISE: &str = "caml_raise_new";
     /// `(exception)`: raises, continuing the backtrace.
     pub const RERAISE: &str = "caml_raise_again";
-    /// `(exception)`: raises, leaving the backtrace alone.
-    pub const RAISE_UNTRACED: &str = "caml_raise_untraced";
+    /// `()`: raises `Division_by_zero`.
+    pub const RAISE_DIVISION: &str = "caml_raise_division";
     /// `()`: raises `Invalid_argument "index out of bounds"`.
     pub const RAISE_BOUNDS: &str = "caml_raise_bounds";
     /// `(bytes)`: after a reservation has taken `r15` below the nursery, collects and repeats it. Keeps other registers.
     pub const COLLECT: &str = "caml_collect_and_reserve";
-    /// `(field address)`: records that a field now holds a young block. Keeps all registers.
+    /// `(header)`, through [`CALL_C`]: gives a block of the major heap with its fields unset. It never collects.
+    pub const ALLOCATE_LARGE: &str = "caml_allocate_large";
+    /// `(block)`: records which fields of such a block, now filled, hold young blocks.
+    pub const REMEMBER_ALL: &str = "caml_remember_young_fields";
+    /// `(field address)`: records that a field is about to hold a young block. Keeps all registers.
     pub const REMEMBER: &str = "caml_remember_field";
     /// `(slot address)`: makes a top-level slot, just filled, a root.
     pub const REGISTER_SLOT: &str = "caml_register_slot";
@@ -164,8 +168,6 @@ pub mod symbol {
     pub const APPLY: &str = "caml_apply_";
     /// The unary entry of every function of a tuple.
     pub const APPLY_TUPLE: &str = "caml_apply_tuple";
-    /// With its name appended: a predefined exception.
-    pub const EXCEPTION: &str = "caml_exn_";
     /// The 256 headers of the empty blocks, by tag.
     pub const ATOMS: &str = "caml_atoms";
 }

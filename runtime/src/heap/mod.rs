@@ -17,7 +17,7 @@ pub use finalisers::watch_custom;
 use major::MajorHeap;
 pub use remembered::remember;
 
-use crate::layout::{WORD, nursery};
+use crate::layout::{Header, WORD, nursery};
 use crate::settings::Settings;
 use crate::state::{Global, STATE};
 use crate::value::Value;
@@ -209,6 +209,16 @@ pub fn allocate_old(size: usize, tag: u8) -> Option<Value> {
     let block = heap.major.allocate(size, tag)?;
     heap.counters.major += (size + 1) * WORD;
     Some(block)
+}
+
+/// For generated code, which gives the collector its turn before each such allocation.
+#[unsafe(no_mangle)]
+extern "C" fn caml_allocate_large(header: Header) -> Value {
+    let block = allocate_old(header.size(), header.tag()).unwrap_or_else(|| fail::fatal("out of memory"));
+    if heap().major_is_due() {
+        request_collection();
+    }
+    block
 }
 
 pub fn counters() -> Counters {

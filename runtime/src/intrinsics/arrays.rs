@@ -19,7 +19,8 @@ fn checked_length(length: Value, function: &str) -> usize {
 }
 
 /// Applies the write barrier to a fresh block whose fields were copied in.
-pub(super) fn remember_young_fields(block: Value) {
+#[unsafe(export_name = "caml_remember_young_fields")]
+pub(super) extern "C" fn remember_young_fields(block: Value) {
     if !block.is_young() && block.tag() < tag::NO_SCAN {
         let young = (block.first_scanned()..block.size()).filter(|&index| block.field(index).is_young());
         young.for_each(|index| heap::remember(block.slot(index)));

@@ -1,0 +1,137 @@
+//! Allocation in the nursery. One check reserves the memory for a whole run of allocations.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::isa::CallConv;
+use pannier_middle::ir::{Number, Op, Primitive, Statement};
+use pannier_runtime::layout::{Header, WORD, nursery, symbol, tag};
+use smallvec::{SmallVec, smallvec};
+
+use super::calls;
+use super::clif::{C, Values, offset};
+use super::frame::Frame;
+use crate::liveness;
+use crate::target::{self, Target};
+
+/// Nursery memory that has been checked for. The collector must not run before it is used up.
+#[derive(Default)]
+pub struct Reservation {
+    /// Absent for one statement that is too large for the nursery.
+    start: Option<Value>,
+    /// Blocks are cut from the end, so that they lie as if each had been allocated on its own.
+    words: usize,
+}
+
+/// The blocks that an operation allocates.
+fn headers(op: &Op) -> SmallVec<[Header; 2]> {
+    match op {
+        Op::Primitive(Primitive::Alloc(tag, _), fields) => smallvec![Header::new(fields.len(), *tag)],
+        Op::Primitive(Primitive::AllocFloats(_), fields) => smallvec![Header::new(fields.len(), tag::DOUBLE_ARRAY)],
+        Op::Primitive(Primitive::Box(Number::Float), _) => smallvec![Header::new(1, tag::DOUBLE)],
+        Op::Primitive(Primitive::Box(_), _) => smallvec![Header::new(2, tag::CUSTOM)],
+        Op::Closures(closures) => closures
+            .iter()
+            .map(|closure| Header::new(target::code_words(closure.arity) + closure.captures.len(), tag::CLOSURE))
+            .collect(),
+        _ => SmallVec::new(),
+    }
+}
+
+impl Reservation {
+    pub fn is_used_up(&self) -> bool {
+        self.words == 0
+    }
+
+    /// Reserves for the first statement, which allocates, and for those after it up to the next chance of a collection.
+    pub fn for_run(frame: &mut Frame, live: &[u32], statements: &[Statement]) -> Self {
+        let interrupts = |op: &Op| liveness::may_collect(op) || matches!(op, Op::Join(..) | Op::Try(_));
+        let run = statements.iter().map(|statement| &statement.op).take_while(|op| !interrupts(op));
+        let mut words = 0;
+        for headers in run.filter(|op| liveness::allocates(op)).map(headers) {
+            let total = words + headers.iter().map(|header| header.size() + 1).sum::<usize>();
+            if total > nursery::MAX_RESERVATION || headers.iter().any(|header| header.size() > nursery::MAX_SIZE) {
+                break;
+            }
+            words = total;
+        }
+        if words == 0 {
+            // Allocating large blocks never collects, so a token reservation gives the collector its turn first.
+            Self::new(frame, live, 1);
+            return Self::default();
+        }
+        Self::new(frame, live, words)
+    }
+
+    pub fn new(frame: &mut Frame, live: &[u32], words: usize) -> Self {
+        let (clif, bytes) = (&mut frame.clif, (words * WORD) as i64);
+        let top = clif.ins().get_pinned_reg(I64);
+        let start = clif.ins().iadd_imm_s(top, -bytes);
+        clif.ins().set_pinned_reg(start);
+        let fits = clif.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, start, nursery::START as i64);
+        let [enough, exhausted] = clif.branch(fits);
+
+        frame.clif.switch_to(enough);
+        let direct = frame.edge(live, Values::new());
+        frame.clif.switch_to(exhausted);
+        frame.clif.mark_cold();
+        let bytes = frame.clif.word(bytes);
+        frame.safepoint(live, false, |clif| {
+            clif.call(CallConv::PreserveAll, Target::Foreign(symbol::COLLECT), &[bytes], &[])
+        });
+        frame.merge(live, &mut [direct, frame.edge(live, Values::new())]);
+        Self { start: Some(frame.clif.ins().get_pinned_reg(I64)), words }
+    }
+
+    /// A block whose fields are still to be stored.
+    pub fn take(&mut self, frame: &mut Frame, header: Header) -> Value {
+        let clif = &mut frame.clif;
+        let bits = clif.word(header.0 as i64);
+        let Some(start) = self.start else {
+            let (stub, arguments) = calls::through_stub(clif, Target::Foreign(symbol::ALLOCATE_LARGE), &[bits]);
+            return clif.call(C, stub, &arguments, &[I64])[0];
+        };
+        self.words -= header.size() + 1;
+        clif.store(bits, start, offset(self.words));
+        clif.ins().iadd_imm_s(start, i64::from(offset(self.words + 1)))
+    }
+}
+
+pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &Statement) {
+    let blocks: Values = headers(&statement.op).into_iter().map(|header| reservation.take(frame, header)).collect();
+    frame.define_all(&statement.results, &blocks);
+    let fill = |frame: &mut Frame, block, constants: &[target::Constant], operands: &[_]| {
+        for (field, &constant) in constants.iter().enumerate() {
+            let value = frame.clif.constant(constant);
+            frame.clif.store(value, block, offset(field));
+        }
+        for (field, &operand) in (constants.len()..).zip(operands) {
+            let value = frame.value(operand);
+            frame.clif.store(value, block, offset(field));
+        }
+    };
+    match &statement.op {
+        Op::Closures(closures) => {
+            for (closure, &block) in closures.iter().zip(&blocks) {
+                let unscanned = closure.captures.iter().take_while(|capture| !capture.repr().is_value()).count();
+                let start: SmallVec<[_; 3]> = target::closure_start(closure.code, closure.arity, unscanned).collect();
+                fill(frame, block, &start, &closure.captures);
+            }
+        }
+        Op::Primitive(Primitive::Box(number), operands) => {
+            fill(
+                frame,
+                blocks[0],
+                target::custom_operations(*number).map(target::Constant::Address).as_slice(),
+                operands,
+            );
+        }
+        Op::Primitive(_, operands) => fill(frame, blocks[0], &[], operands),
+        _ => {}
+    }
+    if reservation.start.is_none() {
+        for block in blocks {
+            frame.clif.call(C, Target::Foreign(symbol::REMEMBER_ALL), &[block], &[]);
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! The primitives on integers, words and floats.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I16, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use pannier_middle::ir::{Access, Atom, Comparison, FloatOp, IntOp, Primitive, Width};
+use pannier_runtime::layout::symbol;
+
+use super::calls;
+use super::clif::Clif;
+use super::frame::{Frame, Held};
+
+/// Emits a primitive, unless it is one that touches memory.
+pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Option<Held> {
+    let test = |value| Held::Test { value, negated: false };
+    Some(match primitive {
+        Primitive::Int(op) => integer(frame, op, operands[0], operands[1]),
+        Primitive::Word(op, width) => Held::Plain(word(frame, op, width, operands[0], operands[1])),
+        Primitive::IntCompare(comparison) | Primitive::WordCompare(comparison) => {
+            let [a, b] = comparable(frame, operands);
+            test(frame.clif.ins().icmp(int_condition(comparison), a, b))
+        }
+        Primitive::IntOrder | Primitive::WordOrder => {
+            let [a, b] = comparable(frame, operands);
+            let signs = [IntCC::SignedGreaterThan, IntCC::SignedLessThan].map(|cc| frame.clif.ins().icmp(cc, a, b));
+            let order = frame.clif.ins().isub(signs[0], signs[1]);
+            Held::Untagged(frame.clif.ins().sextend(I64, order))
+        }
+        Primitive::Not => match frame.held(operands[0]) {
+            Held::Test { value, negated } => Held::Test { value, negated: !negated },
+            Held::Untagged(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 0)),
+            Held::Plain(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 1)),
+        },
+        Primitive::IsInt => {
+            let value = frame.value(operands[0]);
+            Held::Untagged(frame.clif.ins().band_imm_u(value, 1))
+        }
+        Primitive::SwapBytes(access) => swap_bytes(frame, access, operands[0]),
+        Primitive::UntagInt => Held::Plain(frame.untagged(operands[0])),
+        Primitive::Opaque => frame.held(operands[0]),
+        Primitive::FloatCompare(comparison) => {
+            let [a, b] = [frame.value(operands[0]), frame.value(operands[1])];
+            test(frame.clif.ins().fcmp(float_condition(comparison), a, b))
+        }
+        Primitive::FloatOrder => {
+            let [a, b] = [frame.value(operands[0]), frame.value(operands[1])];
+            Held::Untagged(float_order(&mut frame.clif, a, b))
+        }
+        Primitive::Float(op) => {
+            let [a, b] = [frame.value(operands[0]), frame.value(operands[1])];
+            let ins = frame.clif.ins();
+            Held::Plain(match op {
+                FloatOp::Add => ins.fadd(a, b),
+                FloatOp::Sub => ins.fsub(a, b),
+                FloatOp::Mul => ins.fmul(a, b),
+                FloatOp::Div => ins.fdiv(a, b),
+            })
+        }
+        _ => Held::Plain(unary(primitive)?(frame.value(operands[0]), frame)),
+    })
+}
+
+fn unary(primitive: Primitive) -> Option<fn(Value, &mut Frame) -> Value> {
+    Some(match primitive {
+        Primitive::TagInt => |x, frame| frame.tag(x),
+        Primitive::Extend32 => |x, frame| extend32(&mut frame.clif, x),
+        Primitive::FloatNegate => |x, frame| frame.clif.ins().fneg(x),
+        Primitive::FloatAbs => |x, frame| frame.clif.ins().fabs(x),
+        Primitive::FloatSqrt => |x, frame| frame.clif.ins().sqrt(x),
+        Primitive::WordToFloat => |x, frame| frame.clif.ins().fcvt_from_sint(F64, x),
+        Primitive::FloatToWord => |x, frame| truncate(&mut frame.clif, x),
+        Primitive::FloatToBits => |x, frame| frame.clif.ins().bitcast(I64, MemFlagsData::new(), x),
+        Primitive::BitsToFloat => |x, frame| frame.clif.ins().bitcast(F64, MemFlagsData::new(), x),
+        _ => return None,
+    })
+}
+
+fn int_condition(comparison: Comparison) -> IntCC {
+    match comparison {
+        Comparison::Equal => IntCC::Equal,
+        Comparison::NotEqual => IntCC::NotEqual,
+        Comparison::Less => IntCC::SignedLessThan,
+        Comparison::LessEqual => IntCC::SignedLessThanOrEqual,
+        Comparison::Greater => IntCC::SignedGreaterThan,
+        Comparison::GreaterEqual => IntCC::SignedGreaterThanOrEqual,
+    }
+}
+
+fn float_condition(comparison: Comparison) -> FloatCC {
+    match comparison {
+        Comparison::Equal => FloatCC::Equal,
+        Comparison::NotEqual => FloatCC::NotEqual,
+        Comparison::Less => FloatCC::LessThan,
+        Comparison::LessEqual => FloatCC::LessThanOrEqual,
+        Comparison::Greater => FloatCC::GreaterThan,
+        Comparison::GreaterEqual => FloatCC::GreaterThanOrEqual,
+    }
+}
+
+/// Two operands in one form. Tagging keeps order, so either will do.
+pub fn comparable(frame: &mut Frame, operands: &[Atom]) -> [Value; 2] {
+    let untagged = operands.iter().all(|&operand| frame.is_untagged(operand));
+    [operands[0], operands[1]].map(|operand| if untagged { frame.untagged(operand) } else { frame.value(operand) })
+}
+
+/// With `a` and `b` tagged, as `2a + 1` and `2b + 1`.
+fn integer(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
+    let commutes = matches!(op, IntOp::Add | IntOp::Mul | IntOp::And | IntOp::Or | IntOp::Xor);
+    let (a, b) = if commutes && matches!(a, Atom::Int(_)) { (b, a) } else { (a, b) };
+    if matches!(op, IntOp::Div | IntOp::Rem) {
+        return integer_division(frame, op, a, b);
+    }
+    if op == IntOp::And && frame.is_untagged(a) && frame.is_untagged(b) {
+        let [a, b] = [frame.untagged(a), frame.untagged(b)];
+        return Held::Untagged(frame.clif.ins().band(a, b));
+    }
+    let a = frame.value(a);
+    if let Atom::Int(n) = b
+        && let Some(result) = integer_with_constant(&mut frame.clif, op, a, n)
+    {
+        return Held::Plain(result);
+    }
+    let takes_untagged = matches!(op, IntOp::Mul | IntOp::ShiftLeft | IntOp::ShiftRight | IntOp::ShiftRightUnsigned);
+    let b = if takes_untagged { frame.untagged(b) } else { frame.value(b) };
+    let clif = &mut frame.clif;
+    let a = if matches!(op, IntOp::Mul | IntOp::ShiftLeft) { clif.ins().iadd_imm_s(a, -1) } else { a };
+    let result = machine_operation(clif, op, a, b);
+    Held::Plain(match op {
+        IntOp::And | IntOp::Or => result,
+        IntOp::Add => clif.ins().iadd_imm_s(result, -1),
+        IntOp::Sub | IntOp::Mul | IntOp::ShiftLeft => clif.ins().iadd_imm_s(result, 1),
+        _ => clif.ins().bor_imm_u(result, 1),
+    })
+}
+
+/// The operations in which a constant `n` absorbs the correction of the tag.
+fn integer_with_constant(clif: &mut Clif, op: IntOp, a: Value, n: i64) -> Option<Value> {
+    Some(match op {
+        IntOp::Add => clif.ins().iadd_imm_s(a, n << 1),
+        IntOp::Sub => clif.ins().iadd_imm_s(a, (n << 1).wrapping_neg()),
+        IntOp::Xor => clif.ins().bxor_imm_s(a, n << 1),
+        IntOp::ShiftLeft if (0..63).contains(&n) => return integer_with_constant(clif, IntOp::Mul, a, 1 << n),
+        IntOp::Mul => {
+            let product = multiply(clif, a, n);
+            clif.ins().iadd_imm_s(product, 1i64.wrapping_sub(n))
+        }
+        _ => return None,
+    })
+}
+
+fn multiply(clif: &mut Clif, a: Value, n: i64) -> Value {
+    if n.count_ones() == 1 {
+        clif.ins().ishl_imm_u(a, i64::from(n.trailing_zeros()))
+    } else {
+        clif.ins().imul_imm_s(a, n)
+    }
+}
+
+fn machine_operation(clif: &mut Clif, op: IntOp, a: Value, b: Value) -> Value {
+    let ins = clif.ins();
+    match op {
+        IntOp::Add => ins.iadd(a, b),
+        IntOp::Sub => ins.isub(a, b),
+        IntOp::Mul => ins.imul(a, b),
+        IntOp::Div => ins.sdiv(a, b),
+        IntOp::Rem => ins.srem(a, b),
+        IntOp::And => ins.band(a, b),
+        IntOp::Or => ins.bor(a, b),
+        IntOp::Xor => ins.bxor(a, b),
+        IntOp::ShiftLeft => ins.ishl(a, b),
+        IntOp::ShiftRight => ins.sshr(a, b),
+        IntOp::ShiftRightUnsigned => ins.ushr(a, b),
+    }
+}
+
+fn integer_division(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
+    let a = frame.untagged(a);
+    if let Atom::Int(divisor @ 2..) = b {
+        return Held::Untagged(divide_by_constant(&mut frame.clif, op, a, divisor));
+    }
+    let b = frame.untagged(b);
+    calls::check(frame, b, symbol::RAISE_DIVISION);
+    // 63-bit operands cannot overflow the machine's division, but `min_int / -1` needs the wrapping of a tag.
+    let result = machine_operation(&mut frame.clif, op, a, b);
+    if op == IntOp::Rem { Held::Untagged(result) } else { Held::Plain(frame.tag(result)) }
+}
+
+fn word(frame: &mut Frame, op: IntOp, width: Width, a: Atom, b: Atom) -> Value {
+    let mut a = frame.value(a);
+    let result = match (op, b) {
+        (IntOp::Div | IntOp::Rem, Atom::Word(divisor @ 2..)) => divide_by_constant(&mut frame.clif, op, a, divisor),
+        (IntOp::Div | IntOp::Rem, _) => {
+            let b = frame.value(b);
+            calls::check(frame, b, symbol::RAISE_DIVISION);
+            // The machine traps on the least word over -1, so that case is the negation over 1.
+            let clif = &mut frame.clif;
+            let is_minus_one = clif.ins().icmp_imm_s(IntCC::Equal, b, -1);
+            let [a, b] = [a, b].map(|operand| {
+                let negated = clif.ins().ineg(operand);
+                clif.ins().select(is_minus_one, negated, operand)
+            });
+            machine_operation(clif, op, a, b)
+        }
+        (IntOp::Mul, Atom::Word(n)) => multiply(&mut frame.clif, a, n),
+        _ => {
+            if (op, width) == (IntOp::ShiftRightUnsigned, Width::Bits32) {
+                let low = frame.clif.ins().ireduce(I32, a);
+                a = frame.clif.ins().uextend(I64, low);
+            }
+            let b = frame.value(b);
+            machine_operation(&mut frame.clif, op, a, b)
+        }
+    };
+    let keeps_sign_extension = matches!(op, IntOp::And | IntOp::Or | IntOp::Xor | IntOp::ShiftRight | IntOp::Rem);
+    if width == Width::Bits32 && !keeps_sign_extension { extend32(&mut frame.clif, result) } else { result }
+}
+
+/// For a divisor of 2 or more that is not a power of two: the multiplier, less 2^64, and the shift with which
+/// Granlund and Montgomery divide signed words.
+fn reciprocal(divisor: i64) -> (i64, i64) {
+    let bits = divisor.ilog2() + 1;
+    (((1u128 << (63 + bits)) / divisor as u128 + 1) as i64, i64::from(bits - 1))
+}
+
+fn divide_by_constant(clif: &mut Clif, op: IntOp, a: Value, divisor: i64) -> Value {
+    let sign = clif.ins().sshr_imm_u(a, 63);
+    let quotient = if divisor.count_ones() == 1 {
+        let shift = i64::from(divisor.trailing_zeros());
+        let towards_zero = clif.ins().ushr_imm_u(sign, 64 - shift);
+        let adjusted = clif.ins().iadd(a, towards_zero);
+        clif.ins().sshr_imm_u(adjusted, shift)
+    } else {
+        let (multiplier, shift) = reciprocal(divisor);
+        let multiplier = clif.word(multiplier);
+        let high = clif.ins().smulhi(a, multiplier);
+        let scaled = clif.ins().iadd(high, a);
+        let floor = clif.ins().sshr_imm_u(scaled, shift);
+        clif.ins().isub(floor, sign)
+    };
+    if op == IntOp::Div {
+        return quotient;
+    }
+    let multiple = multiply(clif, quotient, divisor);
+    clif.ins().isub(a, multiple)
+}
+
+fn extend32(clif: &mut Clif, word: Value) -> Value {
+    let low = clif.ins().ireduce(I32, word);
+    clif.ins().sextend(I64, low)
+}
+
+fn swap_bytes(frame: &mut Frame, access: Access, operand: Atom) -> Held {
+    let mut swapped = |ty, value: fn(&mut Frame, Atom) -> Value| {
+        let value = value(frame, operand);
+        let narrow = if ty == I64 { value } else { frame.clif.ins().ireduce(ty, value) };
+        frame.clif.ins().bswap(narrow)
+    };
+    match access {
+        Access::Bits8 => frame.held(operand),
+        Access::Bits16 => {
+            let swapped = swapped(I16, |frame, operand| frame.untagged(operand));
+            Held::Untagged(frame.clif.ins().uextend(I64, swapped))
+        }
+        Access::Bits32 => {
+            let swapped = swapped(I32, |frame, operand| frame.value(operand));
+            Held::Plain(frame.clif.ins().sextend(I64, swapped))
+        }
+        Access::Bits64 => Held::Plain(swapped(I64, |frame, operand| frame.value(operand))),
+    }
+}
+
+/// `(a > b) - (a < b) + (a is a number) - (b is a number)`.
+fn float_order(clif: &mut Clif, a: Value, b: Value) -> Value {
+    let tests =
+        [(FloatCC::GreaterThan, a, b), (FloatCC::LessThan, a, b), (FloatCC::Ordered, a, a), (FloatCC::Ordered, b, b)];
+    let [above, below, a_is_number, b_is_number] = tests.map(|(condition, x, y)| clif.ins().fcmp(condition, x, y));
+    let [numbers, nans] = [clif.ins().isub(above, below), clif.ins().isub(a_is_number, b_is_number)];
+    let order = clif.ins().iadd(numbers, nans);
+    clif.ins().sextend(I64, order)
+}
+
+/// As the processor converts for ocamlopt: a NaN or a float out of range gives the least word.
+fn truncate(clif: &mut Clif, x: Value) -> Value {
+    let saturated = clif.ins().fcvt_to_sint_sat(I64, x);
+    let limit = clif.ins().f64const(-(i64::MIN as f64));
+    let fits = clif.ins().fcmp(FloatCC::LessThan, x, limit);
+    let least = clif.word(i64::MIN);
+    clif.ins().select(fits, saturated, least)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::reciprocal;
+
+    #[test]
+    fn reciprocals_divide_exactly() {
+        for divisor in [3, 5, 6, 7, 10, 641, 1_000_000_007, (1 << 32) + 1, (1 << 62) - 1, i64::MAX] {
+            let (multiplier, shift) = reciprocal(divisor);
+            let near =
+                [0, divisor, -divisor, i64::MAX / divisor * divisor, i64::MIN / divisor * divisor, i64::MIN, i64::MAX];
+            for a in near.into_iter().flat_map(|n| [n.saturating_sub(1), n, n.saturating_add(1)]) {
+                let high = ((i128::from(a) * i128::from(multiplier)) >> 64) as i64;
+                assert_eq!((high.wrapping_add(a) >> shift) - (a >> 63), a / divisor, "{a} / {divisor}");
+            }
+        }
+    }
+}

@@ -1,0 +1,347 @@
+//! The walk over a function's body: statements in order, branches, join points, loops and handlers.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    self, BlockArg, BlockCall, ExceptionTableData, ExceptionTableItem, InstBuilder, JumpTableData, StackSlot, Value,
+};
+use pannier_middle::ir::closed::Function;
+use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Statement, Switch, Var};
+use pannier_runtime::layout::{Handler, symbol};
+use pannier_syntax::deep;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::allocation::{self, Reservation};
+use super::clif::{self, Clif, Notes, OCAML, Types, Values, type_of};
+use super::frame::{Edge, Frame, Held};
+use super::{arithmetic, calls, memory};
+use crate::liveness::{self, Disturbance, LiveSet, Liveness};
+use crate::target::{self, Target};
+
+/// A switch becomes a table if it has this many cases, and they fill this share of their range.
+const MIN_TABLE_CASES: usize = 5;
+const MAX_TABLE_ENTRIES_PER_CASE: i128 = 8;
+
+enum Destination {
+    Join { live: LiveSet, edges: Vec<Edge> },
+    Head(ir::Block),
+}
+
+struct Walk<'a> {
+    frame: Frame<'a>,
+    liveness: Liveness,
+    results: Types,
+    /// The labels in scope, each with the number of `Try`s around it.
+    labels: FxHashMap<Label, (Destination, usize)>,
+    /// The handler records, by depth, and how many are in use.
+    handlers: Vec<StackSlot>,
+    try_depth: usize,
+    /// The exceptions that handlers have bound. Raising one again continues its backtrace.
+    caught: FxHashSet<Var>,
+}
+
+/// Fills in `output`. Returns the notes on it and the area that holds its slots.
+pub fn translate(function: &Function, output: &mut ir::Function) -> (Notes, StackSlot) {
+    let parameters: Vec<_> = function.parameters.iter().chain(&function.closure).copied().collect();
+    let parameter_types: Types = parameters.iter().map(|parameter| type_of(parameter.repr)).collect();
+    let results: Types = function.results.iter().copied().map(type_of).collect();
+    output.signature = clif::signature(OCAML, &parameter_types, &results);
+
+    let mut walk = Walk {
+        frame: Frame::new(Clif::new(output), function.bound as usize),
+        liveness: Liveness::of(function),
+        results,
+        labels: FxHashMap::default(),
+        handlers: Vec::new(),
+        try_depth: 0,
+        caught: FxHashSet::default(),
+    };
+    let entry = walk.frame.clif.new_block();
+    walk.frame.clif.set_span(function.span);
+    walk.start_with_parameters(entry, &parameters);
+    walk.block(&function.body);
+    walk.frame.finish()
+}
+
+impl Walk<'_> {
+    fn start_with_parameters(&mut self, block: ir::Block, parameters: &[Var]) {
+        self.frame.clif.switch_to(block);
+        for &parameter in parameters {
+            let value = self.frame.clif.add_parameter(block, type_of(parameter.repr));
+            self.frame.define(parameter, Held::Plain(value));
+        }
+    }
+
+    /// Translates a block that others follow, which must find the variables where it did.
+    fn nested(&mut self, block: &Block) {
+        let mark = self.frame.mark();
+        deep(|| self.block(block));
+        self.frame.rewind(mark);
+    }
+
+    fn arm(&mut self, start: ir::Block, block: &Block) {
+        self.frame.clif.switch_to(start);
+        if matches!(block.end, End::Raise(..) | End::Unreachable) {
+            self.frame.clif.mark_cold();
+        }
+        self.nested(block);
+    }
+
+    fn block(&mut self, block: &Block) {
+        let mut reservation = Reservation::default();
+        for (position, statement) in block.statements.iter().enumerate() {
+            self.frame.clif.set_span(statement.span);
+            match &statement.op {
+                Op::Join(label, body) => {
+                    if !self.join(*label, body, &statement.results) {
+                        return;
+                    }
+                }
+                Op::Try(body) => self.try_body(statement, body),
+                op if liveness::allocates(op) => {
+                    if reservation.is_used_up() {
+                        let live = self.liveness.across(statement);
+                        reservation = Reservation::for_run(&mut self.frame, &live, &block.statements[position..]);
+                    }
+                    allocation::allocate(&mut self.frame, &mut reservation, statement);
+                }
+                _ => self.operation(statement),
+            }
+        }
+        self.end(&block.end);
+    }
+
+    fn operation(&mut self, statement: &Statement) {
+        let (frame, results) = (&mut self.frame, &statement.results[..]);
+        let types: Types = results.iter().map(|result| type_of(result.repr)).collect();
+        let live = if liveness::may_collect(&statement.op) { self.liveness.across(statement) } else { LiveSet::new() };
+        let values = match &statement.op {
+            Op::Call(call) => calls::call(frame, call, &live, &types),
+            Op::Foreign(foreign, operands) => calls::foreign(frame, *foreign, operands, &live, &types),
+            Op::Store(slot, value) => return memory::fill_slot(frame, *slot, *value),
+            Op::Primitive(Primitive::ArrayGet(ArrayKind::Generic), operands) => {
+                memory::generic_array_get(frame, operands, &live)
+            }
+            Op::Primitive(primitive, operands) => {
+                let held = arithmetic::compute(frame, *primitive, operands)
+                    .or_else(|| memory::access(frame, *primitive, operands, types.first().copied().unwrap_or(I64)));
+                if let Some(&result) = results.first() {
+                    let held = held.unwrap_or_else(|| frame.held(Atom::UNIT));
+                    frame.define(result, held);
+                }
+                return;
+            }
+            _ => unreachable!("closure conversion leaves no other operation"),
+        };
+        frame.define_all(results, &values);
+    }
+
+    /// Tells whether anything jumps to the label.
+    fn join(&mut self, label: Label, body: &Block, parameters: &[Var]) -> bool {
+        let destination = Destination::Join { live: self.liveness.at(label), edges: Vec::new() };
+        self.labels.insert(label, (destination, self.try_depth));
+        self.nested(body);
+        match self.labels.remove(&label) {
+            Some((Destination::Join { live, mut edges }, _)) if !edges.is_empty() => {
+                let values = self.frame.merge(&live, &mut edges);
+                self.frame.define_all(parameters, &values);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Translates the body, and goes on in the handler.
+    ///
+    /// Cranelift sees one `try_call`, of the stub that installs the handler. A raise may come from anywhere after it,
+    /// even from a stack overflow, which is sound because no Cranelift value is live into the handler.
+    fn try_body(&mut self, statement: &Statement, body: &Block) {
+        self.frame.protect(&self.liveness.across(statement));
+        let clif = &mut self.frame.clif;
+        if self.try_depth == self.handlers.len() {
+            self.handlers.push(clif.stack_area(size_of::<Handler>()));
+        }
+        let (current, start, handler) = (clif.current_block(), clif.new_block(), clif.new_block());
+        let record = clif.ins().stack_addr(I64, self.handlers[self.try_depth], 0);
+        let arguments = [record, clif.ins().get_exception_handler_address(I64, current, 0)];
+        let signature = clif.signature_for(OCAML, &arguments, &[]);
+        let push_handler = clif.callee(Target::Foreign(symbol::PUSH_HANDLER), signature);
+        let graph = &mut clif.function().dfg;
+        let normal = BlockCall::new(start, [], &mut graph.value_lists);
+        let raised = BlockCall::new(handler, [BlockArg::TryCallExn(0)], &mut graph.value_lists);
+        let table = graph.exception_tables.push(ExceptionTableData::new(
+            signature,
+            normal,
+            [ExceptionTableItem::Default(raised)],
+        ));
+        clif.ins().try_call(push_handler, &arguments, table);
+
+        clif.switch_to(start);
+        self.try_depth += 1;
+        self.nested(body);
+        self.try_depth -= 1;
+        self.frame.unprotect();
+
+        self.frame.clif.switch_to(handler);
+        let exception = self.frame.clif.add_parameter(handler, I64);
+        self.frame.define_all(&statement.results, &[exception]);
+        self.caught.extend(&statement.results);
+    }
+
+    /// Removes the handlers beyond the first `depth`.
+    fn leave_handlers(&mut self, depth: usize) {
+        if depth < self.try_depth {
+            let clif = &mut self.frame.clif;
+            let previous = clif.ins().stack_load(I64, I64, self.handlers[depth], offset_of!(Handler, previous) as i32);
+            let innermost = clif.address(Target::Foreign(symbol::HANDLER));
+            clif.store(previous, innermost, 0);
+        }
+    }
+
+    fn end(&mut self, end: &End) {
+        match end {
+            End::Return(results) => {
+                let values = self.frame.values(results);
+                self.leave_handlers(0);
+                self.frame.clif.ins().return_(&values);
+            }
+            End::TailCall(call, span) => {
+                self.frame.clif.set_span(*span);
+                calls::tail_call(&mut self.frame, call, &self.results);
+            }
+            End::Jump(label, arguments) => {
+                let values = self.frame.values(arguments);
+                self.jump(*label, values);
+            }
+            End::If(test, arms) => {
+                let (condition, negated) = self.frame.test(*test);
+                let starts = self.frame.clif.branch(condition);
+                self.arm(starts[usize::from(negated)], &arms[0]);
+                self.arm(starts[usize::from(!negated)], &arms[1]);
+            }
+            End::Switch(switch) => self.switch(switch),
+            End::Loop(body) => self.whole_loop(body),
+            End::Raise(exception, span) => {
+                self.frame.clif.set_span(*span);
+                let again = exception.as_var().is_some_and(|var| self.caught.contains(&var));
+                let exception = self.frame.value(*exception);
+                calls::raise(&mut self.frame, exception, again);
+            }
+            End::Unreachable => self.frame.clif.unreachable(),
+        }
+    }
+
+    fn jump(&mut self, label: Label, arguments: Values) {
+        self.leave_handlers(self.labels[&label].1);
+        match self.labels.get_mut(&label) {
+            Some((Destination::Join { live, edges }, _)) => edges.push(self.frame.edge(live, arguments)),
+            Some((Destination::Head(head), _)) => self.frame.clif.jump(*head, &arguments),
+            None => unreachable!("a jump's label is in scope"),
+        }
+    }
+
+    /// Every head finds the outer variables where they are now, so those that the loop could disturb go to slots first.
+    fn whole_loop(&mut self, body: &Loop) {
+        if let Some(first) = body.heads.first() {
+            match self.liveness.disturbance(first.label) {
+                Disturbance::Nothing => {}
+                Disturbance::Collection => self.frame.spill_roots(&self.liveness.at(first.label)),
+                Disturbance::Handler => self.frame.spill_all(&self.liveness.at(first.label)),
+            }
+        }
+        let starts: SmallVec<[_; 2]> = body.heads.iter().map(|_| self.frame.clif.new_block()).collect();
+        for (head, &start) in body.heads.iter().zip(&starts) {
+            self.labels.insert(head.label, (Destination::Head(start), self.try_depth));
+        }
+        self.nested(&body.entry);
+        for (head, start) in body.heads.iter().zip(starts) {
+            self.start_with_parameters(start, &head.parameters);
+            self.nested(&head.body);
+        }
+    }
+
+    fn switch(&mut self, switch: &Switch) {
+        let is_tagged = !self.frame.is_untagged(switch.scrutinee);
+        let value = if is_tagged { self.frame.value(switch.scrutinee) } else { self.frame.untagged(switch.scrutinee) };
+        let clif = &mut self.frame.clif;
+        let cases: Vec<_> = switch.cases.iter().map(|(key, _)| (*key, clif.new_block())).collect();
+        let default = switch.default.as_ref().map(|_| clif.new_block());
+        Dispatch { clif, value, is_tagged, default }.among(&cases);
+
+        let starts = cases.iter().map(|(_, start)| *start).chain(default);
+        for (start, body) in starts.zip(switch.cases.iter().map(|(_, body)| body).chain(&switch.default)) {
+            self.arm(start, body);
+        }
+    }
+}
+
+/// The choice among a switch's cases: a binary search that ends in tables where the keys are dense.
+struct Dispatch<'a, 'f> {
+    clif: &'a mut Clif<'f>,
+    value: Value,
+    is_tagged: bool,
+    default: Option<ir::Block>,
+}
+
+impl Dispatch<'_, '_> {
+    fn compare(&mut self, condition: IntCC, key: i64) -> Value {
+        self.clif.ins().icmp_imm_s(condition, self.value, if self.is_tagged { target::tagged(key) } else { key })
+    }
+
+    fn among(&mut self, cases: &[(i64, ir::Block)]) {
+        match (cases, self.default) {
+            ([], None) => self.clif.unreachable(),
+            ([], Some(only)) | (&[(_, only)], None) => self.clif.jump(only, &[]),
+            (&[(key, case)], Some(other)) | (&[(key, case), (_, other)], None) => {
+                let matches = self.compare(IntCC::Equal, key);
+                self.clif.ins().brif(matches, case, &[], other, &[]);
+            }
+            (&[(key, case), ..], _) if cases.len() <= 3 => {
+                let (matches, rest) = (self.compare(IntCC::Equal, key), self.clif.new_block());
+                self.clif.ins().brif(matches, case, &[], rest, &[]);
+                self.clif.switch_to(rest);
+                self.among(&cases[1..]);
+            }
+            _ if is_dense(cases) => self.table(cases),
+            _ => {
+                let (lower, upper) = cases.split_at(cases.len() / 2);
+                let is_lower = self.compare(IntCC::SignedLessThan, upper[0].0);
+                for (start, half) in self.clif.branch(is_lower).into_iter().zip([lower, upper]) {
+                    self.clif.switch_to(start);
+                    self.among(half);
+                }
+            }
+        }
+    }
+
+    fn table(&mut self, cases: &[(i64, ir::Block)]) {
+        let ((low, _), (high, last)) = (cases[0], cases[cases.len() - 1]);
+        let key = if self.is_tagged { self.clif.ins().sshr_imm_u(self.value, 1) } else { self.value };
+        let index = if low == 0 { key } else { self.clif.ins().iadd_imm_s(key, -low) };
+        // A table checks only the 32 bits of its index.
+        if let Some(default) = self.default {
+            let (is_inside, inside) =
+                (self.clif.ins().icmp_imm_s(IntCC::UnsignedLessThanOrEqual, index, high - low), self.clif.new_block());
+            self.clif.ins().brif(is_inside, inside, &[], default, &[]);
+            self.clif.switch_to(inside);
+        }
+        let other = self.default.unwrap_or(last);
+        let mut blocks = vec![other; (high - low + 1) as usize];
+        cases.iter().for_each(|&(key, case)| blocks[(key - low) as usize] = case);
+
+        let function = self.clif.function();
+        let entries: Vec<_> = blocks.into_iter().map(|block| function.dfg.block_call(block, &[])).collect();
+        let other = function.dfg.block_call(other, &[]);
+        let table = function.create_jump_table(JumpTableData::new(other, &entries));
+        let index = self.clif.ins().ireduce(I32, index);
+        self.clif.ins().br_table(index, table);
+    }
+}
+
+fn is_dense(cases: &[(i64, ir::Block)]) -> bool {
+    let range = i128::from(cases[cases.len() - 1].0) - i128::from(cases[0].0);
+    cases.len() >= MIN_TABLE_CASES && range < cases.len() as i128 * MAX_TABLE_ENTRIES_PER_CASE
+}

@@ -1,0 +1,206 @@
+//! Reading and writing blocks, arrays, strings and slots.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
+use cranelift_codegen::isa::CallConv;
+use pannier_middle::ir::{Access, ArrayKind, Atom, Number, Primitive, Symbol};
+use pannier_runtime::layout::{Header, nursery, symbol, tag};
+use smallvec::smallvec;
+
+use super::allocation::Reservation;
+use super::clif::{C, Clif, MEMORY, Values, offset};
+use super::frame::{Frame, Held};
+use super::{arithmetic, calls};
+use crate::target::{self, Target};
+
+const HEADER: i32 = -8;
+
+/// A base and a displacement. It may point inside a block, so it must not be kept across a collection.
+#[derive(Clone, Copy)]
+struct Address(Value, i32);
+
+fn field(frame: &mut Frame, block: Atom, index: usize) -> Address {
+    Address(frame.value(block), offset(index))
+}
+
+/// The element of `1 << scale` bytes at a tagged index.
+fn element(frame: &mut Frame, block: Atom, index: Atom, scale: i64) -> Address {
+    let block = frame.value(block);
+    let (index, shift, displacement) = match index {
+        Atom::Int(index @ 0..0x100_0000) => return Address(block, (index << scale) as i32),
+        index if scale == 0 || frame.is_untagged(index) => (frame.untagged(index), scale, 0),
+        index => (frame.value(index), scale - 1, -(1 << (scale - 1))),
+    };
+    let bytes = if shift == 0 { index } else { frame.clif.ins().ishl_imm_u(index, shift) };
+    Address(frame.clif.ins().iadd(block, bytes), displacement)
+}
+
+fn array_element(frame: &mut Frame, operands: &[Atom]) -> Address {
+    element(frame, operands[0], operands[1], 3)
+}
+
+fn size_in_words(clif: &mut Clif, block: Value) -> Value {
+    let header = clif.load(I64, block, HEADER);
+    clif.ins().ushr_imm_u(header, i64::from(Header::SIZE_SHIFT))
+}
+
+/// Emits a primitive that touches memory, and gives its result if it has one, which is of type `ty`.
+pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Type) -> Option<Held> {
+    let Address(base, displacement) = match primitive {
+        Primitive::Field(index, _) | Primitive::FloatField(index, _) => field(frame, operands[0], index as usize),
+        Primitive::Capture(arity, index) => field(frame, operands[0], target::code_words(arity) + index as usize),
+        Primitive::Unbox(Number::Float) => field(frame, operands[0], 0),
+        Primitive::Unbox(Number::Int64 | Number::Nativeint) => field(frame, operands[0], 1),
+        Primitive::ArrayGet(_) => array_element(frame, operands),
+        Primitive::Unbox(Number::Int32) | Primitive::Tag(_) | Primitive::ArrayLength | Primitive::BytesLength => {
+            return Some(measure(frame, primitive, operands[0]));
+        }
+        Primitive::BytesGet(access) => return Some(read_bytes(frame, access, operands)),
+        Primitive::Alloc(tag, _) => return Some(empty_block(&mut frame.clif, tag)),
+        Primitive::AllocFloats(_) => return Some(empty_block(&mut frame.clif, 0)),
+        _ => {
+            act(frame, primitive, operands);
+            return None;
+        }
+    };
+    Some(Held::Plain(frame.clif.load(ty, base, displacement)))
+}
+
+fn measure(frame: &mut Frame, primitive: Primitive, block: Atom) -> Held {
+    let block = frame.value(block);
+    let clif = &mut frame.clif;
+    match primitive {
+        Primitive::Unbox(_) => Held::Plain(clif.ins().sload32(MEMORY, block, offset(1))),
+        Primitive::Tag(_) => Held::Untagged(clif.ins().uload8(I64, MEMORY, block, HEADER)),
+        Primitive::ArrayLength => Held::Untagged(size_in_words(clif, block)),
+        _ => {
+            let words = size_in_words(clif, block);
+            let bytes = clif.ins().ishl_imm_u(words, 3);
+            let last = clif.ins().iadd_imm_s(bytes, -1);
+            let address = clif.ins().iadd(block, last);
+            let padding = clif.ins().uload8(I64, MEMORY, address, 0);
+            Held::Untagged(clif.ins().isub(last, padding))
+        }
+    }
+}
+
+fn empty_block(clif: &mut Clif, tag: u8) -> Held {
+    let atoms = clif.address(Target::Foreign(symbol::ATOMS));
+    Held::Plain(clif.ins().iadd_imm_s(atoms, i64::from(offset(usize::from(tag) + 1))))
+}
+
+fn read_bytes(frame: &mut Frame, access: Access, operands: &[Atom]) -> Held {
+    let Address(base, displacement) = element(frame, operands[0], operands[1], 0);
+    let ins = frame.clif.ins();
+    match access {
+        Access::Bits8 => Held::Untagged(ins.uload8(I64, MEMORY, base, displacement)),
+        Access::Bits16 => Held::Untagged(ins.uload16(I64, MEMORY, base, displacement)),
+        Access::Bits32 => Held::Plain(ins.sload32(MEMORY, base, displacement)),
+        Access::Bits64 => Held::Plain(ins.load(I64, MEMORY, base, displacement)),
+    }
+}
+
+fn write_bytes(frame: &mut Frame, access: Access, operands: &[Atom]) {
+    let Address(base, displacement) = element(frame, operands[0], operands[1], 0);
+    let is_int = matches!(access, Access::Bits8 | Access::Bits16);
+    let value = if is_int { frame.untagged(operands[2]) } else { frame.value(operands[2]) };
+    let ins = frame.clif.ins();
+    match access {
+        Access::Bits8 => ins.istore8(MEMORY, value, base, displacement),
+        Access::Bits16 => ins.istore16(MEMORY, value, base, displacement),
+        Access::Bits32 => ins.istore32(MEMORY, value, base, displacement),
+        Access::Bits64 => ins.store(MEMORY, value, base, displacement),
+    };
+}
+
+/// Emits a primitive that has no result.
+fn act(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) {
+    let (address, needs_barrier) = match primitive {
+        Primitive::SetField { index, immediate } => (field(frame, operands[0], index as usize), !immediate),
+        Primitive::SetFloatField(index) => (field(frame, operands[0], index as usize), false),
+        Primitive::ArraySet(ArrayKind::Generic) => return generic_array_set(frame, operands),
+        Primitive::ArraySet(kind) => (array_element(frame, operands), kind == ArrayKind::Value),
+        Primitive::BytesSet(access) => return write_bytes(frame, access, operands),
+        Primitive::CheckBound => {
+            let [index, length] = arithmetic::comparable(frame, operands);
+            let is_inside = frame.clif.ins().icmp(IntCC::UnsignedLessThan, index, length);
+            return calls::check(frame, is_inside, symbol::RAISE_BOUNDS);
+        }
+        _ => unreachable!("{primitive:?} is arithmetic or allocates"),
+    };
+    let contents = operands[operands.len() - 1];
+    let value = frame.value(contents);
+    write(&mut frame.clif, address, value, needs_barrier && may_be_young(contents));
+}
+
+fn may_be_young(atom: Atom) -> bool {
+    atom.repr().is_root() && !atom.is_constant()
+}
+
+fn write(clif: &mut Clif, Address(base, displacement): Address, value: Value, needs_barrier: bool) {
+    if needs_barrier {
+        let masked = clif.ins().band_imm_s(value, nursery::MASK as i64);
+        let is_young = clif.ins().icmp_imm_u(IntCC::Equal, masked, nursery::START as i64);
+        let [young, done] = clif.branch(is_young);
+        clif.switch_to(young);
+        clif.mark_cold();
+        let address = clif.ins().iadd_imm_s(base, i64::from(displacement));
+        clif.call(CallConv::PreserveAll, Target::Foreign(symbol::REMEMBER), &[address], &[]);
+        clif.jump(done, &[]);
+        clif.switch_to(done);
+    }
+    clif.store(value, base, displacement);
+}
+
+/// Branches on whether an array holds unboxed floats.
+fn branch_on_floats(frame: &mut Frame, array: Atom) -> [Block; 2] {
+    let array = frame.value(array);
+    let tag = frame.clif.load(I8, array, HEADER);
+    let holds_floats = frame.clif.ins().icmp_imm_u(IntCC::Equal, tag, i64::from(tag::DOUBLE_ARRAY));
+    frame.clif.branch(holds_floats)
+}
+
+pub fn generic_array_get(frame: &mut Frame, operands: &[Atom], live: &[u32]) -> Values {
+    let Address(base, displacement) = array_element(frame, operands);
+    let word = frame.clif.load(I64, base, displacement);
+    let [floats, values] = branch_on_floats(frame, operands[0]);
+    frame.clif.switch_to(values);
+    let direct = frame.edge(live, smallvec![word]);
+
+    frame.clif.switch_to(floats);
+    frame.clif.mark_cold();
+    let boxed = Reservation::new(frame, live, 2).take(frame, Header::new(1, tag::DOUBLE));
+    frame.clif.mark_cold();
+    frame.clif.store(word, boxed, 0);
+    frame.merge(live, &mut [direct, frame.edge(live, smallvec![boxed])])
+}
+
+fn generic_array_set(frame: &mut Frame, operands: &[Atom]) {
+    let (address, value) = (array_element(frame, operands), frame.value(operands[2]));
+    if !operands[2].repr().is_root() {
+        return write(&mut frame.clif, address, value, false);
+    }
+    let [floats, values] = branch_on_floats(frame, operands[0]);
+    let clif = &mut frame.clif;
+    let done = clif.new_block();
+    clif.switch_to(values);
+    write(clif, address, value, may_be_young(operands[2]));
+    clif.jump(done, &[]);
+
+    clif.switch_to(floats);
+    clif.mark_cold();
+    let float = clif.load(F64, value, 0);
+    write(clif, address, float, false);
+    clif.jump(done, &[]);
+    clif.switch_to(done);
+}
+
+pub fn fill_slot(frame: &mut Frame, slot: Symbol, contents: Atom) {
+    let value = frame.value(contents);
+    let address = frame.clif.address(Target::Item(slot));
+    frame.clif.store(value, address, 0);
+    if may_be_young(contents) {
+        frame.clif.call(C, Target::Foreign(symbol::REGISTER_SLOT), &[address], &[]);
+    }
+}

@@ -1,0 +1,132 @@
+//! One function, from the IR to machine code.
+//!
+//! [`clif`] builds Cranelift's IR, [`frame`] tracks where each variable is, and [`control`] walks the body, leaving
+//! single operations to the other modules.
+
+mod allocation;
+mod arithmetic;
+mod calls;
+mod clif;
+mod control;
+mod frame;
+mod memory;
+
+use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::{ExternalName, StackSlot};
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
+use pannier_middle::ir::closed::Function;
+use pannier_middle::ir::{Atom, Call, Callee, End, Inline, Repr, Symbol, Var};
+use pannier_runtime::layout::WORD;
+use pannier_syntax::Span;
+use smallvec::SmallVec;
+
+use crate::Error;
+use crate::target::Target;
+use clif::Origin;
+
+/// The integer arguments that travel in registers.
+const REGISTER_ARGUMENTS: usize = 6;
+
+pub struct MachineCode {
+    pub symbol: Symbol,
+    pub exported: bool,
+    pub span: Span,
+    pub bytes: Vec<u8>,
+    pub relocations: Vec<Relocation>,
+    pub call_sites: Vec<CallSite>,
+    /// The offsets at which the code of another part of the source starts.
+    pub spans: Vec<(u32, Span)>,
+}
+
+pub struct Relocation {
+    pub offset: u32,
+    pub kind: Reloc,
+    pub target: Target,
+    pub addend: i64,
+}
+
+/// A call during which the stack may be walked.
+pub struct CallSite {
+    pub return_offset: u32,
+    /// In words below the frame pointer.
+    pub roots: SmallVec<[u32; 6]>,
+    pub span: Span,
+    pub is_raise: bool,
+}
+
+pub fn compile(function: &Function, isa: &dyn TargetIsa, context: &mut Context) -> Result<MachineCode, Error> {
+    context.clear();
+    let (notes, spill_area) = control::translate(function, &mut context.func);
+    let failed = |cause| Error::Function { function: function.code, cause };
+    let compiled = context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
+
+    let relocations = compiled.buffer.relocs().iter().map(|relocation| {
+        // The builder declares each target once, in order, and baseline x86-64 needs no library call for our operations.
+        let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = relocation.target else {
+            unreachable!("a relocation to something undeclared")
+        };
+        let target = notes.targets[name.as_u32() as usize];
+        Relocation { offset: relocation.offset, kind: relocation.kind, target, addend: relocation.addend }
+    });
+    let origins = compiled.buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
+    let mut spans: Vec<_> = origins.map(|range| (range.start, notes.origins[range.loc.bits() as usize].span)).collect();
+    spans.dedup_by_key(|(_, span)| *span);
+    Ok(MachineCode {
+        symbol: function.code,
+        exported: function.exported,
+        span: function.span,
+        bytes: compiled.code_buffer().to_vec(),
+        relocations: relocations.collect(),
+        call_sites: call_sites(compiled, &notes.origins, spill_area),
+        spans,
+    })
+}
+
+fn call_sites(compiled: &CompiledCode, origins: &[Origin], spill_area: StackSlot) -> Vec<CallSite> {
+    let layout = compiled.buffer.frame_layout().expect("every compiled function has a frame layout");
+    let first_slot = (layout.frame_to_fp_offset - layout.stackslots[spill_area].offset) / WORD as u32;
+    let ranges = compiled.buffer.get_srclocs_sorted();
+    let describe = |return_offset: u32| {
+        let location = ranges.get(ranges.partition_point(|range| range.end < return_offset))?.loc;
+        let origin = origins.get(location.bits() as usize)?;
+        let call = origin.call.as_ref()?;
+        let roots = call.root_slots.iter().map(|slot| first_slot - slot).collect();
+        Some(CallSite { return_offset, roots, span: origin.span, is_raise: call.is_raise })
+    };
+    compiled.buffer.call_sites().filter_map(|site| describe(site.ret_addr)).collect()
+}
+
+/// The code that a function's static closure points at.
+///
+/// A call through a closure passes that too, and the callee pops its stack arguments. So the function itself will do
+/// only where the extra argument falls in a register or in the padding of those on the stack.
+pub fn closure_entry(function: &Function) -> Symbol {
+    let count = function.parameters.len();
+    if count < REGISTER_ARGUMENTS || count % 2 == 1 { function.code } else { function.code.child("(closure)") }
+}
+
+/// The function that drops the closure argument, if [`closure_entry`] calls for one.
+pub fn closure_adapter(function: &Function) -> Option<Function> {
+    let arity = function.static_closure?;
+    let code = Some(closure_entry(function)).filter(|&entry| entry != function.code)?;
+    let count = function.parameters.len() as u32;
+    let parameters: Vec<_> = (0..count).map(|id| Var { id, repr: Repr::Value }).collect();
+    let call = Call {
+        callee: Callee::Direct { code: function.code, arity, closure: None },
+        arguments: parameters.iter().copied().map(Atom::Var).collect(),
+        inline: Inline::Default,
+    };
+    Some(Function {
+        code,
+        exported: false,
+        static_closure: None,
+        closure: Some(Var { id: count, repr: Repr::Value }),
+        parameters,
+        results: function.results.clone(),
+        body: End::TailCall(call, Span::default()).into(),
+        bound: count + 1,
+        span: Span::default(),
+    })
+}

@@ -1,0 +1,178 @@
+//! A unit's object file: its code, through `cranelift-object`, and then the sections that describe or accompany it.
+
+mod data;
+mod debug;
+mod frame_table;
+mod startup;
+
+use std::collections::hash_map::Entry;
+
+use cranelift_codegen::ir::Signature;
+use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift_module::{FuncOrDataId, Linkage, Module, ModuleReloc, ModuleRelocTarget};
+use cranelift_object::{ObjectBuilder, ObjectModule};
+use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
+use object::{RelocationFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf};
+use pannier_middle::ir::closed::Unit;
+use pannier_syntax::LineTable;
+use rustc_hash::FxHashMap;
+pub use startup::startup;
+
+use crate::function::MachineCode;
+use crate::target::Target;
+use crate::{Error, Options};
+
+const CODE_ALIGNMENT: u64 = 16;
+
+/// An object file whose code is in place.
+struct Output {
+    object: Object<'static>,
+    symbols: FxHashMap<Target, SymbolId>,
+    split_sections: bool,
+    /// The sections that everything of their name shares, unless sections are split.
+    shared: FxHashMap<&'static str, SectionId>,
+}
+
+pub fn write(
+    unit: &Unit,
+    code: &[MachineCode],
+    lines: &LineTable,
+    isa: OwnedTargetIsa,
+    options: Options,
+) -> Result<Vec<u8>, Error> {
+    let mut output = Output::with_code(unit, code, isa, options)?;
+    data::write(&mut output, unit)?;
+    frame_table::write(&mut output, code, lines)?;
+    debug::write(&mut output, code, lines)?;
+    code.iter().for_each(|function| output.name_function(function));
+    output.object.write().map_err(Error::object)
+}
+
+impl Output {
+    fn with_code(unit: &Unit, code: &[MachineCode], isa: OwnedTargetIsa, options: Options) -> Result<Self, Error> {
+        let mut builder = ObjectBuilder::new(isa, unit.path.as_str(), cranelift_module::default_libcall_names())
+            .map_err(Error::object)?;
+        builder.per_function_section(options.split_sections);
+        let mut module = ObjectModule::new(builder);
+
+        // The code is already compiled, so the module needs no real signatures.
+        let signature = Signature::new(CallConv::Tail);
+        let declare = |function: &MachineCode| {
+            module.declare_function(function.symbol.as_str(), Linkage::Local, &signature).map_err(Error::object)
+        };
+        let functions = code.iter().map(declare).collect::<Result<Vec<_>, _>>()?;
+        let mut declared: FxHashMap<_, _> = code
+            .iter()
+            .zip(&functions)
+            .map(|(code, &id)| (Target::Item(code.symbol), FuncOrDataId::Func(id)))
+            .collect();
+
+        for (function, id) in code.iter().zip(functions) {
+            let mut relocations = Vec::with_capacity(function.relocations.len());
+            for &crate::function::Relocation { offset, kind, target, addend } in &function.relocations {
+                if let Entry::Vacant(entry) = declared.entry(target) {
+                    let id =
+                        module.declare_data(&target.name(), Linkage::Import, false, false).map_err(Error::object)?;
+                    entry.insert(FuncOrDataId::Data(id));
+                }
+                relocations.push(ModuleReloc {
+                    offset,
+                    kind,
+                    name: ModuleRelocTarget::from(declared[&target]),
+                    addend,
+                });
+            }
+            module.define_function_bytes(id, CODE_ALIGNMENT, &function.bytes, &relocations).map_err(Error::object)?;
+        }
+
+        let product = module.finish();
+        let symbol = |id| match id {
+            FuncOrDataId::Func(id) => product.function_symbol(id),
+            FuncOrDataId::Data(id) => product.data_symbol(id),
+        };
+        let symbols = declared.into_iter().map(|(target, id)| (target, symbol(id))).collect();
+        Ok(Self {
+            object: product.object,
+            symbols,
+            split_sections: options.split_sections,
+            shared: FxHashMap::default(),
+        })
+    }
+
+    /// The symbol of a target, which is undefined until something defines it.
+    fn symbol(&mut self, target: Target) -> SymbolId {
+        *self.symbols.entry(target).or_insert_with(|| self.object.add_symbol(undefined(&target.name())))
+    }
+
+    /// The section, and the offset in it, of a function's code.
+    fn location(&self, function: &MachineCode) -> (SectionId, u64) {
+        let symbol = self.object.symbol(self.symbols[&Target::Item(function.symbol)]);
+        (symbol.section.id().expect("the module has defined every function"), symbol.value)
+    }
+
+    /// A section for something that the linker should be able to drop on its own.
+    fn section(&mut self, name: &'static str, kind: SectionKind) -> SectionId {
+        let mut add = || self.object.add_section(Vec::new(), name.into(), kind);
+        if self.split_sections { add() } else { *self.shared.entry(name).or_insert_with(add) }
+    }
+
+    fn relocate(
+        &mut self,
+        section: SectionId,
+        offset: u64,
+        r_type: u32,
+        symbol: SymbolId,
+        addend: i64,
+    ) -> Result<(), Error> {
+        let relocation = write::Relocation { offset, symbol, addend, flags: RelocationFlags::Elf { r_type } };
+        self.object.add_relocation(section, relocation).map_err(Error::object)
+    }
+
+    /// Makes the linker keep `section` whenever it keeps the code at `code`.
+    fn keep_with(&mut self, code: (SectionId, u64), section: SectionId) -> Result<(), Error> {
+        let symbol = self.object.section_symbol(section);
+        self.relocate(code.0, code.1, elf::R_X86_64_NONE, symbol, 0)
+    }
+
+    /// Gives a function's own symbol the name that a user would write, for profilers and debuggers. That name may not
+    /// be unique, so other units link to a bare label at the same address.
+    fn name_function(&mut self, function: &MachineCode) {
+        let ((section, value), id) = (self.location(function), self.symbol(Target::Item(function.symbol)));
+        self.object.symbol_mut(id).name = display_name(function).into_bytes();
+        if function.exported {
+            let flags =
+                SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_DEFAULT };
+            let section = SymbolSection::Section(section);
+            self.object.add_symbol(write::Symbol { value, section, flags, ..undefined(function.symbol.as_str()) });
+        }
+    }
+}
+
+fn undefined(name: &str) -> write::Symbol {
+    write::Symbol {
+        name: name.into(),
+        value: 0,
+        size: 0,
+        kind: SymbolKind::Data,
+        scope: SymbolScope::Dynamic,
+        weak: false,
+        section: SymbolSection::Undefined,
+        flags: SymbolFlags::None,
+    }
+}
+
+/// A function's name as OCaml's backtraces give it: `Lib.A.f.(fun)`, or `Lib.A` for top-level code.
+fn display_name(function: &MachineCode) -> String {
+    if let Some(unit) = function.symbol.unit().filter(|_| function.symbol.as_str().contains("$$")) {
+        return unit.to_string();
+    }
+    fn readable(component: &str) -> &str {
+        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        match component.rsplit_once('~').filter(|(_, number)| is_number(number)).map_or(component, |(name, _)| name) {
+            "fun" => "(fun)",
+            name => name,
+        }
+    }
+    let name = function.symbol.to_string();
+    name.split('.').map(readable).filter(|&component| component != "_").collect::<Vec<_>>().join(".")
+}

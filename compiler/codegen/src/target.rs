@@ -1,0 +1,90 @@
+//! What code and data refer to, and the linker's name for it.
+
+use std::borrow::Cow;
+
+use pannier_middle::ir::{Arity, Atom, Number, Symbol};
+use pannier_runtime::layout::{closure, symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    /// A function's code, a static block or a slot.
+    Item(Symbol),
+    /// The static closure of a function.
+    Closure(Symbol),
+    /// Something in the runtime or in foreign code.
+    Foreign(&'static str),
+    /// The runtime's application of any closure to this many arguments.
+    Apply(usize),
+}
+
+impl Target {
+    pub fn name(self) -> Cow<'static, str> {
+        match self {
+            Self::Item(symbol) => symbol.as_str().into(),
+            Self::Closure(code) => format!("{}$closure", code.as_str()).into(),
+            Self::Foreign(name) => name.into(),
+            Self::Apply(count) => format!("{}{count}", symbol::APPLY).into(),
+        }
+    }
+}
+
+/// A word that is known at link time.
+#[derive(Clone, Copy)]
+pub enum Constant {
+    Bits(u64),
+    Address(Target),
+}
+
+impl Constant {
+    pub fn of(atom: Atom) -> Option<Self> {
+        Some(match atom {
+            Atom::Int(n) => Self::Bits(tagged(n) as u64),
+            Atom::Word(n) => Self::Bits(n as u64),
+            Atom::Float(bits) => Self::Bits(bits),
+            Atom::Data(symbol) => Self::Address(Target::Item(symbol)),
+            Atom::Closure(code) => Self::Address(Target::Closure(code)),
+            Atom::Var(_) | Atom::Slot(_) => return None,
+        })
+    }
+}
+
+pub fn tagged(n: i64) -> i64 {
+    n << 1 | 1
+}
+
+/// The arity as a closure's info word holds it.
+fn signed(arity: Arity) -> i8 {
+    let byte = |count| i8::try_from(count).expect("the middle end splits a function of more parameters");
+    match arity {
+        Arity::Curried(count) => byte(count),
+        Arity::Tupled(count) => -byte(count),
+    }
+}
+
+/// The fields of a closure before its captures.
+pub fn code_words(arity: Arity) -> usize {
+    closure::code_words(signed(arity))
+}
+
+/// Those fields, for a closure whose first `unscanned` captures are not values.
+pub fn closure_start(code: Symbol, arity: Arity, unscanned: usize) -> impl Iterator<Item = Constant> {
+    let unary = match arity {
+        Arity::Curried(1) => Target::Item(code),
+        Arity::Curried(_) => Target::Apply(1),
+        Arity::Tupled(_) => Target::Foreign(symbol::APPLY_TUPLE),
+    };
+    let info = closure::info(signed(arity), code_words(arity) + unscanned);
+    [Constant::Address(unary), Constant::Bits(info as u64), Constant::Address(Target::Item(code))]
+        .into_iter()
+        .take(code_words(arity))
+}
+
+/// The first field of a boxed integer, which is a custom block. A boxed float has none.
+pub fn custom_operations(number: Number) -> Option<Target> {
+    match number {
+        Number::Float => None,
+        Number::Int32 => Some(Target::Foreign("caml_int32_ops")),
+        Number::Int64 => Some(Target::Foreign("caml_int64_ops")),
+        Number::Nativeint => Some(Target::Foreign("caml_nativeint_ops")),
+    }
+}
