@@ -30,7 +30,9 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
     match &written.kind {
         ClassExprKind::Named(name, arguments) => {
             let (_, class, access) = cx.class(name)?;
-            Ok((ClassExpr::Named(access), applied(cx, name, &class, arguments, span)?))
+            let class = applied(cx, name, &class, arguments, span)?;
+            // A signature may hide members that the class has at run time.
+            Ok((restricted(ClassExpr::Named(access), &class), class))
         }
         ClassExprKind::Object(fields) => {
             let (tree, body) = body(cx, fields, BodyKind::Class { is_virtual: position.is_virtual }, span)?;
@@ -57,15 +59,22 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
             let (tree, given) = class_expr(cx, inner, position)?;
             let wanted = class_type(cx, wanted)?;
             constrain(types, given, &wanted, inner.span)?;
-            let names = |members: &[ClassMember]| members.iter().map(|member| member.name).collect();
-            let (variables, methods) = (names(&wanted.body.variables), names(&wanted.body.methods));
-            Ok((ClassExpr::Constraint { class: Box::new(tree), variables, methods }, wanted))
+            Ok((restricted(tree, &wanted), wanted))
         }
         ClassExprKind::Open(open, inner) => {
             modules::open_path(cx, &open.module, open.span)?;
             class_expr(cx, inner, position)
         }
         ClassExprKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+    }
+}
+
+fn restricted(class: ClassExpr, to: &ClassType) -> ClassExpr {
+    let names = |members: &[ClassMember]| members.iter().map(|member| member.name).collect();
+    ClassExpr::Constraint {
+        class: Box::new(class),
+        variables: names(&to.body.variables),
+        methods: names(&to.body.methods),
     }
 }
 

@@ -1,0 +1,317 @@
+(* Files, descriptors and folders. *)
+
+open Unix__kernel
+
+type file_descr = int
+type file_perm = int
+
+type open_flag =
+  | O_RDONLY | O_WRONLY | O_RDWR | O_NONBLOCK | O_APPEND | O_CREAT | O_TRUNC | O_EXCL | O_NOCTTY | O_DSYNC | O_SYNC
+  | O_RSYNC | O_SHARE_DELETE | O_CLOEXEC | O_KEEPEXEC
+
+let stdin = 0
+let stdout = 1
+let stderr = 2
+
+let open_bits = function
+  | O_RDONLY | O_SHARE_DELETE | O_KEEPEXEC -> 0
+  | O_WRONLY -> 1
+  | O_RDWR -> 2
+  | O_CREAT -> 0o100
+  | O_EXCL -> 0o200
+  | O_NOCTTY -> 0o400
+  | O_TRUNC -> 0o1000
+  | O_APPEND -> 0o2000
+  | O_NONBLOCK -> 0o4000
+  | O_DSYNC -> 0o10000
+  | O_SYNC | O_RSYNC -> 0o4010000
+  | O_CLOEXEC -> 0o2000000
+
+let cloexec_bit cloexec = if cloexec = Some true then open_bits O_CLOEXEC else 0
+let on_path name number file rest = run ~on:file name number (Array.append [| path name file |] rest)
+let openfile file how perm = call ~on:file "open" 2 [| path "open" file; int (flags open_bits how); int perm |]
+let close fd = run "close" 3 [| int fd |]
+let fsync fd = run "fsync" 74 [| int fd |]
+
+(* Reading and writing *)
+
+external transfer : int -> file_descr -> Obj.t -> int -> int -> int = "caml_unix_transfer"
+
+let check_range name size at count = if at < 0 || count < 0 || at > size - count then invalid_arg ("Unix." ^ name)
+let largest_single_transfer = 65536
+
+let once name number size fd data at count =
+  check_range name size at count;
+  checked name (transfer number fd (Obj.repr data) at count)
+
+let write_all name size fd data at count =
+  check_range name size at count;
+  let rec from written =
+    if written = count then written
+    else
+      match checked name (transfer 1 fd (Obj.repr data) (at + written) (count - written)) with
+      | more -> from (written + more)
+      | exception Unix_error ((EAGAIN | EWOULDBLOCK), _, _) when written > 0 -> written
+  in
+  from 0
+
+let bounded name number fd data at count =
+  check_range name (Bytes.length data) at count;
+  once name number (Bytes.length data) fd data at (min count largest_single_transfer)
+
+let read fd data at count = bounded "read" 0 fd data at count
+let single_write fd data at count = if count = 0 then 0 else bounded "single_write" 1 fd data at count
+let write fd data at count = write_all "write" (Bytes.length data) fd data at count
+let write_substring fd text at count = write fd (Bytes.unsafe_of_string text) at count
+let single_write_substring fd text at count = single_write fd (Bytes.unsafe_of_string text) at count
+
+external dimension : ('a, 'b, 'c) Bigarray.Array1.t -> int = "%caml_ba_dim_1"
+
+let read_bigarray fd data at count = once "read_bigarray" 0 (dimension data) fd data at count
+let single_write_bigarray fd data at count = once "single_write_bigarray" 1 (dimension data) fd data at count
+let write_bigarray fd data at count = write_all "write_bigarray" (dimension data) fd data at count
+
+external in_channel_of_descr : file_descr -> in_channel = "caml_ml_open_descriptor_in"
+external out_channel_of_descr : file_descr -> out_channel = "caml_ml_open_descriptor_out"
+external descr_of_in_channel : in_channel -> file_descr = "caml_channel_descriptor"
+external descr_of_out_channel : out_channel -> file_descr = "caml_channel_descriptor"
+
+type seek_command = SEEK_SET | SEEK_CUR | SEEK_END
+
+let lseek fd offset whence =
+  call "lseek" 8 [| int fd; int offset; int (match whence with SEEK_SET -> 0 | SEEK_CUR -> 1 | SEEK_END -> 2) |]
+
+let truncate file size = on_path "truncate" 76 file [| int size |]
+let ftruncate fd size = run "ftruncate" 77 [| int fd; int size |]
+
+(* Status *)
+
+type file_kind = S_REG | S_DIR | S_CHR | S_BLK | S_LNK | S_FIFO | S_SOCK
+
+type stats = {
+  st_dev : int;
+  st_ino : int;
+  st_kind : file_kind;
+  st_perm : file_perm;
+  st_nlink : int;
+  st_uid : int;
+  st_gid : int;
+  st_rdev : int;
+  st_size : int;
+  st_atime : float;
+  st_mtime : float;
+  st_ctime : float;
+}
+
+let status fill =
+  let data = zeroes 144 in
+  fill (buffer data);
+  let mode = get32 data 24 and time = get_seconds ~per_second:1_000_000_000 data in
+  let st_kind =
+    match mode lsr 12 with 1 -> S_FIFO | 2 -> S_CHR | 4 -> S_DIR | 6 -> S_BLK | 10 -> S_LNK | 12 -> S_SOCK | _ -> S_REG
+  in
+  {
+    st_dev = get64 data 0;
+    st_ino = get64 data 8;
+    st_kind;
+    st_perm = mode land 0o7777;
+    st_nlink = get64 data 16;
+    st_uid = get_unsigned32 data 28;
+    st_gid = get_unsigned32 data 32;
+    st_rdev = get64 data 40;
+    st_size = get64 data 48;
+    st_atime = time 72;
+    st_mtime = time 88;
+    st_ctime = time 104;
+  }
+
+let stat file = status (fun data -> on_path "stat" 4 file [| data |])
+let lstat file = status (fun data -> on_path "lstat" 6 file [| data |])
+let fstat fd = status (fun data -> run "fstat" 5 [| int fd; data |])
+
+module LargeFile = struct
+  type small = stats
+
+  type stats = {
+    st_dev : int;
+    st_ino : int;
+    st_kind : file_kind;
+    st_perm : file_perm;
+    st_nlink : int;
+    st_uid : int;
+    st_gid : int;
+    st_rdev : int;
+    st_size : int64;
+    st_atime : float;
+    st_mtime : float;
+    st_ctime : float;
+  }
+
+  let widen (small : small) =
+    let ({ st_dev; st_ino; st_kind; st_perm; st_nlink; st_uid; st_gid; st_rdev; _ } : small) = small in
+    let st_size = Int64.of_int small.st_size and ({ st_atime; st_mtime; st_ctime; _ } : small) = small in
+    { st_dev; st_ino; st_kind; st_perm; st_nlink; st_uid; st_gid; st_rdev; st_size; st_atime; st_mtime; st_ctime }
+
+  let lseek fd offset whence = Int64.of_int (lseek fd (Int64.to_int offset) whence)
+  let truncate file size = truncate file (Int64.to_int size)
+  let ftruncate fd size = ftruncate fd (Int64.to_int size)
+  let stat file = widen (stat file)
+  let lstat file = widen (lstat file)
+  let fstat fd = widen (fstat fd)
+end
+
+external bigarray_at :
+  (int[@untagged]) -> (int[@untagged]) -> (address[@untagged]) -> bytes -> ('a, 'b, 'c) Bigarray.Genarray.t
+  = "caml_ba_alloc" "caml_ba_alloc"
+
+let map_file (type c) fd ?(pos = 0L) kind (layout : c Bigarray.layout) shared dimensions =
+  let dimensions = Array.copy dimensions and pos = Int64.to_int pos and rank = Array.length dimensions in
+  if rank < 1 || rank > 16 then invalid_arg "Unix.map_file: bad number of dimensions";
+  let major = match layout with C_layout -> 0 | Fortran_layout -> rank - 1 in
+  if Array.exists Fun.id (Array.mapi (fun index n -> n < if index = major then -1 else 0) dimensions) then
+    invalid_arg "Unix.map_file: negative dimension";
+  let size () = abs (Array.fold_left ( * ) (Bigarray.kind_size_in_bytes kind) dimensions) in
+  let available = (status (fun data -> run "map_file" 5 [| int fd; data |])).st_size - pos in
+  if dimensions.(major) < 0 then (
+    if available < 0 then failwith "Unix.map_file: file position exceeds file size";
+    if size () = 0 || available mod size () <> 0 then
+      failwith "Unix.map_file: file size doesn't match array dimensions";
+    dimensions.(major) <- available / size ())
+  else if available < size () then run "map_file" 77 [| int fd; int (pos + size ()) |];
+  let slack = pos mod 4096 and read_write = 3 and sharing = if shared then 1 else 2 in
+  let map () = call "map_file" 9 (Array.map int [| 0; size () + slack; read_write; sharing; fd; pos - slack |]) in
+  let flags = Obj.magic kind lor (Obj.magic layout lsl 8) in
+  bigarray_at flags rank (if size () = 0 then 0 else map () + slack) (ints64 (Array.to_list dimensions))
+
+(* Names and permissions *)
+
+let unlink file = on_path "unlink" 87 file [||]
+let rename file target = on_path "rename" 82 file [| path "rename" target |]
+
+let link ?follow file target =
+  let here = int (-100) and follow = if follow = Some true then 0x400 else 0 in
+  run ~on:target "link" 265 [| here; path "link" file; here; path "link" target; int follow |]
+
+let symlink ?to_dir:_ file target = run ~on:target "symlink" 88 [| path "symlink" file; path "symlink" target |]
+let has_symlink () = true
+let longest_path = 4096
+
+let readlink file =
+  let data = zeroes longest_path in
+  Bytes.sub_string data 0 (call ~on:file "readlink" 89 [| path "readlink" file; buffer data; int longest_path |])
+
+external resolve : string -> bytes -> (address[@untagged]) = "realpath" "realpath" [@@noalloc]
+
+let realpath file =
+  let data = zeroes longest_path in
+  if resolve (c_string "realpath" file) data = 0 then fail_with_errno ~on:file "realpath" else text_in data
+
+type access_permission = R_OK | W_OK | X_OK | F_OK
+
+let access file wanted =
+  on_path "access" 21 file [| int (flags (function R_OK -> 4 | W_OK -> 2 | X_OK -> 1 | F_OK -> 0) wanted) |]
+
+let chmod file perm = on_path "chmod" 90 file [| int perm |]
+let fchmod fd perm = run "fchmod" 91 [| int fd; int perm |]
+let chown file user group = on_path "chown" 92 file [| int user; int group |]
+let fchown fd user group = run "fchown" 93 [| int fd; int user; int group |]
+let umask mask = call "umask" 95 [| int mask |]
+let mkfifo file perm = on_path "mkfifo" 133 file [| int (0o10000 lor (perm land 0o7777)); int 0 |]
+
+let utimes file accessed modified =
+  let times = if accessed = 0. && modified = 0. then int 0 else buffer (ints64 (timeval accessed @ timeval modified)) in
+  on_path "utimes" 235 file [| times |]
+
+(* Descriptors *)
+
+let control name fd command argument = call name 72 [| int fd; int command; argument |]
+let dup ?cloexec fd = control "dup" fd (if cloexec = Some true then 1030 else 0) (int 0)
+
+let change_flags name ~get fd change =
+  ignore (control name fd (get + 1) (int (change (control name fd get (int 0)))))
+
+let set_nonblock fd = change_flags "set_nonblock" ~get:3 fd (( lor ) (open_bits O_NONBLOCK))
+let clear_nonblock fd = change_flags "clear_nonblock" ~get:3 fd (( land ) (lnot (open_bits O_NONBLOCK)))
+let set_close_on_exec fd = change_flags "set_close_on_exec" ~get:1 fd (( lor ) 1)
+let clear_close_on_exec fd = change_flags "clear_close_on_exec" ~get:1 fd (( land ) (lnot 1))
+
+let dup2 ?cloexec fd target =
+  if fd <> target then run "dup2" 292 [| int fd; int target; int (cloexec_bit cloexec) |]
+  else Option.iter (fun closes -> if closes then set_close_on_exec fd else clear_close_on_exec fd) cloexec
+
+let pipe ?cloexec () =
+  let ends = zeroes 8 in
+  run "pipe" 293 [| buffer ends; int (cloexec_bit cloexec) |];
+  (get32 ends 0, get32 ends 4)
+
+let select reading writing failing timeout =
+  let set fds =
+    let bits = zeroes 128 in
+    let add fd =
+      if fd < 0 || fd >= 1024 then fail "select" EINVAL;
+      Bytes.set_uint8 bits (fd / 8) (Bytes.get_uint8 bits (fd / 8) lor (1 lsl (fd mod 8)))
+    in
+    List.iter add fds;
+    let member fd = Bytes.get_uint8 bits (fd / 8) land (1 lsl (fd mod 8)) <> 0 in
+    (buffer bits, fun () -> List.rev (List.filter member fds))
+  in
+  let r, readable = set reading and w, writable = set writing and e, failed = set failing in
+  let count = 1 + List.fold_left max (-1) (reading @ writing @ failing) in
+  run "select" 23 [| int count; r; w; e; (if timeout < 0. then int 0 else buffer (ints64 (timeval timeout))) |];
+  (readable (), writable (), failed ())
+
+type lock_command = F_ULOCK | F_LOCK | F_TLOCK | F_TEST | F_RLOCK | F_TRLOCK
+
+let lockf fd command size =
+  let shared, exclusive, unlocked = (0, 1, 2) and test, try_set, wait_set = (5, 6, 7) and from_current = 1 lsl 16 in
+  let kind, action =
+    match command with
+    | F_ULOCK -> (unlocked, try_set)
+    | F_LOCK -> (exclusive, wait_set)
+    | F_TLOCK -> (exclusive, try_set)
+    | F_TEST -> (exclusive, test)
+    | F_RLOCK -> (shared, wait_set)
+    | F_TRLOCK -> (shared, try_set)
+  in
+  let lock = ints64 [ kind lor from_current; min size 0; abs size; 0 ] in
+  ignore (control "lockf" fd action (buffer lock));
+  if command = F_TEST && Bytes.get_uint16_le lock 0 <> unlocked then fail "lockf" EACCES
+
+(* Folders *)
+
+let mkdir folder perm = on_path "mkdir" 83 folder [| int perm |]
+let rmdir folder = on_path "rmdir" 84 folder [||]
+let chdir folder = on_path "chdir" 80 folder [||]
+let chroot folder = on_path "chroot" 161 folder [||]
+
+let getcwd () =
+  let data = zeroes longest_path in
+  run "getcwd" 79 [| buffer data; int longest_path |];
+  text_in data
+
+(* The entries that the kernel has given and [readdir] has not are those from [next] to [filled]. *)
+type dir_handle = { mutable fd : file_descr; entries : bytes; mutable next : int; mutable filled : int }
+
+let opendir folder =
+  let only_folders = 0o200000 in
+  let fd = call ~on:folder "opendir" 2 [| path "opendir" folder; int (only_folders lor open_bits O_CLOEXEC) |] in
+  { fd; entries = Bytes.create 8192; next = 0; filled = 0 }
+
+let readdir dir =
+  if dir.next >= dir.filled then (
+    dir.filled <- call "readdir" 217 [| int dir.fd; buffer dir.entries; int (Bytes.length dir.entries) |];
+    dir.next <- 0;
+    if dir.filled = 0 then raise End_of_file);
+  let entry = dir.next in
+  dir.next <- entry + Bytes.get_uint16_le dir.entries (entry + 16);
+  text_in ~from:(entry + 19) dir.entries
+
+let rewinddir dir =
+  dir.filled <- 0;
+  run "rewinddir" 8 [| int dir.fd; int 0; int 0 |]
+
+let closedir dir =
+  let fd = dir.fd in
+  dir.fd <- -1;
+  dir.filled <- 0;
+  run "closedir" 3 [| int fd |]

@@ -1,0 +1,81 @@
+(** What the parts of [Unix] share: errors, system calls, and the C library's data. *)
+
+type error =
+  | E2BIG | EACCES | EAGAIN | EBADF | EBUSY | ECHILD | EDEADLK | EDOM | EEXIST | EFAULT | EFBIG | EINTR | EINVAL | EIO
+  | EISDIR | EMFILE | EMLINK | ENAMETOOLONG | ENFILE | ENODEV | ENOENT | ENOEXEC | ENOLCK | ENOMEM | ENOSPC | ENOSYS
+  | ENOTDIR | ENOTEMPTY | ENOTTY | ENXIO | EPERM | EPIPE | ERANGE | EROFS | ESPIPE | ESRCH | EXDEV | EWOULDBLOCK
+  | EINPROGRESS | EALREADY | ENOTSOCK | EDESTADDRREQ | EMSGSIZE | EPROTOTYPE | ENOPROTOOPT | EPROTONOSUPPORT
+  | ESOCKTNOSUPPORT | EOPNOTSUPP | EPFNOSUPPORT | EAFNOSUPPORT | EADDRINUSE | EADDRNOTAVAIL | ENETDOWN | ENETUNREACH
+  | ENETRESET | ECONNABORTED | ECONNRESET | ENOBUFS | EISCONN | ENOTCONN | ESHUTDOWN | ETOOMANYREFS | ETIMEDOUT
+  | ECONNREFUSED | EHOSTDOWN | EHOSTUNREACH | ELOOP | EOVERFLOW | EUNKNOWNERR of int
+
+exception Unix_error of error * string * string
+
+val error_of_code : int -> error
+val code_of_error : error -> int
+
+type word
+(** An argument of a system call. *)
+
+external int : int -> word = "%identity"
+external buffer : bytes -> word = "%identity"
+
+val c_string : ?error:error -> string -> string -> string
+(** A string that holds no zero, or an error in the named function. *)
+
+val path : string -> string -> word
+(** A file name, checked as by [c_string]. *)
+
+external syscall : int -> word array -> int = "caml_unix_syscall"
+(** The system call of this number. It gives its result or a negated error code, after running signal handlers. *)
+
+val checked : ?on:string -> string -> int -> int
+(** Raises for a negated error code, naming the function and what it was called [on]. *)
+
+val call : ?on:string -> string -> int -> word array -> int
+(** A checked system call. *)
+
+val run : ?on:string -> string -> int -> word array -> unit
+(** A checked system call with no result. *)
+
+val fail : ?on:string -> string -> error -> 'a
+val fail_with_errno : ?on:string -> string -> 'a
+
+val flags : ('a -> int) -> 'a list -> int
+(** The union of each flag's bits. *)
+
+(** {1 Structures} *)
+
+val zeroes : int -> bytes
+val get32 : bytes -> int -> int
+val get_unsigned32 : bytes -> int -> int
+val get64 : bytes -> int -> int
+val set32 : bytes -> int -> int -> unit
+val ints32 : int list -> bytes
+val ints64 : int list -> bytes
+val split_seconds : per_second:int -> float -> int list
+val get_seconds : per_second:int -> bytes -> int -> float
+val timeval : float -> int list
+val get_timeval : bytes -> int -> float
+
+val text_in : ?from:int -> bytes -> string
+(** The bytes before the next zero. *)
+
+(** {1 Memory that the C library owns} *)
+
+type address = int
+
+external peek : address -> int -> bytes = "caml_unix_peek"
+(** A copy of this many bytes. *)
+
+val text_at : address -> string
+(** A C string, which is empty for the null pointer. *)
+
+val vector_at : (address -> 'a) -> address -> 'a array
+(** What each pointer stands for, in an array that the null pointer ends. *)
+
+val key : string -> string
+(** A name to look up in a database; raises [Not_found] if it holds a zero. *)
+
+val entry : address -> int -> bytes * (int -> string)
+(** A database's answer of this size, and the string that each offset points to; raises [Not_found] for null. *)
