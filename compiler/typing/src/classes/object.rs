@@ -59,7 +59,8 @@ pub(super) fn body(
     let fields = Checker { cx, index, kind, span, defined: Vec::new() }.fields(written);
     types.open_selves.borrow_mut().truncate(open_selves);
     let object = cx.classes.objects.swap_remove(index);
-    Ok((ObjectBody { variables: object.slots, methods: object.entries, fields: fields? }, object.body))
+    let has_state = object.body.variables.iter().any(|variable| variable.mutable);
+    Ok((ObjectBody { variables: object.slots, methods: object.entries, fields: fields?, has_state }, object.body))
 }
 
 struct Checker<'c, 'a> {
@@ -198,7 +199,7 @@ impl Checker<'_, '_> {
         self.open().body.add_method(types, method, span)?;
         let is_known = matches!(types.kind(method.ty), types::Kind::Poly(..));
         if !is_known {
-            method.ty = types.poly(&[], infer::approximate(self.cx, body)?);
+            method.ty = types.poly(&[], infer::approximate(self.cx, body));
             self.open().body.add_method(types, method, span)?;
         }
         Ok(())

@@ -39,6 +39,8 @@ pub struct ObjectBody {
     /// Every method likewise, private ones too, with the variable for its entry in the table.
     pub methods: Vec<(Name, VarId)>,
     pub fields: Vec<ObjectField>,
+    /// One of its instance variables is mutable.
+    pub has_state: bool,
 }
 
 #[derive(Debug)]

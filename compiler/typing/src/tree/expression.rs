@@ -14,6 +14,14 @@ pub struct Expr {
     pub span: Span,
 }
 
+/// Safe at any depth of nesting.
+impl Drop for Expr {
+    fn drop(&mut self) {
+        let kind = std::mem::replace(&mut self.kind, ExprKind::Unreachable);
+        pannier_syntax::deep(|| drop(kind));
+    }
+}
+
 #[derive(Debug)]
 pub enum ExprKind {
     /// A value, or the identity of an extension for `[%extension_constructor]`.

@@ -13,6 +13,14 @@ pub struct Pattern {
     pub span: Span,
 }
 
+/// Safe at any depth of nesting.
+impl Drop for Pattern {
+    fn drop(&mut self) {
+        let kind = std::mem::replace(&mut self.kind, PatternKind::Any);
+        pannier_syntax::deep(|| drop(kind));
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum PatternKind {
     Any,

@@ -1,0 +1,151 @@
+//! Type annotations and coercions on expressions, and locally abstract types.
+
+use pannier_syntax::{Diagnostic, Name, Span, ast};
+
+use super::expected::Expected;
+use super::{Context, Result, application, expression};
+use crate::tree::Expr;
+use crate::types::{Kind, Path, PathKind, Printer, Type, Types};
+use crate::{classes, declare};
+
+/// The type that an annotation writes, with generic structure.
+pub(crate) fn written(cx: &mut Context, annotation: &ast::Type) -> Result<Type> {
+    let types = cx.types;
+    let ty = types.deeper(|| declare::annotation(cx, annotation))?;
+    types.generalize_structure(ty);
+    Ok(ty)
+}
+
+/// `(inner : t)`, `(inner :> t)` or `(inner : s :> t)`
+pub(super) fn constrained(
+    cx: &mut Context,
+    inner: &ast::Expr,
+    constraint: &ast::Constraint,
+    span: Span,
+) -> Result<Expr> {
+    match constraint {
+        ast::Constraint::Type(annotation) => {
+            let ty = written(cx, annotation)?;
+            annotated(cx, inner, ty, annotation.span)
+        }
+        ast::Constraint::Coerce { from, to } => coerced(cx, inner, from.as_ref(), to, span),
+    }
+}
+
+/// Checks an expression against the type `ty` that is written at `place`.
+pub(super) fn annotated(cx: &mut Context, inner: &ast::Expr, ty: Type, place: Span) -> Result<Expr> {
+    let mut typed = application::argument(cx, inner, Expected::by_annotation(ty, place))?;
+    typed.ty = cx.types.instance(ty);
+    Ok(typed)
+}
+
+pub(super) fn coerced(
+    cx: &mut Context,
+    inner: &ast::Expr,
+    from: Option<&ast::Type>,
+    to: &ast::Type,
+    span: Span,
+) -> Result<Expr> {
+    let types = cx.types;
+    let source = from.map(|from| written(cx, from).map(|ty| (ty, from.span))).transpose()?;
+    let target = written(cx, to)?;
+    let mut typed = match source {
+        Some((source, place)) => {
+            subtype(cx, types.instance(source), types.instance(target), span)?;
+            annotated(cx, inner, source, place)?
+        }
+        None => {
+            let typed = expression::infer(cx, inner)?;
+            if !classes::is_self_coercion(cx, &typed, target, span) {
+                coerce(cx, (typed.ty, inner.span), types.instance(target), span)?;
+            }
+            typed
+        }
+    };
+    typed.ty = types.instance(target);
+    Ok(typed)
+}
+
+/// Like [`constrained`], for the cases that end a function: `check` checks them. Also gives the resulting type.
+pub(super) fn constrained_by<T>(
+    cx: &mut Context,
+    constraint: &ast::Constraint,
+    span: Span,
+    check: impl FnOnce(&mut Context, Expected) -> Result<T>,
+) -> Result<(T, Type)> {
+    let types = cx.types;
+    let (from, to) = match constraint {
+        ast::Constraint::Type(annotation) => (Some(annotation), None),
+        ast::Constraint::Coerce { from, to } => (from.as_ref(), Some(to)),
+    };
+    let source = match from {
+        Some(from) => Expected::by_annotation(written(cx, from)?, from.span),
+        None => types.variable().into(),
+    };
+    let checked = check(cx, source)?;
+    let source = types.instance(source.ty);
+    let Some(to) = to else { return Ok((checked, source)) };
+    let target = written(cx, to)?;
+    match from {
+        Some(_) => subtype(cx, source, types.instance(target), span)?,
+        None => coerce(cx, (source, span), types.instance(target), span)?,
+    }
+    Ok((checked, types.instance(target)))
+}
+
+fn subtype(cx: &Context, source: Type, target: Type, span: Span) -> Result<()> {
+    let types = cx.types;
+    types.subtype(source, target).map_err(|it| it.diagnostic(types, span, "The type", "is not a subtype of"))
+}
+
+/// Where both types are fully known, this is subtyping. Otherwise the source is guessed from the target.
+fn coerce(cx: &Context, (source, place): (Type, Span), target: Type, span: Span) -> Result<()> {
+    let types = cx.types;
+    if types.variables(&[source, target]).is_empty() {
+        return subtype(cx, source, target, span);
+    }
+    types.unify(source, types.widen(target)).map_err(|mismatch| {
+        let has = format!("This expression cannot be coerced to type {}: it has type", types.show(target));
+        let error = mismatch.diagnostic(types, place, &has, "but is here used with type");
+        error.note("Its type is not fully known here. A coercion with both types may succeed: (e : from :> to).")
+    })
+}
+
+pub(super) fn bind_type(cx: &mut Context, name: Name, path: Path) {
+    if let PathKind::Local(ident) = cx.types.paths.kind(path) {
+        cx.bind_type(name, ident);
+    }
+}
+
+/// Runs `work` in the scope of new abstract types, then turns them into variables in the type that it gives.
+pub(crate) fn with_abstract_types<T>(
+    cx: &mut Context,
+    names: &[ast::Ident],
+    work: impl FnOnce(&mut Context) -> Result<(T, Type)>,
+) -> Result<(T, Type, Vec<Type>)> {
+    let types = cx.types;
+    let variables: Vec<Type> = names.iter().map(|name| types.make(Kind::Variable(Some(name.name)))).collect();
+    let (result, ty) = types.deeper(|| {
+        let paths: Vec<_> =
+            names.iter().map(|name| types.locally_abstract(name.name, types.level(), name.span)).collect();
+        let (result, ty) = cx.scoped(|cx| {
+            names.iter().zip(&paths).for_each(|(name, &path)| bind_type(cx, name.name, path));
+            work(cx)
+        })?;
+        // The typed tree keeps the abstract types: only this copy has them replaced.
+        let ty = types.instance(types.duplicate(ty));
+        paths.iter().zip(&variables).for_each(|(&path, &variable)| types.replace_constant(ty, path, variable));
+        Result::Ok((result, ty))
+    })?;
+    Ok((result, ty, variables))
+}
+
+/// Requires that a value, checked further in against `poly` opened with `variables`, is as polymorphic as `poly`.
+pub(crate) fn require_universal(types: &Types, variables: &[Type], value: &Expr, poly: Type, what: &str) -> Result<()> {
+    if types.stayed_universal(variables) {
+        return Ok(());
+    }
+    let mut printer = Printer::new(types, &[poly]);
+    let (wanted, found) = (printer.ty(poly), printer.ty(value.ty));
+    Err(Diagnostic::error(value.span, format!("This {what} has type {found} which is less general than {wanted}")))
+}

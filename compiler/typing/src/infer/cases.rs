@@ -1,0 +1,284 @@
+//! The cases of `match`, `try` and `function`, and the parameters of functions. All patterns are checked first, and
+//! settle the matched type between them; then each body is checked under what its own pattern reveals.
+
+use pannier_syntax::{Diagnostic, Name, Span, ast, deep};
+use rustc_hash::FxHashMap;
+
+use super::closing::{close_rows, is_rigid, settle_tags};
+use super::exhaustive::{self, Arm};
+use super::expected::{Expected, meet_pattern};
+use super::pattern::{Bound, Existentials, Patterns, Survey};
+use super::{Context, Result, annotation, binding, expression, is_value, unused};
+use crate::tree::{Case, Expr, ExprKind, Match, Pattern, PatternKind};
+use crate::types::{Equation, Kind, Path, Predefined, Row, Type, Types};
+
+/// A case as it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub pattern: &'a ast::Pattern,
+    pub guard: Option<&'a ast::Expr>,
+    pub body: &'a ast::Expr,
+}
+
+fn sources(cases: &[ast::Case]) -> Vec<Source<'_>> {
+    cases.iter().map(|case| Source { pattern: &case.pattern, guard: case.guard.as_deref(), body: &case.body }).collect()
+}
+
+pub(super) fn matching(
+    cx: &mut Context,
+    subject: &ast::Expr,
+    cases: &[ast::Case],
+    span: Span,
+    expected: Expected,
+) -> Result<ExprKind> {
+    match_on(cx, |cx| expression::infer(cx, subject), &sources(cases), span, expected)
+}
+
+/// A match on the value that `subject` checks. Its type is generalised as that of a `let` is.
+pub(super) fn match_on(
+    cx: &mut Context,
+    subject: impl FnOnce(&mut Context) -> Result<Expr>,
+    cases: &[Source],
+    span: Span,
+    expected: Expected,
+) -> Result<ExprKind> {
+    let types = cx.types;
+    let subject = types.deeper(|| subject(cx))?;
+    if !is_value(cx, &subject) {
+        types.weaken(subject.ty);
+    }
+    types.generalize(subject.ty);
+    let (cases, matched) = check_cases(cx, cases, subject.ty, true, expected)?;
+    if cases.iter().all(|case| case.pattern.is_none()) {
+        return Err(Diagnostic::error(span, "None of the patterns in this match expression match values")
+            .note("To handle only exceptions, use try."));
+    }
+    let exhaustive = exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, Some(span))?;
+    exhaustive::check(cx, &arms(&cases, |case| &case.exception), types.predefined(Predefined::Exn, &[]), None)?;
+    Ok(ExprKind::Match(Box::new(Match { subject, cases, exhaustive })))
+}
+
+pub(super) fn handling(
+    cx: &mut Context,
+    body: &ast::Expr,
+    handlers: &[ast::Case],
+    expected: Expected,
+) -> Result<ExprKind> {
+    let like_body = expected.like(cx.types, body.span, "expected because of the body of the try");
+    let body = expression::check(cx, body, expected)?;
+    let exn = cx.types.predefined(Predefined::Exn, &[]);
+    let (cases, _) = check_cases(cx, &sources(handlers), exn, false, like_body)?;
+    exhaustive::check(cx, &arms(&cases, |case| &case.pattern), exn, None)?;
+    Ok(ExprKind::Try(Box::new(body), cases))
+}
+
+/// The cases that end a function, and whether they are exhaustive.
+pub(super) fn function(
+    cx: &mut Context,
+    cases: &[ast::Case],
+    subject: Type,
+    span: Span,
+    expected: Expected,
+) -> Result<(Vec<Case>, bool)> {
+    let (cases, matched) = check_cases(cx, &sources(cases), subject, false, expected)?;
+    let exhaustive = exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, Some(span))?;
+    Ok((cases, exhaustive))
+}
+
+/// Checks a parameter, and in its scope `rest`, which is also told whether the parameter matches a GADT. Gives the
+/// pattern and whether it is exhaustive.
+pub(super) fn parameter<T>(
+    cx: &mut Context,
+    source: &ast::Pattern,
+    ty: Type,
+    expected: Expected,
+    span: Span,
+    rest: impl FnOnce(&mut Context, Expected, bool) -> Result<T>,
+) -> Result<(Pattern, bool, T)> {
+    let types = cx.types;
+    if let (ast::PatternKind::Variable(name), []) = (&source.kind, &source.attributes[..]) {
+        let variable = cx.variable(name.name, name.span);
+        unused::watch_parameter(cx, variable);
+        let rest = cx.scoped(|cx| {
+            cx.bind_value(name.name, variable, binding::declaration(ty, name.span));
+            rest(cx, expected, false)
+        })?;
+        return Ok((
+            Pattern { kind: PatternKind::Variable(variable), ty: types.instance(ty), span: source.span },
+            true,
+            rest,
+        ));
+    }
+    let (pattern, matched, rest) = types.deeper(|| {
+        let (mut heads, matched) = heads(cx, &[source], ty, false)?;
+        let head = heads.swap_remove(0);
+        let rest = head.enter(cx, expected, |cx, expected| rest(cx, expected, head.refines))?;
+        Result::Ok((head.patterns.into_iter().flatten().next(), matched, rest))
+    })?;
+    let pattern = pattern.expect("only a match has patterns for exceptions");
+    let exhaustive = exhaustive::check_one(cx, &pattern, matched, span)?;
+    Ok((pattern, exhaustive, rest))
+}
+
+fn arms<'a>(cases: &'a [Case], part: impl Fn(&'a Case) -> &'a Option<Pattern>) -> Vec<Arm<'a>> {
+    let arm = |case: &'a Case| {
+        let refutation = matches!(case.body.kind, ExprKind::Unreachable);
+        part(case).as_ref().map(|pattern| Arm { pattern, guard: case.guard.as_ref(), refutation })
+    };
+    cases.iter().filter_map(arm).collect()
+}
+
+/// Also gives the type that the patterns match.
+fn check_cases(
+    cx: &mut Context,
+    sources: &[Source],
+    subject: Type,
+    has_exceptions: bool,
+    mut expected: Expected,
+) -> Result<(Vec<Case>, Type)> {
+    let types = cx.types;
+    types.deeper(|| {
+        let patterns: Vec<&ast::Pattern> = sources.iter().map(|case| case.pattern).collect();
+        let (heads, matched) = heads(cx, &patterns, subject, has_exceptions)?;
+        if heads.iter().any(|head| head.refines) {
+            expected.ty = types.duplicate(expected.ty);
+        }
+        let mut cases = Vec::with_capacity(sources.len());
+        for (head, source) in heads.into_iter().zip(sources) {
+            let later = expected.like(types, source.body.span, "expected because of this case");
+            let (guard, body) = head.enter(cx, expected, |cx, expected| {
+                let condition = Expected::by_rule(types, Predefined::Bool, "the guard of a case");
+                let guard = source.guard.map(|guard| expression::check(cx, guard, condition)).transpose()?;
+                Ok((guard, expression::check(cx, source.body, expected)?))
+            })?;
+            let [pattern, exception] = head.patterns;
+            if pattern.is_some() && exception.is_some() && guard.is_some() {
+                let message = "A case with a guard cannot match both values and exceptions";
+                return Err(Diagnostic::error(source.pattern.span, message));
+            }
+            cases.push(Case { pattern, exception, guard, body });
+            expected = later;
+        }
+        Ok((cases, matched))
+    })
+}
+
+/// A checked pattern, with what it brings into scope.
+struct Head {
+    /// For values and for exceptions.
+    patterns: [Option<Pattern>; 2],
+    bound: Vec<Bound>,
+    type_names: Vec<(Name, Path)>,
+    equations: Vec<Equation>,
+    refines: bool,
+}
+
+impl Head {
+    fn enter<T>(
+        &self,
+        cx: &mut Context,
+        mut expected: Expected,
+        body: impl FnOnce(&mut Context, Expected) -> Result<T>,
+    ) -> Result<T> {
+        let types = cx.types;
+        let (equations, outside) = (types.equation_count(), cx.inference.outside_refinement);
+        if self.refines {
+            expected.ty = types.duplicate(expected.ty);
+            cx.inference.outside_refinement = cx.variables.len() + 1;
+        }
+        types.assume(&self.equations);
+        unused::watch_case(cx, &self.bound);
+        let result = types.at_level(types.level(), || {
+            cx.scoped(|cx| {
+                self.type_names.iter().for_each(|&(name, path)| annotation::bind_type(cx, name, path));
+                self.bound.iter().try_for_each(|bound| bound.enter(cx))?;
+                body(cx, expected)
+            })
+        });
+        types.take_equations(equations);
+        cx.inference.outside_refinement = outside;
+        result
+    }
+}
+
+/// Checks the patterns of a match against `subject`, a scheme. The current level is the scope of their existential
+/// types and equations. Also gives the type that they match.
+fn heads(
+    cx: &mut Context,
+    sources: &[&ast::Pattern],
+    subject: Type,
+    has_exceptions: bool,
+) -> Result<(Vec<Head>, Type)> {
+    let (types, scope) = (cx.types, cx.types.level());
+    let survey = Survey::of(sources.iter().copied());
+    let is_loosened = survey.has_tags && has_possible_tags(types, subject);
+    let scheme = if survey.has_constructors { types.duplicate(subject) } else { subject };
+    let (heads, matched) = types.deeper(|| {
+        let mut heads = Vec::with_capacity(sources.len());
+        let mut own_types = Vec::with_capacity(sources.len());
+        for source in sources {
+            let own =
+                types.deeper(|| if is_loosened { fresh_copy(types, subject, true) } else { types.instance(scheme) });
+            types.generalize_structure(own);
+            let (mut checker, equations) = (Patterns::new(Existentials::Scoped(scope)), types.equation_count());
+            let patterns = cx.scoped(|cx| match has_exceptions {
+                true => checker.check_case(cx, source, own),
+                false => Ok([Some(checker.check(cx, source, own)?), None]),
+            })?;
+            let Patterns { bound, type_names, refines, .. } = checker;
+            heads.push(Head { patterns, bound, type_names, equations: types.take_equations(equations), refines });
+            if refines && let Err(path) = types.avoid(own, &|path| types.paths.scope(path) >= scope, false) {
+                let message =
+                    format!("The type constructor {} would escape the scope of this pattern", types.paths.show(path));
+                return Err(Diagnostic::error(source.span, message).note("Annotate the type of the matched value."));
+            }
+            own_types.push(types.instance(own));
+        }
+        let meet_all = |cx: &Context, ty| {
+            own_types.iter().zip(sources).try_for_each(|(&own, it)| meet_pattern(cx, own, ty, it.span))
+        };
+        meet_all(cx, own_types[0])?;
+        if survey.has_tags {
+            (0..2).for_each(|part| close_rows(types, heads.iter().filter_map(|head| head.patterns[part].as_ref())));
+            heads.iter().flat_map(|head| head.patterns.iter().flatten()).try_for_each(|it| settle_tags(cx, it))?;
+        }
+        if is_loosened {
+            meet_all(cx, types.instance(subject))?;
+        }
+        Ok((heads, own_types[0]))
+    })?;
+    types.generalize(matched);
+    heads.iter().flat_map(|head| &head.bound).for_each(|bound| types.generalize(bound.ty));
+    Ok((heads, matched))
+}
+
+fn is_undecided(types: &Types, row: &Row) -> bool {
+    !is_rigid(types, row) && row.tags.iter().any(|tag| matches!(types.kind(tag.1), Kind::Possible(_)))
+}
+
+fn has_possible_tags(types: &Types, ty: Type) -> bool {
+    types.any(ty, &mut |_, kind| matches!(kind, Kind::Variant(row) if is_undecided(types, &types.whole_row(row))))
+}
+
+/// A copy that shares nothing with the type. With `loosen`, its rows forget their upper bounds, so that what a match
+/// does to a row does not depend on what is known of it so far.
+pub(super) fn fresh_copy(types: &Types, ty: Type, loosen: bool) -> Type {
+    fn copy(types: &Types, ty: Type, loosen: bool, copies: &mut FxHashMap<Type, Type>) -> Type {
+        let ty = types.find(ty);
+        if let Some(&known) = copies.get(&ty) {
+            return known;
+        }
+        let result = types.variable();
+        copies.insert(ty, result);
+        let kind = match types.row(ty) {
+            Some(row) if loosen && row.closed && is_undecided(types, &row) => {
+                let is_decided = |tag: &(Name, Type)| !matches!(types.kind(tag.1), Kind::Possible(_));
+                Kind::Variant(Row { tags: row.tags.iter().copied().filter(is_decided).collect(), closed: false, ..row })
+            }
+            _ => types.kind(ty),
+        };
+        types.set_kind(result, deep(|| kind.map_children(|child| copy(types, child, loosen, copies))));
+        result
+    }
+    copy(types, ty, loosen, &mut FxHashMap::default())
+}

@@ -1,0 +1,229 @@
+//! Decides the polymorphic variant types of a match. While its patterns are typed, each tag is only possible, in an
+//! open row. Here a row is closed if the match would miss values otherwise, and the tags of the rows that stay open
+//! become present.
+
+use std::rc::Rc;
+
+use pannier_syntax::{Name, deep};
+use rustc_hash::FxHashMap;
+
+use super::expected::meet_pattern;
+use super::{Context, Result};
+use crate::tree::{Constant, Pattern, PatternKind, Tag};
+use crate::types::{Kind, Possible, Row, Type, Types, field};
+
+/// Closes the rows that `patterns`, the cases of one match, do not cover when open.
+pub(super) fn close_rows<'p>(types: &Types, patterns: impl Iterator<Item = &'p Pattern>) {
+    close(types, patterns.map(|pattern| Line { columns: vec![Some(pattern)], certain: true }).collect());
+}
+
+/// Gives the tags that `pattern` names their final state.
+pub(super) fn settle_tags(cx: &Context, pattern: &Pattern) -> Result<()> {
+    let types = cx.types;
+    let mut pending = vec![pattern];
+    while let Some(pattern) = pending.pop() {
+        pattern.for_each_child(|child| pending.push(child));
+        let PatternKind::Variant(name, argument) = &pattern.kind else { continue };
+        let Some(row) = row_of(types, pattern.ty) else { continue };
+        let Some(tag) = field(&row.tags, *name) else { continue };
+        let Kind::Possible(possible) = types.kind(tag) else { continue };
+        if !row.closed && possible.constant == possible.arguments.is_empty() {
+            types.set_kind(tag, Kind::Present(possible.arguments.first().copied()));
+            for (argument, &ty) in argument.iter().flat_map(|it| possible.arguments.iter().map(move |ty| (it, ty))) {
+                meet_pattern(cx, argument.ty, ty, argument.span)?;
+            }
+        } else if possible.matched && !is_rigid(types, &row) {
+            types.set_kind(tag, Kind::Possible(Possible { matched: false, ..possible }));
+        }
+    }
+    Ok(())
+}
+
+/// The whole row of a type that expands to a polymorphic variant.
+pub(super) fn row_of(types: &Types, ty: Type) -> Option<Row> {
+    types.row(types.expand(ty))
+}
+
+pub(super) fn is_rigid(types: &Types, row: &Row) -> bool {
+    !matches!(types.kind(row.rest), Kind::Variable(_) | Kind::End)
+}
+
+/// What is left of a case to match.
+#[derive(Clone)]
+struct Line<'p> {
+    /// The next column is last. Nothing is a wildcard.
+    columns: Vec<Option<&'p Pattern>>,
+    /// It has not been chosen by a test that could fail whichever rows are closed.
+    certain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Head<'p> {
+    /// Of a type with one shape: a tuple, a record or a lazy value.
+    Product,
+    Constructor(Name),
+    Tag(Name),
+    Characters(u8, u8),
+    Number(u64),
+    Text(&'p [u8]),
+    Length(usize),
+}
+
+/// The lines whose first column has one head, with that column replaced by its arguments.
+struct Group<'p> {
+    example: &'p Pattern,
+    arity: usize,
+    lines: Vec<Line<'p>>,
+}
+
+/// Lines sorted by their first column.
+#[derive(Default)]
+struct Split<'p> {
+    groups: Vec<Group<'p>>,
+    positions: FxHashMap<Head<'p>, usize>,
+    wildcards: Vec<Line<'p>>,
+}
+
+impl<'p> Split<'p> {
+    fn new(lines: Vec<Line<'p>>) -> Self {
+        let mut split = Self::default();
+        for mut line in lines {
+            if let Some(first) = line.columns.pop() {
+                split.add(first, line);
+            }
+        }
+        split
+    }
+
+    fn add(&mut self, pattern: Option<&'p Pattern>, mut line: Line<'p>) {
+        let Some(pattern) = pattern else { return self.wildcards.push(line) };
+        let head = match &pattern.kind {
+            PatternKind::Any | PatternKind::Variable(_) => return self.wildcards.push(line),
+            PatternKind::Alias(inner, _) => return deep(|| self.add(Some(inner), line)),
+            PatternKind::Or(sides) => return sides.iter().for_each(|side| deep(|| self.add(Some(side), line.clone()))),
+            PatternKind::Tuple(_) | PatternKind::Record(_) | PatternKind::Lazy(_) => Head::Product,
+            PatternKind::Construct(it, _) => Head::Constructor(it.constructor.name),
+            PatternKind::Variant(name, _) => Head::Tag(*name),
+            PatternKind::Array(elements) => Head::Length(elements.len()),
+            &PatternKind::Range(first, last) => Head::Characters(first, last),
+            PatternKind::Constant(constant) => match *constant {
+                Constant::Char(character) => Head::Characters(character, character),
+                Constant::Int(number) | Constant::Int64(number) | Constant::Nativeint(number) => {
+                    Head::Number(number as u64)
+                }
+                Constant::Int32(number) => Head::Number(number as u64),
+                Constant::Float(number) => Head::Number(number.to_bits()),
+                Constant::String(ref text) => Head::Text(text),
+            },
+        };
+        let start = line.columns.len();
+        if let PatternKind::Record(fields) = &pattern.kind {
+            line.columns.resize(start + fields[0].0.count as usize, None);
+            fields.iter().for_each(|(label, field)| line.columns[start + label.index as usize] = Some(field));
+        } else {
+            pattern.for_each_child(|child| line.columns.push(Some(child)));
+        }
+        line.columns[start..].reverse();
+        let arity = line.columns.len() - start;
+        let position = *self.positions.entry(head).or_insert_with(|| {
+            self.groups.push(Group { example: pattern, arity, lines: Vec::new() });
+            self.groups.len() - 1
+        });
+        // Under local equations, one column can hold patterns of several types.
+        if self.groups[position].arity == arity {
+            self.groups[position].lines.push(line);
+        }
+    }
+
+    /// Whether every value has one of the heads, as the row is or, if `once_closed`, as it would be after closing.
+    fn is_complete(&self, types: &Types, once_closed: bool) -> bool {
+        let Some(Group { example, .. }) = self.groups.first() else { return false };
+        match &example.kind {
+            PatternKind::Tuple(_) | PatternKind::Record(_) | PatternKind::Lazy(_) => true,
+            PatternKind::Construct(it, _) => {
+                let constructor = &it.constructor;
+                constructor.tag != Tag::Extension
+                    && self.groups.len() == (constructor.constants + constructor.blocks) as usize
+            }
+            PatternKind::Variant(..) => row_of(types, example.ty).is_some_and(|row| {
+                let closing = once_closed && !is_rigid(types, &row);
+                let is_covered = |&(name, tag): &(Name, Type)| match types.kind(tag) {
+                    Kind::Absent => true,
+                    Kind::Possible(possible) if closing && !possible.matched => true,
+                    _ => self.positions.contains_key(&Head::Tag(name)),
+                };
+                (closing || row.closed) && row.tags.iter().all(is_covered)
+            }),
+            PatternKind::Range(..) | PatternKind::Constant(Constant::Char(_)) => (0..=u8::MAX).all(|character| {
+                let holds = |head: &Head| matches!(*head, Head::Characters(a, b) if (a..=b).contains(&character));
+                self.positions.keys().any(holds)
+            }),
+            _ => false,
+        }
+    }
+
+    /// For each head, the lines that a value with that head may match.
+    fn specialised(&mut self) -> impl Iterator<Item = Vec<Line<'p>>> {
+        std::mem::take(&mut self.groups).into_iter().map(|Group { arity, mut lines, .. }| {
+            lines.extend(self.wildcards.iter().cloned().map(|mut line| {
+                line.columns.resize(line.columns.len() + arity, None);
+                line
+            }));
+            lines
+        })
+    }
+}
+
+fn close(types: &Types, lines: Vec<Line>) {
+    if lines.iter().all(|line| line.columns.iter().all(Option::is_none)) {
+        return;
+    }
+    let mut split = Split::new(lines);
+    let Some(&Group { example, .. }) = split.groups.first() else { return deep(|| close(types, split.wildcards)) };
+    let is_complete = split.is_complete(types, false);
+    if !is_complete && !split.is_complete(types, true) {
+        split.groups.iter_mut().flat_map(|group| &mut group.lines).for_each(|line| line.certain = false);
+    }
+    split.specialised().for_each(|lines| deep(|| close(types, lines)));
+    if !is_complete
+        && matches!(example.kind, PatternKind::Variant(..))
+        && let Some(row) = row_of(types, example.ty)
+        && !is_rigid(types, &row)
+        && !covers_once_closed(types, split.wildcards)
+    {
+        close_row(types, &row);
+    }
+}
+
+fn covers_once_closed(types: &Types, mut lines: Vec<Line>) -> bool {
+    lines.retain(|line| line.certain);
+    match lines.first() {
+        None => false,
+        Some(line) if line.columns.is_empty() => true,
+        Some(_) => {
+            let mut split = Split::new(lines);
+            if split.is_complete(types, true) {
+                split.specialised().all(|lines| deep(|| covers_once_closed(types, lines)))
+            } else {
+                deep(|| covers_once_closed(types, split.wildcards))
+            }
+        }
+    }
+}
+
+/// Leaves the row only the tags that it certainly has and those that the match names.
+fn close_row(types: &Types, row: &Row) {
+    let mut may_change = false;
+    for &(_, tag) in row.tags.iter() {
+        match types.kind(tag) {
+            Kind::Possible(possible) if possible.matched => may_change = true,
+            Kind::Possible(_) => types.set_kind(tag, Kind::Absent),
+            _ => {}
+        }
+    }
+    if !row.closed && types.is_variable(row.rest) {
+        let level = types.level_of(row.rest);
+        let rest = types.make_at(level, if may_change { Kind::Variable(None) } else { Kind::End });
+        types.link(row.rest, types.make_at(level, Kind::Variant(Row { tags: Rc::new([]), rest, closed: true })));
+    }
+}

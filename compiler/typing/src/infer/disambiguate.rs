@@ -1,0 +1,277 @@
+//! Which constructor or field a name means. The type at hand decides where it is known, even for a name that is not
+//! in scope; otherwise the innermost declaration that fits wins.
+
+use std::sync::Arc;
+
+use pannier_syntax::ast::LongName;
+use pannier_syntax::{Diagnostic, Name, Namespace, Warning};
+use rustc_hash::FxHashMap;
+
+use super::expression::is_inline_record;
+use super::{Context, Result};
+use crate::declaration::{Constructor, Definition, Label, Mapper, TypeDeclaration};
+use crate::env::{Candidate, Usage};
+use crate::types::{Copier, Path, Type, Types};
+
+/// A constructor or a field.
+trait Member: Sized {
+    const NAMESPACE: Namespace;
+    const NOUN: &'static str;
+    fn name(&self) -> Name;
+    /// The type that it belongs to, and that type's head.
+    fn owner(&self) -> (Type, Path);
+    /// The members of a type, if it is of the sort that has these.
+    fn of(definition: &Definition) -> Option<&[Arc<Self>]>;
+}
+
+impl Member for Constructor {
+    const NAMESPACE: Namespace = Namespace::Constructor;
+    const NOUN: &'static str = "constructor";
+
+    fn name(&self) -> Name {
+        self.name
+    }
+
+    fn owner(&self) -> (Type, Path) {
+        (self.result, self.owner)
+    }
+
+    fn of(definition: &Definition) -> Option<&[Arc<Self>]> {
+        match definition {
+            Definition::Variant(constructors) => Some(constructors),
+            Definition::Extensible => Some(&[]),
+            _ => None,
+        }
+    }
+}
+
+impl Member for Label {
+    const NAMESPACE: Namespace = Namespace::Label;
+    const NOUN: &'static str = "field";
+
+    fn name(&self) -> Name {
+        self.name
+    }
+
+    fn owner(&self) -> (Type, Path) {
+        (self.record, self.owner)
+    }
+
+    fn of(definition: &Definition) -> Option<&[Arc<Self>]> {
+        match definition {
+            Definition::Record(labels) => Some(labels),
+            _ => None,
+        }
+    }
+}
+
+/// A variant or record type, found behind any abbreviations.
+pub(super) struct Known {
+    ty: Type,
+    pub path: Path,
+    declaration: Arc<TypeDeclaration>,
+    /// Where each member is in the declaration, once one has been sought there.
+    positions: FxHashMap<Name, usize>,
+}
+
+impl Known {
+    fn new<M: Member>(types: &Types, ty: Type) -> Option<Self> {
+        let mut current = ty;
+        loop {
+            let path = types.kind(current).path()?;
+            if let Some(declaration) = types.declaration(path).filter(|it| M::of(&it.definition).is_some()) {
+                return Some(Self { ty: current, path, declaration, positions: FxHashMap::default() });
+            }
+            current = types.expand_once(current)?;
+        }
+    }
+
+    pub fn record(types: &Types, ty: Type) -> Option<Self> {
+        Self::new::<Label>(types, ty)
+    }
+
+    /// The type with unknown arguments.
+    pub fn fresh(&self, types: &Types) -> Type {
+        types.named(self.path, &Copier::instances(types).types(&self.declaration.parameters))
+    }
+
+    fn owns(&self, types: &Types, member: &impl Member) -> bool {
+        let (ty, path) = member.owner();
+        path == self.path || types.head(ty).path() == types.head(self.ty).path()
+    }
+
+    /// The candidate that belongs to this type, or else the member of that name that is out of scope.
+    fn choose<M: Member>(
+        &mut self,
+        cx: &mut Context,
+        name: &LongName,
+        mut candidates: Vec<Candidate<M>>,
+    ) -> Result<Candidate<M>> {
+        let types = cx.types;
+        if let Some(position) = candidates.iter().position(|it| self.owns(types, &*it.item)) {
+            if position > 0 {
+                warn_disambiguated(cx, name);
+            }
+            return Ok(candidates.swap_remove(position));
+        }
+        let members = M::of(&self.declaration.definition).unwrap_or_default();
+        if self.positions.is_empty() {
+            self.positions.extend(members.iter().enumerate().map(|(position, it)| (it.name(), position)));
+        }
+        let Some(&position) = self.positions.get(&name.name).filter(|_| name.prefix.is_none()) else {
+            return Err(self.refusal(cx, name, members, candidates.first()));
+        };
+        if !is_inline_record(types, self.ty) {
+            if cx.warnings.is_enabled(Warning::NameOutOfScope) {
+                let message = format!(
+                    "{name} was selected from type {}.\nIt is not visible in the current scope, and will not\nbe \
+                     selected if the type becomes unknown.",
+                    types.paths.show(self.path)
+                );
+                cx.warn(Warning::NameOutOfScope, name.span, message);
+            }
+            warn_disambiguated(cx, name);
+        }
+        Ok(Candidate::from(members[position].clone()))
+    }
+
+    #[cold]
+    fn refusal<M: Member>(
+        &self,
+        cx: &Context,
+        name: &LongName,
+        members: &[Arc<M>],
+        other: Option<&Candidate<M>>,
+    ) -> Diagnostic {
+        let types = cx.types;
+        if other.is_none() && name.prefix.is_some() {
+            return cx.unbound(M::NAMESPACE, name);
+        }
+        let (noun, ty, path) = (M::NOUN, types.show(self.ty), types.paths.show(self.path));
+        let message = format!("The type here is known to be {ty}\nThere is no {noun} {name} within type {path}");
+        let error = Diagnostic::error(name.span, message).suggest(&name.name, members.iter().map(|it| it.name()));
+        match other {
+            Some(other) => {
+                error.note(format!("The {noun} {name} belongs to the type {}.", types.paths.show(other.item.owner().1)))
+            }
+            None if members.is_empty() => Diagnostic { notes: cx.unbound(M::NAMESPACE, name).notes, ..error },
+            None => error,
+        }
+    }
+}
+
+fn warn_disambiguated(cx: &mut Context, name: &LongName) {
+    if cx.warnings.is_enabled(Warning::DisambiguatedName) {
+        let message = format!("this use of {} relies on type-directed disambiguation.", name.name);
+        cx.warn(Warning::DisambiguatedName, name.span, message);
+    }
+}
+
+/// The first candidate, where no type guides the choice.
+fn innermost<M: Member>(cx: &mut Context, name: &LongName, mut candidates: Vec<Candidate<M>>) -> Result<Candidate<M>> {
+    let types = cx.types;
+    if candidates.is_empty() {
+        return Err(cx.unbound(M::NAMESPACE, name));
+    }
+    if candidates.len() > 1 && cx.warnings.is_enabled(Warning::AmbiguousName) {
+        let mut owners: Vec<Path> = Vec::new();
+        for owner in candidates.iter().filter_map(|it| types.head(it.item.owner().0).path()) {
+            if !owners.contains(&owner) {
+                owners.push(owner);
+            }
+        }
+        if owners.len() > 1 {
+            let owners: Vec<String> = owners.into_iter().map(|owner| types.paths.show(owner)).collect();
+            let message = format!(
+                "{} belongs to several types: {}\nThe first one was selected. Please disambiguate if this is wrong.",
+                name.name,
+                owners.join(" ")
+            );
+            cx.warn(Warning::AmbiguousName, name.span, message);
+        }
+    }
+    Ok(candidates.swap_remove(0))
+}
+
+pub(super) fn constructor(
+    cx: &mut Context,
+    name: &LongName,
+    expected: Type,
+    usage: Usage,
+) -> Result<Candidate<Constructor>> {
+    let mut candidates = cx.constructors(name)?;
+    let evident = cx.types.kind(expected).path();
+    let chosen = if candidates.first().is_some_and(|first| Some(first.item.owner) == evident) {
+        candidates.swap_remove(0)
+    } else {
+        match Known::new::<Constructor>(cx.types, expected) {
+            Some(mut known) => known.choose(cx, name, candidates)?,
+            None => innermost(cx, name, candidates)?,
+        }
+    };
+    cx.chosen_constructor(&chosen, name.span, usage);
+    Ok(chosen)
+}
+
+/// The fields of one record expression or pattern, or the one that is read or assigned. If `is_whole`, they are to be
+/// all the fields of their record.
+pub(super) fn labels(
+    cx: &mut Context,
+    names: &[&LongName],
+    mut known: Option<Known>,
+    is_whole: bool,
+    usage: Usage,
+) -> Result<Vec<Arc<Label>>> {
+    // One qualified field stands for all.
+    let prefix = names.iter().find_map(|name| name.prefix.as_ref());
+    let mut fitness = FxHashMap::default();
+    let mut labels = Vec::with_capacity(names.len());
+    for &name in names {
+        let qualified =
+            (name.prefix.is_none() && prefix.is_some()).then(|| LongName { prefix: prefix.cloned(), ..*name });
+        let name = qualified.as_ref().unwrap_or(name);
+        let mut candidates = cx.labels(name)?;
+        let chosen = match &mut known {
+            Some(known) => known.choose(cx, name, candidates)?,
+            None => {
+                if candidates.len() > 1 {
+                    let mut rate = |it: &Candidate<Label>| {
+                        *fitness
+                            .entry(it.item.owner)
+                            .or_insert_with(|| Fit::of(cx.types, it.item.owner, names, is_whole))
+                    };
+                    let best = candidates.iter().map(&mut rate).max();
+                    candidates.retain(|it| Some(rate(it)) == best);
+                }
+                innermost(cx, name, candidates)?
+            }
+        };
+        cx.chosen_label(&chosen, name.span, usage);
+        labels.push(chosen.item);
+    }
+    Ok(labels)
+}
+
+/// How well a record type suits the fields that are written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    LacksSome,
+    HasOthers,
+    Suits,
+}
+
+impl Fit {
+    fn of(types: &Types, record: Path, names: &[&LongName], is_whole: bool) -> Self {
+        let declaration = types.declaration(record);
+        let labels = declaration.as_ref().and_then(|it| Label::of(&it.definition)).unwrap_or_default();
+        let mut declared: Vec<Name> = labels.iter().map(|label| label.name).collect();
+        declared.sort_unstable();
+        if names.iter().any(|name| declared.binary_search(&name.name).is_err()) {
+            Fit::LacksSome
+        } else if is_whole && names.len() != labels.len() {
+            Fit::HasOthers
+        } else {
+            Fit::Suits
+        }
+    }
+}

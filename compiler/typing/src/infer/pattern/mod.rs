@@ -1,0 +1,463 @@
+//! Patterns. Checking one collects the variables that it binds, and leaves in force the equations of its GADT
+//! constructors.
+
+mod alias;
+pub(super) mod constructor;
+
+use std::collections::hash_map::Entry;
+
+use pannier_syntax::ast::{self, PatternKind as Source};
+use pannier_syntax::{Diagnostic, Name, Span, Warning, Warnings, deep};
+use rustc_hash::FxHashMap;
+
+use super::closing::row_of;
+use super::disambiguate::{self, Known};
+use super::expected::meet_pattern;
+use super::{Context, Result, annotation, binding, expression, record};
+use crate::env::Usage;
+use crate::tree::{Pattern, PatternKind, VarId};
+use crate::types::{Kind, Level, Path, Possible, Predefined, Type};
+use crate::{declare, modules};
+
+/// A name that a pattern binds.
+#[derive(Clone, Copy)]
+pub(crate) struct Bound {
+    pub name: Name,
+    pub variable: VarId,
+    pub ty: Type,
+    pub span: Span,
+    pub role: Role,
+    pub warnings: Warnings,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Variable,
+    /// `p as x`
+    Alias,
+    /// `(module M)`
+    Module,
+}
+
+impl Bound {
+    /// Brings the name into scope.
+    pub fn enter(&self, cx: &mut Context) -> Result<()> {
+        if self.role == Role::Module {
+            return modules::bind_unpacked(cx, self.name, self.span, self.variable, cx.types.instance(self.ty));
+        }
+        cx.bind_value(self.name, self.variable, binding::declaration(self.ty, self.span));
+        Ok(())
+    }
+}
+
+/// Whether a pattern may bring new types into scope.
+#[derive(Clone, Copy)]
+pub(crate) enum Existentials {
+    /// Existential types and equations have this scope.
+    Scoped(Level),
+    /// The place, as the end of "Existential types are not allowed in ...".
+    Forbidden(&'static str),
+}
+
+/// Checks patterns that may not bind a name twice between them.
+pub(crate) struct Patterns {
+    pub bound: Vec<Bound>,
+    /// The names that are given to existential types. They are also put in the current scope at once.
+    pub type_names: Vec<(Name, Path)>,
+    /// A constructor of a GADT has been met.
+    pub refines: bool,
+    /// A polymorphic variant has been met.
+    pub has_tags: bool,
+    existentials: Existentials,
+    /// Each name's variable, which the sides of an or-pattern share, and whether the name is taken here.
+    names: FxHashMap<Name, (VarId, bool)>,
+    /// The annotated patterns under an `as`, if this place is under one.
+    annotations: Option<FxHashMap<Span, Type>>,
+}
+
+impl Patterns {
+    pub fn new(existentials: Existentials) -> Self {
+        Self {
+            bound: Vec::new(),
+            type_names: Vec::new(),
+            refines: false,
+            has_tags: false,
+            existentials,
+            names: FxHashMap::default(),
+            annotations: None,
+        }
+    }
+
+    pub fn check(&mut self, cx: &mut Context, source: &ast::Pattern, expected: Type) -> Result<Pattern> {
+        deep(|| cx.with_attributes(&source.attributes, |cx| self.check_form(cx, source, expected)))
+    }
+
+    /// The pattern of a `match`, as the part that matches values and the part that matches exceptions.
+    pub fn check_case(
+        &mut self,
+        cx: &mut Context,
+        source: &ast::Pattern,
+        expected: Type,
+    ) -> Result<[Option<Pattern>; 2]> {
+        let types = cx.types;
+        deep(|| match &source.kind {
+            Source::Exception(inner) => {
+                Ok([None, Some(self.check(cx, inner, types.predefined(Predefined::Exn, &[]))?)])
+            }
+            Source::Open(path, inner) => cx.scoped(|cx| {
+                modules::open_path(cx, path, path.span)?;
+                self.check_case(cx, inner, expected)
+            }),
+            Source::Or(sides) => {
+                let check =
+                    |this: &mut Self, cx: &mut Context, side: &ast::Pattern| this.check_case(cx, side, expected);
+                let mut sides =
+                    cx.with_attributes(&source.attributes, |cx| self.alternatives(cx, sides, source.span, check))?;
+                Ok([0, 1].map(|part| {
+                    let mut sides: Vec<Pattern> = sides.iter_mut().filter_map(|side| side[part].take()).collect();
+                    match sides[..] {
+                        [] | [_] => sides.pop(),
+                        _ => Some(Pattern { ty: sides[0].ty, kind: PatternKind::Or(sides), span: source.span }),
+                    }
+                }))
+            }
+            _ => Ok([Some(self.check(cx, source, expected)?), None]),
+        })
+    }
+
+    fn check_form(&mut self, cx: &mut Context, source: &ast::Pattern, expected: Type) -> Result<Pattern> {
+        let (types, span) = (cx.types, source.span);
+        let ty = types.instance(expected);
+        let kind = match &source.kind {
+            Source::Any => PatternKind::Any,
+            Source::Variable(name) => PatternKind::Variable(self.bind(cx, *name, ty, Role::Variable)?),
+            Source::Alias(inner, name) => self.alias(cx, inner, *name, expected)?,
+            Source::Constant(literal) => {
+                let (constant, found) = expression::constant(types, literal);
+                meet_pattern(cx, found, ty, span)?;
+                PatternKind::Constant(constant)
+            }
+            &Source::Range(ast::Constant::Char(a), ast::Constant::Char(b)) => {
+                meet_pattern(cx, types.predefined(Predefined::Char, &[]), ty, span)?;
+                PatternKind::Range(a.min(b), a.max(b))
+            }
+            Source::Range(..) => return Err(Diagnostic::error(span, "Only characters can be the ends of a range")),
+            Source::Tuple(parts) => self.tuple(cx, parts, expected, span)?,
+            Source::Construct { constructor, existentials, argument } => {
+                self.constructor(cx, constructor, existentials, argument.as_deref(), ty, span)?
+            }
+            Source::List(elements) => return self.list(cx, elements, ty, span),
+            Source::Variant(tag, argument) => self.tag(cx, tag.name, argument.as_deref(), ty, span)?,
+            Source::Tags(name) => self.tags(cx, name, ty, span)?,
+            Source::Record { fields, open } => self.record(cx, fields, *open, ty, span)?,
+            Source::Array(elements) => {
+                let element = content(cx, Predefined::Array, ty, span)?;
+                types.want_kind(ty);
+                PatternKind::Array(elements.iter().map(|it| self.check(cx, it, element)).collect::<Result<_>>()?)
+            }
+            Source::Lazy(inner) => {
+                let content = content(cx, Predefined::Lazy, ty, span)?;
+                PatternKind::Lazy(Box::new(self.check(cx, inner, content)?))
+            }
+            Source::Or(sides) => {
+                PatternKind::Or(self.alternatives(cx, sides, span, |this, cx, side| this.check(cx, side, expected))?)
+            }
+            Source::Constraint(inner, written) => return self.annotated(cx, inner, written, ty, span),
+            Source::Unpack(name, package) => self.unpack(cx, *name, package.as_deref(), ty, span)?,
+            Source::Open(path, inner) => {
+                return cx.scoped(|cx| {
+                    modules::open_path(cx, path, path.span).and_then(|()| self.check(cx, inner, expected))
+                });
+            }
+            Source::Exception(_) => {
+                let error = Diagnostic::error(span, "Exception patterns are not allowed in this position");
+                return Err(error.note("Only a whole case of a match, or a side of its or-pattern, can be one."));
+            }
+            Source::Effect(..) => return Err(Diagnostic::error(span, "Effect handlers are unsupported")),
+            Source::Extension(extension) => return Err(expression::unsupported_extension(extension)),
+        };
+        Ok(Pattern { kind, ty, span })
+    }
+
+    fn bind(&mut self, cx: &mut Context, ast::Ident { name, span }: ast::Ident, ty: Type, role: Role) -> Result<VarId> {
+        let variable = match self.names.entry(name) {
+            Entry::Vacant(entry) => entry.insert((cx.variable(name, span), true)).0,
+            Entry::Occupied(mut entry) => {
+                if std::mem::replace(&mut entry.get_mut().1, true) {
+                    let error =
+                        Diagnostic::error(span, format!("Variable {name} is bound several times in this matching"));
+                    return Err(error.label(cx.variables[entry.get().0].span, "it is first bound here"));
+                }
+                entry.get().0
+            }
+        };
+        self.bound.push(Bound { name, variable, ty, span, role, warnings: cx.warnings });
+        Ok(variable)
+    }
+
+    fn alias(
+        &mut self,
+        cx: &mut Context,
+        inner: &ast::Pattern,
+        name: ast::Ident,
+        expected: Type,
+    ) -> Result<PatternKind> {
+        let types = cx.types;
+        self.annotations.get_or_insert_default();
+        let inner = self.check(cx, inner, expected)?;
+        let annotations = self.annotations.get_or_insert_default();
+        let ty = types.deeper(|| alias::rebuilt_type(types, annotations, &inner))?;
+        types.generalize(ty);
+        Ok(PatternKind::Alias(Box::new(inner), self.bind(cx, name, ty, Role::Alias)?))
+    }
+
+    fn annotated(
+        &mut self,
+        cx: &mut Context,
+        inner: &ast::Pattern,
+        written: &ast::Type,
+        ty: Type,
+        span: Span,
+    ) -> Result<Pattern> {
+        let written = annotation::written(cx, written)?;
+        meet_pattern(cx, cx.types.instance(written), ty, span)?;
+        let mut inner = self.check(cx, inner, written)?;
+        inner.span = span;
+        if let Some(annotations) = &mut self.annotations {
+            annotations.insert(span, written);
+        }
+        Ok(inner)
+    }
+
+    fn unpack(
+        &mut self,
+        cx: &mut Context,
+        module: ast::ModuleName,
+        package: Option<&ast::PackageType>,
+        mut ty: Type,
+        span: Span,
+    ) -> Result<PatternKind> {
+        if let Some(package) = package {
+            let written = declare::package_type(cx, package)?;
+            meet_pattern(cx, written, ty, span)?;
+            ty = written;
+        }
+        Ok(match module.name {
+            Some(name) => {
+                PatternKind::Variable(self.bind(cx, ast::Ident { name, span: module.span }, ty, Role::Module)?)
+            }
+            None => PatternKind::Any,
+        })
+    }
+
+    fn tuple(&mut self, cx: &mut Context, parts: &[ast::Pattern], expected: Type, span: Span) -> Result<PatternKind> {
+        let types = cx.types;
+        let components = match types.kind(expected) {
+            Kind::Tuple(components) if components.len() == parts.len() => components,
+            _ => {
+                let components: std::rc::Rc<[Type]> = parts.iter().map(|_| types.variable()).collect();
+                meet_pattern(cx, types.make(Kind::Tuple(components.clone())), expected, span)?;
+                components
+            }
+        };
+        let parts = parts.iter().zip(components.iter()).map(|(part, &ty)| self.check(cx, part, ty));
+        Ok(PatternKind::Tuple(parts.collect::<Result<_>>()?))
+    }
+
+    fn record(
+        &mut self,
+        cx: &mut Context,
+        fields: &[ast::FieldPattern],
+        open: bool,
+        ty: Type,
+        span: Span,
+    ) -> Result<PatternKind> {
+        let types = cx.types;
+        let known = Known::record(types, ty);
+        let record = if known.is_some() { ty } else { types.variable() };
+        let names: Vec<&ast::LongName> = fields.iter().map(|field| &field.label).collect();
+        let mut written: Vec<_> =
+            disambiguate::labels(cx, &names, known, false, Usage::Read)?.into_iter().zip(fields).collect();
+        written.sort_by_key(|field| field.0.index);
+        let mut typed = Vec::with_capacity(written.len());
+        for (label, field) in written {
+            let (content, owner) = types.instance_of_label(&label);
+            record::meet_owner(types, &field.label, owner, record)?;
+            typed.push((label, self.check(cx, &field.pattern, types.open_poly(content).1)?));
+        }
+        record::reject_repeats(typed.iter().map(|field| &field.0), span)?;
+        if !open
+            && typed.len() < typed[0].0.count as usize
+            && cx.warnings.is_enabled(Warning::MissingRecordFieldPattern)
+        {
+            let all = record::all_labels(types, &typed[0].0);
+            let is_missing = |index| typed.binary_search_by_key(&index, |field| field.0.index).is_err();
+            let missing: Vec<_> = all.iter().filter(|label| is_missing(label.index)).map(|label| &**label).collect();
+            let message = format!(
+                "the following labels are not bound in this record pattern:\n{}\nEither bind these labels explicitly \
+                 or add '; _' to the pattern.",
+                record::list(&missing)
+            );
+            cx.warn(Warning::MissingRecordFieldPattern, span, message);
+        }
+        meet_pattern(cx, record, ty, span)?;
+        Ok(PatternKind::Record(typed))
+    }
+
+    /// Notes that a match names these tags, each with the type of its argument if it has one.
+    fn mention(&mut self, cx: &Context, tags: &[(Name, Option<Type>)], ty: Type, span: Span) -> Result<()> {
+        let types = cx.types;
+        let possible = |argument: Option<Type>| {
+            let arguments = types.list(argument.as_slice());
+            types.make(Kind::Possible(Possible { constant: argument.is_none(), arguments, matched: true }))
+        };
+        self.has_tags = true;
+        let tags = tags.iter().map(|&(name, argument)| (name, possible(argument))).collect();
+        meet_pattern(cx, types.variant(tags, types.variable(), false), ty, span)
+    }
+
+    fn tag(
+        &mut self,
+        cx: &mut Context,
+        name: Name,
+        argument: Option<&ast::Pattern>,
+        ty: Type,
+        span: Span,
+    ) -> Result<PatternKind> {
+        let content = argument.map(|_| cx.types.variable());
+        self.mention(cx, &[(name, content)], ty, span)?;
+        let argument = argument.zip(content).map(|(argument, content)| self.check(cx, argument, content).map(Box::new));
+        Ok(PatternKind::Variant(name, argument.transpose()?))
+    }
+
+    /// `#t`
+    fn tags(&mut self, cx: &mut Context, name: &ast::LongName, ty: Type, span: Span) -> Result<PatternKind> {
+        let types = cx.types;
+        let (path, declaration) = cx.type_named(name)?;
+        let arguments: Vec<Type> = declaration.parameters.iter().map(|_| types.variable()).collect();
+        let row = row_of(types, types.named(path, &arguments)).filter(|row| types.is_settled(row));
+        let present = |&(name, tag): &(Name, Type)| match types.kind(tag) {
+            Kind::Present(argument) => Some((name, argument)),
+            _ => None,
+        };
+        let tags: Vec<_> = row.iter().flat_map(|row| row.tags.iter()).filter_map(present).collect();
+        self.mention(cx, &tags, ty, span)?;
+        let any = |ty| Box::new(Pattern { kind: PatternKind::Any, ty, span });
+        match tags[..] {
+            [] => {
+                Err(Diagnostic::error(name.span, format!("The type {name} is not an exact polymorphic variant type")))
+            }
+            [(name, argument)] => Ok(PatternKind::Variant(name, argument.map(any))),
+            _ => {
+                let side = |&(name, argument): &(Name, Option<Type>)| Pattern {
+                    kind: PatternKind::Variant(name, argument.map(any)),
+                    ty,
+                    span,
+                };
+                Ok(PatternKind::Or(tags.iter().map(side).collect()))
+            }
+        }
+    }
+
+    /// Checks the sides of an or-pattern. What one side learns of types does not outlast it.
+    fn alternatives<T>(
+        &mut self,
+        cx: &mut Context,
+        sides: &[ast::Pattern],
+        span: Span,
+        mut check: impl FnMut(&mut Self, &mut Context, &ast::Pattern) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let types = cx.types;
+        let (start, equations, existentials) = (self.bound.len(), types.equation_count(), self.existentials);
+        let (mut checked, mut first) = (Vec::with_capacity(sides.len()), Vec::new());
+        let type_names = self.type_names.len();
+        for side in sides {
+            checked.push(types.deeper(|| {
+                if let Existentials::Scoped(scope) = &mut self.existentials {
+                    *scope = types.level();
+                }
+                cx.scoped(|cx| check(self, cx, side))
+            })?);
+            self.type_names.truncate(type_names);
+            types.take_equations(equations);
+            let mut bound = self.bound.split_off(start);
+            for it in &mut bound {
+                self.names.insert(it.name, (it.variable, false));
+                it.ty = types.instance(it.ty);
+                meet_pattern(cx, it.ty, types.variable(), it.span)?;
+            }
+            match checked.len() {
+                1 => first = bound,
+                count => same_variables(
+                    cx,
+                    &first,
+                    bound,
+                    if count == sides.len() { span } else { sides[0].span.to(side.span) },
+                )?,
+            }
+        }
+        self.names.extend(first.iter().map(|it| (it.name, (it.variable, true))));
+        self.bound.append(&mut first);
+        self.existentials = existentials;
+        Ok(checked)
+    }
+}
+
+/// The type of the content, where the pattern at `span` matches a `container` of type `ty`.
+fn content(cx: &Context, container: Predefined, ty: Type, span: Span) -> Result<Type> {
+    let content = cx.types.variable();
+    meet_pattern(cx, cx.types.predefined(container, &[content]), ty, span)?;
+    Ok(content)
+}
+
+fn same_variables(cx: &Context, left: &[Bound], mut right: Vec<Bound>, span: Span) -> Result<()> {
+    let types = cx.types;
+    let one_sided = |it: &Bound| {
+        let message = format!("Variable {} must occur on both sides of this | pattern", it.name);
+        Diagnostic::error(span, message).label(it.span, "it is bound here")
+    };
+    right.sort_by_key(|it| it.variable);
+    for it in left {
+        let other = right.binary_search_by_key(&it.variable, |other| other.variable).map_err(|_| one_sided(it))?;
+        types.unify(it.ty, right[other].ty).map_err(|mismatch| {
+            let has = format!("The variable {} on the left-hand side of this or-pattern has type", it.name);
+            mismatch.diagnostic(types, span, &has, "but on the right-hand side it has type")
+        })?;
+    }
+    if left.len() == right.len() {
+        return Ok(());
+    }
+    right.iter().find(|other| left.iter().all(|it| it.name != other.name)).map_or(Ok(()), |other| Err(one_sided(other)))
+}
+
+/// Which forms occur in patterns, as far as that changes how they are checked.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Survey {
+    pub has_constructors: bool,
+    pub has_tags: bool,
+}
+
+impl Survey {
+    pub fn of<'a>(patterns: impl IntoIterator<Item = &'a ast::Pattern>) -> Self {
+        let mut survey = Self::default();
+        patterns.into_iter().for_each(|pattern| survey.add(pattern));
+        survey
+    }
+
+    fn add(&mut self, pattern: &ast::Pattern) {
+        self.has_constructors |= matches!(pattern.kind, Source::Construct { .. } | Source::List(_));
+        self.has_tags |= matches!(pattern.kind, Source::Variant(..) | Source::Tags(_));
+        deep(|| match &pattern.kind {
+            Source::Alias(inner, _) | Source::Constraint(inner, _) | Source::Open(_, inner) => self.add(inner),
+            Source::Lazy(inner) | Source::Exception(inner) => self.add(inner),
+            Source::Construct { argument, .. } | Source::Variant(_, argument) => {
+                argument.iter().for_each(|it| self.add(it))
+            }
+            Source::Tuple(parts) | Source::List(parts) | Source::Array(parts) | Source::Or(parts) => {
+                parts.iter().for_each(|part| self.add(part));
+            }
+            Source::Record { fields, .. } => fields.iter().for_each(|field| self.add(&field.pattern)),
+            _ => {}
+        });
+    }
+}
