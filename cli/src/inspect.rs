@@ -1,0 +1,96 @@
+//! `inspect`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand, ValueEnum};
+use pannier::engine::Goal;
+use pannier::inspect::{GraphFormat, View};
+use pannier::report::ReportLevel;
+use pannier::session::{Outcome, Request, Subject};
+use pannier::{Diagnostic, Name, files};
+
+use crate::terminal::{self, Progress};
+use crate::{Exit, build};
+
+#[derive(Subcommand)]
+pub enum Inspect {
+    /// Print the signature of a library, or of a module such as Mylib.A
+    Interface { module: String },
+    /// Print the least that a functor pack needs of each parameter
+    Parameters { module: String },
+    /// Print each member of a pack as a function of what it uses, then the pack's body
+    Conversion { module: String },
+    /// Print the units and what each names
+    Graph {
+        /// Only this target and its libraries
+        target: Option<String>,
+        #[arg(long, default_value = "dot")]
+        format: Format,
+    },
+    /// Print a file's IR, as code generation gets it
+    Ir {
+        #[command(flatten)]
+        file: File,
+        /// Print it after each run of this pass instead
+        #[arg(long, value_name = "PASS")]
+        after: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct File {
+    /// An .ml file of the workspace, or a lone one
+    file: String,
+    /// Show the release build's code
+    #[arg(long)]
+    release: bool,
+}
+
+impl File {
+    /// The request that compiles the file, and the file's path from its root.
+    fn request(&self) -> Result<(Request, Name), Diagnostic> {
+        let lone = files::join("", &self.file);
+        let Ok(request) = build::request(Subject::Everything, Goal::Objects, self.release) else {
+            return Ok((build::request(Subject::File(lone), Goal::Objects, self.release)?, lone));
+        };
+        let absolute = PathBuf::from(files::join(&build::current_folder()?.to_string_lossy(), &self.file).as_str());
+        let path = absolute.strip_prefix(&request.root).map_or(lone, |path| Name::from(&path.to_string_lossy()));
+        Ok((request, path))
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Dot,
+    Json,
+}
+
+impl Inspect {
+    pub fn run(self) -> Exit {
+        let (view, subject) = match self {
+            Self::Ir { file, after } => {
+                let (request, file) = file.request()?;
+                return show(View::Ir { file, after: after.map(Name::from) }, &request);
+            }
+            Self::Interface { module } => (View::Interface(module.into()), Subject::Everything),
+            Self::Parameters { module } => (View::Parameters(module.into()), Subject::Everything),
+            Self::Conversion { module } => (View::Conversion(module.into()), Subject::Everything),
+            Self::Graph { target, format } => {
+                let format = match format {
+                    Format::Dot => GraphFormat::Dot,
+                    Format::Json => GraphFormat::Json,
+                };
+                (View::Graph(format), target.map_or(Subject::Everything, |name| Subject::Named(Name::from(&name))))
+            }
+        };
+        show(view, &build::request(subject, view.goal(), false)?)
+    }
+}
+
+fn show(view: View, request: &Request) -> Exit {
+    let mut outcome = Outcome::default();
+    let text = view.show(request, &build::cache()?, &Progress::default(), &mut outcome);
+    outcome.reports.iter().filter(|report| report.level == ReportLevel::Error).for_each(terminal::show);
+    text.map_or(Ok(ExitCode::FAILURE), terminal::print)
+}

@@ -1,0 +1,115 @@
+//! The compiler's flags, as a manifest or `pannier opt` gives them.
+
+use pannier_syntax::{Diagnostic, Name, Warnings};
+use serde::Serialize;
+
+use crate::workspace::{Word, module_name};
+
+const WITH_ARGUMENT: &[&str] = &["-w", "-warn-error", "-alert", "-open"];
+const SWITCHES: &[&str] =
+    &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-nopervasives"];
+
+/// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
+const IDLE: &[&str] = &[
+    "-g",
+    "-no-g",
+    "-O2",
+    "-O3",
+    "-Oclassic",
+    "-unboxed-closures",
+    "-unbox-closures",
+    "-bin-annot",
+    "-bin-annot-occurrences",
+    "-annot",
+    "-safe-string",
+    "-strict-formats",
+    "-no-strict-formats",
+    "-short-paths",
+    "-keep-locs",
+    "-no-keep-locs",
+    "-keep-docs",
+    "-no-keep-docs",
+    "-no-alias-deps",
+    "-principal",
+    "-no-principal",
+    "-opaque",
+    "-compact",
+    "-nodynlink",
+    "-app-funct",
+    "-no-unboxed-types",
+];
+const IDLE_WITH_ARGUMENT: &[&str] = &["-inline", "-rounds", "-color", "-error-style", "-unbox-closures-factor"];
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Flags {
+    pub warnings: Warnings,
+    /// Dotted module paths, opened in order after `Stdlib`.
+    pub opens: Vec<Name>,
+    pub no_labels: bool,
+    /// `-unsafe`
+    pub unchecked: bool,
+    pub no_assert: bool,
+    pub strict_sequence: bool,
+    /// `-rectypes`
+    pub recursive_types: bool,
+    /// `-nopervasives`
+    pub no_stdlib: bool,
+}
+
+impl Flags {
+    pub fn parse(words: &[Word]) -> Result<Self, Diagnostic> {
+        let (mut flags, mut words) = (Self::default(), words.iter().copied());
+        while let Some(flag) = words.next() {
+            if !flags.apply(flag, &mut words)? {
+                return Err(match flag.text.as_str() {
+                    "-pp" | "-ppx" => Diagnostic::error(flag.span, "Preprocessors and ppx rewriters are unsupported."),
+                    text if text.contains(' ') => Diagnostic::error(flag.span, format!("Unknown flag {text:?}."))
+                        .note("Give each word a string of its own, as in [\"-w\", \"+a\"]."),
+                    text => Diagnostic::error(flag.span, format!("Unknown flag {text}."))
+                        .suggest(text, [WITH_ARGUMENT, SWITCHES, IDLE].concat())
+                        .note(format!("The flags are {}.", [WITH_ARGUMENT, SWITCHES].concat().join(", "))),
+                });
+            }
+        }
+        Ok(flags)
+    }
+
+    /// Applies one flag, taking its argument from `rest`. Says whether it is a flag of the compiler.
+    pub fn apply(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<bool, Diagnostic> {
+        let name = flag.text.as_str();
+        match name {
+            "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
+            "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",
+            "-rectypes" | "-no-rectypes" => self.recursive_types = name == "-rectypes",
+            "-unsafe" => self.unchecked = true,
+            "-noassert" => self.no_assert = true,
+            "-nopervasives" => self.no_stdlib = true,
+            _ if WITH_ARGUMENT.contains(&name) || IDLE_WITH_ARGUMENT.contains(&name) => {
+                let argument = rest
+                    .next()
+                    .ok_or_else(|| Diagnostic::error(flag.span, format!("The flag {name} needs an argument.")))?;
+                if !self.apply_argument(name, argument.text) {
+                    return Err(Diagnostic::error(
+                        argument.span,
+                        format!("{:?} is not a valid argument of {name}.", argument.text.as_str()),
+                    ));
+                }
+            }
+            _ => return Ok(IDLE.contains(&name)),
+        }
+        Ok(true)
+    }
+
+    fn apply_argument(&mut self, flag: &str, argument: Name) -> bool {
+        match flag {
+            "-w" => self.warnings.set_warnings(&argument).is_ok(),
+            "-warn-error" => self.warnings.set_errors(&argument).is_ok(),
+            "-alert" => self.warnings.set_alerts(&argument).is_ok(),
+            "-open" => {
+                self.opens.push(argument);
+                argument.split('.').all(|part| module_name(part).is_some_and(|name| name == part))
+            }
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Links object files into an executable, through `cc` and the fastest linker present.
+
+mod linker;
+mod objects;
+mod program;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+use pannier_syntax::{Diagnostic, Span};
+
+pub use self::objects::{Made, Objects};
+pub use self::program::{program, provide_runtime};
+
+/// One call of the linker.
+pub struct Link<'a> {
+    /// Where `cc` runs, and so where relative paths start.
+    pub folder: &'a Path,
+    /// The start-up object, the units' objects, foreign code and the runtime.
+    pub inputs: Vec<PathBuf>,
+    /// The user's `link-flags`.
+    pub flags: Vec<OsString>,
+    pub output: &'a Path,
+}
+
+impl Link<'_> {
+    /// Replaces the output only once the new one is whole, so that a failure leaves the last good executable.
+    pub fn run(&self) -> Result<(), Diagnostic> {
+        let error = |message: String| Diagnostic::error(Span::default(), message);
+        let name = self.output.file_name().unwrap_or_default().to_string_lossy();
+        let temporary = self.output.with_file_name(format!(".{name}.new"));
+        let done = Command::new("cc")
+            .current_dir(self.folder)
+            .args(linker::fastest())
+            .arg("-o")
+            .arg(&temporary)
+            .args(&self.inputs)
+            .args(&self.flags)
+            .args(pannier_runtime::LINK_ARGUMENTS)
+            .stdin(Stdio::null())
+            .output()
+            .map_err(|found| match found.kind() {
+                io::ErrorKind::NotFound => error("Linking needs the program cc, which is not on the PATH.".to_owned())
+                    .note("Install a C compiler, such as your system's package gcc or build-essential."),
+                _ => error(format!("Cannot start cc: {found}.")),
+            })?;
+        let temporary = self.folder.join(temporary);
+        if !done.status.success() {
+            let _ = fs::remove_file(&temporary);
+            let printed = String::from_utf8_lossy(&done.stderr);
+            let failure = error(format!("Linking {name} failed.\n{}", printed.trim_end()));
+            return Err(if printed.contains("undefined") {
+                failure.note("An `external` names a function that nothing defines. Check its spelling, or add its code with c-sources, crates or link-flags.")
+            } else {
+                failure
+            });
+        }
+        fs::rename(&temporary, self.folder.join(self.output))
+            .map_err(|found| error(format!("Cannot write {}: {found}.", self.output.display())))
+    }
+}

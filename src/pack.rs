@@ -1,0 +1,44 @@
+//! `pannier pack`: compiles a library in both profiles, and archives it with the libraries that it needs.
+
+use pannier_middle::Profile;
+use pannier_syntax::Diagnostic;
+
+use crate::engine::{Engine, Observer};
+use crate::files::Files;
+use crate::link::Objects;
+use crate::session::{Memory, Outcome, Request, Session};
+use crate::store::{Entries, Local, archive};
+use crate::workspace::Origin;
+
+/// The bytes of the archive of the request's library. Diagnostics go to `outcome`.
+pub fn archive(request: &Request, cache: &Local, observer: &dyn Observer, outcome: &mut Outcome) -> Option<Vec<u8>> {
+    let files = &Files::new(&request.root, &Vec::new());
+    let workspace = request.subject.load(files).map_err(|error| outcome.report(files, [error])).ok()?;
+    let (objects, mut memory) = (&Objects::default(), Memory::default());
+
+    let dev = &Request { profile: Profile::Dev, ..request.clone() };
+    let session = Session { request: dev, files, cache, objects, observer };
+    let mut compiled = session.compile(&workspace, &mut memory, outcome, |engine| Ok(entries(engine)))?;
+
+    // The second profile repeats the warnings of the first.
+    outcome.reports.clear();
+    memory.outlines.clear();
+    let release = &Request { profile: Profile::Release, ..request.clone() };
+    Session { request: release, ..session }.compile(&workspace, &mut memory, outcome, |engine| {
+        compiled.extend(entries(engine));
+        let targets = engine.plan.targets.iter().map(|planned| planned.target);
+        let libraries: Vec<_> = targets.filter(|target| target.origin != Origin::Bundled).collect();
+        let foreign = libraries.iter().map(|library| &library.foreign);
+        if let Some(word) =
+            foreign.flat_map(|foreign| [&foreign.crates, &foreign.c_sources, &foreign.link_flags]).flatten().next()
+        {
+            return Err(vec![Diagnostic::error(word.span, "Foreign code in a .pack file is unsupported.")]);
+        }
+        archive::write(files, workspace.version, &libraries, &compiled).map_err(|error| vec![error])
+    })
+}
+
+fn entries(engine: &Engine) -> Entries {
+    let units = engine.plan.ids().filter(|&unit| engine.plan.origin(unit) != Origin::Bundled);
+    units.flat_map(|unit| engine.entries(unit)).collect()
+}

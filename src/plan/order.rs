@@ -1,0 +1,205 @@
+//! The order in which units initialise: names sorted, each preceded by what it names.
+
+use std::collections::BTreeMap;
+
+use pannier_syntax::{Diagnostic, Name};
+use pannier_typing::tree::Linkage;
+
+use super::graph::depth_first;
+use super::{Form, Plan, Scanner, UnitId};
+use crate::stages::Part;
+use crate::workspace::{Namespace, Origin};
+
+/// What scanning says of a plan.
+pub struct Order {
+    /// For each target, its units in order. A program holds only what its entry module reaches, and a bundled library
+    /// lists nothing.
+    pub sequences: Vec<Vec<UnitId>>,
+    units: Vec<Relations>,
+}
+
+#[derive(Clone, Default)]
+struct Relations {
+    /// The units that its `.mli` seems to need, and all that it seems to need.
+    interface_needs: Vec<UnitId>,
+    needs: Vec<UnitId>,
+    /// The siblings that it or a unit inside it names, each with the first unit that does.
+    siblings: BTreeMap<UnitId, UnitId>,
+    /// Its own members in order.
+    members: Vec<UnitId>,
+}
+
+impl Order {
+    pub fn new(plan: &Plan, scanner: &Scanner) -> Result<Self, Vec<Diagnostic>> {
+        let mut order = Self { sequences: Vec::new(), units: vec![Relations::default(); plan.ids().len()] };
+        for unit in plan.ids().filter(|&unit| plan.origin(unit) != Origin::Bundled) {
+            order.relate(plan, scanner, unit);
+        }
+        let mut cycles = Vec::new();
+        for (index, planned) in plan.targets.iter().enumerate() {
+            let mut sequence = Vec::new();
+            if planned.target.origin != Origin::Bundled {
+                let main = plan.main(index);
+                for module in order.sorted(if main.is_some() { main.as_slice() } else { &planned.modules }, &mut cycles)
+                {
+                    order.flatten(plan, module, &mut sequence, &mut cycles);
+                }
+            }
+            order.sequences.push(sequence);
+        }
+        if cycles.is_empty() {
+            Ok(order)
+        } else {
+            Err(cycles.iter().map(|cycle| order.show(plan, scanner, cycle)).collect())
+        }
+    }
+
+    /// The units that one of a unit's sources seems to need. Scanning cannot see through aliases, so there may be more.
+    pub fn needs(&self, unit: UnitId, part: Part) -> &[UnitId] {
+        let relations = &self.units[unit.index()];
+        if part == Part::Interface { &relations.interface_needs } else { &relations.needs }
+    }
+
+    /// The members of a folder, in order.
+    pub fn members(&self, unit: UnitId) -> &[UnitId] {
+        &self.units[unit.index()].members
+    }
+
+    /// The units that each application of a generated pack instantiates, in order. A nested folder that is no
+    /// generated pack itself adds its members to the list.
+    pub fn instances(&self, plan: &Plan, pack: UnitId) -> Vec<UnitId> {
+        let mut all = Vec::new();
+        for &member in self.members(pack) {
+            if plan[member].pack().is_none() {
+                all.extend(self.instances(plan, member));
+            }
+            all.push(member);
+        }
+        all.extend(plan[pack].pack().and_then(|pack| pack.face));
+        all.retain(|&unit| !matches!(plan[unit].form, Form::Namespace) && plan[unit].linkage == Linkage::Instance);
+        all
+    }
+
+    /// The units of a program, in the order in which they initialise. `uses` gives the units that a unit's code names.
+    pub fn program(&self, plan: &Plan, target: usize, uses: impl Fn(UnitId) -> Vec<UnitId>) -> Vec<UnitId> {
+        let needs = |unit: UnitId| {
+            let instances = if plan[unit].pack().is_some() { self.instances(plan, unit) } else { Vec::new() };
+            instances.into_iter().chain(uses(unit)).filter(|&unit| plan[unit].has_code())
+        };
+        let (mut roots, mut sequence) =
+            (Vec::from_iter(plan.standard_library()), Vec::from_iter(plan.standard_library()));
+        for &part in plan.targets[target].libraries.iter().chain([&target]) {
+            let group = plan.targets[part].target.module.group.as_ref();
+            if part == target || group.is_some_and(|group| group.namespace == Namespace::Pack) {
+                roots.extend(&self.sequences[part]);
+            }
+            sequence.extend(&self.sequences[part]);
+        }
+        roots.retain(|&unit| plan[unit].has_code() && plan[unit].linkage == Linkage::Static);
+        let mut runs = vec![false; self.units.len()];
+        for unit in depth_first(roots, needs).order {
+            runs[unit.index()] = true;
+        }
+        depth_first(sequence.into_iter().filter(|unit| runs[unit.index()]), needs).order
+    }
+
+    fn relate(&mut self, plan: &Plan, scanner: &Scanner, unit: UnitId) {
+        let named =
+            |part| scanner.scan(unit, part).map(|scan| named_units(plan, unit, &scan.mentions)).unwrap_or_default();
+        let interface_needs = named(Part::Interface);
+        let mut needs = [named(Part::Implementation), interface_needs.clone()].concat();
+        needs.sort_unstable();
+        needs.dedup();
+        for &needed in &needs {
+            if let Some((user, used)) = siblings(plan, unit, needed) {
+                self.units[user.index()].siblings.entry(used).or_insert(unit);
+            }
+        }
+        if let Some(pack) = plan[unit].pack() {
+            needs.extend(pack.parameters.iter().flatten().chain(&plan[unit].members).chain(&pack.face));
+        }
+        let relations = &mut self.units[unit.index()];
+        (relations.interface_needs, relations.needs) = (interface_needs, needs);
+    }
+
+    fn sorted(&self, roots: &[UnitId], cycles: &mut Vec<Vec<UnitId>>) -> Vec<UnitId> {
+        // Siblings are numbered in the order of their names.
+        let walk = depth_first(roots.iter().copied(), |unit| self.units[unit.index()].siblings.keys().copied());
+        cycles.extend(walk.cycle);
+        walk.order
+    }
+
+    /// Appends the units of a module.
+    fn flatten(&mut self, plan: &Plan, module: UnitId, sequence: &mut Vec<UnitId>, cycles: &mut Vec<Vec<UnitId>>) {
+        let unit = &plan[module];
+        let is_namespace = matches!(unit.form, Form::Namespace);
+        sequence.extend(is_namespace.then_some(module));
+        sequence.extend(unit.pack().iter().flat_map(|pack| pack.parameters.iter().flatten()));
+        let is_recursive = unit.pack().is_some_and(|pack| pack.recursive);
+        let members = if is_recursive { unit.members.clone() } else { self.sorted(&unit.members, cycles) };
+        for &member in &members {
+            self.flatten(plan, member, sequence, cycles);
+        }
+        self.units[module.index()].members = members;
+        sequence.extend(unit.pack().and_then(|pack| pack.face));
+        sequence.extend((!is_namespace).then_some(module));
+    }
+
+    fn show(&self, plan: &Plan, scanner: &Scanner, cycle: &[UnitId]) -> Diagnostic {
+        let names: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|&unit| plan[unit].path.name().as_str()).collect();
+        let step = |(index, &from): (usize, &UnitId)| {
+            let to = cycle[(index + 1) % cycle.len()];
+            let user = self.units[from.index()].siblings[&to];
+            let leads_there = |path: &[Name]| {
+                let found = path.first().and_then(|&first| plan.resolve(user, first));
+                found.and_then(|found| siblings(plan, user, descend(plan, found, path[1..].iter().map(Name::as_str))))
+                    == Some((from, to))
+            };
+            let place = scanner.place_of(plan, user, leads_there).or(plan[user].file().map(|file| file.start()));
+            (place.unwrap_or_default(), format!("{} uses {}", names[index], names[index + 1]))
+        };
+        let steps: Vec<_> = cycle.iter().enumerate().map(step).collect();
+        let error =
+            Diagnostic::error(steps[0].0, format!("These modules form a dependency cycle: {}.", names.join(" -> ")));
+        steps.into_iter().fold(error, |error, (place, text)| error.label(place, text)).note(
+            "Move what they share into a module of its own. Or, in a library, set recursive = true and give each member an .mli.",
+        )
+    }
+}
+
+/// The units that these mentions lead to, as far as namespaces show.
+fn named_units(plan: &Plan, unit: UnitId, mentions: &[(Name, bool)]) -> Vec<UnitId> {
+    let (mut found, mut opened) = (Vec::new(), Vec::new());
+    let by_flag = plan.target_of(unit).flags.opens.iter().map(|&path| (path, true));
+    for (path, is_open) in by_flag.chain(mentions.iter().copied()) {
+        let mut names = path.as_str().split('.');
+        let first = names.next().unwrap_or_default();
+        let through_open = || opened.iter().rev().find_map(|&namespace| member(plan, namespace, first));
+        if let Some(start) = plan.resolve(unit, first.into()).or_else(through_open) {
+            let end = descend(plan, start, names);
+            opened.extend(is_open.then_some(end));
+            found.push(end);
+        }
+    }
+    found
+}
+
+fn member(plan: &Plan, namespace: UnitId, name: &str) -> Option<UnitId> {
+    let Form::Namespace = plan[namespace].form else { return None };
+    let scope = &plan.scopes[plan[namespace].scope.0];
+    scope.names.get(&Name::from(name)).copied()
+}
+
+fn descend<'a>(plan: &Plan, start: UnitId, mut names: impl Iterator<Item = &'a str>) -> UnitId {
+    std::iter::successors(Some(start), |&unit| member(plan, unit, names.next()?)).last().unwrap_or(start)
+}
+
+/// The two members of one folder that hold `user` and `used`, if they differ.
+fn siblings(plan: &Plan, user: UnitId, used: UnitId) -> Option<(UnitId, UnitId)> {
+    if plan[user].target != plan[used].target {
+        return None;
+    }
+    let beside = |one: UnitId| Some((one, plan.ancestors(used).find(|&other| plan[other].parent == plan[one].parent)?));
+    let (one, other) = plan.ancestors(user).find_map(beside)?;
+    (one != other && !matches!(plan[other].form, Form::Parameter { .. })).then_some((one, other))
+}

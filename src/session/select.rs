@@ -1,0 +1,69 @@
+//! Which targets a command is about.
+
+use pannier_syntax::{Diagnostic, Name};
+use serde::Serialize;
+
+use crate::error;
+use crate::files::Files;
+use crate::workspace::{self, Origin, Target, TargetKind, Workspace};
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Subject {
+    /// The workspace's own libraries and executables.
+    Default,
+    /// Its tests too.
+    Everything,
+    /// The targets of this name.
+    Named(Name),
+    /// One program: the named one, or the only executable.
+    Program(Option<Name>),
+    Library(Name),
+    /// A source that needs no manifest.
+    File(Name),
+}
+
+impl Subject {
+    pub fn load(&self, files: &Files) -> Result<Workspace, Diagnostic> {
+        match self {
+            Self::File(path) => workspace::lone_file(files, *path),
+            _ => workspace::load(files),
+        }
+    }
+
+    pub fn select<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Target>, Diagnostic> {
+        let all = workspace.targets.iter();
+        let own = all.clone().filter(|target| target.origin == Origin::Own);
+        match *self {
+            Self::Default => Ok(own.filter(|target| !matches!(target.kind, TargetKind::Test { .. })).collect()),
+            Self::Everything | Self::File(_) => Ok(own.collect()),
+            Self::Named(name) => named(name, "target", all.collect()),
+            Self::Library(name) => named(name, "library", all.filter(|target| target.is_library()).collect()),
+            Self::Program(Some(name)) => named(name, "executable", own.filter(|target| !target.is_library()).collect()),
+            Self::Program(None) => {
+                let executables: Vec<_> =
+                    own.filter(|target| matches!(target.kind, TargetKind::Executable { .. })).collect();
+                match executables.len() {
+                    1 => Ok(executables),
+                    0 => Err(error("This workspace has no executable.").note("Add [executable.NAME] to its manifest.")),
+                    _ => Err(error("This workspace has several executables.")
+                        .note(format!("Name one of {}.", listed(&executables)))),
+                }
+            }
+        }
+    }
+}
+
+fn named<'a>(name: Name, what: &str, candidates: Vec<&'a Target>) -> Result<Vec<&'a Target>, Diagnostic> {
+    let found: Vec<_> = candidates.iter().copied().filter(|target| target.name.text == name).collect();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let unknown = error(format!("There is no {what} called {name}."))
+        .suggest(&name, candidates.iter().map(|target| target.name.text));
+    let offered: Vec<_> = candidates.into_iter().filter(|target| target.origin != Origin::Bundled).collect();
+    Err(if offered.is_empty() { unknown } else { unknown.note(format!("This workspace has {}.", listed(&offered))) })
+}
+
+fn listed(targets: &[&Target]) -> String {
+    targets.iter().map(|target| target.name.text.as_str()).collect::<Vec<_>>().join(", ")
+}

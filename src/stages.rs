@@ -1,0 +1,314 @@
+//! The compiler's stages as functions of one unit, with no cache and no files. Every command compiles through these.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+use pannier_middle::ir::{Block, closed};
+use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Summaries, Summary};
+use pannier_syntax::ast::{Signature, Structure};
+use pannier_syntax::{Diagnostic, LineTable, Mention, Name, ParseOptions, Parsed, Span, UnitPath};
+use pannier_typing::tree::{Implementation, Linkage};
+use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::flags::Flags;
+
+/// A stage's result and its warnings, or all its diagnostics if one is fatal.
+pub type Staged<T> = Result<(T, Vec<Diagnostic>), Vec<Diagnostic>>;
+
+/// Sees the IR after each pass, with the pass's name.
+pub type Observe<'a> = &'a mut dyn FnMut(&'static str, &Block);
+
+/// Which of a unit's two sources is meant. An `.mly` is both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Part {
+    Interface,
+    Implementation,
+}
+
+/// A parsed source.
+pub struct Tree {
+    syntax: Syntax,
+    places: Places,
+    warnings: Vec<Diagnostic>,
+    /// Of the text that was parsed, in bytes.
+    pub size: u32,
+}
+
+enum Syntax {
+    Signature(Signature),
+    Structure(Structure),
+}
+
+/// The lines of the text that was parsed and, if a generator wrote it, of the file that it was written from.
+#[derive(Clone)]
+struct Places {
+    parsed: LineTable,
+    original: Option<(Name, LineTable)>,
+}
+
+impl Places {
+    /// A span of generated text becomes the span of the action that it was copied from.
+    fn locate(&self, span: Span) -> Span {
+        let Some((file, original)) = self.original.as_ref().filter(|(file, _)| *file == span.file) else { return span };
+        let offset = |offset| {
+            let position = Some(self.parsed.position(offset)).filter(|position| position.file == *file)?;
+            Some(original.line_start(position.line)? + position.column)
+        };
+        let start = offset(span.start).unwrap_or_default();
+        Span { start, end: offset(span.end).unwrap_or(start).max(start), ..span }
+    }
+
+    fn conclude<T>(&self, value: Option<T>, mut diagnostics: Vec<Diagnostic>) -> Staged<T> {
+        for diagnostic in &mut diagnostics {
+            diagnostic.span = self.locate(diagnostic.span);
+            diagnostic.labels.iter_mut().for_each(|label| label.span = self.locate(label.span));
+        }
+        match value {
+            Some(value) if !diagnostics.iter().any(Diagnostic::is_fatal) => Ok((value, diagnostics)),
+            _ => Err(diagnostics),
+        }
+    }
+
+    fn of_nothing() -> Self {
+        Self { parsed: LineTable::new(Name::default(), b""), original: None }
+    }
+}
+
+impl Tree {
+    pub fn mentions(&self) -> Vec<Mention> {
+        match &self.syntax {
+            Syntax::Signature(signature) => pannier_syntax::mentions_of_interface(signature),
+            Syntax::Structure(structure) => pannier_syntax::mentions_of_implementation(structure),
+        }
+    }
+
+    /// Where a span of this tree is in the file that the user wrote.
+    pub fn locate(&self, span: Span) -> Span {
+        self.places.locate(span)
+    }
+
+    /// The items of a tree that was parsed as an interface.
+    pub fn signature(&self) -> &Signature {
+        let Syntax::Signature(signature) = &self.syntax else { panic!("an implementation was given for an interface") };
+        signature
+    }
+
+    fn structure(&self) -> &Structure {
+        let Syntax::Structure(structure) = &self.syntax else { panic!("an interface was given for an implementation") };
+        structure
+    }
+
+    fn conclude<T>(&self, checked: Checked<T>) -> Staged<T> {
+        self.places.conclude(checked.value, [self.warnings.clone(), checked.diagnostics].concat())
+    }
+}
+
+/// Parses a source, through its generator if it is an `.mll` or an `.mly`.
+pub fn parse(path: Name, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree, Diagnostic> {
+    let (generated, mut warnings) = generate(path, bytes, part)?;
+    let text = generated.as_deref().unwrap_or(bytes);
+    let size = u32::try_from(text.len()).map_err(|_| crate::error(format!("{path} is larger than 4 GiB.")))?;
+    let original = generated.is_some().then(|| (path, LineTable::new(path, bytes)));
+    let options = ParseOptions { warnings: flags.warnings, unchecked_indexing: flags.unchecked };
+    fn wrap<T>(parsed: Parsed<T>, kind: fn(T) -> Syntax) -> Parsed<Syntax> {
+        Parsed { tree: kind(parsed.tree), lines: parsed.lines, warnings: parsed.warnings }
+    }
+    let parsed = match part {
+        Part::Interface => {
+            pannier_syntax::parse_interface(path, text, options).map(|tree| wrap(tree, Syntax::Signature))
+        }
+        Part::Implementation => {
+            pannier_syntax::parse_implementation(path, text, options).map(|tree| wrap(tree, Syntax::Structure))
+        }
+    }?;
+    warnings.extend(parsed.warnings);
+    Ok(Tree { syntax: parsed.tree, places: Places { parsed: parsed.lines, original }, warnings, size })
+}
+
+/// The OCaml text of a source that is not OCaml itself.
+fn generate(path: Name, _: &[u8], _: Part) -> Result<(Option<Vec<u8>>, Vec<Diagnostic>), Diagnostic> {
+    if path.ends_with(".mll") || path.ends_with(".mly") {
+        return Err(Diagnostic::error(
+            Span { file: path, start: 0, end: 0 },
+            "Lexer and parser sources are unsupported.",
+        ));
+    }
+    Ok((None, Vec::new()))
+}
+
+/// Everything but its sources and its imports that decides how a unit is checked.
+#[derive(Clone, Serialize)]
+pub struct Setting {
+    pub path: UnitPath,
+    /// The parameterised and recursive packs around it, outermost first.
+    pub packs: Arc<[EnclosingPack]>,
+    pub flags: Flags,
+    /// Whether it is a member of an alias library, which sees its siblings as dune shows them.
+    pub wrapped: bool,
+}
+
+/// A checked implementation, on its way to lowering.
+pub struct Typed {
+    pub tree: Implementation,
+    places: Places,
+}
+
+pub struct Lowered {
+    pub summary: Summary,
+    pub code: Emittable,
+    /// The static units that must initialise before this one.
+    pub uses: Vec<UnitPath>,
+}
+
+/// A unit's IR, with the lines that its debug information names.
+pub struct Emittable {
+    pub unit: closed::Unit,
+    lines: LineTable,
+}
+
+/// The members of a generated pack.
+#[derive(Serialize)]
+pub struct PackShape {
+    /// Nothing stands for `()`.
+    pub parameters: Vec<Option<UnitPath>>,
+    pub recursive: bool,
+    /// What the result shows, in order of initialisation.
+    pub members: Vec<(Name, UnitPath)>,
+    /// Every instance that an application makes, in order.
+    pub instances: Vec<UnitPath>,
+    pub face: Option<UnitPath>,
+}
+
+impl Setting {
+    fn for_typing(&self) -> pannier_typing::Unit {
+        let flags = &self.flags;
+        let stdlib = (!flags.no_stdlib).then(|| Name::from("Stdlib"));
+        let nearest = self.packs.iter().rev().find_map(|pack| pack.parameters.last());
+        pannier_typing::Unit {
+            path: self.path,
+            linkage: if self.packs.is_empty() { Linkage::Static } else { Linkage::Instance },
+            applicative: nearest.is_some_and(Option::is_some),
+            options: pannier_typing::Options {
+                warnings: flags.warnings,
+                opens: stdlib.into_iter().chain(flags.opens.iter().copied()).collect(),
+                no_labels: flags.no_labels,
+                strict_sequence: flags.strict_sequence,
+                wrapped: self.wrapped,
+                ..pannier_typing::Options::default()
+            },
+        }
+    }
+
+    pub fn check_interface(&self, tree: &Tree, role: Role, imports: &dyn Imports) -> Staged<Interface> {
+        tree.conclude(pannier_typing::check_interface(&self.for_typing(), tree.signature(), role, imports))
+    }
+
+    /// Gives an interface too if the unit has none.
+    pub fn check_implementation(
+        &self,
+        tree: &Tree,
+        interface: Option<&Interface>,
+        imports: &dyn Imports,
+    ) -> Staged<(Option<Interface>, Typed)> {
+        let checked = pannier_typing::check_implementation(&self.for_typing(), tree.structure(), interface, imports);
+        tree.conclude(checked).map(|(done, warnings)| (typed(done, tree.places.clone()), warnings))
+    }
+
+    /// Errors about the pack as a whole point at `span`.
+    pub fn check_pack(
+        &self,
+        shape: PackShape,
+        result: Option<&Tree>,
+        span: Span,
+        imports: &dyn Imports,
+    ) -> Staged<(Option<Interface>, Typed)> {
+        let PackShape { parameters, recursive, members, instances, face } = shape;
+        let signature = result.map(Tree::signature);
+        let pack = pannier_typing::Pack { parameters, recursive, members, instances, face, result: signature, span };
+        let checked = pannier_typing::check_pack(&self.for_typing(), &pack, imports);
+        let concluded = match result {
+            Some(tree) => tree.conclude(checked),
+            None => Places::of_nothing().conclude(checked.value, checked.diagnostics),
+        };
+        concluded.map(|(done, warnings)| (typed(done, Places::of_nothing()), warnings))
+    }
+
+    pub fn lower(
+        &self,
+        typed: &Typed,
+        profile: Profile,
+        audience: Audience,
+        summaries: &dyn Summaries,
+    ) -> Staged<Lowered> {
+        self.lower_observed(typed, profile, audience, summaries, &mut |_, _| {})
+    }
+
+    pub fn lower_observed(
+        &self,
+        typed: &Typed,
+        profile: Profile,
+        audience: Audience,
+        summaries: &dyn Summaries,
+        observe: Observe,
+    ) -> Staged<Lowered> {
+        let flags = &self.flags;
+        let options =
+            pannier_middle::Options { profile, unchecked: flags.unchecked, no_assert: flags.no_assert, audience };
+        let origin =
+            pannier_middle::Origin { lines: &typed.places.parsed, packs: &self.packs, warnings: flags.warnings };
+        let Compiled { summary, code, uses, diagnostics } =
+            pannier_middle::compile_observed(&typed.tree, &origin, &options, summaries, observe);
+        let code = Emittable { unit: code, lines: typed.places.parsed.clone() };
+        typed.places.conclude(Some(Lowered { summary, code, uses }), diagnostics)
+    }
+}
+
+fn typed(done: Implemented, places: Places) -> (Option<Interface>, Typed) {
+    (done.interface, Typed { tree: done.tree, places })
+}
+
+/// Checks the interfaces of a recursive pack's members together.
+pub fn check_recursive_interfaces(members: &[(Setting, Tree)], imports: &dyn Imports) -> Staged<Vec<Interface>> {
+    let signatures: Vec<_> = members.iter().map(|(setting, tree)| (setting.for_typing(), tree.signature())).collect();
+    let checked = pannier_typing::check_recursive_interfaces(&signatures, imports);
+    let parsing = members.iter().flat_map(|(_, tree)| tree.warnings.iter().cloned());
+    Places::of_nothing().conclude(checked.value, parsing.chain(checked.diagnostics).collect())
+}
+
+pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
+    let options =
+        pannier_codegen::Options { split_sections: profile == Profile::Release, verify: cfg!(debug_assertions) };
+    pannier_codegen::emit(&code.unit, &code.lines, options)
+        .map_err(|error| internal_error("generating code for", code.unit.path, &error.to_string()))
+}
+
+/// Why a stage did not return.
+#[derive(Debug)]
+pub enum Stop {
+    /// It called [`abandon`].
+    Abandoned,
+    Panicked(String),
+}
+
+/// Leaves the current stage, because a unit that it needs has failed and has said why.
+pub fn abandon() -> ! {
+    panic::resume_unwind(Box::new(Stop::Abandoned))
+}
+
+/// Runs a stage, which shares nothing mutable with other stages and so may be left halfway.
+pub fn guarded<T>(stage: impl FnOnce() -> T) -> Result<T, Stop> {
+    panic::catch_unwind(AssertUnwindSafe(stage)).map_err(|payload| {
+        if payload.is::<Stop>() {
+            return Stop::Abandoned;
+        }
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Stop::Panicked(text.unwrap_or("no message").to_owned())
+    })
+}
+
+/// A fault of pannier's own. `activity` is such as "checking".
+pub fn internal_error(activity: &str, unit: UnitPath, detail: &str) -> Diagnostic {
+    crate::error(format!("Internal error while {activity} {unit}: {detail}"))
+        .note("This is a bug in pannier. Please report it, with the source that shows it.")
+}

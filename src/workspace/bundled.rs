@@ -1,0 +1,65 @@
+//! The standard library and the other libraries whose sources are part of the binary.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use pannier_syntax::{Diagnostic, Name};
+
+use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, module_name};
+use crate::files::{self, Files, Source};
+
+/// The library that every unit sees, opened.
+pub const STANDARD: &str = "stdlib";
+
+/// Names a folder to use in place of the embedded sources, for work on the standard library itself.
+pub const OVERRIDE: &str = "PANNIER_STDLIB_DIR";
+
+/// Keeps the embedded sources' paths apart from any workspace's.
+const PREFIX: &str = "<stdlib>/";
+
+static SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+
+pub fn text(path: &str) -> Option<&'static [u8]> {
+    let path = path.strip_prefix(PREFIX)?;
+    SOURCES.iter().find(|(name, _)| *name == path).map(|&(_, bytes)| bytes)
+}
+
+/// The standard library, from the files at the top, and one flat library for each subfolder.
+pub fn libraries(files: &Files) -> Result<Vec<Target>, Diagnostic> {
+    let mut groups = BTreeMap::<Name, Group>::new();
+    match env::var(OVERRIDE) {
+        Ok(top) => {
+            let list = |folder: Name| files.list(folder).map_err(|error| files::unreadable(folder, &error));
+            let subfolders = list(Name::from(&top))?.folders;
+            for (library, folder) in subfolders.iter().map(|name| (&**name, &**name)).chain([(STANDARD, "")]) {
+                let folder = files::join(&top, folder);
+                for file in list(folder)?.files {
+                    groups.entry(library.into()).or_default().add(Source::on_disk(files::join(&folder, &file)))?;
+                }
+            }
+        }
+        Err(_) => {
+            for (path, bytes) in SOURCES {
+                let library = path.split_once('/').map_or(STANDARD, |(folder, _)| folder);
+                let source = Source::embedded(Name::from(&format!("{PREFIX}{path}")), bytes);
+                groups.entry(library.into()).or_default().add(source)?;
+            }
+        }
+    }
+    let target = |(name, mut group): (Name, Group)| {
+        if name != STANDARD {
+            group.namespace = Namespace::Flat;
+        }
+        Ok(Target {
+            name: Word::implied(&name),
+            kind: TargetKind::Library,
+            origin: Origin::Bundled,
+            folder: Name::default(),
+            libraries: Vec::new(),
+            flags: Vec::new(),
+            module: Module::of_group(module_name(&name), group, Vec::new())?,
+            foreign: Foreign::default(),
+        })
+    };
+    groups.into_iter().map(target).collect()
+}

@@ -1,0 +1,259 @@
+//! Reads `pannier.toml`, keeping the place of every word for later errors.
+
+use pannier_syntax::{Diagnostic, Name, Span};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Namespace, Word, module_name};
+
+const TOP_KEYS: &[&str] = &["library", "executable", "test", "workspace", "dependencies"];
+const WORKSPACE_KEYS: &[&str] = &["members", "flags", "version"];
+const DEPENDENCY_KEYS: &[&str] = &["path", "blake3"];
+const TARGET_KEYS: &[&str] = &["path", "libraries", "flags", "crates", "c-sources", "link-flags", "module"];
+const MODULE_KEYS: &[&str] = &["parameters", "recursive", "module"];
+
+#[derive(Debug, Default)]
+pub struct Manifest {
+    pub targets: Vec<TargetEntry>,
+    pub members: Vec<Word>,
+    pub flags: Vec<Word>,
+    pub version: Option<Word>,
+    pub dependencies: Vec<DependencyEntry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Library,
+    Executable,
+    Test,
+}
+
+impl Section {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Library => "library",
+            Self::Executable => "executable",
+            Self::Test => "test",
+        }
+    }
+
+    fn own_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Library => &["namespace", "parameters", "recursive"],
+            Self::Executable => &["main"],
+            Self::Test => &["main", "internals", "data"],
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct TargetEntry {
+    pub section: Section,
+    pub name: Word,
+    pub path: Word,
+    pub libraries: Vec<Word>,
+    pub flags: Vec<Word>,
+    pub main: Option<Word>,
+    pub namespace: Namespace,
+    pub options: ModuleEntry,
+    pub crates: Vec<Word>,
+    pub c_sources: Vec<Word>,
+    pub link_flags: Vec<Word>,
+    pub internals: Vec<Word>,
+    pub data: Vec<Word>,
+}
+
+#[derive(Debug, Default)]
+pub struct ModuleEntry {
+    pub parameters: Vec<Word>,
+    /// Where `recursive = true` stands.
+    pub recursive: Option<Span>,
+    pub modules: Vec<(Word, ModuleEntry)>,
+}
+
+impl ModuleEntry {
+    /// Whether the members are initialised together, by a generated unit.
+    pub fn is_instantiated(&self) -> bool {
+        !self.parameters.is_empty() || self.recursive.is_some()
+    }
+}
+
+#[derive(Debug)]
+pub struct DependencyEntry {
+    pub path: Word,
+    pub blake3: Option<Word>,
+}
+
+pub fn parse(file: Name, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
+    let place = |range: std::ops::Range<usize>| Span { file, start: range.start as u32, end: range.end as u32 };
+    let text = str::from_utf8(bytes).map_err(|error| {
+        Diagnostic::error(place(error.valid_up_to()..error.valid_up_to()), "A manifest must be UTF-8 text.")
+    })?;
+    let document = DeValue::Table(
+        DeTable::parse(text)
+            .map_err(|error| {
+                let message = format!("This is not valid TOML: {}.", error.message().trim_end());
+                Diagnostic::error(place(error.span().unwrap_or_default()), message)
+            })?
+            .into_inner(),
+    );
+    let document = Spanned::new(0..0, document);
+    let top =
+        Value { key: Word { text: "the manifest".into(), span: place(0..0) }, value: &document }.table(TOP_KEYS)?;
+
+    let mut manifest = Manifest::default();
+    for section in [Section::Library, Section::Executable, Section::Test] {
+        for entry in top.entries(section.key())? {
+            manifest.targets.push(target(section, entry)?);
+        }
+    }
+    if let Some(workspace) = top.get("workspace") {
+        let table = workspace.table(WORKSPACE_KEYS)?;
+        (manifest.members, manifest.flags) = (table.words("members")?, table.words("flags")?);
+        manifest.version = table.word("version")?;
+    }
+    for entry in top.entries("dependencies")? {
+        let table = entry.table(DEPENDENCY_KEYS)?;
+        let path = table.word("path")?.ok_or_else(|| {
+            Diagnostic::error(entry.key.span, format!("The dependency {} has no path.", entry.key.text))
+                .note("Add path = \"...\", naming a workspace's folder or a .pack file.")
+        })?;
+        manifest.dependencies.push(DependencyEntry { path, blake3: table.word("blake3")? });
+    }
+    Ok(manifest)
+}
+
+fn target(section: Section, entry: Value) -> Result<TargetEntry, Diagnostic> {
+    let name = entry.key;
+    let table = entry.table(&[TARGET_KEYS, section.own_keys()].concat())?;
+    let options = module(&table)?;
+    let namespace = if section == Section::Library { namespace(&table, &options)? } else { Namespace::Flat };
+    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | '.' | '+' | '\'');
+    if name.text.is_empty() || name.text.starts_with(['.', '-']) || !name.text.chars().all(is_plain) {
+        return Err(Diagnostic::error(name.span, format!("{:?} cannot be the name of a target.", name.text.as_str()))
+            .note("Use letters, digits, _ and -. The key path names the folder."));
+    }
+    if namespace != Namespace::Flat && module_name(&name.text).is_none() {
+        return Err(Diagnostic::error(name.span, format!("The library {} has no valid module name.", name.text))
+            .note("Start with a letter, and use letters, digits and _. The key path names the folder."));
+    }
+    Ok(TargetEntry {
+        section,
+        name,
+        path: table.word("path")?.unwrap_or(name),
+        libraries: table.words("libraries")?,
+        flags: table.words("flags")?,
+        main: table.word("main")?,
+        namespace,
+        options,
+        crates: table.words("crates")?,
+        c_sources: table.words("c-sources")?,
+        link_flags: table.words("link-flags")?,
+        internals: table.words("internals")?,
+        data: table.words("data")?,
+    })
+}
+
+fn namespace(table: &Table, options: &ModuleEntry) -> Result<Namespace, Diagnostic> {
+    let Some(word) = table.word("namespace")? else {
+        return Ok(if options.is_instantiated() { Namespace::Pack } else { Namespace::Alias });
+    };
+    match word.text.as_str() {
+        "pack" => Ok(Namespace::Pack),
+        "alias" | "flat" if options.is_instantiated() => {
+            Err(Diagnostic::error(word.span, "A library with parameters, or a recursive one, is always a pack.")
+                .note("Remove this key, or set it to \"pack\"."))
+        }
+        "alias" => Ok(Namespace::Alias),
+        "flat" => Ok(Namespace::Flat),
+        other => Err(Diagnostic::error(word.span, format!("Unknown namespace {other:?}."))
+            .suggest(other, ["alias", "pack", "flat"])
+            .note("The namespaces are \"alias\", \"pack\" and \"flat\".")),
+    }
+}
+
+fn module(table: &Table) -> Result<ModuleEntry, Diagnostic> {
+    let mut modules = Vec::new();
+    for entry in table.entries("module")? {
+        modules.push((entry.key, module(&entry.table(MODULE_KEYS)?)?));
+    }
+    let recursive = match table.get("recursive") {
+        Some(value) => {
+            value.value.get_ref().as_bool().ok_or_else(|| value.expected("true or false"))?.then_some(value.key.span)
+        }
+        None => None,
+    };
+    Ok(ModuleEntry { parameters: table.words("parameters")?, recursive, modules })
+}
+
+/// A value and the key that it stands under.
+#[derive(Clone, Copy)]
+struct Value<'a> {
+    key: Word,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Value<'a> {
+    fn place(self, range: std::ops::Range<usize>) -> Span {
+        Span { start: range.start as u32, end: range.end as u32, ..self.key.span }
+    }
+
+    fn expected(self, what: &str) -> Diagnostic {
+        let message = format!("Expected {what} for {}, but found: {}.", self.key.text, self.value.get_ref().type_str());
+        Diagnostic::error(self.place(self.value.span()), message)
+    }
+
+    /// The entries of a table, in the order written.
+    fn entries(self) -> Result<Vec<Self>, Diagnostic> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a table"))?;
+        let mut entries: Vec<Self> = table
+            .iter()
+            .map(|(key, value)| Self {
+                key: Word { text: Name::from(key.get_ref()), span: self.place(key.span()) },
+                value,
+            })
+            .collect();
+        entries.sort_by_key(|entry| entry.key.span.start);
+        Ok(entries)
+    }
+
+    fn table(self, known: &[&str]) -> Result<Table<'a>, Diagnostic> {
+        let entries = self.entries()?;
+        match entries.iter().find(|entry| !known.contains(&entry.key.text.as_str())) {
+            None => Ok(Table(entries)),
+            Some(Self { key, .. }) => {
+                Err(Diagnostic::error(key.span, format!("Unknown key {} in {}.", key.text, self.key.text))
+                    .suggest(&key.text, known)
+                    .note(format!("The keys here are {}.", known.join(", "))))
+            }
+        }
+    }
+
+    fn word(self) -> Result<Word, Diagnostic> {
+        let text = self.value.get_ref().as_str().ok_or_else(|| self.expected("a string"))?;
+        Ok(Word { text: text.into(), span: self.place(self.value.span()) })
+    }
+}
+
+/// A table all of whose keys are known.
+struct Table<'a>(Vec<Value<'a>>);
+
+impl<'a> Table<'a> {
+    fn get(&self, key: &str) -> Option<Value<'a>> {
+        self.0.iter().find(|entry| entry.key.text == key).copied()
+    }
+
+    fn entries(&self, key: &str) -> Result<Vec<Value<'a>>, Diagnostic> {
+        self.get(key).map_or(Ok(Vec::new()), Value::entries)
+    }
+
+    fn word(&self, key: &str) -> Result<Option<Word>, Diagnostic> {
+        self.get(key).map(Value::word).transpose()
+    }
+
+    fn words(&self, key: &str) -> Result<Vec<Word>, Diagnostic> {
+        let Some(list) = self.get(key) else { return Ok(Vec::new()) };
+        let items = list.value.get_ref().as_array().ok_or_else(|| list.expected("a list of strings"))?;
+        items.iter().map(|value| Value { value, ..list }.word()).collect()
+    }
+}

@@ -1,0 +1,191 @@
+//! The one model of targets and modules, whatever describes them: `pannier.toml`, a `.pack` file or a lone source.
+
+pub(crate) mod bundled;
+mod discover;
+mod load;
+mod manifest;
+
+use std::collections::BTreeMap;
+
+use pannier_syntax::{Diagnostic, Name, Span};
+use serde::{Deserialize, Serialize};
+
+pub use self::load::{MANIFEST, find_root, load, lone_file};
+use crate::files::Source;
+
+/// A word of a manifest, and where it stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    pub text: Name,
+    pub span: Span,
+}
+
+impl Word {
+    /// A word that no manifest holds.
+    pub fn implied(text: &str) -> Self {
+        Self { text: text.into(), span: Span::default() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Workspace {
+    /// What `pannier pack` records.
+    pub version: Option<Name>,
+    /// Its own targets in the order written, then its dependencies' libraries, then the bundled ones.
+    pub targets: Vec<Target>,
+    /// The compiled parts of its `.pack` dependencies.
+    pub compiled: Vec<crate::store::Entries>,
+}
+
+impl Workspace {
+    pub fn library(&self, name: Name) -> Option<&Target> {
+        self.targets.iter().find(|target| target.is_library() && target.name.text == name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: Word,
+    pub kind: TargetKind,
+    pub origin: Origin,
+    /// Its source folder, from the workspace's root.
+    pub folder: Name,
+    pub libraries: Vec<Word>,
+    /// The compiler's flags, the workspace's first.
+    pub flags: Vec<Word>,
+    /// The whole target as one module, which always has a group.
+    pub module: Module,
+    pub foreign: Foreign,
+}
+
+impl Target {
+    pub fn is_library(&self) -> bool {
+        matches!(self.kind, TargetKind::Library)
+    }
+
+    /// The entry module of an executable or a test.
+    pub fn main(&self) -> Option<Name> {
+        match self.kind {
+            TargetKind::Library => None,
+            TargetKind::Executable { main } | TargetKind::Test { main, .. } => Some(main),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum TargetKind {
+    Library,
+    Executable { main: Name },
+    Test { main: Name, internals: Vec<Word>, data: Vec<Word> },
+}
+
+/// Whose code a target is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Own,
+    Dependency,
+    /// Part of pannier. Only the units that a program reaches are built.
+    Bundled,
+}
+
+/// What stands behind a target's `external` declarations. Paths start at the workspace's root.
+#[derive(Clone, Debug, Default)]
+pub struct Foreign {
+    pub crates: Vec<Word>,
+    pub c_sources: Vec<Word>,
+    pub link_flags: Vec<Word>,
+}
+
+/// A pair of source files, or a folder of modules. A folder's own files are its face and its result signature.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub implementation: Option<Source>,
+    pub interface: Option<Source>,
+    /// If there are any, the module is a functor.
+    pub parameters: Vec<Parameter>,
+    pub group: Option<Group>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub namespace: Namespace,
+    pub recursive: bool,
+    pub members: BTreeMap<Name, Module>,
+}
+
+/// How a group's members are named from outside, and which of them run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Namespace {
+    /// `Lib.M`; only members that are reached run.
+    #[default]
+    Alias,
+    /// `Lib.M`; every member runs.
+    Pack,
+    /// `M`; only members that are reached run.
+    Flat,
+}
+
+#[derive(Clone, Debug)]
+pub enum Parameter {
+    Named { name: Name, interface: Source },
+    Generative,
+}
+
+/// The module that a file or folder of this name stands for, if the name can be one.
+pub fn module_name(stem: &str) -> Option<Name> {
+    let mut letters = stem.chars();
+    let first = letters.next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
+    let rest = letters.as_str();
+    let is_valid = rest.chars().all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '\''));
+    is_valid.then(|| Name::from(&format!("{first}{rest}")))
+}
+
+impl Group {
+    /// Adds a file to the member that it is named after. A file that is no OCaml source, or whose name is no
+    /// module's, is left out.
+    pub fn add(&mut self, source: Source) -> Result<(), Diagnostic> {
+        let (stem, extension) = source.stem_and_extension();
+        let Some(name) = module_name(stem).filter(|_| matches!(extension, "ml" | "mli" | "mll" | "mly")) else {
+            return Ok(());
+        };
+        let member = self.members.entry(name).or_default();
+        let fill = |slot: &mut Option<Source>| match slot.replace(source.clone()) {
+            None => Ok(()),
+            Some(other) => {
+                let message = format!("Both {} and {} define the module {name}.", other.path, source.path);
+                Err(Diagnostic::error(source.start(), message).note("Remove or rename one of them."))
+            }
+        };
+        if extension != "mli" {
+            fill(&mut member.implementation)?;
+        }
+        if matches!(extension, "mli" | "mly") {
+            fill(&mut member.interface)?;
+        }
+        Ok(())
+    }
+}
+
+impl Module {
+    /// The module of a folder. The member called `name`, if any, gives it a face or a result signature.
+    pub fn of_group(name: Option<Name>, mut group: Group, parameters: Vec<Parameter>) -> Result<Self, Diagnostic> {
+        let name = name.filter(|_| group.namespace != Namespace::Flat);
+        let own = name.and_then(|name| group.members.remove(&name)).unwrap_or_default();
+        if let (Some(name), true) = (name, own.group.is_some() || !own.parameters.is_empty()) {
+            let place = own.sources().first().map(|source| source.start()).unwrap_or_default();
+            return Err(Diagnostic::error(place, format!("The pack {name} has a member that is also called {name}."))
+                .note("That name is kept for the pack's face and result signature. Rename the member."));
+        }
+        Ok(Self { parameters, group: Some(group), ..own })
+    }
+
+    /// Every source of this module, its parameters and its members.
+    pub fn sources(&self) -> Vec<&Source> {
+        let parameters = self.parameters.iter().filter_map(|parameter| match parameter {
+            Parameter::Named { interface, .. } => Some(interface),
+            Parameter::Generative => None,
+        });
+        let members = self.group.iter().flat_map(|group| group.members.values()).flat_map(Self::sources);
+        self.implementation.iter().chain(&self.interface).chain(parameters).chain(members).collect()
+    }
+}

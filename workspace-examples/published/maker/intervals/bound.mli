@@ -1,0 +1,4 @@
+type t
+
+(** A total order. *)
+val compare : t -> t -> int

@@ -1,0 +1,2 @@
+(** Written after each amount. *)
+val code : string

@@ -1,0 +1,2 @@
+(** Pays back the price of an item. *)
+let refund item price = Book.record ("refunded " ^ item) (-price)
