@@ -138,7 +138,7 @@ impl Known {
     #[cold]
     fn refusal<M: Member>(
         &self,
-        cx: &Context,
+        cx: &mut Context,
         name: &LongName,
         members: &[Arc<M>],
         other: Option<&Candidate<M>>,
