@@ -42,6 +42,8 @@ enum LabelInfo {
 pub struct Liveness {
     sets: Vec<u32>,
     at_statements: FxHashMap<*const Statement, Range<u32>>,
+    /// At the start of the bodies of `Try`s and the entries of loops.
+    at_blocks: FxHashMap<*const Block, Range<u32>>,
     labels: Vec<LabelInfo>,
 }
 
@@ -92,7 +94,8 @@ fn union(mut set: LiveSet, mut other: LiveSet) -> LiveSet {
 impl Liveness {
     pub fn of(function: &Function) -> Self {
         let labels = vec![LabelInfo::NotALabel; function.bound as usize];
-        let mut liveness = Self { sets: Vec::new(), at_statements: FxHashMap::default(), labels };
+        let mut liveness =
+            Self { sets: Vec::new(), at_statements: FxHashMap::default(), at_blocks: FxHashMap::default(), labels };
         liveness.block(&function.body);
         liveness
     }
@@ -100,6 +103,11 @@ impl Liveness {
     /// What must survive an allocation, a call, or the body of a `Try` for the sake of its handler.
     pub fn across(&self, statement: &Statement) -> LiveSet {
         self.expand(&self.at_statements[&ptr::from_ref(statement)])
+    }
+
+    /// What is live at the start of the body of a `Try` or the entry of a loop.
+    pub fn before(&self, block: &Block) -> LiveSet {
+        self.expand(&self.at_blocks[&ptr::from_ref(block)])
     }
 
     /// What is live at a join point or at the first head of a loop, besides its parameters.
@@ -161,6 +169,13 @@ impl Liveness {
         self.disturb(live, event);
     }
 
+    fn recorded_block(&mut self, block: &Block) -> LiveSet {
+        let live = self.block(block);
+        let range = self.store(&live);
+        self.at_blocks.insert(block, range);
+        live
+    }
+
     /// What is live at the start of a block.
     fn block(&mut self, block: &Block) -> LiveSet {
         let mut live = self.end(&block.end);
@@ -173,7 +188,7 @@ impl Liveness {
                 }
                 Op::Try(body) => {
                     self.record(statement, &live, Disturbance::Handler);
-                    live = union(deep(|| self.block(body)), live);
+                    live = union(deep(|| self.recorded_block(body)), live);
                 }
                 op if allocates(op) => {
                     op.operands(&mut |operand| insert_operand(&mut live, operand));
@@ -218,7 +233,7 @@ impl Liveness {
             live = union(live, at_head);
         }
         remove(&mut live, first.0);
-        let mut at_entry = self.block(&body.entry);
+        let mut at_entry = self.recorded_block(&body.entry);
         remove(&mut at_entry, first.0);
 
         let disturbance = self.disturbance(first);

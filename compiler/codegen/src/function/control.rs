@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{
     self, BlockArg, BlockCall, ExceptionTableData, ExceptionTableItem, InstBuilder, JumpTableData, StackSlot, Value,
 };
 use pannier_middle::ir::closed::Function;
-use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Statement, Switch, Var};
+use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Repr, Statement, Switch, Var};
 use pannier_runtime::layout::{Handler, symbol};
 use pannier_syntax::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -159,12 +159,15 @@ impl Walk<'_> {
     /// Cranelift sees one `try_call`, of the stub that installs the handler. A raise may come from anywhere after it,
     /// even from a stack overflow, which is sound because no Cranelift value is live into the handler.
     fn try_body(&mut self, statement: &Statement, body: &Block) {
-        self.frame.protect(&self.liveness.across(statement));
+        self.frame.protect(&self.liveness.across(statement), &self.liveness.before(body));
         let clif = &mut self.frame.clif;
         if self.try_depth == self.handlers.len() {
             self.handlers.push(clif.stack_area(size_of::<Handler>()));
         }
-        let (current, start, handler) = (clif.current_block(), clif.new_block(), clif.new_block());
+        // The handler's address is asked for by the block of the call, which may not be the function's first.
+        let [current, start, handler] = [(); 3].map(|()| clif.new_block());
+        clif.jump(current, &[]);
+        clif.switch_to(current);
         let record = clif.ins().stack_addr(I64, self.handlers[self.try_depth], 0);
         let arguments = [record, clif.ins().get_exception_handler_address(I64, current, 0)];
         let signature = clif.signature_for(OCAML, &arguments, &[]);
@@ -246,11 +249,13 @@ impl Walk<'_> {
     /// Every head finds the outer variables where they are now, so those that the loop could disturb go to slots first.
     fn whole_loop(&mut self, body: &Loop) {
         if let Some(first) = body.heads.first() {
-            match self.liveness.disturbance(first.label) {
-                Disturbance::Nothing => {}
-                Disturbance::Collection => self.frame.spill_roots(&self.liveness.at(first.label)),
-                Disturbance::Handler => self.frame.spill_all(&self.liveness.at(first.label)),
-            }
+            let disturbance = self.liveness.disturbance(first.label);
+            let is_disturbed = |repr: Repr| match disturbance {
+                Disturbance::Nothing => false,
+                Disturbance::Collection => repr.is_root(),
+                Disturbance::Handler => true,
+            };
+            self.frame.spill(&self.liveness.at(first.label), &self.liveness.before(&body.entry), is_disturbed);
         }
         let starts: SmallVec<[_; 2]> = body.heads.iter().map(|_| self.frame.clif.new_block()).collect();
         for (head, &start) in body.heads.iter().zip(&starts) {

@@ -197,11 +197,12 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Gives a slot to each of the `live` variables that is `wanted`, and forgets its value.
-    fn spill(&mut self, live: &[u32], wanted: impl Fn(Repr) -> bool) {
+    /// Gives a slot to each of the `live` variables that is `wanted`, and forgets its value. Those and the `others` must
+    /// be all that is live, since any other slot counts as free.
+    pub fn spill(&mut self, live: &[u32], others: &[u32], wanted: impl Fn(Repr) -> bool) {
         let protected = self.protected.iter().flat_map(|protected| &protected.0).map(|&(_, slot)| slot);
         let mut taken: SmallVec<[u32; 12]> =
-            live.iter().filter_map(|&id| self.place(id).slot).chain(protected).collect();
+            live.iter().chain(others).filter_map(|&id| self.place(id).slot).chain(protected).collect();
         taken.sort_unstable();
         let mut free = (0..).filter(|slot| taken.binary_search(slot).is_err());
         for &id in live {
@@ -219,17 +220,9 @@ impl<'a> Frame<'a> {
         }
     }
 
-    pub fn spill_roots(&mut self, live: &[u32]) {
-        self.spill(live, Repr::is_root);
-    }
-
-    pub fn spill_all(&mut self, live: &[u32]) {
-        self.spill(live, |_| true);
-    }
-
     /// Emits a call that may collect or raise, after which the `live` variables are still needed.
     pub fn safepoint<R>(&mut self, live: &[u32], is_raise: bool, call: impl FnOnce(&mut Clif) -> R) -> R {
-        self.spill_roots(live);
+        self.spill(live, &[], Repr::is_root);
         let live = live.iter().filter_map(|&id| Some((id, self.place(id).slot?)));
         let protected = self.protected.iter().flat_map(|protected| &protected.0).copied();
         let mut root_slots: SmallVec<_> =
@@ -240,8 +233,8 @@ impl<'a> Frame<'a> {
     }
 
     /// Puts what a handler needs in slots, and keeps it there, visible to the collector, until [`Self::unprotect`].
-    pub fn protect(&mut self, live: &[u32]) {
-        self.spill_all(live);
+    pub fn protect(&mut self, live: &[u32], live_in_body: &[u32]) {
+        self.spill(live, live_in_body, |_| true);
         self.protected.push(Protected(live.iter().filter_map(|&id| Some((id, self.place(id).slot?))).collect()));
     }
 
