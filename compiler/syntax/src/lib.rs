@@ -14,6 +14,7 @@ mod warnings;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
+pub use lexer::{Embedded, comment_or_literal};
 pub use lines::{LineTable, Position};
 pub use mentions::{Mention, MentionRole, mentions_of_implementation, mentions_of_interface};
 pub use name::{ItemKey, Name, Namespace, UnitPath};

@@ -1,11 +1,13 @@
 //! Cuts a source file into tokens, all at once. A lexical error ends the list with an invalid token, so that a syntax
 //! error earlier in the file is still the one reported.
 
+mod embedded;
 mod letters;
 mod number;
 mod text;
 mod token;
 
+pub use embedded::{Embedded, comment_or_literal};
 pub(crate) use letters::identifier_name;
 pub(crate) use token::{Kind, Token};
 
