@@ -204,7 +204,6 @@ external seek_out : out_channel -> int -> unit = "caml_ml_seek_out"
 external pos_out : out_channel -> int = "caml_ml_pos_out"
 external out_channel_length : out_channel -> int = "caml_ml_channel_size"
 external release : out_channel -> unit = "caml_ml_close_channel"
-external set_binary_mode_out : out_channel -> bool -> unit = "caml_ml_set_binary_mode"
 external read : in_channel -> bytes -> int -> int -> int = "caml_ml_input"
 external input_char : in_channel -> char = "caml_ml_input_char"
 external input_byte : in_channel -> int = "caml_ml_input_char"
@@ -215,8 +214,10 @@ external seek_in : in_channel -> int -> unit = "caml_ml_seek_in"
 external pos_in : in_channel -> int = "caml_ml_pos_in"
 external in_channel_length : in_channel -> int = "caml_ml_channel_size"
 external close_in : in_channel -> unit = "caml_ml_close_channel"
-external set_binary_mode_in : in_channel -> bool -> unit = "caml_ml_set_binary_mode"
 
+(* Text and binary modes are the same on Unix. *)
+let set_binary_mode_out _ _ = ()
+let set_binary_mode_in _ _ = ()
 let stdin = reader_of 0
 let stdout = writer_of 1
 let stderr = writer_of 2
@@ -336,7 +337,7 @@ let do_at_exit () =
   run_exit_actions ()
 
 let at_exit action =
-  register "Stdlib.do_at_exit" do_at_exit;
+  register "Pervasives.do_at_exit" do_at_exit;
   exit_actions := action :: !exit_actions
 
 let exit code =

@@ -97,8 +97,10 @@ extern "C" fn run_units() -> ! {
 }
 
 fn run_at_exit() -> Result<Value, Value> {
-    callback::named("Pervasives.do_at_exit")
-        .map_or(Ok(Value::UNIT), |at_exit| callback::try_call(at_exit, &[Value::UNIT]))
+    let outcome = callback::named("Pervasives.do_at_exit")
+        .map_or(Ok(Value::UNIT), |at_exit| callback::try_call(at_exit, &[Value::UNIT]));
+    crate::primitives::channels::flush_all();
+    outcome
 }
 
 fn exit_with_exception(exception: Value) -> ! {

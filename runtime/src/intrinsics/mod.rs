@@ -3,5 +3,5 @@
 mod arrays;
 mod c_interface;
 mod gc;
-mod obj;
+pub(crate) mod obj;
 mod weak;

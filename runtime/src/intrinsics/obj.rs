@@ -97,7 +97,7 @@ extern "C" fn caml_obj_reachable_words(root: Value) -> Value {
 static NEXT_IDENTITY: Global<Cell<isize>> = Global::new(Cell::new(0));
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_fresh_oo_id(_: Value) -> Value {
+pub(crate) extern "C" fn caml_fresh_oo_id(_: Value) -> Value {
     Value::int(NEXT_IDENTITY.replace(NEXT_IDENTITY.get() + 1))
 }
 

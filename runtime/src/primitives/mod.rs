@@ -1,1 +1,17 @@
-//! The C primitives that the standard library binds.
+//! The C primitives that the standard library binds, apart from those that need the collector's insides.
+//!
+//! They have OCaml's names and signatures, since published libraries bind some of them directly.
+
+mod bigarray;
+pub(crate) mod channels;
+mod compare;
+mod digest;
+mod errors;
+mod floats;
+mod hash;
+pub(crate) mod integers;
+mod lexing;
+mod marshal;
+mod random;
+mod strings;
+mod sys;

@@ -1,0 +1,276 @@
+//! Bigarrays: numbers outside the heap, described by a custom block that is C's `struct caml_ba_array`.
+//!
+//! This file makes arrays and views of them.
+
+mod elements;
+mod operations;
+
+use std::ffi::c_int;
+use std::{ptr, slice};
+
+use elements::Kind;
+pub use operations::OPERATIONS;
+
+use super::channels::Channel;
+use crate::layout::WORD;
+use crate::roots::Root;
+use crate::value::Value;
+use crate::{custom, fail};
+
+const MAX_RANK: usize = 16;
+const KIND_BITS: usize = 0xff;
+const FORTRAN_LAYOUT: usize = 0x100;
+/// The data came from `malloc`, and goes with the last array that shares it.
+const MANAGED: usize = 0x200;
+
+unsafe extern "C" {
+    safe fn malloc(size: usize) -> *mut u8;
+    fn free(memory: *mut u8);
+}
+
+/// Counts the arrays that share managed data.
+#[repr(C)]
+struct Owner {
+    arrays: usize,
+    data: *mut u8,
+}
+
+/// The dimensions follow it in its block.
+#[repr(C)]
+struct Bigarray {
+    data: *mut u8,
+    rank: usize,
+    flags: usize,
+    /// Null until there is a second array.
+    owner: *mut Owner,
+}
+
+impl Bigarray {
+    /// Valid until the next allocation.
+    fn of<'a>(array: Value) -> &'a mut Self {
+        array.custom_data()
+    }
+
+    /// Writes a description at `place`, which must have room for it and its dimensions.
+    unsafe fn write(place: *mut Self, data: *mut u8, flags: usize, dimensions: &[usize]) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            place.write(Self { data, rank: dimensions.len(), flags, owner: ptr::null_mut() });
+            ptr::copy_nonoverlapping(dimensions.as_ptr(), place.add(1).cast(), dimensions.len());
+        }
+    }
+
+    fn dimensions(&self) -> &[usize] {
+        // SAFETY: `write` put them there.
+        unsafe { slice::from_raw_parts(ptr::from_ref(self).add(1).cast(), self.rank) }
+    }
+
+    fn kind(&self) -> Kind {
+        Kind::numbered(self.flags & KIND_BITS)
+    }
+
+    fn is_fortran(&self) -> bool {
+        self.flags & FORTRAN_LAYOUT != 0
+    }
+
+    fn count(&self) -> usize {
+        self.dimensions().iter().product()
+    }
+
+    fn bytes<'a>(&self) -> &'a mut [u8] {
+        // SAFETY: the data has this size, and does not move.
+        unsafe { slice::from_raw_parts_mut(self.data, self.count() * self.kind().size()) }
+    }
+
+    /// The number of the element at these indices, which go with the dimensions from `first` on.
+    #[inline]
+    fn offset(&self, first: usize, indices: &[Value]) -> usize {
+        let origin = usize::from(self.is_fortran());
+        let step = |offset: usize, (index, &dimension): (&Value, &usize)| match index.as_usize().wrapping_sub(origin) {
+            index if index < dimension => offset * dimension + index,
+            _ => fail::index_out_of_bounds(),
+        };
+        let pairs = indices.iter().zip(&self.dimensions()[first..]);
+        if self.is_fortran() { pairs.rev().fold(0, step) } else { pairs.fold(0, step) }
+    }
+}
+
+/// Memory for the elements of a new array, and its size.
+fn allocate(flags: usize, dimensions: &[usize]) -> (*mut u8, usize) {
+    let element = Kind::numbered(flags & KIND_BITS).size();
+    let size = dimensions.iter().try_fold(element, |size, &dimension| size.checked_mul(dimension));
+    size.map(|size| (malloc(size.max(1)), size))
+        .filter(|(data, _)| !data.is_null())
+        .unwrap_or_else(|| fail::out_of_memory())
+}
+
+/// An array of `data`, or of new memory if that is null. `dimensions` must not lie in the heap.
+fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
+    let (flags, (data, size)) =
+        if data.is_null() { (flags | MANAGED, allocate(flags, dimensions)) } else { (flags, (data, 0)) };
+    let array = custom::uninitialised(&OPERATIONS, size_of::<Bigarray>() + dimensions.len() * WORD, size);
+    // SAFETY: the block was made for this.
+    unsafe { Bigarray::write(array.slot(1).cast(), data, flags, dimensions) };
+    array
+}
+
+/// An array that shares the data of `parent`, from its element `offset` on.
+fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Value {
+    let parent = Bigarray::of(parent);
+    if parent.flags & MANAGED != 0 && parent.owner.is_null() {
+        parent.owner = Box::into_raw(Box::new(Owner { arrays: 1, data: parent.data }));
+    }
+    let owner = parent.owner;
+    // SAFETY: an owner lives while it counts an array. It counts the new one before the parent can be collected.
+    if let Some(owner) = unsafe { owner.as_mut() } {
+        owner.arrays += 1;
+    }
+    let array = new(flags, parent.data.wrapping_add(offset * parent.kind().size()), dimensions);
+    Bigarray::of(array).owner = owner;
+    array
+}
+
+extern "C" fn finalise(array: Value) {
+    let array = Bigarray::of(array);
+    // SAFETY: managed data is freed once, by the last array that shares it, and so is its owner.
+    unsafe {
+        match array.owner.as_mut() {
+            _ if array.flags & MANAGED == 0 => {}
+            None => free(array.data),
+            Some(owner) if owner.arrays > 1 => owner.arrays -= 1,
+            Some(_) => free(Box::from_raw(array.owner).data),
+        }
+    }
+}
+
+fn checked_dimensions(dimensions: Value, function: &str) -> Vec<usize> {
+    if dimensions.size() > MAX_RANK {
+        fail::invalid_argument([function, ": bad number of dimensions"].concat())
+    }
+    if dimensions.fields().iter().any(|dimension| dimension.as_int() < 0) {
+        fail::invalid_argument([function, ": negative dimension"].concat())
+    }
+    dimensions.fields().iter().map(|dimension| dimension.as_usize()).collect()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_create(kind: Value, layout: Value, dimensions: Value) -> Value {
+    let flags = kind.as_usize() | (layout.as_usize() * FORTRAN_LAYOUT);
+    new(flags, ptr::null_mut(), &checked_dimensions(dimensions, "Bigarray.create"))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: *const usize) -> Value {
+    // SAFETY: the caller has `rank` dimensions there.
+    let dimensions: Vec<_> = (0..rank as usize).map(|index| unsafe { *dimensions.add(index) }).collect();
+    new(flags as usize, data, &dimensions)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_byte_size(array: &Bigarray) -> usize {
+    array.bytes().len()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_num_elts(array: &Bigarray) -> usize {
+    array.count()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_num_dims(array: Value) -> Value {
+    Value::usize(Bigarray::of(array).rank)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_dim(array: Value, index: Value) -> Value {
+    let dimension = Bigarray::of(array).dimensions().get(index.as_usize());
+    Value::usize(*dimension.unwrap_or_else(|| fail::invalid_argument("Bigarray.dim")))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_kind(array: Value) -> Value {
+    Value::usize(Bigarray::of(array).flags & KIND_BITS)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_layout(array: Value) -> Value {
+    Value::bool(Bigarray::of(array).is_fortran())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_change_layout(array: Value, layout: Value) -> Value {
+    if layout == caml_ba_layout(array) {
+        return array;
+    }
+    let reversed: Vec<_> = Bigarray::of(array).dimensions().iter().rev().copied().collect();
+    view(array, Bigarray::of(array).flags ^ FORTRAN_LAYOUT, 0, &reversed)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_reshape(array: Value, dimensions: Value) -> Value {
+    let dimensions = checked_dimensions(dimensions, "Bigarray.reshape");
+    let count = dimensions.iter().fold(1usize, |count, &dimension| count.saturating_mul(dimension));
+    if count != Bigarray::of(array).count() {
+        fail::invalid_argument("Bigarray.reshape: size mismatch")
+    }
+    view(array, Bigarray::of(array).flags, 0, &dimensions)
+}
+
+/// Narrows the dimension that varies slowest.
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_sub(array: Value, start: Value, length: Value) -> Value {
+    let whole = Bigarray::of(array);
+    let (start, length) = (start.as_int() - isize::from(whole.is_fortran()), length.as_int());
+    let mut dimensions = whole.dimensions().to_vec();
+    let slowest = if whole.is_fortran() { dimensions.last_mut() } else { dimensions.first_mut() };
+    let Some(slowest) = slowest.filter(|slowest| start >= 0 && length >= 0 && start + length <= **slowest as isize)
+    else {
+        fail::invalid_argument("Bigarray.sub: bad sub-array")
+    };
+    let stride = whole.count().checked_div(*slowest).unwrap_or(0);
+    *slowest = length as usize;
+    view(array, whole.flags, start as usize * stride, &dimensions)
+}
+
+/// Fixes the indices that vary slowest.
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
+    let (whole, indices) = (Bigarray::of(array), indices.fields());
+    let Some(free) = whole.rank.checked_sub(indices.len()) else {
+        fail::invalid_argument("Bigarray.slice: too many indices")
+    };
+    let (first_fixed, first_free) = if whole.is_fortran() { (free, 0) } else { (0, indices.len()) };
+    let slice = whole.offset(first_fixed, indices);
+    let dimensions = whole.dimensions()[first_free..][..free].to_vec();
+    view(array, whole.flags, slice * dimensions.iter().product::<usize>(), &dimensions)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
+    let (source, target) = (&*Bigarray::of(source), &*Bigarray::of(target));
+    if source.dimensions() != target.dimensions() {
+        fail::invalid_argument("Bigarray.blit: dimension mismatch")
+    }
+    // SAFETY: the arrays have one kind and one shape.
+    unsafe { ptr::copy(source.data, target.data, source.bytes().len()) };
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_output_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
+    let _alive = Root::new(array);
+    let bytes = &Bigarray::of(array).bytes()[start.as_usize()..][..length.as_usize()];
+    Channel::of(channel).write_from(|| bytes);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_input_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
+    let _alive = Root::new(array);
+    let (channel, room) = (Channel::of(channel), &mut Bigarray::of(array).bytes()[start.as_usize()..]);
+    let ready = if length.as_usize() == 0 { &[] } else { channel.available() };
+    let count = ready.len().min(length.as_usize());
+    room[..count].copy_from_slice(&ready[..count]);
+    channel.consume(count);
+    Value::usize(count)
+}

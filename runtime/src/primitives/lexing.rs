@@ -1,0 +1,131 @@
+//! The automaton that runs the tables of a generated lexer.
+//!
+//! A table is a string of little-endian 16-bit integers. A state with a negative base accepts. Any other has its
+//! transitions at its base plus the byte, wherever the check table names it as their owner, and a default.
+
+use crate::fail;
+use crate::value::Value;
+
+/// The fields of `Lexing.lex_tables`. The five tables of transitions come twice: for states, then for register code.
+mod table {
+    pub const BASE: usize = 0;
+    pub const BACKTRACK: usize = 1;
+    pub const DEFAULT: usize = 2;
+    pub const TRANSITION: usize = 3;
+    pub const CHECK: usize = 4;
+    pub const OF_CODE: usize = 5;
+    pub const CODE: usize = 10;
+}
+
+/// The fields of `Lexing.lexbuf`.
+mod lexbuf {
+    pub const BUFFER: usize = 1;
+    pub const LENGTH: usize = 2;
+    pub const START: usize = 4;
+    pub const CURRENT: usize = 5;
+    pub const LAST: usize = 6;
+    pub const LAST_ACTION: usize = 7;
+    pub const AT_END: usize = 8;
+    pub const REGISTERS: usize = 9;
+}
+
+/// The symbol that follows the 256 bytes.
+const END_OF_INPUT: isize = 256;
+const UNSET: Value = Value::int(-1);
+
+#[inline]
+fn entry(tables: Value, table: usize, index: isize) -> isize {
+    // SAFETY: a generator's tables are indexed only within their bounds, by the crate's contract.
+    unsafe { (tables.field(table).0 as *const i16).offset(index).read() }.into()
+}
+
+/// Looks up a transition among the states' tables, if `group` is 0, or among those of the code.
+#[inline]
+fn transition(tables: Value, group: usize, state: isize, symbol: isize) -> isize {
+    let index = entry(tables, group + table::BASE, state) + symbol;
+    if entry(tables, group + table::CHECK, index) == state {
+        entry(tables, group + table::TRANSITION, index)
+    } else {
+        entry(tables, group + table::DEFAULT, state)
+    }
+}
+
+/// Code is pairs of a target and a source register. 255 as a target ends it, and as a source stands for `fresh`.
+fn move_registers(tables: Value, start: isize, buffer: Value, fresh: Value) {
+    let registers = buffer.field(lexbuf::REGISTERS);
+    let (moves, _) = tables.field(table::CODE).bytes()[start as usize..].as_chunks();
+    for &[target, source] in moves.iter().take_while(|[target, _]| *target != 255) {
+        let position = if source == 255 { fresh } else { registers.field(source.into()) };
+        registers.set_field_unrecorded(target.into(), position);
+    }
+}
+
+/// Gives the number of an action, or the complement of the state in which to resume once there is more input.
+fn run<const REGISTERS: bool>(tables: Value, state: Value, buffer: Value) -> Value {
+    let set = |field, n| buffer.set_field_unrecorded(field, n);
+    let mut position = buffer.field(lexbuf::CURRENT).as_usize();
+    let mut state = state.as_int();
+    if state >= 0 {
+        set(lexbuf::START, Value::usize(position));
+        set(lexbuf::LAST, Value::usize(position));
+        set(lexbuf::LAST_ACTION, UNSET);
+    } else {
+        state = !state;
+    }
+    let input = &buffer.field(lexbuf::BUFFER).bytes()[..buffer.field(lexbuf::LENGTH).as_usize()];
+    let tag_by = |table, state| {
+        if REGISTERS {
+            move_registers(tables, entry(tables, table::OF_CODE + table, state), buffer, UNSET);
+        }
+    };
+    let outcome = loop {
+        let base = entry(tables, table::BASE, state);
+        if base < 0 {
+            tag_by(table::BASE, state);
+            break !base;
+        }
+        let action = entry(tables, table::BACKTRACK, state);
+        if action >= 0 {
+            tag_by(table::BACKTRACK, state);
+            set(lexbuf::LAST, Value::usize(position));
+            set(lexbuf::LAST_ACTION, Value::int(action));
+        }
+        let symbol = match input.get(position) {
+            Some(&byte) => byte.into(),
+            None if buffer.field(lexbuf::AT_END).as_bool() => END_OF_INPUT,
+            None => break !state,
+        };
+        let next = transition(tables, 0, state, symbol);
+        if next < 0 {
+            position = buffer.field(lexbuf::LAST).as_usize();
+            set(lexbuf::CURRENT, Value::usize(position));
+            match buffer.field(lexbuf::LAST_ACTION) {
+                UNSET => fail::failure("lexing: empty token"),
+                action => break action.as_int(),
+            }
+        }
+        if symbol == END_OF_INPUT {
+            // A terminal may have more to give after an end of input has been consumed.
+            set(lexbuf::AT_END, Value::FALSE);
+        } else {
+            position += 1;
+        }
+        if REGISTERS && let code @ 1.. = transition(tables, table::OF_CODE, state, symbol) {
+            move_registers(tables, code, buffer, Value::usize(position));
+        }
+        state = next;
+    };
+    set(lexbuf::CURRENT, Value::usize(position));
+    Value::int(outcome)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_lex_engine(tables: Value, state: Value, buffer: Value) -> Value {
+    run::<false>(tables, state, buffer)
+}
+
+/// For lexers that bind parts of a token with `as`.
+#[unsafe(no_mangle)]
+extern "C" fn caml_new_lex_engine(tables: Value, state: Value, buffer: Value) -> Value {
+    run::<true>(tables, state, buffer)
+}

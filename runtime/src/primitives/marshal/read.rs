@@ -1,0 +1,175 @@
+//! Unmarshalling. Nothing here collects, so neither the data nor the blocks made so far can move.
+
+use super::{code, foreign, program_identity};
+use crate::custom::{self, Operations};
+use crate::layout::{Header, WORD, tag};
+use crate::primitives::bigarray;
+use crate::primitives::integers::{int32, int64, nativeint};
+use crate::value::Value;
+use crate::{alloc, fail, intrinsics};
+
+const ILL_FORMED: &str = "input_value: ill-formed message";
+
+type Outcome<T> = Result<T, &'static str>;
+
+pub fn big_endian(bytes: &[u8]) -> usize {
+    bytes.iter().fold(0, |n, &byte| n << 8 | usize::from(byte))
+}
+
+struct Reader<'a> {
+    rest: &'a [u8],
+    /// The blocks made so far, in order.
+    blocks: Vec<Value>,
+    /// The blocks that still lack fields, each with the index of the first that it lacks.
+    unfinished: Vec<(Value, usize)>,
+}
+
+/// The value of a message's data.
+pub fn value(data: &[u8]) -> Value {
+    let outcome = Reader { rest: data, blocks: Vec::new(), unfinished: Vec::new() }.whole();
+    outcome.unwrap_or_else(|complaint| fail::failure(complaint))
+}
+
+impl<'a> Reader<'a> {
+    fn whole(mut self) -> Outcome<Value> {
+        let root = self.item()?;
+        while let Some((block, index)) = self.unfinished.pop() {
+            if index + 1 < block.size() {
+                self.unfinished.push((block, index + 1));
+            }
+            let field = self.item()?;
+            // An object or exception from elsewhere must not pass for one of ours. The predefined ones are negative.
+            let is_identity = index == 1 && block.tag() == tag::OBJECT && field.as_int() >= 0;
+            block.set_field(index, if is_identity { intrinsics::obj::caml_fresh_oo_id(Value::UNIT) } else { field });
+        }
+        Ok(root)
+    }
+
+    fn bytes(&mut self, count: usize) -> Outcome<&'a [u8]> {
+        self.rest.split_off(..count).ok_or(ILL_FORMED)
+    }
+
+    fn unsigned(&mut self, width: usize) -> Outcome<usize> {
+        self.bytes(width).map(big_endian)
+    }
+
+    fn signed(&mut self, width: usize) -> Outcome<Value> {
+        let unused = 64 - 8 * width;
+        Ok(Value::int((self.unsigned(width)? << unused) as isize >> unused))
+    }
+
+    fn numbered(&mut self, block: Value) -> Value {
+        self.blocks.push(block);
+        block
+    }
+
+    /// Reads a value apart from its fields.
+    fn item(&mut self) -> Outcome<Value> {
+        match self.bytes(1)?[0] {
+            small @ code::SMALL_BLOCK.. => self.block(Header::new(usize::from(small >> 4 & 7), small & 15)),
+            small @ code::SMALL_INT.. => Ok(Value::usize(usize::from(small - code::SMALL_INT))),
+            small @ code::SMALL_STRING.. => self.string(usize::from(small - code::SMALL_STRING)),
+            code::INT_8 => self.signed(1),
+            code::INT_16 => self.signed(2),
+            code::INT_32 => self.signed(4),
+            code::INT_64 => self.signed(8),
+            code::SHARED_8 => self.shared(1),
+            code::SHARED_16 => self.shared(2),
+            code::SHARED_32 => self.shared(4),
+            code::SHARED_64 => self.shared(8),
+            code::BLOCK_32 => self.unsigned(4).and_then(|header| self.block(Header(header))),
+            code::BLOCK_64 => self.unsigned(8).and_then(|header| self.block(Header(header))),
+            code::STRING_8 => self.unsigned(1).and_then(|length| self.string(length)),
+            code::STRING_32 => self.unsigned(4).and_then(|length| self.string(length)),
+            code::STRING_64 => self.unsigned(8).and_then(|length| self.string(length)),
+            code::FLOAT => self.floats(tag::DOUBLE, 1, usize::from_le_bytes),
+            code::FLOATS_8 => self.float_array(1, usize::from_le_bytes),
+            code::FLOATS_32 => self.float_array(4, usize::from_le_bytes),
+            code::FLOATS_64 => self.float_array(8, usize::from_le_bytes),
+            code::BIG_ENDIAN_FLOAT => self.floats(tag::DOUBLE, 1, usize::from_be_bytes),
+            code::BIG_ENDIAN_FLOATS_8 => self.float_array(1, usize::from_be_bytes),
+            code::BIG_ENDIAN_FLOATS_32 => self.float_array(4, usize::from_be_bytes),
+            code::BIG_ENDIAN_FLOATS_64 => self.float_array(8, usize::from_be_bytes),
+            kind @ (code::CUSTOM_FIXED | code::CUSTOM_WITH_LENGTH) => self.custom(kind),
+            _ => Err(ILL_FORMED),
+        }
+    }
+
+    fn shared(&mut self, width: usize) -> Outcome<Value> {
+        let distance = self.unsigned(width)?;
+        self.blocks.get(self.blocks.len().wrapping_sub(distance)).copied().ok_or(ILL_FORMED)
+    }
+
+    fn block(&mut self, header: Header) -> Outcome<Value> {
+        let (size, tag) = (header.size(), header.tag());
+        if size == 0 {
+            return Ok(alloc::atom(tag));
+        }
+        let code = if tag == tag::CLOSURE { self.code()? } else { &[] };
+        // Each field takes at least a byte, which bounds what damaged data can make us allocate.
+        if tag >= tag::NO_SCAN || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len()) {
+            return Err(ILL_FORMED);
+        }
+        let block = alloc::block_without_collecting(size, tag);
+        block.fields_mut().iter_mut().zip(code).for_each(|(field, &word)| *field = Value(usize::from_be_bytes(word)));
+        if code.len() < size {
+            self.unfinished.push((block, code.len()));
+        }
+        Ok(self.numbered(block))
+    }
+
+    fn words(&mut self, count: usize) -> Outcome<&'a [[u8; WORD]]> {
+        Ok(self.bytes(count.saturating_mul(WORD))?.as_chunks().0)
+    }
+
+    fn code(&mut self) -> Outcome<&'a [[u8; WORD]]> {
+        if self.bytes(1)? != [code::CODE] || self.bytes(program_identity().len())? != program_identity() {
+            return Err("input_value: unknown code module");
+        }
+        self.unsigned(4).and_then(|count| self.words(count))
+    }
+
+    fn string(&mut self, length: usize) -> Outcome<Value> {
+        let text = self.bytes(length)?;
+        let block = alloc::bytes_without_collecting(length);
+        block.bytes_mut().copy_from_slice(text);
+        Ok(self.numbered(block))
+    }
+
+    fn float_array(&mut self, width: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
+        self.unsigned(width).and_then(|count| self.floats(tag::DOUBLE_ARRAY, count, decode))
+    }
+
+    fn floats(&mut self, tag: u8, count: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
+        let words = self.words(count)?;
+        let block = alloc::block_without_collecting(count, tag);
+        block.fields_mut().iter_mut().zip(words).for_each(|(field, &word)| *field = Value(decode(word)));
+        Ok(self.numbered(block))
+    }
+
+    fn custom(&mut self, kind: u8) -> Outcome<Value> {
+        let length = self.rest.iter().position(|&byte| byte == 0).ok_or(ILL_FORMED)?;
+        let operations = operations_named(&self.bytes(length + 1)?[..length]);
+        let (operations, deserialize) = operations
+            .and_then(|operations| Some((operations, operations.deserialize?)))
+            .ok_or("input_value: unknown custom block identifier")?;
+        let size = match (kind, operations.fixed_length) {
+            (code::CUSTOM_WITH_LENGTH, _) => big_endian(&self.bytes(12)?[4..]),
+            (_, Some(fixed)) => fixed.bytes_64,
+            (_, None) => return Err("input_value: expected a fixed-size custom block"),
+        };
+        let block = alloc::block_without_collecting(1 + size.div_ceil(WORD), tag::CUSTOM);
+        let before = self.rest.len();
+        if foreign::reading_from(&mut self.rest, || deserialize(block.slot(1).cast())) != size {
+            return Err("input_value: incorrect length of serialized custom block");
+        }
+        Ok(self.numbered(custom::adopt(block, operations, before - self.rest.len())))
+    }
+}
+
+fn operations_named(identifier: &[u8]) -> Option<&'static Operations> {
+    [&int32::OPERATIONS, &int64::OPERATIONS, &nativeint::OPERATIONS, &bigarray::OPERATIONS]
+        .into_iter()
+        .find(|operations| operations.identifier().to_bytes() == identifier)
+        .or_else(|| custom::registered(identifier))
+}

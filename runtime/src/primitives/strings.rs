@@ -1,0 +1,92 @@
+//! Strings and bytes. The standard library checks ranges before it calls these.
+
+use std::ptr;
+
+use crate::layout::{Header, WORD, string_words, tag};
+use crate::value::Value;
+use crate::{alloc, fail, roots};
+
+const MAX_LENGTH: usize = Header::MAX_SIZE * WORD - 1;
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_create_bytes(length: Value) -> Value {
+    if length.as_usize() > MAX_LENGTH {
+        fail::invalid_argument("Bytes.create")
+    }
+    alloc::bytes(length.as_usize())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_string_append(first: Value, second: Value) -> Value {
+    let split = first.string_length();
+    let length = split + second.string_length();
+    let mut parts = [first, second];
+    let joined = roots::protect(&mut parts, || alloc::bytes(length));
+    let (front, back) = joined.bytes_mut().split_at_mut(split);
+    front.copy_from_slice(parts[0].bytes());
+    back.copy_from_slice(parts[1].bytes());
+    joined
+}
+
+fn byte_at(text: Value, index: Value) -> *mut u8 {
+    (text.0 as *mut u8).wrapping_add(index.as_usize())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_blit_bytes(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
+    // SAFETY: both ranges lie within their blocks, by the crate's contract.
+    unsafe { ptr::copy(byte_at(source, from), byte_at(target, to), length.as_usize()) };
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_blit_string(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
+    caml_blit_bytes(source, from, target, to, length)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_fill_bytes(target: Value, from: Value, length: Value, byte: Value) -> Value {
+    // SAFETY: the range lies within the block, by the crate's contract.
+    unsafe { ptr::write_bytes(byte_at(target, from), byte.as_int() as u8, length.as_usize()) };
+    Value::UNIT
+}
+
+/// Padding encodes the length, so equal strings have equal words. Short ones are not worth a call of `memcmp`.
+#[inline]
+pub fn equal(a: Value, b: Value) -> bool {
+    debug_assert!(a.tag() == tag::STRING && b.tag() == tag::STRING);
+    let size = a.size();
+    size == b.size()
+        && if size <= string_words(32) { (0..size).all(|i| a.field(i) == b.field(i)) } else { a.bytes() == b.bytes() }
+}
+
+/// Most strings differ in their first word, which orders them unless it holds padding.
+#[inline]
+pub fn order(a: Value, b: Value) -> std::cmp::Ordering {
+    let first_seven = |text: Value| text.field(0).0.swap_bytes() >> 8;
+    first_seven(a).cmp(&first_seven(b)).then_with(|| a.bytes().cmp(b.bytes()))
+}
+
+macro_rules! comparisons {
+    ($($string:ident, $bytes:ident = |$a:ident, $b:ident| $result:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $string($a: Value, $b: Value) -> Value {
+            $result
+        }
+
+        #[unsafe(no_mangle)]
+        extern "C" fn $bytes($a: Value, $b: Value) -> Value {
+            $result
+        }
+    )*};
+}
+
+comparisons! {
+    caml_string_compare, caml_bytes_compare = |a, b| Value::int(order(a, b) as isize);
+    caml_string_equal, caml_bytes_equal = |a, b| Value::bool(equal(a, b));
+    caml_string_notequal, caml_bytes_notequal = |a, b| Value::bool(!equal(a, b));
+    caml_string_lessthan, caml_bytes_lessthan = |a, b| Value::bool(order(a, b).is_lt());
+    caml_string_lessequal, caml_bytes_lessequal = |a, b| Value::bool(order(a, b).is_le());
+    caml_string_greaterthan, caml_bytes_greaterthan = |a, b| Value::bool(order(a, b).is_gt());
+    caml_string_greaterequal, caml_bytes_greaterequal = |a, b| Value::bool(order(a, b).is_ge());
+}

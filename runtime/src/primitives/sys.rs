@@ -1,0 +1,186 @@
+//! Files, the environment and the process, for `Sys`.
+
+use std::cell::Cell;
+use std::ffi::{OsStr, c_char, c_int};
+use std::fs::{self, DirBuilder};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::DirBuilderExt;
+use std::{env, io};
+
+use super::{channels, errors};
+use crate::state::Global;
+use crate::value::Value;
+use crate::{alloc, fail, roots, start};
+
+/// The flags of `open` for the constructors of `open_flag`, in their order.
+const OPEN_FLAGS: [c_int; 9] = [0, 0o1, 0o2001, 0o100, 0o1000, 0o200, 0, 0, 0o4000];
+const CLOSE_ON_EXEC: c_int = 0o200_0000;
+const PROCESS_CLOCK: c_int = 2;
+
+unsafe extern "C" {
+    fn open(path: *const c_char, flags: c_int, ...) -> c_int;
+    fn system(command: *const c_char) -> c_int;
+    safe fn clock_gettime(clock: c_int, seconds_and_nanoseconds: &mut [i64; 2]) -> c_int;
+}
+
+fn os_str<'a>(text: Value) -> &'a OsStr {
+    OsStr::from_bytes(text.bytes())
+}
+
+/// Runs an operation on a path, which an error names.
+fn on_path<'a, T>(path: Value, operation: impl FnOnce(&'a OsStr) -> io::Result<T>) -> T {
+    operation(os_str(path)).unwrap_or_else(|error| errors::raise_about(path.bytes(), errors::code(&error)))
+}
+
+/// Runs a function of C on a string, and fails if it gives -1.
+fn on_c_string(text: Value, operation: impl FnOnce(*const c_char) -> c_int) -> c_int {
+    if text.bytes().contains(&0) {
+        errors::raise_about(text.bytes(), errors::NO_SUCH_FILE)
+    }
+    match operation(text.as_c_string()) {
+        -1 => errors::raise_about(text.bytes(), errors::latest()),
+        result => result,
+    }
+}
+
+fn or_raise<T>(result: io::Result<T>) -> T {
+    result.unwrap_or_else(|error| errors::raise(errors::code(&error)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_open(path: Value, flags: Value, permissions: Value) -> Value {
+    let flags = flags.list().fold(CLOSE_ON_EXEC, |flags, flag| flags | OPEN_FLAGS[flag.as_usize()]);
+    // SAFETY: the path is a C string.
+    Value::int(on_c_string(path, |path| unsafe { open(path, flags, permissions.as_int() as c_int) }) as isize)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_close(descriptor: Value) -> Value {
+    channels::close(descriptor.as_int() as c_int);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_file_exists(path: Value) -> Value {
+    Value::bool(fs::metadata(os_str(path)).is_ok())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_is_directory(path: Value) -> Value {
+    Value::bool(on_path(path, fs::metadata).is_dir())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_is_regular_file(path: Value) -> Value {
+    Value::bool(on_path(path, fs::metadata).is_file())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_remove(path: Value) -> Value {
+    on_path(path, fs::remove_file);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_rename(from: Value, to: Value) -> Value {
+    or_raise(fs::rename(os_str(from), os_str(to)));
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_chdir(path: Value) -> Value {
+    on_path(path, env::set_current_dir);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_mkdir(path: Value, permissions: Value) -> Value {
+    on_path(path, |path| DirBuilder::new().mode(permissions.as_int() as u32).create(path));
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_rmdir(path: Value) -> Value {
+    on_path(path, fs::remove_dir);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_getcwd(_: Value) -> Value {
+    alloc::string(or_raise(env::current_dir()).as_os_str().as_bytes())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_read_directory(path: Value) -> Value {
+    let names: Vec<_> = on_path(path, |path| fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect());
+    alloc::array(names, |name| alloc::string(name.as_bytes()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_getenv(name: Value) -> Value {
+    alloc::string(env::var_os(os_str(name)).unwrap_or_else(|| fail::not_found()).as_bytes())
+}
+
+/// A command that a signal ended gives 255.
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_system_command(command: Value) -> Value {
+    // SAFETY: the command is a C string.
+    let status = on_c_string(command, |command| unsafe { system(command) }) as usize;
+    Value::usize(if status & 0x7f == 0 { status >> 8 & 0xff } else { 255 })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_time_unboxed(_: Value) -> f64 {
+    let mut time = [0; 2];
+    clock_gettime(PROCESS_CLOCK, &mut time);
+    time[0] as f64 + (time[1] / 1000) as f64 / 1e6
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_time(unit: Value) -> Value {
+    alloc::float(caml_sys_time_unboxed(unit))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_exit(code: Value) -> ! {
+    std::process::exit(code.as_int() as c_int)
+}
+
+/// Every use gives the same array, which a program may change.
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_argv(_: Value) -> Value {
+    static ARGUMENTS: Global<Cell<Value>> = Global::new(Cell::new(Value::UNIT));
+    if ARGUMENTS.get().is_int() {
+        ARGUMENTS.set(alloc::array(start::arguments(), alloc::string));
+        roots::caml_register_generational_global_root(ARGUMENTS.as_ptr());
+    }
+    ARGUMENTS.get()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_executable_name(_: Value) -> Value {
+    match env::current_exe() {
+        Ok(path) => alloc::string(path.as_os_str().as_bytes()),
+        Err(_) => alloc::string(start::arguments().first().map_or(&[][..], Vec::as_slice)),
+    }
+}
+
+fn runtime_parameters() -> Vec<u8> {
+    env::var_os("OCAMLRUNPARAM").unwrap_or_default().into_encoded_bytes()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_runtime_parameters(_: Value) -> Value {
+    alloc::string(runtime_parameters())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_runtime_variant(_: Value) -> Value {
+    alloc::string("")
+}
+
+/// Whether `OCAMLRUNPARAM` has the option `R`.
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_randomizes_tables(_: Value) -> Value {
+    Value::bool(runtime_parameters().split(|&byte| byte == b',').any(|option| option.starts_with(b"R")))
+}
