@@ -3,18 +3,29 @@
 //! Lowering turns a typed unit into an [`ir::Initialiser`]. [`optimise`] turns that into a summary for importers and
 //! a closed unit for code generation.
 
+mod close;
+mod compile;
+mod export;
 pub mod ir;
 mod lower;
 mod matching;
 mod origin;
 mod pack;
+mod knowledge;
+mod passes;
+mod pipeline;
+mod program;
 mod summary;
+mod template;
 
 use pannier_syntax::{Diagnostic, UnitPath};
 use serde::{Deserialize, Serialize};
 
+pub use compile::{compile, compile_observed};
 pub use origin::{EnclosingPack, Origin};
 pub use pack::describe_conversion;
+pub use passes::pass_names;
+pub use pipeline::{LOWERED, optimise, optimise_observed};
 pub use summary::{Stamp, Summaries, Summary, SummaryKey};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -83,9 +83,9 @@ pub(crate) struct Template {
 pub(crate) enum Entry {
     /// An item, a field or what a slot holds.
     Value(Shape),
-    Code(Code),
-    Data(Contents),
     Conversion(crate::pack::Conversion),
+    Code(Arc<Code>),
+    Data(Arc<Contents>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

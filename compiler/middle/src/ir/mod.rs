@@ -7,7 +7,9 @@
 mod builder;
 pub mod closed;
 mod primitive;
+mod print;
 mod symbol;
+mod verify;
 mod walk;
 
 use pannier_syntax::{ItemKey, Name, Span, UnitPath};
@@ -19,6 +21,7 @@ pub use primitive::{
     Access, ArrayKind, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Signature, Width,
 };
 pub use symbol::Symbol;
+pub(crate) use verify::verify;
 
 /// The numbers that live in a box when they are values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -165,6 +168,21 @@ pub struct Block {
     pub end: End,
 }
 
+impl Statement {
+    pub fn new(results: &[Var], op: Op, span: Span) -> Self {
+        Self { results: results.into(), op, span }
+    }
+
+    pub fn primitive(result: Var, primitive: Primitive, operands: &[Atom], span: Span) -> Self {
+        Self::new(&[result], Op::Primitive(primitive, operands.into()), span)
+    }
+}
+
+/// The variables as operands.
+pub fn atoms(vars: &[Var]) -> Atoms {
+    vars.iter().map(|&var| Atom::Var(var)).collect()
+}
+
 impl From<End> for Block {
     fn from(end: End) -> Self {
         Self { statements: Vec::new(), end }
@@ -197,18 +215,21 @@ pub enum Op {
     // The rest is gone after closure conversion.
     /// A string literal.
     String(Box<[u8]>),
-    /// Mutually recursive functions, one for each result. The results are in scope in the bodies.
+    /// Mutually recursive functions, one for each result. The results are in scope in the bodies. With no results
+    /// the functions are static: they capture nothing, and [`Atom::Closure`] names them.
     Functions(Vec<Function>),
     /// An item of another static unit.
     Item(UnitPath, ItemKey),
     /// The function that makes an instance of that unit from its captures.
     Instantiator(UnitPath),
     /// The operand itself, with the promise that it is exactly what that unit's instantiator returned: not a
-    /// parameter, a coerced copy or a recursive module's placeholder.
+    /// parameter, a coerced copy or a recursive module's placeholder. The result is optional, as it is for `Define`.
     Instance(UnitPath, Atom),
     /// The operand itself, as a binding of a structure: at the top of a unit, in a submodule or in a functor's body.
     /// Where the binding runs once, its value gets a symbol, and functions that use it need not capture it.
     Define(Name, Atom),
+    /// Marks the start of a [`Section`]. Lowering does not emit this.
+    Section(Name),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -275,6 +296,16 @@ pub struct Call {
 impl Call {
     pub fn new(function: Atom, arguments: &[Atom]) -> Self {
         Self { callee: Callee::Value(function), arguments: arguments.into(), inline: Inline::Default }
+    }
+}
+
+impl Callee {
+    /// The closure that is applied.
+    pub fn function(self) -> Atom {
+        match self {
+            Self::Value(closure) | Self::Direct { closure: Some(closure), .. } => closure,
+            Self::Direct { code, closure: None, .. } => Atom::Closure(code),
+        }
     }
 }
 

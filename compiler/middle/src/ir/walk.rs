@@ -2,11 +2,11 @@
 
 use pannier_syntax::deep;
 
-use super::{Atom, Block, Call, Callee, End, Op, Statement};
+use super::{Atom, Block, Call, Callee, End, Op, Statement, Symbol, Var};
 
 /// Defines the shared and the exclusive version of the walks from one text.
 macro_rules! walks {
-    ($operands:ident, $blocks:ident, $each_block:ident, $each_operand:ident, $iter:ident $(, $mut:tt)?) => {
+    ($operands:ident, $blocks:ident, $each_block:ident, $each_operand:ident, $calls:ident, $iter:ident $(, $mut:tt)?) => {
         impl Call {
             pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
                 if let Callee::Value(closure) | Callee::Direct { closure: Some(closure), .. } = &$($mut)? self.callee {
@@ -27,7 +27,7 @@ macro_rules! walks {
                         closures.$iter().flat_map(|closure| closure.captures.$iter()).for_each(visit);
                     }
                     Self::Join(..) | Self::Try(_) | Self::Functions(_) => {}
-                    Self::String(_) | Self::Item(..) | Self::Instantiator(_) => {}
+                    Self::String(_) | Self::Item(..) | Self::Instantiator(_) | Self::Section(_) => {}
                 }
             }
 
@@ -75,6 +75,18 @@ macro_rules! walks {
                 self.end.$blocks(visit);
             }
 
+            /// Visits the calls of this block itself, its tail call included.
+            pub fn $calls(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Call)) {
+                for statement in self.statements.$iter() {
+                    if let Op::Call(call) = &$($mut)? statement.op {
+                        visit(call);
+                    }
+                }
+                if let End::TailCall(call, _) = &$($mut)? self.end {
+                    visit(call);
+                }
+            }
+
             /// Visits this block and then every block inside it, at any depth.
             pub fn $each_block(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Block)) {
                 visit(self);
@@ -92,5 +104,64 @@ macro_rules! walks {
     };
 }
 
-walks!(operands, blocks, each_block, each_operand, iter);
-walks!(operands_mut, blocks_mut, each_block_mut, each_operand_mut, iter_mut, mut);
+walks!(operands, blocks, each_block, each_operand, calls, iter);
+walks!(operands_mut, blocks_mut, each_block_mut, each_operand_mut, calls_mut, iter_mut, mut);
+
+impl Block {
+    /// Visits this block and those inside it that belong to the same function, inner blocks first, so that `visit`
+    /// may add blocks without meeting them.
+    pub fn each_local_block_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+        for statement in self.statements.iter_mut().filter(|statement| !matches!(statement.op, Op::Functions(_))) {
+            statement.op.blocks_mut(&mut |block| block.each_local_block_mut(visit));
+        }
+        self.end.blocks_mut(&mut |block| block.each_local_block_mut(visit));
+        visit(self);
+    }
+
+    /// Visits this block and those inside it that belong to the same function, outer blocks first.
+    pub fn each_local_block(&self, visit: &mut impl FnMut(&Block)) {
+        visit(self);
+        for statement in self.statements.iter().filter(|statement| !matches!(statement.op, Op::Functions(_))) {
+            statement.op.blocks(&mut |block| block.each_local_block(visit));
+        }
+        self.end.blocks(&mut |block| block.each_local_block(visit));
+    }
+
+    /// Visits every variable that is bound here, at any depth.
+    pub fn each_binder(&self, visit: &mut impl FnMut(Var)) {
+        self.each_block(&mut |block| {
+            for statement in &block.statements {
+                statement.results.iter().copied().for_each(&mut *visit);
+                if let Op::Functions(functions) = &statement.op {
+                    functions.iter().flat_map(|function| &function.parameters).copied().for_each(&mut *visit);
+                }
+            }
+            if let End::Loop(cycle) = &block.end {
+                cycle.heads.iter().flat_map(|head| &head.parameters).copied().for_each(&mut *visit);
+            }
+        });
+    }
+
+    /// Visits every symbol that is used here, at any depth.
+    pub fn each_symbol(&self, visit: &mut impl FnMut(Symbol)) {
+        self.each_operand(&mut |operand| operand.symbol().into_iter().for_each(&mut *visit));
+        self.each_block(&mut |block| {
+            block.calls(&mut |call| {
+                if let Callee::Direct { code, closure: None, .. } = call.callee {
+                    visit(code);
+                }
+            });
+        });
+    }
+
+    /// How often each variable below `bound` is an operand.
+    pub fn use_counts(&self, bound: u32) -> Vec<u32> {
+        let mut counts = vec![0; bound as usize];
+        self.each_operand(&mut |operand| {
+            if let Atom::Var(var) = operand {
+                counts[var.index()] += 1;
+            }
+        });
+        counts
+    }
+}

@@ -1,0 +1,214 @@
+//! Keeps references and small mutable records that never leave their function in variables.
+//!
+//! Each field becomes a cell whose current value is tracked along the walk, and is passed to the join points and
+//! loops inside which it is assigned. A block that is assigned under a handler stays on the heap, since the handler
+//! must see the latest value from wherever the exception comes.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{
+    Atom, Block, BlockKind, End, Label, Loop, Mutability, Op, Primitive, Repr, Statement, Supply, Var, Vars,
+};
+use crate::program::Program;
+
+const MOST_FIELDS: usize = 4;
+
+pub(super) fn run(program: &mut Program) -> bool {
+    let mut census = Census::default();
+    census.block(&program.body);
+    if census.blocks.is_empty() {
+        return false;
+    }
+    let (current, reads) = Default::default();
+    Rewriter { census, supply: &mut program.supply, current, reads, log: Vec::new() }.block(&mut program.body);
+    true
+}
+
+/// A block and the index of a field.
+type Cell = (Var, u32);
+
+/// The cell that a primitive reads or writes.
+fn cell(primitive: Primitive, operands: &[Atom]) -> Option<Cell> {
+    let (Primitive::Field(index, _)
+    | Primitive::FloatField(index, _)
+    | Primitive::SetField { index, .. }
+    | Primitive::SetFloatField(index)) = primitive
+    else {
+        return None;
+    };
+    Some((operands[0].as_var()?, index))
+}
+
+struct Candidate {
+    fields: u32,
+    holds: Repr,
+    /// When the walk allocated it.
+    birth: u32,
+    functions: u32,
+    handlers: u32,
+}
+
+#[derive(Default)]
+struct Census {
+    /// The blocks that nothing has disqualified.
+    blocks: FxHashMap<Var, Candidate>,
+    /// The cells that are assigned within each join's body or each loop, and allocated outside it.
+    assigned: FxHashMap<Label, Vec<Cell>>,
+    writes: Vec<Cell>,
+    births: u32,
+    /// How many of each enclose the walk.
+    functions: u32,
+    handlers: u32,
+}
+
+impl Census {
+    fn escapes(&mut self, operand: &Atom) {
+        if let (Atom::Var(var), false) = (operand, self.blocks.is_empty()) {
+            self.blocks.remove(var);
+        }
+    }
+
+    fn primitive(&mut self, primitive: Primitive, operands: &[Atom], results: &[Var]) {
+        let holds = if primitive.signature().operands.contains(&Repr::Float) || matches!(primitive, Primitive::FloatField(..)) {
+            Repr::Float
+        } else {
+            Repr::Value
+        };
+        let accessed = cell(primitive, operands).filter(|(block, index)| {
+            self.blocks.get(block).is_some_and(|block| {
+                let reachable = block.functions == self.functions && (block.handlers == self.handlers || !results.is_empty());
+                reachable && *index < block.fields && block.holds == holds
+            })
+        });
+        operands[usize::from(accessed.is_some())..].iter().for_each(|operand| self.escapes(operand));
+        self.writes.extend(accessed.filter(|_| results.is_empty()));
+        if matches!(primitive, Primitive::Alloc(0, BlockKind::Mutable) | Primitive::AllocFloats(Mutability::Mutable))
+            && (1..=MOST_FIELDS).contains(&operands.len())
+        {
+            let Self { births: birth, functions, handlers, .. } = *self;
+            self.blocks.insert(results[0], Candidate { fields: operands.len() as u32, holds, birth, functions, handlers });
+            self.births += 1;
+        }
+    }
+
+    /// Walks a join's body or a loop, and notes for its labels what is assigned in it.
+    fn region(&mut self, labels: impl Iterator<Item = Label>, walk: impl FnOnce(&mut Self)) {
+        let (start, births) = (self.writes.len(), self.births);
+        walk(self);
+        let mut cells = self.writes.split_off(start);
+        cells.retain(|(block, _)| self.blocks.get(block).is_some_and(|block| block.birth < births));
+        cells.sort_unstable_by_key(|&(block, index)| (block.id, index));
+        cells.dedup();
+        if !cells.is_empty() {
+            self.assigned.extend(labels.map(|label| (label, cells.clone())));
+            self.writes.extend(cells);
+        }
+    }
+
+    fn block(&mut self, block: &Block) {
+        for Statement { results, op, .. } in &block.statements {
+            let walk = |this: &mut Self| op.blocks(&mut |inner| this.block(inner));
+            match op {
+                Op::Primitive(primitive, operands) => self.primitive(*primitive, operands, results),
+                Op::Join(label, _) => self.region([*label].into_iter(), walk),
+                Op::Try(_) => {
+                    self.handlers += 1;
+                    walk(self);
+                    self.handlers -= 1;
+                }
+                Op::Functions(_) => {
+                    self.functions += 1;
+                    walk(self);
+                    self.functions -= 1;
+                }
+                _ => op.operands(&mut |operand| self.escapes(operand)),
+            }
+        }
+        block.end.operands(&mut |operand| self.escapes(operand));
+        let walk = |this: &mut Self| block.end.blocks(&mut |inner| this.block(inner));
+        match &block.end {
+            End::Loop(cycle) => self.region(cycle.heads.iter().map(|head| head.label), walk),
+            _ => walk(self),
+        }
+    }
+
+    fn carried(&self, label: Label) -> Vec<Cell> {
+        let cells = self.assigned.get(&label).into_iter().flatten();
+        cells.filter(|(block, _)| self.blocks.contains_key(block)).copied().collect()
+    }
+}
+
+struct Rewriter<'a> {
+    census: Census,
+    supply: &'a mut Supply,
+    current: FxHashMap<Cell, Atom>,
+    /// What each removed read gave.
+    reads: FxHashMap<Var, Atom>,
+    /// Earlier values of cells, to put back when a branch ends.
+    log: Vec<(Cell, Atom)>,
+}
+
+impl Rewriter<'_> {
+    fn assign(&mut self, cell: Cell, value: Atom) {
+        self.log.extend(self.current.insert(cell, value).map(|before| (cell, before)));
+    }
+
+    fn rename(&self, operand: &mut Atom) {
+        *operand = operand.as_var().and_then(|var| self.reads.get(&var)).copied().unwrap_or(*operand);
+    }
+
+    /// Adds a parameter for each cell that jumps to `label` carry.
+    fn receive(&mut self, label: Label, parameters: &mut Vars) {
+        for cell in self.census.carried(label) {
+            let parameter = self.supply.var(self.census.blocks[&cell.0].holds);
+            parameters.push(parameter);
+            self.assign(cell, parameter.into());
+        }
+    }
+
+    /// Does the work of a primitive on cells, or tells that it is not one.
+    fn absorbs(&mut self, primitive: Primitive, operands: &[Atom], result: Option<Var>) -> bool {
+        if let Some(block) = result.filter(|result| self.census.blocks.contains_key(result)) {
+            (0..).zip(operands).for_each(|(index, &value)| self.assign((block, index), value));
+            return true;
+        }
+        let Some(cell) = cell(primitive, operands).filter(|(block, _)| self.census.blocks.contains_key(block)) else {
+            return false;
+        };
+        match result {
+            Some(result) => _ = self.reads.insert(result, self.current[&cell]),
+            None => self.assign(cell, operands[1]),
+        }
+        true
+    }
+
+    /// Rewrites a block, and leaves the cells as they were before it.
+    fn block(&mut self, block: &mut Block) {
+        let start = self.log.len();
+        block.statements.retain_mut(|Statement { results, op, .. }| {
+            op.operands_mut(&mut |operand| self.rename(operand));
+            op.blocks_mut(&mut |inner| self.block(inner));
+            match op {
+                Op::Primitive(primitive, operands) => return !self.absorbs(*primitive, operands, results.first().copied()),
+                Op::Join(label, _) => self.receive(*label, results),
+                _ => {}
+            }
+            true
+        });
+        block.end.operands_mut(&mut |operand| self.rename(operand));
+        match &mut block.end {
+            End::Jump(label, arguments) => arguments.extend(self.census.carried(*label).iter().map(|cell| self.current[cell])),
+            End::Loop(cycle) => pannier_syntax::deep(|| self.cycle(cycle)),
+            end => end.blocks_mut(&mut |inner| self.block(inner)),
+        }
+        self.current.extend(self.log.drain(start..).rev());
+    }
+
+    fn cycle(&mut self, cycle: &mut Loop) {
+        self.block(&mut cycle.entry);
+        for head in &mut cycle.heads {
+            self.receive(head.label, &mut head.parameters);
+            self.block(&mut head.body);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The passes, and the order in which each profile runs them.
+
+mod cells;
+mod loops;
+mod prune;
+mod simplify;
+mod sink;
+mod unbox;
+
+use crate::Profile;
+use crate::ir::Statement;
+use crate::program::Program;
+
+/// A pass tells whether it has left work for the simplifier.
+#[derive(Clone, Copy)]
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Program) -> bool,
+}
+
+const LOOPS: Pass = Pass { name: "loops", run: loops::run };
+const CELLS: Pass = Pass { name: "cells", run: cells::run };
+const SIMPLIFY: Pass = Pass { name: "simplify", run: simplify::run };
+const PRUNE: Pass = Pass { name: "prune", run: prune::run };
+const UNBOX: Pass = Pass { name: "unbox", run: unbox::run };
+const SINK: Pass = Pass { name: "sink", run: sink::run };
+
+#[derive(Clone, Copy)]
+enum Step {
+    Run(Pass),
+    /// Simplifies and prunes, if a pass since the last time has left work.
+    Tidy,
+}
+use Step::{Run, Tidy};
+
+const DEV: &[Step] = &[
+    // Loops come first, so that a reference which only a local loop captures can leave the heap.
+    Run(LOOPS),
+    Run(CELLS),
+    Run(SIMPLIFY),
+    Run(PRUNE),
+    Run(UNBOX),
+    Tidy,
+    Run(SINK),
+    Tidy,
+];
+
+const RELEASE: &[Step] = DEV;
+
+fn steps(profile: Profile) -> &'static [Step] {
+    if profile == Profile::Dev { DEV } else { RELEASE }
+}
+
+/// The names of a profile's passes, in the order in which they first run.
+pub fn pass_names(profile: Profile) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    for step in steps(profile) {
+        match step {
+            Run(pass) if !names.contains(&pass.name) => names.push(pass.name),
+            _ => {}
+        }
+    }
+    names
+}
+
+/// Runs the program's pipeline, and shows it to `observe` after each pass.
+pub(crate) fn run(program: &mut Program, observe: &mut dyn FnMut(&'static str, &Program)) {
+    let mut untidy = false;
+    for step in steps(program.options.profile) {
+        let passes = match step {
+            Run(pass) => std::slice::from_ref(pass),
+            Tidy if untidy => &[SIMPLIFY, PRUNE],
+            Tidy => &[],
+        };
+        for pass in passes {
+            untidy = (pass.run)(program) || (untidy && pass.name != SIMPLIFY.name);
+            observe(pass.name, program);
+        }
+    }
+}
+
+/// Puts each added statement after the one at its position. The positions are in order.
+fn insert_after(statements: &mut Vec<Statement>, added: Vec<(usize, Statement)>) {
+    if added.is_empty() {
+        return;
+    }
+    let mut added = added.into_iter().peekable();
+    for (position, statement) in std::mem::take(statements).into_iter().enumerate() {
+        statements.push(statement);
+        while let Some((_, next)) = added.next_if(|&(after, _)| after == position) {
+            statements.push(next);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The way from lowered code to a summary and a closed unit.
+
+use pannier_syntax::UnitPath;
+
+use crate::ir::{Block, Initialiser, Op, verify};
+use crate::program::Program;
+use crate::{Compiled, Options, Summaries, close, export, passes};
+
+/// The name under which an observer sees the program before any pass.
+pub const LOWERED: &str = "lower";
+
+pub fn optimise(unit: UnitPath, initialiser: Initialiser, options: &Options, summaries: &dyn Summaries) -> Compiled {
+    optimise_observed(unit, initialiser, options, summaries, &mut |_, _| {})
+}
+
+/// As [`optimise`], and shows the program to `observe` as it arrives and after each run of a pass.
+pub fn optimise_observed(
+    unit: UnitPath,
+    initialiser: Initialiser,
+    options: &Options,
+    summaries: &dyn Summaries,
+    observe: &mut dyn FnMut(&'static str, &Block),
+) -> Compiled {
+    let mut program = Program::new(unit, initialiser, *options, summaries);
+    let uses = uses(&program.body);
+    let mut after = |pass: &'static str, program: &Program| {
+        observe(pass, &program.body);
+        if cfg!(debug_assertions)
+            && let Err(fault) = verify(&program.body)
+        {
+            panic!("ill-formed IR in {unit} after `{pass}`: {fault}");
+        }
+    };
+    after(LOWERED, &program);
+    passes::run(&mut program, &mut after);
+    let exported = export::export(&mut program);
+    let code = close::close(program, &exported);
+    Compiled { summary: exported.summary, code, uses, diagnostics: Vec::new() }
+}
+
+fn uses(body: &Block) -> Vec<UnitPath> {
+    let mut units = Vec::new();
+    body.each_block(&mut |block| {
+        for statement in &block.statements {
+            match statement.op {
+                Op::Item(unit, _) | Op::Instantiator(unit) if !units.contains(&unit) => units.push(unit),
+                _ => {}
+            }
+        }
+    });
+    units.sort();
+    units
+}

@@ -1,0 +1,105 @@
+//! A unit as the passes see it, from lowering until closure conversion.
+
+use pannier_syntax::{Name, Span, UnitPath};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Atom, Block, End, Exports, Function, Initialiser, Op, Repr, Statement, Supply, Symbol};
+use crate::knowledge::Knowledge;
+use crate::{Audience, Options, Summaries};
+
+pub(crate) struct Program<'a> {
+    pub options: Options,
+    /// The initialiser, with every function nested in it.
+    pub body: Block,
+    /// After the first simplification, none is a variable.
+    pub exports: Exports,
+    pub supply: Supply,
+    pub symbols: Symbols,
+    pub knowledge: Knowledge<'a>,
+    /// How much more code the specialisation of functors may copy.
+    pub functor_budget: u32,
+}
+
+/// Enough for a pack of some hundred members, and about a second of compilation.
+const FUNCTOR_BUDGET: u32 = 60_000;
+
+impl<'a> Program<'a> {
+    pub fn new(unit: UnitPath, initialiser: Initialiser, options: Options, summaries: &'a dyn Summaries) -> Self {
+        let Initialiser { sections, mut exports, mut supply } = initialiser;
+        let mut statements = Vec::new();
+        for section in sections {
+            statements.push(Statement::new(&[], Op::Section(section.name), Span::default()));
+            statements.extend(section.statements);
+        }
+        if let (Exports::Items(items), Audience::Nobody) = (&mut exports, options.audience) {
+            items.clear();
+        }
+        exports.each_mut(|name, value| {
+            let defined = supply.var(Repr::Value);
+            statements.push(Statement::new(&[defined], Op::Define(name, *value), Span::default()));
+            *value = defined.into();
+        });
+        Self {
+            options,
+            body: Block { statements, end: End::value(Atom::UNIT) },
+            exports,
+            supply,
+            symbols: Symbols::default(),
+            knowledge: Knowledge::new(unit, summaries),
+            functor_budget: FUNCTOR_BUDGET,
+        }
+    }
+}
+
+impl Exports {
+    pub(crate) fn each_mut(&mut self, mut visit: impl FnMut(Name, &mut Atom)) {
+        match self {
+            Self::Items(items) => items.iter_mut().for_each(|(key, value)| visit(key.name, value)),
+            Self::Instance { instantiator, .. } => visit(Name::from("instantiator"), instantiator),
+        }
+    }
+}
+
+impl Block {
+    /// Visits the static functions of an initialiser, in order.
+    pub(crate) fn each_static(&self, visit: &mut impl FnMut(&Function)) {
+        self.each_local_block(&mut |block| {
+            for statement in block.statements.iter().filter(|statement| statement.results.is_empty()) {
+                if let Op::Functions(functions) = &statement.op {
+                    functions.iter().for_each(&mut *visit);
+                }
+            }
+        });
+    }
+
+    /// Offers each static function to `split`, which may change it and give back a new function to go before it.
+    pub(crate) fn split_statics(&mut self, split: &mut impl FnMut(&mut Function) -> Option<Function>) -> bool {
+        let mut changed = false;
+        self.each_local_block_mut(&mut |block| {
+            for mut statement in std::mem::take(&mut block.statements) {
+                if let (Op::Functions(functions), []) = (&mut statement.op, &statement.results[..]) {
+                    for added in functions.iter_mut().filter_map(&mut *split) {
+                        block.statements.push(Statement::new(&[], Op::Functions(vec![added]), statement.span));
+                        changed = true;
+                    }
+                }
+                block.statements.push(statement);
+            }
+        });
+        changed
+    }
+}
+
+/// Keeps a unit's symbols apart. Each is numbered among those of its own name, so an edit elsewhere leaves it alone.
+#[derive(Default)]
+pub(crate) struct Symbols {
+    taken: FxHashMap<Symbol, u32>,
+}
+
+impl Symbols {
+    pub fn fresh(&mut self, wanted: Symbol) -> Symbol {
+        let count = self.taken.entry(wanted).or_default();
+        *count += 1;
+        if *count == 1 { wanted } else { wanted.numbered(*count) }
+    }
+}
