@@ -16,6 +16,7 @@ let star = -2
 let[@inline] has spec flag = spec.flags land flag <> 0
 let part s start stop = Bytes.sub_string (Bytes.unsafe_of_string s) start (stop - start)
 let repeated n c = Bytes.unsafe_to_string (Bytes.make n c)
+let quoted s = "\"" ^ Bytes.(unsafe_to_string (unsafe_escape (unsafe_of_string s))) ^ "\""
 
 (* Syntax *)
 
@@ -76,30 +77,39 @@ and after s spec =
 let inner s spec = part s spec.next (closer s spec.next)
 let stars spec = (if spec.width = star then 1 else 0) + if spec.precision = star then 1 else 0
 
+let malformed s position complaint =
+  failwith ("invalid format " ^ quoted s ^ ": at character number " ^ string_of_int position ^ ", " ^ complaint)
+
 let rec signature_from s i =
   let percent = next_percent s i in
   if percent = length s then ""
   else
     let spec = parse s (percent + 1) in
+    let invalid () = malformed s (spec.next - 1) ("invalid conversion \"%" ^ repeated 1 spec.letter ^ "\"") in
+    let skippable own = if has spec skipped then "" else own in
+    let padded own = if has spec skipped && stars spec > 0 then invalid () else skippable (part "%i%i" 0 (2 * stars spec) ^ own) in
+    let plain own = if stars spec > 0 then invalid () else own in
     let own =
       match spec.letter with
-      | 'r' -> if has spec skipped then "%_r" else "%r"
-      | '(' when has spec skipped -> signature (inner s spec)
-      | _ when has spec skipped -> ""
-      | '(' -> "%(" ^ signature (inner s spec) ^ "%)"
-      | '{' -> "%{" ^ signature (inner s spec) ^ "%}"
-      | '!' | '%' | '@' | ',' -> ""
-      | 'a' -> "%a"
-      | 't' -> "%t"
-      | 'b' | 'B' -> "%B"
-      | 'c' | 'C' -> "%c"
-      | 's' | 'S' | '[' -> "%s"
-      | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'h' | 'H' -> "%f"
-      | _ -> if spec.size = ' ' then "%i" else "%" ^ repeated 1 spec.size ^ "i"
+      | '!' | '%' | '@' | ',' -> plain ""
+      | 'r' -> plain (if has spec skipped then "%_r" else "%r")
+      | 'a' | 't' -> if has spec skipped then invalid () else plain ("%" ^ repeated 1 spec.letter)
+      | '(' when has spec skipped -> plain (signature (inner s spec))
+      | '(' -> plain ("%(" ^ signature (inner s spec) ^ "%)")
+      | '{' -> plain (skippable ("%{" ^ signature (inner s spec) ^ "%}"))
+      | 'c' | 'C' -> plain (skippable "%c")
+      | 'b' | 'B' -> padded "%B"
+      | 's' | 'S' | '[' -> padded "%s"
+      | 'f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'h' | 'H' -> padded "%f"
+      | 'd' | 'i' | 'u' | 'x' | 'X' | 'o' | 'l' | 'n' | 'L' | 'N' ->
+        padded (if spec.size = ' ' then "%i" else "%" ^ repeated 1 spec.size ^ "i")
+      | _ -> invalid ()
     in
-    part "%i%i" 0 (2 * stars spec) ^ own ^ signature_from s (after s spec)
+    own ^ signature_from s (after s spec)
 
-and signature s = signature_from s 0
+and signature s =
+  try signature_from s 0
+  with Invalid_argument _ | Not_found -> malformed s (length s) "unexpected end of format"
 
 (* Collecting arguments *)
 
@@ -221,8 +231,6 @@ let float spec precision x =
     let s = decimal_float spec 'g' (digits 12) x in
     if Bytes.exists (fun c -> c = '.' || c = 'e') (Bytes.unsafe_of_string s) then s else s ^ "."
   | letter -> decimal_float spec letter (digits 6) x
-
-let quoted s = "\"" ^ Bytes.(unsafe_to_string (unsafe_escape (unsafe_of_string s))) ^ "\""
 
 let render cursor spec =
   let resolve n : int = if n = star then cast (take cursor) else if n = absent then 0 else n in

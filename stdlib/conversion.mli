@@ -31,14 +31,15 @@ val parse : string -> int -> spec
 val next_percent : string -> int -> int
 (** The index of the next [%] from an index, or the length. *)
 
-val closer : string -> int -> int
-(** The index of the [%)] or [%}] that closes the nested format which starts at an index. *)
+val inner : string -> spec -> string
+(** The format that is nested in a [%(] or [%{] conversion. *)
 
 val set_end : string -> int -> int
 (** The index of the bracket that closes the character set which starts at an index. *)
 
 val signature : string -> string
-(** The plainest format of the same type. *)
+(** The plainest format of the same type. The text need not be trusted: if it is not a format, this
+    raises [Failure]. *)
 
 (** {1 Printing} *)
 

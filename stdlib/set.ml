@@ -37,21 +37,21 @@ module type S = sig
   val map : (elt -> elt) -> t -> t
   val filter : (elt -> bool) -> t -> t
   val filter_map : (elt -> elt option) -> t -> t
+  val partition : (elt -> bool) -> t -> t * t
   val split : elt -> t -> t * bool * t
+  val is_empty : t -> bool
   val mem : elt -> t -> bool
   val equal : t -> t -> bool
   val compare : t -> t -> int
   val subset : t -> t -> bool
+  val for_all : (elt -> bool) -> t -> bool
+  val exists : (elt -> bool) -> t -> bool
   val to_list : t -> elt list
   val of_list : elt list -> t
   val to_seq_from : elt -> t -> elt Seq.t
   val to_seq : t -> elt Seq.t
   val to_rev_seq : t -> elt Seq.t
   val add_seq : elt Seq.t -> t -> t
-  val partition : (elt -> bool) -> t -> t * t
-  val is_empty : t -> bool
-  val for_all : (elt -> bool) -> t -> bool
-  val exists : (elt -> bool) -> t -> bool
   val of_seq : elt Seq.t -> t
 end
 

@@ -94,8 +94,14 @@ module type S = sig
   val filter_map : (elt -> elt option) -> t -> t
   (** Like [map], dropping the images that are [None]. *)
 
+  val partition : (elt -> bool) -> t -> t * t
+  (** The elements that pass a test, and those that fail it. *)
+
   val split : elt -> t -> t * bool * t
   (** The elements below this one, whether it is present, and the elements above it. *)
+
+  val is_empty : t -> bool
+  (** Whether there are no elements. *)
 
   val mem : elt -> t -> bool
   (** Whether an element is present. *)
@@ -108,6 +114,12 @@ module type S = sig
 
   val subset : t -> t -> bool
   (** Whether every element of the first is in the second. *)
+
+  val for_all : (elt -> bool) -> t -> bool
+  (** Whether every element passes a test. *)
+
+  val exists : (elt -> bool) -> t -> bool
+  (** Whether some element passes a test. *)
 
   val to_list : t -> elt list
   (** Another name for [elements]. *)
@@ -126,18 +138,6 @@ module type S = sig
 
   val add_seq : elt Seq.t -> t -> t
   (** Adds each element of a sequence. *)
-
-  val partition : (elt -> bool) -> t -> t * t
-  (** The elements that pass a test, and those that fail it. *)
-
-  val is_empty : t -> bool
-  (** Whether there are no elements. *)
-
-  val for_all : (elt -> bool) -> t -> bool
-  (** Whether every element passes a test. *)
-
-  val exists : (elt -> bool) -> t -> bool
-  (** Whether some element passes a test. *)
 
   val of_seq : elt Seq.t -> t
   (** Collects a sequence. *)

@@ -24,7 +24,7 @@ let hash = Hashing.hash
 let make n c = freeze (Bytes.make n c)
 let init n f = freeze (Bytes.init n f)
 let concat sep parts = freeze (Bytes.concat (thaw sep) (thaw_all parts))
-let sub s pos len = if pos = 0 && len = length s then s else Bytes.sub_string (thaw s) pos len
+let sub s pos len = Bytes.sub_string (thaw s) pos len
 let split_on_char sep s = freeze_all (Bytes.split_on_char sep (thaw s))
 let starts_with ~prefix s = Bytes.starts_with ~prefix:(thaw prefix) (thaw s)
 let ends_with ~suffix s = Bytes.ends_with ~suffix:(thaw suffix) (thaw s)

@@ -1,0 +1,3 @@
+module Hashtbl = Hashtbl
+module Map = Map
+module Set = Set
