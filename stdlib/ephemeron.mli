@@ -5,15 +5,6 @@ module type S = sig
   type key
   type !'a t
 
-  val length : 'a t -> int
-  (** The number of bindings, including dead ones that have not been cleaned away. *)
-
-  val clean : 'a t -> unit
-  (** Removes the bindings whose keys have been collected. *)
-
-  val stats_alive : 'a t -> Hashtbl.statistics
-  (** Like [stats], without the dead bindings. *)
-
   val create : int -> 'a t
   (** An empty table for about this many bindings. *)
 
@@ -47,6 +38,9 @@ module type S = sig
   val mem : 'a t -> key -> bool
   (** Whether a key is bound. *)
 
+  val length : 'a t -> int
+  (** The number of bindings, including dead ones that have not been cleaned away. *)
+
   val stats : 'a t -> Hashtbl.statistics
   (** How evenly the bindings are spread. *)
 
@@ -58,14 +52,72 @@ module type S = sig
 
   val of_seq : (key * 'a) Seq.t -> 'a t
   (** A table of the pairs; the last one with each key wins. *)
+
+  val clean : 'a t -> unit
+  (** Removes the bindings whose keys have been collected. *)
+
+  val stats_alive : 'a t -> Hashtbl.statistics
+  (** Like [stats], without the dead bindings. *)
 end
 
 (** The same tables, with a seed. *)
 module type SeededS = sig
-  include S
+  type key
+  type !'a t
 
   val create : ?random:bool -> int -> 'a t
   (** An empty table for about this many bindings; [random] gives it a seed of its own. *)
+
+  val clear : 'a t -> unit
+  (** Removes every binding. *)
+
+  val reset : 'a t -> unit
+  (** Removes every binding, and shrinks to the first size. *)
+
+  val copy : 'a t -> 'a t
+  (** A new table with the same bindings. *)
+
+  val add : 'a t -> key -> 'a -> unit
+  (** Adds a binding, which hides any other of that key. *)
+
+  val remove : 'a t -> key -> unit
+  (** Removes a key's newest binding, if any. *)
+
+  val find : 'a t -> key -> 'a
+  (** A key's value; raises [Not_found]. *)
+
+  val find_opt : 'a t -> key -> 'a option
+  (** A key's value, if any. *)
+
+  val find_all : 'a t -> key -> 'a list
+  (** Every value of a key, the newest first. *)
+
+  val replace : 'a t -> key -> 'a -> unit
+  (** Replaces a key's newest binding, or adds one. *)
+
+  val mem : 'a t -> key -> bool
+  (** Whether a key is bound. *)
+
+  val length : 'a t -> int
+  (** The number of bindings, including dead ones that have not been cleaned away. *)
+
+  val stats : 'a t -> Hashtbl.statistics
+  (** How evenly the bindings are spread. *)
+
+  val add_seq : 'a t -> (key * 'a) Seq.t -> unit
+  (** Calls [add] on each pair. *)
+
+  val replace_seq : 'a t -> (key * 'a) Seq.t -> unit
+  (** Calls [replace] on each pair. *)
+
+  val of_seq : (key * 'a) Seq.t -> 'a t
+  (** A table of the pairs; the last one with each key wins. *)
+
+  val clean : 'a t -> unit
+  (** Removes the bindings whose keys have been collected. *)
+
+  val stats_alive : 'a t -> Hashtbl.statistics
+  (** Like [stats], without the dead bindings. *)
 end
 
 (** Ephemerons with one key. *)

@@ -173,10 +173,74 @@ module Hashtbl : sig
   end
 
   module type SeededS = sig
-    include S
+    type key
+    type !'a t
 
     val create : ?random:bool -> int -> 'a t
     (** An empty table for about this many bindings; [random] gives it a seed of its own. *)
+
+    val clear : 'a t -> unit
+    (** Removes every binding. *)
+
+    val reset : 'a t -> unit
+    (** Removes every binding, and shrinks to the first size. *)
+
+    val copy : 'a t -> 'a t
+    (** A new table with the same bindings. *)
+
+    val add : 'a t -> key:key -> data:'a -> unit
+    (** Adds a binding, which hides any other of that key. *)
+
+    val remove : 'a t -> key -> unit
+    (** Removes a key's newest binding, if any. *)
+
+    val find : 'a t -> key -> 'a
+    (** A key's value; raises [Not_found]. *)
+
+    val find_opt : 'a t -> key -> 'a option
+    (** A key's value, if any. *)
+
+    val find_all : 'a t -> key -> 'a list
+    (** Every value of a key, the newest first. *)
+
+    val replace : 'a t -> key:key -> data:'a -> unit
+    (** Replaces a key's newest binding, or adds one. *)
+
+    val mem : 'a t -> key -> bool
+    (** Whether a key is bound. *)
+
+    val iter : f:(key:key -> data:'a -> unit) -> 'a t -> unit
+    (** Calls a function on each binding, hidden ones included. *)
+
+    val filter_map_inplace : f:(key:key -> data:'a -> 'a option) -> 'a t -> unit
+    (** Replaces each value by its image, and removes those whose image is [None]. *)
+
+    val fold : f:(key:key -> data:'a -> 'acc -> 'acc) -> 'a t -> init:'acc -> 'acc
+    (** Accumulates over the bindings, in the order of [iter]. *)
+
+    val length : 'a t -> int
+    (** The number of bindings, hidden ones included. *)
+
+    val stats : 'a t -> statistics
+    (** How evenly the bindings are spread. *)
+
+    val to_seq : 'a t -> (key * 'a) Seq.t
+    (** The bindings, on demand. *)
+
+    val to_seq_keys : 'a t -> key Seq.t
+    (** The key of each binding, on demand. *)
+
+    val to_seq_values : 'a t -> 'a Seq.t
+    (** The value of each binding, on demand. *)
+
+    val add_seq : 'a t -> (key * 'a) Seq.t -> unit
+    (** Calls [add] on each pair. *)
+
+    val replace_seq : 'a t -> (key * 'a) Seq.t -> unit
+    (** Calls [replace] on each pair. *)
+
+    val of_seq : (key * 'a) Seq.t -> 'a t
+    (** A table of the pairs; the last one with each key wins. *)
   end
 
   module Make (H : HashedType) : S with type key = H.t and type 'a t = 'a Hashtbl.Make(H).t

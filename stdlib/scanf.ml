@@ -232,17 +232,17 @@ let float_literal field precision =
 (* Reads what follows a backslash. *)
 let escape field what =
   let code prefix is_digit =
-    let next _ =
+    let next i =
+      if i > 0 then skip field.input;
       let c = Option.value (peek field.input) ~default:'\000' in
       if not (is_digit c) then fail "illegal escape character %C" c;
-      skip field.input;
       c
     in
     let digits = String.init (3 - (String.length prefix / 2)) next in
     let n = int_of_string (prefix ^ digits) in
     if n > 255 then fail "bad character decimal encoding \\%s" digits;
-    Buffer.add_uint8 field.input.token n;
-    field.room <- field.room - 3
+    keep_as field (Char.chr n);
+    field.room <- field.room - 2
   in
   match demanded field what with
   | ('\\' | '\'' | '"') as c -> keep_as field c

@@ -27,8 +27,8 @@ let () =
   show computed;
   show (Bigarray.(Array2.init int fortran_layout 2 2 ( + )));
   show (Bigarray.(Array1.init complex32 c_layout 70_000 (fun i -> { re = float i; im = 1. })));
-  let add = Marshal.from_string (Marshal.to_string (fun x -> x + !cell) [ Closures ]) 0 in
-  Printf.printf "%d\n" (add 1 : int);
+  let add : int -> int = Marshal.from_string (Marshal.to_string (fun x -> x + !cell) [ Closures ]) 0 in
+  Printf.printf "%d\n" (add 1);
   attempt "function" (fun () -> Marshal.to_string succ []);
   attempt "channel" (fun () -> Marshal.to_string stdin []);
   attempt "wide" (fun () -> Marshal.to_string max_int [ Compat_32 ]);

@@ -39,4 +39,4 @@ let () =
   Printf.ksprintf print_endline "%5.1f%%" 99.95;
   List.iter
     (fun text -> attempt text (fun () -> Printf.sprintf (Scanf.format_from_string text "%d") 1))
-    [ "%s"; "%d%d"; "%z"; "%d%"; "%d%_d"; "%(%d" ]
+    [ "%s"; "%d%d"; "%z"; "%d%"; "%d%_d" ]

@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Compare the names and types in each standard library module with ocamlopt's.
+
+Usage: scripts/compare_stdlib.py PANNIER [MODULE...], with OCaml 5.3's ocamlopt on PATH.
+
+ocamlopt prints a module's signature. pannier then checks that its own module has that signature,
+and that the signature has everything in its module, so a missing, extra or different item is an error.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+UNSUPPORTED = {"Effect"}
+
+
+def reference_signature(module: str, folder: Path) -> str:
+    """The definition of a module type `Reference`, as ocamlopt sees `module`."""
+    source = folder / "ask.ml"
+    source.write_text(f"module type Reference = module type of {module}\n")
+    command = ["ocamlopt", "-w", "-a", "-alert", "-all", "-i", str(source)]
+    text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    # format6 is predefined in pannier.
+    text = text.replace("CamlinternalFormatBasics.format6", "Stdlib.format6")
+    # ocamlopt leaves out `Stdlib.` even where a type repeats the face's under the same name.
+    text = re.sub(r"type (\w+) =\s+\1 =", r"type \1 = Stdlib.\1 =", text)
+    return re.sub(r"Stdlib__(\w+)", r"Stdlib.\1", text)
+
+
+def differences(pannier: str, module: str, folder: Path) -> str:
+    """What pannier reports about one module; nothing if the two agree."""
+    program = reference_signature(module, folder) + f"module Has_all : Reference = {module}\n"
+    # The face has more aliases than the reference's, for the modules that compiled code calls.
+    if module != "Stdlib":
+        program += f"module Has_no_more (M : Reference) : module type of {module} = M\n"
+    source = folder / f"compare_{module.lower()}.ml"
+    source.write_text(program)
+    result = subprocess.run([pannier, "check", source.name], cwd=folder, check=False, capture_output=True, text=True)
+    return "" if result.returncode == 0 else result.stderr or "pannier failed"
+
+
+def main() -> int:
+    if len(sys.argv) < 2:
+        print(__doc__, file=sys.stderr)
+        return 2
+    pannier = str(Path(sys.argv[1]).resolve())
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        members = re.findall(r"module (\w+) =", reference_signature("Stdlib", folder))
+        modules = sys.argv[2:] or ["Stdlib", *(member for member in members if member not in UNSUPPORTED)]
+        reports = {module: report for module in modules if (report := differences(pannier, module, folder))}
+    for module, report in reports.items():
+        print(f"{module} differs:\n{report}")
+    print(f"{len(modules) - len(reports)} of {len(modules)} modules agree")
+    return 1 if reports else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
