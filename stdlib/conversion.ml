@@ -87,7 +87,10 @@ let rec signature_from s i =
     let spec = parse s (percent + 1) in
     let invalid () = malformed s (spec.next - 1) ("invalid conversion \"%" ^ repeated 1 spec.letter ^ "\"") in
     let skippable own = if has spec skipped then "" else own in
-    let padded own = if has spec skipped && stars spec > 0 then invalid () else skippable (part "%i%i" 0 (2 * stars spec) ^ own) in
+    let padded own =
+      if has spec skipped && stars spec > 0 then invalid ()
+      else skippable (part "%i%i" 0 (2 * stars spec) ^ own)
+    in
     let plain own = if stars spec > 0 then invalid () else own in
     let own =
       match spec.letter with
@@ -182,14 +185,21 @@ let lead s =
   | '0' when length s > 1 && (char_at s 1 = 'x' || char_at s 1 = 'X') -> 2
   | _ -> 0
 
-let with_zeros n s = if n <= 0 then s else part s 0 (lead s) ^ repeated n '0' ^ part s (lead s) (length s)
+(* Inserts [n] copies of a character at the index [at]. *)
+let widened s at n c =
+  let result = Bytes.make (length s + n) c in
+  Bytes.unsafe_blit_string s 0 result 0 at;
+  Bytes.unsafe_blit_string s at result (at + n) (length s - at);
+  Bytes.unsafe_to_string result
+
+let with_zeros n s = if n <= 0 then s else widened s (lead s) n '0'
 
 let pad spec ~fill_zeros width s =
   let missing = abs width - length s in
   if missing <= 0 then s
-  else if width < 0 || has spec left then s ^ repeated missing ' '
+  else if width < 0 || has spec left then widened s (length s) missing ' '
   else if fill_zeros && has spec zeros then with_zeros missing s
-  else repeated missing ' ' ^ s
+  else widened s 0 missing ' '
 
 let rec grouped s =
   let cut = length s - 3 in

@@ -24,27 +24,30 @@ pub fn printed(print: impl Fn(*mut c_char, usize) -> c_int) -> Value {
     alloc::string(&long[..length])
 }
 
-fn decimal(n: i64) -> Value {
-    let mut magnitude = n.unsigned_abs();
-    let sign = usize::from(n < 0);
-    let text = alloc::bytes(sign + 1 + magnitude.checked_ilog10().unwrap_or(0) as usize);
+/// The commonest directives are several times faster without `snprintf`.
+fn digits<const RADIX: u64>(is_negative: bool, mut magnitude: u64) -> Value {
+    let sign = usize::from(is_negative);
+    let logarithm = if RADIX == 10 { magnitude.checked_ilog10() } else { magnitude.checked_ilog(RADIX) };
+    let text = alloc::bytes(sign + 1 + logarithm.unwrap_or(0) as usize);
     let bytes = text.bytes_mut();
     bytes[0] = b'-';
     for digit in bytes[sign..].iter_mut().rev() {
-        *digit = b'0' + (magnitude % 10) as u8;
-        magnitude /= 10;
+        *digit = b"0123456789abcdef"[(magnitude % RADIX) as usize];
+        magnitude /= RADIX;
     }
     text
 }
 
 /// Formats an integer of `bits` bits by one of C's directives.
 fn format(directive: Value, n: i64, bits: u32) -> Value {
+    let unsigned = n as u64 & u64::MAX >> (64 - bits);
     let (prefix, letter) = match directive.bytes() {
-        b"%d" => return decimal(n),
+        b"%d" => return digits::<10>(n < 0, n.unsigned_abs()),
+        b"%x" => return digits::<16>(false, unsigned),
         [prefix @ .., b'l' | b'L' | b'n', letter] | [prefix @ .., letter] => (prefix, *letter),
         [] => return alloc::string(""),
     };
-    let n = if matches!(letter, b'd' | b'i') { n } else { n & (u64::MAX >> (64 - bits)) as i64 };
+    let n = if matches!(letter, b'd' | b'i') { n } else { unsigned as i64 };
     let directive = [prefix, &[b'l', letter, 0]].concat();
     // SAFETY: the directive takes one `long`, by the crate's contract.
     printed(|buffer, size| unsafe { snprintf(buffer, size, directive.as_ptr().cast(), n) })
