@@ -159,6 +159,7 @@ pub struct Lowered {
     pub code: Emittable,
     /// The static units that must initialise before this one.
     pub uses: Vec<UnitPath>,
+    pub pack_use: pannier_middle::PackUse,
 }
 
 /// A unit's IR, with the lines that its debug information names.
@@ -257,10 +258,10 @@ impl Setting {
             pannier_middle::Options { profile, unchecked: flags.unchecked, no_assert: flags.no_assert, audience };
         let origin =
             pannier_middle::Origin { lines: &typed.places.parsed, packs: &self.packs, warnings: flags.warnings };
-        let Compiled { summary, code, uses, diagnostics } =
+        let Compiled { summary, code, uses, pack_use, diagnostics } =
             pannier_middle::compile_observed(&typed.tree, &origin, &options, summaries, observe);
         let code = Emittable { unit: code, lines: typed.places.parsed.clone() };
-        typed.places.conclude(Some(Lowered { summary, code, uses }), diagnostics)
+        typed.places.conclude(Some(Lowered { summary, code, uses, pack_use }), diagnostics)
     }
 }
 

@@ -1,7 +1,8 @@
 //! What an engine has to show once it has run, in orders that do not depend on timing.
 
 use pannier_middle::Summaries;
-use pannier_syntax::{Diagnostic, Fingerprint, Name};
+use pannier_middle::{ProgramUnit, duplicated_state};
+use pannier_syntax::{Diagnostic, Fingerprint, Name, Warnings};
 use pannier_typing::{Imports, Query};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -44,10 +45,26 @@ impl Engine<'_> {
         let mut others = locked(&self.errors).clone();
         others.sort_by(|one, other| (one.span, &one.message).cmp(&(other.span, &other.message)));
         all.extend(others);
+        all.extend(self.program_warnings());
         // Programs that share a file each check it.
         let mut seen = FxHashSet::default();
         all.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
         all
+    }
+
+    /// The warnings that only a whole program shows.
+    fn program_warnings(&self) -> Vec<Diagnostic> {
+        let plan = self.plan;
+        let describe = |unit: UnitId| {
+            let pack_use = &self.outline(Task { unit, stage: Stage::Lower })?.code.as_ref()?.pack_use;
+            let is_own = plan.origin(unit) == Origin::Own;
+            let warnings = if is_own { plan.target_of(unit).flags.warnings } else { Warnings::silent() };
+            Some(ProgramUnit { pack_use, packs: &plan[unit].packs, warnings })
+        };
+        let has_packs = plan.ids().any(|unit| plan[unit].pack().is_some());
+        let programs = (0..plan.targets.len()).filter(|&target| has_packs && !plan.targets[target].target.is_library());
+        let units = programs.map(|target| self.order.program(plan, target, |unit| self.uses(unit)));
+        units.flat_map(|units| duplicated_state(&units.into_iter().filter_map(describe).collect::<Vec<_>>())).collect()
     }
 
     /// One for each file of the workspace for which a stage ran.
@@ -76,6 +93,11 @@ impl Engine<'_> {
 
     pub fn object_key(&self, unit: UnitId) -> Option<Fingerprint> {
         Some(self.outline(Task { unit, stage: Stage::Lower })?.code.as_ref()?.object)
+    }
+
+    /// The bytes of a lowered unit's object file.
+    pub fn object(&self, unit: UnitId) -> Result<Vec<u8>, Diagnostic> {
+        super::run::object(self, unit, self.object_key(unit).unwrap_or_else(|| crate::stages::abandon()))
     }
 
     /// What checking a unit read of another's interface. Call it within [`crate::stages::guarded`].

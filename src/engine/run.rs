@@ -161,7 +161,7 @@ fn lower(engine: &Engine, unit: UnitId, recorder: &Recorder) -> Staged<Product> 
     let source = engine.plan[unit].implementation().and_then(|source| engine.files.fingerprint(source).ok());
     let object = Fingerprint::of(&(COMPILER_IDENTITY, Stage::Emit, engine.profile, &compiled.code.unit, source));
     *locked(&cell.code) = Some(compiled.code);
-    let code = Some(Code { object, uses: compiled.uses });
+    let code = Some(Code { object, uses: compiled.uses, pack_use: compiled.pack_use });
     Ok((Product { artefact: Artefact::Summary(Arc::new(compiled.summary)), code }, warnings))
 }
 

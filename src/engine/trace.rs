@@ -37,6 +37,7 @@ pub struct Code {
     /// The key of the object file.
     pub object: Fingerprint,
     pub uses: Vec<UnitPath>,
+    pub pack_use: pannier_middle::PackUse,
 }
 
 /// One read of a unit, with its answer.

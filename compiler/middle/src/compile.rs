@@ -23,6 +23,7 @@ pub fn compile_observed(
     let lowered = lower::unit(typed, origin, options, summaries);
     let mut compiled = optimise_observed(typed.unit, lowered.initialiser, options, summaries, observe);
     compiled.diagnostics.splice(..0, lowered.diagnostics);
+    compiled.pack_use = lowered.pack_use;
     if let Some(conversion) = lowered.conversion {
         compiled.summary.push(SummaryKey::Conversion, Entry::Conversion(conversion));
     }

@@ -38,6 +38,7 @@ pub(crate) fn export(program: &mut Program) -> Exported {
     let mut exporter = Exporter {
         knowledge: &mut program.knowledge,
         hides_values: is_dev && program.options.audience != Audience::Bundled,
+        fills_every_slot: program.options.audience == Audience::ByHand,
         entries: Vec::new(),
         symbols: Vec::new(),
         seen: FxHashSet::default(),
@@ -63,7 +64,11 @@ pub(crate) fn export(program: &mut Program) -> Exported {
         exporter.describe(symbol, offered, is_dev);
         next += 1;
     }
-    Exported { summary: Summary::new(exporter.entries, fields), symbols: exporter.symbols, item_slots: exporter.item_slots }
+    Exported {
+        summary: Summary::new(exporter.entries, fields),
+        symbols: exporter.symbols,
+        item_slots: exporter.item_slots,
+    }
 }
 
 /// Each static function, and the group that it is defined in.
@@ -83,6 +88,8 @@ struct Exporter<'a, 'k> {
     knowledge: &'a mut Knowledge<'k>,
     /// Whether to tell only where the functions are, so that editing a body changes nothing.
     hides_values: bool,
+    /// Whether an importer may have no summary.
+    fills_every_slot: bool,
     entries: Vec<(SummaryKey, Entry)>,
     symbols: Vec<Symbol>,
     seen: FxHashSet<Symbol>,
@@ -144,11 +151,14 @@ impl Exporter<'_, '_> {
     }
 
     fn item(&mut self, key: ItemKey, value: Atom) {
-        if !self.hides_values || matches!(value, Atom::Closure(_)) {
+        let is_told = !self.hides_values || matches!(value, Atom::Closure(_));
+        let symbol = item_slot(self.knowledge.unit, key);
+        if !is_told || self.fills_every_slot {
+            self.item_slots.push(Slot { symbol, exported: true, initial: value });
+        }
+        if is_told {
             return self.value(SummaryKey::Item(key), Shape::Global(value));
         }
-        let symbol = item_slot(self.knowledge.unit, key);
-        self.item_slots.push(Slot { symbol, exported: true, initial: value });
         self.entries.push((SummaryKey::Item(key), Entry::Value(Shape::Global(Atom::Slot(symbol)))));
         self.value(SummaryKey::Symbol(symbol), Shape::Global(value));
     }
@@ -156,7 +166,9 @@ impl Exporter<'_, '_> {
     /// Each field has an entry of its own, so that a sibling depends only on those that it reads.
     fn instance(&mut self, instantiator: Atom, count: usize) {
         self.value(SummaryKey::Instantiator, Shape::Global(instantiator));
-        let Some((symbol, code)) = instantiator.symbol().and_then(|symbol| Some((symbol, self.knowledge.code(symbol)?))) else {
+        let Some((symbol, code)) =
+            instantiator.symbol().and_then(|symbol| Some((symbol, self.knowledge.code(symbol)?)))
+        else {
             return;
         };
         let fields = match &code.result {
@@ -177,7 +189,9 @@ impl Exporter<'_, '_> {
             Some(Entry::Code(code)) => {
                 let is_functor = matches!(code.kind, FunctionKind::Functor | FunctionKind::Instantiator);
                 let result = if is_functor || !is_dev { self.published(code.result.clone()) } else { Shape::Unknown };
-                let offered = offered.filter(|(function, _)| !is_dev || (!is_functor && size(&function.body, TINY, self.knowledge).is_some()));
+                let offered = offered.filter(|(function, _)| {
+                    !is_dev || (!is_functor && size(&function.body, TINY, self.knowledge).is_some())
+                });
                 let template = offered.and_then(|(function, group)| self.template(function, group));
                 Entry::Code(Arc::new(Code { result, template, ..*code }))
             }
@@ -194,7 +208,8 @@ impl Exporter<'_, '_> {
 
     fn template(&mut self, function: &Function, group: &[Function]) -> Option<Arc<Template>> {
         let group: Vec<_> = group.iter().map(|member| Atom::Closure(member.code)).collect();
-        let mut template = Arc::unwrap_or_clone(template(function, Atom::Closure(function.code), &group, self.knowledge)?);
+        let mut template =
+            Arc::unwrap_or_clone(template(function, Atom::Closure(function.code), &group, self.knowledge)?);
         function.body.each_symbol(&mut |symbol| self.reach(symbol));
         Normaliser::default().function(&mut template.function);
         Some(Arc::new(template))

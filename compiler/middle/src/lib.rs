@@ -7,11 +7,11 @@ mod close;
 mod compile;
 mod export;
 pub mod ir;
+mod knowledge;
 mod lower;
 mod matching;
 mod origin;
 mod pack;
-mod knowledge;
 mod passes;
 mod pipeline;
 mod program;
@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub use compile::{compile, compile_observed};
 pub use origin::{EnclosingPack, Origin};
-pub use pack::describe_conversion;
+pub use pack::{PackUse, ProgramUnit, describe_conversion, duplicated_state};
 pub use passes::pass_names;
 pub use pipeline::{LOWERED, optimise, optimise_observed};
 pub use summary::{Stamp, Summaries, Summary, SummaryKey};
@@ -57,6 +57,8 @@ pub enum Audience {
     Bundled,
     /// Nobody: it is the main module of a program, and what it does not use itself may be dropped.
     Nobody,
+    /// Units compiled by hand, which may lack the summary and so reach an item through a symbol that its name decides.
+    ByHand,
 }
 
 #[derive(Debug)]
@@ -65,5 +67,6 @@ pub struct Compiled {
     pub code: ir::closed::Unit,
     /// The static units that the code names before optimisation, sorted. They are initialised before this one.
     pub uses: Vec<UnitPath>,
+    pub pack_use: PackUse,
     pub diagnostics: Vec<Diagnostic>,
 }

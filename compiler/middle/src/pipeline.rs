@@ -35,7 +35,7 @@ pub fn optimise_observed(
     passes::run(&mut program, &mut after);
     let exported = export::export(&mut program);
     let code = close::close(program, &exported);
-    Compiled { summary: exported.summary, code, uses, diagnostics: Vec::new() }
+    Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics: Vec::new() }
 }
 
 fn uses(body: &Block) -> Vec<UnitPath> {

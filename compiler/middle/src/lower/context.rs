@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::representation;
 use super::tail_cons::Filler;
 use crate::ir::{Atom, Block, Builder, End, Label, Op, Repr, Statement, Symbol, Var};
-use crate::pack::{Body, Instances};
+use crate::pack::{Body, Instances, Recorder};
 use crate::{Options, Origin, Summaries};
 
 /// One component of the name that `__FUNCTION__` gives.
@@ -30,6 +30,7 @@ pub struct Context<'t> {
     pub instances: Instances,
     /// The body of the pack that this unit is, once it has been lowered.
     pub pack: Option<Body>,
+    pub pack_use: Recorder,
     /// The second entries of the `[@tail_mod_cons]` functions in scope.
     pub fillers: FxHashMap<VarId, Filler>,
     /// Statements without effects, which run once, before the top-level item that is being lowered.
@@ -56,6 +57,7 @@ impl<'t> Context<'t> {
             ir: Builder::default(),
             instances: Instances::default(),
             pack: None,
+            pack_use: Recorder::default(),
             fillers: FxHashMap::default(),
             hoisted: Vec::new(),
             item_start: 0,
@@ -165,6 +167,11 @@ impl<'t> Context<'t> {
         let result = write(self);
         self.scopes.truncate(depth);
         result
+    }
+
+    /// Whether the items that are being lowered are a static unit's own.
+    pub fn is_static_top_level(&self) -> bool {
+        self.scopes.is_empty() && self.origin.packs.is_empty()
     }
 
     /// What `__FUNCTION__` is here.

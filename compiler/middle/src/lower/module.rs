@@ -88,6 +88,8 @@ fn application<'t>(cx: &mut Context<'t>, mut module: &'t ModuleExpr) -> Atom {
         last_first.push(argument.as_deref());
         module = functor;
     }
+    let in_order: Vec<_> = last_first.iter().rev().copied().collect();
+    cx.pack_use.apply(cx.typed.unit, module, &in_order, cx.ir.span);
     let functor = block(cx, module, None);
     let mut arguments: Vec<Atom> =
         last_first.into_iter().map(|it| it.map_or(Atom::UNIT, |it| block(cx, it, None))).collect();
@@ -166,6 +168,8 @@ pub fn item<'t>(cx: &mut Context<'t>, item: &'t Item, path: Path<'_>) {
 /// Evaluates the module that is bound to `variable`, in the module at `path`.
 pub fn named<'t>(cx: &mut Context<'t>, variable: VarId, module: &'t ModuleExpr, path: Path<'_>) -> Atom {
     let name = cx.name(variable);
+    let item = Some(name).filter(|_| path.is_some() && cx.is_static_top_level());
+    cx.pack_use.bind(cx.typed.unit, variable, module, item);
     let path = path.map(|path| format!("{path}.{name}"));
     cx.within(Some(Scope::Named(name)), |cx| block(cx, module, path.as_deref()))
 }

@@ -6,13 +6,14 @@ use pannier_typing::tree::{Implementation, Item, Linkage, ModuleExpr, ModuleExpr
 use super::module::{self, Module, Path};
 use super::{Context, cases};
 use crate::ir::{Exports, Initialiser, Section};
-use crate::pack::{self, Conversion};
+use crate::pack::{self, Conversion, PackUse};
 use crate::{Options, Origin, Summaries};
 
 pub struct Lowered {
     pub initialiser: Initialiser,
     /// For an instance unit or a pack.
     pub conversion: Option<Conversion>,
+    pub pack_use: PackUse,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -41,7 +42,9 @@ pub fn unit(typed: &Implementation, origin: &Origin<'_>, options: &Options, summ
     let failed = cx.diagnostics.iter().any(Diagnostic::is_fatal);
     let (sections, exports) = if failed { (Vec::new(), Exports::Items(Vec::new())) } else { (sections, exports) };
     let initialiser = Initialiser { sections, exports, supply: std::mem::take(&mut cx.ir.supply) };
-    Lowered { initialiser, conversion, diagnostics: std::mem::take(&mut cx.diagnostics) }
+    let pack_use =
+        std::mem::take(&mut cx.pack_use).finish((typed.linkage == Linkage::Instance).then_some(&typed.module));
+    Lowered { initialiser, conversion, pack_use, diagnostics: std::mem::take(&mut cx.diagnostics) }
 }
 
 fn top_level<'t>(

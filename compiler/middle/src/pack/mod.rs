@@ -6,6 +6,7 @@ mod apply;
 mod convert;
 mod describe;
 mod early_calls;
+mod state;
 
 use pannier_syntax::{Name, UnitPath};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,8 @@ use crate::{Summaries, SummaryKey};
 pub(crate) use apply::apply_members;
 pub(crate) use convert::{Instances, convert};
 pub use describe::describe_conversion;
+pub(crate) use state::Recorder;
+pub use state::{PackUse, ProgramUnit, duplicated_state};
 
 /// How a member of a pack, or a pack, was closure-converted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

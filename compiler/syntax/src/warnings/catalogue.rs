@@ -1,4 +1,4 @@
-//! The numbers and names of the warnings of OCaml 5.3.
+//! The numbers and names of the warnings of OCaml 5.3. Those from 100 on are pannier's own.
 
 macro_rules! warnings {
     ($($number:literal $name:literal $variant:ident,)*) => {
@@ -94,6 +94,7 @@ warnings! {
     72 "tmc-breaks-tailcall" TmcBreaksTailcall,
     73 "generative-application-expects-unit" GenerativeApplicationExpectsUnit,
     74 "degraded-to-partial-match" DegradedToPartialMatch,
+    100 "duplicated-pack-state" DuplicatedPackState,
 }
 
 impl Warning {

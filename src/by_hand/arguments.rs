@@ -1,0 +1,219 @@
+//! The command line of `pannier opt`, which is ocamlopt's and so has long flags with one dash.
+
+use pannier_middle::EnclosingPack;
+use pannier_syntax::{Diagnostic, Name, Span};
+
+use super::position::{self, Position};
+use crate::flags::Flags;
+use crate::workspace::{Word, module_name};
+
+const OWN_FLAGS: &[&str] = &[
+    "-c",
+    "-i",
+    "-a",
+    "-o",
+    "-I",
+    "-pack",
+    "-pack-recursive",
+    "-for-pack",
+    "-for-recursive-pack",
+    "-parameter",
+    "-parameter-of",
+    "-parameter-unit",
+    "-linkall",
+    "-opaque",
+    "-impl",
+    "-intf",
+    "-cclib",
+    "-ccopt",
+    "-open",
+    "-warn-error",
+];
+
+const HELP: &str = "\
+Usage: pannier opt [FLAGS] FILES
+
+Compiles .mli and .ml files in the order given, and links unless a flag says otherwise.
+
+  -c                         compile only
+  -i                         print the inferred interface
+  -a                         make a .cmxa archive
+  -pack, -pack-recursive     make one module of compiled members
+  -o FILE                    name the output
+  -I FOLDER                  look there for compiled files
+  -open MODULE               open it in each source
+  -linkall                   link archive members that nothing names
+  -opaque                    let importers ignore this unit's .cmx
+  -for-pack PATH             compile a member of a pack, such as Lib or \"A(P)(Q).B(R)\"
+  -for-recursive-pack PATH   the same, where the innermost pack is recursive
+  -parameter-of PATH         compile an .mli as a parameter of that pack or functor unit
+  -parameter-unit            compile an .mli as a parameter of whichever lists it
+  -parameter NAME            give the unit or the pack a parameter; \"()\" is a generative one
+  -cclib, -ccopt WORDS       pass these to the linker
+  -w, -warn-error, -alert, -unsafe, -noassert, -nolabels, -strict-sequence, -g
+                             as for ocamlopt
+";
+
+/// Why a command line asks for no work.
+pub enum Usage {
+    /// It asks for this text.
+    Print(&'static str),
+    Wrong(Diagnostic),
+}
+
+impl From<Diagnostic> for Usage {
+    fn from(error: Diagnostic) -> Self {
+        Self::Wrong(error)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Mode {
+    #[default]
+    Link,
+    Compile,
+    PrintInterface,
+    Archive,
+    Pack {
+        recursive: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Interface,
+    Implementation,
+    CompiledInterface,
+    Unit,
+    Archive,
+    /// An object file or a library, for the linker.
+    Foreign,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Input {
+    pub path: Name,
+    pub kind: Kind,
+}
+
+#[derive(Default)]
+pub struct Invocation {
+    pub(super) mode: Mode,
+    pub(super) inputs: Vec<Input>,
+    pub(super) output: Option<Name>,
+    pub(super) folders: Vec<Name>,
+    pub(super) flags: Flags,
+    pub(super) position: Position,
+    /// Of the unit or pack that is being made. Nothing stands for `()`.
+    pub(super) parameters: Vec<Option<Name>>,
+    /// Whether interfaces are compiled as parameters: of the pack at `position` if there is one.
+    pub(super) is_parameter: bool,
+    pub(super) opaque: bool,
+    pub(super) link_all: bool,
+    pub(super) link_flags: Vec<Name>,
+}
+
+impl Invocation {
+    pub fn parse(words: &[String]) -> Result<Self, Usage> {
+        let (mut invocation, mut words) = (Self::default(), words.iter().map(|word| Word::implied(word)));
+        while let Some(word) = words.next() {
+            match word.text.as_str() {
+                "-help" | "--help" | "-h" => return Err(Usage::Print(HELP)),
+                "-version" | "--version" | "-vnum" => return Err(Usage::Print("5.3.0\n")),
+                flag if flag.starts_with('-') => invocation.flag(word, &mut words)?,
+                _ => invocation.inputs.push(Input { path: word.text, kind: kind_of(&word.text)? }),
+            }
+        }
+        invocation.check()?;
+        Ok(invocation)
+    }
+
+    fn flag(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<(), Diagnostic> {
+        let name = flag.text.as_str();
+        let mut argument =
+            || Ok(rest.next().ok_or_else(|| crate::error(format!("The flag {name} needs an argument.")))?.text);
+        match name {
+            "-c" => self.choose(Mode::Compile)?,
+            "-i" => self.choose(Mode::PrintInterface)?,
+            "-a" => self.choose(Mode::Archive)?,
+            "-pack" | "-pack-recursive" => self.choose(Mode::Pack { recursive: name != "-pack" })?,
+            "-o" => self.output = Some(argument()?),
+            // The bundled libraries, which `-I +unix` would name, are always visible.
+            "-I" | "-H" => self.folders.extend(Some(argument()?).filter(|folder| !folder.starts_with('+'))),
+            "-impl" => self.inputs.push(Input { path: argument()?, kind: Kind::Implementation }),
+            "-intf" => self.inputs.push(Input { path: argument()?, kind: Kind::Interface }),
+            "-for-pack" | "-for-recursive-pack" => self.position = position::parse(&argument()?, name != "-for-pack")?,
+            "-parameter-of" => (self.position, self.is_parameter) = (position::parse(&argument()?, false)?, true),
+            "-parameter-unit" => self.is_parameter = true,
+            "-parameter" => self.parameters.push(parameter(&argument()?)?),
+            "-opaque" => self.opaque = true,
+            "-linkall" => self.link_all = true,
+            "-cclib" | "-ccopt" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
+            "-pp" | "-ppx" => return Err(crate::error("Preprocessors and ppx rewriters are unsupported.")),
+            _ if self.flags.apply(flag, rest)? => {}
+            _ => {
+                let unknown = Diagnostic::error(Span::default(), format!("Unknown flag {name}."));
+                return Err(unknown.suggest(name, OWN_FLAGS).note("`pannier opt -help` lists the flags."));
+            }
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, mode: Mode) -> Result<(), Diagnostic> {
+        self.mode = match (self.mode, mode) {
+            (Mode::Link, _) => mode,
+            (Mode::Compile, Mode::PrintInterface) | (Mode::PrintInterface, Mode::Compile) => Mode::PrintInterface,
+            (Mode::Pack { recursive }, Mode::Pack { recursive: also }) => Mode::Pack { recursive: recursive || also },
+            _ if self.mode == mode => mode,
+            _ => return Err(crate::error("Give only one of -c, -i, -a and -pack.")),
+        };
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), Diagnostic> {
+        let sources = self.inputs.iter().filter(|input| matches!(input.kind, Kind::Interface | Kind::Implementation));
+        let problem = match self.mode {
+            Mode::Archive | Mode::Pack { .. } if self.output.is_none() => {
+                "-a and -pack need -o, to name what they make."
+            }
+            Mode::Archive | Mode::Pack { .. } => return Ok(()),
+            _ if self.inputs.is_empty() => "There is no input file.",
+            Mode::Compile if self.output.is_some() && sources.count() > 1 => {
+                "With -c, -o names the output of one source only."
+            }
+            _ => return Ok(()),
+        };
+        Err(crate::error(problem).note("`pannier opt -help` lists the flags."))
+    }
+
+    /// The packs around the members of the pack, or the body of the functor unit, called `name`.
+    pub(super) fn inside(&self, name: Name, recursive: bool) -> Position {
+        let unit = self.position.unit(name);
+        let parameters: Vec<_> = self.parameters.iter().map(|it| it.map(|name| unit.child(&name))).collect();
+        let own = (recursive || !parameters.is_empty()).then_some(EnclosingPack { unit, parameters, recursive });
+        Position { pack: Some(unit), packs: self.position.packs.iter().cloned().chain(own).collect() }
+    }
+}
+
+fn parameter(word: &str) -> Result<Option<Name>, Diagnostic> {
+    match module_name(word) {
+        Some(name) if name == word => Ok(Some(name)),
+        _ if word == "()" => Ok(None),
+        _ => Err(crate::error(format!("{word:?} is not a parameter. Give a module's name, or \"()\"."))),
+    }
+}
+
+fn kind_of(path: &str) -> Result<Kind, Diagnostic> {
+    Ok(match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
+        "mli" => Kind::Interface,
+        "ml" | "mll" => Kind::Implementation,
+        "cmi" => Kind::CompiledInterface,
+        "cmx" => Kind::Unit,
+        "cmxa" => Kind::Archive,
+        "o" | "a" | "so" => Kind::Foreign,
+        _ => {
+            let unknown = crate::error(format!("Cannot tell what to do with {path}."));
+            return Err(unknown.note("The inputs are .ml, .mli, .mll, .cmi, .cmx, .cmxa, .o, .a and .so files."));
+        }
+    })
+}

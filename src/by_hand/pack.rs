@@ -1,0 +1,178 @@
+//! `-pack`: one module made of compiled members. Its files hold all of theirs, which are not needed afterwards.
+
+use std::path::Path;
+
+use pannier_syntax::{Diagnostic, Name, Span, UnitPath};
+use pannier_typing::{Interface, Role};
+
+use super::arguments::{Input, Kind};
+use super::compile::{self, Job, name_of};
+use super::compiled::{Compiled, InterfaceFile, Sort, UnitFile, stem};
+use super::link::locate;
+use super::position::Position;
+use super::{Command, Failed};
+use crate::error;
+use crate::stages::{PackShape, Part};
+
+/// What a pack is made of.
+struct Parts {
+    name: Name,
+    /// The position of the members.
+    inside: Position,
+    /// Each with its file. The one member of a functor unit is its face.
+    members: Vec<(Name, UnitFile)>,
+    has_face: bool,
+    /// The `.mli` of the result.
+    signature: Option<Name>,
+    /// Where errors about the whole pack go.
+    span: Span,
+}
+
+pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Result<(), Failed> {
+    let stem = stem(command.invocation.output.unwrap_or_default().as_str());
+    let name = name_of(stem)?;
+    let inside = command.invocation.inside(name, recursive);
+    let mut members = inputs.iter().map(|input| member(command, input, &inside)).collect::<Result<Vec<_>, _>>()?;
+    if recursive {
+        members.sort_by_key(|(_, member)| member.interface.own.unit);
+    }
+    check_members(&members, &inside).map_err(|error| vec![error])?;
+    let signature = Some(Name::from(&format!("{stem}.mli"))).filter(|path| Path::new(&**path).is_file());
+    let span = signature.map_or_else(Span::default, |file| Span { file, start: 0, end: 0 });
+    let mut file = assemble(command, Parts { name, inside, members, has_face: false, signature, span })?;
+
+    // Other units may have been compiled against the `.mli` alone, and its `.cmi` describes the same module.
+    let declared = signature.and_then(|_| InterfaceFile::load(&format!("{stem}.cmi")).ok());
+    let declared = declared.filter(|it| it.own.source.is_some() && it.own.unit == file.interface.own.unit);
+    let is_new = match declared
+        .filter(|_| command.invocation.parameters.is_empty() && !recursive && file.instances.is_empty())
+    {
+        Some(InterfaceFile { own, .. }) => {
+            let recorded = file.units.iter_mut().flat_map(|unit| &mut unit.interfaces);
+            recorded.filter(|(unit, _)| *unit == own.unit).for_each(|(_, digest)| *digest = own.digest);
+            file.interface.own = own;
+            false
+        }
+        None => true,
+    };
+    compile::save(&file, stem, is_new).map(drop)
+}
+
+/// A functor unit is a pack whose face is its source.
+pub fn functor_unit(command: &mut Command<'_>, name: Name, source: Name, face: UnitFile) -> Result<UnitFile, Failed> {
+    let (inside, span) = (command.invocation.inside(name, false), Span { file: source, start: 0, end: 0 });
+    assemble(command, Parts { name, inside, members: vec![(source, face)], has_face: true, signature: None, span })
+}
+
+fn member(command: &Command<'_>, input: &Input, inside: &Position) -> Result<(Name, UnitFile), Failed> {
+    let path = locate(command, input.path);
+    match input.kind {
+        Kind::Unit => return Ok((path, UnitFile::load(&path).map_err(|error| vec![error])?)),
+        Kind::CompiledInterface => {}
+        _ => {
+            return Err(vec![error(format!(
+                "{path} cannot be a member of a pack, which is made of .cmx and .cmi files."
+            ))]);
+        }
+    }
+    let InterfaceFile { mut own, inner } = InterfaceFile::load(&path).map_err(|error| vec![error])?;
+    let Some(text) = own.source.clone().filter(|_| matches!(own.sort, Sort::Ordinary | Sort::Opaque)) else {
+        let error = error(format!("{path} is not the interface of a member that has only an .mli."));
+        return Err(vec![
+            error.note("Give the .cmx of a member that has an implementation, and -parameter for a parameter."),
+        ]);
+    };
+    // It may declare only types, which could not be known while an implementation might still come.
+    let mut inner = inner;
+    if !inside.is_recursive() {
+        let alone = Job::new(command, inside, own.unit.name())?.check(text, Role::Alone, Sort::Ordinary)?.0;
+        if alone.unit == own.unit {
+            own.bytes = alone.bytes;
+        } else {
+            inner.push(std::mem::replace(&mut own, alone));
+        }
+    }
+    let instances = Vec::from_iter((!inside.packs.is_empty()).then_some(own.unit));
+    Ok((path, UnitFile { interface: InterfaceFile { own, inner }, units: Vec::new(), instances, link_always: false }))
+}
+
+fn check_members(members: &[(Name, UnitFile)], inside: &Position) -> Result<(), Diagnostic> {
+    let Some(pack) = inside.pack else { return Ok(()) };
+    for (index, (file, member)) in members.iter().enumerate() {
+        let own = &member.interface.own;
+        if own.position != *inside {
+            let actual =
+                own.position.pack.map_or_else(|| "for no pack".to_owned(), |_| format!("with {}", own.position.flag()));
+            let error = error(format!("{file} was compiled {actual}, and so cannot be a member of {inside}."));
+            return Err(error.note(format!("Compile it with {}.", inside.flag())));
+        }
+        if own.unit.name() == pack.name() {
+            return Err(error(format!("The pack {pack} has a member that is also called {}.", pack.name()))
+                .note("Rename the member."));
+        }
+        if members[..index].iter().any(|(_, earlier)| earlier.interface.own.unit == own.unit) {
+            return Err(error(format!("{pack} is given its member {} twice.", own.unit.name())));
+        }
+        let by_types = member.units.iter().flat_map(|unit| &unit.interfaces).filter(|_| !inside.packs.is_empty());
+        let needs = member.units.iter().flat_map(|unit| &unit.uses).chain(by_types.map(|(unit, _)| unit));
+        let siblings = needs.filter_map(|&needed| member_holding(needed, pack));
+        for needed in siblings.filter(|&needed| needed != own.unit && inside.parameters().all(|it| it != needed)) {
+            let (user, used) = (own.unit.name(), needed.name());
+            match members.iter().position(|(_, other)| other.interface.own.unit == needed) {
+                Some(place) if place < index || inside.is_recursive() || members[place].1.units.is_empty() => {}
+                Some(place) => {
+                    let error = error(format!("{user} uses {used}, which comes after it among the members of {pack}."));
+                    return Err(error.note(format!("Give {} before {file}.", members[place].0)));
+                }
+                None => {
+                    return Err(error(format!("{user} uses {used}, which is not among the members given for {pack}.")));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The member of `pack` that is `unit` or holds it.
+fn member_holding(unit: UnitPath, pack: UnitPath) -> Option<UnitPath> {
+    std::iter::successors(Some(unit), |inner| inner.parent()).find(|holder| holder.parent() == Some(pack))
+}
+
+fn assemble(command: &mut Command<'_>, parts: Parts) -> Result<UnitFile, Failed> {
+    let Parts { name, inside, members, has_face, signature, span } = parts;
+    let job = Job::new(command, &command.invocation.position, name)?;
+    let (mut inner, mut units, mut instances, mut shown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let own_pack = inside.packs.last().filter(|pack| pack.unit == job.setting.path);
+    for (file, parameter) in compile::parameters(command, &inside)? {
+        if parameter.unit.parent() == inside.pack {
+            job.search.add_named(file, parameter.clone());
+            job.search.assume(file, &[(parameter.unit, parameter.digest)]);
+            inner.push(parameter);
+        }
+    }
+    let link_always = command.invocation.link_all || members.iter().any(|(_, member)| member.link_always);
+    for (file, member) in members {
+        job.search.add_interfaces(file, member.interface.all().cloned());
+        job.search.add_summaries(&member);
+        member.units.iter().for_each(|unit| job.search.assume(file, &unit.interfaces));
+        shown.push((member.interface.own.unit.name(), member.interface.own.unit));
+        inner.extend(std::iter::once(member.interface.own).chain(member.interface.inner));
+        units.extend(member.units);
+        instances.extend(member.instances);
+    }
+    if own_pack.is_none() && signature.is_none() {
+        let aliases = job.search.conclude(Ok((Interface::namespace(job.setting.path, &shown), Vec::new())))?.0;
+        let own = job.record(&aliases, Sort::Ordinary, None);
+        return Ok(UnitFile { interface: InterfaceFile { own, inner }, units, instances, link_always });
+    }
+    let face = if has_face { shown.pop().map(|(_, face)| face) } else { None };
+    let (parameters, recursive) = own_pack.map(|pack| (pack.parameters.clone(), pack.recursive)).unwrap_or_default();
+    let result = signature.map(|path| job.parse(&compile::read(path)?, Part::Interface)).transpose()?;
+    let shape = PackShape { parameters, recursive, members: shown, instances, face };
+    let checked = job.setting.check_pack(shape, result.as_ref(), span, &job.search);
+    let (interface, typed) = command.accept(job.search.conclude(checked))?;
+    let own = job.record(&interface.expect("a pack's interface is inferred"), Sort::Ordinary, None);
+    units.push(job.finish(command, &typed, &own)?);
+    let instances = Vec::from_iter((!job.position.packs.is_empty()).then_some(own.unit));
+    Ok(UnitFile { interface: InterfaceFile { own, inner }, units, instances, link_always })
+}
