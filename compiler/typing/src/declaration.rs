@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
+use pannier_syntax::ast::Attributes;
 use pannier_syntax::{Name, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::types::{ArgumentLabel, Path, Type, Variance};
+use crate::types::{ArgumentLabel, Path, Predefined, Type, Types, Variance};
 
 /// What is known of a declaration beside its meaning.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct About {
+    /// Stored apart from the rest, so that no fingerprint holds it.
+    #[serde(skip)]
     pub span: Span,
     /// Each alert's kind and message.
     pub alerts: Vec<(Name, String)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TypeDeclaration {
     /// Variables, unless a `constraint` has given them a shape.
     pub parameters: Vec<Type>,
@@ -30,7 +33,7 @@ pub struct TypeDeclaration {
     pub about: About,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Definition {
     Abstract,
     /// `(type a)`, or an existential of a pattern: matching a GADT may give it an equation.
@@ -42,7 +45,7 @@ pub enum Definition {
 
 /// A constructor of a variant, or an exception or extension. Its types share variables with each other, and with the
 /// declaration's parameters unless it is `generalized`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Constructor {
     pub name: Name,
     /// The type that it builds, which is the head of `result`.
@@ -75,7 +78,7 @@ pub enum Tag {
 }
 
 /// A field of a record.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Label {
     pub name: Name,
     /// The record type, which is the head of `record`.
@@ -103,7 +106,7 @@ pub enum RecordLayout {
     Extension,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ValueDeclaration {
     pub ty: Type,
     pub primitive: Option<Arc<Primitive>>,
@@ -135,7 +138,7 @@ pub enum Passing {
 
 /// A class or a class type. `class c` also declares the class type `c` and the object type `c`, whose paths are those
 /// of the class in the other namespaces.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClassDeclaration {
     pub parameters: Vec<Type>,
     pub variance: Vec<Variance>,
@@ -148,7 +151,7 @@ pub struct ClassDeclaration {
     pub about: About,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClassBody {
     /// An open object type with the public methods.
     pub self_type: Type,
@@ -158,7 +161,7 @@ pub struct ClassBody {
     pub methods: Vec<ClassMember>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ClassMember {
     pub name: Name,
     pub ty: Type,
@@ -175,16 +178,52 @@ pub trait Mapper {
     /// Maps the path of a type constructor.
     fn type_path(&mut self, path: Path) -> Path;
 
+    fn about(&mut self, about: &About) -> About {
+        about.clone()
+    }
+
     fn types(&mut self, types: &[Type]) -> Vec<Type> {
         types.iter().map(|&ty| self.ty(ty)).collect()
     }
 }
 
+impl About {
+    pub fn at(span: Span) -> Self {
+        Self { span, alerts: Vec::new() }
+    }
+
+    pub fn of(span: Span, attributes: &Attributes) -> Self {
+        Self { span, alerts: attributes.alerts().map(|alert| (alert.kind, alert.message)).collect() }
+    }
+}
+
+impl ValueDeclaration {
+    pub fn map(&self, mapper: &mut impl Mapper) -> Self {
+        Self { ty: mapper.ty(self.ty), primitive: self.primitive.clone(), about: mapper.about(&self.about) }
+    }
+}
+
 impl TypeDeclaration {
+    /// Whether its parameters are anything but distinct variables.
+    pub fn is_constrained(&self, types: &Types) -> bool {
+        let repeats = |at: usize| self.parameters[..at].iter().any(|&other| types.same(other, self.parameters[at]));
+        (0..self.parameters.len()).any(|at| !types.is_variable(self.parameters[at]) || repeats(at))
+    }
+
+    pub fn all_types(&self) -> Vec<Type> {
+        let mut all: Vec<Type> = self.parameters.iter().copied().chain(self.manifest).collect();
+        match &self.definition {
+            Definition::Variant(constructors) => all.extend(constructors.iter().flat_map(|it| it.all_types())),
+            Definition::Record(fields) => all.extend(fields.iter().flat_map(|it| [it.ty, it.record])),
+            _ => {}
+        }
+        all
+    }
+
     /// A type of which nothing is known.
     pub fn opaque(parameters: Vec<Type>, definition: Definition, span: Span) -> Self {
         let variance = vec![Variance::UNKNOWN; parameters.len()];
-        let about = About { span, ..About::default() };
+        let about = About::at(span);
         Self { parameters, variance, manifest: None, definition, private: false, immediate: false, about }
     }
 
@@ -196,11 +235,35 @@ impl TypeDeclaration {
             other => other.clone(),
         };
         let manifest = self.manifest.map(|ty| mapper.ty(ty));
-        Self { parameters, variance: self.variance.clone(), manifest, definition, about: self.about.clone(), ..*self }
+        Self {
+            parameters,
+            variance: self.variance.clone(),
+            manifest,
+            definition,
+            about: mapper.about(&self.about),
+            ..*self
+        }
     }
 }
 
 impl Constructor {
+    /// Its arguments, or the fields of its inline record, and whether each is mutable.
+    pub fn carried(&self) -> Vec<(Type, bool)> {
+        match self.inline_record.as_ref().map(|record| &record.definition) {
+            Some(Definition::Record(fields)) => fields.iter().map(|field| (field.ty, field.mutable)).collect(),
+            _ => self.arguments.iter().map(|&ty| (ty, false)).collect(),
+        }
+    }
+
+    pub fn all_types(&self) -> Vec<Type> {
+        let record = self.inline_record.iter().flat_map(|record| record.all_types());
+        self.arguments.iter().copied().chain([self.result]).chain(record).collect()
+    }
+
+    pub fn is_exception(&self) -> bool {
+        self.owner == Predefined::Exn.path()
+    }
+
     pub fn map(&self, mapper: &mut impl Mapper) -> Self {
         Self {
             owner: mapper.type_path(self.owner),
@@ -208,7 +271,7 @@ impl Constructor {
             result: mapper.ty(self.result),
             existentials: mapper.types(&self.existentials),
             inline_record: self.inline_record.as_ref().map(|record| Arc::new(record.map(mapper))),
-            about: self.about.clone(),
+            about: mapper.about(&self.about),
             ..*self
         }
     }
@@ -217,7 +280,7 @@ impl Constructor {
 impl Label {
     pub fn map(&self, mapper: &mut impl Mapper) -> Self {
         let (owner, record, ty) = (mapper.type_path(self.owner), mapper.ty(self.record), mapper.ty(self.ty));
-        Self { owner, record, ty, about: self.about.clone(), ..*self }
+        Self { owner, record, ty, about: mapper.about(&self.about), ..*self }
     }
 }
 
@@ -230,7 +293,7 @@ impl ClassDeclaration {
             body: self.body.map(mapper),
             object: mapper.type_path(self.object),
             is_virtual: self.is_virtual,
-            about: self.about.clone(),
+            about: mapper.about(&self.about),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pannier_syntax::{ItemKey, Name, UnitPath};
 use serde::{Deserialize, Serialize};
 
-pub struct Interface;
+use crate::Interface;
 
 /// The part of an interface on which an answer depends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

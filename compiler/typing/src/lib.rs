@@ -3,11 +3,26 @@
 //! `types` holds the graph of types and the algorithms on it. A path there finds its declaration with no scope at
 //! hand, so only the look-up of written names depends on the place in the program.
 
-pub mod coverage;
+mod classes;
+mod coverage;
 pub mod declaration;
-pub mod env;
+mod declare;
+mod env;
 mod imports;
+mod infer;
+mod interface;
+mod modules;
+mod signature;
 pub mod tree;
 pub mod types;
+mod unit;
 
 pub use imports::{Imports, Query};
+pub use interface::{Form, Interface, Role, print_interface};
+pub use modules::Pack;
+pub use unit::{
+    Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_interfaces,
+};
+
+/// Checking stops at the first error.
+type Result<T> = std::result::Result<T, pannier_syntax::Diagnostic>;

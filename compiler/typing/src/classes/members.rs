@@ -26,7 +26,7 @@ pub fn variable(name: Name, ty: Type, mutable: bool, is_virtual: bool) -> ClassM
 }
 
 impl ClassBody {
-    pub(super) fn empty(types: &Types) -> Self {
+    pub fn empty(types: &Types) -> Self {
         Self { self_type: types.object(Vec::new(), types.variable()), variables: Vec::new(), methods: Vec::new() }
     }
 

@@ -76,7 +76,7 @@ struct ClassType {
 }
 
 /// Every type that a class mentions.
-fn all_types(class: &ClassDeclaration) -> Vec<Type> {
+pub fn all_types(class: &ClassDeclaration) -> Vec<Type> {
     let members = class.body.variables.iter().chain(&class.body.methods).map(|member| member.ty);
     let arguments = class.arguments.iter().map(|argument| argument.1);
     class.parameters.iter().copied().chain(arguments).chain([class.body.self_type]).chain(members).collect()
@@ -89,7 +89,7 @@ fn with_own_self(types: &Types, class: &ClassDeclaration) -> ClassDeclaration {
 }
 
 /// An instance of a class, which has its own type of self even within the class's recursive group.
-fn instance(types: &Types, class: &ClassDeclaration) -> ClassDeclaration {
+pub fn instance(types: &Types, class: &ClassDeclaration) -> ClassDeclaration {
     match types.is_generic(class.body.self_type) {
         true => class.map(&mut Copier::instances(types)),
         false => with_own_self(types, class),

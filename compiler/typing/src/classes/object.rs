@@ -1,7 +1,7 @@
 //! `object ... end`. A first pass declares every member; a second checks the methods, which can then call each other.
 
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, ClassFieldKind, MemberDefinition, PatternKind};
-use pannier_syntax::warnings::Warning;
 use pannier_syntax::{Diagnostic, Name, Span};
 
 use super::class_expr::{Position, class_expr};

@@ -1,6 +1,6 @@
 //! Expressions that use objects and classes: calls of methods, instance variables, `new` and `{< >}`.
 
-use pannier_syntax::warnings::Warning;
+use pannier_syntax::Warning;
 use pannier_syntax::{Diagnostic, Name, Span, ast};
 
 use super::members::{self, find};

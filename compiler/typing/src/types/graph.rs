@@ -179,6 +179,11 @@ impl Graph {
         self.read(ty, |node| node.scope)
     }
 
+    /// Completes a node that has just been made. No snapshot undoes this, since the node may be cached.
+    pub fn fill(&self, ty: Type, kind: Kind) {
+        self.nodes.borrow_mut()[ty.0 as usize].kind = kind;
+    }
+
     pub fn set_kind(&self, ty: Type, kind: Kind) {
         self.change(ty, |node| node.kind = kind);
     }

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use pannier_syntax::Name;
+use pannier_syntax::ast::ArgLabel;
 use serde::{Deserialize, Serialize};
 
 use super::Path;
 
 /// A node of the graph. Compare two only after [`Types::find`](super::Types::find).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Type(pub(super) u32);
 
 /// How many `let`s and type definitions enclose the place that a node belongs to. No child is above its parent.
@@ -30,7 +31,7 @@ pub enum ArgumentLabel {
     Optional(Name),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Arrow {
     pub label: ArgumentLabel,
     /// For an optional argument, an `option`.
@@ -44,7 +45,7 @@ pub struct Arrow {
 pub type Fields = Rc<[(Name, Type)]>;
 
 /// A polymorphic variant type.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
     /// Each tag with a [`Kind::Present`], [`Kind::Possible`] or [`Kind::Absent`].
     pub tags: Fields,
@@ -55,7 +56,7 @@ pub struct Row {
     pub closed: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Kind {
     /// A unification variable, with the name that an annotation gave it.
     Variable(Option<Name>),
@@ -81,7 +82,7 @@ pub enum Kind {
     Absent,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Possible {
     /// It is used without an argument.
     pub constant: bool,
@@ -89,6 +90,16 @@ pub struct Possible {
     pub arguments: Rc<[Type]>,
     /// It comes from a pattern of a match that is being typed: its arguments are unified rather than conjoined.
     pub matched: bool,
+}
+
+impl From<ArgLabel> for ArgumentLabel {
+    fn from(written: ArgLabel) -> Self {
+        match written {
+            ArgLabel::None => Self::None,
+            ArgLabel::Named(name) => Self::Named(name),
+            ArgLabel::Optional(name) => Self::Optional(name),
+        }
+    }
 }
 
 impl Kind {
@@ -146,6 +157,11 @@ impl Kind {
 }
 
 impl Type {
+    /// A position in the table of a stored item, rather than in the graph.
+    pub(crate) fn stored(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }

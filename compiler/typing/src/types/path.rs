@@ -5,17 +5,18 @@ use std::cell::RefCell;
 
 use pannier_syntax::{Name, UnitPath};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{Level, Predefined};
 
 /// One binding of a name in this unit. Two bindings of the same name are different identifiers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Ident(u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Path(u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum PathKind {
     Predefined(Predefined),
     Local(Ident),
@@ -31,6 +32,11 @@ pub enum PathKind {
 }
 
 impl Ident {
+    /// A position in the table of a stored item, rather than among the unit's paths.
+    pub(crate) fn stored(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     pub fn path(self) -> Path {
         Path(self.0)
     }
@@ -43,6 +49,10 @@ impl Predefined {
 }
 
 impl Path {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+
     pub fn predefined(self) -> Option<Predefined> {
         Predefined::ALL.get(self.0 as usize).copied()
     }
@@ -122,6 +132,14 @@ impl Paths {
     /// The scope of the innermost identifier in the path.
     pub fn scope(&self, path: Path) -> Level {
         self.entries.borrow()[path.0 as usize].scope
+    }
+
+    /// The identifier or unit from which a path starts.
+    pub fn root(&self, path: Path) -> Path {
+        match self.kind(path) {
+            PathKind::Dot(parent, _) | PathKind::Apply(parent, _) => self.root(parent),
+            _ => path,
+        }
     }
 
     /// Whether `test` holds for the path or for one from which it is built.

@@ -1,0 +1,277 @@
+//! From type expressions to types, and the scopes of the type variables that they name.
+
+use pannier_syntax::ast::{self, LongName, TypeKind};
+use pannier_syntax::{Diagnostic, Name, Span, deep};
+use rustc_hash::FxHashMap;
+
+use super::unsupported_extension;
+use crate::declaration::Mapper;
+use crate::env::Context;
+use crate::types::{Copier, Kind, Level, Predefined, Type};
+use crate::{Result, classes, modules};
+
+/// The named type variables of a structure item or a declaration.
+pub struct TypeVariables {
+    named: FxHashMap<Name, Type>,
+    /// Where they belong, so that no inner `let` generalises them.
+    level: Level,
+}
+
+impl TypeVariables {
+    pub fn at(level: Level) -> Self {
+        Self { named: FxHashMap::default(), level }
+    }
+}
+
+/// Runs `work` with no type variable named yet.
+pub fn with_type_variables<'a, R>(cx: &mut Context<'a>, work: impl FnOnce(&mut Context<'a>) -> R) -> R {
+    let outer = std::mem::replace(&mut cx.type_variables, TypeVariables::at(cx.types.level()));
+    let result = work(cx);
+    cx.type_variables = outer;
+    result
+}
+
+/// Whether a type expression may bring in variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Variables {
+    Free,
+    /// Only those that are already named, as in the body of a declaration.
+    Declared,
+}
+
+pub fn annotation(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+    translate(cx, written, Variables::Free)
+}
+
+pub(super) fn translate(cx: &mut Context, written: &ast::Type, variables: Variables) -> Result<Type> {
+    Translator::run(cx, variables, |translator| translator.ty(written))
+}
+
+pub fn package_type(cx: &mut Context, written: &ast::PackageType) -> Result<Type> {
+    Translator::run(cx, Variables::Free, |translator| translator.package(written))
+}
+
+/// The type of a `val`, whose variables are its own and generic.
+pub fn scheme(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+    let types = cx.types;
+    let ty = types.deeper(|| {
+        with_type_variables(cx, |cx| match &written.kind {
+            TypeKind::Poly(variables, body) => {
+                variables.iter().for_each(|it| _ = name_variable(cx, it.name));
+                annotation(cx, body)
+            }
+            _ => annotation(cx, written),
+        })
+    })?;
+    types.generalize(ty);
+    Ok(ty)
+}
+
+pub(super) fn name_variable(cx: &mut Context, name: Name) -> Type {
+    let variable = cx.types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
+    cx.type_variables.named.insert(name, variable);
+    variable
+}
+
+pub fn type_parameter(cx: &mut Context, written: &ast::TypeParameter) -> Result<Type> {
+    let Some(name) = written.name else { return Ok(cx.types.variable()) };
+    check_name(name, written.span)?;
+    if cx.type_variables.named.contains_key(&name) {
+        return Err(Diagnostic::error(written.span, format!("The type parameter '{name} occurs several times.")));
+    }
+    Ok(name_variable(cx, name))
+}
+
+fn check_name(name: Name, span: Span) -> Result<()> {
+    if name.starts_with('_') {
+        return Err(Diagnostic::error(span, format!("The type variable name '{name} is not allowed in programs.")));
+    }
+    Ok(())
+}
+
+pub(super) struct Translator<'c, 'a> {
+    pub cx: &'c mut Context<'a>,
+    variables: Variables,
+    /// Those of the enclosing `'a.`, innermost last.
+    universals: Vec<(Name, Type)>,
+    /// The variables that this expression is the first to name.
+    fresh: Vec<(Name, Type, Span)>,
+}
+
+impl<'c, 'a> Translator<'c, 'a> {
+    fn run(
+        cx: &'c mut Context<'a>,
+        variables: Variables,
+        work: impl FnOnce(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        let mut translator = Self { cx, variables, universals: Vec::new(), fresh: Vec::new() };
+        let ty = work(&mut translator)?;
+        let Self { cx, fresh, .. } = translator;
+        let types = cx.types;
+        for (name, variable, span) in fresh {
+            if variables == Variables::Declared && types.is_variable(variable) {
+                let error =
+                    Diagnostic::error(span, format!("The type variable '{name} is unbound in this type declaration."));
+                return Err(error.suggest(&name, cx.type_variables.named.keys().map(Name::as_str)));
+            }
+            // A name for a part of a polymorphic type means nothing outside it.
+            if types.is_variable(variable) || types.free_universal(variable).is_none() {
+                let outer = types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
+                types
+                    .unify(outer, variable)
+                    .map_err(|it| it.diagnostic(types, span, "This variable", "cannot stand for"))?;
+                cx.type_variables.named.insert(name, variable);
+            }
+        }
+        Ok(ty)
+    }
+
+    pub fn ty(&mut self, written: &ast::Type) -> Result<Type> {
+        let outer = self.cx.warnings;
+        self.cx.warnings.apply_attributes(&written.attributes, &mut self.cx.diagnostics);
+        let ty = deep(|| self.plain(written));
+        self.cx.warnings = outer;
+        ty
+    }
+
+    fn plain(&mut self, written: &ast::Type) -> Result<Type> {
+        let (types, span) = (self.cx.types, written.span);
+        match &written.kind {
+            TypeKind::Any if self.variables == Variables::Declared => {
+                Err(Diagnostic::error(span, "A type wildcard _ is not allowed in this type declaration."))
+            }
+            TypeKind::Any => Ok(types.variable()),
+            TypeKind::Variable(name) => self.variable(*name, span),
+            TypeKind::Arrow(label, parameter, result) => {
+                let parameter = self.ty(parameter)?;
+                let parameter =
+                    if label.is_optional() { types.predefined(Predefined::Option, &[parameter]) } else { parameter };
+                Ok(types.arrow((*label).into(), parameter, self.ty(result)?))
+            }
+            TypeKind::Tuple(parts) => Ok(types.tuple(&self.all(parts)?)),
+            TypeKind::Named(name, arguments) => self.named(name, arguments, span),
+            TypeKind::Object { fields, open } => self.object(fields, *open),
+            TypeKind::Class(name, written) => {
+                let class = classes::instance(types, &self.cx.class_type(name)?.1);
+                let arguments = self.arguments(name, written, class.parameters.len(), span)?;
+                self.constrain(written, &arguments, &class.parameters)?;
+                Ok(class.body.self_type)
+            }
+            TypeKind::Alias(body, alias) => {
+                let variable = self.variable(alias.name, alias.span)?;
+                let ty = self.ty(body)?;
+                let unified = types.unify(variable, ty);
+                unified
+                    .map_err(|it| it.diagnostic(types, alias.span, "This alias is used as", "but is bound to type"))?;
+                Ok(ty)
+            }
+            TypeKind::Variant(fields, bound) => self.variant(fields, bound, span),
+            TypeKind::Poly(variables, body) => self.poly(variables, body, span),
+            TypeKind::Package(package) => self.package(package),
+            TypeKind::Open(module, body) => {
+                let mark = self.cx.scope.mark();
+                let ty = modules::open_path(self.cx, module, span).and_then(|()| self.ty(body));
+                self.cx.scope.restore(mark);
+                ty
+            }
+            TypeKind::Extension(extension) => Err(unsupported_extension(extension)),
+        }
+    }
+
+    pub fn all(&mut self, written: &[ast::Type]) -> Result<Vec<Type>> {
+        written.iter().map(|it| self.ty(it)).collect()
+    }
+
+    fn variable(&mut self, name: Name, span: Span) -> Result<Type> {
+        check_name(name, span)?;
+        let universal = self.universals.iter().rev().find(|it| it.0 == name).map(|it| it.1);
+        let known = universal
+            .or_else(|| self.cx.type_variables.named.get(&name).copied())
+            .or_else(|| self.fresh.iter().find(|it| it.0 == name).map(|it| it.1));
+        Ok(match known {
+            // The variable of a finished inner item, such as a class, may have been generalised.
+            Some(known) => self.cx.types.instance(known),
+            None => {
+                let variable = self.cx.types.make(Kind::Variable(Some(name)));
+                self.fresh.push((name, variable, span));
+                variable
+            }
+        })
+    }
+
+    fn arguments(&mut self, name: &LongName, written: &[ast::Type], arity: usize, span: Span) -> Result<Vec<Type>> {
+        match written {
+            [any] if arity > 1 && matches!(any.kind, TypeKind::Any) => (0..arity).map(|_| self.ty(any)).collect(),
+            _ if written.len() == arity => self.all(written),
+            _ => {
+                let given = written.len();
+                let message =
+                    format!("The type constructor {name} expects {arity} argument(s), but is here applied to {given}.");
+                Err(Diagnostic::error(span, message))
+            }
+        }
+    }
+
+    fn constrain(&self, written: &[ast::Type], arguments: &[Type], parameters: &[Type]) -> Result<()> {
+        let types = self.cx.types;
+        for ((written, &argument), &parameter) in written.iter().cycle().zip(arguments).zip(parameters) {
+            let unified = types.unify(argument, parameter);
+            unified.map_err(|it| it.diagnostic(types, written.span, "This type", "should be an instance of type"))?;
+        }
+        Ok(())
+    }
+
+    fn named(&mut self, name: &LongName, written: &[ast::Type], span: Span) -> Result<Type> {
+        let types = self.cx.types;
+        let (path, declaration) = self.cx.type_named(name)?;
+        let arguments = self.arguments(name, written, declaration.parameters.len(), span)?;
+        if declaration.is_constrained(types) {
+            self.constrain(written, &arguments, &Copier::instances(types).types(&declaration.parameters))?;
+        }
+        Ok(types.named(path, &arguments))
+    }
+
+    fn poly(&mut self, names: &[ast::Ident], body: &ast::Type, span: Span) -> Result<Type> {
+        let (types, outer) = (self.cx.types, self.universals.len());
+        let body = types.deeper(|| {
+            self.universals.extend(names.iter().map(|it| (it.name, types.make(Kind::Variable(Some(it.name))))));
+            self.ty(body)
+        })?;
+        let mut variables = Vec::new();
+        for (name, ty) in self.universals.split_off(outer) {
+            // In `'a. (< .. > as 'a) -> t`, what is universal is the rest of the row.
+            let variable = types.find(types.open_rest(ty).unwrap_or(ty));
+            let fault = match () {
+                () if !types.is_variable(variable) => format!("it is bound to {}", types.show(variable)),
+                () if variables.contains(&variable) => "it is already bound to another variable".to_owned(),
+                () if types.level_of(variable) <= types.level() => "it escapes its scope".to_owned(),
+                () => {
+                    variables.push(variable);
+                    continue;
+                }
+            };
+            return Err(Diagnostic::error(
+                span,
+                format!("The universal type variable '{name} cannot be generalized: {fault}."),
+            ));
+        }
+        types.force_level(body, types.level());
+        Ok(types.quantify(&variables, body))
+    }
+
+    fn package(&mut self, written: &ast::PackageType) -> Result<Type> {
+        let types = self.cx.types;
+        let path = self.cx.module_type_named(&written.name)?;
+        let mut constraints: Vec<(Name, Type)> = Vec::new();
+        for (name, ty) in &written.constraints {
+            let dotted = Name::from(&name.to_string());
+            if constraints.iter().any(|it| it.0 == dotted) {
+                return Err(Diagnostic::error(written.span, format!("Multiple constraints for type {name}.")));
+            }
+            constraints.push((dotted, self.ty(ty)?));
+        }
+        constraints.sort_by_key(|it| it.0);
+        modules::check_package(types, path, &constraints, written.span)?;
+        Ok(types.make(Kind::Package(path, constraints.into())))
+    }
+}

@@ -1,0 +1,26 @@
+//! Type expressions, and the declarations of types, extensions and values.
+
+mod constructors;
+mod expression;
+mod extension;
+mod recursion;
+mod rows;
+mod types;
+mod value;
+mod variance;
+
+pub use expression::{TypeVariables, annotation, package_type, scheme, type_parameter, with_type_variables};
+pub use extension::{DeclaredExtension, exception, type_extension};
+use pannier_syntax::Diagnostic;
+use pannier_syntax::ast::Extension;
+pub use recursion::check_abbreviations;
+pub use types::{abstract_type, constrained_type, type_group};
+pub use value::value;
+pub use variance::{check_variance, infer_variance};
+
+/// The error for `[%name ...]`, which only a ppx rewriter could give a meaning.
+pub fn unsupported_extension(extension: &Extension) -> Diagnostic {
+    let name = extension.name;
+    Diagnostic::error(name.span, format!("The extension node %{} is unsupported.", name.name))
+        .note("It needs a ppx rewriter, and pannier runs none. Write the code that it stands for.")
+}

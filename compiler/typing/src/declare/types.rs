@@ -1,0 +1,272 @@
+//! Groups of type declarations. Their names are first declared as abstract, then each is translated, and the checks
+//! that need the whole group come last.
+
+use std::sync::Arc;
+
+use pannier_syntax::ast::{self, Representation, RowBound, TypeKind};
+use pannier_syntax::{Diagnostic, Name, Span};
+use rustc_hash::FxHashSet;
+
+use super::constructors::{self, Owner};
+use super::expression::{Variables, translate};
+use super::{annotation, recursion, type_parameter, variance, with_type_variables};
+use crate::declaration::{About, Definition, Tag, TypeDeclaration};
+use crate::env::Context;
+use crate::signature::{Grouping, Item, ItemKind};
+use crate::tree::ValueKind;
+use crate::types::{Copier, Ident, Kind, Level, Path, Type, Types};
+use crate::{Result, modules};
+
+/// A declaration of the group, on its way to being complete.
+pub(super) struct Member<'w> {
+    pub written: &'w ast::TypeDeclaration,
+    pub ident: Ident,
+    pub declaration: Arc<TypeDeclaration>,
+    /// The abstract type that ends it, if it is a private row.
+    row: Option<Item>,
+}
+
+impl Member<'_> {
+    pub fn path(&self) -> Path {
+        self.ident.path()
+    }
+
+    fn into_items(self, grouping: Grouping) -> impl Iterator<Item = Item> {
+        let item =
+            Item { name: self.written.name.name, ident: self.ident, grouping, kind: ItemKind::Type(self.declaration) };
+        self.row.into_iter().chain([item])
+    }
+}
+
+/// Declares a group. The caller binds the items.
+pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: bool) -> Result<Vec<Item>> {
+    let types = cx.types;
+    let scope = types.open_scope();
+    let idents: Vec<Ident> = group.iter().map(|it| types.paths.ident(it.name.name, scope)).collect();
+    let members = cx.scoped(|cx| {
+        for (written, &ident) in group.iter().zip(&idents) {
+            let mut provisional = abstract_type(types, written.parameters.len(), written.span);
+            provisional.about = About::at(written.span);
+            types.declare_type(ident.path(), Arc::new(provisional));
+            if recursive {
+                cx.bind_type(written.name.name, ident);
+            }
+        }
+        group.iter().zip(idents).map(|(written, ident)| member(cx, written, ident, None)).collect::<Result<Vec<_>>>()
+    })?;
+    cx.uses.close_group(group.iter().map(|it| it.span));
+    let members = complete(types, members)?;
+    let grouping = |position| match position {
+        0 if recursive => Grouping::First,
+        0 => Grouping::Alone,
+        _ => Grouping::Next,
+    };
+    Ok(members.into_iter().enumerate().flat_map(|(position, member)| member.into_items(grouping(position))).collect())
+}
+
+/// Redeclares an item of a signature as `with type` says, keeping its constructors or fields.
+pub fn constrained_type(
+    cx: &mut Context,
+    written: &ast::TypeDeclaration,
+    item: &Item,
+    original: &TypeDeclaration,
+) -> Result<Vec<Item>> {
+    let member = member(cx, written, item.ident, Some(original))?;
+    Ok(complete(cx.types, vec![member])?.into_iter().flat_map(|member| member.into_items(item.grouping)).collect())
+}
+
+pub fn abstract_type(types: &Types, arity: usize, span: Span) -> TypeDeclaration {
+    let parameters = (0..arity).map(|_| types.make_at(Level::GENERIC, Kind::Variable(None))).collect();
+    TypeDeclaration::opaque(parameters, Definition::Abstract, span)
+}
+
+fn member<'w>(
+    cx: &mut Context,
+    written: &'w ast::TypeDeclaration,
+    ident: Ident,
+    original: Option<&TypeDeclaration>,
+) -> Result<Member<'w>> {
+    let types = cx.types;
+    let (declaration, row) = types.deeper(|| {
+        cx.with_attributes(&written.attributes, |cx| {
+            let mut declaration = with_type_variables(cx, |cx| declaration(cx, written, ident.path()))?;
+            if let Some(original) = original.filter(|it| it.parameters.len() == declaration.parameters.len()) {
+                inherit(types, &mut declaration, original, written)?;
+            }
+            let row = private_row(types, written, &declaration, ident)?;
+            Ok::<_, Diagnostic>((declaration, row))
+        })
+    })?;
+    declaration.all_types().into_iter().for_each(|ty| types.generalize(ty));
+    Ok(Member { written, ident, declaration: Arc::new(declaration), row })
+}
+
+fn declaration(cx: &mut Context, written: &ast::TypeDeclaration, path: Path) -> Result<TypeDeclaration> {
+    let types = cx.types;
+    let parameters = written.parameters.iter().map(|it| type_parameter(cx, it)).collect::<Result<Vec<Type>>>()?;
+    for equation in &written.constraints {
+        let (left, right) = (annotation(cx, &equation.left)?, annotation(cx, &equation.right)?);
+        let has = "The type constraints are not consistent. The type";
+        types.unify(left, right).map_err(|it| it.diagnostic(types, equation.span, has, "is not compatible with"))?;
+    }
+    let unboxed = constructors::is_unboxed(written)?;
+    let owner = Owner { path, parameters: &parameters, private: written.private };
+    let definition = match &written.representation {
+        Representation::Abstract => Definition::Abstract,
+        Representation::Variant(all) => constructors::variant(cx, owner, all, unboxed, written.span)?,
+        Representation::Record(fields) => constructors::record(cx, owner, fields, unboxed)?,
+        Representation::Extensible => Definition::Extensible,
+    };
+    let variables = if is_private_row(written) { Variables::Free } else { Variables::Declared };
+    let manifest = written.manifest.as_ref().map(|it| translate(cx, it, variables)).transpose()?;
+    let immediate = match &definition {
+        Definition::Variant(all) => all.iter().all(|it| matches!(it.tag, Tag::Constant(_))),
+        Definition::Abstract => manifest.is_none() && asks_immediate(written),
+        _ => false,
+    };
+    let about = About::of(written.span, &written.attributes);
+    Ok(TypeDeclaration {
+        manifest,
+        private: written.private,
+        immediate,
+        about,
+        ..TypeDeclaration::opaque(parameters, definition, written.span)
+    })
+}
+
+/// Gives a `with type` declaration the constraints and the definition of the one that it refines.
+fn inherit(
+    types: &Types,
+    refined: &mut TypeDeclaration,
+    original: &TypeDeclaration,
+    written: &ast::TypeDeclaration,
+) -> Result<()> {
+    let original = original.map(&mut Copier::instances(types));
+    for ((&new, &old), parameter) in refined.parameters.iter().zip(&original.parameters).zip(&written.parameters) {
+        let has = "The type constraints are not consistent. The type";
+        types.unify(new, old).map_err(|it| it.diagnostic(types, parameter.span, has, "is not compatible with"))?;
+    }
+    if !matches!(original.definition, Definition::Abstract) {
+        refined.private |= original.private;
+        refined.immediate = original.immediate;
+        refined.definition = original.definition;
+    }
+    Ok(())
+}
+
+fn asks_immediate(written: &ast::TypeDeclaration) -> bool {
+    written.attributes.has("immediate") || written.attributes.has("immediate64")
+}
+
+fn is_private_row(written: &ast::TypeDeclaration) -> bool {
+    let mut manifest = written.manifest.as_ref().map(|it| &it.kind);
+    while let Some(TypeKind::Alias(inner, _)) = manifest {
+        manifest = Some(&inner.kind);
+    }
+    let has_rest = matches!(
+        manifest,
+        Some(
+            TypeKind::Class(..)
+                | TypeKind::Object { open: true, .. }
+                | TypeKind::Variant(_, RowBound::AtLeast | RowBound::AtMost(_))
+        )
+    );
+    has_rest && written.private && matches!(written.representation, Representation::Abstract)
+}
+
+/// Puts an abstract type in place of the variable that ends a private row.
+fn private_row(
+    types: &Types,
+    written: &ast::TypeDeclaration,
+    declaration: &TypeDeclaration,
+    ident: Ident,
+) -> Result<Option<Item>> {
+    let Some(manifest) = declaration.manifest.filter(|_| is_private_row(written)) else { return Ok(None) };
+    let rest = types.open_rest(types.expand(manifest)).filter(|&rest| types.is_variable(rest));
+    let rest =
+        rest.ok_or_else(|| Diagnostic::error(written.span, "This private row type has no row variable of its own."))?;
+    let name = Name::from(&format!("{}#row", written.name.name));
+    let ident = types.paths.ident(name, types.paths.scope(ident.path()));
+    let mut row = abstract_type(types, declaration.parameters.len(), written.span);
+    row.variance = written.parameters.iter().map(variance::declared).collect();
+    types.set_kind(rest, Kind::Named(ident.path(), types.list(&declaration.parameters)));
+    let item = Item { name, ident, grouping: Grouping::Implied, kind: ItemKind::Type(Arc::new(row)) };
+    types.declare_item(&item);
+    Ok(Some(item))
+}
+
+fn complete<'w>(types: &Types, mut members: Vec<Member<'w>>) -> Result<Vec<Member<'w>>> {
+    members.iter().for_each(|member| types.declare_type(member.path(), member.declaration.clone()));
+    let group: FxHashSet<Path> = members.iter().map(Member::path).collect();
+    let spans: Vec<_> = members.iter().map(|member| (member.path(), member.written.span)).collect();
+    recursion::check_abbreviations(types, &spans, &|path| group.contains(&path))?;
+    for member in &members {
+        check_variables(types, &member.declaration, member.written.span)?;
+        recursion::check_constraints(types, &member.declaration, &group)?;
+    }
+    variance::settle(types, &mut members)?;
+    for member in &members {
+        check_representation(types, member)?;
+        check_reexport(types, member)?;
+    }
+    Ok(members)
+}
+
+fn check_variables(types: &Types, declaration: &TypeDeclaration, span: Span) -> Result<()> {
+    let mut body: Vec<Type> = declaration.manifest.into_iter().collect();
+    match &declaration.definition {
+        Definition::Variant(all) => body.extend(all.iter().filter(|it| !it.generalized).flat_map(|it| &it.arguments)),
+        Definition::Record(all) => body.extend(all.iter().map(|it| it.ty)),
+        _ => {}
+    }
+    check_bound(types, &declaration.parameters, &body, span)
+}
+
+/// Every variable of `body`, the rests of rows included, is one of the parameters'.
+pub(super) fn check_bound(types: &Types, parameters: &[Type], body: &[Type], span: Span) -> Result<()> {
+    let bound = types.variables(parameters);
+    let Some(loose) = types.variables(body).into_iter().find(|it| !bound.contains(it)) else { return Ok(()) };
+    let error = Diagnostic::error(span, "A type variable is unbound in this type declaration.");
+    let holder = body.iter().find(|&&ty| types.contains(ty, loose)).map(|&ty| types.show(ty)).unwrap_or_default();
+    Err(error.note(format!("The type {holder} is open. Close it, or name it with a parameter: (... as 'a).")))
+}
+
+fn check_representation(types: &Types, member: &Member) -> Result<()> {
+    let Member { written, declaration, .. } = member;
+    if asks_immediate(written) && !declaration.immediate {
+        let ty = types.make_at(Level::GENERIC, Kind::Named(member.path(), types.list(&declaration.parameters)));
+        if types.value_kind(ty) != ValueKind::Immediate {
+            let message = "A type that is marked as immediate must have no pointer among its values, like int or bool.";
+            return Err(Diagnostic::error(written.span, message));
+        }
+    }
+    if let Definition::Variant(all) = &declaration.definition
+        && let [only] = all.as_slice()
+        && only.tag == Tag::Unboxed
+        && only.carried().iter().any(|it| only.existentials.contains(&types.find(types.unwrapped(it.0))))
+    {
+        let message = "This type cannot be unboxed because it might contain both floats and other values.";
+        return Err(Diagnostic::error(written.span, message));
+    }
+    Ok(())
+}
+
+/// In `type t = M.t = A | B`, the definition must be that of `M.t`.
+fn check_reexport(types: &Types, member: &Member) -> Result<()> {
+    let declaration = &member.declaration;
+    let Some(manifest) = declaration.manifest.filter(|_| !matches!(declaration.definition, Definition::Abstract))
+    else {
+        return Ok(());
+    };
+    let message = format!("This variant or record definition does not match that of type {}.", types.show(manifest));
+    let error = Diagnostic::error(member.written.span, message);
+    let Kind::Named(path, arguments) = types.kind(manifest) else { return Err(error) };
+    let Some(original) = types.declaration(path) else { return Err(error) };
+    let error = error.label(original.about.span, "the original definition");
+    let same = arguments.len() == declaration.parameters.len()
+        && arguments.iter().zip(&declaration.parameters).all(|(&a, &b)| types.equal(a, b));
+    if !same {
+        return Err(error.note("Their parameters differ."));
+    }
+    modules::compare_definitions(types, &original, declaration).map_err(|reason| error.note(reason))
+}

@@ -1,0 +1,80 @@
+//! `val` and `external`.
+
+use std::sync::Arc;
+
+use pannier_syntax::ast::{self, Attributes, TypeKind};
+use pannier_syntax::{Diagnostic, Span};
+
+use super::scheme;
+use crate::Result;
+use crate::declaration::{About, Passing, Primitive, ValueDeclaration};
+use crate::env::Context;
+use crate::signature::{Item, ItemKind};
+use crate::tree::ValueKind;
+use crate::types::{Kind, Predefined, Type, Types};
+
+/// The most arguments that a C function with one name takes.
+const MAX_ARGUMENTS: usize = 5;
+
+pub fn value(cx: &mut Context, written: &ast::ValueDeclaration) -> Result<Item> {
+    let (types, name) = (cx.types, written.name.name);
+    let ty = cx.with_attributes(&written.attributes, |cx| scheme(cx, &written.ty))?;
+    let primitive = (!written.primitive.is_empty()).then(|| primitive(types, written, ty)).transpose()?.map(Arc::new);
+    let declaration = ValueDeclaration { ty, primitive, about: About::of(written.span, &written.attributes) };
+    Ok(Item::new(name, types.paths.ident(name, types.level()), ItemKind::Value(declaration)))
+}
+
+fn primitive(types: &Types, written: &ast::ValueDeclaration, mut ty: Type) -> Result<Primitive> {
+    // Before the attributes existed, these two words were written among the names.
+    let flag = |word: &str| written.primitive[1..].iter().any(|it| it == word);
+    let (noalloc, floats) = (flag("noalloc"), flag("float"));
+    let name = written.primitive[0];
+    let native = written.primitive[1..].iter().copied().find(|it| !matches!(it.as_str(), "noalloc" | "float" | ""));
+    let pass = |part: &ast::Type, ty| match floats {
+        true => Ok(Passing::Float),
+        false => passing(types, ty, [&part.attributes, &written.attributes], part.span),
+    };
+    let mut rest = if let TypeKind::Poly(_, body) = &written.ty.kind { body } else { &written.ty };
+    let mut parameters = Vec::new();
+    while let (TypeKind::Arrow(_, parameter, result), Kind::Arrow(arrow)) = (&rest.kind, types.kind(ty)) {
+        parameters.push(pass(parameter, arrow.parameter)?);
+        (rest, ty) = (result, arrow.result);
+    }
+    let result = pass(rest, ty)?;
+    let unboxes = parameters.iter().chain([&result]).any(|it| *it != Passing::Value);
+    let fault = match () {
+        () if name.starts_with('%') => None,
+        () if parameters.is_empty() => Some((written.ty.span, "An external identifier must be a function.")),
+        () if native.is_some() => None,
+        () if unboxes => {
+            Some((written.span, "An external with unboxed or untagged types needs a second name, for native code."))
+        }
+        () if parameters.len() > MAX_ARGUMENTS => {
+            Some((written.ty.span, "An external with more than 5 arguments needs a second name, for native code."))
+        }
+        () => None,
+    };
+    if let Some((span, message)) = fault {
+        return Err(Diagnostic::error(span, message));
+    }
+    let noalloc = noalloc || floats || written.attributes.has("noalloc");
+    Ok(Primitive { name, native_name: native.unwrap_or(name), parameters, result, noalloc })
+}
+
+fn passing(types: &Types, ty: Type, attributes: [&Attributes; 2], span: Span) -> Result<Passing> {
+    let count = |name| attributes.iter().filter(|it| it.has(name)).count();
+    let refuse = |message| Err(Diagnostic::error(span, message));
+    match (count("unboxed"), count("untagged")) {
+        (0, 0) => Ok(Passing::Value),
+        (0, 1) if types.value_kind(ty) == ValueKind::Immediate => Ok(Passing::Untagged),
+        (0, 1) => refuse("Only int and other immediate types can be untagged."),
+        (1, 0) => match types.kind(types.reveal(ty)).path().and_then(|it| it.predefined()) {
+            Some(Predefined::Float) => Ok(Passing::Float),
+            Some(Predefined::Int32) => Ok(Passing::Int32),
+            Some(Predefined::Int64) => Ok(Passing::Int64),
+            Some(Predefined::Nativeint) => Ok(Passing::Nativeint),
+            _ => refuse("Only float, int32, int64 and nativeint can be unboxed."),
+        },
+        _ => refuse("This type has too many [@unboxed] and [@untagged] attributes."),
+    }
+}

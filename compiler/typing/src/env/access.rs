@@ -1,0 +1,61 @@
+//! Where the module at a path, and each of its items, is at run time.
+
+use pannier_syntax::{ItemKey, Namespace, UnitPath, deep};
+
+use crate::Role;
+use crate::signature::key;
+use crate::tree::{Access, Linkage, VarId};
+use crate::types::{Ident, Path, PathKind, Types};
+
+pub enum Location {
+    /// A static unit, which has no block.
+    Unit(UnitPath),
+    Block(Access),
+}
+
+impl Location {
+    pub fn item(self, key: ItemKey, slot: u32) -> Access {
+        match self {
+            Self::Unit(unit) => Access::Item(unit, key),
+            Self::Block(block) => Access::Field(Box::new(block), slot),
+        }
+    }
+}
+
+impl Types<'_> {
+    pub fn place_module(&self, ident: Ident, variable: VarId) {
+        self.definitions.variables.borrow_mut().insert(ident.path(), variable);
+    }
+
+    /// Nothing for a module that exists only in types: an application, or an item of a signature.
+    pub fn location(&self, module: Path) -> Option<Location> {
+        if let Some(target) = self.alias_target(module)
+            && self.alias_target(self.canonical_module(module)).is_none()
+            && let Some(location) = deep(|| self.location(target))
+        {
+            return Some(location);
+        }
+        match self.paths.kind(module) {
+            PathKind::Local(_) => {
+                self.definitions.variables.borrow().get(&module).map(|&it| Location::Block(Access::Local(it)))
+            }
+            PathKind::Dot(parent, name) => self.access(parent, key(Namespace::Module, name)).map(Location::Block),
+            PathKind::Unit(_) if self.is_being_checked(module) => None,
+            PathKind::Unit(unit) => {
+                let form = self.form(unit)?;
+                let location = match form.linkage {
+                    Linkage::Instance if form.role != Role::Alone => Location::Block(Access::Instance(unit)),
+                    _ => Location::Unit(unit),
+                };
+                let only = key(Namespace::Module, unit.name());
+                Some(if form.single { Location::Block(location.item(only, 0)) } else { location })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn access(&self, module: Path, key: ItemKey) -> Option<Access> {
+        let slot = self.component(module, key)?.slot?;
+        Some(self.location(module)?.item(key, slot))
+    }
+}

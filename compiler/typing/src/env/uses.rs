@@ -1,0 +1,231 @@
+//! Which declarations and opens are used, and the warnings for those that are not. A declaration is known by its
+//! span, which its copies keep.
+
+use std::cell::{Cell, RefCell};
+
+use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, Warning, Warnings, deep};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declaration::{Constructor, Definition, TypeDeclaration};
+use crate::signature::{ItemKind, ModuleType, noun};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// A constructor or a record is built.
+    Build = 1,
+    Match = 2,
+    /// A field is read, or anything else is named.
+    Read = 4,
+    Mutate = 8,
+    /// A signature shows it as private.
+    ExportPrivate = 16,
+    Export = 32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Value,
+    Type,
+    Module,
+    /// The parameter of a functor, or of a functor type.
+    Parameter {
+        of_type: bool,
+    },
+    Constructor {
+        private: bool,
+    },
+    Extension {
+        exception: bool,
+        private: bool,
+    },
+    Field {
+        mutable: bool,
+        private: bool,
+    },
+}
+
+impl Subject {
+    fn warning(self) -> Warning {
+        match self {
+            Self::Value => Warning::UnusedValueDeclaration,
+            Self::Type => Warning::UnusedTypeDeclaration,
+            Self::Module | Self::Parameter { of_type: false } => Warning::UnusedModule,
+            Self::Parameter { of_type: true } => Warning::UnusedFunctorParameter,
+            Self::Constructor { .. } => Warning::UnusedConstructor,
+            Self::Extension { .. } => Warning::UnusedExtension,
+            Self::Field { .. } => Warning::UnusedField,
+        }
+    }
+
+    fn complaint(self, name: Name, usages: u8) -> Option<String> {
+        let has = |usage: Usage| usages & usage as u8 != 0;
+        let (noun, private) = match self {
+            _ if has(Usage::Export) => return None,
+            Self::Value => ("value", true),
+            Self::Type => ("type", true),
+            Self::Module | Self::Parameter { of_type: false } => ("module", true),
+            Self::Parameter { of_type: true } => ("functor parameter", true),
+            Self::Constructor { private } => ("constructor", private),
+            Self::Extension { exception, private } => {
+                (if exception { "exception" } else { "extension constructor" }, private)
+            }
+            Self::Field { private, .. } => ("record field", private),
+        };
+        if usages == 0 {
+            return Some(format!("unused {noun} {name}."));
+        }
+        match self {
+            Self::Field { .. } if !has(Usage::Read) && !has(Usage::Match) && !has(Usage::ExportPrivate) => Some(
+                format!("record field {name} is never read.\n(However, this field is used to build or mutate values.)"),
+            ),
+            Self::Field { mutable, .. } => (mutable && !private && !has(Usage::Mutate))
+                .then(|| format!("mutable record field {name} is never mutated.")),
+            _ if private || has(Usage::Build) => None,
+            _ if has(Usage::Match) => Some(format!(
+                "{noun} {name} is never used to build values.\n(However, this constructor appears in patterns.)"
+            )),
+            _ => Some(format!("{noun} {name} is never used to build values.\nIts type is exported as a private type.")),
+        }
+    }
+}
+
+struct Watch {
+    subject: Subject,
+    name: Name,
+    span: Span,
+    warnings: Warnings,
+}
+
+struct Open {
+    module: String,
+    span: Span,
+    overriding: bool,
+    warnings: Warnings,
+    used: Cell<bool>,
+}
+
+#[derive(Default)]
+pub struct Uses {
+    usages: RefCell<FxHashMap<Span, u8>>,
+    watches: Vec<Watch>,
+    /// Recursive groups: each declaration, and whether the group itself names it.
+    groups: Vec<Vec<(Span, bool)>>,
+    opens: Vec<Open>,
+    shadowings: FxHashSet<(u32, ItemKey)>,
+}
+
+impl Uses {
+    pub fn mark(&self, declaration: Span, usage: Usage) {
+        *self.usages.borrow_mut().entry(declaration).or_default() |= usage as u8;
+    }
+
+    /// Asks for a warning unless the declaration gets used. Names that start with `_` are exempt.
+    pub fn watch(&mut self, subject: Subject, name: Name, span: Span, warnings: Warnings) {
+        if warnings.is_enabled(subject.warning()) && !name.starts_with('_') {
+            self.watches.push(Watch { subject, name, span, warnings });
+        }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        !self.watches.is_empty()
+    }
+
+    /// Ends a recursive group: its uses of itself count only if something else uses it.
+    pub fn close_group(&mut self, declarations: impl Iterator<Item = Span>) {
+        let usages = self.usages.get_mut();
+        let group: Vec<_> = declarations.map(|span| (span, usages.remove(&span).is_some())).collect();
+        if group.len() > 1 {
+            self.groups.push(group);
+        }
+    }
+
+    pub fn watch_open(&mut self, module: String, span: Span, overriding: bool, warnings: Warnings) -> u32 {
+        self.opens.push(Open { module, span, overriding, warnings, used: Cell::new(false) });
+        self.opens.len() as u32 - 1
+    }
+
+    pub fn mark_open(&self, open: u32) {
+        self.opens[open as usize].used.set(true);
+    }
+
+    fn shadow_warning(key: ItemKey) -> Warning {
+        match key.namespace {
+            Namespace::Constructor | Namespace::Label => Warning::OpenShadowLabelConstructor,
+            _ => Warning::OpenShadowIdentifier,
+        }
+    }
+
+    /// Whether the open is to be reported if it hides another binding of this name.
+    pub fn minds_shadowing(&self, open: u32, key: ItemKey) -> bool {
+        let it = &self.opens[open as usize];
+        !it.overriding && it.warnings.is_enabled(Self::shadow_warning(key)) && !self.shadowings.contains(&(open, key))
+    }
+
+    pub fn shadowing(&mut self, open: u32, key: ItemKey) -> Option<Diagnostic> {
+        self.shadowings.insert((open, key));
+        let it = &self.opens[open as usize];
+        let message =
+            format!("this open statement shadows the {} {} (which is later used)", noun(key.namespace), key.name);
+        it.warnings.report(Self::shadow_warning(key), it.span, message)
+    }
+
+    /// Marks an item, and all that it holds, as visible from outside.
+    pub fn export(&self, kind: &ItemKind) {
+        if !self.is_watching() {
+            return;
+        }
+        match kind {
+            ItemKind::Value(it) => self.mark(it.about.span, Usage::Export),
+            ItemKind::Type(it) => {
+                self.mark(it.about.span, Usage::Export);
+                self.export_parts(it, Usage::Export);
+            }
+            ItemKind::Extension(it) => self.export_constructor(it, Usage::Export),
+            ItemKind::Module(it) => {
+                self.mark(it.about.span, Usage::Export);
+                self.export_module(&it.ty);
+            }
+            ItemKind::ModuleType(_) | ItemKind::Class(_) | ItemKind::ClassType(_) => {}
+        }
+    }
+
+    pub fn export_module(&self, ty: &ModuleType) {
+        deep(|| match ty {
+            ModuleType::Signature(signature) => signature.items.iter().for_each(|item| self.export(&item.kind)),
+            ModuleType::Functor(functor) => self.export_module(&functor.result),
+            ModuleType::Named(_) | ModuleType::Alias(_) => {}
+        });
+    }
+
+    /// Marks the constructors or fields of a type.
+    pub fn export_parts(&self, declaration: &TypeDeclaration, usage: Usage) {
+        match &declaration.definition {
+            Definition::Variant(all) => all.iter().for_each(|it| self.export_constructor(it, usage)),
+            Definition::Record(all) => all.iter().for_each(|it| self.mark(it.about.span, usage)),
+            _ => {}
+        }
+    }
+
+    pub fn export_constructor(&self, constructor: &Constructor, usage: Usage) {
+        self.mark(constructor.about.span, usage);
+        constructor.inline_record.iter().for_each(|record| self.export_parts(record, usage));
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let used = |span: &Span| self.usages.borrow().contains_key(span);
+        for group in self.groups.iter().filter(|group| group.iter().any(|(span, _)| used(span))) {
+            group.iter().filter(|(_, named)| *named).for_each(|&(span, _)| self.mark(span, Usage::Read));
+        }
+        let usages = self.usages.borrow();
+        let declarations = self.watches.iter().filter_map(|watch| {
+            let complaint = watch.subject.complaint(watch.name, usages.get(&watch.span).copied().unwrap_or(0))?;
+            watch.warnings.report(watch.subject.warning(), watch.span, complaint)
+        });
+        let opens = self.opens.iter().filter(|open| !open.used.get()).filter_map(|open| {
+            let (warning, bang) =
+                if open.overriding { (Warning::UnusedOpenBang, "!") } else { (Warning::UnusedOpen, "") };
+            open.warnings.report(warning, open.span, format!("unused open{bang} {}.", open.module))
+        });
+        declarations.chain(opens).collect()
+    }
+}

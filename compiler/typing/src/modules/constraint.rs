@@ -1,0 +1,212 @@
+//! `with` constraints.
+
+use pannier_syntax::ast::{self, LongName, ModulePath, ModulePathKind, WithConstraint, WithDefinition};
+use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
+
+use super::compare;
+use super::inclusion::{Inclusion, Misfit, Source, mismatch};
+use super::open::own_items;
+use super::signature::module_type;
+use super::strengthen::type_of_path;
+use crate::declaration::TypeDeclaration;
+use crate::env::{Context, Replacement, Substitution};
+use crate::signature::{Grouping, Item, ItemKind, ModuleType, is_hidden, key, noun};
+use crate::types::{Kind, Types};
+use crate::{Result, declare};
+
+/// An item of a signature, perhaps inside its submodules.
+pub(super) struct Target {
+    pub modules: Vec<Name>,
+    pub key: ItemKey,
+    pub span: Span,
+}
+
+impl Target {
+    pub fn new(constraint: &WithConstraint, span: Span) -> Self {
+        let namespace = match constraint.definition {
+            WithDefinition::Type(_) => Namespace::Type,
+            WithDefinition::Module(_) => Namespace::Module,
+            WithDefinition::ModuleType(_) => Namespace::ModuleType,
+        };
+        let LongName { prefix, name, .. } = &constraint.target;
+        let (mut modules, mut rest) = (Vec::new(), prefix.as_deref());
+        while let Some(ModulePath { kind, .. }) = rest {
+            let (name, parent) = match kind {
+                ModulePathKind::Root(name) => (*name, None),
+                ModulePathKind::Dot(parent, name) => (*name, Some(&**parent)),
+                ModulePathKind::Apply(..) => (Name::from(&rest.map(ToString::to_string).unwrap_or_default()), None),
+            };
+            modules.insert(0, name);
+            rest = parent;
+        }
+        Self { modules, key: key(namespace, *name), span }
+    }
+
+    fn written(&self) -> String {
+        self.modules.iter().chain([&self.key.name]).map(Name::as_str).collect::<Vec<_>>().join(".")
+    }
+
+    /// Lets `change` edit the list that holds the target, given its position. If that answers with a replacement, it is
+    /// put wherever the signature names the target. Nothing else may use the identifiers of `items`.
+    pub fn edit(
+        &self,
+        types: &Types,
+        items: &mut Vec<Item>,
+        change: impl FnOnce(&mut Vec<Item>, usize) -> Result<Option<Replacement>>,
+    ) -> Result<()> {
+        self.edit_within(types, items, &self.modules, change).map(drop)
+    }
+
+    fn edit_within(
+        &self,
+        types: &Types,
+        items: &mut Vec<Item>,
+        modules: &[Name],
+        change: impl FnOnce(&mut Vec<Item>, usize) -> Result<Option<Replacement>>,
+    ) -> Result<Option<Replacement>> {
+        let wanted = modules.first().map_or(self.key, |&name| key(Namespace::Module, name));
+        let position = items.iter().position(|item| item.key() == wanted).ok_or_else(|| {
+            let message =
+                format!("The signature constrained by `with` has no {} {}.", noun(self.key.namespace), self.written());
+            let names = items.iter().filter(|it| it.key().namespace == wanted.namespace).map(|it| it.name.as_str());
+            Diagnostic::error(self.span, message).suggest(&wanted.name, names)
+        })?;
+        let mut path = items[position].ident.path();
+        let replacement = match (modules, &mut items[position].kind) {
+            ([_, inner @ ..], ItemKind::Module(module)) => {
+                path = inner.iter().chain([&self.key.name]).fold(path, |path, &name| types.paths.dot(path, name));
+                let (is_alias, ty) = match module.ty {
+                    ModuleType::Alias(target) => (true, type_of_path(types, target, false)),
+                    _ => (false, module.ty.clone()),
+                };
+                let mut inner_items = own_items(types, &ty, self.span)?;
+                let replacement = deep(|| self.edit_within(types, &mut inner_items, inner, change))?;
+                if !is_alias || replacement.is_some() {
+                    module.ty = ModuleType::signature(inner_items);
+                    module.present = true;
+                    types.declare_item(&items[position]);
+                }
+                replacement
+            }
+            _ => change(items, position)?,
+        };
+        if let Some(replacement) = &replacement {
+            let mut substitution = Substitution::default();
+            substitution.replace(self.key.namespace, path, replacement.clone());
+            if let Replacement::ModuleType(ty) = replacement
+                && !matches!(ty, ModuleType::Named(_))
+                && packs(types, items, path)
+            {
+                let message =
+                    format!("The module type {} is that of a package, so only a name can replace it.", self.written());
+                return Err(Diagnostic::error(self.span, message));
+            }
+            *items = substitution.items(types, items);
+        }
+        Ok(replacement)
+    }
+
+    fn refuse(&self, misfit: Misfit) -> Diagnostic {
+        let headline =
+            format!("In this `with` constraint, the new definition of {} does not match the original:", self.written());
+        misfit.diagnostic(self.span, &headline)
+    }
+}
+
+fn packs(types: &Types, items: &[Item], path: crate::types::Path) -> bool {
+    let mut is_package = |_, kind: &Kind| matches!(kind, Kind::Package(it, _) if *it == path);
+    ModuleType::signature(items.to_vec())
+        .any_item(&mut |item| item.kind.types().into_iter().any(|ty| types.any(ty, &mut is_package)))
+}
+
+/// Takes an item out of its list. The next of its recursive group, if any, takes its place.
+pub(super) fn remove(items: &mut Vec<Item>, position: usize) {
+    let removed = items.remove(position);
+    if let Some(next) = items.get_mut(position).filter(|next| next.grouping == Grouping::Next) {
+        next.grouping = removed.grouping;
+    }
+}
+
+pub(super) fn apply(cx: &mut Context, items: &mut Vec<Item>, constraint: &WithConstraint, span: Span) -> Result<()> {
+    let (types, target) = (cx.types, Target::new(constraint, span));
+    target.edit(types, items, |items, mut position| {
+        let inclusion = |cx| Inclusion::new(types, cx, span);
+        let replacement = match (&constraint.definition, items[position].kind.clone()) {
+            (WithDefinition::Type(written), ItemKind::Type(original)) => {
+                if position > 0
+                    && items[position - 1].grouping == Grouping::Implied
+                    && is_hidden(items[position - 1].name)
+                {
+                    position -= 1;
+                    items.remove(position);
+                }
+                let (refined, replacement) =
+                    refine_type(cx, &target, written, &items[position], &original, constraint.destructive)?;
+                let added = refined.len() - 1;
+                items.splice(position..=position, refined);
+                position += added;
+                replacement
+            }
+            (WithDefinition::Module(written), ItemKind::Module(mut module)) => {
+                let path = cx.module(written)?;
+                inclusion(Some(&cx.uses)).module(&Source::Path(path), &module.ty).map_err(|it| target.refuse(it))?;
+                if !constraint.destructive && !matches!(module.ty, ModuleType::Alias(_)) {
+                    module.ty = type_of_path(types, path, false);
+                    items[position].kind = ItemKind::Module(module);
+                }
+                Replacement::Path(types.canonical_module(path))
+            }
+            (WithDefinition::ModuleType(written), ItemKind::ModuleType(mut declaration)) => {
+                let ty = module_type(cx, written)?;
+                if let Some(original) = declaration.definition.replace(ty.clone()) {
+                    inclusion(None).equivalent(&ty, &original).map_err(|it| target.refuse(it))?;
+                }
+                items[position].kind = ItemKind::ModuleType(declaration);
+                Replacement::ModuleType(ty)
+            }
+            _ => unreachable!("an item is found by its namespace"),
+        };
+        types.declare_item(&items[position]);
+        if constraint.destructive {
+            remove(items, position);
+        }
+        Ok(constraint.destructive.then_some(replacement))
+    })
+}
+
+/// The items that take the place of a type, and what `:=` would put for its name.
+fn refine_type(
+    cx: &mut Context,
+    target: &Target,
+    written: &ast::TypeDeclaration,
+    item: &Item,
+    original: &TypeDeclaration,
+    destructive: bool,
+) -> Result<(Vec<Item>, Replacement)> {
+    let (types, path) = (cx.types, item.ident.path());
+    let refined = declare::constrained_type(cx, written, item, original)?;
+    let Some((declaration, body)) = types.declaration(path).and_then(|it| Some((it.clone(), it.manifest?))) else {
+        return Err(Diagnostic::error(written.span, "This constraint gives the type no definition."));
+    };
+    compare::declarations(types, path, &declaration, original).map_err(|reason| {
+        let misfit = mismatch(types, item, &ItemKind::Type(declaration.clone()), &item.kind, &reason);
+        target.refuse(misfit).label(original.about.span, "the original definition")
+    })?;
+    let parameters = &declaration.parameters;
+    let replacement = match types.kind(body) {
+        Kind::Named(other, arguments)
+            if arguments.len() == parameters.len()
+                && arguments.iter().zip(parameters).all(|(&a, &b)| types.same(a, b)) =>
+        {
+            Replacement::Path(other)
+        }
+        _ if destructive && declaration.is_constrained(types) => {
+            return Err(Diagnostic::error(
+                target.span,
+                "A type with constraints can only be substituted by another name for it.",
+            ));
+        }
+        _ => Replacement::Type(parameters.clone(), body),
+    };
+    Ok((refined, replacement))
+}

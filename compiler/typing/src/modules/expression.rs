@@ -1,0 +1,324 @@
+//! Module expressions: paths, functors, applications and constraints.
+
+use pannier_syntax::ast::{self, FunctorParameter, ModuleExprKind as Written, ModulePath};
+use pannier_syntax::{Diagnostic, Name, Span, Warning, deep};
+
+use super::avoid::Avoider;
+use super::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
+use super::signature::module_type;
+use super::strengthen::type_of_path;
+use super::{package, structure};
+use crate::declaration::About;
+use crate::env::{Context, Subject, Substitution};
+use crate::signature::{Functor, ItemKind, ModuleDeclaration, ModuleType, Parameter};
+use crate::tree::{Linkage, ModuleExpr, ModuleExprKind};
+use crate::types::{Path, PathKind, Types};
+use crate::{Result, Role, declare};
+
+/// Where a module expression stands.
+#[derive(Clone, Copy, Default)]
+pub struct Setting {
+    /// In the body of an applicative functor, which may not create fresh types.
+    pub applicative: bool,
+    /// The recursive module, or the part of one, that it defines.
+    pub anchor: Option<Path>,
+}
+
+/// A checked module expression. One that has a path is not expanded until its use says how much of it is needed.
+pub struct Module {
+    pub(super) source: Source,
+    /// Nothing for a name.
+    code: Option<ModuleExpr>,
+    span: Span,
+}
+
+impl Module {
+    pub fn new(kind: ModuleExprKind, ty: ModuleType, span: Span) -> Self {
+        Self { source: Source::Type(ty), code: Some(ModuleExpr { kind, span }), span }
+    }
+
+    pub(super) fn named(path: Path, span: Span) -> Self {
+        Self { source: Source::Path(path), code: None, span }
+    }
+
+    /// Its path, if it is a name rather than an application.
+    pub(super) fn name(&self) -> Option<Path> {
+        self.path().filter(|_| self.code.is_none())
+    }
+
+    pub(super) fn path(&self) -> Option<Path> {
+        if let Source::Path(path) = self.source { Some(path) } else { None }
+    }
+
+    pub(super) fn ty(&self, cx: &Context) -> ModuleType {
+        match &self.source {
+            Source::Path(path) => type_of_path(cx.types, *path, is_aliasable(cx, *path)),
+            Source::Type(ty) => ty.clone(),
+        }
+    }
+
+    pub(super) fn with_type(self, types: &Types, ty: ModuleType) -> Self {
+        Self { source: Source::Type(ty), span: self.span, code: Some(self.into_code(types)) }
+    }
+
+    pub fn into_code(self, types: &Types) -> ModuleExpr {
+        match (self.code, self.source) {
+            (Some(code), _) => code,
+            (None, Source::Path(path)) => code_of_path(types, path, self.span),
+            (None, Source::Type(_)) => unreachable!("only a name has no code"),
+        }
+    }
+
+    pub(super) fn coerce(self, cx: &Context, wanted: &ModuleType) -> std::result::Result<ModuleExpr, Misfit> {
+        let inclusion = Inclusion::new(cx.types, Some(&cx.uses), self.span);
+        if let Some(path) = self.name() {
+            return inclusion.path(path, wanted);
+        }
+        let coercion = inclusion.module(&self.source, wanted)?;
+        Ok(coerced(self.into_code(cx.types), coercion))
+    }
+
+    /// The module in the layout of `wanted`, or an error that starts with `headline`.
+    pub fn seal(self, cx: &Context, wanted: &ModuleType, headline: &str) -> Result<ModuleExpr> {
+        let span = self.span;
+        self.coerce(cx, wanted).map_err(|misfit| misfit.diagnostic(span, headline))
+    }
+}
+
+/// Whether `module M = P` makes an alias rather than a copy.
+pub(super) fn is_aliasable(cx: &Context, path: Path) -> bool {
+    let types = cx.types;
+    let mut is_unknown = |part| match types.paths.kind(part) {
+        PathKind::Unit(unit) => types.form(unit).is_some_and(|form| form.role == Role::Parameter || form.recursive),
+        _ => false,
+    };
+    // Only the members of packs see parameters, so no other unit has to read what it merely aliases.
+    types.is_aliasable(path)
+        && (cx.unit.linkage == Linkage::Static || !types.paths.any_part(types.canonical_module(path), &mut is_unknown))
+}
+
+/// The declaration of an alias. That of a static unit needs no field.
+pub(super) fn alias(cx: &Context, target: Path, about: About) -> ModuleDeclaration {
+    let types = cx.types;
+    let present = match types.paths.kind(types.paths.root(types.canonical_module(target))) {
+        PathKind::Unit(_) if cx.unit.linkage == Linkage::Static => false,
+        PathKind::Unit(unit) => types.form(unit).is_some_and(|form| form.linkage == Linkage::Instance),
+        _ => true,
+    };
+    ModuleDeclaration { ty: ModuleType::Alias(target), present, about }
+}
+
+pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: Setting) -> Result<Module> {
+    let span = written.span;
+    let check = |cx: &mut Context| match &written.kind {
+        Written::Path(path) => Ok(Module::named(cx.module(path)?, span)),
+        Written::Structure(items) => {
+            let (kind, items) = structure(cx, items, setting)?;
+            Ok(Module::new(kind, ModuleType::signature(items), span))
+        }
+        Written::Functor(parameter, body) => cx.scoped(|cx| functor(cx, parameter, body, span)),
+        Written::Apply(functor, argument) => application(cx, functor, argument.as_deref(), setting, span),
+        Written::Constraint(inner, wanted) => {
+            let (inner, wanted) = (module_expr(cx, inner, setting)?, module_type(cx, wanted)?);
+            Ok(Module::new(inner.seal(cx, &wanted, "Signature mismatch:")?.kind, wanted, span))
+        }
+        Written::Unpack(expression) => {
+            let (kind, ty) = package::unpack(cx, expression, span)?;
+            check_no_fresh_types(cx.types, &ty, setting, span)?;
+            Ok(Module::new(kind, ty, span))
+        }
+        Written::Extension(extension) => Err(declare::unsupported_extension(extension)),
+    };
+    deep(|| cx.with_attributes(&written.attributes, check))
+}
+
+/// Declares and binds a functor's parameter.
+pub(super) fn parameter(
+    cx: &mut Context,
+    written: &FunctorParameter,
+    translate: impl FnOnce(&mut Context, &ast::ModuleType) -> Result<ModuleType>,
+) -> Result<Option<Parameter>> {
+    let FunctorParameter::Named(name, ty) = written else { return Ok(None) };
+    let module = ModuleDeclaration::new(translate(cx, ty)?, About::at(name.span));
+    let ident = cx.types.paths.ident(name.name.unwrap_or_else(|| Name::from("_")), cx.types.open_scope());
+    let parameter = Parameter { ident, module };
+    cx.types.declare_parameter(&parameter);
+    name.name.into_iter().for_each(|name| cx.bind_module(name, ident, None));
+    Ok(Some(parameter))
+}
+
+fn functor(cx: &mut Context, written: &FunctorParameter, body: &ast::ModuleExpr, span: Span) -> Result<Module> {
+    let types = cx.types;
+    let parameter = parameter(cx, written, module_type)?;
+    let variable = parameter.as_ref().map(|it| {
+        let (name, span) = (types.paths.name(it.ident.path()), it.module.about.span);
+        let variable = cx.variable(name, span);
+        types.place_module(it.ident, variable);
+        cx.watch(Subject::Parameter { of_type: false }, name, span);
+        variable
+    });
+    let body = module_expr(cx, body, Setting { applicative: parameter.is_some(), anchor: None })?;
+    let ty = ModuleType::functor(parameter, body.ty(cx));
+    Ok(Module::new(ModuleExprKind::Functor(variable, Box::new(body.into_code(types))), ty, span))
+}
+
+fn functor_of(types: &Types, source: &Source) -> Option<std::rc::Rc<Functor>> {
+    let ty = match source {
+        Source::Path(path) => ModuleType::Alias(*path),
+        Source::Type(ty) => ty.clone(),
+    };
+    if let ModuleType::Functor(functor) = types.expand_module_type(&ty) { Some(functor) } else { None }
+}
+
+fn application(
+    cx: &mut Context,
+    written_functor: &ast::ModuleExpr,
+    written_argument: Option<&ast::ModuleExpr>,
+    setting: Setting,
+    span: Span,
+) -> Result<Module> {
+    let (types, inner) = (cx.types, Setting { anchor: None, ..setting });
+    let argument = written_argument.map(|it| module_expr(cx, it, inner)).transpose()?;
+    let module = module_expr(cx, written_functor, inner)?;
+    let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
+    let functor = functor_of(types, &module.source).ok_or_else(|| {
+        Diagnostic::error(written_functor.span, "This module is not a functor, so it cannot be applied.")
+    })?;
+    let (source, argument) = match (&functor.parameter, argument) {
+        (None, argument) => {
+            match written_argument.map(|it| (&it.kind, it.span)) {
+                Some((Written::Structure(items), span)) if items.is_empty() => {
+                    cx.warn(
+                        Warning::GenerativeApplicationExpectsUnit,
+                        span,
+                        "A generative functor should be applied to ().",
+                    );
+                }
+                _ if argument.is_none() => {}
+                _ => {
+                    return Err(Diagnostic::error(
+                        written_functor.span,
+                        "This functor is generative: it can only be applied to ().",
+                    ));
+                }
+            }
+            check_no_fresh_types(types, &functor.result, setting, span)?;
+            (Source::Type(Substitution::default().module_type(types, &functor.result)), None)
+        }
+        (Some(_), None) => {
+            return Err(Diagnostic::error(span, "This functor is not generative: it expects a module, not ()."));
+        }
+        (Some(parameter), Some(argument)) => {
+            let given = argument.source.clone();
+            let code = argument
+                .coerce(cx, &parameter.module.ty)
+                .map_err(|it| wrong_argument(types, it, &name, parameter, span))?;
+            (result(types, module.path(), &functor, parameter, given, span)?, Some(Box::new(code)))
+        }
+    };
+    let kind = ModuleExprKind::Apply(Box::new(module.into_code(types)), argument);
+    Ok(Module { source, code: Some(ModuleExpr { kind, span }), span })
+}
+
+fn wrong_argument(types: &Types, misfit: Misfit, functor: &str, parameter: &Parameter, span: Span) -> Diagnostic {
+    let parameter = types.paths.name(parameter.ident.path());
+    misfit.diagnostic(span, &format!("The argument does not match the parameter {parameter} of {functor}:"))
+}
+
+/// What an applicative functor gives.
+fn result(
+    types: &Types,
+    path: Option<Path>,
+    functor: &Functor,
+    parameter: &Parameter,
+    argument: Source,
+    span: Span,
+) -> Result<Source> {
+    let with = |argument| Substitution::single(parameter.ident.path(), argument).module_type(types, &functor.result);
+    match (path, argument) {
+        (Some(path), Source::Path(argument)) => Ok(Source::Path(types.canonical(types.paths.apply(path, argument)))),
+        (None, Source::Path(argument)) => Ok(Source::Type(with(types.canonical_module(argument)))),
+        (_, Source::Type(ty)) => {
+            let nameless = types.paths.ident(types.paths.name(parameter.ident.path()), types.level()).path();
+            types.declare_module(nameless, ModuleDeclaration::new(ty, About::default()));
+            let avoided = Avoider::new(types, &|path| path == nameless).module_type(&with(nameless));
+            avoided.map(Source::Type).map_err(|path| {
+                let message = format!(
+                    "The result of this application needs {}, but the argument has no name.",
+                    types.paths.show(path)
+                );
+                Diagnostic::error(span, message).note("Bind the argument to a module name first.")
+            })
+        }
+    }
+}
+
+/// `F(X)` in the path of a type.
+pub fn apply_paths(cx: &mut Context, written: &ModulePath, path: Path, argument: Path, span: Span) -> Result<Path> {
+    let types = cx.types;
+    let functor = functor_of(types, &Source::Path(path)).ok_or_else(|| {
+        Diagnostic::error(span, format!("The module {written} is not a functor, so it cannot be applied."))
+    })?;
+    let Some(parameter) = &functor.parameter else {
+        return Err(Diagnostic::error(
+            span,
+            format!("The functor {written} is generative, so it cannot be applied in a type."),
+        ));
+    };
+    let fits = Inclusion::new(types, Some(&cx.uses), span).module(&Source::Path(argument), &parameter.module.ty);
+    fits.map_err(|it| wrong_argument(types, it, &written.to_string(), parameter, span))?;
+    Ok(types.paths.apply(path, argument))
+}
+
+fn check_no_fresh_types(types: &Types, ty: &ModuleType, setting: Setting, span: Span) -> Result<()> {
+    if setting.applicative && has_own_types(types, ty) {
+        let error =
+            Diagnostic::error(span, "This expression creates fresh types, which an applicative functor may not do.");
+        return Err(error.note("Make the functor or the pack generative, with a last parameter ()."));
+    }
+    Ok(())
+}
+
+fn has_own_types(types: &Types, ty: &ModuleType) -> bool {
+    if matches!(ty, ModuleType::Alias(_)) {
+        return false;
+    }
+    deep(|| match types.expand_module_type(ty) {
+        ModuleType::Signature(signature) => signature.items.iter().any(|item| match &item.kind {
+            ItemKind::Type(it) => types.public_manifest(it).is_none(),
+            ItemKind::Module(it) => has_own_types(types, &it.ty),
+            ItemKind::ModuleType(_) => true,
+            ItemKind::Extension(_) | ItemKind::Value(_) | ItemKind::Class(_) | ItemKind::ClassType(_) => false,
+        }),
+        ModuleType::Functor(functor) => has_own_types(types, &functor.result),
+        ModuleType::Named(_) | ModuleType::Alias(_) => true,
+    })
+}
+
+/// The error for asking a module for items that it cannot have.
+pub fn not_a_structure(types: &Types, module: Path, written: &ModulePath, span: Span) -> Diagnostic {
+    let mut ty = types.expand_module_type(&ModuleType::Alias(module));
+    let mut arguments = String::new();
+    while let ModuleType::Functor(functor) = ty.clone() {
+        let name = functor.parameter.as_ref().map(|it| types.paths.name(it.ident.path()));
+        arguments += &format!(" ({})", name.unwrap_or_default());
+        ty = types.expand_module_type(&functor.result);
+    }
+    let is_unit = matches!(types.paths.kind(types.canonical_module(module)), PathKind::Unit(_));
+    let message = match ty {
+        _ if !arguments.is_empty() => {
+            let what = if is_unit { "functor pack" } else { "functor" };
+            let error =
+                Diagnostic::error(span, format!("{written} is a {what}, and has no members until it is applied."));
+            return error.note(format!("Apply it first: module M = {written}{arguments}"));
+        }
+        ModuleType::Alias(missing) => {
+            format!("The module {written} stands for {}, which is missing.", types.paths.show(missing))
+        }
+        ModuleType::Named(path) if path == module => {
+            format!("The recursive module {written} is used before its signature is known.")
+        }
+        _ => format!("The module {written} is abstract, so it has no components."),
+    };
+    Diagnostic::error(span, message)
+}

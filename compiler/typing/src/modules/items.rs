@@ -1,0 +1,144 @@
+//! The items of a structure or signature as they accumulate: which names may repeat, and what is left at the end.
+
+use std::sync::Arc;
+
+use pannier_syntax::{Diagnostic, ItemKey, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::avoid::Avoider;
+use crate::Result;
+use crate::declaration::{ClassDeclaration, TypeDeclaration};
+use crate::env::Context;
+use crate::signature::{Grouping, Item, ItemKind};
+use crate::tree::VarId;
+use crate::types::{Ident, Path, Types};
+
+pub struct DeclaredClass {
+    pub ident: Ident,
+    pub variable: Option<VarId>,
+    pub declaration: Arc<ClassDeclaration>,
+    pub object: Arc<TypeDeclaration>,
+}
+
+impl DeclaredClass {
+    /// The class, if it is one, its class type and the type of its objects.
+    pub(super) fn items(&self, types: &Types, is_class: bool, grouping: Grouping) -> Vec<Item> {
+        let class = is_class.then(|| ItemKind::Class(self.declaration.clone()));
+        let kinds = class
+            .into_iter()
+            .chain([ItemKind::ClassType(self.declaration.clone()), ItemKind::Type(self.object.clone())]);
+        let groupings = [grouping].into_iter().chain(std::iter::repeat(Grouping::Implied));
+        let name = types.paths.name(self.ident.path());
+        kinds.zip(groupings).map(|(kind, grouping)| Item { name, ident: self.ident, grouping, kind }).collect()
+    }
+}
+
+impl Context<'_> {
+    pub fn bind_declared_class(&mut self, class: &DeclaredClass, is_class: bool) {
+        for item in class.items(self.types, is_class, Grouping::Alone) {
+            self.bind_item(&item, class.variable);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// Its name must be unique, unless it is a value.
+    Written,
+    /// A later item may take its name.
+    Included,
+    /// It comes from `open struct` or `:=`, and is no part of the result.
+    Local,
+}
+
+struct Entry {
+    item: Item,
+    variable: Option<VarId>,
+    origin: Origin,
+    span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Items {
+    entries: Vec<Entry>,
+    latest: FxHashMap<ItemKey, usize>,
+    /// The identifiers that the result leaves out.
+    hidden: FxHashSet<Path>,
+    hides_more_than_values: bool,
+}
+
+impl Items {
+    /// Adds an item and brings it into scope.
+    pub fn add(
+        &mut self,
+        cx: &mut Context,
+        item: Item,
+        variable: Option<VarId>,
+        origin: Origin,
+        span: Span,
+    ) -> Result<()> {
+        let is_value = matches!(item.kind, ItemKind::Value(_));
+        let hidden = match origin {
+            Origin::Local => Some(item.ident),
+            _ => match self.latest.insert(item.key(), self.entries.len()).map(|earlier| &self.entries[earlier]) {
+                Some(earlier) if earlier.origin == Origin::Written && !is_value => {
+                    let error = Diagnostic::error(span, format!("Multiple definition of the {}.", item.describe()));
+                    let error = error.label(earlier.span, "the first definition");
+                    return Err(error.note("Names must be unique in a given structure or signature."));
+                }
+                earlier => earlier.map(|it| it.item.ident),
+            },
+        };
+        self.hidden.extend(hidden.map(Ident::path));
+        self.hides_more_than_values |= hidden.is_some() && !is_value;
+        cx.bind_item(&item, variable);
+        self.entries.push(Entry { item, variable, origin, span });
+        Ok(())
+    }
+
+    pub fn add_classes(&mut self, cx: &mut Context, classes: &[DeclaredClass], is_class: bool) -> Result<()> {
+        for (position, class) in classes.iter().enumerate() {
+            for item in class.items(cx.types, is_class, Grouping::in_group(position)) {
+                let variable = class.variable.filter(|_| item.has_field());
+                self.add(cx, item, variable, Origin::Written, class.declaration.about.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The visible items, none of which names a hidden one, and the variable in each field.
+    pub fn finish(self, types: &Types) -> Result<(Vec<Item>, Vec<VarId>)> {
+        let is_hidden = |path| self.hidden.contains(&path);
+        let avoider = Avoider::new(types, &is_hidden);
+        let (mut items, mut fields) = (Vec::with_capacity(self.entries.len()), Vec::new());
+        for entry in self.entries.iter().filter(|entry| !is_hidden(entry.item.ident.path())) {
+            fields.extend(entry.variable.filter(|_| entry.item.has_field()));
+            items.push(match self.hides_more_than_values {
+                true => avoider.item(&entry.item).map_err(|path| self.cannot_hide(types, entry, path))?,
+                false => entry.item.clone(),
+            });
+        }
+        if self.hides_more_than_values {
+            items.iter().for_each(|item| types.declare_item(item));
+        }
+        Ok((items, fields))
+    }
+
+    fn cannot_hide(&self, types: &Types, user: &Entry, path: Path) -> Diagnostic {
+        let is_cause = |entry: &&Entry| types.paths.any_part(path, &mut |part| part == entry.item.ident.path());
+        let hidden = self.entries.iter().find(is_cause).unwrap_or(user);
+        let (what, user_name) = (hidden.item.describe(), user.item.describe());
+        let error = match self.latest.get(&hidden.item.key()).filter(|_| hidden.origin != Origin::Local) {
+            Some(&later) => {
+                let message =
+                    format!("This hides the included {what}, without which the {user_name} has no valid type.");
+                Diagnostic::error(self.entries[later].span, message)
+                    .label(hidden.span, "the hidden item comes from here")
+            }
+            None => {
+                Diagnostic::error(hidden.span, format!("The {what} is not exported, but the {user_name} needs it."))
+            }
+        };
+        error.label(user.item.about().span, format!("the {user_name}"))
+    }
+}

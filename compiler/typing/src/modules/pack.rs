@@ -1,0 +1,228 @@
+//! The generated unit of a pack that has parameters, is recursive or has a result signature.
+//!
+//! Members name each other and the parameters as units. The pack's type binds all of those, so that each application
+//! substitutes them. A member that the result does not show, but whose types it needs, stays as a hidden module.
+
+use pannier_syntax::ast::SignatureItem;
+use pannier_syntax::{Name, Namespace, Span, UnitPath};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::expression::Module;
+use super::inclusion::code_of_path;
+use super::recursive::shape;
+use crate::declaration::About;
+use crate::env::{Context, Substitution};
+use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, key};
+use crate::tree::{self, Linkage, ModuleExpr, ModuleExprKind, PackMember};
+use crate::types::{Level, Path, PathKind, Types};
+use crate::{Query, Result, Role};
+
+pub struct Pack<'p> {
+    /// Nothing stands for `()`.
+    pub parameters: Vec<Option<UnitPath>>,
+    pub recursive: bool,
+    /// What the result shows, in the order of initialisation. A member may be a plain namespace.
+    pub members: Vec<(Name, UnitPath)>,
+    /// Every instance unit that this pack binds, in the order of initialisation, with the face last.
+    pub instances: Vec<UnitPath>,
+    /// The unit that stands for the pack instead of its members.
+    pub face: Option<UnitPath>,
+    pub result: Option<&'p [SignatureItem]>,
+    /// Where errors that concern the whole pack are reported.
+    pub span: Span,
+}
+
+impl Pack<'_> {
+    /// Whether the unit has the pack as its one item.
+    pub(crate) fn binds_members(&self) -> bool {
+        self.recursive || !self.parameters.is_empty()
+    }
+}
+
+/// The code of the pack's unit, and its items.
+pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<Item>)> {
+    let (types, span, name) = (cx.types, pack.span, cx.unit.path.name());
+    let mut binder =
+        Binder { types, unit: cx.unit.path, pack, bound: Substitution::default(), shown: FxHashSet::default() };
+    let (code, items) = match (pack.result, pack.face) {
+        (None, None) if pack.binds_members() => binder.members(cx),
+        (result, face) => {
+            let whole = match face {
+                Some(face) => Module::named(types.paths.unit(face), span),
+                None => aliases(types, pack),
+            };
+            let wanted = match result {
+                Some(written) => ModuleType::signature(super::signature(cx, written)?),
+                None => whole.path().and_then(|face| types.module(face)).map_or_else(|| whole.ty(cx), |it| it.ty),
+            };
+            let code = match result {
+                Some(_) => whole.seal(cx, &wanted, &format!("The pack {name} does not match its result signature:"))?,
+                None => whole.into_code(types),
+            };
+            (code, if let ModuleType::Signature(it) = wanted { it.items.clone() } else { Vec::new() })
+        }
+    };
+    if !pack.binds_members() {
+        return Ok((code, items));
+    }
+    let ty = binder.close(items);
+    let has_code = |unit: &&UnitPath| types.form(**unit).is_some_and(|form| form.role != Role::Alone);
+    let member = |&unit: &UnitPath| {
+        let shape = pack.recursive.then(|| member_shape(types, unit)).flatten();
+        PackMember { name: unit.name(), unit, shape }
+    };
+    let members = pack.instances.iter().filter(has_code).map(member).collect();
+    let body = tree::Pack { parameters: pack.parameters.clone(), recursive: pack.recursive, members, result: code };
+    let variable = cx.variable(name, span);
+    let binding = tree::Item::Module(Some(variable), ModuleExpr { kind: ModuleExprKind::Pack(Box::new(body)), span });
+    let item = module_item(types, name, ModuleDeclaration::new(ty, About::at(span)));
+    Ok((ModuleExpr { kind: ModuleExprKind::Structure(vec![binding], vec![variable]), span }, vec![item]))
+}
+
+fn member_shape(types: &Types, unit: UnitPath) -> Option<tree::Shape> {
+    let shape = shape(types, &ModuleType::Alias(types.paths.unit(unit)))?;
+    Some(if types.form(unit)?.single { tree::Shape::Module(vec![shape]) } else { shape })
+}
+
+fn module_item(types: &Types, name: Name, module: ModuleDeclaration) -> Item {
+    let item = Item::new(name, types.paths.ident(name, Level::OUTERMOST), ItemKind::Module(module));
+    types.declare_item(&item);
+    item
+}
+
+/// A structure with an alias for each member.
+fn aliases(types: &Types, pack: &Pack) -> Module {
+    let alias = |&(name, unit): &(Name, UnitPath)| {
+        let ty = ModuleType::Alias(types.paths.unit(unit));
+        module_item(types, name, ModuleDeclaration { ty, present: false, about: About::default() })
+    };
+    let ty = ModuleType::signature(pack.members.iter().map(alias).collect());
+    Module::new(ModuleExprKind::Structure(Vec::new(), Vec::new()), ty, pack.span)
+}
+
+struct Binder<'b> {
+    types: &'b Types<'b>,
+    unit: UnitPath,
+    pack: &'b Pack<'b>,
+    /// From each unit that the pack binds to its path in the pack's type.
+    bound: Substitution,
+    shown: FxHashSet<UnitPath>,
+}
+
+impl Binder<'_> {
+    fn type_of(&self, unit: UnitPath) -> ModuleType {
+        self.types.module(self.types.paths.unit(unit)).map_or_else(|| ModuleType::signature(Vec::new()), |it| it.ty)
+    }
+
+    /// A structure of all the members, in terms of units.
+    fn members(&mut self, cx: &mut Context) -> (ModuleExpr, Vec<Item>) {
+        let (code, mut items) = self.structure(cx, &self.pack.members, None);
+        if self.pack.recursive {
+            items.iter_mut().enumerate().for_each(|(position, item)| item.grouping = Grouping::in_group(position));
+        }
+        (code, items)
+    }
+
+    fn structure(
+        &mut self,
+        cx: &mut Context,
+        members: &[(Name, UnitPath)],
+        parent: Option<Path>,
+    ) -> (ModuleExpr, Vec<Item>) {
+        let (types, span) = (self.types, self.pack.span);
+        let (mut bindings, mut fields, mut items) = (Vec::new(), Vec::new(), Vec::new());
+        for &(name, unit) in members {
+            let ident = types.paths.ident(name, Level::OUTERMOST);
+            let path = parent.map_or(ident.path(), |parent| types.paths.dot(parent, name));
+            self.bound.add(types.paths.unit(unit), path);
+            self.shown.insert(unit);
+            let (code, ty) = match self.namespace(unit) {
+                Some(inner) => {
+                    let (code, items) = self.structure(cx, &inner, Some(path));
+                    (code, ModuleType::signature(items))
+                }
+                None => (code_of_path(types, types.paths.unit(unit), span), self.type_of(unit)),
+            };
+            let variable = cx.variable(name, span);
+            bindings.push(tree::Item::Module(Some(variable), code));
+            fields.push(variable);
+            items.push(Item::new(name, ident, ItemKind::Module(ModuleDeclaration::new(ty, About::default()))));
+        }
+        (ModuleExpr { kind: ModuleExprKind::Structure(bindings, fields), span }, items)
+    }
+
+    /// The members of a plain namespace, in the order of initialisation.
+    fn namespace(&self, unit: UnitPath) -> Option<Vec<(Name, UnitPath)>> {
+        let types = self.types;
+        types.form(unit).filter(|form| form.linkage == Linkage::Static)?;
+        let target = |name| {
+            let ItemKind::Module(module) =
+                &types.component(types.paths.unit(unit), key(Namespace::Module, name))?.kind.clone()
+            else {
+                return None;
+            };
+            let ModuleType::Alias(path) = module.ty else { return None };
+            if let PathKind::Unit(member) = types.paths.kind(path) { Some((name, member)) } else { None }
+        };
+        let mut members: Vec<_> =
+            types.definitions.imports.read(unit, Query::Whole)?.keys().filter_map(|key| target(key.name)).collect();
+        members.sort_by_cached_key(|&(_, member)| {
+            self.pack.instances.iter().position(|it| *it == member || it.is_inside(member))
+        });
+        Some(members)
+    }
+
+    /// The type of the pack whose result has these items.
+    fn close(mut self, mut items: Vec<Item>) -> ModuleType {
+        let (types, pack) = (self.types, self.pack);
+        let mut hidden = self.hidden(&items);
+        hidden.append(&mut items);
+        let parameter = |unit: &Option<UnitPath>| {
+            let unit = (*unit)?;
+            let ident = types.paths.ident(unit.name(), Level::OUTERMOST);
+            self.bound.add(types.paths.unit(unit), ident.path());
+            Some(Parameter { ident, module: ModuleDeclaration::new(self.type_of(unit), About::default()) })
+        };
+        let parameters: Vec<_> = pack.parameters.iter().map(parameter).collect();
+        let ty = parameters
+            .into_iter()
+            .rev()
+            .fold(ModuleType::signature(hidden), |result, it| ModuleType::functor(it, result));
+        self.bound.capturing_module_type(types, &ty)
+    }
+
+    /// A module for each member that is not shown but that the items need, directly or not.
+    fn hidden(&mut self, items: &[Item]) -> Vec<Item> {
+        let (types, pack) = (self.types, self.pack);
+        let candidates: FxHashSet<UnitPath> =
+            pack.instances.iter().copied().filter(|it| !self.shown.contains(it)).collect();
+        let mut needed = FxHashMap::default();
+        let mut pending = if candidates.is_empty() { Vec::new() } else { vec![ModuleType::signature(items.to_vec())] };
+        while let Some(ty) = pending.pop() {
+            ty.mentions(types, &mut |path| {
+                types.paths.any_part(path, &mut |part| {
+                    if let PathKind::Unit(unit) = types.paths.kind(part)
+                        && candidates.contains(&unit)
+                        && !needed.contains_key(&unit)
+                    {
+                        needed.insert(unit, self.type_of(unit));
+                        pending.push(self.type_of(unit));
+                    }
+                    false
+                })
+            });
+        }
+        let prefix = format!("{}.", self.unit.as_str());
+        let hide = |unit: &UnitPath| {
+            let module = ModuleDeclaration { ty: needed.remove(unit)?, present: false, about: About::default() };
+            let item = module_item(
+                types,
+                Name::from(&format!("{}#", unit.as_str().strip_prefix(&prefix).unwrap_or(&unit.name()))),
+                module,
+            );
+            self.bound.add(types.paths.unit(*unit), item.ident.path());
+            Some(item)
+        };
+        pack.instances.iter().filter_map(hide).collect()
+    }
+}

@@ -1,0 +1,305 @@
+//! Recursive modules. Their signatures are translated against approximations of themselves, and each body is compared
+//! with its signature after the group has been unrolled, so that what the bodies define is known.
+
+use std::sync::Arc;
+
+use pannier_syntax::ast::{
+    self, Attributes, ModuleExprKind as Written, ModuleName, ModuleTypeKind, SignatureItem, SignatureItemKind,
+};
+use pannier_syntax::{Diagnostic, Name, Span, deep};
+
+use super::constraint::{Target, remove};
+use super::expression::{Module, Setting, module_expr, parameter};
+use super::items::{Items, Origin};
+use super::open::own_items;
+use super::signature::{module_item, module_type};
+use super::strengthen::strengthen;
+use crate::declaration::{About, ClassBody, ClassDeclaration};
+use crate::env::{Context, Substitution};
+use crate::modules::DeclaredClass;
+use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType};
+use crate::tree::{self, ModuleExpr, RecursiveModule, Shape};
+use crate::types::{Ident, Kind, Level, Path, Predefined, Types};
+use crate::{Result, declare};
+
+/// A module type with only its types, which are abstract, and the modules and module types that hold them.
+fn approximate(cx: &mut Context, written: &ast::ModuleType) -> Result<ModuleType> {
+    deep(|| match &written.kind {
+        ModuleTypeKind::Signature(items) => approximate_signature(cx, items),
+        ModuleTypeKind::Functor(written, result) => {
+            cx.scoped(|cx| Ok(ModuleType::functor(parameter(cx, written, approximate)?, approximate(cx, result)?)))
+        }
+        ModuleTypeKind::With(body, constraints) => {
+            let mut items = own_items(cx.types, &approximate(cx, body)?, body.span)?;
+            for constraint in constraints.iter().filter(|it| it.destructive) {
+                Target::new(constraint, written.span).edit(cx.types, &mut items, |items, position| {
+                    remove(items, position);
+                    Ok(None)
+                })?;
+            }
+            Ok(ModuleType::signature(items))
+        }
+        _ => module_type(cx, written),
+    })
+}
+
+fn approximate_signature(cx: &mut Context, written: &[SignatureItem]) -> Result<ModuleType> {
+    let mut items = Items::default();
+    cx.scoped(|cx| written.iter().try_for_each(|item| approximate_item(cx, item, &mut items)))?;
+    Ok(ModuleType::signature(items.finish(cx.types)?.0))
+}
+
+fn approximate_item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<()> {
+    let types = cx.types;
+    let ident = |name| types.paths.ident(name, types.level());
+    let declared: Vec<Item> = match &written.kind {
+        SignatureItemKind::Types(group) => {
+            let kind = |it: &ast::TypeDeclaration| {
+                ItemKind::Type(Arc::new(declare::abstract_type(types, it.parameters.len(), it.span)))
+            };
+            group.declarations.iter().map(|it| Item::new(it.name.name, ident(it.name.name), kind(it))).collect()
+        }
+        SignatureItemKind::RecursiveModules(group) => {
+            let named = group.iter().filter_map(|it| Some((it.name.name?, &it.ty)));
+            let module = |(name, ty)| {
+                Ok(Item::new(
+                    name,
+                    ident(name),
+                    ItemKind::Module(ModuleDeclaration::new(approximate(cx, ty)?, About::default())),
+                ))
+            };
+            named.map(module).collect::<Result<_>>()?
+        }
+        SignatureItemKind::Classes(group) | SignatureItemKind::ClassTypes(group) => {
+            let class = |it: &ast::ClassDeclaration<ast::ClassType>| {
+                let (ident, object) =
+                    (ident(it.name.name), declare::abstract_type(types, it.parameters.len(), it.span));
+                let declaration = ClassDeclaration {
+                    parameters: object.parameters.clone(),
+                    variance: object.variance.clone(),
+                    arguments: Vec::new(),
+                    body: types.at_level(Level::GENERIC, || ClassBody::empty(types)),
+                    object: ident.path(),
+                    is_virtual: it.is_virtual,
+                    about: About::at(it.span),
+                };
+                DeclaredClass { ident, variable: None, declaration: Arc::new(declaration), object: Arc::new(object) }
+            };
+            return items.add_classes(cx, &group.iter().map(class).collect::<Vec<_>>(), false);
+        }
+        _ => return module_item(cx, written, items, approximate),
+    };
+    declared.into_iter().try_for_each(|item| items.add(cx, item, None, Origin::Included, written.span))
+}
+
+/// Declares the modules at `roots`. `translate` gives the type of one by its position, approximately or exactly.
+fn settle(
+    cx: &mut Context,
+    roots: &[(Path, About)],
+    mut translate: impl FnMut(&mut Context, usize, bool) -> Result<ModuleType>,
+) -> Result<Vec<ModuleDeclaration>> {
+    let types = cx.types;
+    for (root, _) in roots {
+        // Look-up knows this type as that of a module that cannot be used yet.
+        types.declare_module(*root, ModuleDeclaration::new(ModuleType::Named(*root), About::default()));
+        types.set_aliasable(*root, false);
+    }
+    let mut round = |cx: &mut Context, exact| {
+        let declare = |(position, (_, about)): (usize, &(Path, About))| {
+            Ok(ModuleDeclaration::new(translate(cx, position, exact)?, about.clone()))
+        };
+        let modules = roots.iter().enumerate().map(declare).collect::<Result<Vec<_>>>()?;
+        roots.iter().zip(&modules).for_each(|((root, _), module)| types.declare_module(*root, module.clone()));
+        let mut declared = Vec::new();
+        roots.iter().for_each(|(root, about)| collect_types(types, *root, about.span, &mut declared));
+        let in_group = |path| types.paths.any_part(path, &mut |part| roots.iter().any(|it| it.0 == part));
+        declare::check_abbreviations(types, &declared, &in_group).map(|()| modules)
+    };
+    cx.quietly(|cx| round(cx, false).and_then(|_| round(cx, true)))?;
+    round(cx, true)
+}
+
+fn collect_types(types: &Types, module: Path, span: Span, found: &mut Vec<(Path, Span)>) {
+    let Some(ty) = types.module(module).map(|it| it.ty).filter(|it| !matches!(it, ModuleType::Alias(_))) else {
+        return;
+    };
+    let ModuleType::Signature(signature) = types.expand_module_type(&ty) else { return };
+    for item in &signature.items {
+        match item.kind {
+            ItemKind::Type(_) => found.push((types.paths.dot(module, item.name), span)),
+            ItemKind::Module(_) => deep(|| collect_types(types, types.paths.dot(module, item.name), span, found)),
+            _ => {}
+        }
+    }
+}
+
+/// The interfaces of a recursive pack's members, whose units are at `roots`. `prepare` sets the scope up for one.
+pub fn recursive_signatures(
+    cx: &mut Context,
+    members: &[(Path, &[SignatureItem])],
+    prepare: impl Fn(&mut Context, usize) -> Result<()>,
+) -> Result<Vec<ModuleType>> {
+    let roots: Vec<_> = members
+        .iter()
+        .map(|(root, items)| (*root, About::at(items.first().map(|it| it.span).unwrap_or_default())))
+        .collect();
+    let modules = settle(cx, &roots, |cx, position, exact| {
+        cx.scoped(|cx| {
+            prepare(cx, position)?;
+            let items = members[position].1;
+            if exact {
+                super::signature(cx, items).map(ModuleType::signature)
+            } else {
+                approximate_signature(cx, items)
+            }
+        })
+    })?;
+    Ok(modules.into_iter().map(|it| it.ty).collect())
+}
+
+struct Head<'h> {
+    name: ModuleName,
+    ty: &'h ast::ModuleType,
+    attributes: &'h Attributes,
+    span: Span,
+}
+
+/// Declares and binds a group. An item without a name is called `_`.
+fn group(cx: &mut Context, heads: &[Head]) -> Result<Vec<Item>> {
+    let types = cx.types;
+    let scope = types.open_scope();
+    let names = heads.iter().map(|it| it.name.name.unwrap_or_else(|| Name::from("_")));
+    let idents: Vec<(Name, Ident)> = names.map(|name| (name, types.paths.ident(name, scope))).collect();
+    idents.iter().for_each(|&(name, ident)| cx.bind_module(name, ident, None));
+    let roots: Vec<_> =
+        idents.iter().zip(heads).map(|(it, head)| (it.1.path(), About::of(head.span, head.attributes))).collect();
+    let modules = settle(cx, &roots, |cx, position, exact| {
+        let head = &heads[position];
+        cx.with_attributes(
+            head.attributes,
+            |cx| if exact { module_type(cx, head.ty) } else { approximate(cx, head.ty) },
+        )
+    })?;
+    let item = |(position, ((name, ident), module))| Item {
+        name,
+        ident,
+        grouping: Grouping::in_group(position),
+        kind: ItemKind::Module(module),
+    };
+    Ok(idents.into_iter().zip(modules).enumerate().map(item).collect())
+}
+
+/// `module rec` in a signature.
+pub(super) fn declarations(cx: &mut Context, written: &[ast::ModuleDeclaration]) -> Result<Vec<Item>> {
+    let heads: Vec<_> = written
+        .iter()
+        .map(|it| Head { name: it.name, ty: &it.ty, attributes: &it.attributes, span: it.span })
+        .collect();
+    let mut items = group(cx, &heads)?;
+    items.iter().for_each(|item| cx.types.set_aliasable(item.ident.path(), true));
+    items.retain(|item| item.name != "_");
+    Ok(items)
+}
+
+/// `module rec` in a structure.
+pub(super) fn modules(
+    cx: &mut Context,
+    written: &[ast::ModuleBinding],
+    items: &mut Items,
+    setting: Setting,
+) -> Result<tree::Item> {
+    let types = cx.types;
+    let (mut heads, mut bodies) = (Vec::new(), Vec::new());
+    for it in written {
+        let Written::Constraint(body, ty) = &it.body.kind else {
+            return Err(Diagnostic::error(it.body.span, "Recursive modules require an explicit module type."));
+        };
+        heads.push(Head { name: it.name, ty, attributes: &it.attributes, span: it.span });
+        bodies.push(&**body);
+    }
+    let declared = group(cx, &heads)?;
+    let variables: Vec<_> =
+        declared.iter().zip(written).map(|(item, it)| cx.variable(item.name, it.name.span)).collect();
+    declared.iter().zip(&variables).for_each(|(item, &variable)| types.place_module(item.ident, variable));
+    let mut members = Vec::new();
+    for ((item, head), body) in declared.iter().zip(&heads).zip(bodies) {
+        let root = item.ident.path();
+        let module =
+            cx.with_attributes(head.attributes, |cx| module_expr(cx, body, Setting { anchor: Some(root), ..setting }))?;
+        members.extend(types.module(root).map(|it| Member { root, module, declared: it.ty }));
+    }
+    let shapes: Vec<_> = members.iter().map(|it| shape(types, &it.declared)).collect();
+    let sealed = seal(cx, members, "Signature mismatch:")?;
+    for (item, &variable) in declared.into_iter().zip(&variables).filter(|it| it.0.name != "_") {
+        types.set_aliasable(item.ident.path(), true);
+        let span = item.about().span;
+        items.add(cx, item, Some(variable), Origin::Written, span)?;
+    }
+    let all = variables.into_iter().zip(shapes).zip(sealed);
+    Ok(tree::Item::RecursiveModules(
+        all.map(|((variable, shape), module)| RecursiveModule { variable, shape, span: module.span, module }).collect(),
+    ))
+}
+
+struct Member {
+    root: Path,
+    module: Module,
+    declared: ModuleType,
+}
+
+/// Checks the body of one member of a recursive pack, which sees the others only through their interfaces.
+pub fn seal_recursive_member(
+    cx: &Context,
+    root: Path,
+    module: Module,
+    declared: ModuleType,
+    headline: &str,
+) -> Result<ModuleExpr> {
+    Ok(seal(cx, vec![Member { root, module, declared }], headline)?.remove(0))
+}
+
+/// Each round names the bodies afresh, with their references to the group turned into the previous round's names. A
+/// type can pass through every member once, so there are as many rounds as members.
+fn seal(cx: &Context, members: Vec<Member>, headline: &str) -> Result<Vec<ModuleExpr>> {
+    let types = cx.types;
+    let actual: Vec<ModuleType> = members.iter().map(|it| it.module.ty(cx)).collect();
+    let mut names: Vec<Path> = members.iter().map(|it| it.root).collect();
+    let renaming =
+        |names: &[Path]| members.iter().map(|it| it.root).zip(names.iter().copied()).collect::<Substitution>();
+    let known_as = |renaming: &Substitution, ty, name| strengthen(types, &renaming.module_type(types, ty), name, false);
+    for round in 0..members.len() {
+        let previous = renaming(&names);
+        for (name, ty) in names.iter_mut().zip(&actual) {
+            let ty = if round == 0 { ty.clone() } else { known_as(&previous, ty, *name) };
+            *name = types.paths.ident(types.paths.name(*name), types.paths.scope(*name)).path();
+            types.declare_module(*name, ModuleDeclaration::new(ty, About::default()));
+        }
+    }
+    let last = renaming(&names);
+    let check = |((member, actual), name): ((Member, _), Path)| {
+        member.module.with_type(types, known_as(&last, actual, name)).seal(
+            cx,
+            &last.module_type(types, &member.declared),
+            headline,
+        )
+    };
+    members.into_iter().zip(&actual).zip(names).map(check).collect()
+}
+
+/// What can stand in for a module of this type until it is initialised, if anything can.
+pub(super) fn shape(types: &Types, ty: &ModuleType) -> Option<Shape> {
+    let ModuleType::Signature(signature) = types.expand_module_type(ty) else { return None };
+    let field = |item: &Item| match &item.kind {
+        ItemKind::Value(value) => match types.head(value.ty) {
+            Kind::Arrow(_) => Some(Shape::Function),
+            Kind::Named(path, _) if path == Predefined::Lazy.path() => Some(Shape::Lazy),
+            _ => None,
+        },
+        // Code reaches an alias's target directly, so the field is never read.
+        ItemKind::Module(ModuleDeclaration { ty: ModuleType::Alias(_), .. }) => Some(Shape::Module(Vec::new())),
+        ItemKind::Module(module) => deep(|| shape(types, &module.ty)),
+        ItemKind::Class(_) => Some(Shape::Class),
+        _ => None,
+    };
+    signature.fields().map(field).collect::<Option<_>>().map(Shape::Module)
+}

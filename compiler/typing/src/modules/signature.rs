@@ -1,0 +1,173 @@
+//! Signatures and module types.
+
+use pannier_syntax::ast::{self, ModuleTypeKind, SignatureItem, SignatureItemKind as Written};
+use pannier_syntax::{Diagnostic, deep};
+
+use super::expression::{Setting, alias, is_aliasable, module_expr, parameter};
+use super::items::{Items, Origin};
+use super::open::{open_named, own_items};
+use super::strengthen::type_of_path;
+use super::{constraint, recursive};
+use crate::declaration::About;
+use crate::env::{Context, Subject};
+use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType, ModuleTypeDeclaration};
+use crate::types::PathKind;
+use crate::{Result, classes, declare};
+
+/// Translates a module type, exactly or approximately.
+pub(super) type Translate = fn(&mut Context, &ast::ModuleType) -> Result<ModuleType>;
+
+pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result<ModuleType> {
+    let translate = |cx: &mut Context| match &written.kind {
+        ModuleTypeKind::Named(name) => Ok(ModuleType::Named(cx.module_type_named(name)?)),
+        ModuleTypeKind::Signature(items) => Ok(ModuleType::signature(signature(cx, items)?)),
+        ModuleTypeKind::Functor(written, result) => cx.scoped(|cx| {
+            let parameter = parameter(cx, written, module_type)?;
+            if let Some(it) = &parameter {
+                cx.watch(
+                    Subject::Parameter { of_type: true },
+                    cx.types.paths.name(it.ident.path()),
+                    it.module.about.span,
+                );
+            }
+            Ok(ModuleType::functor(parameter, module_type(cx, result)?))
+        }),
+        ModuleTypeKind::With(body, constraints) => {
+            let mut items = own_items(cx.types, &module_type(cx, body)?, body.span)?;
+            for constraint in constraints {
+                constraint::apply(cx, &mut items, constraint, written.span)?;
+            }
+            Ok(ModuleType::signature(items))
+        }
+        ModuleTypeKind::TypeOf(module) => type_of(cx, module),
+        ModuleTypeKind::Alias(path) => Ok(ModuleType::Alias(cx.module(path)?)),
+        ModuleTypeKind::Extension(extension) => Err(declare::unsupported_extension(extension)),
+    };
+    deep(|| cx.with_attributes(&written.attributes, translate))
+}
+
+/// `module type of M`. Its types equal those of `M` only if the name is an alias.
+fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
+    let types = cx.types;
+    let module = module_expr(cx, written, Setting::default())?;
+    let ty = match module.path() {
+        Some(path) => {
+            let is_wrapped = cx.options.wrapped && matches!(types.paths.kind(path), PathKind::Unit(_));
+            match types.module(path).map(|it| it.ty) {
+                Some(declared) if !is_wrapped && !matches!(declared, ModuleType::Alias(_)) => declared,
+                _ => type_of_path(types, path, false),
+            }
+        }
+        None => module.ty(cx),
+    };
+    if ty.any_item(&mut |item| item.has_weak_variable(types)) {
+        return Err(Diagnostic::error(
+            written.span,
+            "The type of this module has type variables that cannot be generalized.",
+        ));
+    }
+    Ok(ty)
+}
+
+pub fn signature(cx: &mut Context, written: &[SignatureItem]) -> Result<Vec<Item>> {
+    let (mut items, warnings) = (Items::default(), cx.warnings);
+    let checked = cx.scoped(|cx| written.iter().try_for_each(|it| item(cx, it, &mut items)));
+    cx.warnings = warnings;
+    checked?;
+    Ok(items.finish(cx.types)?.0)
+}
+
+fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<()> {
+    let (declared, origin) = match &written.kind {
+        Written::Value(value) => (vec![declare::value(cx, value)?], Origin::Written),
+        Written::Types(group) => (declare::type_group(cx, &group.declarations, group.recursive)?, Origin::Written),
+        Written::TypeSubstitutions(group) => {
+            let is_plain = |it: &&ast::TypeDeclaration| it.manifest.is_some() && !it.private;
+            if let Some(other) = group.iter().find(|it| !is_plain(it)) {
+                return Err(Diagnostic::error(other.span, "Only an abbreviation can be substituted with :=."));
+            }
+            (declare::type_group(cx, group, false)?, Origin::Local)
+        }
+        Written::TypeExtension(extension) => {
+            let declared =
+                cx.with_attributes(&extension.attributes, |cx| declare::type_extension(cx, extension, false))?;
+            (declared.into_iter().map(|it| it.item).collect(), Origin::Written)
+        }
+        Written::Exception(exception) => (vec![declare::exception(cx, exception)?.item], Origin::Written),
+        Written::RecursiveModules(group) => (recursive::declarations(cx, group)?, Origin::Written),
+        Written::Classes(group) => {
+            let classes = classes::descriptions(cx, group)?;
+            return items.add_classes(cx, &classes, true);
+        }
+        Written::ClassTypes(group) => {
+            let classes = classes::class_types(cx, group)?;
+            return items.add_classes(cx, &classes, false);
+        }
+        Written::Attribute(attribute) => {
+            cx.warnings.apply_attributes(std::slice::from_ref(attribute), &mut cx.diagnostics);
+            return Ok(());
+        }
+        Written::Extension(extension) => return Err(declare::unsupported_extension(extension)),
+        _ => return module_item(cx, written, items, module_type),
+    };
+    declared.into_iter().try_for_each(|item| {
+        let span = item.about().span;
+        items.add(cx, item, None, origin, span)
+    })
+}
+
+/// Adds an item that is made of module types and paths, and ignores any other.
+pub(super) fn module_item(
+    cx: &mut Context,
+    written: &SignatureItem,
+    items: &mut Items,
+    translate: Translate,
+) -> Result<()> {
+    let (types, span) = (cx.types, written.span);
+    let module =
+        |name, declaration| Item::new(name, types.paths.ident(name, types.open_scope()), ItemKind::Module(declaration));
+    let (declared, origin) = match &written.kind {
+        Written::Module(it) => {
+            let about = About::of(it.span, &it.attributes);
+            let declaration = match cx.with_attributes(&it.attributes, |cx| translate(cx, &it.ty))? {
+                ModuleType::Alias(target) if is_aliasable(cx, target) => alias(cx, target, about),
+                ModuleType::Alias(target) => {
+                    let message = format!(
+                        "{} is a parameter or a recursive module, so it cannot be aliased.",
+                        types.paths.show(target)
+                    );
+                    return Err(Diagnostic::error(it.span, message));
+                }
+                ty => ModuleDeclaration::new(ty, about),
+            };
+            (it.name.name.map(|name| module(name, declaration)).into_iter().collect(), Origin::Written)
+        }
+        Written::ModuleSubstitution(name, target) => {
+            let declaration = ModuleDeclaration::new(ModuleType::Alias(cx.module(target)?), About::at(span));
+            (vec![module(name.name, declaration)], Origin::Local)
+        }
+        Written::ModuleType(it) => (vec![module_type_item(cx, it, translate)?], Origin::Written),
+        Written::ModuleTypeSubstitution(it) => (vec![module_type_item(cx, it, translate)?], Origin::Local),
+        Written::Open(open) => {
+            return cx.with_attributes(&open.attributes, |cx| open_named(cx, &open.module, open.overriding, open.span));
+        }
+        Written::Include(ty, attributes) => {
+            (own_items(types, &cx.with_attributes(attributes, |cx| translate(cx, ty))?, ty.span)?, Origin::Included)
+        }
+        _ => return Ok(()),
+    };
+    declared.into_iter().try_for_each(|item| items.add(cx, item, None, origin, span))
+}
+
+pub(super) fn module_type_item(
+    cx: &mut Context,
+    written: &ast::ModuleTypeDeclaration,
+    translate: Translate,
+) -> Result<Item> {
+    let definition = cx.with_attributes(&written.attributes, |cx| {
+        written.definition.as_ref().map(|it| translate(cx, it)).transpose()
+    })?;
+    let declaration = ModuleTypeDeclaration { definition, about: About::of(written.span, &written.attributes) };
+    let ident = cx.types.paths.ident(written.name.name, cx.types.open_scope());
+    Ok(Item::new(written.name.name, ident, ItemKind::ModuleType(declaration)))
+}

@@ -1,0 +1,222 @@
+//! Structures, and the definitions that an expression can make locally.
+
+use pannier_syntax::ast::{self, Attributes, ModuleName, StructureItem, StructureItemKind as Written};
+use pannier_syntax::{Diagnostic, Name, Span};
+
+use super::expression::{Setting, alias, is_aliasable, module_expr};
+use super::items::{Items, Origin};
+use super::{open, recursive, signature, strengthen};
+use crate::declaration::{About, Constructor, Definition, TypeDeclaration};
+use crate::declare::{self, DeclaredExtension, TypeVariables};
+use crate::env::{Context, Subject};
+use crate::signature::{Item, ItemKind, ModuleDeclaration};
+use crate::tree::{self, ModuleExpr, ModuleExprKind};
+use crate::types::Level;
+use crate::{Result, classes, infer};
+
+/// The code of a structure, and the items that it exports.
+pub fn structure(cx: &mut Context, written: &[StructureItem], setting: Setting) -> Result<(ModuleExprKind, Vec<Item>)> {
+    let mut builder = Builder::new(setting);
+    let warnings = cx.warnings;
+    let checked = declare::with_type_variables(cx, |cx| {
+        cx.scoped(|cx| written.iter().try_for_each(|item| builder.item(cx, item)))
+    });
+    cx.warnings = warnings;
+    checked?;
+    let (items, fields) = builder.items.finish(cx.types)?;
+    Ok((ModuleExprKind::Structure(builder.code, fields), items))
+}
+
+pub fn local_module(cx: &mut Context, name: ModuleName, body: &ast::ModuleExpr) -> Result<tree::Item> {
+    let mut builder = Builder::new(Setting::default());
+    builder.module(cx, name, body, &Attributes::default(), name.span)?;
+    let nothing = ModuleExpr { kind: ModuleExprKind::Structure(Vec::new(), Vec::new()), span: body.span };
+    Ok(builder.code.pop().unwrap_or(tree::Item::Module(None, nothing)))
+}
+
+pub fn local_exception(cx: &mut Context, written: &ast::ExtensionConstructor) -> Result<tree::Item> {
+    let declared = declare::exception(cx, written)?;
+    Builder::new(Setting::default()).extension(cx, declared)
+}
+
+struct Builder {
+    setting: Setting,
+    items: Items,
+    code: Vec<tree::Item>,
+}
+
+impl Builder {
+    fn new(setting: Setting) -> Self {
+        Self { setting, items: Items::default(), code: Vec::new() }
+    }
+
+    fn item(&mut self, cx: &mut Context, written: &StructureItem) -> Result<()> {
+        let span = written.span;
+        // They belong to the item's outermost `let`, which is one level in.
+        cx.type_variables = TypeVariables::at(Level(cx.types.level().0 + 1));
+        let code = match &written.kind {
+            Written::Eval(expression, attributes) => {
+                tree::Item::Evaluate(cx.with_attributes(attributes, |cx| infer::toplevel_expression(cx, expression))?)
+            }
+            Written::Let(bindings) => self.values(cx, bindings)?,
+            Written::External(value) => return self.external(cx, value),
+            Written::Types(group) => return self.types(cx, group),
+            Written::TypeExtension(extension) => {
+                for declared in
+                    cx.with_attributes(&extension.attributes, |cx| declare::type_extension(cx, extension, true))?
+                {
+                    let code = self.extension(cx, declared)?;
+                    self.code.push(code);
+                }
+                return Ok(());
+            }
+            Written::Exception(exception) => {
+                let declared = declare::exception(cx, exception)?;
+                self.extension(cx, declared)?
+            }
+            Written::Module(it) => {
+                return cx
+                    .with_attributes(&it.attributes, |cx| self.module(cx, it.name, &it.body, &it.attributes, it.span));
+            }
+            Written::RecursiveModules(group) => recursive::modules(cx, group, &mut self.items, self.setting)?,
+            Written::ModuleType(declaration) => {
+                let item = signature::module_type_item(cx, declaration, signature::module_type)?;
+                return self.items.add(cx, item, None, Origin::Written, declaration.span);
+            }
+            Written::Open(open) => {
+                self.code.extend(open::open(cx, open, &mut self.items, self.setting)?);
+                return Ok(());
+            }
+            Written::Include(module, attributes) => cx.with_attributes(attributes, |cx| {
+                open::include(cx, module, &mut self.items, Origin::Included, self.setting, span)
+            })?,
+            Written::Classes(group) => {
+                let (code, classes) = classes::declarations(cx, group)?;
+                self.items.add_classes(cx, &classes, true)?;
+                code
+            }
+            Written::ClassTypes(group) => {
+                let classes = classes::class_types(cx, group)?;
+                return self.items.add_classes(cx, &classes, false);
+            }
+            Written::Attribute(attribute) => {
+                cx.warnings.apply_attributes(std::slice::from_ref(attribute), &mut cx.diagnostics);
+                return Ok(());
+            }
+            Written::Extension(extension) => return Err(declare::unsupported_extension(extension)),
+        };
+        self.code.push(code);
+        Ok(())
+    }
+
+    fn values(&mut self, cx: &mut Context, written: &ast::Bindings) -> Result<tree::Item> {
+        let (bindings, values) = infer::structure_bindings(cx, written)?;
+        if written.recursive {
+            cx.uses.close_group(values.iter().map(|it| it.declaration.about.span));
+        }
+        for value in values {
+            let span = value.declaration.about.span;
+            let binding = written.bindings.partition_point(|it| it.span.end < span.end);
+            let attributes = written.bindings.get(binding).map_or(&[][..], |it| &it.attributes);
+            cx.watch_under(attributes, Subject::Value, value.name, span);
+            let ident = cx.types.paths.ident(value.name, cx.types.level());
+            let item = Item::new(value.name, ident, ItemKind::Value(value.declaration));
+            self.items.add(cx, item, Some(value.variable), Origin::Written, span)?;
+        }
+        Ok(tree::Item::Values(bindings))
+    }
+
+    fn external(&mut self, cx: &mut Context, written: &ast::ValueDeclaration) -> Result<()> {
+        if written.primitive.is_empty() {
+            return Err(Diagnostic::error(written.span, "Value declarations are only allowed in signatures."));
+        }
+        let item = declare::value(cx, written)?;
+        cx.watch_under(&written.attributes, Subject::Value, item.name, written.span);
+        self.items.add(cx, item, None, Origin::Written, written.span)
+    }
+
+    fn types(&mut self, cx: &mut Context, group: &ast::TypeDeclarations) -> Result<()> {
+        let types = cx.types;
+        let mut written = group.declarations.iter().peekable();
+        for mut item in declare::type_group(cx, &group.declarations, group.recursive)? {
+            if let ItemKind::Type(declaration) = &mut item.kind
+                && let Some(written) = written.next_if(|it| it.name.name == item.name)
+            {
+                cx.watch_under(&written.attributes, Subject::Type, item.name, written.span);
+                cx.with_attributes(&written.attributes, |cx| watch_parts(cx, declaration));
+                // Inside a recursive module, its new types are the ones that its signature declares.
+                if let Some(outside) = self.setting.anchor.map(|anchor| types.paths.dot(anchor, item.name))
+                    && let Some(declared) = types.declaration(outside)
+                    && declared.manifest.is_none()
+                    && declaration.manifest.is_none()
+                    && declared.parameters.len() == declaration.parameters.len()
+                {
+                    strengthen::equate(types, declaration, outside);
+                }
+            }
+            let span = item.about().span;
+            self.items.add(cx, item, None, Origin::Written, span)?;
+        }
+        Ok(())
+    }
+
+    fn extension(
+        &mut self,
+        cx: &mut Context,
+        DeclaredExtension { item, original }: DeclaredExtension,
+    ) -> Result<tree::Item> {
+        let span = item.about().span;
+        if let ItemKind::Extension(it) = &item.kind {
+            watch_constructor(cx, it, Subject::Extension { exception: it.is_exception(), private: it.private });
+        }
+        let variable = cx.variable(item.name, span);
+        self.items.add(cx, item, Some(variable), Origin::Written, span)?;
+        Ok(original.map_or(tree::Item::Extension(variable), |original| tree::Item::Rebind(variable, original)))
+    }
+
+    fn module(
+        &mut self,
+        cx: &mut Context,
+        name: ModuleName,
+        body: &ast::ModuleExpr,
+        attributes: &Attributes,
+        span: Span,
+    ) -> Result<()> {
+        let types = cx.types;
+        let ident = types.paths.ident(name.name.unwrap_or_else(|| Name::from("_")), types.open_scope());
+        let anchor = self.setting.anchor.zip(name.name).map(|(anchor, name)| types.paths.dot(anchor, name));
+        let module = module_expr(cx, body, Setting { anchor, ..self.setting })?;
+        let about = About::of(span, attributes);
+        let declaration = match module.name().filter(|&path| is_aliasable(cx, path)) {
+            Some(target) => alias(cx, target, about),
+            None => ModuleDeclaration::new(module.ty(cx), about),
+        };
+        let variable = name.name.filter(|_| declaration.present).map(|it| cx.variable(it, name.span));
+        if declaration.present {
+            self.code.push(tree::Item::Module(variable, module.into_code(types)));
+        }
+        let Some(name) = name.name else { return Ok(()) };
+        cx.watch(Subject::Module, name, span);
+        self.items.add(cx, Item::new(name, ident, ItemKind::Module(declaration)), variable, Origin::Written, span)
+    }
+}
+
+fn watch_parts(cx: &mut Context, declaration: &TypeDeclaration) {
+    let private = declaration.private;
+    match &declaration.definition {
+        // A definition that repeats another's has no choice of parts.
+        _ if declaration.manifest.is_some() => {}
+        Definition::Variant(all) => {
+            all.iter().for_each(|it| watch_constructor(cx, it, Subject::Constructor { private }))
+        }
+        Definition::Record(all) => {
+            all.iter().for_each(|it| cx.watch(Subject::Field { mutable: it.mutable, private }, it.name, it.about.span));
+        }
+        _ => {}
+    }
+}
+
+fn watch_constructor(cx: &mut Context, constructor: &Constructor, subject: Subject) {
+    cx.watch(subject, constructor.name, constructor.about.span);
+    constructor.inline_record.iter().for_each(|record| watch_parts(cx, record));
+}

@@ -1,0 +1,240 @@
+//! Checking a whole unit: an interface, an implementation, or a generated pack.
+
+use pannier_syntax::ast::{self, Attribute, ModulePath, ModulePathKind, SignatureItem, StructureItem};
+use pannier_syntax::{Diagnostic, Name, Severity, Span, UnitPath, Warnings};
+use serde::{Deserialize, Serialize};
+
+use crate::env::Context;
+use crate::interface::{encode, print_item};
+use crate::modules::{self, Module, Pack, Setting};
+use crate::signature::{Item, ItemKind, ModuleType};
+use crate::tree::{Implementation, Linkage, ModuleExpr};
+use crate::types::Types;
+use crate::{Form, Imports, Interface, Result, Role, infer};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Options {
+    pub warnings: Warnings,
+    /// The modules that are open at the start, `Stdlib` included. A name may be dotted.
+    pub opens: Vec<Name>,
+    pub no_labels: bool,
+    pub strict_sequence: bool,
+    pub strict_formats: bool,
+    /// The unit names its siblings through aliases, as dune arranges, so `module type of` keeps their equalities.
+    pub wrapped: bool,
+}
+
+impl Default for Options {
+    /// As ocamlopt's, but with nothing open.
+    fn default() -> Self {
+        let (warnings, opens) = Default::default();
+        Self { warnings, opens, no_labels: false, strict_sequence: false, strict_formats: true, wrapped: false }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Unit {
+    pub path: UnitPath,
+    pub linkage: Linkage,
+    /// It is a member of an applicative functor pack, so it may not create fresh types.
+    pub applicative: bool,
+    pub options: Options,
+}
+
+pub struct Checked<T> {
+    /// Nothing if there is an error. A warning that is fatal leaves the value.
+    pub value: Option<T>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct Implemented {
+    /// The inferred interface, if none was given.
+    pub interface: Option<Interface>,
+    pub tree: Implementation,
+}
+
+fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) -> Result<T>) -> Checked<T> {
+    let types = Types::new(imports);
+    types.ignore_labels.set(unit.options.no_labels);
+    let mut cx = Context::new(&types, unit);
+    let outcome = work(&mut cx);
+    let mut diagnostics = cx.diagnostics;
+    if outcome.is_ok() {
+        diagnostics.extend(cx.uses.warnings());
+    }
+    // Some source is checked twice, and some warnings wait for the end of the unit.
+    diagnostics.sort_by_key(|it| it.span.start);
+    diagnostics.dedup();
+    let value = outcome.map_err(|error| diagnostics.push(error)).ok();
+    Checked { value: value.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error)), diagnostics }
+}
+
+/// Opens what the options ask for. Errors are put at the start of the file that holds `place`.
+fn open_initial(cx: &mut Context, options: &Options, place: Option<Span>) -> Result<()> {
+    let span = Span { start: 0, end: 0, ..place.unwrap_or_default() };
+    for name in &options.opens {
+        let module = match name.as_str() {
+            "Stdlib" => cx.types.paths.unit(UnitPath::new("Stdlib")),
+            dotted => {
+                let mut names = dotted.split('.').map(Name::from);
+                let root = ModulePath { kind: ModulePathKind::Root(names.next().unwrap_or_default()), span };
+                let path = names
+                    .fold(root, |parent, name| ModulePath { kind: ModulePathKind::Dot(Box::new(parent), name), span });
+                cx.structure(&path, span).map_err(|error| error.note(format!("The flag -open {name} asks for it.")))?
+            }
+        };
+        cx.scope.open(module, None);
+    }
+    Ok(())
+}
+
+fn alerts<'a>(leading: impl Iterator<Item = &'a Attribute>) -> Vec<(Name, String)> {
+    leading.filter_map(Attribute::alert).map(|alert| (alert.kind, alert.message)).collect()
+}
+
+fn alerts_of_signature(written: &[SignatureItem]) -> Vec<(Name, String)> {
+    alerts(
+        written
+            .iter()
+            .map_while(|it| if let ast::SignatureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None }),
+    )
+}
+
+pub fn check_interface(
+    unit: &Unit,
+    written: &[SignatureItem],
+    role: Role,
+    imports: &dyn Imports,
+) -> Checked<Interface> {
+    check(unit, imports, |cx| {
+        open_initial(cx, &unit.options, written.first().map(|it| it.span))?;
+        let mut items = modules::signature(cx, written)?;
+        if role == Role::Alone {
+            without_code(cx.types, unit.path, &mut items)?;
+        }
+        Ok(encode(cx.types, unit.path, Form::new(unit.linkage, role), &items, alerts_of_signature(written)))
+    })
+}
+
+/// Checks that no item needs an implementation, and takes the fields of submodules away.
+fn without_code(types: &Types, unit: UnitPath, items: &mut [Item]) -> Result<()> {
+    for item in items.iter_mut().filter(|item| item.has_field()) {
+        let inner = match &item.kind {
+            ItemKind::Module(module) if matches!(module.ty, ModuleType::Alias(_)) => None,
+            ItemKind::Module(module) if let ModuleType::Signature(signature) = types.expand_module_type(&module.ty) => {
+                let mut inner = crate::env::Substitution::default().items(types, &signature.items);
+                without_code(types, unit, &mut inner)?;
+                Some(ModuleType::signature(inner))
+            }
+            _ => {
+                let message = format!("The {} needs an implementation, but {} has none.", item.describe(), unit.name());
+                let error = Diagnostic::error(item.about().span, message);
+                return Err(error.note("Add the .ml file, or list the module among the pack's parameters."));
+            }
+        };
+        if let ItemKind::Module(module) = &mut item.kind {
+            module.present = false;
+            module.ty = inner.unwrap_or_else(|| module.ty.clone());
+        }
+    }
+    Ok(())
+}
+
+/// Checks the interfaces of a recursive pack's members together. They are resolved by name, but never read.
+pub fn check_recursive_interfaces(
+    members: &[(Unit, &[SignatureItem])],
+    imports: &dyn Imports,
+) -> Checked<Vec<Interface>> {
+    let Some((first, _)) = members.first() else { return Checked { value: Some(Vec::new()), diagnostics: Vec::new() } };
+    check(first, imports, |cx| {
+        let types = cx.types;
+        let roots: Vec<_> = members.iter().map(|(unit, written)| (types.paths.unit(unit.path), *written)).collect();
+        let prepare = |cx: &mut Context, at: usize| {
+            open_initial(cx, &members[at].0.options, members[at].1.first().map(|it| it.span))
+        };
+        let interface = |((unit, written), ty): (&(Unit, &[SignatureItem]), ModuleType)| {
+            let items = if let ModuleType::Signature(signature) = &ty { &signature.items[..] } else { &[] };
+            let form = Form { recursive: true, ..Form::new(unit.linkage, Role::Implemented) };
+            encode(types, unit.path, form, items, alerts_of_signature(written))
+        };
+        Ok(members.iter().zip(modules::recursive_signatures(cx, &roots, prepare)?).map(interface).collect())
+    })
+}
+
+pub fn check_implementation(
+    unit: &Unit,
+    written: &[StructureItem],
+    interface: Option<&Interface>,
+    imports: &dyn Imports,
+) -> Checked<Implemented> {
+    check(unit, imports, |cx| {
+        let (types, first) = (cx.types, written.first().map(|it| it.span));
+        let span = Span { start: 0, end: 0, ..first.unwrap_or_default() };
+        open_initial(cx, &unit.options, first)?;
+        let root = types.paths.unit(unit.path);
+        let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);
+        let (kind, items) = modules::structure(cx, written, Setting { applicative: unit.applicative, anchor })?;
+        let Some(interface) = interface else {
+            items.iter().try_for_each(|item| check_generalised(types, item))?;
+            items.iter().for_each(|item| cx.uses.export(&item.kind));
+            let leading = written
+                .iter()
+                .map_while(|it| if let ast::StructureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None });
+            let inferred =
+                encode(types, unit.path, Form::new(unit.linkage, Role::Implemented), &items, alerts(leading));
+            return Ok(Implemented {
+                tree: finish(cx, ModuleExpr { kind, span }, &inferred),
+                interface: Some(inferred),
+            });
+        };
+        let module = Module::new(kind, ModuleType::signature(items), span);
+        let wanted = ModuleType::Signature(interface.signature(types).into());
+        let headline = format!("The implementation of {} does not match its interface:", unit.path.name());
+        let sealed = match anchor {
+            Some(root) => modules::seal_recursive_member(cx, root, module, wanted, &headline),
+            None => module.seal(cx, &wanted, &headline),
+        };
+        // An empty file has no place of its own.
+        let placed = |error: Diagnostic| match error.labels.first() {
+            Some(label) if error.span.is_none() => Diagnostic { span: label.span, ..error },
+            _ => error,
+        };
+        Ok(Implemented { tree: finish(cx, sealed.map_err(placed)?, interface), interface: None })
+    })
+}
+
+fn check_generalised(types: &Types, item: &Item) -> Result<()> {
+    let mut weak = item.has_weak_variable(types).then(|| item.clone());
+    if let ItemKind::Module(module) = &item.kind {
+        module.ty.any_item(&mut |inner| {
+            weak = inner.has_weak_variable(types).then(|| inner.clone());
+            weak.is_some()
+        });
+    }
+    let Some(weak) = weak else { return Ok(()) };
+    let message = format!(
+        "The type of this {} has variables that cannot be generalized:\n  {}",
+        item.describe(),
+        print_item(types, &weak)
+    );
+    Err(Diagnostic::error(item.about().span, message)
+        .note("Give it a type annotation, make it a function, or hide it with an .mli."))
+}
+
+pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Implemented> {
+    check(unit, imports, |cx| {
+        if pack.result.is_some() {
+            open_initial(cx, &unit.options, Some(pack.span))?;
+        }
+        let (module, items) = modules::generate_pack(cx, pack)?;
+        let form = Form { single: pack.binds_members(), ..Form::new(unit.linkage, Role::Implemented) };
+        let interface = encode(cx.types, unit.path, form, &items, Vec::new());
+        Ok(Implemented { tree: finish(cx, module, &interface), interface: Some(interface) })
+    })
+}
+
+fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
+    infer::finish(cx);
+    let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
+    Implementation { unit, linkage, module, exports: interface.fields().collect(), variables, kinds: cx.types.kinds() }
+}
