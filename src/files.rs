@@ -290,6 +290,11 @@ pub fn join(folder: &str, relative: &str) -> Name {
     Name::from(&format!("{}{}", if whole.starts_with('/') { "/" } else { "" }, parts.join("/")))
 }
 
+/// A relative path like this one that cannot lead out of the folder that it is joined to.
+pub fn confined(path: &str) -> String {
+    path.split('/').map(|part| if matches!(part, ".." | "." | "") { "_" } else { part }).collect::<Vec<_>>().join("/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

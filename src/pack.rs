@@ -1,11 +1,10 @@
 //! `pannier pack`: compiles a library in both profiles, and archives it with the libraries that it needs.
 
 use pannier_middle::Profile;
-use pannier_syntax::Diagnostic;
 
 use crate::engine::{Engine, Observer};
 use crate::files::Files;
-use crate::link::Objects;
+use crate::link::{self, Objects};
 use crate::session::{Memory, Outcome, Request, Session};
 use crate::store::{Entries, Local, archive};
 use crate::workspace::Origin;
@@ -27,12 +26,9 @@ pub fn archive(request: &Request, cache: &Local, observer: &dyn Observer, outcom
     Session { request: release, ..session }.compile(&workspace, &mut memory, outcome, |engine| {
         compiled.extend(entries(engine));
         let targets = engine.plan.targets.iter().map(|planned| planned.target);
-        let libraries: Vec<_> = targets.filter(|target| target.origin != Origin::Bundled).collect();
-        let foreign = libraries.iter().map(|library| &library.foreign);
-        if let Some(word) =
-            foreign.flat_map(|foreign| [&foreign.crates, &foreign.c_sources, &foreign.link_flags]).flatten().next()
-        {
-            return Err(vec![Diagnostic::error(word.span, "Foreign code in a .pack file is unsupported.")]);
+        let mut libraries: Vec<_> = targets.filter(|target| target.origin != Origin::Bundled).cloned().collect();
+        for library in &mut libraries {
+            library.foreign.carried = link::carried_files(files, library).map_err(|error| vec![error])?;
         }
         archive::write(files, workspace.version, &libraries, &compiled).map_err(|error| vec![error])
     })

@@ -37,3 +37,14 @@ pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o")
 /// What `cc` needs, after the object files, to link a program.
 pub const LINK_ARGUMENTS: &[&str] =
     &["-no-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];
+
+macro_rules! headers {
+    ($($name:ident)*) => {
+        &[$((concat!("caml/", stringify!($name), ".h"), include_str!(concat!("../include/caml/", stringify!($name), ".h")))),*]
+    };
+}
+
+/// The headers that C stubs include: each one's path and text.
+pub static HEADERS: &[(&str, &str)] = headers!(
+    alloc bigarray callback config custom fail hash intext memory misc mlvalues printexc signals threads version
+);

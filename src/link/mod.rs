@@ -1,5 +1,6 @@
 //! Links object files into an executable, through `cc` and the fastest linker present.
 
+mod foreign;
 mod linker;
 mod objects;
 mod program;
@@ -11,6 +12,7 @@ use std::{fs, io};
 
 use pannier_syntax::{Diagnostic, Span};
 
+pub use self::foreign::carried_files;
 pub use self::objects::{Made, Objects};
 pub use self::program::{program, provide_runtime};
 

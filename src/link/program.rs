@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name};
+use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
 
-use super::{Link, Objects};
+use super::{Link, Objects, foreign};
 use crate::engine::Engine;
+use crate::files::Files;
+use crate::workspace::Target;
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};
 
 const RUNTIME: &str = "pannier-runtime.o";
@@ -20,20 +22,18 @@ pub fn provide_runtime(objects: &Objects) -> Result<(), Diagnostic> {
 pub fn program(engine: &Engine, target: usize) -> Result<(), Diagnostic> {
     let (plan, objects) = (engine.plan, engine.objects);
     let name = plan.targets[target].target.name.text;
-    let parts = || {
-        std::iter::once(&target)
-            .chain(plan.targets[target].libraries.iter().rev())
-            .map(|&part| plan.targets[part].target)
-    };
-    if let Some(word) = parts().find_map(|part| part.foreign.crates.first().or(part.foreign.c_sources.first())) {
-        return Err(Diagnostic::error(word.span, "Foreign code is unsupported."));
-    }
-    let flags: Vec<Name> = parts().flat_map(|part| &part.foreign.link_flags).map(|word| word.text).collect();
+    let parts = std::iter::once(&target).chain(plan.targets[target].libraries.iter().rev());
+    let parts: Vec<_> = parts.map(|&part| plan.targets[part].target).collect();
+    let foreign = foreign::build(engine.files, objects.path("foreign".into()), engine.profile, name, &parts)?;
+    let asked_for = parts.iter().flat_map(|part| &part.foreign.link_flags).map(|word| word.text.as_str());
+    let flags: Vec<_> =
+        asked_for.chain(foreign.iter().flat_map(|product| &product.link_flags).map(String::as_str)).collect();
 
     let units = engine.order.program(plan, target, |unit| engine.uses(unit));
     let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
     let keys: Vec<_> = units.iter().map(|&unit| engine.object_key(unit)).collect();
-    let key = Fingerprint::of(&(COMPILER_IDENTITY, BUNDLE_IDENTITY, keys, &flags));
+    let foreign_keys: Vec<_> = foreign.iter().map(|product| product.key).collect();
+    let key = Fingerprint::of(&(COMPILER_IDENTITY, BUNDLE_IDENTITY, keys, foreign_keys, &flags));
 
     let executable = Name::from(&format!("../{name}"));
     objects.make(executable, key, |output| {
@@ -46,7 +46,23 @@ pub fn program(engine: &Engine, target: usize) -> Result<(), Diagnostic> {
         let names = [startup].into_iter().chain(paths.iter().map(|&path| Objects::name(path))).chain([RUNTIME.into()]);
         let root = engine.files.root();
         let relative = |path: PathBuf| path.strip_prefix(root).map(PathBuf::from).unwrap_or(path);
-        let inputs = names.map(|name| relative(objects.path(name))).collect();
-        Link { folder: root, inputs, flags: flags.iter().map(|flag| flag.as_str().into()).collect(), output }.run()
+        let foreign = foreign.iter().map(|product| product.path.clone());
+        let inputs = names.map(|name| objects.path(name)).chain(foreign).map(relative).collect();
+        let link = Link { folder: root, inputs, flags: flags.iter().map(Into::into).collect(), output };
+        link.run().map_err(|error| {
+            let span = undefined_external(engine.files, &parts, &error.message).unwrap_or(error.span);
+            Diagnostic { span, ..error }
+        })
+    })
+}
+
+/// Where the sources first spell, in quotes, a symbol that the linker reports as undefined.
+fn undefined_external(files: &Files, targets: &[&Target], printed: &str) -> Option<Span> {
+    let after =
+        ["undefined symbol: ", "undefined reference to `"].iter().find_map(|lead| Some(printed.split_once(lead)?.1))?;
+    let quoted = format!("\"{}\"", after.split(['\n', '\'']).next()?.trim());
+    targets.iter().flat_map(|target| target.module.sources()).find_map(|source| {
+        let start = files.read(source).ok()?.windows(quoted.len()).position(|text| text == quoted.as_bytes())?;
+        Some(Span { file: source.path, start: start as u32, end: (start + quoted.len()) as u32 })
     })
 }

@@ -12,7 +12,7 @@ use pannier_syntax::{Diagnostic, Name, Span};
 use serde::{Deserialize, Serialize};
 
 use super::{Entries, from_hex, hex};
-use crate::files::{Bytes, Files, Source};
+use crate::files::{self, Bytes, Files, Source};
 use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Parameter, Target, TargetKind, Word, module_name};
 
 const FORMAT: u32 = 1;
@@ -39,6 +39,18 @@ struct Library {
     libraries: Vec<Name>,
     flags: Vec<Name>,
     module: PackedModule,
+    #[serde(default)]
+    foreign: PackedForeign,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct PackedForeign {
+    crates: Vec<Name>,
+    c_sources: Vec<Name>,
+    c_flags: Vec<Name>,
+    link_flags: Vec<Name>,
+    /// The sources, headers and manifests behind them.
+    files: Vec<Name>,
 }
 
 /// A `Module`, with each source named by its path.
@@ -85,16 +97,23 @@ impl Fault {
 pub fn write(
     files: &Files,
     version: Option<Name>,
-    libraries: &[&Target],
+    libraries: &[Target],
     compiled: &Entries,
 ) -> Result<Vec<u8>, Diagnostic> {
     let texts = |words: &[Word]| words.iter().map(|word| word.text).collect();
-    let describe = |target: &&Target| Library {
+    let describe = |target: &Target| Library {
         name: target.name.text,
         folder: target.folder,
         libraries: texts(&target.libraries),
         flags: texts(&target.flags),
         module: pack(&target.module),
+        foreign: PackedForeign {
+            crates: texts(&target.foreign.crates),
+            c_sources: texts(&target.foreign.c_sources),
+            c_flags: texts(&target.foreign.c_flags),
+            link_flags: texts(&target.foreign.link_flags),
+            files: target.foreign.carried.keys().copied().collect(),
+        },
     };
     let description = Description { format: FORMAT, version, libraries: libraries.iter().map(describe).collect() };
     let json = serde_json::to_vec_pretty(&description).expect("a description has only strings for keys");
@@ -103,6 +122,8 @@ pub fn write(
         for source in library.module.sources() {
             entries.insert(entry_name(library.name.text, source.path), files.read(source)?);
         }
+        let foreign = library.foreign.carried.iter();
+        entries.extend(foreign.map(|(&path, bytes)| (entry_name(library.name.text, path), bytes.clone())));
     }
     entries.extend(compiled.iter().map(|(&key, bytes)| (format!("compiled/{}", hex(key)), Bytes::from(&**bytes))));
     tar(&entries).map_err(|error| Diagnostic::error(Span::default(), format!("Cannot make the archive: {error}.")))
@@ -110,8 +131,7 @@ pub fn write(
 
 /// Where a source stands in the archive. No name leads out of the folder in which someone unpacks it.
 fn entry_name(library: Name, path: Name) -> String {
-    let parts: Vec<_> = path.split('/').map(|part| if matches!(part, ".." | "." | "") { "_" } else { part }).collect();
-    format!("sources/{library}/{}", parts.join("/"))
+    format!("sources/{library}/{}", files::confined(&path))
 }
 
 fn checksum(entries: &BTreeMap<String, Bytes>) -> String {
@@ -168,15 +188,23 @@ pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault>
         let source = |path: Name| Some(files.hold(path, entries.get(&entry_name(library.name, path))?.clone()));
         let is_flat = library.module.group.as_ref()?.namespace == Namespace::Flat;
         (is_flat || module_name(&library.name).is_some()).then_some(())?;
+        let words = |texts: Vec<Name>| texts.into_iter().map(word).collect();
+        let carried = |path| Some((path, entries.get(&entry_name(library.name, path))?.clone()));
         Some(Target {
             name: word(library.name),
             kind: TargetKind::Library,
             origin: Origin::Dependency,
             folder: library.folder,
-            libraries: library.libraries.into_iter().map(word).collect(),
-            flags: library.flags.into_iter().map(word).collect(),
+            libraries: words(library.libraries),
+            flags: words(library.flags),
             module: unpack(library.module, &source)?,
-            foreign: Foreign::default(),
+            foreign: Foreign {
+                crates: words(library.foreign.crates),
+                c_sources: words(library.foreign.c_sources),
+                c_flags: words(library.foreign.c_flags),
+                link_flags: words(library.foreign.link_flags),
+                carried: library.foreign.files.into_iter().map(carried).collect::<Option<_>>()?,
+            },
         })
     };
     let libraries = description.libraries.into_iter().map(target).collect::<Option<_>>().ok_or(Fault::Damaged)?;

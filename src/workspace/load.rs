@@ -250,6 +250,7 @@ fn target(
         crates: from(base, &entry.crates),
         c_sources: from(folder, &entry.c_sources),
         link_flags: entry.link_flags.clone(),
+        ..Foreign::default()
     };
     let (libraries, flags) = (entry.libraries.clone(), [flags, &entry.flags].concat());
     Ok(Target { name: entry.name, kind, origin, folder, libraries, flags, module, foreign })

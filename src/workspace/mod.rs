@@ -93,7 +93,11 @@ pub enum Origin {
 pub struct Foreign {
     pub crates: Vec<Word>,
     pub c_sources: Vec<Word>,
+    /// For `cc`, which runs at the workspace's root.
+    pub c_flags: Vec<Word>,
     pub link_flags: Vec<Word>,
+    /// The files behind these paths if they are not on disk, as when a `.pack` holds them. If any is here, all are.
+    pub carried: BTreeMap<Name, crate::files::Bytes>,
 }
 
 /// A pair of source files, or a folder of modules. A folder's own files are its face and its result signature.

@@ -1,0 +1,15 @@
+/* Mixing data into a hash, as Hashtbl.hash does. */
+
+#ifndef CAML_HASH_H
+#define CAML_HASH_H
+
+#include "mlvalues.h"
+
+CAMLextern uint32_t caml_hash_mix_uint32(uint32_t hash, uint32_t n);
+CAMLextern uint32_t caml_hash_mix_intnat(uint32_t hash, intnat n);
+CAMLextern uint32_t caml_hash_mix_int64(uint32_t hash, int64_t n);
+CAMLextern uint32_t caml_hash_mix_float(uint32_t hash, float x);
+CAMLextern uint32_t caml_hash_mix_double(uint32_t hash, double x);
+CAMLextern uint32_t caml_hash_mix_string(uint32_t hash, value string);
+
+#endif
