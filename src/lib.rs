@@ -3,10 +3,18 @@
 //! A build reads a [`workspace`], makes a [`plan`] of its units, has the [`engine`] take each through the compiler's
 //! [`stages`] or restore it from the [`store`], and [`link`]s the programs. [`session`] does all of that in turn.
 
+pub mod engine;
 pub mod files;
 pub mod flags;
+pub mod inspect;
+pub mod link;
+pub mod pack;
+pub mod plan;
 pub mod report;
+pub mod session;
+pub mod stages;
 pub mod store;
+pub mod testing;
 pub mod watch;
 pub mod workspace;
 

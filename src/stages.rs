@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Summaries, Summary};
-use pannier_syntax::ast::{Signature, Structure};
+use pannier_syntax::ast::{Signature, SignatureItem, Structure};
 use pannier_syntax::{Diagnostic, LineTable, Mention, Name, ParseOptions, Parsed, Span, UnitPath};
 use pannier_typing::tree::{Implementation, Linkage};
 use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
@@ -59,11 +59,16 @@ impl Places {
         Span { start, end: offset(span.end).unwrap_or(start).max(start), ..span }
     }
 
-    fn conclude<T>(&self, value: Option<T>, mut diagnostics: Vec<Diagnostic>) -> Staged<T> {
-        for diagnostic in &mut diagnostics {
-            diagnostic.span = self.locate(diagnostic.span);
-            diagnostic.labels.iter_mut().for_each(|label| label.span = self.locate(label.span));
-        }
+    fn relocate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.span = self.locate(diagnostic.span);
+        diagnostic.labels.iter_mut().for_each(|label| label.span = self.locate(label.span));
+        diagnostic
+    }
+
+    /// `earlier` are the parser's warnings, which are in place already.
+    fn conclude<T>(&self, value: Option<T>, earlier: &[Diagnostic], found: Vec<Diagnostic>) -> Staged<T> {
+        let diagnostics: Vec<_> =
+            earlier.iter().cloned().chain(found.into_iter().map(|found| self.relocate(found))).collect();
         match value {
             Some(value) if !diagnostics.iter().any(Diagnostic::is_fatal) => Ok((value, diagnostics)),
             _ => Err(diagnostics),
@@ -89,7 +94,7 @@ impl Tree {
     }
 
     /// The items of a tree that was parsed as an interface.
-    pub fn signature(&self) -> &Signature {
+    pub fn signature(&self) -> &[SignatureItem] {
         let Syntax::Signature(signature) = &self.syntax else { panic!("an implementation was given for an interface") };
         signature
     }
@@ -100,13 +105,13 @@ impl Tree {
     }
 
     fn conclude<T>(&self, checked: Checked<T>) -> Staged<T> {
-        self.places.conclude(checked.value, [self.warnings.clone(), checked.diagnostics].concat())
+        self.places.conclude(checked.value, &self.warnings, checked.diagnostics)
     }
 }
 
 /// Parses a source, through its generator if it is an `.mll` or an `.mly`.
 pub fn parse(path: Name, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree, Diagnostic> {
-    let (generated, mut warnings) = generate(path, bytes, part)?;
+    let (generated, warnings) = generate(path, bytes, part)?;
     let text = generated.as_deref().unwrap_or(bytes);
     let size = u32::try_from(text.len()).map_err(|_| crate::error(format!("{path} is larger than 4 GiB.")))?;
     let original = generated.is_some().then(|| (path, LineTable::new(path, bytes)));
@@ -121,20 +126,28 @@ pub fn parse(path: Name, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree
         Part::Implementation => {
             pannier_syntax::parse_implementation(path, text, options).map(|tree| wrap(tree, Syntax::Structure))
         }
-    }?;
-    warnings.extend(parsed.warnings);
-    Ok(Tree { syntax: parsed.tree, places: Places { parsed: parsed.lines, original }, warnings, size })
+    };
+    let parsed = match parsed {
+        Ok(parsed) => parsed,
+        Err(error) => return Err(Places { parsed: LineTable::new(path, text), original }.relocate(error)),
+    };
+    let places = Places { parsed: parsed.lines, original };
+    let warnings =
+        warnings.into_iter().chain(parsed.warnings.into_iter().map(|warning| places.relocate(warning))).collect();
+    Ok(Tree { syntax: parsed.tree, places, warnings, size })
 }
 
 /// The OCaml text of a source that is not OCaml itself.
-fn generate(path: Name, _: &[u8], _: Part) -> Result<(Option<Vec<u8>>, Vec<Diagnostic>), Diagnostic> {
-    if path.ends_with(".mll") || path.ends_with(".mly") {
-        return Err(Diagnostic::error(
-            Span { file: path, start: 0, end: 0 },
-            "Lexer and parser sources are unsupported.",
-        ));
-    }
-    Ok((None, Vec::new()))
+fn generate(path: Name, bytes: &[u8], part: Part) -> Result<(Option<Vec<u8>>, Vec<Diagnostic>), Diagnostic> {
+    Ok(match (path.rsplit('.').next(), part) {
+        (Some("mll"), _) => (Some(pannier_generators::lexer_source(path, bytes)?), Vec::new()),
+        (Some("mly"), Part::Interface) => (Some(pannier_generators::parser_source(path, bytes)?.interface), Vec::new()),
+        (Some("mly"), Part::Implementation) => {
+            let parser = pannier_generators::parser_source(path, bytes)?;
+            (Some(parser.implementation), parser.warnings)
+        }
+        _ => (None, Vec::new()),
+    })
 }
 
 /// Everything but its sources and its imports that decides how a unit is checked.
@@ -230,7 +243,7 @@ impl Setting {
         let checked = pannier_typing::check_pack(&self.for_typing(), &pack, imports);
         let concluded = match result {
             Some(tree) => tree.conclude(checked),
-            None => Places::of_nothing().conclude(checked.value, checked.diagnostics),
+            None => Places::of_nothing().conclude(checked.value, &[], checked.diagnostics),
         };
         concluded.map(|(done, warnings)| (typed(done, Places::of_nothing()), warnings))
     }
@@ -261,7 +274,7 @@ impl Setting {
         let Compiled { summary, code, uses, pack_use, diagnostics } =
             pannier_middle::compile_observed(&typed.tree, &origin, &options, summaries, observe);
         let code = Emittable { unit: code, lines: typed.places.parsed.clone() };
-        typed.places.conclude(Some(Lowered { summary, code, uses, pack_use }), diagnostics)
+        typed.places.conclude(Some(Lowered { summary, code, uses, pack_use }), &[], diagnostics)
     }
 }
 
@@ -273,8 +286,8 @@ fn typed(done: Implemented, places: Places) -> (Option<Interface>, Typed) {
 pub fn check_recursive_interfaces(members: &[(Setting, Tree)], imports: &dyn Imports) -> Staged<Vec<Interface>> {
     let signatures: Vec<_> = members.iter().map(|(setting, tree)| (setting.for_typing(), tree.signature())).collect();
     let checked = pannier_typing::check_recursive_interfaces(&signatures, imports);
-    let parsing = members.iter().flat_map(|(_, tree)| tree.warnings.iter().cloned());
-    Places::of_nothing().conclude(checked.value, parsing.chain(checked.diagnostics).collect())
+    let parsing: Vec<_> = members.iter().flat_map(|(_, tree)| tree.warnings.iter().cloned()).collect();
+    Places::of_nothing().conclude(checked.value, &parsing, checked.diagnostics)
 }
 
 pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {

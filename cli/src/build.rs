@@ -96,26 +96,27 @@ impl Options {
     }
 
     /// Builds, shows the outcome and hands it to `then`: once or, with `--watch`, for ever.
-    pub fn build(&self, request: &Request, mut then: impl FnMut(&Outcome) -> Exit) -> Exit {
+    pub fn build(&self, request: &Request, mut then: impl FnMut(&mut Outcome) -> Exit) -> Exit {
         let cache = cache()?;
         loop {
             let start = Instant::now();
-            let outcome = request.build(&cache, &Progress::default());
+            let mut outcome = request.build(&cache, &Progress::default());
             self.show(request, &outcome)?;
             if self.timings {
                 write_timings(request, &outcome, start)?;
             }
             if !self.watch || outcome.observations.is_empty() {
-                return then(&outcome);
+                return then(&mut outcome);
             }
             let result = if outcome.is_success() { "Finished" } else { "Failed" };
             terminal::say(&format!("{result} in {:.2} s. Watching for changes.", start.elapsed().as_secs_f64()));
-            then(&outcome)?;
+            then(&mut outcome)?;
             watch::until_changed(&request.root, &outcome.observations)?;
         }
     }
 
     fn show(&self, request: &Request, outcome: &Outcome) -> Exit {
+        terminal::show_notices(outcome);
         if self.message_format == MessageFormat::Json {
             return terminal::print(events(request, outcome).map(|event| format!("{event}\n")).collect::<String>());
         }
@@ -169,7 +170,7 @@ impl Build {
             None if goal == Goal::Types => Subject::Everything,
             None => Subject::Default,
         };
-        self.options.build(&self.options.request(subject, goal)?, exit_code)
+        self.options.build(&self.options.request(subject, goal)?, |outcome| exit_code(outcome))
     }
 }
 

@@ -71,7 +71,7 @@ impl Inspect {
         let (view, subject) = match self {
             Self::Ir { file, after } => {
                 let (request, file) = file.request()?;
-                return show(View::Ir { file, after: after.map(Name::from) }, &request);
+                return show(View::Ir { file, after: after.as_deref().map(Name::from) }, &request);
             }
             Self::Interface { module } => (View::Interface(module.into()), Subject::Everything),
             Self::Parameters { module } => (View::Parameters(module.into()), Subject::Everything),
@@ -91,6 +91,7 @@ impl Inspect {
 fn show(view: View, request: &Request) -> Exit {
     let mut outcome = Outcome::default();
     let text = view.show(request, &build::cache()?, &Progress::default(), &mut outcome);
+    terminal::show_notices(&outcome);
     outcome.reports.iter().filter(|report| report.level == ReportLevel::Error).for_each(terminal::show);
     text.map_or(Ok(ExitCode::FAILURE), terminal::print)
 }

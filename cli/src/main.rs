@@ -1,1 +1,86 @@
-fn main() {}
+//! The `pannier` command.
+
+mod build;
+mod cache;
+mod inspect;
+mod new;
+mod pack;
+mod terminal;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use pannier::Diagnostic;
+use pannier::engine::Goal;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const EXAMPLES: &str = "\
+Examples:
+  pannier new hello              start a workspace
+  pannier run -- ARGS            build and run its executable
+  pannier run script.ml          run one file, with no manifest
+  pannier build --explain        say why each unit is compiled";
+
+/// Builds OCaml workspaces into native executables.
+#[derive(Parser)]
+#[command(name = "pannier", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a workspace in a new folder
+    New(new::New),
+    /// Compile the workspace, one target or one file
+    Build(build::Build),
+    /// Build an executable and run it
+    Run(build::Run),
+    /// Type-check, and compile nothing
+    Check(build::Build),
+    /// Build the tests and run them
+    Test(test::Test),
+    /// Remove the workspace's _pannier folder
+    Clean,
+    /// Write a library and those that it needs into one .pack file
+    Pack(pack::Pack),
+    /// Show what the compiler makes of the code
+    #[command(subcommand)]
+    Inspect(inspect::Inspect),
+    /// Look after the cache that all workspaces share
+    #[command(subcommand)]
+    Cache(cache::Cache),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// A command's exit code, or the one error that ended it.
+type Exit = Result<ExitCode, Diagnostic>;
+
+fn main() -> ExitCode {
+    terminal::shorten_panics();
+    let result = match Arguments::parse().command {
+        Command::New(new) => new.run(),
+        Command::Build(build) => build.run(Goal::Objects),
+        Command::Run(run) => run.run(),
+        Command::Check(check) => check.run(Goal::Types),
+        Command::Test(test) => test.run(),
+        Command::Clean => build::clean(),
+        Command::Pack(pack) => pack.run(),
+        Command::Inspect(inspect) => inspect.run(),
+        Command::Cache(cache) => cache.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "pannier", &mut script);
+            terminal::print(script)
+        }
+    };
+    result.unwrap_or_else(|error| {
+        terminal::show(&pannier::report::Report::unplaced(&error));
+        ExitCode::FAILURE
+    })
+}

@@ -25,6 +25,8 @@ impl Pack {
         let request = build::request(Subject::Library(Name::from(&self.library)), Goal::Objects, false)?;
         let mut outcome = Outcome::default();
         let bytes = pannier::pack::archive(&request, &build::cache()?, &Progress::default(), &mut outcome);
+        outcome.notices.dedup();
+        terminal::show_notices(&outcome);
         outcome.reports.iter().for_each(terminal::show);
         let Some(bytes) = bytes else { return Ok(ExitCode::FAILURE) };
         let output = self.output.unwrap_or_else(|| format!("{}.pack", self.library).into());

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use indicatif::{ProgressBar, ProgressStyle};
 use pannier::engine::Observer;
 use pannier::report::Report;
+use pannier::session::Outcome;
 use pannier::{Name, UnitPath};
 
 use crate::Exit;
@@ -31,6 +32,10 @@ pub fn say(line: &str) {
 pub fn show(report: &Report) {
     let is_coloured = io::stderr().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let _ = io::stderr().write_all(if is_coloured { &report.coloured } else { &report.rendered }.as_bytes());
+}
+
+pub fn show_notices(outcome: &Outcome) {
+    outcome.notices.iter().for_each(|notice| say(&format!("Warning: {notice}.")));
 }
 
 /// A stage that panics is reported with its unit, so one line here is enough.

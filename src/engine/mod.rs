@@ -3,6 +3,7 @@
 //! A stage has a *key*, the hash of its sources and settings, and leaves a *trace*: what it read of other units, item by
 //! item, with the answers and its outputs. A trace whose reads still give the same answers stands for a run.
 
+mod prefetch;
 mod reads;
 mod results;
 mod run;
@@ -29,7 +30,7 @@ use crate::link::Objects;
 use crate::locked;
 use crate::plan::{Order, Plan, Scanner, UnitId};
 use crate::stages::{self, Emittable, Part, Stop, Typed};
-use crate::store::Store;
+use crate::store::{Reach, Store};
 use crate::workspace::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -145,6 +146,9 @@ impl<'a> Engine<'a> {
         let engine =
             Self { inputs, scheduler: Scheduler::new(), cells, errors: Mutex::default(), timings: Mutex::default() };
         if inputs.goal != Goal::Plan {
+            if inputs.store.remote.is_some() {
+                prefetch::prefetch(&engine);
+            }
             engine.add_tasks();
         }
         engine.scheduler.run(&|task| engine.perform(task));
@@ -240,6 +244,11 @@ impl<'a> Engine<'a> {
 
     fn resolve(&self, viewer: UnitId, name: Name) -> Option<UnitPath> {
         self.plan.resolve(viewer, name).map(|unit| self.plan[unit].path)
+    }
+
+    /// The remote cache lacks the later stages of a unit if it lacked an earlier one.
+    fn reach(&self, unit: UnitId) -> Reach {
+        if self.cell(unit).reason.get().is_some() { Reach::AtHand } else { Reach::Anywhere }
     }
 
     fn remembered(&self, task: Task) -> Option<&'a Outline> {

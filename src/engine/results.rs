@@ -14,7 +14,7 @@ use super::{run, settle};
 use crate::locked;
 use crate::plan::UnitId;
 use crate::stages::{Lowered, Observe};
-use crate::store::Entries;
+use crate::store::{Entries, Reach};
 use crate::workspace::Origin;
 
 const TRACED: [Stage; 3] = [Stage::Interface, Stage::Check, Stage::Lower];
@@ -139,7 +139,9 @@ impl Engine<'_> {
             let trace = Trace { outline: outline.clone(), ..Trace::of(self.store, outline)? };
             Some((outline.key, trace::encode(&vec![trace])))
         });
-        traces.chain(self.object_key(unit).and_then(|key| Some((key, self.store.get(key).next()?)))).collect()
+        traces
+            .chain(self.object_key(unit).and_then(|key| Some((key, self.store.get(key, Reach::AtHand).next()?))))
+            .collect()
     }
 
     /// The outlines that differ from the last build's.

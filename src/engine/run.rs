@@ -8,22 +8,20 @@ use pannier_typing::{Imports, Interface, Query, Role};
 
 use super::reads::Recorder;
 use super::settle::{self, Artefact, Product};
-use super::trace::{self, Code};
+use super::trace::{self, Code, Outline};
 use super::{Engine, Goal, Stage, Task};
 use crate::files::Source;
 use crate::plan::{Form, Pack, UnitId};
 use crate::stages::{self, PackShape, Part, Setting, Staged, Tree, Typed};
-use crate::workspace::{Namespace, Origin};
+use crate::workspace::{Namespace, Origin, bundled};
 use crate::{COMPILER_IDENTITY, locked};
 
 /// The hash of all that a stage depends on but its reads, and the hash of its sources alone.
 pub fn key(engine: &Engine, task: Task) -> Result<(Fingerprint, Fingerprint), Diagnostic> {
     let (plan, Task { unit, stage }) = (engine.plan, task);
     if stage == Stage::Lower {
-        // Lowering inherits the reads of checking.
         let check = engine.settled(Task { unit, stage: Stage::Check });
-        let key = Fingerprint::of(&(stage, check.key, check.reads, engine.profile, audience(engine, unit)));
-        return Ok((key, check.sources));
+        return Ok((lowering_key(engine, unit, check), check.sources));
     }
     let sources: Vec<&Source> = match (stage, &plan[unit].form) {
         (Stage::Interface, Form::Pack(_)) => {
@@ -44,6 +42,11 @@ pub fn key(engine: &Engine, task: Task) -> Result<(Fingerprint, Fingerprint), Di
         _ => trace::encode(&role(engine, unit)),
     };
     Ok((Fingerprint::of(&(COMPILER_IDENTITY, stage, setting(engine, unit), sources, structure)), sources))
+}
+
+/// Lowering inherits the reads of checking.
+pub fn lowering_key(engine: &Engine, unit: UnitId, check: &Outline) -> Fingerprint {
+    Fingerprint::of(&(Stage::Lower, check.key, check.reads, engine.profile, audience(engine, unit)))
 }
 
 pub fn run(engine: &Engine, task: Task, recorder: &Recorder) -> Staged<Product> {
@@ -68,6 +71,9 @@ pub fn setting(engine: &Engine, unit: UnitId) -> Setting {
     let (plan, target) = (engine.plan, engine.plan.target_of(unit));
     let mut flags = target.flags.clone();
     flags.no_stdlib |= plan.standard_library() == Some(unit);
+    if target.target.origin == Origin::Bundled {
+        flags.no_labels = bundled::ignores_labels(&plan[unit].path.name());
+    }
     let namespace = target.target.module.group.as_ref().map(|group| group.namespace);
     let wrapped = plan[unit].packs.is_empty() && (namespace == Some(Namespace::Alias) || !target.target.is_library());
     Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped }
@@ -167,7 +173,7 @@ fn lower(engine: &Engine, unit: UnitId, recorder: &Recorder) -> Staged<Product> 
 
 /// The bytes of a unit's object file.
 pub fn object(engine: &Engine, unit: UnitId, key: Fingerprint) -> Result<Vec<u8>, Diagnostic> {
-    if let Some(bytes) = engine.store.get(key).next() {
+    if let Some(bytes) = engine.store.get(key, engine.reach(unit)).next() {
         return Ok(bytes);
     }
     let code = loop {

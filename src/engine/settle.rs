@@ -75,7 +75,7 @@ pub fn settle(engine: &Engine, task: Task) -> Result<Settled, Vec<Diagnostic>> {
     };
 
     let mut others = Vec::new();
-    for trace in Trace::all(engine.store, key) {
+    for trace in Trace::all(engine.store, key, engine.reach(task.unit)) {
         match reads::revalidate(engine, task, &trace.outline, || trace::decode(&trace.reads.0)) {
             Ok(refreshed) => {
                 if let Some(artefact) = Artefact::decode(task.stage, trace.outputs) {

@@ -1,12 +1,14 @@
 //! What is kept of a stage's run, so that a later build can tell whether running it again would give the same.
 
+use std::collections::BTreeSet;
+
 use pannier_middle::{Stamp, SummaryKey};
 use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
 use pannier_typing::Query;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::store::Store;
+use crate::store::{Reach, Store};
 
 /// How many traces a key keeps: enough to go back and forth between a few branches.
 const TRACES_A_KEY: usize = 4;
@@ -60,18 +62,19 @@ pub struct Trace {
 
 impl Trace {
     /// The traces that the store has under a key, nearest and latest first.
-    pub fn all(store: &Store, key: Fingerprint) -> impl Iterator<Item = Self> {
-        store.get(key).flat_map(|bytes| decode::<Vec<Self>>(&bytes).unwrap_or_default())
+    pub fn all(store: &Store, key: Fingerprint, reach: Reach) -> impl Iterator<Item = Self> {
+        store.get(key, reach).flat_map(|bytes| decode::<Vec<Self>>(&bytes).unwrap_or_default())
     }
 
     pub fn of(store: &Store, outline: &Outline) -> Option<Self> {
-        Self::all(store, outline.key).find(|trace| trace.outline.reads == outline.reads)
+        Self::all(store, outline.key, Reach::AtHand).find(|trace| trace.outline.reads == outline.reads)
     }
 
     /// Stores this trace in front of the others of its key.
     pub fn save(&self, store: &Store, others: &[Self]) {
-        let others = others.iter().filter(|other| other.outline.reads != self.outline.reads);
-        let kept: Vec<_> = std::iter::once(self).chain(others).take(TRACES_A_KEY).collect();
+        let mut seen = BTreeSet::new();
+        let distinct = std::iter::once(self).chain(others).filter(|trace| seen.insert(trace.outline.reads));
+        let kept: Vec<_> = distinct.take(TRACES_A_KEY).collect();
         store.put(self.outline.key, &encode(&kept));
     }
 }

@@ -12,7 +12,7 @@ use crate::engine::{Engine, Goal, Observer};
 use crate::error;
 use crate::files::Files;
 use crate::link::Objects;
-use crate::plan::{Plan, UnitId};
+use crate::plan::{Pack, Plan, UnitId};
 use crate::session::{Memory, Outcome, Request, Session, Subject};
 use crate::stages::{self, Stop};
 use crate::store::Local;
@@ -112,8 +112,7 @@ fn modules(plan: &Plan, path: Name) -> Result<Vec<UnitId>, Diagnostic> {
 /// The packs with parameters or recursion at a path, or inside it.
 fn packs(plan: &Plan, path: Name) -> Result<Vec<UnitId>, Diagnostic> {
     let roots = modules(plan, path)?;
-    let is_instantiated =
-        |unit: UnitId| plan[unit].pack().is_some_and(|pack| pack.recursive || !pack.parameters.is_empty());
+    let is_instantiated = |unit: UnitId| plan[unit].pack().is_some_and(Pack::is_instantiated);
     let is_inside = |unit: UnitId| plan.ancestors(unit).any(|ancestor| roots.contains(&ancestor));
     let packs: Vec<_> = plan.ids().filter(|&unit| is_instantiated(unit) && is_inside(unit)).collect();
     if packs.is_empty() {

@@ -17,7 +17,7 @@ pub use self::order::Order;
 pub use self::scan::{Scan, Scanner, Scans};
 use crate::files::Source;
 use crate::flags::Flags;
-use crate::workspace::{Origin, Target, Workspace, bundled};
+use crate::workspace::{Origin, Target, TargetKind, Workspace, bundled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId(u32);
@@ -45,6 +45,8 @@ pub struct PlannedTarget<'a> {
     pub libraries: Vec<usize>,
     /// Its outermost modules by name: the library itself, unless it is flat.
     pub modules: Vec<UnitId>,
+    /// The library that this is a view of, for tests, without its face or result signature.
+    pub internals_of: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -87,6 +89,13 @@ pub struct Pack {
     /// The unit whose items are the result. A functor unit is a pack with a face and no members.
     pub face: Option<UnitId>,
     pub result: Option<Source>,
+}
+
+impl Pack {
+    /// Whether its members are instances, and its one item is the module itself.
+    pub fn is_instantiated(&self) -> bool {
+        self.recursive || !self.parameters.is_empty()
+    }
 }
 
 impl Unit {
@@ -144,12 +153,41 @@ impl<'a> Plan<'a> {
             scopes: Vec::new(),
             workspace,
         };
-        for (target, libraries) in graph::libraries_first(workspace, selected)? {
-            let flags = Flags::parse(&target.flags)?;
-            plan.targets.push(PlannedTarget { target, flags, libraries, modules: Vec::new() });
-            units::add_target(&mut plan)?;
+        let mut positions = Vec::new();
+        for (target, used) in graph::libraries_first(workspace, selected)? {
+            let mut libraries = Vec::new();
+            for library in used.into_iter().map(|library| positions[library]) {
+                libraries.push(library);
+                libraries.extend(plan.internals(target, library)?);
+            }
+            positions.push(plan.add(target, libraries, None)?);
         }
         Ok(plan)
+    }
+
+    fn add(
+        &mut self,
+        target: &'a Target,
+        libraries: Vec<usize>,
+        internals_of: Option<usize>,
+    ) -> Result<usize, Diagnostic> {
+        let flags = Flags::parse(&target.flags)?;
+        self.targets.push(PlannedTarget { target, flags, libraries, modules: Vec::new(), internals_of });
+        units::add_target(self)?;
+        Ok(self.targets.len() - 1)
+    }
+
+    /// The view of a library's internals, if `user` asks for one and the library hides anything.
+    fn internals(&mut self, user: &Target, library: usize) -> Result<Option<usize>, Diagnostic> {
+        let PlannedTarget { target, ref libraries, .. } = self.targets[library];
+        let is_asked = matches!(&user.kind, TargetKind::Test { internals, .. } if internals.iter().any(|word| word.text == target.name.text));
+        if !is_asked || (target.module.implementation.is_none() && target.module.interface.is_none()) {
+            return Ok(None);
+        }
+        match self.targets.iter().position(|other| other.internals_of == Some(library)) {
+            Some(view) => Ok(Some(view)),
+            None => self.add(target, libraries.clone(), Some(library)).map(Some),
+        }
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = UnitId> + use<> {

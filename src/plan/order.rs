@@ -88,9 +88,12 @@ impl Order {
         };
         let (mut roots, mut sequence) =
             (Vec::from_iter(plan.standard_library()), Vec::from_iter(plan.standard_library()));
-        for &part in plan.targets[target].libraries.iter().chain([&target]) {
+        let parts = || plan.targets[target].libraries.iter().copied().chain([target]);
+        for part in parts() {
             let group = plan.targets[part].target.module.group.as_ref();
-            if part == target || group.is_some_and(|group| group.namespace == Namespace::Pack) {
+            // A test that sees a library's internals initialises it once, through that view.
+            let is_replaced = parts().any(|other| plan.targets[other].internals_of == Some(part));
+            if part == target || !is_replaced && group.is_some_and(|group| group.namespace == Namespace::Pack) {
                 roots.extend(&self.sequences[part]);
             }
             sequence.extend(&self.sequences[part]);
@@ -186,8 +189,9 @@ fn named_units(plan: &Plan, unit: UnitId, mentions: &[(Name, bool)]) -> Vec<Unit
 
 fn member(plan: &Plan, namespace: UnitId, name: &str) -> Option<UnitId> {
     let Form::Namespace = plan[namespace].form else { return None };
-    let scope = &plan.scopes[plan[namespace].scope.0];
-    scope.names.get(&Name::from(name)).copied()
+    let members = &plan[namespace].members;
+    let own_name = |member: UnitId| plan[member].path.as_str().rsplit('.').next().unwrap_or_default();
+    Some(members[members.binary_search_by(|&member| own_name(member).cmp(name)).ok()?])
 }
 
 fn descend<'a>(plan: &Plan, start: UnitId, mut names: impl Iterator<Item = &'a str>) -> UnitId {

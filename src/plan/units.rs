@@ -39,7 +39,8 @@ pub(super) fn add_target(plan: &mut Plan) -> Result<(), Diagnostic> {
     let (listed, inherited): (Vec<_>, Vec<_>) =
         (plan.targets[index].libraries.iter().map(|&library| &plan.targets[library]))
             .partition(|library| target.libraries.iter().any(|word| word.text == library.target.name.text));
-    for &module in listed.iter().chain(&inherited).flat_map(|library| &library.modules) {
+    let views = listed.iter().filter(|library| library.internals_of.is_some());
+    for &module in views.chain(&listed).chain(&inherited).flat_map(|library| &library.modules) {
         names.entry(plan[module].path.name()).or_insert(module);
     }
     let libraries = add_scope(plan, None, names, true);
@@ -49,6 +50,8 @@ pub(super) fn add_target(plan: &mut Plan) -> Result<(), Diagnostic> {
         let name = target.name.text.replace(['.', ':', '/'], "+");
         let qualifier = if target.is_library() { name } else { format!("{name}-exe") };
         add_members(plan, group, &place, |name| UnitPath::qualified(&qualifier, name))?.0
+    } else if let Some(library) = plan.targets[index].internals_of {
+        vec![add_internals(plan, plan.targets[library].modules[0], &target.module, &place)?]
     } else {
         let Some(name) = module_name(&target.name.text) else {
             return Err(Diagnostic::error(
@@ -69,6 +72,19 @@ pub(super) fn add_target(plan: &mut Plan) -> Result<(), Diagnostic> {
         vec![library]
     };
     Ok(())
+}
+
+/// A library without its face and result signature. A plain one shares its members with the real library; a functor or
+/// a recursive pack is compiled again.
+fn add_internals(plan: &mut Plan, library: UnitId, module: &Module, place: &Place) -> Result<UnitId, Diagnostic> {
+    // No target's name starts with a dash.
+    let path = UnitPath::qualified("-internals", &plan[library].path.name());
+    if plan[library].pack().is_some_and(Pack::is_instantiated) {
+        return add_module(plan, path, &Module { implementation: None, interface: None, ..module.clone() }, place);
+    }
+    let view = add_unit(plan, path, Form::Namespace, place);
+    plan.units[view.index()].members = plan[library].members.clone();
+    Ok(view)
 }
 
 fn add_scope(plan: &mut Plan, outer: Option<ScopeId>, names: FxHashMap<Name, UnitId>, is_recursive: bool) -> ScopeId {

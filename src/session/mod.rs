@@ -19,6 +19,7 @@ use crate::files::{Files, Observations, Stamp};
 use crate::link::{self, Objects};
 use crate::plan::{Order, Plan, Scanner};
 use crate::report::{Report, ReportLevel};
+use crate::store::remote::{self, Remote};
 use crate::store::{Local, Store};
 use crate::workspace::{Target, Workspace, bundled};
 use crate::{BUNDLE_IDENTITY, OUTPUT_FOLDER, error};
@@ -43,6 +44,8 @@ pub struct Request {
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub reports: Vec<Report>,
+    /// Warnings about this run and not about the code, which are neither replayed nor denied.
+    pub notices: Vec<String>,
     pub explanations: Vec<Explanation>,
     /// The names of the executables, which are in [`Request::output_folder`].
     pub programs: Vec<Name>,
@@ -219,7 +222,10 @@ impl Session<'_> {
         let plan = &outcome.time("Plan", || Plan::new(workspace, selected)).map_err(|error| vec![error])?;
         let scanner = &outcome.time("Scan", || Scanner::new(plan, files, &mut memory.scans));
         let order = &outcome.time("Order", || Order::new(plan, scanner))?;
-        let store = &Store { local: cache, packs: &workspace.compiled };
+        let settings =
+            remote::Settings::from_environment().map_err(|fault| format!("{fault}, so the build went on without it"));
+        let remote = settings.map_err(|warning| outcome.notices.push(warning)).ok().flatten().map(Remote::new);
+        let store = &Store { local: cache, packs: &workspace.compiled, remote: remote.as_ref() };
         let (earlier, profile, goal) = (&memory.outlines, request.profile, request.goal);
         let inputs = Inputs { plan, order, scanner, files, store, earlier, objects, observer, profile, goal };
         let engine = outcome.time("Compile", || Engine::run(inputs));
@@ -234,6 +240,8 @@ impl Session<'_> {
         outcome.timings.extend(engine.take_timings());
         let outlines = engine.into_outlines();
         memory.outlines.extend(outlines);
+        let warning = remote.and_then(|remote| outcome.time("Upload", || remote.finish()));
+        outcome.notices.extend(warning);
         result
     }
 }

@@ -18,6 +18,8 @@ pub enum Subject {
     /// One program: the named one, or the only executable.
     Program(Option<Name>),
     Library(Name),
+    /// The named tests, or all of them.
+    Tests(Vec<Name>),
     /// A source that needs no manifest.
     File(Name),
 }
@@ -38,6 +40,12 @@ impl Subject {
             Self::Everything | Self::File(_) => Ok(own.collect()),
             Self::Named(name) => named(name, "target", all.collect()),
             Self::Library(name) => named(name, "library", all.filter(|target| target.is_library()).collect()),
+            Self::Tests(ref names) => {
+                let mut tests: Vec<_> = own.filter(|target| matches!(target.kind, TargetKind::Test { .. })).collect();
+                names.iter().try_for_each(|&name| named(name, "test", tests.clone()).map(drop))?;
+                tests.retain(|test| names.is_empty() || names.contains(&test.name.text));
+                Ok(tests)
+            }
             Self::Program(Some(name)) => named(name, "executable", own.filter(|target| !target.is_library()).collect()),
             Self::Program(None) => {
                 let executables: Vec<_> =

@@ -10,7 +10,7 @@ use std::{env, process};
 use pannier_syntax::Fingerprint;
 use walkdir::WalkDir;
 
-use super::{from_hex, hex};
+use super::{from_hex, hex, seal, unseal};
 
 const DEFAULT_LIMIT: u64 = 5 << 30;
 
@@ -99,6 +99,10 @@ impl Local {
         self.folder.join(format!("entries/{}/{name}", &name[..1]))
     }
 
+    pub fn contains(&self, key: Fingerprint) -> bool {
+        self.path(key).exists()
+    }
+
     pub fn get(&self, key: Fingerprint) -> Option<Vec<u8>> {
         let file = File::open(self.path(key)).ok()?;
         let (bytes, used) = read_checked(&file, key)?;
@@ -114,7 +118,7 @@ impl Local {
         let temporary = path.with_extension(format!("{}-{count}", process::id()));
         let write = || {
             let mut file = File::create(&temporary)?;
-            let sum = checksum(key, bytes);
+            let sum = seal(key, bytes);
             let done = file.write_vectored(&[IoSlice::new(bytes), IoSlice::new(&sum)])?;
             file.write_all(bytes.get(done..).unwrap_or_default())?;
             file.write_all(&sum[done.saturating_sub(bytes.len())..])?;
@@ -198,19 +202,11 @@ impl Local {
     }
 }
 
-/// Covers the key too, so that an entry under the wrong name is damage.
-fn checksum(key: Fingerprint, bytes: &[u8]) -> [u8; 32] {
-    blake3::Hasher::new().update(bytes).update(&key.0).finalize().into()
-}
-
 fn read_checked(mut file: &File, key: Fingerprint) -> Option<(Vec<u8>, SystemTime)> {
     let metadata = file.metadata().ok()?;
     let mut bytes = vec![0; usize::try_from(metadata.len()).ok()?];
     file.read_exact(&mut bytes).ok()?;
-    let (content, sum) = bytes.split_last_chunk::<32>()?;
-    let length = (checksum(key, content) == *sum).then_some(content.len())?;
-    bytes.truncate(length);
-    Some((bytes, metadata.modified().ok()?))
+    Some((unseal(key, bytes)?, metadata.modified().ok()?))
 }
 
 #[cfg(test)]

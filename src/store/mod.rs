@@ -3,33 +3,74 @@
 
 pub mod archive;
 mod local;
+pub mod remote;
 
 use std::collections::BTreeMap;
 
 use pannier_syntax::Fingerprint;
 
 pub use self::local::{Local, Usage, parse_size};
+use self::remote::Remote;
 
 /// Entries of the cache, held in memory.
 pub type Entries = BTreeMap<Fingerprint, Vec<u8>>;
 
-/// The local cache, and behind it the compiled parts of `.pack` files. Those are never copied into the cache, which
-/// other workspaces trust.
+/// The local cache, then the compiled parts of `.pack` files, then the remote cache. A pack's entries are never copied
+/// into a cache, which other workspaces trust.
 pub struct Store<'a> {
     pub local: &'a Local,
     pub packs: &'a [Entries],
+    pub remote: Option<&'a Remote>,
+}
+
+/// How far to look for an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Makes no request of the remote cache.
+    AtHand,
+    Anywhere,
 }
 
 impl Store<'_> {
     /// The entries under a key, nearest first. Each is fetched only when the one before it did not serve.
-    pub fn get(&self, key: Fingerprint) -> impl Iterator<Item = Vec<u8>> {
+    pub fn get(&self, key: Fingerprint, reach: Reach) -> impl Iterator<Item = Vec<u8>> {
         let local = std::iter::once_with(move || self.local.get(key)).flatten();
-        local.chain(self.packs.iter().filter_map(move |pack| pack.get(&key).cloned()))
+        let remote = self.remote.into_iter().filter_map(move |remote| {
+            let bytes = if reach == Reach::Anywhere { remote.get(key) } else { remote.fetched(key) }?;
+            self.local.put(key, &bytes);
+            Some(bytes)
+        });
+        local.chain(self.packs.iter().filter_map(move |pack| pack.get(&key).cloned())).chain(remote)
+    }
+
+    /// Brings those of these entries that are not at hand from the remote cache, all at once.
+    pub fn fetch(&self, keys: impl Iterator<Item = Fingerprint>) {
+        if let Some(remote) = self.remote {
+            let is_missing =
+                |key: &Fingerprint| !self.local.contains(*key) && !self.packs.iter().any(|pack| pack.contains_key(key));
+            remote.fetch(&keys.filter(is_missing).collect::<Vec<_>>());
+        }
     }
 
     pub fn put(&self, key: Fingerprint, bytes: &[u8]) {
         self.local.put(key, bytes);
+        if let Some(remote) = self.remote {
+            remote.put(key, bytes);
+        }
     }
+}
+
+/// The checksum that follows an entry's bytes wherever they are stored. It covers the key too, so that an entry under
+/// the wrong name is damage.
+fn seal(key: Fingerprint, bytes: &[u8]) -> [u8; 32] {
+    blake3::Hasher::new().update(bytes).update(&key.0).finalize().into()
+}
+
+fn unseal(key: Fingerprint, mut sealed: Vec<u8>) -> Option<Vec<u8>> {
+    let (bytes, sum) = sealed.split_last_chunk::<32>()?;
+    let length = (seal(key, bytes) == *sum).then_some(bytes.len())?;
+    sealed.truncate(length);
+    Some(sealed)
 }
 
 pub(crate) fn hex(key: Fingerprint) -> String {

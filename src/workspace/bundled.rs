@@ -24,6 +24,11 @@ pub fn text(path: &str) -> Option<&'static [u8]> {
     SOURCES.iter().find(|(name, _)| *name == path).map(|&(_, bytes)| bytes)
 }
 
+/// Whether a bundled module needs `-nolabels`, because it includes an unlabelled module under a labelled interface.
+pub fn ignores_labels(module: &str) -> bool {
+    module.ends_with("Labels") || module == "Float"
+}
+
 /// The standard library, from the files at the top, and one flat library for each subfolder.
 pub fn libraries(files: &Files) -> Result<Vec<Target>, Diagnostic> {
     let mut groups = BTreeMap::<Name, Group>::new();
@@ -56,7 +61,7 @@ pub fn libraries(files: &Files) -> Result<Vec<Target>, Diagnostic> {
             origin: Origin::Bundled,
             folder: Name::default(),
             libraries: Vec::new(),
-            flags: Vec::new(),
+            flags: ["-w", "-a", "-alert", "-all"].map(Word::implied).into(),
             module: Module::of_group(module_name(&name), group, Vec::new())?,
             foreign: Foreign::default(),
         })

@@ -252,7 +252,7 @@ fn target(
         link_flags: entry.link_flags.clone(),
         ..Foreign::default()
     };
-    let (libraries, flags) = (entry.libraries.clone(), [flags, &entry.flags].concat());
+    let (libraries, flags) = ([&*entry.libraries, &entry.internals].concat(), [flags, &entry.flags].concat());
     Ok(Target { name: entry.name, kind, origin, folder, libraries, flags, module, foreign })
 }
 
