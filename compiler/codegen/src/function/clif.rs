@@ -103,6 +103,12 @@ impl<'a> Clif<'a> {
         }
     }
 
+    /// Attributes what follows to `span`, or to nothing. Backtraces leave out a raise that the compiler added.
+    pub fn replace_span(&mut self, span: Span) {
+        self.span = span;
+        self.set_origin(None);
+    }
+
     fn set_origin(&mut self, call: Option<WalkedCall>) {
         self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
         self.notes.origins.push(Origin { span: self.span, call });

@@ -228,7 +228,7 @@ impl Walk<'_> {
             End::Switch(switch) => self.switch(switch),
             End::Loop(body) => self.whole_loop(body),
             End::Raise(exception, span) => {
-                self.frame.clif.set_span(*span);
+                self.frame.clif.replace_span(*span);
                 let again = exception.as_var().is_some_and(|var| self.caught.contains(&var));
                 let exception = self.frame.value(*exception);
                 calls::raise(&mut self.frame, exception, again);

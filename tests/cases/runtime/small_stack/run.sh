@@ -1,0 +1,3 @@
+export OCAMLRUNPARAM=l=256k
+pannier run overflow.ml
+pannier run tail.ml
