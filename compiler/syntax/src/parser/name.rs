@@ -46,8 +46,12 @@ fn is_operator(kind: Kind) -> bool {
 
 /// Whether an operator in parentheses is next.
 pub(super) fn at_operator_name(p: &Cursor) -> bool {
-    p.at(Kind::OpenParen)
-        && (p.ahead(1) == Kind::DotOperator || (is_operator(p.ahead(1)) && p.ahead(2) == Kind::CloseParen))
+    use Kind::*;
+    p.at(OpenParen)
+        && match p.ahead(1) {
+            Prefix | Bang | Plus | PlusDot | Minus | MinusDot | LetOperator => p.ahead(2) == CloseParen,
+            next => next == DotOperator || is_operator(next),
+        }
 }
 
 pub(super) fn at_value_name(p: &Cursor) -> bool {

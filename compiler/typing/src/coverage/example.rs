@@ -123,7 +123,9 @@ pub(super) fn other_heads(matrix: &Matrix, split: &Split) -> Step {
                     let used = ConstructorUse { constructor: constructor.clone(), identity: None };
                     PatternKind::Construct(used, vec![any(); constructor.arguments.len()])
                 };
-                kinds.extend(all.iter().filter(|it| lacks(Head::Constructor(it.tag))).map(applied));
+                let mut missing: Vec<_> = all.iter().filter(|it| lacks(Head::Constructor(it.tag))).collect();
+                missing.sort_by_key(|it| it.tag);
+                kinds.extend(missing.into_iter().map(applied));
             }
         }
         (Head::Variant(_), _) => {

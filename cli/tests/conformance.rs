@@ -1,0 +1,75 @@
+//! Runs the small programs of `tests/conformance/`, and compares each outcome with the one that ocamlopt gave.
+//! `record.py` in that folder describes the format, and records the outcomes.
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+
+use common::{Sandbox, repository};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const EXAMPLE: &str = "Here is an example of a case that is not matched:";
+
+fn main() {
+    let folder = fs::read_dir(repository().join("tests/conformance")).unwrap();
+    let mut chapters: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    chapters.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
+    chapters.sort();
+    libtest_mimic::run(&Arguments::from_args(), chapters.iter().flat_map(|path| trials(path)).collect()).exit();
+}
+
+fn trials(chapter: &Path) -> Vec<Trial> {
+    let text = format!("\n{}", fs::read_to_string(chapter).unwrap());
+    let trial = |case: &str| {
+        let (name, rest) = case.split_once('\n').unwrap();
+        let (program, expected) = rest.split_once("\n---\n").unwrap();
+        let (program, expected) = (format!("{program}\n"), expected.trim_end().to_owned());
+        Trial::test(format!("{}/{name}", chapter.file_stem().unwrap().display()), move || check(&program, &expected))
+    };
+    text.split("\n=== ").skip(1).map(trial).collect()
+}
+
+fn check(program: &str, expected: &str) -> Result<(), Failed> {
+    let sandbox = Sandbox::new();
+    sandbox.write("main.ml", program);
+    let ended = sandbox.pannier(&["run", "main.ml"]);
+    let mut lines = diagnostics(&ended.stderr);
+    let rejected = ended.code == Some(1) && lines.iter().any(|line| line.ends_with(" Error"));
+    lines.extend(ended.stdout.lines().map(str::to_owned));
+    if !rejected && ended.code != Some(0) {
+        lines.push(format!("Exit {}", ended.code.unwrap_or(-1)));
+    }
+    let outcome = lines.join("\n");
+    if outcome.trim_end() == expected {
+        return Ok(());
+    }
+    Err(format!("{program}--- expected\n{expected}\n--- found\n{outcome}\n--- messages\n{}", ended.stderr).into())
+}
+
+/// The line and column in `File "main.ml", line 3, characters 4-9:`.
+fn place(header: &str) -> Option<(u32, u32)> {
+    let number = |text: &str| text.split(|it: char| !it.is_ascii_digit()).find(|it| !it.is_empty())?.parse().ok();
+    let (_, rest) = header.strip_prefix("File \"")?.split_once("\", line")?;
+    Some((number(rest)?, rest.split_once("characters").map_or(Some(0), |(_, columns)| number(columns))?))
+}
+
+/// A line for each diagnostic, in the order of the source. An error stands alone.
+fn diagnostics(messages: &str) -> Vec<String> {
+    let (mut found, mut here, mut previous) = (Vec::new(), (0, 0), "");
+    for line in messages.lines() {
+        let words: Vec<&str> = line.split([' ', ':']).collect();
+        match (place(line), &words[..]) {
+            (Some(place), _) => here = place,
+            (_, ["Error", ..]) => return vec![format!("{}:{} Error", here.0, here.1)],
+            (_, [kind @ ("Warning" | "Alert"), name, ..]) => found.push((here, format!("{kind} {name}"))),
+            _ if previous.trim() == EXAMPLE && line.trim() != "_" => {
+                found.push((here, format!("Missing {}", line.trim())))
+            }
+            _ => {}
+        }
+        previous = line;
+    }
+    found.sort();
+    found.into_iter().map(|((line, column), text)| format!("{line}:{column} {text}")).collect()
+}
