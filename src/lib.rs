@@ -3,6 +3,7 @@
 //! A build reads a [`workspace`], makes a [`plan`] of its units, has the [`engine`] take each through the compiler's
 //! [`stages`] or restore it from the [`store`], and [`link`]s the programs. [`session`] does all of that in turn.
 
+pub mod by_hand;
 pub mod engine;
 pub mod files;
 pub mod flags;

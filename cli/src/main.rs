@@ -4,6 +4,7 @@ mod build;
 mod cache;
 mod inspect;
 mod new;
+mod opt;
 mod pack;
 mod terminal;
 mod test;
@@ -51,6 +52,10 @@ enum Command {
     /// Show what the compiler makes of the code
     #[command(subcommand)]
     Inspect(inspect::Inspect),
+    /// Compile or link one step by hand, with ocamlopt's flags
+    Opt(opt::Words),
+    /// Print the dependencies of sources, as ocamldep does
+    Dep(opt::Words),
     /// Look after the cache that all workspaces share
     #[command(subcommand)]
     Cache(cache::Cache),
@@ -72,6 +77,8 @@ fn main() -> ExitCode {
         Command::Clean => build::clean(),
         Command::Pack(pack) => pack.run(),
         Command::Inspect(inspect) => inspect.run(),
+        Command::Opt(words) => words.opt(),
+        Command::Dep(words) => words.dep(),
         Command::Cache(cache) => cache.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -32,6 +32,8 @@ impl<'t> Flat<'t> {
         reversed.reverse();
         loop {
             match (&head.kind, &reversed[..]) {
+                // Only `&&` and `||` with both their operands at once skip the second.
+                (ExprKind::Apply(inner), _) if is_connective(&inner.function) => break,
                 (ExprKind::Apply(inner), _) if let Some(earlier) = given(&inner.arguments) => {
                     reversed.extend(earlier.into_iter().rev());
                     head = &inner.function;
@@ -97,6 +99,10 @@ impl Prepared {
             }
         }
     }
+}
+
+fn is_connective(function: &Expr) -> bool {
+    matches!(&function.kind, ExprKind::Primitive(external) if matches!(external.name.as_str(), "%sequand" | "%sequor"))
 }
 
 fn given(arguments: &[Argument]) -> Option<Vec<&Expr>> {

@@ -100,7 +100,6 @@ fn application<'t>(cx: &mut Context<'t>, mut module: &'t ModuleExpr) -> Atom {
 pub fn coerce<'t>(cx: &mut Context<'t>, module: Module<'t>, coercion: &'t Coercion) -> Module<'t> {
     deep(|| match coercion {
         Coercion::Identity => module,
-        Coercion::Alias(target) => evaluate(cx, target, None),
         Coercion::Block(components) => {
             let component = |component: &'t Component| match component {
                 Component::Field(index, coercion) => {

@@ -74,8 +74,6 @@ pub enum Coercion {
         argument: Box<Coercion>,
         result: Box<Coercion>,
     },
-    /// The source is an alias, which has no value: this is its target, already coerced.
-    Alias(Box<ModuleExpr>),
 }
 
 #[derive(Debug)]
