@@ -66,8 +66,8 @@ fn define(
     let start = output.object.append_section_data(section, &bytes, WORD as u64) + bytes.len() as u64 - size;
 
     let symbol = output.symbol(target);
-    output.object.set_symbol_data(symbol, section, start, size);
     output.object.symbol_mut(symbol).scope = if exported { SymbolScope::Dynamic } else { SymbolScope::Compilation };
+    output.object.set_symbol_data(symbol, section, start, size);
     for (offset, field) in (start..).step_by(WORD).zip(fields) {
         if let Constant::Address(target) = field {
             let symbol = output.symbol(target);
