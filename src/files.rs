@@ -85,11 +85,12 @@ impl Stamp {
     }
 }
 
-/// How a path was read: for its bytes, or for the names in it.
+/// How a path was read: for its bytes, or for the names in it. A rule may also read the environment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     File,
     Folder,
+    Variable,
 }
 
 /// What a build found at a path.
@@ -195,6 +196,13 @@ impl Files {
         self.observe(folder, Kind::Folder, list_folder, Fingerprint::of)
     }
 
+    /// The value of an environment variable.
+    pub fn variable(&self, name: Name) -> Option<String> {
+        let value = std::env::var(name.as_str()).ok();
+        self.record(name, Kind::Variable, Observation { stamp: None, content: Fingerprint::of(&value) });
+        value
+    }
+
     /// The text that a span's offsets refer to, if it can be found.
     pub fn text(&self, path: Name) -> Option<Bytes> {
         let held = locked(&self.held).get(&path).cloned();
@@ -208,6 +216,7 @@ impl Files {
             let read = || match kind {
                 Kind::File => self.read_file(path).map(|bytes| Fingerprint::of_bytes(&bytes)),
                 Kind::Folder => self.list(path).map(|listing| Fingerprint::of(&listing)),
+                Kind::Variable => Ok(Fingerprint::of(&self.variable(path))),
             };
             self.vouched(path, kind).unwrap_or_else(|| read().unwrap_or(Fingerprint::ABSENT)) == earlier.content
         })

@@ -12,7 +12,7 @@ use crate::workspace::Origin;
 /// The bytes of the archive of the request's library. Diagnostics go to `outcome`.
 pub fn archive(request: &Request, cache: &Local, observer: &dyn Observer, outcome: &mut Outcome) -> Option<Vec<u8>> {
     let files = &Files::new(&request.root, &Vec::new());
-    let workspace = request.subject.load(files).map_err(|error| outcome.report(files, [error])).ok()?;
+    let workspace = request.load(files, cache, observer, outcome)?;
     let (objects, mut memory) = (&Objects::default(), Memory::default());
 
     let dev = &Request { profile: Profile::Dev, ..request.clone() };

@@ -60,8 +60,9 @@ pub fn run(
     options: Options,
 ) -> Result<Vec<TestResult>, Diagnostic> {
     let files = Files::new(&request.root, &outcome.observations);
-    let workspace = request.subject.load(&files)?;
-    let tests = request.subject.select(&workspace)?;
+    let workspace = request.load(&files, cache, &(), &mut Outcome::default());
+    let workspace = workspace.ok_or_else(|| crate::error("The workspace changed during the build. Test again."))?;
+    let tests = workspace.parts().map(|part| request.subject.select(part)).collect::<Result<Vec<_>, _>>()?.concat();
     let runner = Runner { files: &files, programs: &request.output_folder(), cache, options };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(request.jobs.map_or(0, NonZeroUsize::get)).build();
     let pool = pool.map_err(|error| crate::error(format!("Cannot start the tests' threads: {error}.")))?;

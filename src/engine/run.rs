@@ -98,7 +98,8 @@ fn role(engine: &Engine, unit: UnitId) -> Role {
 }
 
 fn named(engine: &Engine, members: &[UnitId]) -> Vec<(Name, UnitPath)> {
-    members.iter().map(|&member| engine.plan[member].path).map(|path| (path.name(), path)).collect()
+    let public = members.iter().map(|&member| &engine.plan[member]).filter(|member| !member.is_private);
+    public.map(|member| (member.path.name(), member.path)).collect()
 }
 
 fn shape(engine: &Engine, unit: UnitId, pack: &Pack) -> PackShape {

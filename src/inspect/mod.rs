@@ -51,7 +51,7 @@ impl View {
         outcome: &mut Outcome,
     ) -> Option<String> {
         let files = &Files::new(&request.root, &Vec::new());
-        let workspace = request.subject.load(files).map_err(|error| outcome.report(files, [error])).ok()?;
+        let workspace = request.load(files, cache, observer, outcome)?;
         let mut request = request.clone();
         if let Self::Interface(path) | Self::Parameters(path) | Self::Conversion(path) = self {
             let first = path.split('.').next().unwrap_or_default();

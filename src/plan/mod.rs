@@ -62,6 +62,8 @@ pub struct Unit {
     pub parent: Option<UnitId>,
     /// If it stands for a folder, the members by name.
     pub members: Vec<UnitId>,
+    /// Nothing outside its library can name it.
+    pub is_private: bool,
     scope: ScopeId,
 }
 

@@ -41,7 +41,9 @@ pub(super) fn add_target(plan: &mut Plan) -> Result<(), Diagnostic> {
             .partition(|library| target.libraries.iter().any(|word| word.text == library.target.name.text));
     let views = listed.iter().filter(|library| library.internals_of.is_some());
     for &module in views.chain(&listed).chain(&inherited).flat_map(|library| &library.modules) {
-        names.entry(plan[module].path.name()).or_insert(module);
+        if !plan[module].is_private {
+            names.entry(plan[module].path.name()).or_insert(module);
+        }
     }
     let libraries = add_scope(plan, None, names, true);
     let place = Place { scope: libraries, parent: None, packs: Arc::default() };
@@ -102,6 +104,7 @@ fn add_unit(plan: &mut Plan, path: UnitPath, form: Form, place: &Place) -> UnitI
         packs: place.packs.clone(),
         parent: place.parent,
         members: Vec::new(),
+        is_private: false,
         scope: place.scope,
     });
     plan.by_path.insert(path, id);
@@ -123,6 +126,7 @@ fn add_members(
             check_recursive_member(name, module)?;
         }
         let member = add_module(plan, path(&name), module, &place)?;
+        plan.units[member.index()].is_private = module.is_private;
         plan.scopes[scope.0].names.insert(name, member);
         members.push(member);
     }

@@ -2,6 +2,7 @@
 
 mod select;
 mod state;
+mod toolchain;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -126,17 +127,15 @@ impl Request {
 
         let files = Files::new(&self.root, &head.observations);
         let mut outcome = Outcome::default();
-        let (mut memory, workspace) = outcome.time("Load", || {
-            (state.as_mut().map(State::read::<Memory>).unwrap_or_default(), self.subject.load(&files))
-        });
+        let start = Instant::now();
+        let mut memory = state.as_mut().map(State::read::<Memory>).unwrap_or_default();
+        let workspace = self.load(&files, cache, observer, &mut outcome);
+        outcome.timings.push(Timing::since(start, "Load".to_owned()));
         let objects = Objects::new(folder, std::mem::take(&mut memory.made));
         let session = Session { request: self, files: &files, cache, objects: &objects, observer };
-        match workspace {
-            Ok(workspace) => {
-                outcome.programs =
-                    session.compile(&workspace, &mut memory, &mut outcome, link_programs).unwrap_or_default()
-            }
-            Err(error) => outcome.report(&files, [error]),
+        for part in workspace.iter().flat_map(Workspace::parts) {
+            let programs = session.compile(part, &mut memory, &mut outcome, link_programs);
+            outcome.programs.extend(programs.unwrap_or_default());
         }
         outcome.observations = files.observations();
         if let Some(state) = state.filter(|_| !files.is_disturbed()) {

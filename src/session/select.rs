@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::error;
 use crate::files::Files;
-use crate::workspace::{self, Origin, Target, TargetKind, Workspace};
+use crate::workspace::{self, Origin, Target, TargetKind, Toolchain, Workspace};
 
 #[derive(Clone, Debug, Serialize)]
 pub enum Subject {
@@ -25,10 +25,10 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub fn load(&self, files: &Files) -> Result<Workspace, Diagnostic> {
+    pub(super) fn load(&self, files: &Files, toolchain: &dyn Toolchain) -> Result<Workspace, Diagnostic> {
         match self {
             Self::File(path) => workspace::lone_file(files, *path),
-            _ => workspace::load(files),
+            _ => workspace::load(files, toolchain, self),
         }
     }
 

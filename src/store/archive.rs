@@ -243,6 +243,7 @@ fn unpack(module: PackedModule, source: &dyn Fn(Name) -> Option<Source>) -> Opti
     };
     (module.implementation.is_some() || module.interface.is_some() || module.group.is_some()).then_some(())?;
     Some(Module {
+        is_private: false,
         implementation: optional(module.implementation)?,
         interface: optional(module.interface)?,
         parameters: module.parameters.into_iter().map(parameter).collect::<Option<_>>()?,

@@ -5,7 +5,7 @@ use std::env;
 
 use pannier_syntax::{Diagnostic, Name};
 
-use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, module_name};
+use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, Workspace, module_name};
 use crate::files::{self, Files, Source};
 
 /// The library that every unit sees, opened.
@@ -67,4 +67,19 @@ pub fn libraries(files: &Files) -> Result<Vec<Target>, Diagnostic> {
         })
     };
     groups.into_iter().map(target).collect()
+}
+
+/// Adds each bundled library whose name the workspace has not taken.
+pub fn add_to(workspace: &mut Workspace, files: &Files) -> Result<(), Diagnostic> {
+    for library in libraries(files)? {
+        match workspace.library(library.name.text) {
+            None => workspace.targets.push(library),
+            Some(own) if library.name.text == STANDARD => {
+                return Err(Diagnostic::error(own.name.span, "The name stdlib is the standard library's.")
+                    .note("Give this library another name."));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(())
 }

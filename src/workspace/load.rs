@@ -7,19 +7,25 @@ use std::{fs, io};
 use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
 
 use super::discover::Discovery;
+use super::dune::{self, Toolchain};
 use super::manifest::{self, DependencyEntry, Manifest, Section, TargetEntry};
 use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, Workspace, bundled, module_name};
 use crate::files::{self, Files, Source};
+use crate::session::Subject;
 use crate::store::archive;
 
 pub const MANIFEST: &str = "pannier.toml";
 
 /// The root of the workspace that holds `start`: the nearest folder with a manifest, or a folder further up whose
-/// `members` include that one.
+/// `members` include that one. With no manifest it is the outermost dune project, as for dune.
 pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
     let mut folders = start.ancestors().filter(|folder| folder.join(MANIFEST).is_file());
     let Some(mut root) = folders.next() else {
-        return Err(Diagnostic::error(Span::default(), format!("There is no {MANIFEST} in this folder or above it."))
+        let holding = |file| start.ancestors().filter(move |folder| folder.join(file).is_file());
+        if let Some(root) = holding("dune-workspace").last().or_else(|| holding(dune::PROJECT_FILE).last()) {
+            return Ok(root.to_owned());
+        }
+        return Err(Diagnostic::error(Span::default(), format!("There is no {MANIFEST} or dune-project in this folder or above it."))
             .note("Start a workspace with `pannier new NAME`, or name a file: `pannier run FILE.ml`."));
     };
     for outer in folders {
@@ -32,27 +38,30 @@ pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
     Ok(root.to_owned())
 }
 
-/// The workspace at the root of `files`.
-pub fn load(files: &Files) -> Result<Workspace, Diagnostic> {
-    let mut loader = Loader { files, workspace: Workspace::default(), visited: BTreeSet::new() };
+/// The workspace at the root of `files`. Of a dune workspace, only what the subject needs is read.
+pub fn load(files: &Files, toolchain: &dyn Toolchain, subject: &Subject) -> Result<Workspace, Diagnostic> {
+    if is_dune(files, Name::default()) {
+        return dune::load(files, toolchain, subject);
+    }
+    let mut loader = Loader { files, toolchain, workspace: Workspace::default(), visited: BTreeSet::new() };
     loader.workspace(Name::default(), Origin::Own)?;
     let mut workspace = loader.workspace;
-    for library in bundled::libraries(files)? {
-        match workspace.library(library.name.text) {
-            None => workspace.targets.push(library),
-            Some(own) if library.name.text == bundled::STANDARD => {
-                return Err(Diagnostic::error(own.name.span, "The name stdlib is the standard library's.")
-                    .note("Give this library another name."));
-            }
-            Some(_) => {}
-        }
-    }
+    bundled::add_to(&mut workspace, files)?;
     Ok(workspace)
+}
+
+fn is_dune(files: &Files, folder: Name) -> bool {
+    let has = |file| files.fingerprint_file(files::join(&folder, file)).is_ok();
+    !has(MANIFEST) && (has(dune::PROJECT_FILE) || has("dune-workspace"))
 }
 
 /// A workspace of one executable, made of one file and the `.mli` beside it, that sees every bundled library.
 pub fn lone_file(files: &Files, path: Name) -> Result<Workspace, Diagnostic> {
-    let source = Source::on_disk(path);
+    lone_source(files, Source::on_disk(path))
+}
+
+pub(super) fn lone_source(files: &Files, source: Source) -> Result<Workspace, Diagnostic> {
+    let path = source.path;
     files.fingerprint(&source)?;
     let (stem, extension) = source.stem_and_extension();
     // A script may have any name, since nothing refers to it.
@@ -84,6 +93,7 @@ pub fn lone_file(files: &Files, path: Name) -> Result<Workspace, Diagnostic> {
 
 struct Loader<'a> {
     files: &'a Files,
+    toolchain: &'a dyn Toolchain,
     workspace: Workspace,
     /// The real paths of the workspaces and members read so far.
     visited: BTreeSet<PathBuf>,
@@ -137,8 +147,13 @@ impl Loader<'_> {
             Err(_) if entry.blake3.is_some() => {
                 return Err(error(format!("{path} is a folder, and blake3 pins a file.")));
             }
+            Err(_) if is_dune(self.files, path) => {
+                let wanted: Vec<Word> = self.workspace.targets.iter().flat_map(|user| &user.libraries).copied().collect();
+                let libraries = dune::libraries(self.files, self.toolchain, path, &wanted)?;
+                return libraries.into_iter().try_for_each(|library| self.add(library));
+            }
             Err(_) if self.files.read_file(files::join(&path, MANIFEST)).is_err() => {
-                return Err(error(format!("The dependency {path} has no {MANIFEST}.")));
+                return Err(error(format!("The dependency {path} has neither a {MANIFEST} nor a dune-project.")));
             }
             Err(_) => return self.workspace(path, Origin::Dependency),
         };

@@ -1,7 +1,9 @@
-//! The one model of targets and modules, whatever describes them: `pannier.toml`, a `.pack` file or a lone source.
+//! The one model of targets and modules, whatever describes them: `pannier.toml`, dune files, a `.pack` file or a
+//! lone source.
 
 pub(crate) mod bundled;
 mod discover;
+pub(crate) mod dune;
 mod load;
 mod manifest;
 
@@ -10,6 +12,7 @@ use std::collections::BTreeMap;
 use pannier_syntax::{Diagnostic, Name, Span};
 use serde::{Deserialize, Serialize};
 
+pub use self::dune::Toolchain;
 pub use self::load::{MANIFEST, find_root, load, lone_file};
 use crate::files::Source;
 
@@ -35,9 +38,18 @@ pub struct Workspace {
     pub targets: Vec<Target>,
     /// The compiled parts of its `.pack` dependencies.
     pub compiled: Vec<crate::store::Entries>,
+    /// Targets that cannot be planned with these, because a library's name means something else to them.
+    pub further: Vec<Workspace>,
+    /// Why some of a dune workspace's targets are missing.
+    pub skipped: Vec<Diagnostic>,
 }
 
 impl Workspace {
+    /// Each set of targets that is planned together.
+    pub fn parts(&self) -> impl Iterator<Item = &Workspace> {
+        std::iter::once(self).chain(&self.further)
+    }
+
     pub fn library(&self, name: Name) -> Option<&Target> {
         self.targets.iter().find(|target| target.is_library() && target.name.text == name)
     }
@@ -108,6 +120,8 @@ pub struct Module {
     /// If there are any, the module is a functor.
     pub parameters: Vec<Parameter>,
     pub group: Option<Group>,
+    /// Only the other members of its library can name it.
+    pub is_private: bool,
 }
 
 #[derive(Clone, Debug, Default)]
