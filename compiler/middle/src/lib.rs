@@ -15,6 +15,7 @@ mod pack;
 mod passes;
 mod pipeline;
 mod program;
+mod remarks;
 mod summary;
 mod template;
 
@@ -26,6 +27,7 @@ pub use origin::{EnclosingPack, Origin};
 pub use pack::{PackUse, ProgramUnit, describe_conversion, duplicated_state};
 pub use passes::pass_names;
 pub use pipeline::{LOWERED, optimise, optimise_observed};
+pub use remarks::remarks;
 pub use summary::{Stamp, Summaries, Summary, SummaryKey};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

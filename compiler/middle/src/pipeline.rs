@@ -4,7 +4,8 @@ use pannier_syntax::UnitPath;
 
 use crate::ir::{Block, Initialiser, Op, verify};
 use crate::program::Program;
-use crate::{Compiled, Options, Summaries, close, export, passes};
+use crate::remarks::check_zero_alloc;
+use crate::{Compiled, Options, Profile, Summaries, close, export, passes};
 
 /// The name under which an observer sees the program before any pass.
 pub const LOWERED: &str = "lower";
@@ -33,9 +34,11 @@ pub fn optimise_observed(
     };
     after(LOWERED, &program);
     passes::run(&mut program, &mut after);
+    let is_release = options.profile == Profile::Release;
+    let diagnostics = if is_release { check_zero_alloc(&program.body) } else { Vec::new() };
     let exported = export::export(&mut program);
     let code = close::close(program, &exported);
-    Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics: Vec::new() }
+    Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics }
 }
 
 fn uses(body: &Block) -> Vec<UnitPath> {

@@ -291,11 +291,13 @@ pub struct Call {
     pub arguments: Atoms,
     /// From `[@inlined]`.
     pub inline: Inline,
+    /// The function's arity, if the simplifier knows it and the arguments are too few.
+    pub short_of: Option<Arity>,
 }
 
 impl Call {
     pub fn new(function: Atom, arguments: &[Atom]) -> Self {
-        Self { callee: Callee::Value(function), arguments: arguments.into(), inline: Inline::Default }
+        Self { callee: Callee::Value(function), arguments: arguments.into(), inline: Inline::Default, short_of: None }
     }
 }
 

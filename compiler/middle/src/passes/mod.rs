@@ -1,11 +1,18 @@
 //! The passes, and the order in which each profile runs them.
 
+mod arrays;
+mod bases;
+mod bounds;
 mod cells;
+mod curtain;
+mod lift;
 mod loops;
 mod prune;
 mod simplify;
 mod sink;
+mod thread;
 mod unbox;
+mod workers;
 
 use crate::Profile;
 use crate::ir::Statement;
@@ -24,6 +31,13 @@ const SIMPLIFY: Pass = Pass { name: "simplify", run: simplify::run };
 const PRUNE: Pass = Pass { name: "prune", run: prune::run };
 const UNBOX: Pass = Pass { name: "unbox", run: unbox::run };
 const SINK: Pass = Pass { name: "sink", run: sink::run };
+const CURTAIN: Pass = Pass { name: "curtain", run: curtain::run };
+const THREAD: Pass = Pass { name: "thread", run: thread::run };
+const ARRAYS: Pass = Pass { name: "arrays", run: arrays::run };
+const LIFT: Pass = Pass { name: "lift", run: lift::run };
+const BASES: Pass = Pass { name: "bases", run: bases::run };
+const WORKERS: Pass = Pass { name: "workers", run: workers::run };
+const BOUNDS: Pass = Pass { name: "bounds", run: bounds::run };
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -42,10 +56,43 @@ const DEV: &[Step] = &[
     Run(UNBOX),
     Tidy,
     Run(SINK),
-    Tidy,
+    Run(PRUNE),
 ];
 
-const RELEASE: &[Step] = DEV;
+const RELEASE: &[Step] = &[
+    Run(LOOPS),
+    Run(CELLS),
+    Run(SIMPLIFY),
+    Run(PRUNE),
+    // Inlining leaves closures that are called once, and references that no closure captures any more.
+    Run(CURTAIN),
+    Run(LOOPS),
+    Run(CELLS),
+    Run(THREAD),
+    // Sizes are right now that dead code is gone, so this round inlines what the first thought too large.
+    Run(SIMPLIFY),
+    Run(PRUNE),
+    Run(LOOPS),
+    Run(CELLS),
+    Run(ARRAYS),
+    Run(THREAD),
+    Tidy,
+    // Lifting makes local functions static, which the next two passes ask for.
+    Run(UNBOX),
+    Run(LIFT),
+    Tidy,
+    Run(BASES),
+    Tidy,
+    Run(WORKERS),
+    Tidy,
+    // Inlined wrappers bring new boxes to join points.
+    Run(UNBOX),
+    Tidy,
+    // These two go last: a removed check or a copied box would hide facts from the others.
+    Run(BOUNDS),
+    Run(SINK),
+    Run(PRUNE),
+];
 
 fn steps(profile: Profile) -> &'static [Step] {
     if profile == Profile::Dev { DEV } else { RELEASE }

@@ -13,6 +13,7 @@ use crate::ir::{
     Arity, Atom, Atoms, BlockKind, Call, Callee, End, Function, FunctionKind, Inline, Mutability, Op, Primitive, Repr,
     Symbol, Vars, atoms,
 };
+use crate::remarks::PARTIAL;
 use crate::summary::{Code, Shape};
 
 /// What surrounds an application.
@@ -70,7 +71,7 @@ impl Simplifier<'_, '_> {
 
     fn apply(&mut self, function: Atom, arguments: &[Atom], site: Site) -> End {
         let Some(known) = self.known(function) else {
-            return self.emit_call(Callee::Value(function), arguments.into(), Shape::Unknown, site);
+            return self.emit_call(Call::new(function, arguments), Shape::Unknown, site);
         };
         let Some((now, later)) = arguments.split_at_checked(known.code.arity.arguments()) else {
             return self.partial(function, &known, arguments, site);
@@ -94,7 +95,7 @@ impl Simplifier<'_, '_> {
     fn saturated(&mut self, known: &Known, arguments: Atoms, site: Site) -> End {
         self.inline(known, &arguments, site).unwrap_or_else(|| {
             let callee = Callee::Direct { code: known.symbol, arity: known.code.arity, closure: known.closure };
-            self.emit_call(callee, arguments, known.code.result.clone(), site)
+            self.emit_call(Call { callee, arguments, inline: site.inline, short_of: None }, known.code.result.clone(), site)
         })
     }
 
@@ -102,12 +103,13 @@ impl Simplifier<'_, '_> {
     /// gone if it is called or inlined here. In dev that would be one more function to compile.
     fn partial(&mut self, function: Atom, known: &Known, given: &[Atom], site: Site) -> End {
         if self.profile == Profile::Dev {
-            return self.emit_call(Callee::Value(function), given.into(), Shape::Unknown, site);
+            let call = Call { short_of: Some(known.code.arity), ..Call::new(function, given) };
+return self.emit_call(call, Shape::Unknown, site);
         }
         let mut frame = Frame { outer: self.supply.bound(), depth: site.frame.depth + 1, ..Frame::root() };
         let missing: Vec<_> = (given.len()..known.code.arity.arguments()).map(|_| self.supply.var(Repr::Value)).collect();
         let body = End::TailCall(Call::new(function, &[given, &atoms(&missing)].concat()), site.span);
-        let mut rest = Function::new(Name::from("partial"), missing, body.into(), site.span);
+        let mut rest = Function::new(Name::from(PARTIAL), missing, body.into(), site.span);
         if known.code.kind == FunctionKind::Functor {
             rest.kind = FunctionKind::Functor;
         }
@@ -116,8 +118,8 @@ impl Simplifier<'_, '_> {
         self.leave(site.exit, closure)
     }
 
-    fn emit_call(&mut self, callee: Callee, arguments: Atoms, result: Shape, site: Site) -> End {
-        let call = Call { callee, arguments, inline: site.inline };
+    fn emit_call(&mut self, mut call: Call, result: Shape, site: Site) -> End {
+        call.inline = site.inline;
         if site.exit == Exit::Return {
             self.returns(result);
             return End::TailCall(call, site.span);
