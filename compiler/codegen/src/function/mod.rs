@@ -115,6 +115,7 @@ pub fn closure_adapter(function: &Function) -> Option<Function> {
     let parameters: Vec<_> = (0..count).map(|id| Var { id, repr: Repr::Value }).collect();
     let call = Call {
         callee: Callee::Direct { code: function.code, arity, closure: None },
+        short_of: None,
         arguments: parameters.iter().copied().map(Atom::Var).collect(),
         inline: Inline::Default,
     };

@@ -159,7 +159,12 @@ impl Generator {
     fn direct_call(&mut self, index: usize) -> Call {
         let arguments = self.atoms(&self.callable[index].clone());
         let (code, arity) = (symbol(&format!("f{index}")), Arity::Curried(arguments.len() as u32));
-        Call { callee: Callee::Direct { code, arity, closure: None }, arguments, inline: Inline::Default }
+        Call {
+            callee: Callee::Direct { code, arity, closure: None },
+            arguments,
+            inline: Inline::Default,
+            short_of: None,
+        }
     }
 
     /// A call that gives an integer. Only the first few functions are called, which keeps running times small.
