@@ -88,6 +88,8 @@ impl Checker<'_, '_> {
         let outside = self.cx.scope.mark();
         if let Some(pattern) = &written.self_pattern {
             self.self_pattern(pattern)?;
+            let types = self.cx.types;
+            self.open().body.absorb_row(types, pattern.span)?;
         }
         let with_self = self.cx.scope.mark();
         let mut declared = Vec::new();
@@ -216,7 +218,7 @@ impl Checker<'_, '_> {
         let (class, parent) = class_expr(self.cx, written, Position { is_virtual: true, shared: None })?;
         if !parent.arguments.is_empty() {
             let message = format!("This class needs {} more argument(s) to be inherited.", parent.arguments.len());
-            return Err(Diagnostic::error(written.span, message));
+            return Err(Diagnostic::error(span, message));
         }
         let own = &self.open().body;
         let overridden = |own: &[ClassMember], inherited: &[ClassMember]| -> Vec<&str> {

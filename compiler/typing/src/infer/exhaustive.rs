@@ -88,7 +88,8 @@ impl Search<'_> {
                 }
             }
             PatternKind::Alias(inner, _) => self.pattern(inner, ty, splits, then),
-            PatternKind::Or(sides) => self.any_of(sides, ty, splits, then),
+            PatternKind::Or(sides) if names_gadt(pattern) => self.any_of(sides, ty, splits, then),
+            PatternKind::Or(sides) => self.any_of(sides, ty, splits, &mut |_| then(pattern.clone())),
             _ => {
                 let mut parts = Vec::new();
                 pattern.for_each_child(|part| parts.push(part));

@@ -100,7 +100,7 @@ impl Unifier<'_> {
         for &(name, tag) in tags {
             match types.kind(tag) {
                 Kind::Absent => {}
-                Kind::Possible(_) if other.row.closed && !owner.rigid => {
+                Kind::Possible(it) if other.row.closed && !owner.rigid && !it.matched => {
                     types.set_kind(tag, Kind::Absent);
                     owner.narrowed = true;
                 }
@@ -142,7 +142,7 @@ impl Unifier<'_> {
         mut pair: impl FnMut(Type, Type),
     ) -> Result<(), Reason> {
         match self.types.kind(decided) {
-            Kind::Absent if owner.rigid => return Err(Reason::NoTag(other_side, name)),
+            Kind::Absent if owner.rigid || possible.matched => return Err(Reason::NoTag(other_side, name)),
             _ if owner.rigid => return Err(Reason::TagNotCertain(owner.side, name)),
             Kind::Present(None) if !possible.arguments.is_empty() => return Err(Reason::TagArguments(name)),
             Kind::Present(Some(_)) if possible.constant => return Err(Reason::TagArguments(name)),

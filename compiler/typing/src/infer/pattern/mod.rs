@@ -176,10 +176,16 @@ impl Patterns {
             Source::Effect(..) => return Err(Diagnostic::error(span, "Effect handlers are unsupported")),
             Source::Extension(extension) => return Err(expression::unsupported_extension(extension)),
         };
+        // A row that is known through a local equation is needed after the equation has gone.
+        let ty = if matches!(kind, PatternKind::Variant(..)) { types.expand(ty) } else { ty };
         Ok(Pattern { kind, ty, span })
     }
 
     fn bind(&mut self, cx: &mut Context, ast::Ident { name, span }: ast::Ident, ty: Type, role: Role) -> Result<VarId> {
+        if name.starts_with('#') {
+            return Err(Diagnostic::error(span, format!("{name} is not a valid name for a value"))
+                .note("Operators that start with # are reserved for preprocessors."));
+        }
         let variable = match self.names.entry(name) {
             Entry::Vacant(entry) => entry.insert((cx.variable(name, span), true)).0,
             Entry::Occupied(mut entry) => {
@@ -342,6 +348,7 @@ impl Patterns {
         };
         let tags: Vec<_> = row.iter().flat_map(|row| row.tags.iter()).filter_map(present).collect();
         self.mention(cx, &tags, ty, span)?;
+        let ty = types.expand(ty);
         let any = |ty| Box::new(Pattern { kind: PatternKind::Any, ty, span });
         match tags[..] {
             [] => {
