@@ -159,6 +159,8 @@ pub struct Setting {
     pub flags: Flags,
     /// Whether it is a member of an alias library, which sees its siblings as dune shows them.
     pub wrapped: bool,
+    /// Whether a result signature stands between it and the users of its pack.
+    pub sealed: bool,
 }
 
 /// A checked implementation, on its way to lowering.
@@ -203,6 +205,7 @@ impl Setting {
             path: self.path,
             linkage: if self.packs.is_empty() { Linkage::Static } else { Linkage::Instance },
             applicative: nearest.is_some_and(Option::is_some),
+            sealed: self.sealed,
             options: pannier_typing::Options {
                 warnings: flags.warnings,
                 opens: stdlib.into_iter().chain(flags.opens.iter().copied()).collect(),

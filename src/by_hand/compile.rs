@@ -48,8 +48,13 @@ impl<'a> Job<'a> {
 
     fn bare(command: &Command<'a>, position: &Position, path: UnitPath) -> Self {
         let invocation = command.invocation;
-        let setting =
-            Setting { path, packs: position.packs[..].into(), flags: invocation.flags.clone(), wrapped: false };
+        let setting = Setting {
+            path,
+            packs: position.packs[..].into(),
+            flags: invocation.flags.clone(),
+            wrapped: false,
+            sealed: false,
+        };
         let search = Search::new(command.bundled, &invocation.folders, position, Some(path));
         Self { setting, position: position.clone(), search }
     }

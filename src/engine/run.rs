@@ -76,7 +76,9 @@ pub fn setting(engine: &Engine, unit: UnitId) -> Setting {
     }
     let namespace = target.target.module.group.as_ref().map(|group| group.namespace);
     let wrapped = plan[unit].packs.is_empty() && (namespace == Some(Namespace::Alias) || !target.target.is_library());
-    Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped }
+    let pack = plan[unit].parent.and_then(|parent| plan[parent].pack());
+    let sealed = pack.is_some_and(|pack| pack.result.is_some() && pack.face.is_none());
+    Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped, sealed }
 }
 
 pub fn audience(engine: &Engine, unit: UnitId) -> Audience {

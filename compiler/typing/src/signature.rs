@@ -135,7 +135,7 @@ impl Signature {
             let mut index = Index { positions: Positions::default(), slots: Vec::with_capacity(self.items.len()) };
             let mut slot = 0;
             for (item, position) in self.items.iter().zip(0..) {
-                for key in [item.key()].into_iter().chain(item.introduced()) {
+                for key in [item.key()].into_iter().chain(item.kind.introduced()) {
                     index.positions.entry(key).or_default().push(position);
                 }
                 index.slots.push(slot);
@@ -179,16 +179,6 @@ impl Item {
             ItemKind::ClassType(_) => Namespace::ClassType,
         };
         key(namespace, self.name)
-    }
-
-    /// The constructors or fields of a type.
-    pub fn introduced(&self) -> Vec<ItemKey> {
-        let ItemKind::Type(declaration) = &self.kind else { return Vec::new() };
-        match &declaration.definition {
-            Definition::Variant(all) => all.iter().map(|it| key(Namespace::Constructor, it.name)).collect(),
-            Definition::Record(all) => all.iter().map(|it| key(Namespace::Label, it.name)).collect(),
-            _ => Vec::new(),
-        }
     }
 
     pub fn has_field(&self) -> bool {
@@ -316,6 +306,16 @@ pub fn map_items(items: &[Item], mapper: &mut impl ModuleMapper) -> Vec<Item> {
 }
 
 impl ItemKind {
+    /// The constructors or fields of a type.
+    pub fn introduced(&self) -> Vec<ItemKey> {
+        let Self::Type(declaration) = self else { return Vec::new() };
+        match &declaration.definition {
+            Definition::Variant(all) => all.iter().map(|it| key(Namespace::Constructor, it.name)).collect(),
+            Definition::Record(all) => all.iter().map(|it| key(Namespace::Label, it.name)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn about(&self) -> &About {
         match self {
             Self::Value(it) => &it.about,

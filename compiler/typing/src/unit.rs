@@ -4,8 +4,8 @@ use pannier_syntax::ast::{self, Attribute, ModulePath, ModulePathKind, Signature
 use pannier_syntax::{Diagnostic, Name, Severity, Span, UnitPath, Warnings};
 use serde::{Deserialize, Serialize};
 
-use crate::env::Context;
-use crate::interface::{encode, print_item};
+use crate::env::{Context, Substitution};
+use crate::interface::encode;
 use crate::modules::{self, Module, Pack, Setting};
 use crate::signature::{Item, ItemKind, ModuleType};
 use crate::tree::{Implementation, Linkage, ModuleExpr};
@@ -38,6 +38,8 @@ pub struct Unit {
     pub linkage: Linkage,
     /// It is a member of an applicative functor pack, so it may not create fresh types.
     pub applicative: bool,
+    /// Its pack has a result signature, which may decide the weak type variables that it exports.
+    pub sealed: bool,
     pub options: Options,
 }
 
@@ -122,7 +124,7 @@ fn without_code(types: &Types, unit: UnitPath, items: &mut [Item]) -> Result<()>
         let inner = match &item.kind {
             ItemKind::Module(module) if matches!(module.ty, ModuleType::Alias(_)) => None,
             ItemKind::Module(module) if let ModuleType::Signature(signature) = types.expand_module_type(&module.ty) => {
-                let mut inner = crate::env::Substitution::default().items(types, &signature.items);
+                let mut inner = Substitution::default().items(types, &signature.items);
                 without_code(types, unit, &mut inner)?;
                 Some(ModuleType::signature(inner))
             }
@@ -173,9 +175,12 @@ pub fn check_implementation(
         open_initial(cx, &unit.options, first)?;
         let root = types.paths.unit(unit.path);
         let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);
-        let (kind, items) = modules::structure(cx, written, Setting { applicative: unit.applicative, anchor })?;
+        let (kind, mut items) = modules::structure(cx, written, Setting { applicative: unit.applicative, anchor })?;
         let Some(interface) = interface else {
-            items.iter().try_for_each(|item| check_generalised(types, item))?;
+            if unit.sealed {
+                modules::name_weak_variables(types, &mut items);
+            }
+            items.iter().try_for_each(|item| modules::check_generalised(types, item))?;
             items.iter().for_each(|item| cx.uses.export(&item.kind));
             let leading = written
                 .iter()
@@ -201,24 +206,6 @@ pub fn check_implementation(
         };
         Ok(Implemented { tree: finish(cx, sealed.map_err(placed)?, interface), interface: None })
     })
-}
-
-fn check_generalised(types: &Types, item: &Item) -> Result<()> {
-    let mut weak = item.has_weak_variable(types).then(|| item.clone());
-    if let ItemKind::Module(module) = &item.kind {
-        module.ty.any_item(&mut |inner| {
-            weak = inner.has_weak_variable(types).then(|| inner.clone());
-            weak.is_some()
-        });
-    }
-    let Some(weak) = weak else { return Ok(()) };
-    let message = format!(
-        "The type of this {} has variables that cannot be generalized:\n  {}",
-        item.describe(),
-        print_item(types, &weak)
-    );
-    Err(Diagnostic::error(item.about().span, message)
-        .note("Give it a type annotation, make it a function, or hide it with an .mli."))
 }
 
 pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Implemented> {

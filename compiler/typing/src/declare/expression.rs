@@ -15,18 +15,23 @@ pub struct TypeVariables {
     named: FxHashMap<Name, Type>,
     /// Where they belong, so that no inner `let` generalises them.
     level: Level,
+    /// While a group of types is declared, the applications of type constructors in it.
+    pub(super) applications: Option<Vec<(Type, Span)>>,
 }
 
 impl TypeVariables {
     pub fn at(level: Level) -> Self {
-        Self { named: FxHashMap::default(), level }
+        Self { named: FxHashMap::default(), level, applications: None }
     }
 }
 
 /// Runs `work` with no type variable named yet.
 pub fn with_type_variables<'a, R>(cx: &mut Context<'a>, work: impl FnOnce(&mut Context<'a>) -> R) -> R {
-    let outer = std::mem::replace(&mut cx.type_variables, TypeVariables::at(cx.types.level()));
+    let inner =
+        TypeVariables { applications: cx.type_variables.applications.take(), ..TypeVariables::at(cx.types.level()) };
+    let mut outer = std::mem::replace(&mut cx.type_variables, inner);
     let result = work(cx);
+    outer.applications = cx.type_variables.applications.take();
     cx.type_variables = outer;
     result
 }
@@ -48,7 +53,7 @@ pub(super) fn translate(cx: &mut Context, written: &ast::Type, variables: Variab
 }
 
 pub fn package_type(cx: &mut Context, written: &ast::PackageType) -> Result<Type> {
-    Translator::run(cx, Variables::Free, |translator| translator.package(written))
+    Translator::run(cx, Variables::Free, |translator| translator.package(written, written.span))
 }
 
 /// The type of a `val`, whose variables are its own and generic.
@@ -114,12 +119,9 @@ impl<'c, 'a> Translator<'c, 'a> {
                     Diagnostic::error(span, format!("The type variable '{name} is unbound in this type declaration."));
                 return Err(error.suggest(&name, cx.type_variables.named.keys().map(Name::as_str)));
             }
-            // A name for a part of a polymorphic type means nothing outside it.
-            if types.is_variable(variable) || types.free_universal(variable).is_none() {
-                let outer = types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
-                types
-                    .unify(outer, variable)
-                    .map_err(|it| it.diagnostic(types, span, "This variable", "cannot stand for"))?;
+            // An alias for a type that names a universal variable or a local type ends with the expression.
+            let outer = types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
+            if types.free_universal(variable).is_none() && types.attempt(|| types.unify(outer, variable)).is_ok() {
                 cx.type_variables.named.insert(name, variable);
             }
         }
@@ -167,7 +169,7 @@ impl<'c, 'a> Translator<'c, 'a> {
             }
             TypeKind::Variant(fields, bound) => self.variant(fields, bound, span),
             TypeKind::Poly(variables, body) => self.poly(variables, body, span),
-            TypeKind::Package(package) => self.package(package),
+            TypeKind::Package(package) => self.package(package, span),
             TypeKind::Open(module, body) => {
                 let mark = self.cx.scope.mark();
                 let ty = modules::open_path(self.cx, module, span).and_then(|()| self.ty(body));
@@ -228,7 +230,11 @@ impl<'c, 'a> Translator<'c, 'a> {
         if declaration.is_constrained(types) {
             self.constrain(written, &arguments, &Copier::instances(types).types(&declaration.parameters))?;
         }
-        Ok(types.named(path, &arguments))
+        let ty = types.named(path, &arguments);
+        if let Some(applications) = self.cx.type_variables.applications.as_mut().filter(|_| !arguments.is_empty()) {
+            applications.push((ty, span));
+        }
+        Ok(ty)
     }
 
     fn poly(&mut self, names: &[ast::Ident], body: &ast::Type, span: Span) -> Result<Type> {
@@ -259,19 +265,19 @@ impl<'c, 'a> Translator<'c, 'a> {
         Ok(types.quantify(&variables, body))
     }
 
-    fn package(&mut self, written: &ast::PackageType) -> Result<Type> {
+    fn package(&mut self, written: &ast::PackageType, span: Span) -> Result<Type> {
         let types = self.cx.types;
         let path = self.cx.module_type_named(&written.name)?;
         let mut constraints: Vec<(Name, Type)> = Vec::new();
         for (name, ty) in &written.constraints {
             let dotted = Name::from(&name.to_string());
             if constraints.iter().any(|it| it.0 == dotted) {
-                return Err(Diagnostic::error(written.span, format!("Multiple constraints for type {name}.")));
+                return Err(Diagnostic::error(span, format!("Multiple constraints for type {name}.")));
             }
             constraints.push((dotted, self.ty(ty)?));
         }
         constraints.sort_by_key(|it| it.0);
-        modules::check_package(types, path, &constraints, written.span)?;
+        modules::check_package(types, path, &constraints, span)?;
         Ok(types.make(Kind::Package(path, constraints.into())))
     }
 }

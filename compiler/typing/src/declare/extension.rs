@@ -13,7 +13,7 @@ use crate::declaration::{About, Constructor, Definition, Mapper, Tag};
 use crate::env::{Context, Usage};
 use crate::signature::{Grouping, Item, ItemKind};
 use crate::tree::Access;
-use crate::types::{Copier, Path, PathKind, Predefined, Type};
+use crate::types::{Copier, Path, PathKind, Predefined, Type, Variance};
 
 pub struct DeclaredExtension {
     pub item: Item,
@@ -43,7 +43,7 @@ pub fn type_extension(cx: &mut Context, written: &ast::TypeExtension, define: bo
         return refuse(written.span, "it has another number of parameters");
     }
     variance::check_variance(&written.parameters, &declaration.variance, written.span)?;
-    let inherited = |(parameter, variance): (&TypeParameter, &crate::types::Variance)| {
+    let inherited = |(parameter, variance): (&TypeParameter, &Variance)| {
         let variance = match (variance.positive, variance.negative) {
             (true, false) => ast::Variance::Covariant,
             (false, true) => ast::Variance::Contravariant,
@@ -54,6 +54,9 @@ pub fn type_extension(cx: &mut Context, written: &ast::TypeExtension, define: bo
     let parameters: Vec<_> = written.parameters.iter().zip(&declaration.variance).map(inherited).collect();
     let declare = |(position, constructor)| {
         let mut declared = extension(cx, path, &parameters, written.private, constructor)?;
+        if let ItemKind::Extension(constructor) = &declared.item.kind {
+            variance::check_constructor(cx.types, constructor, &parameters, written.span)?;
+        }
         declared.item.grouping = Grouping::in_group(position);
         Ok(declared)
     };
@@ -99,7 +102,7 @@ fn extension(
     if !constructor.generalized {
         check_bound(types, &[constructor.result], &constructor.arguments, written.span)?;
     }
-    variance::check_constructor(types, &constructor, written_parameters)?;
+
     Ok(DeclaredExtension {
         item: Item::new(written.name.name, ident, ItemKind::Extension(Arc::new(constructor))),
         original,

@@ -5,7 +5,6 @@ use pannier_syntax::{Diagnostic, Span, deep};
 use rustc_hash::FxHashSet;
 
 use crate::Result;
-use crate::declaration::TypeDeclaration;
 use crate::types::{Kind, Level, Path, Type, Types};
 
 /// Checks some types, whose recursion can only go through the paths for which `in_group` holds.
@@ -105,24 +104,15 @@ impl Regularity<'_> {
     }
 }
 
-/// The group's types were abstract while it was translated, so their `constraint`s are checked now.
-pub(super) fn check_constraints(types: &Types, declaration: &TypeDeclaration, group: &FxHashSet<Path>) -> Result<()> {
-    let mut outcome = Ok(());
-    types.walk(&declaration.all_types(), |ty, kind| {
-        if let Kind::Named(path, arguments) = kind
-            && group.contains(path)
-            && let Some(used) = types.declaration(*path).filter(|it| it.is_constrained(types))
-        {
-            let tuple = |parts: &[Type]| types.make_at(Level::GENERIC, Kind::Tuple(parts.into()));
-            if types.more_general(tuple(&used.parameters), tuple(arguments)).is_err() {
-                let wanted = types.make_at(Level::GENERIC, Kind::Named(*path, types.list(&used.parameters)));
-                let (found, wanted) = (types.show(ty), types.show(wanted));
-                let message =
-                    format!("Constraints are not satisfied in this type: {found} should be an instance of {wanted}.");
-                outcome = Err(Diagnostic::error(declaration.about.span, message));
-            }
-        }
-        outcome.is_ok()
-    });
-    outcome
+/// A group's types were abstract while it was translated, so an application of one is checked against its
+/// `constraint`s afterwards.
+pub(super) fn check_application(types: &Types, ty: Type, span: Span) -> Result<()> {
+    let Kind::Named(path, arguments) = types.kind(ty) else { return Ok(()) };
+    let Some(used) = types.declaration(path).filter(|it| it.is_constrained(types)) else { return Ok(()) };
+    let tuple = |parts: &[Type]| types.make_at(Level::GENERIC, Kind::Tuple(parts.into()));
+    types.more_general(tuple(&used.parameters), tuple(&arguments)).map_err(|_| {
+        let wanted = types.make_at(Level::GENERIC, Kind::Named(path, types.list(&used.parameters)));
+        let (found, wanted) = (types.show(ty), types.show(wanted));
+        Diagnostic::error(span, format!("Constraints are not satisfied: {found} should be an instance of {wanted}."))
+    })
 }

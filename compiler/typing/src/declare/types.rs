@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use pannier_syntax::ast::{self, Representation, RowBound, TypeKind};
-use pannier_syntax::{Diagnostic, Name, Span};
-use rustc_hash::FxHashSet;
+use pannier_syntax::{Diagnostic, Name, Span, Warning};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constructors::{self, Owner};
 use super::expression::{Variables, translate};
@@ -43,6 +43,7 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     let types = cx.types;
     let scope = types.open_scope();
     let idents: Vec<Ident> = group.iter().map(|it| types.paths.ident(it.name.name, scope)).collect();
+    cx.type_variables.applications = Some(Vec::new());
     let members = cx.scoped(|cx| {
         for (written, &ident) in group.iter().zip(&idents) {
             let mut provisional = abstract_type(types, written.parameters.len(), written.span);
@@ -53,15 +54,42 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
             }
         }
         group.iter().zip(idents).map(|(written, ident)| member(cx, written, ident, None)).collect::<Result<Vec<_>>>()
-    })?;
+    });
+    let applications = cx.type_variables.applications.take().unwrap_or_default();
+    warn_of_duplicates(cx, group);
     cx.uses.close_group(group.iter().map(|it| it.span));
-    let members = complete(types, members)?;
+    let members = complete(types, members?)?;
+    applications.into_iter().try_for_each(|(ty, span)| recursion::check_application(types, ty, span))?;
     let grouping = |position| match position {
         0 if recursive => Grouping::First,
         0 => Grouping::Alone,
         _ => Grouping::Next,
     };
     Ok(members.into_iter().enumerate().flat_map(|(position, member)| member.into_items(grouping(position))).collect())
+}
+
+fn warn_of_duplicates(cx: &mut Context, group: &[ast::TypeDeclaration]) {
+    if !cx.warnings.is_enabled(Warning::DuplicateDefinitions) {
+        return;
+    }
+    let mut owners = FxHashMap::default();
+    for declaration in group {
+        let parts: Vec<_> = match &declaration.representation {
+            Representation::Variant(all) => all.iter().map(|it| ("constructor", it.name.name, it.span)).collect(),
+            Representation::Record(all) => all.iter().map(|it| ("label", it.name.name, it.span)).collect(),
+            _ => Vec::new(),
+        };
+        for (noun, name, span) in parts {
+            let (first, second) = (*owners.entry(name).or_insert(declaration.name.name), declaration.name.name);
+            if first != second {
+                cx.warn(
+                    Warning::DuplicateDefinitions,
+                    span,
+                    format!("the {noun} {name} is defined in both types {first} and {second}."),
+                );
+            }
+        }
+    }
 }
 
 /// Redeclares an item of a signature as `with type` says, keeping its constructors or fields.
@@ -202,7 +230,6 @@ fn complete<'w>(types: &Types, mut members: Vec<Member<'w>>) -> Result<Vec<Membe
     recursion::check_abbreviations(types, &spans, &|path| group.contains(&path))?;
     for member in &members {
         check_variables(types, &member.declaration, member.written.span)?;
-        recursion::check_constraints(types, &member.declaration, &group)?;
     }
     variance::settle(types, &mut members)?;
     for member in &members {

@@ -153,14 +153,11 @@ impl Part {
     /// Checks the annotations, and that the variables inside constrained parameters vary no more than those do.
     fn check(&self, types: &Types, written: &[TypeParameter], concrete: bool, span: Span) -> Result<()> {
         let used = Occurrences::new(types, &self.places);
-        let judged = |&parameter: &Type| match types.is_variable(parameter) {
-            true => used.of(types, parameter),
-            false => Variance::UNUSED,
+        let judge = |&parameter: &Type| match types.is_variable(parameter) {
+            true => used.of(types, parameter).union(Variance { injective: concrete, ..Variance::UNUSED }),
+            false => Variance { injective: true, ..Variance::UNUSED },
         };
-        let injective =
-            |(found, written): (Variance, Variance)| Variance { injective: concrete || written.injective, ..found };
-        let found: Vec<_> =
-            self.parameters.iter().map(judged).zip(self.variance(types, written, concrete)).map(injective).collect();
+        let found: Vec<_> = self.parameters.iter().map(judge).collect();
         check_variance(written, &found, span)?;
         let constrained = || self.parameters.iter().zip(written).filter(|it| !types.is_variable(*it.0));
         if constrained().next().is_none() {
@@ -188,8 +185,13 @@ impl Part {
 }
 
 /// Checks a constructor that has a result type, or that extends a type.
-pub(super) fn check_constructor(types: &Types, constructor: &Constructor, written: &[TypeParameter]) -> Result<()> {
-    let (part, span) = (Part::of_constructor(types, constructor), constructor.about.span);
+pub(super) fn check_constructor(
+    types: &Types,
+    constructor: &Constructor,
+    written: &[TypeParameter],
+    span: Span,
+) -> Result<()> {
+    let part = Part::of_constructor(types, constructor);
     for (index, (&parameter, written)) in part.parameters.iter().zip(written).enumerate() {
         let shared =
             || part.parameters.iter().enumerate().any(|(other, &ty)| other != index && types.contains(ty, parameter));
@@ -243,11 +245,9 @@ pub(super) fn settle(types: &Types, members: &mut [Member]) -> Result<()> {
         let written = member.written;
         parts.last().map_or(Ok(()), |part| part.check(types, &written.parameters, *concrete, written.span))?;
         if let Definition::Variant(all) = &member.declaration.definition {
-            let check = |it: &Arc<Constructor>| {
-                check_constructor(types, it, &written.parameters)
-                    .map_err(|error| Diagnostic { span: written.span, ..error })
-            };
-            all.iter().filter(|it| it.generalized).try_for_each(check)?;
+            all.iter()
+                .filter(|it| it.generalized)
+                .try_for_each(|it| check_constructor(types, it, &written.parameters, written.span))?;
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The items of a module as seen from outside it. Each is decoded or copied when it is first asked for.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,6 +18,15 @@ pub struct Component {
     pub kind: ItemKind,
     /// Its field in the module's block, if it has one.
     pub slot: Option<u32>,
+    positions: OnceCell<FxHashMap<Name, usize>>,
+}
+
+impl Component {
+    /// Where a constructor or field is in the type's definition.
+    pub fn position(&self, name: Name) -> Option<usize> {
+        let index = || self.kind.introduced().iter().map(|key| key.name).zip(0..).collect();
+        self.positions.get_or_init(index).get(&name).copied()
+    }
 }
 
 pub(super) struct Members {
@@ -101,7 +110,7 @@ impl Types<'_> {
                 (prefix.item_kind(self, &item.kind), item.has_field().then(|| signature.slot(position)))
             }),
         };
-        let component = found.map(|(kind, slot)| Rc::new(Component { kind, slot }));
+        let component = found.map(|(kind, slot)| Rc::new(Component { kind, slot, positions: OnceCell::new() }));
         members.components.borrow_mut().insert(key, component.clone());
         component
     }
@@ -147,7 +156,7 @@ impl Types<'_> {
                 interface.map(|interface| interface.names().collect()).unwrap_or_default()
             }
             Some(Source::Signature(signature, _)) => {
-                signature.items.iter().flat_map(|item| item.introduced().into_iter().chain([item.key()])).collect()
+                signature.items.iter().flat_map(|item| item.kind.introduced().into_iter().chain([item.key()])).collect()
             }
             None => Vec::new(),
         };

@@ -183,10 +183,10 @@ impl Context<'_> {
             Binding::Constructor(candidate) => Some(candidate.clone()),
             _ => None,
         };
-        let mut all = self.candidates(key, name, bound, |module, kind| match kind {
+        let mut all = self.candidates(key, name, bound, |module, owner| match &owner.kind {
             ItemKind::Extension(it) => Some(Candidate::extension(it.clone(), types.access(module, key))),
             ItemKind::Type(it) if let Definition::Variant(all) = &it.definition => {
-                all.iter().find(|it| it.name == key.name).cloned().map(Candidate::from)
+                Some(all[owner.position(key.name)?].clone().into())
             }
             _ => None,
         })?;
@@ -200,9 +200,9 @@ impl Context<'_> {
             Binding::Label(label) => Some(Candidate::from(label.clone())),
             _ => None,
         };
-        self.candidates(key(Namespace::Label, name.name), name, bound, |_, kind| match kind {
+        self.candidates(key(Namespace::Label, name.name), name, bound, |_, owner| match &owner.kind {
             ItemKind::Type(it) if let Definition::Record(all) = &it.definition => {
-                all.iter().find(|it| it.name == name.name).cloned().map(Candidate::from)
+                Some(all[owner.position(name.name)?].clone().into())
             }
             _ => None,
         })
@@ -213,15 +213,14 @@ impl Context<'_> {
         key: ItemKey,
         name: &LongName,
         bound: impl Fn(&Binding) -> Option<Candidate<T>>,
-        select: impl Fn(Path, &ItemKind) -> Option<Candidate<T>>,
+        select: impl Fn(Path, &Component) -> Option<Candidate<T>>,
     ) -> Result<Vec<Candidate<T>>> {
         let types = self.types;
         let select = &select;
         let within = |module: Path, open: Option<u32>| {
             let owners = types.owners(module, key).into_iter().rev();
-            owners.filter_map(move |owner| {
-                Some(Candidate { open, ..select(module, &types.component(module, owner)?.kind)? })
-            })
+            owners
+                .filter_map(move |owner| Some(Candidate { open, ..select(module, &*types.component(module, owner)?)? }))
         };
         if let Some(prefix) = &name.prefix {
             return Ok(within(self.structure(prefix, name.span)?, None).collect());
@@ -268,15 +267,15 @@ impl Context<'_> {
         Ok(module)
     }
 
-    /// Checks that a module has items, and reports the alerts of its unit.
-    pub fn enter(&mut self, module: Path, written: &ModulePath, span: Span) -> Result<()> {
+    /// Checks that a module has items, and reports its alerts if it is a unit. An alias has its own.
+    fn enter(&mut self, module: Path, written: &ModulePath, span: Span) -> Result<()> {
         let types = self.types;
         if !types.is_structure(module) {
             return Err(modules::not_a_structure(types, module, written, span));
         }
-        let canonical = types.canonical_module(module);
-        if let PathKind::Unit(unit) = types.paths.kind(canonical)
-            && let Some(alerts) = types.unit_alerts(canonical)
+
+        if let PathKind::Unit(unit) = types.paths.kind(module)
+            && let Some(alerts) = types.unit_alerts(module)
             && unit != self.unit.path
         {
             self.alert(&alerts, span, &format_args!("module {written}"));

@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, Warning, Warnings, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declaration::{Constructor, Definition, TypeDeclaration};
+use crate::declaration::{Definition, TypeDeclaration};
 use crate::signature::{ItemKind, ModuleType, noun};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,12 +180,13 @@ impl Uses {
                 self.mark(it.about.span, Usage::Export);
                 self.export_parts(it, Usage::Export);
             }
-            ItemKind::Extension(it) => self.export_constructor(it, Usage::Export),
+            ItemKind::Extension(it) => self.mark(it.about.span, Usage::Export),
             ItemKind::Module(it) => {
                 self.mark(it.about.span, Usage::Export);
                 self.export_module(&it.ty);
             }
-            ItemKind::ModuleType(_) | ItemKind::Class(_) | ItemKind::ClassType(_) => {}
+            ItemKind::ModuleType(it) => it.definition.iter().for_each(|ty| self.export_module(ty)),
+            ItemKind::Class(_) | ItemKind::ClassType(_) => {}
         }
     }
 
@@ -200,15 +201,10 @@ impl Uses {
     /// Marks the constructors or fields of a type.
     pub fn export_parts(&self, declaration: &TypeDeclaration, usage: Usage) {
         match &declaration.definition {
-            Definition::Variant(all) => all.iter().for_each(|it| self.export_constructor(it, usage)),
+            Definition::Variant(all) => all.iter().for_each(|it| self.mark(it.about.span, usage)),
             Definition::Record(all) => all.iter().for_each(|it| self.mark(it.about.span, usage)),
             _ => {}
         }
-    }
-
-    pub fn export_constructor(&self, constructor: &Constructor, usage: Usage) {
-        self.mark(constructor.about.span, usage);
-        constructor.inline_record.iter().for_each(|record| self.export_parts(record, usage));
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {

@@ -32,7 +32,7 @@ pub fn encode(types: &Types, unit: UnitPath, form: Form, items: &[Item], alerts:
         let stored =
             Stored { paths: std::mem::take(&mut encoder.paths), nodes: std::mem::take(&mut encoder.nodes), kind };
         let places = std::mem::take(&mut encoder.places);
-        writer.add(item.key(), item.grouping, item.has_field(), item.introduced(), &stored, &places);
+        writer.add(item.key(), item.grouping, item.has_field(), item.kind.introduced(), &stored, &places);
         encoder.stored_paths = FxHashMap::default();
         encoder.stored_nodes = FxHashMap::default();
     }

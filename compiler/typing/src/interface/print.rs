@@ -30,11 +30,27 @@ pub fn print_item(types: &Types, item: &Item) -> String {
     match &item.kind {
         ItemKind::Value(value) => match &value.primitive {
             Some(primitive) => {
-                format!("external {} : {} = {}", value_name(name), printer.ty(value.ty), primitive_names(primitive))
+                format!(
+                    "external {} : {} = {}",
+                    value_name(name),
+                    primitive_type(types, &mut printer, value.ty, primitive),
+                    primitive_names(primitive)
+                )
             }
             None => format!("val {} : {}", value_name(name), printer.ty(value.ty)),
         },
-        ItemKind::Type(declaration) => type_declaration(types, &mut printer, &keyword("type"), name, declaration),
+        ItemKind::Type(declaration) => {
+            let mut is_namesake = |path| path != item.ident.path() && types.paths.show(path) == name.as_str();
+            let hides = item.grouping == Grouping::Alone
+                && item.kind.types().into_iter().any(|ty| types.mentions(ty, &mut is_namesake));
+            type_declaration(
+                types,
+                &mut printer,
+                &keyword(if hides { "type nonrec" } else { "type" }),
+                name,
+                declaration,
+            )
+        }
         ItemKind::Extension(it) if it.is_exception() => format!("exception {}", constructor(types, &mut printer, it)),
         ItemKind::Extension(it) => {
             let arguments =
@@ -104,14 +120,22 @@ fn primitive_names(primitive: &Primitive) -> String {
     if primitive.native_name != primitive.name {
         text += &format!(" {:?}", primitive.native_name.as_str());
     }
-    let all = |test: fn(&Passing) -> bool| primitive.parameters.iter().chain([&primitive.result]).all(test);
-    let unboxed = all(|it| !matches!(it, Passing::Value | Passing::Untagged));
-    let attributes = [
-        (unboxed, " [@@unboxed]"),
-        (all(|it| *it == Passing::Untagged), " [@@untagged]"),
-        (primitive.noalloc, " [@@noalloc]"),
-    ];
-    attributes.iter().filter(|it| it.0).fold(text, |text, it| text + it.1)
+    if primitive.noalloc { text + " [@@noalloc]" } else { text }
+}
+
+fn primitive_type(types: &Types, printer: &mut Printer, mut ty: Type, primitive: &Primitive) -> String {
+    let passed = |text: String, passing| match passing {
+        Passing::Value => text,
+        Passing::Untagged => format!("({text} [@untagged])"),
+        _ => format!("({text} [@unboxed])"),
+    };
+    let mut text = String::new();
+    for &passing in &primitive.parameters {
+        let Kind::Arrow(arrow) = types.kind(ty) else { break };
+        text += &(passed(printer.argument(arrow.label, arrow.parameter), passing) + " -> ");
+        ty = arrow.result;
+    }
+    text + &passed(printer.ty(ty), primitive.result)
 }
 
 fn applied(parameters: Vec<String>, name: &str) -> String {
@@ -132,11 +156,16 @@ fn type_declaration(
     let is_abstract = matches!(declaration.definition, Definition::Abstract);
     let annotated = declaration.manifest.is_none()
         && (is_abstract || matches!(declaration.definition, Definition::Extensible))
-        || declaration.private;
+        || declaration.private
+        || matches!(&declaration.definition, Definition::Variant(all) if all.iter().any(|it| it.generalized));
     let mut constraints = String::new();
     let parameter = |(&ty, variance): (&Type, &Variance)| {
         let shape = (!types.is_variable(ty)).then(|| printer.ty(ty));
-        let name = if shape.is_some() { printer.abbreviate(ty) } else { printer.name(ty) };
+        let name = match types.kind(ty) {
+            Kind::Variable(None) if declaration.manifest.is_none() => "_".to_owned(),
+            Kind::Variable(_) => printer.name(ty),
+            _ => printer.abbreviate(ty),
+        };
         constraints.extend(shape.map(|shape| format!(" constraint {name} = {shape}")));
         let sign = match (variance.positive, variance.negative) {
             (true, false) if annotated => "+",

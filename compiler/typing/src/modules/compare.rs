@@ -12,7 +12,7 @@ fn require(holds: bool, reason: impl FnOnce() -> String) -> Verdict {
 
 fn explain(types: &Types, mismatch: &Mismatch, relation: &str) -> String {
     let (found, expected) = mismatch.parts;
-    let mut printer = Printer::new(types, &[found, expected]).schemes();
+    let mut printer = Printer::new(types, &[found, expected]);
     let first = format!("The type {} is not {relation} the type {}.", printer.ty(found), printer.ty(expected));
     [first].into_iter().chain(mismatch.reason.explain(types, &mut printer)).collect::<Vec<_>>().join("\n")
 }

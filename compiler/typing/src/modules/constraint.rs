@@ -11,7 +11,7 @@ use super::strengthen::type_of_path;
 use crate::declaration::TypeDeclaration;
 use crate::env::{Context, Replacement, Substitution};
 use crate::signature::{Grouping, Item, ItemKind, ModuleType, is_hidden, key, noun};
-use crate::types::{Kind, Types};
+use crate::types::{Kind, Path, PathKind, Types};
 use crate::{Result, declare};
 
 /// An item of a signature, perhaps inside its submodules.
@@ -93,17 +93,41 @@ impl Target {
         if let Some(replacement) = &replacement {
             let mut substitution = Substitution::default();
             substitution.replace(self.key.namespace, path, replacement.clone());
-            if let Replacement::ModuleType(ty) = replacement
-                && !matches!(ty, ModuleType::Named(_))
-                && packs(types, items, path)
-            {
-                let message =
-                    format!("The module type {} is that of a package, so only a name can replace it.", self.written());
-                return Err(Diagnostic::error(self.span, message));
-            }
+            self.check_removal(types, &ModuleType::signature(items.clone()), path, replacement)?;
             *items = substitution.items(types, items);
         }
         Ok(replacement)
+    }
+
+    /// Checks that what is left of the signature can do without the item at `path`.
+    fn check_removal(&self, types: &Types, rest: &ModuleType, path: Path, replacement: &Replacement) -> Result<()> {
+        let holds_target = |module| module != path && types.paths.any_part(path, &mut |part| part == module);
+        let is_package = |ty| types.any(ty, &mut |_, kind| matches!(kind, Kind::Package(it, _) if *it == path));
+        let mut is_changed_alias = |item: &Item| matches!(&item.kind, ItemKind::Module(it) if matches!(it.ty, ModuleType::Alias(it) if holds_target(it)));
+        let mut is_broken_application = |part| match types.paths.kind(part) {
+            PathKind::Apply(functor, argument) if holds_target(argument) => {
+                let ModuleType::Functor(functor) = types.expand_module_type(&ModuleType::Alias(functor)) else {
+                    return false;
+                };
+                let inclusion = Inclusion::new(types, None, self.span);
+                functor.parameter.iter().any(|it| inclusion.module(&Source::Path(argument), &it.module.ty).is_err())
+            }
+            _ => false,
+        };
+        let fault = match replacement {
+            Replacement::ModuleType(ModuleType::Signature(_) | ModuleType::Functor(_))
+                if rest.any_item(&mut |item| item.kind.types().into_iter().any(is_package)) =>
+            {
+                "it is the type of a package, so only a name can replace it"
+            }
+            _ if self.modules.is_empty() => return Ok(()),
+            _ if rest.any_item(&mut is_changed_alias) => "the module that holds it has an alias",
+            _ if rest.mentions(types, &mut |it| types.paths.any_part(it, &mut is_broken_application)) => {
+                "a functor that is applied to its module needs it"
+            }
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::error(self.span, format!("{} cannot be substituted away: {fault}.", self.written())))
     }
 
     fn refuse(&self, misfit: Misfit) -> Diagnostic {
@@ -111,12 +135,6 @@ impl Target {
             format!("In this `with` constraint, the new definition of {} does not match the original:", self.written());
         misfit.diagnostic(self.span, &headline)
     }
-}
-
-fn packs(types: &Types, items: &[Item], path: crate::types::Path) -> bool {
-    let mut is_package = |_, kind: &Kind| matches!(kind, Kind::Package(it, _) if *it == path);
-    ModuleType::signature(items.to_vec())
-        .any_item(&mut |item| item.kind.types().into_iter().any(|ty| types.any(ty, &mut is_package)))
 }
 
 /// Takes an item out of its list. The next of its recursive group, if any, takes its place.

@@ -5,7 +5,7 @@ use pannier_syntax::{Diagnostic, Name, Span, Warning, deep};
 
 use super::avoid::Avoider;
 use super::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
-use super::signature::module_type;
+use super::signature::watched_module_type;
 use super::strengthen::type_of_path;
 use super::{package, structure};
 use crate::declaration::About;
@@ -119,7 +119,7 @@ pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: 
         Written::Functor(parameter, body) => cx.scoped(|cx| functor(cx, parameter, body, span)),
         Written::Apply(functor, argument) => application(cx, functor, argument.as_deref(), setting, span),
         Written::Constraint(inner, wanted) => {
-            let (inner, wanted) = (module_expr(cx, inner, setting)?, module_type(cx, wanted)?);
+            let (inner, wanted) = (module_expr(cx, inner, setting)?, watched_module_type(cx, wanted)?);
             Ok(Module::new(inner.seal(cx, &wanted, "Signature mismatch:")?.kind, wanted, span))
         }
         Written::Unpack(expression) => {
@@ -149,7 +149,7 @@ pub(super) fn parameter(
 
 fn functor(cx: &mut Context, written: &FunctorParameter, body: &ast::ModuleExpr, span: Span) -> Result<Module> {
     let types = cx.types;
-    let parameter = parameter(cx, written, module_type)?;
+    let parameter = parameter(cx, written, watched_module_type)?;
     let variable = parameter.as_ref().map(|it| {
         let (name, span) = (types.paths.name(it.ident.path()), it.module.about.span);
         let variable = cx.variable(name, span);
@@ -181,9 +181,8 @@ fn application(
     let argument = written_argument.map(|it| module_expr(cx, it, inner)).transpose()?;
     let module = module_expr(cx, written_functor, inner)?;
     let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
-    let functor = functor_of(types, &module.source).ok_or_else(|| {
-        Diagnostic::error(written_functor.span, "This module is not a functor, so it cannot be applied.")
-    })?;
+    let functor = functor_of(types, &module.source)
+        .ok_or_else(|| Diagnostic::error(span, "This module is not a functor, so it cannot be applied."))?;
     let (source, argument) = match (&functor.parameter, argument) {
         (None, argument) => {
             match written_argument.map(|it| (&it.kind, it.span)) {

@@ -7,7 +7,7 @@ use pannier_syntax::{Diagnostic, ItemKey, Span, UnitPath, deep};
 use super::compare;
 use crate::declaration::Definition;
 use crate::env::{Location, Substitution, Usage, Uses};
-use crate::signature::{Functor, Item, ItemKind, ModuleDeclaration, ModuleType, Signature, is_hidden};
+use crate::signature::{Functor, Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Signature, is_hidden};
 use crate::tree::{Coercion, Component, ModuleExpr, ModuleExprKind};
 use crate::types::{Path, PathKind, Types};
 use crate::{classes, interface};
@@ -300,6 +300,7 @@ impl<'t> Inclusion<'t> {
             }
             (ItemKind::Extension(given), ItemKind::Extension(wanted)) => compare::constructors(types, given, wanted),
             (ItemKind::Class(given), ItemKind::Class(wanted)) => classes::includes(types, given, wanted),
+            (ItemKind::ClassType(_), _) if item.grouping == Grouping::Implied => Ok(()),
             (ItemKind::ClassType(given), ItemKind::ClassType(wanted)) => classes::equal(types, given, wanted),
             _ => Ok(()),
         };
@@ -347,7 +348,7 @@ impl<'t> Inclusion<'t> {
         let usage = |private| if private { Usage::ExportPrivate } else { Usage::Export };
         match (given, wanted) {
             (ItemKind::Extension(given), ItemKind::Extension(wanted)) => {
-                uses.export_constructor(given, usage(wanted.private))
+                uses.mark(given.about.span, usage(wanted.private))
             }
             (ItemKind::Type(given), ItemKind::Type(wanted)) => {
                 uses.mark(given.about.span, Usage::Export);
@@ -361,7 +362,8 @@ impl<'t> Inclusion<'t> {
 }
 
 pub(super) fn mismatch(types: &Types, item: &Item, given: &ItemKind, wanted: &ItemKind, reason: &str) -> Misfit {
-    let show = |kind: &ItemKind| interface::print_item(types, &Item::new(item.name, item.ident, kind.clone()));
+    let grouping = if matches!(given, ItemKind::Type(_)) { Grouping::First } else { Grouping::Alone };
+    let show = |kind: &ItemKind| interface::print_item(types, &Item { grouping, kind: kind.clone(), ..*item });
     let (given, wanted) = (show(given), show(wanted));
     Misfit::new(format!("The {} does not match:\n  {given}\nis not included in\n  {wanted}\n{reason}", item.describe()))
 }

@@ -13,6 +13,7 @@ mod recursive;
 mod signature;
 mod strengthen;
 mod structure;
+mod weak;
 
 pub use compare::compare_definitions;
 pub use expression::{Module, Setting, apply_paths, not_a_structure};
@@ -23,3 +24,4 @@ pub use package::{bind_unpacked, check_package, pack};
 pub use recursive::{recursive_signatures, seal_recursive_member};
 pub use signature::signature;
 pub use structure::{local_exception, local_module, structure};
+pub use weak::{check_generalised, name_weak_variables};

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::expression::Module;
 use super::inclusion::code_of_path;
 use super::recursive::shape;
+use super::weak::reopen_weak_variables;
 use crate::declaration::About;
 use crate::env::{Context, Substitution};
 use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, key};
@@ -56,7 +57,10 @@ pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<I
                 None => whole.path().and_then(|face| types.module(face)).map_or_else(|| whole.ty(cx), |it| it.ty),
             };
             let code = match result {
-                Some(_) => whole.seal(cx, &wanted, &format!("The pack {name} does not match its result signature:"))?,
+                Some(_) => {
+                    pack.members.iter().for_each(|member| reopen_weak_variables(types, member.1));
+                    whole.seal(cx, &wanted, &format!("The pack {name} does not match its result signature:"))?
+                }
                 None => whole.into_code(types),
             };
             (code, if let ModuleType::Signature(it) = wanted { it.items.clone() } else { Vec::new() })

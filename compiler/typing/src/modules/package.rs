@@ -8,7 +8,7 @@ use super::constraint::Target;
 use super::expression::{Setting, module_expr};
 use super::open::own_items;
 use crate::declaration::About;
-use crate::env::Context;
+use crate::env::{Context, Subject};
 use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, key};
 use crate::tree::{ModuleExpr, ModuleExprKind, VarId};
 use crate::types::{Fields, Kind, Path, Type, Types};
@@ -97,6 +97,7 @@ pub fn bind_unpacked(cx: &mut Context, name: Name, span: Span, variable: VarId, 
     let ident = types.paths.ident(name, types.open_scope());
     types.declare_module(ident.path(), declaration);
     cx.bind_module(name, ident, Some(variable));
+    cx.watch(Subject::Module, name, span);
     Ok(())
 }
 

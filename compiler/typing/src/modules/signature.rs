@@ -46,6 +46,32 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
     deep(|| cx.with_attributes(&written.attributes, translate))
 }
 
+/// The type of one module, whose values and types are reported if nothing uses them.
+pub(super) fn watched_module_type(cx: &mut Context, written: &ast::ModuleType) -> Result<ModuleType> {
+    let ty = module_type(cx, written)?;
+    watch(cx, written);
+    Ok(ty)
+}
+
+fn watch(cx: &mut Context, written: &ast::ModuleType) {
+    let ModuleTypeKind::Signature(items) = &written.kind else { return };
+    let outer = cx.warnings;
+    cx.warnings.apply_attributes(&written.attributes, &mut Vec::new());
+    for item in items {
+        match &item.kind {
+            Written::Value(it) => cx.watch_under(&it.attributes, Subject::Value, it.name.name, it.span),
+            Written::Types(group) => group
+                .declarations
+                .iter()
+                .for_each(|it| cx.watch_under(&it.attributes, Subject::Type, it.name.name, it.span)),
+            Written::Module(it) if it.attributes.is_empty() => deep(|| watch(cx, &it.ty)),
+            Written::Attribute(it) => cx.warnings.apply_attributes(std::slice::from_ref(it), &mut Vec::new()),
+            _ => {}
+        }
+    }
+    cx.warnings = outer;
+}
+
 /// `module type of M`. Its types equal those of `M` only if the name is an alias.
 fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
     let types = cx.types;

@@ -6,7 +6,7 @@ use pannier_syntax::{Diagnostic, Name, Span};
 use super::expression::{Setting, alias, is_aliasable, module_expr};
 use super::items::{Items, Origin};
 use super::{open, recursive, signature, strengthen};
-use crate::declaration::{About, Constructor, Definition, TypeDeclaration};
+use crate::declaration::{About, Definition, TypeDeclaration};
 use crate::declare::{self, DeclaredExtension, TypeVariables};
 use crate::env::{Context, Subject};
 use crate::signature::{Item, ItemKind, ModuleDeclaration};
@@ -92,6 +92,7 @@ impl Builder {
             })?,
             Written::Classes(group) => {
                 let (code, classes) = classes::declarations(cx, group)?;
+                group.iter().for_each(|it| cx.watch_under(&it.attributes, Subject::Type, it.name.name, it.span));
                 self.items.add_classes(cx, &classes, true)?;
                 code
             }
@@ -167,7 +168,7 @@ impl Builder {
     ) -> Result<tree::Item> {
         let span = item.about().span;
         if let ItemKind::Extension(it) = &item.kind {
-            watch_constructor(cx, it, Subject::Extension { exception: it.is_exception(), private: it.private });
+            cx.watch(Subject::Extension { exception: it.is_exception(), private: it.private }, it.name, span);
         }
         let variable = cx.variable(item.name, span);
         self.items.add(cx, item, Some(variable), Origin::Written, span)?;
@@ -207,16 +208,11 @@ fn watch_parts(cx: &mut Context, declaration: &TypeDeclaration) {
         // A definition that repeats another's has no choice of parts.
         _ if declaration.manifest.is_some() => {}
         Definition::Variant(all) => {
-            all.iter().for_each(|it| watch_constructor(cx, it, Subject::Constructor { private }))
+            all.iter().for_each(|it| cx.watch(Subject::Constructor { private }, it.name, it.about.span))
         }
         Definition::Record(all) => {
             all.iter().for_each(|it| cx.watch(Subject::Field { mutable: it.mutable, private }, it.name, it.about.span));
         }
         _ => {}
     }
-}
-
-fn watch_constructor(cx: &mut Context, constructor: &Constructor, subject: Subject) {
-    cx.watch(subject, constructor.name, constructor.about.span);
-    constructor.inline_record.iter().for_each(|record| watch_parts(cx, record));
 }
