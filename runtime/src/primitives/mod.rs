@@ -15,3 +15,4 @@ mod marshal;
 mod random;
 mod strings;
 mod sys;
+mod unix;

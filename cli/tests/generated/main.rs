@@ -1,0 +1,127 @@
+//! Random well-typed programs must print the same in both profiles, with a tiny nursery, and under ocamlopt.
+//!
+//! A program that does not is made as small as possible, and then shown. `SEEDS=100..200` chooses the programs,
+//! and `NO_SHRINKING=1` leaves them whole.
+
+#[path = "../common/mod.rs"]
+#[allow(dead_code, reason = "other tests use the rest")]
+mod common;
+
+mod code;
+mod expressions;
+mod generator;
+mod patterns;
+mod programs;
+mod templates;
+mod types;
+
+use std::ops::Range;
+
+use code::Code;
+use common::{Ended, Sandbox, run};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Way {
+    Ocamlopt,
+    Dev,
+    DevUnderStress,
+    Release,
+    ReleaseUnderStress,
+}
+
+const OURS: [Way; 4] = [Way::Dev, Way::DevUnderStress, Way::Release, Way::ReleaseUnderStress];
+
+struct Bench(Sandbox);
+
+impl Bench {
+    fn shell(&self, command: &str) -> Ended {
+        // PANNIER names another build to test, such as an optimised one.
+        run(self.0.command("sh").args(["-c", &command.replace("pannier ", "\"${PANNIER:-pannier}\" ")]))
+    }
+
+    fn load(&self, program: &Code) {
+        programs::files(program).for_each(|(path, text)| self.0.write(path, text));
+        self.0.write("_whole/whole.ml", programs::one_file(program));
+    }
+
+    fn run(&self, way: Way) -> Ended {
+        let stress = "PANNIER_NURSERY_WORDS=512 PANNIER_VERIFY_HEAP=1";
+        self.shell(&match way {
+            Way::Ocamlopt => "cd _whole && ocamlopt -w -a whole.ml -o whole && timeout 20 ./whole".into(),
+            Way::Dev => "timeout 60 pannier run".into(),
+            Way::DevUnderStress => format!("{stress} timeout 60 pannier run"),
+            Way::Release => "timeout 60 pannier run --release".into(),
+            Way::ReleaseUnderStress => format!("{stress} timeout 60 pannier run --release"),
+        })
+    }
+
+    /// What is wrong with `ended`, in words that stay the same while a program shrinks.
+    fn fault(&self, ended: &Ended, model: &Ended) -> Option<String> {
+        let complaint = ended.stderr.lines().find(|line| line.to_lowercase().contains("error")).unwrap_or_default();
+        match ended.code {
+            Some(0) => (model.code == Some(0) && ended.stdout != model.stdout).then(|| "prints something else".into()),
+            code => Some(format!("ends with {code:?} {}", complaint.replace(|c: char| c.is_ascii_digit(), ""))),
+        }
+    }
+
+    /// A report on the first of `ways` that fails, or that differs from the first of all.
+    fn try_seed(&self, seed: u64, ways: &[Way]) -> Option<String> {
+        let mut program = programs::generate(seed);
+        self.load(&program);
+        let model = self.run(ways[0]);
+        // ocamlopt itself crashes on a few programs.
+        if ways[0] == Way::Ocamlopt && model.stderr.contains(">> Fatal error") {
+            return None;
+        }
+        let fault_of = |way| self.fault(&self.run(way), &model).map(|fault| (way, fault));
+        let (way, fault) = self
+            .fault(&model, &model)
+            .map(|fault| (ways[0], fault))
+            .or_else(|| ways[1..].iter().copied().find_map(fault_of))?;
+        eprintln!("seed {seed}: {way:?} {fault}");
+
+        if std::env::var_os("NO_SHRINKING").is_none() {
+            code::shrink(&mut program, &mut |smaller| {
+                self.load(smaller);
+                let ended = self.run(way);
+                // Most attempts are ill-typed, and are not worth a second run.
+                let may_match = ended.code == Some(0) || self.fault(&ended, &ended).as_ref() == Some(&fault);
+                may_match && {
+                    let model = self.run(ways[0]);
+                    (way == ways[0] || model.code == Some(0)) && self.fault(&ended, &model).as_ref() == Some(&fault)
+                }
+            });
+        }
+        self.load(&program);
+        let text = programs::one_file(&program).replace(templates::PRELUDE, "(* the prelude *)\n");
+        Some(format!(
+            "seed {seed}: {way:?} {fault}\n{text}\n{:?}: {:?}\n{way:?}: {:?}\n",
+            ways[0],
+            self.run(ways[0]),
+            self.run(way)
+        ))
+    }
+}
+
+fn seeds(default: Range<u64>) -> Range<u64> {
+    let Ok(range) = std::env::var("SEEDS") else { return default };
+    let (start, end) = range.split_once("..").expect("SEEDS is START..END");
+    start.parse().unwrap()..end.parse().unwrap()
+}
+
+fn agree(ways: &[Way], seeds: Range<u64>) {
+    let bench = Bench(Sandbox::new());
+    let reports = seeds.filter_map(|seed| bench.try_seed(seed, ways)).inspect(|report| println!("{report}"));
+    assert_eq!(reports.count(), 0, "this many programs failed");
+}
+
+#[test]
+fn the_profiles_agree() {
+    agree(&OURS, seeds(0..6));
+}
+
+#[test]
+#[ignore = "needs ocamlopt"]
+fn ocamlopt_agrees() {
+    agree(&[&[Way::Ocamlopt][..], &OURS].concat(), seeds(0..100));
+}
