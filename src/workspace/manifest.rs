@@ -257,3 +257,9 @@ impl<'a> Table<'a> {
         items.iter().map(|value| Value { value, ..list }.word()).collect()
     }
 }
+
+/// Every key that a table of a manifest may have.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    let sections = [Section::Library, Section::Executable, Section::Test].map(Section::own_keys);
+    sections.into_iter().chain([WORKSPACE_KEYS, DEPENDENCY_KEYS, TARGET_KEYS, MODULE_KEYS]).flatten().copied()
+}

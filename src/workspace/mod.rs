@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::dune::Toolchain;
 pub use self::load::{MANIFEST, find_root, load, lone_file};
+pub use self::manifest::keys as manifest_keys;
 use crate::files::Source;
 
 /// A word of a manifest, and where it stands.

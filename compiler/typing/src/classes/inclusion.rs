@@ -39,14 +39,19 @@ pub fn includes(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclarati
     }
     let pairs = pairs(given, wanted)?;
     let all: Vec<(Type, Type)> = pairs.iter().map(|pair| (pair.given, pair.wanted)).collect();
-    types.all_more_general(&all).map_err(|mismatch| {
-        let pair = pairs.iter().find(|pair| pair.given == mismatch.found).unwrap_or(&pairs[0]);
-        pair.explain(types, &mismatch)
-    })
+    types.all_more_general(&all).map_err(|mismatch| culprit(&pairs, &mismatch).explain(types, &mismatch))
 }
 
+/// A class type may hide what a class may, but the types that it keeps stay exactly as they are.
 pub fn equal(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<(), String> {
-    includes(types, given, wanted).and_then(|()| includes(types, wanted, given))
+    includes(types, given, wanted)?;
+    let pairs = pairs(given, wanted)?;
+    let (left, right): (Vec<Type>, Vec<Type>) = pairs.iter().map(|pair| (pair.given, pair.wanted)).unzip();
+    types.equal_renaming(&left, &right).map_err(|mismatch| culprit(&pairs, &mismatch).explain(types, &mismatch))
+}
+
+fn culprit<'p>(pairs: &'p [Pair], mismatch: &Mismatch) -> &'p Pair {
+    pairs.iter().find(|pair| pair.given == mismatch.found).unwrap_or(&pairs[0])
 }
 
 /// Checks all but the types, and gives those.

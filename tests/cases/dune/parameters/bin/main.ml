@@ -1,0 +1,5 @@
+let () =
+  Walk.step ();
+  Metric.Store.add Walk.entry;
+  Metric.Report.print ();
+  Tally.Report.print ()

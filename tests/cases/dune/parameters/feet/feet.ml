@@ -1,0 +1,4 @@
+type t = unit
+
+let one = ()
+let show () = "feet"

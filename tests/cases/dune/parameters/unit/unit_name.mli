@@ -1,0 +1,4 @@
+type t
+
+val one : t
+val show : t -> string

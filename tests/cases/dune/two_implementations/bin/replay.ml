@@ -1,0 +1,1 @@
+let () = Clock.Banner.print ()

@@ -1,0 +1,1 @@
+let print () = print_endline Source.name

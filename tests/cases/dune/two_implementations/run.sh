@@ -1,0 +1,3 @@
+pannier build
+_pannier/dev/live
+_pannier/dev/replay
