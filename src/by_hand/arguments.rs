@@ -131,7 +131,7 @@ impl Invocation {
     fn flag(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<(), Diagnostic> {
         let name = flag.text.as_str();
         let mut argument =
-            || Ok(rest.next().ok_or_else(|| crate::error(format!("The flag {name} needs an argument.")))?.text);
+            || rest.next().map(|it| it.text).ok_or_else(|| crate::error(format!("The flag {name} needs an argument.")));
         match name {
             "-c" => self.choose(Mode::Compile)?,
             "-i" => self.choose(Mode::PrintInterface)?,

@@ -107,7 +107,7 @@ fn module_head(p: &mut Cursor) -> Result<ModuleExpr> {
             p.bump();
             let (attributes, parameters, body) = (attributes(p)?, functor_head(p)?, module_expr(p)?);
             let mut functor = functor_expr(p, parameters, body);
-            (functor.span, functor.attributes) = (p.since(start), attributes);
+            functor.attributes = attributes;
             return Ok(functor);
         }
         Kind::OpenExtension | Kind::QuotedExtension => ModuleExprKind::Extension(Box::new(extension(p)?)),
@@ -178,7 +178,7 @@ fn module_type_head(p: &mut Cursor) -> Result<ModuleType> {
             p.eat(Kind::Functor);
             let (attributes, parameters, result) = (attributes(p)?, functor_head(p)?, module_type(p)?);
             let mut functor = functor_type(p, parameters, result);
-            (functor.span, functor.attributes) = (p.since(start), attributes);
+            functor.attributes = attributes;
             return Ok(functor);
         }
         Kind::OpenParen => {

@@ -276,7 +276,8 @@ impl Checker<'_, '_> {
         }
         if overrides && !overriding {
             let message = format!("the {kind} {name} is overridden.");
-            self.cx.with_attributes(&field.attributes, |cx| cx.warn(warning, field.span, message));
+            let span = if let ast::ClassFieldKind::Variable { name, .. } = field.kind { name.span } else { field.span };
+            self.cx.with_attributes(&field.attributes, |cx| cx.warn(warning, span, message));
         }
         Ok(())
     }

@@ -168,11 +168,12 @@ impl Coverage<'_> {
             let earlier = |matrix: &mut Matrix| {
                 unguarded_rows(matrix, &arms[..index], &roots, |other| shapes.overlap(other, root))
             };
-            if arm.refutation || types_may_exclude {
-                matrix.step(|matrix| {
-                    let rows = earlier(matrix);
-                    self.check_reachability(matrix, &rows, arm, root)
-                })?;
+            let reachable = |matrix: &mut Matrix| {
+                let rows = earlier(matrix);
+                self.check_reachability(matrix, &rows, arm, root)
+            };
+            if (arm.refutation || types_may_exclude) && !matrix.step(reachable)? {
+                continue;
             }
             for number in shapes[root].alternatives.clone() {
                 let alternative = &shapes.alternatives[number];
@@ -197,21 +198,23 @@ impl Coverage<'_> {
         earlier: &[Row],
         arm: &Arm,
         root: ShapeId,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<bool, Diagnostic> {
         let span = arm.pattern.span;
         if arm.refutation {
             let Some(escape) = self.escape(matrix, earlier, (root, arm.pattern), Effort::SplitWildcards) else {
-                return Ok(());
+                return Ok(false);
             };
             let example = show::show(&escape.pattern);
             let reason = format!("Here is an example of a value that would reach it: {example}");
             return Err(Diagnostic::error(span, format!("This match case could not be refuted.\n{reason}")));
         }
-        if !earlier.is_empty() && self.escape(matrix, earlier, (root, arm.pattern), Effort::AsWritten).is_none() {
+        let reached =
+            earlier.is_empty() || self.escape(matrix, earlier, (root, arm.pattern), Effort::AsWritten).is_some();
+        if !reached {
             let advice = "Consider replacing it with a refutation case '<pat> -> .'";
             self.warn(Warning::UnreachableCase, span, format!("this match case is unreachable.\n{advice}"));
         }
-        Ok(())
+        Ok(reached)
     }
 
     /// `rows` ends with that of `arm`.

@@ -83,8 +83,11 @@ fn synthesise(cx: &mut Context, expression: &ast::Expr) -> Result<Expr> {
         Source::LetOperator(bindings, body) => let_operator::infer(cx, bindings, body, span),
         Source::Assert(condition) => assertion(cx, condition, span),
         Source::Pack(module, Some(package)) => {
-            let ty = declare::package_type(cx, package)?;
-            Ok(Expr { kind: pack(cx, module, span, Expected::by_annotation(ty, package.span))?, ty, span })
+            let types = cx.types;
+            let ty = types.deeper(|| declare::package_type(cx, package))?;
+            types.generalize_structure(ty);
+            let kind = pack(cx, module, span, Expected::by_annotation(ty, package.span))?;
+            Ok(Expr { kind, ty: types.instance(ty), span })
         }
         Source::Extension(extension) => extension_node(cx, extension, span),
         Source::Send(receiver, method) => classes::send(cx, receiver, method, span),

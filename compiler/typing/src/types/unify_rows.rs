@@ -43,8 +43,10 @@ impl Unifier<'_> {
             true => shared,
             false => types.make_at(types.level_of(like), Kind::Object(gained.into(), shared)),
         };
+        // A side that gains nothing and already ends in the shared rest has nothing to meet, not even under a renaming.
+        let count = if methods.left.is_empty() { 1 } else { 2 };
         let rests = [(left.rest, extended(methods.right, b)), (extended(methods.left, a), right.rest)];
-        for (found, expected) in rests {
+        for (found, expected) in rests.into_iter().take(count) {
             self.unify(found, expected).map_err(|mismatch| fail(mismatch.reason.of_rests()))?;
         }
         if types.open_selves.borrow().iter().any(|&ty| types.open_rest(ty).is_none()) {
@@ -204,18 +206,21 @@ impl Unifier<'_> {
         if a == b {
             return Ok(());
         }
+        // A row that has changed in any way stops being a plain variable, which tells a check of polymorphism that it
+        // was constrained.
+        let changed = |it: &Variant, gained: &[_]| !gained.is_empty() || it.narrowed || it.row.closed != closed;
         let shared = match (self.is_flexible(a), self.is_flexible(b)) {
             (false, false) => return self.unify(a, b),
             (false, true) => a,
             (true, false) => b,
+            // Expanding a type with a constrained parameter must leave its argument as it is.
+            (true, true) if !changed(right.0, &right.1) => b,
             (true, true) => types.make_at(types.level_of(a).min(types.level_of(b)), Kind::Variable(None)),
         };
         let level = types.level_of(a).max(types.level_of(b));
         for (variant, gained) in [left, right] {
             if variant.row.rest != shared {
-                // A row that has changed in any way stops being a plain variable, which tells a check of
-                // polymorphism that it was constrained.
-                let changed = !gained.is_empty() || variant.narrowed || variant.row.closed != closed;
+                let changed = changed(variant, &gained);
                 let highest = gained.iter().map(|tag| types.level_of(tag.1)).fold(level, Ord::max);
                 let extension =
                     || types.make_at(highest, Kind::Variant(Row { tags: gained.into(), rest: shared, closed }));

@@ -13,7 +13,7 @@ use crate::infer::constructor::{check_arity, list_constructor, predefined};
 use crate::infer::expected::{meet_pattern, pattern_refusal};
 use crate::infer::{annotation, disambiguate, record};
 use crate::tree::{Access, ConstructorUse, Pattern, PatternKind};
-use crate::types::{Copier, Kind, Level, Path, Predefined, PredefinedException, Type, Types};
+use crate::types::{Copier, Kind, Level, Path, Predefined, Type, Types};
 
 /// The types of a constructor's arguments and result, with a new abstract type for each existential.
 pub(in crate::infer) fn open(types: &Types, constructor: &Constructor, scope: Level, span: Span) -> (Vec<Type>, Type) {
@@ -55,8 +55,8 @@ impl Patterns {
         };
         let given = spread(cx, argument, arity);
         check_arity(&constructor, name, given.len(), span)?;
-        if let (Some(Access::Exception(exception)), [argument, ..]) = (&identity, &given[..]) {
-            warn_fragile(cx, *exception, argument);
+        if let (Some(identity), [argument, ..]) = (&identity, &given[..]) {
+            warn_fragile(cx, identity, argument);
         }
         if constructor.inline_record.is_some() && given.iter().any(|argument| is_annotated(argument)) {
             return Err(record::escapes(given[0].span));
@@ -221,7 +221,7 @@ fn is_annotated(pattern: &ast::Pattern) -> bool {
     })
 }
 
-fn warn_fragile(cx: &mut Context, exception: PredefinedException, argument: &ast::Pattern) {
+fn warn_fragile(cx: &mut Context, exception: &Access, argument: &ast::Pattern) {
     fn has_literal(pattern: &ast::Pattern) -> bool {
         pannier_syntax::deep(|| match &pattern.kind {
             Source::Constant(_) | Source::Range(..) => true,
@@ -230,8 +230,12 @@ fn warn_fragile(cx: &mut Context, exception: PredefinedException, argument: &ast
             _ => false,
         })
     }
-    use PredefinedException::{Failure, InvalidArgument, SysError};
-    if matches!(exception, Failure | InvalidArgument | SysError) && has_literal(argument) {
+    let name = match exception {
+        Access::Exception(predefined) => predefined.name(),
+        Access::Item(unit, key) if unit.as_str() == "Stdlib" => key.name.as_str(),
+        _ => return,
+    };
+    if matches!(name, "Failure" | "Invalid_argument" | "Sys_error") && has_literal(argument) {
         let message = "the text that this exception carries is only for information, and may change.";
         cx.warn(Warning::FragileLiteralPattern, argument.span, message);
     }
