@@ -4,6 +4,7 @@
 //! [`stages`] or restore it from the [`store`], and [`link`]s the programs. [`session`] does all of that in turn.
 
 pub mod by_hand;
+pub mod editor;
 pub mod engine;
 pub mod files;
 pub mod flags;

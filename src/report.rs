@@ -20,9 +20,18 @@ pub struct Report {
     pub code: Option<u8>,
     pub place: Option<Place>,
     pub message: String,
+    pub hints: Vec<String>,
+    pub related: Vec<Related>,
     /// The whole text, without colours.
     pub rendered: String,
     pub coloured: String,
+}
+
+/// Another place that bears on a report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Related {
+    pub place: Place,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +63,11 @@ impl Report {
             code: if let Severity::Warning { number, .. } = diagnostic.severity { Some(number) } else { None },
             place: primary.as_ref().map(Excerpt::place),
             message: diagnostic.message.clone(),
+            hints: diagnostic.notes.clone(),
+            related: labels
+                .iter()
+                .map(|(excerpt, text)| Related { place: excerpt.place(), text: (*text).to_owned() })
+                .collect(),
             rendered: render(false),
             coloured: render(true),
         }

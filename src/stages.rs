@@ -7,6 +7,7 @@ use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
 use pannier_syntax::{Diagnostic, LineTable, Mention, Name, ParseOptions, Parsed, Span, UnitPath};
+use pannier_typing::index::Index;
 use pannier_typing::tree::{Implementation, Linkage};
 use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
 use serde::{Deserialize, Serialize};
@@ -230,6 +231,15 @@ impl Setting {
     ) -> Staged<(Option<Interface>, Typed)> {
         let checked = pannier_typing::check_implementation(&self.for_typing(), tree.structure(), interface, imports);
         tree.conclude(checked).map(|(done, warnings)| (typed(done, tree.places.clone()), warnings))
+    }
+
+    pub fn index(&self, tree: &Tree, imports: &dyn Imports) -> Index {
+        match &tree.syntax {
+            Syntax::Signature(signature) => pannier_typing::index_interface(&self.for_typing(), signature, imports),
+            Syntax::Structure(structure) => {
+                pannier_typing::index_implementation(&self.for_typing(), structure, imports)
+            }
+        }
     }
 
     /// Errors about the pack as a whole point at `span`.

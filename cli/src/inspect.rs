@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand, ValueEnum};
+use pannier::editor::Project;
 use pannier::engine::Goal;
 use pannier::inspect::{GraphFormat, View};
 use pannier::report::ReportLevel;
@@ -21,6 +22,12 @@ pub enum Inspect {
     Parameters { module: String },
     /// Print each member of a pack as a function of what it uses, then the pack's body
     Conversion { module: String },
+    /// Print the type of the smallest expression or pattern at a place
+    Type {
+        /// Lines count from 1 and columns from 0, as in messages
+        #[arg(value_name = "FILE:LINE:COLUMN", value_parser = Place::parse)]
+        place: Place,
+    },
     /// Print the units and what each names
     Graph {
         /// Only this target and its libraries
@@ -60,6 +67,34 @@ impl File {
     }
 }
 
+#[derive(Clone)]
+pub struct Place {
+    file: String,
+    line: u32,
+    column: u32,
+}
+
+impl Place {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let read = || {
+            let (rest, column) = text.rsplit_once(':')?;
+            let (file, line) = rest.rsplit_once(':')?;
+            Some(Self { file: file.to_owned(), line: line.parse().ok()?, column: column.parse().ok()? })
+        };
+        read().ok_or("write it as in main.ml:3:14")
+    }
+
+    fn show_type(self) -> Exit {
+        let Self { file, line, column } = self;
+        let (request, path) = File { file: file.clone(), release: false }.request()?;
+        let cache = build::cache()?;
+        let found = Project::new(request.root, request.subject, &cache).type_at(path, line, column)?;
+        let nothing =
+            || pannier::error(format!("There is no well-typed expression or pattern at {file}:{line}:{column}."));
+        terminal::print(found.ok_or_else(nothing)? + "\n")
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     Dot,
@@ -73,6 +108,7 @@ impl Inspect {
                 let (request, file) = file.request()?;
                 return show(View::Ir { file, after: after.as_deref().map(Name::from) }, &request);
             }
+            Self::Type { place } => return place.show_type(),
             Self::Interface { module } => (View::Interface(module.into()), Subject::Everything),
             Self::Parameters { module } => (View::Parameters(module.into()), Subject::Everything),
             Self::Conversion { module } => (View::Conversion(module.into()), Subject::Everything),

@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod inspect;
+mod lsp;
 mod new;
 mod opt;
 mod pack;
@@ -56,6 +57,8 @@ enum Command {
     Opt(opt::Words),
     /// Print the dependencies of sources, as ocamldep does
     Dep(opt::Words),
+    /// Serve an editor, in the Language Server Protocol on standard input and output
+    Lsp,
     /// Look after the cache that all workspaces share
     #[command(subcommand)]
     Cache(cache::Cache),
@@ -79,6 +82,7 @@ fn main() -> ExitCode {
         Command::Inspect(inspect) => inspect.run(),
         Command::Opt(words) => words.opt(),
         Command::Dep(words) => words.dep(),
+        Command::Lsp => lsp::run(),
         Command::Cache(cache) => cache.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -42,6 +42,7 @@ Compiles .mli and .ml files in the order given, and links unless a flag says oth
   -o FILE                    name the output
   -I FOLDER                  look there for compiled files
   -open MODULE               open it in each source
+  -bin-annot                 write the typed index too, as a .cmt or .cmti
   -linkall                   link archive members that nothing names
   -opaque                    let importers ignore this unit's .cmx
   -for-pack PATH             compile a member of a pack, such as Lib or \"A(P)(Q).B(R)\"
@@ -110,6 +111,8 @@ pub struct Invocation {
     pub(super) is_parameter: bool,
     pub(super) opaque: bool,
     pub(super) link_all: bool,
+    /// `-bin-annot`
+    pub(super) saves_index: bool,
     pub(super) link_flags: Vec<Name>,
 }
 
@@ -148,6 +151,7 @@ impl Invocation {
             "-parameter" => self.parameters.push(parameter(&argument()?)?),
             "-opaque" => self.opaque = true,
             "-linkall" => self.link_all = true,
+            "-bin-annot" => self.saves_index = true,
             "-cclib" | "-ccopt" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
             "-pp" | "-ppx" => return Err(crate::error("Preprocessors and ppx rewriters are unsupported.")),
             _ if self.flags.apply(flag, rest)? => {}

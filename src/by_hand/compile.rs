@@ -12,6 +12,7 @@ use super::compiled::{self, Compiled, CompiledInterface, CompiledUnit, Interface
 use super::position::Position;
 use super::search::Search;
 use super::{Command, Failed, PROFILE, pack};
+use crate::editor::SavedIndex;
 use crate::error;
 use crate::stages::{self, Part, Setting, Tree, Typed};
 use crate::workspace::module_name;
@@ -85,6 +86,17 @@ impl<'a> Job<'a> {
         let tree = self.parse(&text, Part::Interface)?;
         let (interface, warnings) = self.search.conclude(self.setting.check_interface(&tree, role, &self.search))?;
         Ok((self.record(&interface, sort, Some(text)), warnings))
+    }
+
+    /// Writes the typed index of a source that has been checked, if that is asked for.
+    fn save_index(&self, command: &Command<'_>, source: Name, part: Part) -> Result<(), Failed> {
+        if !command.invocation.saves_index {
+            return Ok(());
+        }
+        let text = read(source)?;
+        let index = self.setting.index(&self.parse(&text, part)?, &self.search);
+        let path = format!("{}.{}", output_stem(command, source), if part == Part::Interface { "cmti" } else { "cmt" });
+        compiled::write(&path, &SavedIndex::bytes(index, &text.1)).map_err(|error| vec![error])
     }
 
     /// Takes a checked unit to its object.
@@ -187,6 +199,7 @@ pub fn interface(command: &mut Command<'_>, source: Name) -> Result<(), Failed> 
         print(command, &own, &job.search);
         return Ok(());
     }
+    job.save_index(command, source, Part::Interface)?;
     InterfaceFile { own, inner: Vec::new() }.save(stem).map(drop).map_err(|error| vec![error])
 }
 
@@ -295,6 +308,7 @@ pub fn implementation(command: &mut Command<'_>, source: Name) -> Result<Name, F
         return Ok(source);
     }
     let units = vec![job.finish(command, &typed, &own)?];
+    job.save_index(command, source, Part::Implementation)?;
     let instances = Vec::from_iter((!job.position.packs.is_empty()).then_some(own.unit));
     let file = UnitFile {
         interface: InterfaceFile { own, inner: Vec::new() },

@@ -9,6 +9,7 @@ pub mod declaration;
 mod declare;
 mod env;
 mod imports;
+pub mod index;
 mod infer;
 mod interface;
 mod modules;
@@ -22,6 +23,7 @@ pub use interface::{Form, Interface, Role, print_interface};
 pub use modules::Pack;
 pub use unit::{
     Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_interfaces,
+    index_implementation, index_interface,
 };
 
 /// Checking stops at the first error.

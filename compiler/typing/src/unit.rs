@@ -5,6 +5,7 @@ use pannier_syntax::{Diagnostic, Name, Severity, Span, UnitPath, Warnings};
 use serde::{Deserialize, Serialize};
 
 use crate::env::{Context, Substitution};
+use crate::index::{Index, Indexer};
 use crate::interface::encode;
 use crate::modules::{self, Module, Pack, Setting};
 use crate::signature::{Item, ItemKind, ModuleType};
@@ -69,6 +70,31 @@ fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) 
     diagnostics.dedup();
     let value = outcome.map_err(|error| diagnostics.push(error)).ok();
     Checked { value: value.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error)), diagnostics }
+}
+
+fn index<T>(
+    unit: &Unit,
+    imports: &dyn Imports,
+    first: Option<Span>,
+    work: impl FnOnce(&mut Context) -> Result<T>,
+) -> Index {
+    let checked = check(unit, imports, |cx| {
+        cx.index = Indexer::recording();
+        // What comes before an error is still of use.
+        let _ = open_initial(cx, &unit.options, first).and_then(|()| work(cx));
+        cx.diagnostics.clear();
+        Ok(std::mem::take(&mut cx.index).finish(cx.types))
+    });
+    checked.value.unwrap_or_default()
+}
+
+pub fn index_interface(unit: &Unit, written: &[SignatureItem], imports: &dyn Imports) -> Index {
+    index(unit, imports, written.first().map(|it| it.span), |cx| modules::signature(cx, written))
+}
+
+pub fn index_implementation(unit: &Unit, written: &[StructureItem], imports: &dyn Imports) -> Index {
+    let setting = Setting { applicative: unit.applicative, anchor: None };
+    index(unit, imports, written.first().map(|it| it.span), |cx| modules::structure(cx, written, setting))
 }
 
 /// Opens what the options ask for. Errors are put at the start of the file that holds `place`.

@@ -343,11 +343,12 @@ impl Checker<'_, '_> {
         let object = self.cx.variable(Name::from("self"), field.span);
         self.open().current = Some(object);
         let (variables, body) = types.deeper(|| {
-            let (variables, expected) = types.open_poly(ty);
+            let (variables, expected) = types.open_poly_to_check(ty);
             (variables, self.cx.with_attributes(&field.attributes, |cx| infer::check(cx, written, expected)))
         });
         self.open().current = None;
         let body = body?;
+        types.release(&variables);
         if !types.stayed_universal(&variables) {
             let (found, wanted) = (types.show(body.ty), types.show(ty));
             let message = format!("This method has type {found}, which is less general than {wanted}.");

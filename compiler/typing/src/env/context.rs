@@ -10,6 +10,7 @@ use super::scope::Binding;
 use super::{Candidate, FoundValue, Place, Scope, Subject, Uses};
 use crate::declaration::{Definition, ValueDeclaration};
 use crate::declare::TypeVariables;
+use crate::index::Indexer;
 use crate::signature::{Item, ItemKind};
 use crate::tree::{Access, VarId, Variable};
 use crate::types::{Ident, Types};
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     pub inference: infer::State,
     pub classes: classes::State,
     pub uses: Uses,
+    pub index: Indexer,
     /// The settings at the place that is being checked.
     pub warnings: Warnings,
     pub diagnostics: Vec<Diagnostic>,
@@ -42,6 +44,7 @@ impl<'a> Context<'a> {
             inference: infer::State::default(),
             classes: classes::State::default(),
             uses: Uses::default(),
+            index: Indexer::default(),
             warnings: unit.options.warnings,
             diagnostics: Vec::new(),
         }

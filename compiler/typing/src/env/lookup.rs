@@ -114,6 +114,11 @@ impl Context<'_> {
         self.alert(&about.alerts, span, subject);
     }
 
+    fn read(&mut self, about: &About, name: &LongName) {
+        self.index.name(name.span, name.name, about.span);
+        self.used(about, Usage::Read, name.span, name);
+    }
+
     pub fn value(&mut self, name: &LongName) -> Result<FoundValue> {
         let found = match self.find(Namespace::Value, name)? {
             Some(Found::Bound(Binding::Value(value))) => value,
@@ -126,7 +131,7 @@ impl Context<'_> {
             }
             _ => return Err(self.unbound(Namespace::Value, name)),
         };
-        self.used(&found.declaration.about, Usage::Read, name.span, name);
+        self.read(&found.declaration.about, name);
         Ok(found)
     }
 
@@ -135,7 +140,7 @@ impl Context<'_> {
         let path = path.or_else(|| predefined::type_named(name.simple()?).map(Predefined::path));
         let found = path.and_then(|path| Some((path, self.types.declaration(path)?)));
         let (path, declaration) = found.ok_or_else(|| self.unbound(Namespace::Type, name))?;
-        self.used(&declaration.about, Usage::Read, name.span, name);
+        self.read(&declaration.about, name);
         Ok((path, declaration))
     }
 
@@ -143,7 +148,7 @@ impl Context<'_> {
         let path = self.find_path(Namespace::ModuleType, name)?;
         let found = path.and_then(|path| Some((path, self.types.module_type(path)?)));
         let (path, declaration) = found.ok_or_else(|| self.unbound(Namespace::ModuleType, name))?;
-        self.used(&declaration.about, Usage::Read, name.span, name);
+        self.read(&declaration.about, name);
         Ok(path)
     }
 
@@ -151,7 +156,7 @@ impl Context<'_> {
         let path = self.find_path(Namespace::ClassType, name)?;
         let found = path.and_then(|path| Some((path, self.types.class_type(path)?)));
         let (path, declaration) = found.ok_or_else(|| self.unbound(Namespace::ClassType, name))?;
-        self.used(&declaration.about, Usage::Read, name.span, name);
+        self.read(&declaration.about, name);
         Ok((path, declaration))
     }
 
@@ -171,7 +176,7 @@ impl Context<'_> {
                 format!("The class {name} is only declared here, so it cannot be used."),
             ));
         };
-        self.used(&declaration.about, Usage::Read, name.span, name);
+        self.read(&declaration.about, name);
         Ok((path, declaration, access))
     }
 
@@ -247,6 +252,7 @@ impl Context<'_> {
 
     fn chosen(&mut self, open: Option<u32>, key: ItemKey, owner: Path, about: &About, span: Span, usage: Usage) {
         self.use_open(open, key);
+        self.index.name(span, key.name, about.span);
         self.used(about, usage, span, &key.name);
         if about.span.file == span.file
             && let Some(declaration) = self.types.declaration(owner)
@@ -303,6 +309,7 @@ impl Context<'_> {
             let names = self.names(Namespace::Module, parent);
             return Err(Diagnostic::error(span, format!("Unbound module {written}")).suggest(&name, names));
         };
+        self.index.module(types, written.span, name, path);
         if !matches!(types.paths.kind(path), PathKind::Unit(_))
             && let Some(module) = types.module(path)
         {
@@ -360,6 +367,7 @@ impl Context<'_> {
                 Ok(module) => module,
                 Err(error) => return error,
             };
+        module.into_iter().for_each(|module| self.index.missed_in(self.types, module));
         let noun = if namespace == Namespace::Type { "type constructor" } else { noun(namespace) };
         Diagnostic::error(name.span, format!("Unbound {noun} {name}"))
             .suggest(&name.name, self.names(namespace, module))

@@ -142,7 +142,7 @@ pub(crate) fn with_abstract_types<T>(
 
 /// Requires that a value, checked further in against `poly` opened with `variables`, is as polymorphic as `poly`.
 pub(crate) fn require_universal(types: &Types, variables: &[Type], value: &Expr, poly: Type, what: &str) -> Result<()> {
-    if types.stayed_universal(variables) {
+    if types.stayed_universal(variables) && !variables.iter().any(|&variable| types.contains(poly, variable)) {
         return Ok(());
     }
     let mut printer = Printer::new(types, &[poly]);

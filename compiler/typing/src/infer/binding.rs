@@ -146,6 +146,7 @@ impl Group {
             };
             values.map(|values: Vec<Expr>| (lefts, values))
         })?;
+        lefts.iter().for_each(|left| types.release(&left.universals));
         for (left, _) in lefts.iter().zip(&values).filter(|(_, value)| !is_value(cx, value)) {
             types.weaken(left.pattern.ty);
         }
@@ -210,9 +211,14 @@ impl<'a> Left<'a> {
                 types.quantify(&variables, body)
             }
         };
-        let (universals, ty) = types.open_poly(wanted);
+        let (universals, ty) = types.open_poly_to_check(wanted);
         let start = patterns.bound.len();
-        let pattern = patterns.check(cx, &source.pattern, ty)?;
+        let mut pattern = patterns.check(cx, &source.pattern, ty)?;
+        if let PatternKind::Alias(inner, variable) = &pattern.kind
+            && matches!(inner.kind, PatternKind::Any)
+        {
+            pattern.kind = PatternKind::Variable(*variable);
+        }
         if matches!(types.kind(wanted), Kind::Poly(..)) {
             // The variable is polymorphic already in its own definition.
             let scheme = types.deeper(|| types.open_poly(wanted).1);

@@ -99,6 +99,7 @@ pub(super) fn parameter<T>(
     if let (ast::PatternKind::Variable(name), []) = (&source.kind, &source.attributes[..]) {
         let variable = cx.variable(name.name, name.span);
         unused::watch_parameter(cx, variable);
+        cx.index.term(name.span, ty);
         let rest = cx.scoped(|cx| {
             cx.bind_value(name.name, variable, binding::declaration(ty, name.span));
             rest(cx, expected, false)
@@ -260,13 +261,16 @@ fn has_possible_tags(types: &Types, ty: Type) -> bool {
     types.any(ty, &mut |_, kind| matches!(kind, Kind::Variant(row) if is_undecided(types, &types.whole_row(row))))
 }
 
-/// A copy that shares nothing with the type. With `loosen`, its rows forget their upper bounds, so that what a match
+/// A copy with fresh variables. With `loosen`, its rows forget their upper bounds, so that what a match
 /// does to a row does not depend on what is known of it so far.
 pub(super) fn fresh_copy(types: &Types, ty: Type, loosen: bool) -> Type {
     fn copy(types: &Types, ty: Type, loosen: bool, copies: &mut FxHashMap<Type, Type>) -> Type {
         let ty = types.find(ty);
         if let Some(&known) = copies.get(&ty) {
             return known;
+        }
+        if matches!(types.kind(ty), Kind::Universal(_)) {
+            return ty;
         }
         let result = types.variable();
         copies.insert(ty, result);

@@ -15,7 +15,9 @@ use crate::types::{Kind, PathKind, Predefined, Type, Types};
 use crate::{classes, declare, modules};
 
 pub(super) fn check(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> Result<Expr> {
-    deep(|| cx.with_attributes(&expression.attributes, |cx| check_form(cx, expression, expected)))
+    let typed = deep(|| cx.with_attributes(&expression.attributes, |cx| check_form(cx, expression, expected)))?;
+    cx.index.term(expression.span, typed.ty);
+    Ok(typed)
 }
 
 /// Checks an expression of which nothing is expected.
@@ -140,6 +142,7 @@ pub(super) fn value(cx: &mut Context, name: &ast::LongName, span: Span) -> Resul
         scheme = types.duplicate(scheme);
     }
     let ty = types.instance(scheme);
+    cx.index.term(span, ty);
     let kind = match (found.place, found.declaration.primitive) {
         (Place::Member(member), _) => return classes::member(cx, member, span),
         (Place::Access(access), _) => {

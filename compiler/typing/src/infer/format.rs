@@ -205,10 +205,10 @@ impl Reader<'_> {
             (letter == b'c' && matches!(width, Size::Written(1..)), "a width other than 0"),
             (precision != Size::Absent && (!is_number || skipped && among(b"diuxXo")), "a precision"),
             (has(b'-') && only_limits, "'-'"),
-            (has(b'0') && (!is_number || precision != Size::Absent && among(b"diuxXo")), "'0'"),
-            (has(b'+') && (!among(b"difeEgGFhH") || has(b' ')), "'+'"),
-            (has(b' ') && !among(b"difeEgGFhH"), "' '"),
-            (has(b'#') && !(among(b"diuxXofeEgGFhH")), "'#'"),
+            (has(b'0') && (!is_number || skipped || precision != Size::Absent && among(b"diuxXo")), "'0'"),
+            (has(b'+') && (skipped || !among(b"difeEgGFhH") || has(b' ')), "'+'"),
+            (has(b' ') && (skipped || !among(b"difeEgGFhH")), "' '"),
+            (has(b'#') && !is_number, "'#'"),
             (has(b'#') && among(b"di") && (has(b'+') || has(b' ')), "'#' with a sign"),
         ];
         match never.iter().chain(when_strict.iter().filter(|_| self.strict)).find(|rule| rule.0) {

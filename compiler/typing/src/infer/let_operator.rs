@@ -31,9 +31,7 @@ pub(super) fn infer(cx: &mut Context, bindings: &[ast::OperatorBinding], body: &
     let subject = operands(cx, bindings, binder.left)?;
     let because = Expected::by_source(produced, first.operator.span, "expected because of this operator");
     let (pattern, exhaustive, body) =
-        cases::parameter(cx, &pattern, bound, because, pattern.span, |cx, expected, _| {
-            expression::check(cx, body, expected)
-        })?;
+        cases::parameter(cx, &pattern, bound, because, span, |cx, expected, _| expression::check(cx, body, expected))?;
     let parameters = vec![Parameter { span: pattern.span, pattern, default: None, exhaustive }];
     let function = Function { parameters, body: FunctionBody::Expr(body), attributes: FunctionAttributes::default() };
     let continuation = Expr { kind: ExprKind::Function(Box::new(function)), ty: binder.right, span };

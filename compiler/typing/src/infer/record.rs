@@ -24,6 +24,10 @@ fn operand(cx: &mut Context, source: &ast::Expr) -> Result<Expr> {
         ast::ExprKind::Name(name) => {
             cx.with_attributes(&source.attributes, |cx| expression::value(cx, name, source.span))
         }
+        ast::ExprKind::Record { fields, base: Some(base) } => cx.with_attributes(&source.attributes, |cx| {
+            let base = pannier_syntax::deep(|| operand(cx, base))?;
+            with_base(cx, fields, Some(base), source.span, cx.types.variable().into())
+        }),
         _ => expression::infer(cx, source),
     }
 }
@@ -160,10 +164,11 @@ fn content(cx: &mut Context, name: &LongName, source: &ast::Expr, wanted: Type) 
         return application::argument(cx, source, expected(wanted));
     }
     let (variables, value) = types.deeper(|| {
-        let (variables, body) = types.open_poly(wanted);
+        let (variables, body) = types.open_poly_to_check(wanted);
         (variables, application::argument(cx, source, expected(body)))
     });
     let value = value?;
+    types.release(&variables);
     if !is_value(cx, &value) {
         types.weaken(value.ty);
     }

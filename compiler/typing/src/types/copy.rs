@@ -74,14 +74,19 @@ impl<'t> Copier<'t> {
             return copy;
         }
         match (&kind, self.job) {
-            (Kind::Variable(_) | Kind::Possible(_), Job::Structure) => return ty,
+            (Kind::Variable(_) | Kind::Universal(_) | Kind::Possible(_), Job::Structure) => return ty,
+            (Kind::Poly(bound, _), Job::Structure) => {
+                for &it in bound.iter() {
+                    self.copies.entry(types.find(it)).or_insert_with(|| types.make_at(level, types.kind(it)));
+                }
+            }
             (Kind::Variable(_) | Kind::Possible(_), _) if !generic => return ty,
             (Kind::Named(_, arguments), Job::Instance(_) | Job::Structure) if arguments.is_empty() => {
-                return types.make_at(level, kind);
+                return types.make_like(ty, level, kind);
             }
             _ => {}
         }
-        let copy = types.make_at(level, Kind::Variable(None));
+        let copy = types.make_like(ty, level, Kind::Variable(None));
         self.copies.insert(ty, copy);
         if !matches!((&kind, self.job), (Kind::Variable(_), Job::Instance(_))) {
             let kind = deep(|| kind.map_children(|child| self.copy(child)));

@@ -73,6 +73,14 @@ impl Graph {
         ty
     }
 
+    /// A node that relies on the same local equations as `original`, which is a representative.
+    pub(super) fn make_like(&self, original: Type, level: Level, kind: Kind) -> Type {
+        let mut nodes = self.nodes.borrow_mut();
+        let (ty, scope) = (Type(nodes.len() as u32), nodes[original.index()].scope);
+        nodes.push(Node { kind, link: ty, level, scope });
+        ty
+    }
+
     pub fn make(&self, kind: Kind) -> Type {
         self.make_at(self.level(), kind)
     }

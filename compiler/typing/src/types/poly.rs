@@ -37,6 +37,31 @@ impl Types<'_> {
         }
     }
 
+    /// Opens a type to check a value against. Until [`Types::release`], a variable that ends a polymorphic variant's
+    /// row is rigid, so that a match takes the row as it is.
+    pub fn open_poly_to_check(&self, ty: Type) -> (Vec<Type>, Type) {
+        let (variables, body) = self.open_poly(ty);
+        if !variables.is_empty() {
+            self.walk(&[body], |node, _| {
+                if let Some(row) = self.row(node).filter(|row| variables.contains(&row.rest))
+                    && let Kind::Variable(name) = self.kind(row.rest)
+                {
+                    self.set_kind(row.rest, Kind::Universal(name));
+                }
+                true
+            });
+        }
+        (variables, body)
+    }
+
+    pub fn release(&self, variables: &[Type]) {
+        for &variable in variables {
+            if let Kind::Universal(name) = self.kind(variable) {
+                self.set_kind(variable, Kind::Variable(name));
+            }
+        }
+    }
+
     /// Copies as little of the types as gives them fresh variables in place of `variables`.
     pub fn detach(&self, roots: &[Type], variables: &[Type]) -> Detached<'_> {
         let dependent = self.dependents(roots, variables);

@@ -48,7 +48,9 @@ pub(super) fn rebuilt_type(types: &Types, annotations: &FxHashMap<Span, Type>, p
         }
         PatternKind::Or(sides) => {
             let ty = types.variable();
-            sides.iter().try_for_each(|side| unify(rebuild(side)?, ty))?;
+            sides.iter().try_for_each(|side| {
+                types.unify(rebuild(side)?, ty).map_err(|it| pattern_refusal(types, &it, side.span))
+            })?;
             ty
         }
         _ => pattern.ty,

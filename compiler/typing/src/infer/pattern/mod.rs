@@ -128,6 +128,7 @@ impl Patterns {
     fn check_form(&mut self, cx: &mut Context, source: &ast::Pattern, expected: Type) -> Result<Pattern> {
         let (types, span) = (cx.types, source.span);
         let ty = types.instance(expected);
+        cx.index.term(span, ty);
         let kind = match &source.kind {
             Source::Any => PatternKind::Any,
             Source::Variable(name) => PatternKind::Variable(self.bind(cx, *name, ty, Role::Variable)?),
@@ -197,6 +198,7 @@ impl Patterns {
                 entry.get().0
             }
         };
+        cx.index.term(span, ty);
         self.bound.push(Bound { name, variable, ty, span, role, warnings: cx.warnings });
         Ok(variable)
     }
