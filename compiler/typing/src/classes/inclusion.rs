@@ -42,7 +42,6 @@ pub fn includes(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclarati
     types.all_more_general(&all).map_err(|mismatch| culprit(&pairs, &mismatch).explain(types, &mismatch))
 }
 
-<<<<<<< Updated upstream
 /// A class type may hide what a class may, but the types that it keeps stay exactly as they are.
 pub fn equal(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<(), String> {
     includes(types, given, wanted)?;
@@ -53,17 +52,6 @@ pub fn equal(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration)
 
 fn culprit<'p>(pairs: &'p [Pair], mismatch: &Mismatch) -> &'p Pair {
     pairs.iter().find(|pair| pair.given == mismatch.found).unwrap_or(&pairs[0])
-=======
-/// Compares class types. The first may have members that a class could hide, but the types that both have are equal.
-pub fn equal(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<(), String> {
-    let mut pairs = pairs(given, wanted)?;
-    pairs.retain(|pair| !matches!(pair.of, Part::Argument));
-    let (given, wanted): (Vec<Type>, Vec<Type>) = pairs.iter().map(|pair| (pair.given, pair.wanted)).unzip();
-    types.equal_renaming(&given, &wanted).map_err(|mismatch| {
-        let pair = pairs.iter().find(|pair| pair.given == mismatch.found).unwrap_or(&pairs[0]);
-        pair.explain(types, &mismatch)
-    })
->>>>>>> Stashed changes
 }
 
 /// Checks all but the types, and gives those.
