@@ -6,8 +6,7 @@ use serde::Serialize;
 use crate::workspace::{Word, module_name};
 
 const WITH_ARGUMENT: &[&str] = &["-w", "-warn-error", "-alert", "-open"];
-const SWITCHES: &[&str] =
-    &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-nopervasives"];
+const SWITCHES: &[&str] = &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-nopervasives"];
 
 /// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
 const IDLE: &[&str] = &[
@@ -36,6 +35,7 @@ const IDLE: &[&str] = &[
     "-compact",
     "-nodynlink",
     "-app-funct",
+    "-no-rectypes",
     "-no-unboxed-types",
 ];
 const IDLE_WITH_ARGUMENT: &[&str] = &["-inline", "-rounds", "-color", "-error-style", "-unbox-closures-factor"];
@@ -50,8 +50,6 @@ pub struct Flags {
     pub unchecked: bool,
     pub no_assert: bool,
     pub strict_sequence: bool,
-    /// `-rectypes`
-    pub recursive_types: bool,
     /// `-nopervasives`
     pub no_stdlib: bool,
 }
@@ -80,7 +78,9 @@ impl Flags {
         match name {
             "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
             "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",
-            "-rectypes" | "-no-rectypes" => self.recursive_types = name == "-rectypes",
+            "-rectypes" | "-unboxed-types" | "-no-app-funct" => {
+                return Err(Diagnostic::error(flag.span, format!("The flag {name} is unsupported.")));
+            }
             "-unsafe" => self.unchecked = true,
             "-noassert" => self.no_assert = true,
             "-nopervasives" => self.no_stdlib = true,

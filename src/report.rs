@@ -87,6 +87,7 @@ fn heading(severity: Severity) -> String {
             if fatal { format!("Error (warning {number}{name})") } else { format!("Warning {number}{name}") }
         }
         Severity::Alert { kind, fatal: true } => format!("Error (alert {kind})"),
+        Severity::Alert { kind, fatal: false } if kind == "zero_alloc" => "Warning [zero-alloc]".to_owned(),
         Severity::Alert { kind, fatal: false } => format!("Alert {kind}"),
     }
 }

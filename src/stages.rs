@@ -181,7 +181,14 @@ pub struct Lowered {
 /// A unit's IR, with the lines that its debug information names.
 pub struct Emittable {
     pub unit: closed::Unit,
-    lines: LineTable,
+    places: Places,
+}
+
+impl Emittable {
+    /// Where a span of the IR is in the file that the user wrote.
+    pub fn locate(&self, span: Span) -> Span {
+        self.places.locate(span)
+    }
 }
 
 /// The members of a generated pack.
@@ -286,7 +293,7 @@ impl Setting {
             pannier_middle::Origin { lines: &typed.places.parsed, packs: &self.packs, warnings: flags.warnings };
         let Compiled { summary, code, uses, pack_use, diagnostics } =
             pannier_middle::compile_observed(&typed.tree, &origin, &options, summaries, observe);
-        let code = Emittable { unit: code, lines: typed.places.parsed.clone() };
+        let code = Emittable { unit: code, places: typed.places.clone() };
         typed.places.conclude(Some(Lowered { summary, code, uses, pack_use }), &[], diagnostics)
     }
 }
@@ -306,7 +313,7 @@ pub fn check_recursive_interfaces(members: &[(Setting, Tree)], imports: &dyn Imp
 pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
     let options =
         pannier_codegen::Options { split_sections: profile == Profile::Release, verify: cfg!(debug_assertions) };
-    pannier_codegen::emit(&code.unit, &code.lines, options)
+    pannier_codegen::emit(&code.unit, &code.places.parsed, options)
         .map_err(|error| internal_error("generating code for", code.unit.path, &error.to_string()))
 }
 

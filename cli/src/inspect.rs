@@ -35,6 +35,8 @@ pub enum Inspect {
         #[arg(long, default_value = "dot")]
         format: Format,
     },
+    /// Print a file with each call marked as direct, unknown or partial, and each closure that is allocated
+    Calls(File),
     /// Print a file's IR, as code generation gets it
     Ir {
         #[command(flatten)]
@@ -104,6 +106,10 @@ pub enum Format {
 impl Inspect {
     pub fn run(self) -> Exit {
         let (view, subject) = match self {
+            Self::Calls(file) => {
+                let (request, file) = file.request()?;
+                return show(View::Calls(file), &request);
+            }
             Self::Ir { file, after } => {
                 let (request, file) = file.request()?;
                 return show(View::Ir { file, after: after.as_deref().map(Name::from) }, &request);

@@ -35,3 +35,26 @@ pub fn ir(engine: &Engine, unit: UnitId, after: Option<Name>) -> Result<String, 
         Some(_) => Ok(text),
     }
 }
+
+/// The source, with a remark under each call and each closure that is allocated.
+pub fn calls(engine: &Engine, unit: UnitId) -> Result<String, Vec<Diagnostic>> {
+    let Some(source) = engine.plan[unit].implementation() else { return Ok(String::new()) };
+    let bytes = engine.files.read(source).map_err(|error| vec![error])?;
+    let code = engine.lower_again(unit, &mut |_, _| {})?.code;
+    let mut remarks = pannier_middle::remarks(&code.unit);
+    remarks.retain(|(span, _)| span.file == source.path);
+    remarks.iter_mut().for_each(|(span, _)| *span = code.locate(*span));
+    remarks.sort();
+    remarks.dedup();
+
+    let (mut text, mut start, mut remarks) = (String::new(), 0, remarks.into_iter().peekable());
+    for (line, number) in bytes.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+        let _ = writeln!(text, "{}", format!("{number:5} | {}", String::from_utf8_lossy(line)).trim_end());
+        while let Some((span, remark)) = remarks.next_if(|(span, _)| (span.start as usize) < start + line.len()) {
+            let before = String::from_utf8_lossy(&line[..span.start as usize - start]);
+            let _ = writeln!(text, "      | {}^ {remark}", before.replace(|letter| letter != '\t', " "));
+        }
+        start += line.len();
+    }
+    Ok(text)
+}

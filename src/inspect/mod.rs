@@ -18,18 +18,16 @@ use crate::stages::{self, Stop};
 use crate::store::Local;
 use crate::workspace::{Namespace, Target, module_name};
 
-/// What to show. A module is named by its dotted path, in which a library may be spelled as in the manifest.
+/// What to show. A module is named by its dotted path, in which a library may be spelled as in the manifest,
+/// and a file by its path from the workspace's root.
 #[derive(Clone, Copy)]
 pub enum View {
     Interface(Name),
     Parameters(Name),
     Conversion(Name),
     Graph(GraphFormat),
-    /// A file is named from the workspace's root.
-    Ir {
-        file: Name,
-        after: Option<Name>,
-    },
+    Calls(Name),
+    Ir { file: Name, after: Option<Name> },
 }
 
 impl View {
@@ -38,7 +36,7 @@ impl View {
         match self {
             Self::Graph(_) => Goal::Plan,
             Self::Interface(_) | Self::Parameters(_) => Goal::Types,
-            Self::Conversion(_) | Self::Ir { .. } => Goal::Objects,
+            Self::Conversion(_) | Self::Calls(_) | Self::Ir { .. } => Goal::Objects,
         }
     }
 
@@ -75,6 +73,7 @@ impl View {
             Self::Parameters(path) => parameters::show(engine, &packs(plan, path).map_err(one)?).map_err(one),
             Self::Conversion(path) => Ok(code::conversion(engine, &packs(plan, path).map_err(one)?)),
             Self::Graph(format) => Ok(graph::show(plan, engine.order, format)),
+            Self::Calls(file) => code::calls(engine, unit_of(plan, file).map_err(one)?),
             Self::Ir { file, after } => code::ir(engine, unit_of(plan, file).map_err(one)?, after),
         }
     }

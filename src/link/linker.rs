@@ -7,8 +7,8 @@ use std::path::PathBuf;
 /// Names a linker as `cc -fuse-ld=` does, in place of the one that would be chosen.
 const CHOICE: &str = "PANNIER_LINKER";
 
-/// The arguments that make `cc` use the fastest linker present. Rust's own lld comes first because it is linked
-/// statically, and starts sooner than a distribution's. Gold is left out: it lacks `-z start-stop-gc`.
+/// The arguments that make `cc` use the fastest linker present. Rust's own lld comes first, since it starts sooner
+/// than a distribution's. Gold is left out: it lacks `-z start-stop-gc`.
 pub fn fastest() -> Vec<OsString> {
     let using = |name: &str| OsString::from(format!("-fuse-ld={name}"));
     if let Ok(name) = env::var(CHOICE) {
