@@ -180,10 +180,10 @@ pub(super) fn record(
     let types = cx.types;
     let field_types = field_types(cx, written, Variables::Declared)?;
     let is_float = |&ty: &Type| types.kind(types.unwrapped(ty)).path() == Some(Predefined::Float.path());
-    let layout = match () {
-        () if unboxed => RecordLayout::Unboxed,
-        () if field_types.iter().all(is_float) => RecordLayout::Floats,
-        () => RecordLayout::Block(0),
+    let layout = match unboxed {
+        true => RecordLayout::Unboxed,
+        false if field_types.iter().all(is_float) => RecordLayout::Floats,
+        false => RecordLayout::Block(0),
     };
     Ok(labels(types, owner, written, &field_types, layout))
 }

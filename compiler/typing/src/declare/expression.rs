@@ -247,14 +247,15 @@ impl<'c, 'a> Translator<'c, 'a> {
         for (name, ty) in self.universals.split_off(outer) {
             // In `'a. (< .. > as 'a) -> t`, what is universal is the rest of the row.
             let variable = types.find(types.open_rest(ty).unwrap_or(ty));
-            let fault = match () {
-                () if !types.is_variable(variable) => format!("it is bound to {}", types.show(variable)),
-                () if variables.contains(&variable) => "it is already bound to another variable".to_owned(),
-                () if types.level_of(variable) <= types.level() => "it escapes its scope".to_owned(),
-                () => {
-                    variables.push(variable);
-                    continue;
-                }
+            let fault = if !types.is_variable(variable) {
+                format!("it is bound to {}", types.show(variable))
+            } else if variables.contains(&variable) {
+                "it is already bound to another variable".to_owned()
+            } else if types.level_of(variable) <= types.level() {
+                "it escapes its scope".to_owned()
+            } else {
+                variables.push(variable);
+                continue;
             };
             return Err(Diagnostic::error(
                 span,

@@ -58,8 +58,10 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     let applications = cx.type_variables.applications.take().unwrap_or_default();
     warn_of_duplicates(cx, group);
     cx.uses.close_group(group.iter().map(|it| it.span));
-    let members = complete(types, members?)?;
+    let members = members?;
+    members.iter().for_each(|member| types.declare_type(member.path(), member.declaration.clone()));
     applications.into_iter().try_for_each(|(ty, span)| recursion::check_application(types, ty, span))?;
+    let members = complete(types, members)?;
     let grouping = |position| match position {
         0 if recursive => Grouping::First,
         0 => Grouping::Alone,
@@ -100,6 +102,7 @@ pub fn constrained_type(
     original: &TypeDeclaration,
 ) -> Result<Vec<Item>> {
     let member = member(cx, written, item.ident, Some(original))?;
+    cx.types.declare_type(member.path(), member.declaration.clone());
     Ok(complete(cx.types, vec![member])?.into_iter().flat_map(|member| member.into_items(item.grouping)).collect())
 }
 
@@ -223,8 +226,8 @@ fn private_row(
     Ok(Some(item))
 }
 
+/// Checks a group whose members have been declared, and finds their variances.
 fn complete<'w>(types: &Types, mut members: Vec<Member<'w>>) -> Result<Vec<Member<'w>>> {
-    members.iter().for_each(|member| types.declare_type(member.path(), member.declaration.clone()));
     let group: FxHashSet<Path> = members.iter().map(Member::path).collect();
     let spans: Vec<_> = members.iter().map(|member| (member.path(), member.written.span)).collect();
     recursion::check_abbreviations(types, &spans, &|path| group.contains(&path))?;

@@ -42,20 +42,20 @@ fn primitive(types: &Types, written: &ast::ValueDeclaration, mut ty: Type) -> Re
     }
     let result = pass(rest, ty)?;
     let unboxes = parameters.iter().chain([&result]).any(|it| *it != Passing::Value);
-    let fault = match () {
-        () if name.starts_with('%') => None,
-        () if parameters.is_empty() => Some((written.ty.span, "An external identifier must be a function.")),
-        () if native.is_some() => None,
-        () if unboxes => {
-            Some((written.span, "An external with unboxed or untagged types needs a second name, for native code."))
+    if !name.starts_with('%') {
+        let needs_native = |span, what| {
+            Diagnostic::error(span, format!("An external with {what} needs a second name, for native code."))
+        };
+        match native {
+            _ if parameters.is_empty() => {
+                return Err(Diagnostic::error(written.ty.span, "An external identifier must be a function."));
+            }
+            None if unboxes => return Err(needs_native(written.span, "unboxed or untagged types")),
+            None if parameters.len() > MAX_ARGUMENTS => {
+                return Err(needs_native(written.ty.span, "more than 5 arguments"));
+            }
+            _ => {}
         }
-        () if parameters.len() > MAX_ARGUMENTS => {
-            Some((written.ty.span, "An external with more than 5 arguments needs a second name, for native code."))
-        }
-        () => None,
-    };
-    if let Some((span, message)) = fault {
-        return Err(Diagnostic::error(span, message));
     }
     let noalloc = noalloc || floats || written.attributes.has("noalloc");
     Ok(Primitive { name, native_name: native.unwrap_or(name), parameters, result, noalloc })

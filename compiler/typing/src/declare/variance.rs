@@ -81,15 +81,13 @@ fn certain(parameter: &TypeParameter) -> Variance {
 
 pub fn check_variance(written: &[TypeParameter], found: &[Variance], span: Span) -> Result<()> {
     for ((parameter, found), number) in written.iter().zip(found).zip(1..) {
-        let allowed = declared(parameter);
-        let (wanted, actual) = match () {
-            () if found.positive && found.negative && !(allowed.positive && allowed.negative) => {
-                (if allowed.positive { "covariant" } else { "contravariant" }, "invariant")
-            }
-            () if found.negative && !allowed.negative => ("covariant", "contravariant"),
-            () if found.positive && !allowed.positive => ("contravariant", "covariant"),
-            () if parameter.injective && !found.injective => ("injective", "not"),
-            () => continue,
+        let (wanted, actual) = match (parameter.variance, found.positive, found.negative) {
+            (ast::Variance::Covariant, true, true) => ("covariant", "invariant"),
+            (ast::Variance::Covariant, false, true) => ("covariant", "contravariant"),
+            (ast::Variance::Contravariant, true, true) => ("contravariant", "invariant"),
+            (ast::Variance::Contravariant, true, false) => ("contravariant", "covariant"),
+            _ if parameter.injective && !found.injective => ("injective", "not"),
+            _ => continue,
         };
         let name = parameter.name.map_or_else(|| format!("number {number}"), |name| format!("'{name}"));
         return Err(Diagnostic::error(

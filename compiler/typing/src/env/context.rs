@@ -12,7 +12,7 @@ use crate::declaration::{Definition, ValueDeclaration};
 use crate::declare::TypeVariables;
 use crate::index::Indexer;
 use crate::signature::{Item, ItemKind};
-use crate::tree::{Access, VarId, Variable};
+use crate::tree::{Access, Linkage, VarId, Variable};
 use crate::types::{Ident, Types};
 use crate::{Options, Unit, classes, infer};
 
@@ -20,6 +20,8 @@ pub struct Context<'a> {
     pub types: &'a Types<'a>,
     pub unit: &'a Unit,
     pub options: &'a Options,
+    /// It is inside a pack with parameters or recursion, where a unit may be an instance.
+    pub sees_instances: bool,
     pub scope: Scope,
     pub type_variables: TypeVariables,
     pub variables: PrimaryMap<VarId, Variable>,
@@ -38,6 +40,7 @@ impl<'a> Context<'a> {
             types,
             unit,
             options: &unit.options,
+            sees_instances: unit.linkage == Linkage::Instance,
             scope: Scope::default(),
             type_variables: TypeVariables::at(types.level()),
             variables: PrimaryMap::new(),

@@ -6,7 +6,7 @@ use pannier_syntax::{Name, deep};
 
 use super::Interface;
 use crate::declaration::{Constructor, Definition, Label, Passing, Primitive, RecordLayout, Tag, TypeDeclaration};
-use crate::signature::{Grouping, Item, ItemKind, ModuleType, is_hidden};
+use crate::signature::{Grouping, Item, ItemKind, ModuleType};
 use crate::types::{Kind, Printer, Type, Types, Variance};
 use crate::{Imports, classes};
 
@@ -19,7 +19,7 @@ pub fn print_interface(interface: &Interface, imports: &dyn Imports) -> String {
 }
 
 fn print_items(types: &Types, items: &[Item]) -> Vec<String> {
-    let written = items.iter().filter(|item| item.grouping != Grouping::Implied && !is_hidden(item.name));
+    let written = items.iter().filter(|item| item.grouping != Grouping::Implied);
     written.map(|item| print_item(types, item)).collect()
 }
 

@@ -140,10 +140,9 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
     let immediate = !(opaque && wanted.immediate) || types.value_kind(itself) == ValueKind::Immediate;
     require(immediate, || "The first is not an immediate type.".to_owned())?;
     let open = matches!(wanted.definition, Definition::Extensible) && wanted.manifest.is_none();
-    let agree = given.variance.iter().zip(&wanted.variance).all(|(a, b)| match () {
-        () if opaque => a.positive <= b.positive && a.negative <= b.negative && a.injective >= b.injective,
-        () if open => (a.positive, a.negative) == (b.positive, b.negative),
-        () => true,
+    let agree = given.variance.iter().zip(&wanted.variance).all(|(a, b)| match opaque {
+        true => a.positive <= b.positive && a.negative <= b.negative && a.injective >= b.injective,
+        false => !open || (a.positive, a.negative) == (b.positive, b.negative),
     });
     require(agree, || "Their variances do not agree.".to_owned())
 }

@@ -3,6 +3,7 @@
 use pannier_syntax::ast::{self, FunctorParameter, ModuleExprKind as Written, ModulePath};
 use pannier_syntax::{Diagnostic, Name, Span, Warning, deep};
 
+use super::alias::{folder_copy, is_aliasable};
 use super::avoid::Avoider;
 use super::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
 use super::signature::watched_module_type;
@@ -11,9 +12,9 @@ use super::{package, structure};
 use crate::declaration::About;
 use crate::env::{Context, Subject, Substitution};
 use crate::signature::{Functor, ItemKind, ModuleDeclaration, ModuleType, Parameter};
-use crate::tree::{Linkage, ModuleExpr, ModuleExprKind};
+use crate::tree::{ModuleExpr, ModuleExprKind};
 use crate::types::{Path, PathKind, Types};
-use crate::{Result, Role, declare};
+use crate::{Result, declare};
 
 /// Where a module expression stands.
 #[derive(Clone, Copy, Default)]
@@ -85,27 +86,13 @@ impl Module {
     }
 }
 
-/// Whether `module M = P` makes an alias rather than a copy.
-pub(super) fn is_aliasable(cx: &Context, path: Path) -> bool {
-    let types = cx.types;
-    let mut is_unknown = |part| match types.paths.kind(part) {
-        PathKind::Unit(unit) => types.form(unit).is_some_and(|form| form.role == Role::Parameter || form.recursive),
-        _ => false,
-    };
-    // Only the members of packs see parameters, so no other unit has to read what it merely aliases.
-    types.is_aliasable(path)
-        && (cx.unit.linkage == Linkage::Static || !types.paths.any_part(types.canonical_module(path), &mut is_unknown))
-}
-
-/// The declaration of an alias. That of a static unit needs no field.
-pub(super) fn alias(cx: &Context, target: Path, about: About) -> ModuleDeclaration {
-    let types = cx.types;
-    let present = match types.paths.kind(types.paths.root(types.canonical_module(target))) {
-        PathKind::Unit(_) if cx.unit.linkage == Linkage::Static => false,
-        PathKind::Unit(unit) => types.form(unit).is_some_and(|form| form.linkage == Linkage::Instance),
-        _ => true,
-    };
-    ModuleDeclaration { ty: ModuleType::Alias(target), present, about }
+/// A module expression that becomes part of a structure or a functor's result.
+pub(super) fn kept_module(cx: &mut Context, written: &ast::ModuleExpr, setting: Setting) -> Result<Module> {
+    let module = module_expr(cx, written, setting)?;
+    match module.name().and_then(|path| folder_copy(cx, path)) {
+        Some(ty) => Ok(Module::new(module.seal(cx, &ty, "Signature mismatch:")?.kind, ty, written.span)),
+        None => Ok(module),
+    }
 }
 
 pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: Setting) -> Result<Module> {
@@ -157,7 +144,7 @@ fn functor(cx: &mut Context, written: &FunctorParameter, body: &ast::ModuleExpr,
         cx.watch(Subject::Parameter { of_type: false }, name, span);
         variable
     });
-    let body = module_expr(cx, body, Setting { applicative: parameter.is_some(), anchor: None })?;
+    let body = kept_module(cx, body, Setting { applicative: parameter.is_some(), anchor: None })?;
     let ty = ModuleType::functor(parameter, body.ty(cx));
     Ok(Module::new(ModuleExprKind::Functor(variable, Box::new(body.into_code(types))), ty, span))
 }
@@ -287,7 +274,8 @@ fn has_own_types(types: &Types, ty: &ModuleType) -> bool {
             ItemKind::Type(it) => types.public_manifest(it).is_none(),
             ItemKind::Module(it) => has_own_types(types, &it.ty),
             ItemKind::ModuleType(_) => true,
-            ItemKind::Extension(_) | ItemKind::Value(_) | ItemKind::Class(_) | ItemKind::ClassType(_) => false,
+            ItemKind::Extension(it) => it.inline_record.is_some(),
+            ItemKind::Value(_) | ItemKind::Class(_) | ItemKind::ClassType(_) => false,
         }),
         ModuleType::Functor(functor) => has_own_types(types, &functor.result),
         ModuleType::Named(_) | ModuleType::Alias(_) => true,

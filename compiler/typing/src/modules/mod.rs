@@ -1,5 +1,6 @@
 //! The module language: structures, signatures, functors, inclusion, recursive and first-class modules, and packs.
 
+mod alias;
 mod avoid;
 mod compare;
 mod constraint;

@@ -3,7 +3,7 @@
 use pannier_syntax::ast::{self, ModuleExprKind as Written, ModulePath, Open};
 use pannier_syntax::{Diagnostic, Span};
 
-use super::expression::{Setting, module_expr};
+use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};
 use crate::Result;
 use crate::env::{Context, Substitution};
@@ -46,7 +46,7 @@ pub(super) fn include(
     setting: Setting,
     span: Span,
 ) -> Result<tree::Item> {
-    let module = module_expr(cx, written, Setting { anchor: None, ..setting })?;
+    let module = kept_module(cx, written, Setting { anchor: None, ..setting })?;
     let mut variables = Vec::new();
     for item in own_items(cx.types, &module.ty(cx), written.span)? {
         let variable = item.has_field().then(|| cx.variable(item.name, span));

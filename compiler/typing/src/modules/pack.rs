@@ -4,19 +4,20 @@
 //! substitutes them. A member that the result does not show, but whose types it needs, stays as a hidden module.
 
 use pannier_syntax::ast::SignatureItem;
-use pannier_syntax::{Name, Namespace, Span, UnitPath};
+use pannier_syntax::{Name, Span, UnitPath};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alias::{module_item, namespace_members};
 use super::expression::Module;
 use super::inclusion::code_of_path;
 use super::recursive::shape;
 use super::weak::reopen_weak_variables;
 use crate::declaration::About;
 use crate::env::{Context, Substitution};
-use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, key};
-use crate::tree::{self, Linkage, ModuleExpr, ModuleExprKind, PackMember};
+use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter};
+use crate::tree::{self, ModuleExpr, ModuleExprKind, PackMember};
 use crate::types::{Level, Path, PathKind, Types};
-use crate::{Query, Result, Role};
+use crate::{Result, Role};
 
 pub struct Pack<'p> {
     /// Nothing stands for `()`.
@@ -43,6 +44,7 @@ impl Pack<'_> {
 /// The code of the pack's unit, and its items.
 pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<Item>)> {
     let (types, span, name) = (cx.types, pack.span, cx.unit.path.name());
+    cx.sees_instances |= pack.binds_members();
     let mut binder =
         Binder { types, unit: cx.unit.path, pack, bound: Substitution::default(), shown: FxHashSet::default() };
     let (code, items) = match (pack.result, pack.face) {
@@ -86,12 +88,6 @@ pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<I
 fn member_shape(types: &Types, unit: UnitPath) -> Option<tree::Shape> {
     let shape = shape(types, &ModuleType::Alias(types.paths.unit(unit)))?;
     Some(if types.form(unit)?.single { tree::Shape::Module(vec![shape]) } else { shape })
-}
-
-fn module_item(types: &Types, name: Name, module: ModuleDeclaration) -> Item {
-    let item = Item::new(name, types.paths.ident(name, Level::OUTERMOST), ItemKind::Module(module));
-    types.declare_item(&item);
-    item
 }
 
 /// A structure with an alias for each member.
@@ -157,19 +153,7 @@ impl Binder<'_> {
 
     /// The members of a plain namespace, in the order of initialisation.
     fn namespace(&self, unit: UnitPath) -> Option<Vec<(Name, UnitPath)>> {
-        let types = self.types;
-        types.form(unit).filter(|form| form.linkage == Linkage::Static)?;
-        let target = |name| {
-            let ItemKind::Module(module) =
-                &types.component(types.paths.unit(unit), key(Namespace::Module, name))?.kind.clone()
-            else {
-                return None;
-            };
-            let ModuleType::Alias(path) = module.ty else { return None };
-            if let PathKind::Unit(member) = types.paths.kind(path) { Some((name, member)) } else { None }
-        };
-        let mut members: Vec<_> =
-            types.definitions.imports.read(unit, Query::Whole)?.keys().filter_map(|key| target(key.name)).collect();
+        let mut members = namespace_members(self.types, unit)?;
         members.sort_by_cached_key(|&(_, member)| {
             self.pack.instances.iter().position(|it| *it == member || it.is_inside(member))
         });

@@ -3,7 +3,8 @@
 use pannier_syntax::ast::{self, ModuleTypeKind, SignatureItem, SignatureItemKind as Written};
 use pannier_syntax::{Diagnostic, deep};
 
-use super::expression::{Setting, alias, is_aliasable, module_expr, parameter};
+use super::alias::{alias, folder_copy, is_aliasable};
+use super::expression::{Setting, module_expr, parameter};
 use super::items::{Items, Origin};
 use super::open::{open_named, own_items};
 use super::strengthen::type_of_path;
@@ -156,6 +157,9 @@ pub(super) fn module_item(
         Written::Module(it) => {
             let about = About::of(it.span, &it.attributes);
             let declaration = match cx.with_attributes(&it.attributes, |cx| translate(cx, &it.ty))? {
+                ModuleType::Alias(target) if let Some(copy) = folder_copy(cx, target) => {
+                    ModuleDeclaration::new(copy, about)
+                }
                 ModuleType::Alias(target) if is_aliasable(cx, target) => alias(cx, target, about),
                 ModuleType::Alias(target) => {
                     let message = format!(

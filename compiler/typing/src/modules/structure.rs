@@ -3,7 +3,8 @@
 use pannier_syntax::ast::{self, Attributes, ModuleName, StructureItem, StructureItemKind as Written};
 use pannier_syntax::{Diagnostic, Name, Span};
 
-use super::expression::{Setting, alias, is_aliasable, module_expr};
+use super::alias::{alias, is_aliasable};
+use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};
 use super::{open, recursive, signature, strengthen};
 use crate::declaration::{About, Definition, TypeDeclaration};
@@ -186,7 +187,7 @@ impl Builder {
         let types = cx.types;
         let ident = types.paths.ident(name.name.unwrap_or_else(|| Name::from("_")), types.open_scope());
         let anchor = self.setting.anchor.zip(name.name).map(|(anchor, name)| types.paths.dot(anchor, name));
-        let module = module_expr(cx, body, Setting { anchor, ..self.setting })?;
+        let module = kept_module(cx, body, Setting { anchor, ..self.setting })?;
         let about = About::of(span, attributes);
         let declaration = match module.name().filter(|&path| is_aliasable(cx, path)) {
             Some(target) => alias(cx, target, about),

@@ -1,5 +1,5 @@
 //! Typed modules. A module's block has a field for each value that is not an `external`, each extension constructor,
-//! each class and each submodule that is not an alias, in the order of its signature.
+//! each class and each submodule that is not an alias of a static unit, in the order of its signature.
 
 use std::sync::Arc;
 

@@ -1,0 +1,177 @@
+//! Checks units against the real standard library: snapshots of what is inferred or reported, and the stability of
+//! the fingerprints on which rebuilds depend.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use pannier_syntax::{
+    Diagnostic, Fingerprint, ItemKey, Name, Namespace, ParseOptions, Severity, UnitPath, Warnings,
+    parse_implementation, parse_interface,
+};
+use pannier_typing::tree::Linkage;
+use pannier_typing::{
+    Checked, Imports, Interface, Options, Query, Role, Unit, check_implementation, check_interface, print_interface,
+};
+
+/// The standard library, and the units that a test adds.
+#[derive(Default)]
+struct World {
+    interfaces: RefCell<BTreeMap<UnitPath, Arc<Interface>>>,
+    reads: RefCell<Vec<(UnitPath, Query)>>,
+}
+
+fn unit(path: &str, warnings: Warnings) -> Unit {
+    let opens = Vec::from_iter((path != "Stdlib").then(|| Name::from("Stdlib")));
+    let options = Options { opens, warnings, ..Options::default() };
+    Unit { path: UnitPath::new(path), linkage: Linkage::Static, applicative: false, sealed: false, options }
+}
+
+fn stdlib_source(name: &str) -> Option<String> {
+    let file = format!("../../stdlib/{}{}.mli", name[..1].to_lowercase(), &name[1..]);
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).ok()
+}
+
+impl World {
+    fn interface(&self, path: &str, source: &str) -> Arc<Interface> {
+        let parsed = parse_interface(Name::from(path), source.as_bytes(), ParseOptions::default()).unwrap();
+        let checked = check_interface(&unit(path, Warnings::silent()), &parsed.tree, Role::Implemented, self);
+        assert_eq!(checked.diagnostics, []);
+        let interface = Arc::new(Interface::from_bytes(checked.value.unwrap().to_bytes().to_vec()).unwrap());
+        self.interfaces.borrow_mut().insert(UnitPath::new(path), interface.clone());
+        interface
+    }
+
+    fn implementation(&self, source: &str, warnings: Warnings) -> Checked<Interface> {
+        let parsed = parse_implementation(Name::from("main.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
+        let Checked { value, diagnostics } = check_implementation(&unit("Main", warnings), &parsed.tree, None, self);
+        Checked { value: value.and_then(|it| it.interface), diagnostics }
+    }
+}
+
+impl Imports for World {
+    fn resolve(&self, name: Name) -> Option<UnitPath> {
+        let own = UnitPath::new(&name);
+        let is_known = self.interfaces.borrow().contains_key(&own);
+        if is_known { Some(own) } else { stdlib_source(&name).map(|_| UnitPath::new("Stdlib").child(&name)) }
+    }
+
+    fn read(&self, unit: UnitPath, query: Query) -> Option<Arc<Interface>> {
+        self.reads.borrow_mut().push((unit, query));
+        let known = self.interfaces.borrow().get(&unit).cloned();
+        known.or_else(|| Some(self.interface(unit.as_str(), &stdlib_source(&unit.name())?)))
+    }
+
+    fn visible(&self) -> Vec<Name> {
+        Vec::new()
+    }
+}
+
+fn render(source: &str, diagnostic: &Diagnostic) -> String {
+    let excerpt = |span: pannier_syntax::Span| match span.file.as_str() {
+        "main.ml" => source[span.start as usize..span.end as usize].lines().next().unwrap_or_default().to_owned(),
+        other => format!("in {other}"),
+    };
+    let kind = match diagnostic.severity {
+        Severity::Error => "Error".to_owned(),
+        Severity::Warning { number, .. } => format!("Warning {number}"),
+        Severity::Alert { kind, .. } => format!("Alert {kind}"),
+    };
+    let labels = diagnostic.labels.iter().map(|label| format!("{} <{}>\n", label.text, excerpt(label.span)));
+    let notes = diagnostic.notes.iter().map(|note| format!("{note}\n"));
+    format!(
+        "{kind} <{}>\n{}\n{}",
+        excerpt(diagnostic.span),
+        diagnostic.message,
+        labels.chain(notes).collect::<String>()
+    )
+}
+
+/// Each of the programs, which blank lines separate, with its diagnostics or else the start of its signature.
+fn transcript(programs: &str, warnings: Warnings) -> String {
+    const SIGNATURE_LINES: usize = 12;
+    let (world, mut text) = (World::default(), String::new());
+    for source in programs.trim_end().split("\n\n") {
+        let checked = world.implementation(source, warnings);
+        let mut outcome: String = checked.diagnostics.iter().map(|it| render(source, it)).collect();
+        if let Some(interface) = checked.value.filter(|_| outcome.is_empty()) {
+            outcome = print_interface(&interface, &world).split_inclusive('\n').take(SIGNATURE_LINES).collect();
+        }
+        writeln!(text, "{source}\n{}", outcome.lines().map(|line| format!("  > {line}\n")).collect::<String>())
+            .unwrap();
+    }
+    text
+}
+
+#[test]
+fn declarations() {
+    insta::assert_snapshot!(transcript(include_str!("programs/declarations.txt"), Warnings::default()));
+}
+
+#[test]
+fn modules() {
+    insta::assert_snapshot!(transcript(include_str!("programs/modules.txt"), Warnings::default()));
+}
+
+#[test]
+fn unused() {
+    let mut warnings = Warnings::default();
+    warnings.set_warnings("+a-4-40-41-42").unwrap();
+    insta::assert_snapshot!(transcript(include_str!("programs/unused.txt"), warnings));
+}
+
+fn item(namespace: Namespace, name: &str) -> Query {
+    Query::Item(ItemKey { namespace, name: Name::from(name) })
+}
+
+#[test]
+fn fingerprints_hold_no_positions() {
+    let world = World::default();
+    let plain = world.interface("A", "type t = X module M : sig val f : t end");
+    let moved = world.interface("A", "\n(** A type. *)\ntype t =\n  | X\n\nmodule M : sig\n  val f : t\nend");
+    assert_ne!(plain.to_bytes(), moved.to_bytes());
+    assert_eq!(plain.fingerprint(Query::Whole), moved.fingerprint(Query::Whole));
+}
+
+#[test]
+fn an_edit_changes_only_the_answers_that_it_touches() {
+    let world = World::default();
+    let before = world.interface("A", "type t = X val f : t val g : int");
+    let after = world.interface("A", "val h : int type u = X type t = X val f : t val g : bool");
+    let changed = |query| before.fingerprint(query) != after.fingerprint(query);
+    assert_eq!(before.fingerprint(item(Namespace::Value, "h")), Fingerprint::ABSENT);
+    for query in [Query::Form, item(Namespace::Type, "t"), item(Namespace::Value, "f")] {
+        assert!(!changed(query), "{query:?}");
+    }
+    for query in
+        [Query::Whole, item(Namespace::Value, "g"), item(Namespace::Value, "h"), item(Namespace::Constructor, "X")]
+    {
+        assert!(changed(query), "{query:?}");
+    }
+}
+
+/// What checking `source` asks of the unit `A`.
+fn queries(source: &str) -> Vec<Query> {
+    let world = World::default();
+    world.interface("A", "type t val compare : t -> t -> int val other : int");
+    assert_eq!(world.implementation(source, Warnings::default()).diagnostics, []);
+    let reads = world.reads.take().into_iter().filter(|read| read.0.as_str() == "A");
+    reads.map(|read| read.1).filter(|&query| query != Query::Form).collect()
+}
+
+#[test]
+fn a_unit_reads_only_what_it_needs() {
+    assert_eq!(queries("module B = A"), []);
+    assert_eq!(queries("let x = A.other"), [item(Namespace::Value, "other")]);
+    assert_eq!(queries("module S = Set.Make (A)"), [item(Namespace::Type, "t"), item(Namespace::Value, "compare")]);
+    assert!(queries("open A let x = max_int").contains(&item(Namespace::Value, "max_int")));
+    assert!(queries("include A").contains(&Query::Whole));
+}
+
+#[test]
+fn a_truncated_interface_is_refused() {
+    let bytes = World::default().interface("A", "type t = X val f : t").to_bytes().to_vec();
+    assert!((0..bytes.len()).all(|length| Interface::from_bytes(bytes[..length].to_vec()).is_none()));
+}
