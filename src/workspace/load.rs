@@ -25,8 +25,11 @@ pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
         if let Some(root) = holding("dune-workspace").last().or_else(|| holding(dune::PROJECT_FILE).last()) {
             return Ok(root.to_owned());
         }
-        return Err(Diagnostic::error(Span::default(), format!("There is no {MANIFEST} or dune-project in this folder or above it."))
-            .note("Start a workspace with `pannier new NAME`, or name a file: `pannier run FILE.ml`."));
+        return Err(Diagnostic::error(
+            Span::default(),
+            format!("There is no {MANIFEST} or dune-project in this folder or above it."),
+        )
+        .note("Start a workspace with `pannier new NAME`, or name a file: `pannier run FILE.ml`."));
     };
     for outer in folders {
         let files = Files::new(outer, &Vec::new());
@@ -148,7 +151,8 @@ impl Loader<'_> {
                 return Err(error(format!("{path} is a folder, and blake3 pins a file.")));
             }
             Err(_) if is_dune(self.files, path) => {
-                let wanted: Vec<Word> = self.workspace.targets.iter().flat_map(|user| &user.libraries).copied().collect();
+                let wanted: Vec<Word> =
+                    self.workspace.targets.iter().flat_map(|user| &user.libraries).copied().collect();
                 let libraries = dune::libraries(self.files, self.toolchain, path, &wanted)?;
                 return libraries.into_iter().try_for_each(|library| self.add(library));
             }
@@ -278,7 +282,9 @@ fn main(entry: &TargetEntry, folder: Name, module: &Module) -> Result<Name, Diag
     let members = module.group.iter().flat_map(|group| &group.members).filter(|(_, member)| member.group.is_none());
     let candidates: Vec<_> =
         members.filter_map(|(name, member)| Some((*name, member.implementation.as_ref()?.path))).collect();
-    candidates.iter().find(|candidate| candidate.1 == path).map(|candidate| candidate.0).ok_or_else(|| {
+    // `main.mll` and `main.mly` stand for `main.ml`.
+    let is_entry = |source: Name| matches!(source.strip_prefix(path.as_str()), Some("" | "l" | "y"));
+    candidates.iter().find(|candidate| is_entry(candidate.1)).map(|candidate| candidate.0).ok_or_else(|| {
         Diagnostic::error(
             file.span,
             format!("The {} {} has no entry file {path}.", entry.section.key(), entry.name.text),

@@ -106,8 +106,22 @@ impl Checker<'_, '_> {
             fields.extend(self.define(declared, written)?);
         }
         self.cx.scope.restore(outside);
+        self.report_unused_ancestors(written);
         self.complete(&mut fields)?;
         Ok(fields.into_iter().map(|field| field.0).collect())
+    }
+
+    fn report_unused_ancestors(&mut self, written: &ast::ClassBody) {
+        let parents = written.fields.iter().filter(|field| matches!(field.kind, ast::ClassFieldKind::Inherit { .. }));
+        for (ancestor, field) in parents.enumerate() {
+            if let ast::ClassFieldKind::Inherit { alias: Some(alias), .. } = field.kind
+                && !alias.name.starts_with('_')
+                && self.open().ancestors[ancestor].1.is_empty()
+            {
+                let message = format!("unused ancestor variable {}.", alias.name);
+                self.cx.with_attributes(&field.attributes, |cx| cx.warn(Warning::UnusedAncestor, field.span, message));
+            }
+        }
     }
 
     fn self_pattern(&mut self, pattern: &ast::Pattern) -> Result<()> {

@@ -68,7 +68,7 @@ impl Translator<'_, '_> {
                 ObjectField::Method { name, ty: written, .. } => {
                     let ty = self.ty(written)?;
                     let poly = if matches!(types.kind(ty), Kind::Poly(..)) { ty } else { types.poly(&[], ty) };
-                    methods.add(name.name, poly, name.span.to(written.span))?;
+                    methods.add(name.name, poly, written.span)?;
                 }
                 ObjectField::Inherit(written) => {
                     let ty = self.ty(written)?;
