@@ -105,8 +105,8 @@ fn coerce(cx: &Context, (source, place): (Type, Span), target: Type, span: Span)
         return subtype(cx, source, target, span);
     }
     types.unify(source, types.widen(target)).map_err(|mismatch| {
-        let has = format!("This expression cannot be coerced to type {}: it has type", types.show(target));
-        let error = mismatch.diagnostic(types, place, &has, "but is here used with type");
+        let has = format!("The coercion to {} fails: this has type", types.show(target));
+        let error = mismatch.diagnostic(types, place, &has, "where the coercion needs");
         error.note("Its type is not fully known here. A coercion with both types may succeed: (e : from :> to).")
     })
 }
@@ -147,5 +147,5 @@ pub(crate) fn require_universal(types: &Types, variables: &[Type], value: &Expr,
     }
     let mut printer = Printer::new(types, &[poly]);
     let (wanted, found) = (printer.ty(poly), printer.ty(value.ty));
-    Err(Diagnostic::error(value.span, format!("This {what} has type {found} which is less general than {wanted}")))
+    Err(Diagnostic::error(value.span, format!("This {what} must have type {wanted}, but it only has type {found}")))
 }

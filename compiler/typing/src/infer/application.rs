@@ -233,7 +233,11 @@ impl<'a> Pairing<'a> {
             Some(position) => {
                 let given = self.pending.remove(position);
                 if let (ArgumentLabel::Named(name), ArgumentLabel::Optional(_)) = (arrow.label, given.0) {
-                    cx.warn(Warning::NonoptionalLabel, given.1.span, format!("the label {name} is not optional."));
+                    cx.warn(
+                        Warning::NonoptionalLabel,
+                        given.1.span,
+                        format!("the parameter ~{name} is required, but is passed with a ?."),
+                    );
                 }
                 Slot::Passed(given)
             }
@@ -265,7 +269,7 @@ impl<'a> Pairing<'a> {
                     cx.warn(
                         Warning::IgnoredExtraArgument,
                         value.span,
-                        "this argument will not be used by the function.",
+                        "the call never returns, so nothing receives this argument.",
                     );
                 }
                 let parameter = function::unknown_parameter(types, label);
@@ -294,12 +298,12 @@ impl<'a> Pairing<'a> {
             if types.ignore_labels.get() || !(is_open || later.contains(&given.0)) {
                 return wrong_label(types, remaining, given);
             }
-            let message = "This function is applied to arguments in an order different from other calls";
+            let message = "This call orders its labels differently from an earlier call";
             return Diagnostic::error(function.span, message)
                 .note("That is allowed only where its type is known: annotate it.");
         }
         if self.slots.is_empty() {
-            let message = format!("This expression has type {ty}\nThis is not a function; it cannot be applied.");
+            let message = format!("This is called, but its type {ty} is not that of a function");
             return Diagnostic::error(function.span, message).label(given.1.span, "this is taken as its argument");
         }
         let span = Span {
@@ -307,22 +311,17 @@ impl<'a> Pairing<'a> {
             end: function.span.end.max(given.1.span.end),
             ..function.span
         };
-        let error =
-            Diagnostic::error(span, format!("This function has type {ty}\nIt is applied to too many arguments"))
-                .label(given.1.span, "this extra argument is not expected");
+        let error = Diagnostic::error(span, format!("Too many arguments for a function of type {ty}"))
+            .label(given.1.span, "this is the first one too many");
         match types.head(self.rest).path() == Some(Predefined::Unit.path()) {
-            true => error.note("Did you forget a ';' before it?"),
+            true => error.note("A ; may be missing before it."),
             false => error,
         }
     }
 }
 
 fn wrong_label(types: &Types, function: Type, (label, value): Given) -> Diagnostic {
-    let message = format!(
-        "The function applied to this argument has type {}\nThis argument cannot be applied {}",
-        types.show(function),
-        describe(label)
-    );
+    let message = format!("A function of type {} takes no argument {}", types.show(function), describe(label));
     let known = labels(types, function).0.into_iter().filter_map(name_of);
     Diagnostic::error(value.span, message).suggest(name_of(label).unwrap_or_default().as_str(), known)
 }
@@ -334,8 +333,8 @@ fn omits_labels(cx: &mut Context, function: Callee, count: usize) -> bool {
     let is_total = !is_open && required.len() == count;
     if is_total {
         let names: Vec<&str> = required.into_iter().filter_map(name_of).map(|name| name.as_str()).collect();
-        let (noun, verb) = if names.len() == 1 { ("label", "was") } else { ("labels", "were") };
-        let message = format!("{noun} {} {verb} omitted in the application of this function.", names.join(", "));
+        let noun = if names.len() == 1 { "label" } else { "labels" };
+        let message = format!("this call leaves out the {noun} {}.", names.join(", "));
         cx.warn(Warning::LabelsOmitted, function.span, message);
     }
     is_total
@@ -376,7 +375,7 @@ fn with_defaults(cx: &mut Context, value: Expr, erased: &[Arrow], ty: Type) -> E
     let (types, span) = (cx.types, value.span);
     let names: Vec<String> = erased.iter().filter_map(|it| name_of(it.label)).map(|name| format!("?{name}")).collect();
     let plural = if names.len() == 1 { "" } else { "s" };
-    let message = format!("implicit elimination of optional argument{plural} {}", names.join(", "));
+    let message = format!("passed here, this function loses its optional parameter{plural} {}.", names.join(", "));
     cx.warn(Warning::EliminatedOptionalArguments, span, message);
     let (function, operand) = (cx.variable("function".into(), span), cx.variable("argument".into(), span));
     let (parameter, result) = match types.head(ty) {

@@ -46,7 +46,7 @@ pub(crate) fn structure_bindings(cx: &mut Context, source: &ast::Bindings) -> Re
 
 pub(crate) fn reject_modules(bound: &[Bound]) -> Result<()> {
     match bound.iter().find(|it| it.role == Role::Module) {
-        Some(it) => Err(Diagnostic::error(it.span, "Modules are not allowed in this pattern")
+        Some(it) => Err(Diagnostic::error(it.span, "A pattern in this place cannot unpack a module")
             .note(format!("Write module {} = (val ...).", it.name))),
         None => Ok(()),
     }
@@ -166,10 +166,7 @@ fn recursive_values(cx: &mut Context, lefts: &[Left], bound: &[Bound]) -> Result
     reject_modules(bound)?;
     for left in lefts {
         if !matches!(left.pattern.kind, PatternKind::Variable(_)) {
-            return Err(Diagnostic::error(
-                left.pattern.span,
-                "Only variables are allowed as left-hand side of let rec",
-            ));
+            return Err(Diagnostic::error(left.pattern.span, "A let rec can define only variables, not patterns"));
         }
         if left.source.constraint.is_none() {
             let guess = approximate(cx, &left.source.value);
@@ -186,7 +183,11 @@ fn recursive_values(cx: &mut Context, lefts: &[Left], bound: &[Bound]) -> Result
     if needs.iter().all(Vec::is_empty) {
         let first = lefts[0].source;
         cx.with_attributes(&first.attributes, |cx| {
-            cx.warn(Warning::UnusedRecFlag, first.pattern.span, "unused rec flag.")
+            cx.warn(
+                Warning::UnusedRecFlag,
+                first.pattern.span,
+                "this definition does not refer to itself, so it needs no rec.",
+            )
         });
     }
     bound.iter().zip(needs).for_each(|(bound, needed)| cx.inference.variables.set_needs(bound.variable, needed));

@@ -50,7 +50,7 @@ pub(super) fn match_on(
     types.generalize(subject.ty);
     let (cases, matched) = check_cases(cx, cases, subject.ty, true, expected)?;
     if cases.iter().all(|case| case.pattern.is_none()) {
-        return Err(Diagnostic::error(span, "None of the patterns in this match expression match values")
+        return Err(Diagnostic::error(span, "This match has cases for exceptions only")
             .note("To handle only exceptions, use try."));
     }
     let exhaustive = exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, Some(span))?;
@@ -229,8 +229,10 @@ fn heads(
             let Patterns { bound, type_names, refines, .. } = checker;
             heads.push(Head { patterns, bound, type_names, equations: types.take_equations(equations), refines });
             if refines && let Err(path) = types.avoid(own, &|path| types.paths.scope(path) >= scope, false) {
-                let message =
-                    format!("The type constructor {} would escape the scope of this pattern", types.paths.show(path));
+                let message = format!(
+                    "The type {} exists only inside this case, but the matched type would name it",
+                    types.paths.show(path)
+                );
                 return Err(Diagnostic::error(source.span, message).note("Annotate the type of the matched value."));
             }
             own_types.push(types.instance(own));

@@ -44,7 +44,8 @@ pub(super) fn build(
         });
     }
     if constructor.private {
-        let message = format!("Cannot use the private constructor {name} to create a value of type {}", types.show(ty));
+        let message =
+            format!("The constructor {name} of {} is private: it can be matched, but not applied", types.show(ty));
         return Err(Diagnostic::error(span, message).label(constructor.about.span, "declared here"));
     }
     Ok(Expr {
@@ -60,7 +61,7 @@ pub(super) fn check_arity(constructor: &Constructor, name: &LongName, given: usi
         return Ok(());
     }
     let message =
-        format!("The constructor {name} expects {arity} argument(s), but is applied here to {given} argument(s)");
+        format!("The constructor {name} takes {arity} argument{}, not {given}", if arity == 1 { "" } else { "s" });
     Err(Diagnostic::error(span, message).label(constructor.about.span, "declared here"))
 }
 

@@ -124,8 +124,7 @@ impl Known {
         if !is_inline_record(types, self.ty) {
             if cx.warnings.is_enabled(Warning::NameOutOfScope) {
                 let message = format!(
-                    "{name} was selected from type {}.\nIt is not visible in the current scope, and will not\nbe \
-                     selected if the type becomes unknown.",
+                    "{name} is not in scope, and is found only through the type {}.",
                     types.paths.show(self.path)
                 );
                 cx.warn(Warning::NameOutOfScope, name.span, message);
@@ -147,8 +146,8 @@ impl Known {
         if other.is_none() && name.prefix.is_some() {
             return cx.unbound(M::NAMESPACE, name);
         }
-        let (noun, ty, path) = (M::NOUN, types.show(self.ty), types.paths.show(self.path));
-        let message = format!("The type here is known to be {ty}\nThere is no {noun} {name} within type {path}");
+        let (noun, ty) = (M::NOUN, types.show(self.ty));
+        let message = format!("The type {ty} has no {noun} {name}");
         let error = Diagnostic::error(name.span, message).suggest(&name.name, members.iter().map(|it| it.name()));
         match other {
             Some(other) => {
@@ -162,7 +161,7 @@ impl Known {
 
 fn warn_disambiguated(cx: &mut Context, name: &LongName) {
     if cx.warnings.is_enabled(Warning::DisambiguatedName) {
-        let message = format!("this use of {} relies on type-directed disambiguation.", name.name);
+        let message = format!("only the type at this place says which {} is meant.", name.name);
         cx.warn(Warning::DisambiguatedName, name.span, message);
     }
 }
@@ -183,9 +182,9 @@ fn innermost<M: Member>(cx: &mut Context, name: &LongName, mut candidates: Vec<C
         if owners.len() > 1 {
             let owners: Vec<String> = owners.into_iter().map(|owner| types.paths.show(owner)).collect();
             let message = format!(
-                "{} belongs to several types: {}\nThe first one was selected. Please disambiguate if this is wrong.",
+                "{} could be of any of the types {}. The first is taken; an annotation would say which.",
                 name.name,
-                owners.join(" ")
+                owners.join(", ")
             );
             cx.warn(Warning::AmbiguousName, name.span, message);
         }

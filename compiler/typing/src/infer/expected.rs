@@ -56,8 +56,7 @@ impl Expected {
 
     #[cold]
     fn refusal(self, types: &Types, mismatch: &Mismatch, span: Span) -> Diagnostic {
-        let mut error =
-            mismatch.diagnostic(types, span, "This expression has type", "but an expression was expected of type");
+        let mut error = mismatch.diagnostic(types, span, "This has type", "but the expected type is");
         error.notes.extend(hint(types, mismatch).map(str::to_owned));
         self.explain(error)
     }
@@ -81,7 +80,7 @@ fn hint(types: &Types, mismatch: &Mismatch) -> Option<&'static str> {
         Kind::Arrow(arrow) if !matches!(types.head(expected), Kind::Arrow(_) | Kind::Variable(_)) => {
             let takes_unit = arrow.label == ArgumentLabel::None && is(arrow.parameter, Predefined::Unit);
             Some(match takes_unit && fits(arrow.result, expected) {
-                true => "Did you forget to give it () as an argument?",
+                true => "It is a function: call it with ().",
                 false => "It is a function: some of its arguments may be missing.",
             })
         }
@@ -106,6 +105,6 @@ pub(super) fn meet_pattern(cx: &Context, found: Type, expected: Type, span: Span
 
 #[cold]
 pub(super) fn pattern_refusal(types: &Types, mismatch: &Mismatch, span: Span) -> Diagnostic {
-    let but = "but a pattern was expected which matches values of type";
-    mismatch.diagnostic(types, span, "This pattern matches values of type", but)
+    let but = "but the matched value has type";
+    mismatch.diagnostic(types, span, "This pattern has type", but)
 }

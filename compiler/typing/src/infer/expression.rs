@@ -330,11 +330,10 @@ fn pack(cx: &mut Context, module: &ast::ModuleExpr, span: Span, expected: Expect
             expected.meet(types, ty, span)?;
             Ok(ExprKind::Pack(Box::new(module)))
         }
-        Kind::Variable(_) => Err(Diagnostic::error(span, "The signature of this packed module cannot be inferred")
+        Kind::Variable(_) => Err(Diagnostic::error(span, "Nothing says which signature this module is packed with")
             .note("Give it one: (module M : S).")),
         _ => {
-            let message =
-                format!("This expression is a packed module, but the expected type is {}", types.show(expected.ty));
+            let message = format!("This packs a module, but the expected type is {}", types.show(expected.ty));
             Err(expected.explain(Diagnostic::error(span, message)))
         }
     }
@@ -343,7 +342,7 @@ fn pack(cx: &mut Context, module: &ast::ModuleExpr, span: Span, expected: Expect
 /// `[%extension_constructor C]` is the one extension node that needs no rewriter.
 fn extension_node(cx: &mut Context, extension: &ast::Extension, span: Span) -> Result<Expr> {
     if !matches!(extension.name.name.as_str(), "extension_constructor" | "ocaml.extension_constructor") {
-        return Err(unsupported_extension(extension));
+        return Err(declare::unsupported_extension(extension));
     }
     if let ast::Payload::Structure(items) = &extension.payload
         && let [ast::StructureItem { kind: ast::StructureItemKind::Eval(payload, _), .. }] = &items[..]
@@ -354,9 +353,4 @@ fn extension_node(cx: &mut Context, extension: &ast::Extension, span: Span) -> R
         return Ok(Expr { kind: ExprKind::Value(identity), ty, span });
     }
     Err(Diagnostic::error(span, "The payload of [%extension_constructor] must be a constructor"))
-}
-
-pub(super) fn unsupported_extension(extension: &ast::Extension) -> Diagnostic {
-    Diagnostic::error(extension.name.span, format!("Uninterpreted extension '{}'", extension.name.name))
-        .note("It is meant for a ppx rewriter, and those are unsupported.")
 }

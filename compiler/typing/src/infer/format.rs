@@ -12,7 +12,7 @@ pub(super) fn format_type(graph: &Graph, text: &[u8], strict: bool, span: Span) 
         Ok(holes) => Ok(type_of_holes(graph, &holes)),
         Err(Fault { position, reason }) => {
             let text = text.escape_ascii();
-            Err(Diagnostic::error(span, format!("invalid format \"{text}\": at character number {position}, {reason}")))
+            Err(Diagnostic::error(span, format!("The format \"{text}\" is wrong at byte {position}: {reason}")))
         }
     }
 }
@@ -98,7 +98,7 @@ impl Reader<'_> {
     }
 
     fn next(&mut self) -> Result<u8, Fault> {
-        let Some(byte) = self.peek() else { return self.fault("unexpected end of format") };
+        let Some(byte) = self.peek() else { return self.fault("it ends inside a conversion") };
         self.position += 1;
         Ok(byte)
     }
@@ -118,7 +118,7 @@ impl Reader<'_> {
             self.add_holes(&conversion, &mut holes)?;
         }
         match closer {
-            Some(closer) => self.fault(format!("unclosed sub-format, expected \"%{}\"", char::from(closer))),
+            Some(closer) => self.fault(format!("a closing \"%{}\" is missing", char::from(closer))),
             None => Ok(holes),
         }
     }
@@ -131,7 +131,7 @@ impl Reader<'_> {
             if !flags.contains(&flag) {
                 flags.push(flag);
             } else if self.strict {
-                return self.fault(format!("duplicate flag '{}'", char::from(flag)));
+                return self.fault(format!("the flag '{}' is repeated", char::from(flag)));
             }
             self.position += 1;
         }
@@ -165,7 +165,7 @@ impl Reader<'_> {
         while let Some(digit @ b'0'..=b'9') = self.peek() {
             size = Some(size.unwrap_or(0) * 10 + u64::from(digit - b'0'));
             if size > Some(GREATEST_SIZE) {
-                return self.fault(format!("the number is greater than the limit {GREATEST_SIZE}"));
+                return self.fault(format!("a size can be at most {GREATEST_SIZE}"));
             }
             self.position += 1;
         }
@@ -180,7 +180,7 @@ impl Reader<'_> {
             self.eat(b'-');
         }
         match self.size()? {
-            Size::Absent if self.strict => self.fault("'.' without precision"),
+            Size::Absent if self.strict => self.fault("a precision must follow the '.'"),
             Size::Absent => Ok(Size::Written(0)),
             size => Ok(size),
         }
@@ -255,7 +255,7 @@ impl Reader<'_> {
                 (0, Hole::Value(type_of_holes(graph, &substituted)))
             }
             other => {
-                let reason = format!("invalid conversion \"%{}\"", other.escape_ascii());
+                let reason = format!("there is no conversion \"%{}\"", other.escape_ascii());
                 return Err(Fault { position: self.position - 1, reason });
             }
         };
@@ -274,7 +274,7 @@ impl Reader<'_> {
         loop {
             let escaped = character != b'%' || self.eat(b'%') || self.eat(b'@');
             if !escaped && !matches!(self.peek(), Some(b']' | b'-') | None) {
-                return self.fault("'%' alone is not accepted in a character set: write %%");
+                return self.fault("in a set of characters, a % is written %%");
             }
             character = self.next()?;
             if character == b']' {

@@ -122,7 +122,7 @@ impl Checker<'_> {
             cx.warn(
                 Warning::UnerasableOptionalArgument,
                 source.pattern.span,
-                "this optional argument cannot be erased.",
+                "no unlabelled parameter follows this optional one, so a call cannot leave it out.",
             );
         }
         self.parameters.push(Parameter { pattern, default, exhaustive, span: source.span });
@@ -148,15 +148,15 @@ impl Checker<'_> {
     fn refusal(&self, types: &Types, label: ArgumentLabel, head: &Kind, expected: Expected) -> Diagnostic {
         let message = match head {
             Kind::Arrow(arrow) => format!(
-                "This function should have type {}\nbut it takes its argument {}, and not {}",
+                "The expected type is {},\nbut this function takes its argument {}, and not {}",
                 types.show(expected.ty),
                 describe(label),
                 describe(arrow.label)
             ),
             _ if self.entered > 0 && !types.is_variable(self.whole.ty) => {
-                format!("This function expects too many arguments, it should have type {}", types.show(self.whole.ty))
+                format!("This function has more parameters than its expected type {}", types.show(self.whole.ty))
             }
-            _ => format!("This expression should not be a function, the expected type is {}", types.show(expected.ty)),
+            _ => format!("This is a function, but the expected type is {}", types.show(expected.ty)),
         };
         expected.explain(Diagnostic::error(self.span, message))
     }

@@ -44,7 +44,7 @@ fn operator(cx: &mut Context, binding: &ast::OperatorBinding, right: Type) -> Re
     let (left, result) = (types.variable(), types.variable());
     let wanted = types.arrow(ArgumentLabel::None, left, types.arrow(ArgumentLabel::None, right, result));
     types.unify(function.ty, wanted).map_err(|mismatch| {
-        mismatch.diagnostic(types, span, &format!("The operator {name} has type"), "but it was expected to have type")
+        mismatch.diagnostic(types, span, &format!("The operator {name} has type"), "but this use needs")
     })?;
     Ok(Operator { function, left, right, result })
 }
@@ -61,7 +61,7 @@ fn operands(cx: &mut Context, bindings: &[ast::OperatorBinding], expected: Type)
     let left = pannier_syntax::deep(|| operands(cx, earlier, joiner.left))?;
     let right = expression::check(cx, &last.value, because(joiner.right))?;
     types.unify(joiner.result, expected).map_err(|mismatch| {
-        mismatch.diagnostic(types, last.operator.span, "These bindings have type", "but bindings were expected of type")
+        mismatch.diagnostic(types, last.operator.span, "This operator gives the type", "but the expected type is")
     })?;
     let variable = cx.variable("left".into(), left.span);
     let joined = call(joiner, local(variable, left.ty, left.span), right, last.span);

@@ -14,8 +14,8 @@ use crate::tree::{Expr, ExprKind};
 use crate::types::{Kind, Predefined, Type, Types};
 
 pub(super) fn escapes(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "This form is not allowed as the type of the inlined record could escape")
-        .note("An inline record can only have its fields read or assigned, or be given back to its constructor.")
+    Diagnostic::error(span, "An inline record cannot be used apart from its constructor")
+        .note("Read or assign its fields, or give it back to the constructor.")
 }
 
 /// An expression in a place where an inline record may stand.
@@ -48,7 +48,7 @@ pub(super) fn inline(cx: &mut Context, source: &ast::Expr, call: Span, expected:
             let base = base.as_ref().map(|base| operand(cx, base)).transpose()?;
             cx.with_attributes(&source.attributes, |cx| with_base(cx, fields, base, source.span, expected))
         }
-        _ => Err(Diagnostic::error(call, "This constructor expects an inlined record argument")),
+        _ => Err(Diagnostic::error(call, "This constructor has an inline record: write its fields in braces")),
     }
 }
 
@@ -89,7 +89,7 @@ fn with_base(
         let (wanted, record) = types.instance_of_label(label);
         meet_owner(types, &field.label, record, ty)?;
         if label.private {
-            let message = format!("Cannot create values of the private type {}", types.show(record));
+            let message = format!("The record type {} is private: it can be read, but not built", types.show(record));
             return Err(Diagnostic::error(span, message).label(label.about.span, "declared here"));
         }
         values.push(content(cx, &field.label, &field.value, wanted)?);
@@ -105,7 +105,7 @@ fn with_base(
     match &base {
         Some(base) => copy_from(cx, base, &written[0].0, &omitted, ty, span)?,
         None if omitted.is_empty() => {}
-        None => return Err(Diagnostic::error(span, format!("Some record fields are undefined: {}", list(&omitted)))),
+        None => return Err(Diagnostic::error(span, format!("This record has no value for {}", list(&omitted)))),
     }
     Ok(Expr { kind: ExprKind::Record { fields, base: base.map(Box::new) }, ty, span })
 }
@@ -121,7 +121,7 @@ fn copy_from(cx: &mut Context, base: &Expr, any: &Label, kept: &[&Label], copy: 
         Expected::from(copy).meet(types, record, span)?;
     }
     if kept.is_empty() {
-        let message = "all the fields are explicitly listed in this record:\nthe 'with' clause is useless.";
+        let message = "every field gets a new value, so `with` copies nothing.";
         cx.warn(Warning::UselessRecordWith, span, message);
     }
     Ok(())
@@ -151,8 +151,8 @@ pub(super) fn reject_repeats<'a>(labels: impl Iterator<Item = &'a Arc<Label>> + 
 /// Unifies the record that the field `name` belongs to with the one at hand.
 pub(super) fn meet_owner(types: &Types, name: &LongName, owner: Type, record: Type) -> Result<()> {
     types.unify(owner, record).map_err(|mismatch| {
-        let belongs = format!("The record field {name} belongs to the type");
-        mismatch.diagnostic(types, name.span, &belongs, "but is mixed here with fields of type")
+        let belongs = format!("The field {name} is of the record type");
+        mismatch.diagnostic(types, name.span, &belongs, "but this record has type")
     })
 }
 
@@ -200,12 +200,12 @@ pub(super) fn assign(
     let types = cx.types;
     let (record, label, ty) = field_of(cx, record, name, Usage::Mutate)?;
     if label.private {
-        let message = format!("Cannot assign the field {name} of the private type {}", types.show(record.ty));
+        let message = format!("The field {name} cannot be assigned, since {} is private", types.show(record.ty));
         return Err(Diagnostic::error(name.span, message).label(label.about.span, "declared here"));
     }
     let value = content(cx, name, value, ty)?;
     if !label.mutable {
-        let error = Diagnostic::error(span, format!("The record field {name} is not mutable"));
+        let error = Diagnostic::error(span, format!("The field {name} cannot be assigned"));
         return Err(error.label(label.about.span, "it is declared here without `mutable`"));
     }
     types.want_kind(value.ty);

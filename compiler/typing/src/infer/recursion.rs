@@ -28,7 +28,7 @@ pub(super) fn check(types: &Types, group: &[VarId], value: &Expr) -> Result<(), 
             "To mention the group, it must end by building a function, a lazy value or a data structure."
         }
     };
-    Err(Diagnostic::error(value.span, "This kind of expression is not allowed as right-hand side of let rec")
+    Err(Diagnostic::error(value.span, "A let rec cannot define a value in this way")
         .note(reason)
         .note("Make it a function, or delay it with lazy."))
 }

@@ -24,7 +24,7 @@ pub(crate) fn check(cx: &mut Context, source: &ast::Expr) -> Result<Expr> {
     let typed = types.deeper(|| expression::infer(cx, source))?;
     let ty = types.expand(typed.ty);
     if types.is_variable(ty) && types.level_of(ty) > types.level() {
-        let message = "this statement never returns (or has an unsound type.)";
+        let message = "this statement does not return, so what follows it never runs.";
         cx.warn(Warning::NonreturningStatement, first_result(source).span, message);
     }
     types.force_level(typed.ty, types.level());
@@ -73,7 +73,7 @@ fn report(cx: &mut Context, discarded: &Discarded) {
     let head = cx.types.head(*ty);
     let is_function = matches!(head, Kind::Arrow(_));
     if is_function {
-        let message = "this function application is partial,\nmaybe some arguments are missing.";
+        let message = "this call lacks arguments, and the function that it gives is dropped.";
         cx.diagnostics
             .extend(calls.iter().flat_map(|&call| warnings.report(Warning::IgnoredPartialApplication, call, message)));
     }
@@ -82,7 +82,7 @@ fn report(cx: &mut Context, discarded: &Discarded) {
         && !may_be_unit
         && (has_other || !is_function)
         && let Some(warning) =
-            warnings.report(Warning::NonUnitStatement, span, "this expression should have type unit.")
+            warnings.report(Warning::NonUnitStatement, span, "the value of this statement is dropped.")
     {
         let note = format!("It has type {}. To drop its value, pass it to ignore.", cx.types.show(*ty));
         cx.diagnostics.push(warning.note(note));

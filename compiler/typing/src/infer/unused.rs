@@ -124,8 +124,8 @@ pub(super) fn report(cx: &mut Context) {
             }
             Binder::Alias => (Warning::UnusedVar, span, "variable"),
             Binder::Let(_) | Binder::Case => (Warning::UnusedVarStrict, span, "variable"),
-            Binder::Loop(whole) => (Warning::UnusedForIndex, whole, "for-loop index"),
+            Binder::Loop(whole) => (Warning::UnusedForIndex, whole, "index"),
         };
-        cx.diagnostics.extend(warnings.report(warning, span, format!("unused {noun} {name}.")));
+        cx.diagnostics.extend(warnings.report(warning, span, format!("the {noun} {name} is never used.")));
     }
 }

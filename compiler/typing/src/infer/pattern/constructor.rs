@@ -42,8 +42,7 @@ impl Patterns {
         let (constructor, identity) = (chosen.item, chosen.identity);
         let arity = constructor.arguments.len();
         if let (Existentials::Forbidden(place), [_, ..]) = (self.existentials, &constructor.existentials[..]) {
-            let message =
-                format!("Existential types are not allowed in {place},\nbut the constructor {name} introduces them");
+            let message = format!("The constructor {name} has existential types, so it cannot be matched in {place}");
             return Err(Diagnostic::error(span, message).note("Use a match."));
         }
         let (argument, written) = match argument.map(|it| &it.kind) {
@@ -203,7 +202,7 @@ fn spread<'a>(cx: &mut Context, argument: Option<&'a ast::Pattern>, arity: usize
         Source::Tuple(parts) if arity > 1 => parts.iter().collect(),
         Source::Any => {
             if arity == 0 {
-                let message = "wildcard pattern given as argument to a constant constructor";
+                let message = "this constructor has no argument for the _ to match.";
                 cx.warn(Warning::WildcardArgToConstantConstr, argument.span, message);
             }
             vec![argument; arity]

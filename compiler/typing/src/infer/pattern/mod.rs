@@ -55,7 +55,7 @@ impl Bound {
 pub(crate) enum Existentials {
     /// Existential types and equations have this scope.
     Scoped(Level),
-    /// The place, as the end of "Existential types are not allowed in ...".
+    /// The place, as the end of "it cannot be matched in ...".
     Forbidden(&'static str),
 }
 
@@ -171,11 +171,11 @@ impl Patterns {
                 });
             }
             Source::Exception(_) => {
-                let error = Diagnostic::error(span, "Exception patterns are not allowed in this position");
+                let error = Diagnostic::error(span, "An exception cannot be matched here");
                 return Err(error.note("Only a whole case of a match, or a side of its or-pattern, can be one."));
             }
             Source::Effect(..) => return Err(Diagnostic::error(span, "Effect handlers are unsupported")),
-            Source::Extension(extension) => return Err(expression::unsupported_extension(extension)),
+            Source::Extension(extension) => return Err(declare::unsupported_extension(extension)),
         };
         // A row that is known through a local equation is needed after the equation has gone.
         let ty = if matches!(kind, PatternKind::Variant(..)) { types.expand(ty) } else { ty };
@@ -191,8 +191,7 @@ impl Patterns {
             Entry::Vacant(entry) => entry.insert((cx.variable(name, span), true)).0,
             Entry::Occupied(mut entry) => {
                 if std::mem::replace(&mut entry.get_mut().1, true) {
-                    let error =
-                        Diagnostic::error(span, format!("Variable {name} is bound several times in this matching"));
+                    let error = Diagnostic::error(span, format!("The name {name} is bound twice"));
                     return Err(error.label(cx.variables[entry.get().0].span, "it is first bound here"));
                 }
                 entry.get().0
@@ -301,11 +300,8 @@ impl Patterns {
             let all = record::all_labels(types, &typed[0].0);
             let is_missing = |index| typed.binary_search_by_key(&index, |field| field.0.index).is_err();
             let missing: Vec<_> = all.iter().filter(|label| is_missing(label.index)).map(|label| &**label).collect();
-            let message = format!(
-                "the following labels are not bound in this record pattern:\n{}\nEither bind these labels explicitly \
-                 or add '; _' to the pattern.",
-                record::list(&missing)
-            );
+            let message =
+                format!("this pattern leaves out {}. End it with `; _` if that is meant.", record::list(&missing));
             cx.warn(Warning::MissingRecordFieldPattern, span, message);
         }
         meet_pattern(cx, record, ty, span)?;
@@ -422,15 +418,15 @@ fn content(cx: &Context, container: Predefined, ty: Type, span: Span) -> Result<
 fn same_variables(cx: &Context, left: &[Bound], mut right: Vec<Bound>, span: Span) -> Result<()> {
     let types = cx.types;
     let one_sided = |it: &Bound| {
-        let message = format!("Variable {} must occur on both sides of this | pattern", it.name);
+        let message = format!("Not every side of this or-pattern binds {}", it.name);
         Diagnostic::error(span, message).label(it.span, "it is bound here")
     };
     right.sort_by_key(|it| it.variable);
     for it in left {
         let other = right.binary_search_by_key(&it.variable, |other| other.variable).map_err(|_| one_sided(it))?;
         types.unify(it.ty, right[other].ty).map_err(|mismatch| {
-            let has = format!("The variable {} on the left-hand side of this or-pattern has type", it.name);
-            mismatch.diagnostic(types, span, &has, "but on the right-hand side it has type")
+            let has = format!("The first side of this or-pattern gives {} the type", it.name);
+            mismatch.diagnostic(types, span, &has, "but a later side gives it")
         })?;
     }
     if left.len() == right.len() {

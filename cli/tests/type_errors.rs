@@ -1,0 +1,92 @@
+//! The wording of errors and warnings about expressions and patterns, with the source that each is about.
+
+#[allow(dead_code, reason = "other tests use the rest")]
+mod common;
+
+use common::Sandbox;
+
+fn messages(programs: &[&str]) -> String {
+    let sandbox = Sandbox::new();
+    let check = |program: &&str| {
+        sandbox.write("main.ml", program);
+        sandbox.pannier(&["check", "main.ml"]).stderr + "\n"
+    };
+    programs.iter().map(check).collect()
+}
+
+#[test]
+fn mismatches_say_where_the_expectation_came_from() {
+    let shown = messages(&[
+        "let count : int = \"three\"",
+        "let sign n =\n  if n < 0 then -1\n  else \"positive\"",
+        "let name = function\n  | 0 -> \"zero\"\n  | n -> n",
+        "let warn n = if n > 0 then n",
+        "let total = List.fold_left ( + ) 0 [ 1; 2.5 ]",
+        "let next counter = (counter : int ref) + 1",
+        "let () = print_newline",
+        "let f = function Some (a, b) -> a | Some 0 -> 0 | None -> 1",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn calls() {
+    let shown = messages(&[
+        "let length l = match l with [] -> 0 | _ :: rest -> 1 + length rest",
+        "let () =\n  print_string \"a\"\n  print_newline ()",
+        "let x = 2 (3 + 4)",
+        "let pad ~width = width + 1\nlet x = pad ~widht:3",
+        "let both f = f ~a:1 ~b:2 + f ~b:1 ~a:2",
+        "let twice : int -> int = fun a b -> a + b",
+        "let () = Printf.printf \"%-d\" 1",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn records_and_constructors() {
+    let shown = messages(&[
+        "type t = { width : int; height : int }\nlet x = { width = 1 }",
+        "type t = { width : int }\nlet f (r : t) = r.widht",
+        "type t = { width : int }\nlet f r = r.width <- 1",
+        "type t = Point of int * int\nlet f pair = Point pair",
+        "type t = Box of { width : int }\nlet f (Box r) = r",
+        "let f = function Ok x | Error _ -> x",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn polymorphism_and_recursion() {
+    let shown = messages(&[
+        "let id : 'a. 'a -> 'a = fun x -> x + 1",
+        "let any : type a. a -> _ = fun x -> x",
+        "type t = Any : 'a -> t\nlet get (Any x) = x",
+        "type _ t = Int : int t\nlet f (type a) (t : a t) (x : a) = match t with Int -> max x 0",
+        "let rec ones = List.rev (1 :: ones)",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn warnings() {
+    let shown = messages(&[
+        "let f () = List.iter print_int; List.length []; raise Exit; let unused = 1 in failwith \"a\" \"b\"",
+        "let f ~a ~b = a - b\nlet g ?(n = 1) ~m = f n m",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn long_programs_are_checked() {
+    let repeat = |part: &str| part.repeat(10_000);
+    let program = [
+        format!("let list = [ {} ]", repeat("1; ")),
+        format!("let sequence () = {} ()", repeat("print_int 1; ")),
+        format!("let lets x = {} x", repeat("let x = x + 1 in ")),
+        format!("let units () = {} ()", repeat("let () = () in ")),
+        format!("let branches x = {} 0", repeat("if x then 1 else ")),
+        format!("let conses = {} []", repeat("1 :: ")),
+    ];
+    assert_eq!(messages(&[&program.join("\n")]), "\n");
+}
