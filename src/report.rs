@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use pannier_syntax::{Diagnostic, LineTable, Severity, Span, Warning};
 use serde::{Deserialize, Serialize};
 
@@ -104,23 +104,33 @@ fn render(diagnostic: &Diagnostic, primary: Option<&Excerpt>, labels: &[(Excerpt
     let message = diagnostic.message.replace('\n', "\n       ");
     let _ = writeln!(text, "{}: {message}", paint(heading(diagnostic.severity), colour));
 
-    let is_own = |excerpt: &Excerpt| excerpt.span == diagnostic.span;
-    let own_label = labels.iter().find(|(excerpt, _)| is_own(excerpt)).map(|&(_, label)| label);
-    let primary = primary.filter(|excerpt| excerpt.span.end > 0).map(|excerpt| {
-        excerpt.snippet().annotation(AnnotationKind::Primary.span(excerpt.range.clone()).label(own_label))
-    });
-    let related = labels.iter().filter(|(excerpt, _)| !is_own(excerpt)).map(|(excerpt, label)| {
-        let annotation = AnnotationKind::Context.span(excerpt.range.clone()).label(*label);
-        excerpt.snippet().path(excerpt.lines.position(excerpt.span.start).file.as_str()).annotation(annotation)
-    });
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-    for snippet in primary.into_iter().chain(related) {
+    for snippet in snippets(primary.filter(|excerpt| excerpt.span.end > 0), labels) {
         let _ = writeln!(text, "{}", renderer.render(&[Group::with_level(level.clone()).element(snippet)]));
     }
     for note in &diagnostic.notes {
         let _ = writeln!(text, "{}: {}", paint("Hint".to_owned(), "1;96"), note.replace('\n', "\n      "));
     }
     text
+}
+
+/// The primary excerpt with the labels that lie within its lines, then an excerpt for each other label.
+fn snippets<'a>(primary: Option<&'a Excerpt>, labels: &'a [(Excerpt, &str)]) -> Vec<Snippet<'a, Annotation<'a>>> {
+    let mut others: Vec<_> = labels.iter().collect();
+    let first = primary.map(|primary| {
+        let own = others.extract_if(.., |(excerpt, _)| excerpt.span == primary.span).last().map(|&(_, label)| label);
+        let mut snippet = primary.snippet().annotation(AnnotationKind::Primary.span(primary.range.clone()).label(own));
+        for (excerpt, label) in others.extract_if(.., |(excerpt, _)| primary.range_of(excerpt).is_some()) {
+            snippet = snippet
+                .annotations(primary.range_of(excerpt).map(|range| AnnotationKind::Context.span(range).label(*label)));
+        }
+        snippet
+    });
+    let apart = others.into_iter().map(|(excerpt, label)| {
+        let annotation = AnnotationKind::Context.span(excerpt.range.clone()).label(*label);
+        excerpt.snippet().path(excerpt.lines.position(excerpt.span.start).file.as_str()).annotation(annotation)
+    });
+    first.into_iter().chain(apart).collect()
 }
 
 /// The lines that a span covers.
@@ -154,6 +164,14 @@ impl Excerpt {
             first_line: lines.position(span.start).line as usize,
             lines,
         })
+    }
+
+    /// Where another excerpt's span is in this one's text, if this holds all its lines.
+    fn range_of(&self, other: &Self) -> Option<Range<usize>> {
+        let skipped = other.first_line.checked_sub(self.first_line).filter(|_| other.span.file == self.span.file)?;
+        let start: usize = self.text.split_inclusive('\n').take(skipped).map(str::len).sum();
+        (start < self.text.len() && self.text[start..].starts_with(&other.text))
+            .then(|| start + other.range.start..start + other.range.end)
     }
 
     fn snippet<T: Clone>(&self) -> Snippet<'_, T> {

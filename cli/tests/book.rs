@@ -1,6 +1,6 @@
 //! The book is true: its examples run, and it lists the commands and manifest keys that exist.
 
-mod common;
+pub mod common;
 
 use std::collections::BTreeSet;
 use std::fs;

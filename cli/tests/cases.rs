@@ -11,7 +11,7 @@
 //! A program runs in both profiles, and in each again with a tiny nursery and the heap verifier. The group `optimised`
 //! holds in release only.
 
-mod common;
+pub mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! The commands as users run them: what they print, what they leave and how they fail.
 
-mod common;
+pub mod common;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -47,7 +47,7 @@ fn a_call_into_another_library_is_direct() {
     output(sandbox.pannier(&["build"]));
     let listing = output(run(sandbox.command("objdump").args(["-dr", "_pannier/dev/.build/app-exe.Main.o"])));
     let lines: Vec<_> = listing.lines().collect();
-    let is_direct = |pair: &[&str]| pair[0].contains("call") && !pair[0].contains('*') && pair[1].contains("Lib.A.add");
+    let is_direct = |pair: &[&str]| pair[0].contains("call") && !pair[0].contains('*') && pair[1].contains("Lib.A$add");
     assert!(lines.windows(2).any(is_direct), "{listing}");
 }
 
@@ -223,50 +223,4 @@ fn inspect_shows_a_functor_pack() {
     let views = ["interface", "parameters", "conversion", "graph"]
         .map(|view| output(sandbox.pannier(&["inspect", view, "paths"])));
     insta::assert_snapshot!(views.join("\n"));
-}
-
-/// The words in code spans at the start of a book page's table rows.
-fn documented(page: &str) -> Vec<String> {
-    let text = fs::read_to_string(repository().join("book/src").join(page)).unwrap();
-    let first_word = |line: &str| Some(line.strip_prefix("| `")?.split(['`', ' ']).next()?.to_owned());
-    text.lines().filter_map(first_word).collect()
-}
-
-#[test]
-fn the_book_lists_every_command() {
-    let help = output(Sandbox::new().pannier(&["--help"]));
-    let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let mut commands: Vec<_> =
-        rows.filter_map(|row| row.split_whitespace().next()).filter(|name| *name != "help").collect();
-    let text = fs::read_to_string(repository().join("book/src/commands.md")).unwrap();
-    let table = text.lines().take_while(|line| !line.starts_with("## ")).filter(|line| line.starts_with("| `")).count();
-    let mut listed = documented("commands.md")[..table].to_vec();
-    commands.sort_unstable();
-    listed.sort_unstable();
-    assert_eq!(listed, commands);
-}
-
-#[test]
-fn the_book_lists_every_manifest_key() {
-    let mut keys = Vec::new();
-    for table in ["library.a", "test.a", "workspace", "dependencies.a"] {
-        let message = refusal(workspace(&format!("[{table}]\nunknown = 1"), &[]).pannier(&["check"]));
-        keys.extend(
-            message
-                .split_once("The keys here are ")
-                .unwrap()
-                .1
-                .trim_end()
-                .trim_end_matches('.')
-                .split(", ")
-                .map(str::to_owned),
-        );
-    }
-    let mut listed = documented("manifest.md");
-    listed.retain(|word| word.starts_with(char::is_alphabetic));
-    for words in [&mut keys, &mut listed] {
-        words.sort_unstable();
-        words.dedup();
-    }
-    assert_eq!(listed, keys);
 }

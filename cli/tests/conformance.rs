@@ -1,7 +1,7 @@
 //! Runs the small programs of `tests/conformance/`, and compares each outcome with the one that ocamlopt gave.
 //! `record.py` in that folder describes the format, and records the outcomes.
 
-mod common;
+pub mod common;
 
 use std::fs;
 use std::path::Path;

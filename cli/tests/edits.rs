@@ -1,6 +1,6 @@
 //! After any sequence of edits, an incremental build gives the same bytes as a clean one.
 
-mod common;
+pub mod common;
 
 use std::fs;
 

@@ -1,7 +1,7 @@
 //! A workspace behaves as the one-file program that it means. Each seed gives libraries with nested folders,
 //! parameters, recursion, interfaces, effects and clashing names, written out in both forms.
 
-mod common;
+pub mod common;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;

@@ -1,7 +1,7 @@
 //! Compiled matches agree with trying each clause in turn: on the clause, its variable and the guards that run. Some of
 //! the seeded matches are wide enough that their decision trees would be too large.
 
-mod common;
+pub mod common;
 
 use std::fmt::Write;
 

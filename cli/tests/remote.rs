@@ -1,6 +1,6 @@
 //! The remote cache, when it works and when it does not.
 
-mod common;
+pub mod common;
 
 use std::net::TcpListener;
 

@@ -56,6 +56,13 @@ impl View {
             let target = workspace.targets.iter().find(|target| is_called(target, first));
             request.subject = Subject::Named(target.map_or(first.into(), |target| target.name.text));
         }
+        if let Self::Calls(file) | Self::Ir { file, .. } = self {
+            let holds = |target: &&Target| target.module.sources().iter().any(|source| source.path == file);
+            // Which of the programs that share a folder holds the file is known only after scanning.
+            if let [target] = workspace.targets.iter().filter(holds).collect::<Vec<_>>()[..] {
+                request.subject = Subject::Named(target.name.text);
+            }
+        }
         let session = Session { request: &request, files, cache, objects: &Objects::default(), observer };
         session.compile(&workspace, &mut Memory::default(), outcome, |engine| {
             match stages::guarded(|| self.text(engine)) {

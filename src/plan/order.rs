@@ -6,7 +6,7 @@ use pannier_syntax::{Diagnostic, Name};
 use pannier_typing::tree::Linkage;
 
 use super::graph::depth_first;
-use super::{Form, Plan, Scanner, UnitId};
+use super::{Form, Pack, Plan, Scanner, UnitId};
 use crate::stages::Part;
 use crate::workspace::{Namespace, Origin};
 
@@ -65,26 +65,29 @@ impl Order {
         &self.units[unit.index()].members
     }
 
-    /// The units that each application of a generated pack instantiates, in order. A nested folder that is no
-    /// generated pack itself adds its members to the list.
-    pub fn instances(&self, plan: &Plan, pack: UnitId) -> Vec<UnitId> {
+    /// The units that each application of a pack instantiates, in order. A nested folder with no parameters or
+    /// recursion of its own adds its members to the list. Any other unit instantiates nothing.
+    pub fn instances(&self, plan: &Plan, unit: UnitId) -> Vec<UnitId> {
+        let Some(pack) = plan[unit].pack().filter(|pack| pack.is_instantiated()) else { return Vec::new() };
         let mut all = Vec::new();
-        for &member in self.members(pack) {
-            if plan[member].pack().is_none() {
-                all.extend(self.instances(plan, member));
-            }
-            all.push(member);
-        }
-        all.extend(plan[pack].pack().and_then(|pack| pack.face));
-        all.retain(|&unit| !matches!(plan[unit].form, Form::Namespace) && plan[unit].linkage == Linkage::Instance);
+        self.collect_members(plan, unit, &mut all);
+        all.extend(pack.face);
         all
+    }
+
+    fn collect_members(&self, plan: &Plan, folder: UnitId, all: &mut Vec<UnitId>) {
+        for &member in self.members(folder) {
+            if !plan[member].pack().is_some_and(Pack::is_instantiated) {
+                self.collect_members(plan, member, all);
+            }
+            all.extend((!matches!(plan[member].form, Form::Namespace)).then_some(member));
+        }
     }
 
     /// The units of a program, in the order in which they initialise. `uses` gives the units that a unit's code names.
     pub fn program(&self, plan: &Plan, target: usize, uses: impl Fn(UnitId) -> Vec<UnitId>) -> Vec<UnitId> {
         let needs = |unit: UnitId| {
-            let instances = if plan[unit].pack().is_some() { self.instances(plan, unit) } else { Vec::new() };
-            instances.into_iter().chain(uses(unit)).filter(|&unit| plan[unit].has_code())
+            self.instances(plan, unit).into_iter().chain(uses(unit)).filter(|&unit| plan[unit].has_code())
         };
         let (mut roots, mut sequence) =
             (Vec::from_iter(plan.standard_library()), Vec::from_iter(plan.standard_library()));

@@ -1,0 +1,1 @@
+let take () = Inner.Ticket.next ()

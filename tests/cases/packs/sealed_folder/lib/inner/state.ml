@@ -1,0 +1,2 @@
+let () = print_endline "init State"
+let count = ref 0
