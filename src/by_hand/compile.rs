@@ -78,7 +78,7 @@ impl<'a> Job<'a> {
     pub fn record(&self, interface: &Interface, sort: Sort, source: Option<Text>) -> CompiledInterface {
         let (unit, position, bytes) = (self.setting.path, self.position.clone(), interface.to_bytes().to_vec());
         let (digest, imports) = (interface.fingerprint(Query::Whole), self.search.interfaces_read());
-        CompiledInterface { unit, position, sort, digest, imports, source, bytes }
+        CompiledInterface { unit, position, sort, digest, imports, source, bytes, alone: None }
     }
 
     /// Checks an `.mli`, and gives its warnings too.
@@ -194,7 +194,10 @@ pub fn interface(command: &mut Command<'_>, source: Name) -> Result<(), Failed> 
         (false, _) if position.is_recursive() => return Ok(()),
         (false, _) => (Job::new(command, &position, name)?, Role::Implemented, sort(command, &position)),
     };
-    let own = command.accept(job.check(read(source)?, role, sort))?;
+    let mut own = command.accept(job.check(read(source)?, role, sort))?;
+    if !invocation.is_parameter && position.pack.is_some() && !Path::new(&*source).with_extension("ml").exists() {
+        own.alone = job.check(read(source)?, Role::Alone, sort).ok().map(|(alone, _)| alone.bytes);
+    }
     if invocation.mode == Mode::PrintInterface {
         print(command, &own, &job.search);
         return Ok(());

@@ -36,6 +36,8 @@ pub struct CompiledInterface {
     /// The path and the text of the `.mli`, to check it again at another position.
     pub source: Option<(Name, Vec<u8>)>,
     pub bytes: Vec<u8>,
+    /// What `bytes` are if the unit turns out to be a member with no implementation, and may be one.
+    pub alone: Option<Vec<u8>>,
 }
 
 /// A `.cmi` file.

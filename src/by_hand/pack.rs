@@ -14,13 +14,16 @@ use super::{Command, Failed};
 use crate::error;
 use crate::stages::{PackShape, Part};
 
+/// A member, and the file that it came from.
+type Member = (Name, UnitFile);
+
 /// What a pack is made of.
 struct Parts {
     name: Name,
     /// The position of the members.
     inside: Position,
-    /// Each with its file. The one member of a functor unit is its face.
-    members: Vec<(Name, UnitFile)>,
+    /// The one member of a functor unit is its face.
+    members: Vec<Member>,
     has_face: bool,
     /// The `.mli` of the result.
     signature: Option<Name>,
@@ -32,7 +35,10 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
     let stem = stem(command.invocation.output.unwrap_or_default().as_str());
     let name = name_of(stem)?;
     let inside = command.invocation.inside(name, recursive);
-    let mut members = inputs.iter().map(|input| member(command, input, &inside)).collect::<Result<Vec<_>, _>>()?;
+    let mut members = Vec::new();
+    for input in inputs {
+        members.push(member(command, input, &inside, &members)?);
+    }
     if recursive {
         members.sort_by_key(|(_, member)| member.interface.own.unit);
     }
@@ -64,7 +70,7 @@ pub fn functor_unit(command: &mut Command<'_>, name: Name, source: Name, face: U
     assemble(command, Parts { name, inside, members: vec![(source, face)], has_face: true, signature: None, span })
 }
 
-fn member(command: &Command<'_>, input: &Input, inside: &Position) -> Result<(Name, UnitFile), Failed> {
+fn member(command: &Command<'_>, input: &Input, inside: &Position, earlier: &[Member]) -> Result<Member, Failed> {
     let path = locate(command, input.path);
     match input.kind {
         Kind::Unit => return Ok((path, UnitFile::load(&path).map_err(|error| vec![error])?)),
@@ -75,28 +81,30 @@ fn member(command: &Command<'_>, input: &Input, inside: &Position) -> Result<(Na
             ))]);
         }
     }
-    let InterfaceFile { mut own, inner } = InterfaceFile::load(&path).map_err(|error| vec![error])?;
+    let InterfaceFile { mut own, mut inner } = InterfaceFile::load(&path).map_err(|error| vec![error])?;
     let Some(text) = own.source.clone().filter(|_| matches!(own.sort, Sort::Ordinary | Sort::Opaque)) else {
         let error = error(format!("{path} is not the interface of a member that has only an .mli."));
         return Err(vec![
             error.note("Give the .cmx of a member that has an implementation, and -parameter for a parameter."),
         ]);
     };
-    // It may declare only types, which could not be known while an implementation might still come.
-    let mut inner = inner;
-    if !inside.is_recursive() {
-        let alone = Job::new(command, inside, own.unit.name())?.check(text, Role::Alone, Sort::Ordinary)?.0;
-        if alone.unit == own.unit {
-            own.bytes = alone.bytes;
-        } else {
-            inner.push(std::mem::replace(&mut own, alone));
+    if let Some(alone) = own.alone.take() {
+        own.bytes = alone;
+    } else if !inside.is_recursive() {
+        // It was compiled without -for-pack, or else declares more than types, which this reports.
+        let job = Job::new(command, inside, own.unit.name())?;
+        for (file, member) in earlier {
+            job.search.add_name(member.interface.own.unit);
+            job.search.add_interfaces(*file, member.interface.all().cloned());
         }
+        let alone = job.check(text, Role::Alone, Sort::Ordinary)?.0;
+        inner.push(std::mem::replace(&mut own, alone));
     }
     let instances = Vec::from_iter((!inside.packs.is_empty()).then_some(own.unit));
     Ok((path, UnitFile { interface: InterfaceFile { own, inner }, units: Vec::new(), instances, link_always: false }))
 }
 
-fn check_members(members: &[(Name, UnitFile)], inside: &Position) -> Result<(), Diagnostic> {
+fn check_members(members: &[Member], inside: &Position) -> Result<(), Diagnostic> {
     let Some(pack) = inside.pack else { return Ok(()) };
     for (index, (file, member)) in members.iter().enumerate() {
         let own = &member.interface.own;

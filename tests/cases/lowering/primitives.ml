@@ -28,3 +28,5 @@ let () =
   checked (fun () -> ignore (get16 "ab" 1));
   checked (fun () -> set32 bytes (-1) 0l);
   print_newline ()
+
+let () = Printf.printf "%b %b\n" (Sys.opaque_identity [||] == [||]) (Array.make 0 1. == [||])

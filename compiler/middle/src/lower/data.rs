@@ -111,7 +111,8 @@ pub fn array<'t>(cx: &mut Context<'t>, elements: &'t [Expr], ty: Type) -> Atom {
     let elements = right_to_left(cx, elements.iter());
     let block = Primitive::Alloc(0, BlockKind::Mutable);
     match array_kind(cx.typed.kinds.of(ty)) {
-        _ if elements.is_empty() => cx.ir.block(0, &[]),
+        // With no fields, this is the runtime's one empty array.
+        _ if elements.is_empty() => cx.ir.primitive(block, &[]),
         ArrayKind::Float => cx.ir.on_values(Primitive::AllocFloats(Mutability::Mutable), Number::Float, &elements),
         ArrayKind::Value | ArrayKind::Int => cx.ir.primitive(block, &elements),
         ArrayKind::Generic => {

@@ -33,12 +33,6 @@ fn describe(text: &mut String, pack: UnitPath, body: &Body, captures: &[UnitPath
         [] => format!("{} ()", relative(*member, pack)),
         captures => format!("{}{}", relative(*member, pack), arguments(captures, pack)),
     };
-    for (member, conversion) in &members {
-        if let Some(inner) = &conversion.body {
-            describe(text, *member, inner, &conversion.captures, summaries);
-            text.push('\n');
-        }
-    }
     let sources = members.iter().filter(|(_, conversion)| conversion.body.is_none());
     for member in sources.clone() {
         let _ = writeln!(text, "module {} = struct (* {} *) end", applied(member), member.1.file);

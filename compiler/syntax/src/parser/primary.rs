@@ -115,8 +115,15 @@ fn parenthesised(p: &mut Cursor) -> Result<Expr> {
         constrain(sequence(p)?, constraint(p)?, Span::default())
     };
     p.close(start, Kind::CloseParen)?;
-    inner.span = p.since(start);
+    enclose(&mut inner, p.since(start));
     Ok(inner)
+}
+
+/// Widens an expression to its brackets. An assertion keeps its own place, which its failure reports.
+fn enclose(inner: &mut Expr, span: Span) {
+    if !matches!(inner.kind, ExprKind::Assert(_)) {
+        inner.span = span;
+    }
 }
 
 /// `begin e end`
@@ -130,7 +137,7 @@ fn block(p: &mut Cursor) -> Result<Expr> {
         sequence(p)?
     };
     p.close(start, Kind::End)?;
-    inner.span = p.since(start);
+    enclose(&mut inner, p.since(start));
     Ok(decorations.apply(inner))
 }
 

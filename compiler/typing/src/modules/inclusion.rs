@@ -88,10 +88,7 @@ pub(super) fn coerced(module: ModuleExpr, coercion: Coercion) -> ModuleExpr {
 pub(super) fn code_of_path(types: &Types, path: Path, span: Span) -> ModuleExpr {
     let kind = match types.location(path) {
         Some(Location::Block(access)) => ModuleExprKind::Access(access),
-        Some(Location::Unit(unit)) => match types.unit_fields(unit) {
-            fields if fields.is_empty() => ModuleExprKind::Structure(Vec::new(), Vec::new()),
-            fields => ModuleExprKind::Unit(unit, fields),
-        },
+        Some(Location::Unit(unit)) => ModuleExprKind::Unit(unit, types.unit_fields(unit)),
         None => ModuleExprKind::Structure(Vec::new(), Vec::new()),
     };
     ModuleExpr { kind, span }
@@ -125,11 +122,7 @@ impl<'t> Inclusion<'t> {
                 keys.push(item.key());
             }
         }
-        let kind = if keys.is_empty() {
-            ModuleExprKind::Structure(Vec::new(), Vec::new())
-        } else {
-            ModuleExprKind::Unit(unit, keys)
-        };
+        let kind = ModuleExprKind::Unit(unit, keys);
         Ok(coerced(ModuleExpr { kind, span: self.span }, Coercion::Block(components)))
     }
 
