@@ -43,7 +43,7 @@ pub fn uninitialised(size: usize, tag: u8) -> Value {
         loop {
             match try_young(size, tag) {
                 Some(block) => return block,
-                None => heap::collect(),
+                None => heap::make_room(),
             }
         }
     }

@@ -1,12 +1,12 @@
-//! Signals. The system's handler only takes a note; the OCaml handler runs at the next collection that OCaml code
-//! starts, or when a primitive asks.
+//! Signals. The system's handler only takes a note; the OCaml handler runs when an allocation in OCaml code next
+//! enters the runtime, or when a primitive asks.
 
 use std::cell::Cell;
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::roots::{self, Root};
-use crate::state::Global;
+use crate::state::{Global, STATE};
 use crate::value::Value;
 use crate::{alloc, callback, fail, heap, os};
 
@@ -31,6 +31,11 @@ pub fn from_system(signal: c_int) -> c_int {
 
 extern "C" fn take_note(signal: c_int) {
     PENDING.fetch_or(1 << (signal - 1), Ordering::Relaxed);
+    request_processing();
+}
+
+pub(crate) fn request_processing() {
+    STATE.has_pending.store(true, Ordering::Relaxed);
 }
 
 /// Runs the handlers of the signals that have arrived, and the finalisers that are due. It may collect and raise.
@@ -41,10 +46,15 @@ pub fn process_pending() {
 }
 
 pub(crate) fn try_process_pending() -> Result<(), Value> {
+    STATE.has_pending.store(false, Ordering::Relaxed);
+    run_handlers().and_then(|()| heap::finalisers::run_due()).inspect_err(|_| request_processing())
+}
+
+fn run_handlers() -> Result<(), Value> {
     loop {
         let ready = PENDING.load(Ordering::Relaxed) & !BEING_HANDLED.get();
         if ready == 0 {
-            return heap::finalisers::run_due();
+            return Ok(());
         }
         let index = ready.trailing_zeros();
         PENDING.fetch_and(!(1 << index), Ordering::Relaxed);
@@ -71,7 +81,7 @@ extern "C" fn caml_install_signal_handler(signal: Value, behaviour: Value) -> Va
         None if behaviour.as_bool() => os::IGNORE,
         None => os::DEFAULT_ACTION,
     };
-    // SAFETY: `take_note` touches one atomic word.
+    // SAFETY: `take_note` touches only atomics.
     let Ok(previous_action) = (unsafe { os::set_signal_action(signal, action, 0) }) else {
         fail::sys_error("Invalid argument")
     };

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::Deref;
 use std::ptr;
+use std::sync::atomic::AtomicBool;
 
 use crate::layout::{Handler, nursery};
 use crate::roots::RootBlock;
@@ -37,6 +38,11 @@ pub(crate) struct State {
     pub young: Cell<usize>,
     /// The frame of the stub through which OCaml code last entered the runtime.
     pub exit_frame: Cell<usize>,
+    /// The true allocation pointer, or 0. While something is pending, a return to OCaml code keeps it here and calls
+    /// the nursery full, so that the next allocation there enters the runtime.
+    pub hidden_young: Cell<usize>,
+    /// Whether a signal handler or a finaliser may be waiting to run.
+    pub has_pending: AtomicBool,
     pub records_backtraces: Cell<bool>,
 }
 
@@ -46,5 +52,7 @@ pub(crate) static STATE: Global<State> = Global::new(State {
     root_blocks: Cell::new(ptr::null()),
     young: Cell::new(nursery::START),
     exit_frame: Cell::new(0),
+    hidden_young: Cell::new(0),
+    has_pending: AtomicBool::new(false),
     records_backtraces: Cell::new(false),
 });

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 
 use super::mark::Marker;
 use super::minor;
-use crate::callback;
 use crate::state::Global;
 use crate::value::Value;
+use crate::{callback, signals};
 
 /// Young custom blocks may hold this much other memory before they cause a minor collection.
 const MAX_YOUNG_OUTSIDE_BYTES: usize = 4 << 20;
@@ -106,6 +106,9 @@ fn make_due(moment: Moment, marker: &Marker) -> Vec<Value> {
     watches.old = watches.waiting.len();
     let call = |watch: &Watch| [watch.function, if moment == Moment::First { watch.value } else { Value::UNIT }];
     watches.due.extend(found.iter().map(call));
+    if !found.is_empty() {
+        signals::request_processing();
+    }
     found.iter().map(|watch| watch.value).collect()
 }
 

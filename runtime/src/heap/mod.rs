@@ -107,6 +107,7 @@ pub fn nursery_bytes(words: usize) -> usize {
 
 impl Heap {
     fn nursery_used(&self) -> usize {
+        reveal_nursery();
         nursery::START + self.nursery - STATE.young.get()
     }
 
@@ -162,6 +163,23 @@ impl Heap {
     }
 }
 
+/// Undoes the pretence that the nursery is full, and tells whether there was one.
+fn reveal_nursery() -> bool {
+    let hidden = STATE.hidden_young.take();
+    if hidden != 0 {
+        STATE.young.set(hidden);
+    }
+    hidden != 0
+}
+
+/// What to do, perhaps twice, when a young block does not fit.
+#[cold]
+pub fn make_room() {
+    if !reveal_nursery() {
+        collect();
+    }
+}
+
 /// Empties the nursery, and collects the major heap if that is due. It runs no OCaml code.
 #[cold]
 pub fn collect() {
@@ -189,13 +207,14 @@ pub fn collect_if_due() {
 
 /// Makes the next young allocation collect.
 fn request_collection() {
+    reveal_nursery();
     heap().nursery -= STATE.young.replace(nursery::START) - nursery::START;
 }
 
 /// The slow path of generated code's allocations, and the place where finalisers and signal handlers interrupt it.
 pub extern "C" fn collect_and_reserve(bytes: usize) {
     loop {
-        collect();
+        make_room();
         signals::process_pending();
         if STATE.young.get() - bytes >= nursery::START {
             return STATE.young.set(STATE.young.get() - bytes);

@@ -14,6 +14,19 @@
     mov [rip + {state} + {exit_frame}], rbp
 .endm
 
+.macro return_to_ocaml
+    mov r15, [rip + {state} + {young}]
+    leave_frame
+    cmp byte ptr [rip + {state} + {has_pending}], 0
+    jne 8f
+9:  ret
+8:  cmp r15, {nursery_start}
+    je 9b
+    mov [rip + {state} + {hidden_young}], r15
+    mov r15d, {nursery_start}
+    ret
+.endm
+
 .macro save_scratch_registers
     .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
     push \register
@@ -62,9 +75,7 @@ function caml_call_c
     mov rcx, r8
     mov r8, r9
     call rax
-    mov r15, [rip + {state} + {young}]
-    leave_frame
-    ret
+    return_to_ocaml
 end_function caml_call_c
 
 function caml_call_c_with_stack
@@ -81,9 +92,7 @@ function caml_call_c_with_stack
     jns 2b
     load_arguments
     call rax
-    mov r15, [rip + {state} + {young}]
-    leave_frame
-    ret
+    return_to_ocaml
 end_function caml_call_c_with_stack
 
 function caml_collect_and_reserve

@@ -26,6 +26,8 @@ global_asm!(
     include_str!("apply.s"),
     state = sym STATE,
     young = const offset_of!(State, young),
+    hidden_young = const offset_of!(State, hidden_young),
+    has_pending = const offset_of!(State, has_pending),
     exit_frame = const offset_of!(State, exit_frame),
     handler = const offset_of!(State, handler),
     records_backtraces = const offset_of!(State, records_backtraces),

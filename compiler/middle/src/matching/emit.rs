@@ -126,7 +126,7 @@ impl<'a, 't> Emitter<'a, 't> {
             (Action::Body(clause), _) => body(cx, clause),
             (Action::Continue(node), _) => self.node(cx, body, node),
             (Action::Fail, Failure::At(span)) => cx.raise_at(PredefinedException::MatchFailure, span),
-            (Action::Fail, Failure::Reraise(exception)) => End::Raise(exception, cx.ir.span),
+            (Action::Fail, Failure::Reraise(exception)) => End::Raise(exception, pannier_syntax::Span::default()),
             (Action::Fail, Failure::Impossible) => End::Unreachable,
         }
     }
