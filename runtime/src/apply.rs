@@ -1,15 +1,13 @@
 //! Partial applications. Each is one flat closure: applying one to too few arguments again copies it.
 
-use crate::layout::closure::{self, MAX_ARITY};
-use crate::layout::tag;
-use crate::machine::{self, PARTIAL_ENTRY_SIZE};
+use crate::layout::{closure, tag};
 use crate::value::Value;
-use crate::{alloc, roots};
+use crate::{alloc, machine, roots};
 
 /// What a closure of arity 2 or more holds if it is a partial application: the function, then its first arguments.
 fn held<'a>(function: Value) -> Option<&'a [Value]> {
-    let offset = function.field(closure::FULL_ENTRY).0.wrapping_sub(machine::address(&machine::PARTIAL_ENTRIES));
-    (offset < MAX_ARITY * PARTIAL_ENTRY_SIZE).then(|| &function.fields()[closure::FULL_ENTRY + 1..])
+    let is_partial = machine::is_partial_entry(function.field(closure::FULL_ENTRY).0);
+    is_partial.then(|| &function.fields()[closure::FULL_ENTRY + 1..])
 }
 
 /// Applies the closure that follows the `count` arguments in `buffer`, and whose arity is greater.
@@ -22,18 +20,26 @@ pub(crate) extern "C" fn partially(buffer: *mut Value, count: usize) -> Value {
     let block = alloc::try_young(size, tag::CLOSURE)
         .unwrap_or_else(|| roots::protect(buffer, || alloc::uninitialised(size, tag::CLOSURE)));
 
-    let entry = Value(machine::address(&machine::PARTIAL_ENTRIES) + (lacking as usize - 1) * PARTIAL_ENTRY_SIZE);
+    let entry = Value(machine::partial_entry(size - environment - 1, lacking as usize));
     let fields = block.fields_mut();
     fields[closure::INFO] = Value(closure::info(lacking, environment));
     if lacking == 1 {
         fields[closure::UNARY_ENTRY] = entry;
     } else {
-        fields[closure::UNARY_ENTRY] = Value(machine::address(&machine::APPLY_ONE));
+        fields[closure::UNARY_ENTRY] = Value(machine::curried_entry());
         fields[closure::FULL_ENTRY] = entry;
     }
     let earlier = held(buffer[count]).unwrap_or(&buffer[count..]);
-    for (field, value) in fields[environment..].iter_mut().zip(earlier.iter().chain(&buffer[..count])) {
-        *field = *value;
-    }
+    let (first, last) = fields[environment..].split_at_mut(earlier.len());
+    copy_words(earlier, first);
+    copy_words(&buffer[..count], last);
     block
+}
+
+/// A plain loop: the words are few and were just stored one by one, so wider loads would stall.
+fn copy_words(source: &[Value], target: &mut [Value]) {
+    for (source, target) in source.iter().zip(target) {
+        // SAFETY: a reference is valid to read.
+        *target = unsafe { std::ptr::read_volatile(source) };
+    }
 }

@@ -25,7 +25,7 @@ pub fn set_recording(on: bool) {
 }
 
 fn source_frames() -> impl Iterator<Item = frames::Frame> {
-    frames::stack().filter(|frame| frame.return_address != machine::address(&machine::RETURN_TO_SURPLUS))
+    frames::stack().filter(|frame| !machine::returns_to_surplus(frame.return_address))
 }
 
 /// Records the frames from the raise to the innermost handler.

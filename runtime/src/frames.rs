@@ -18,7 +18,6 @@ pub struct Frame {
 
 /// The OCaml frames beneath the running primitive, innermost first, across callbacks.
 pub fn stack() -> impl Iterator<Item = Frame> {
-    let return_to_runtime = machine::address(&machine::RETURN_TO_RUNTIME);
     let mut callee = STATE.exit_frame.get();
     let mut entry: *const Entry = INNERMOST_ENTRY.get();
     std::iter::from_fn(move || {
@@ -27,7 +26,7 @@ pub fn stack() -> impl Iterator<Item = Frame> {
             // run of them ends at the return to the runtime that `entry` stands for.
             unsafe {
                 let [pointer, return_address] = *(callee as *const [usize; 2]);
-                if return_address != return_to_runtime {
+                if !machine::returns_to_runtime(return_address) {
                     callee = pointer;
                     return Some(Frame { pointer, return_address });
                 }
@@ -42,14 +41,13 @@ pub fn stack() -> impl Iterator<Item = Frame> {
 /// Visits the live values of every frame. Returns the depth of the stack in bytes.
 pub fn for_each_root(visit: &mut impl FnMut(&mut Value)) -> usize {
     let index = INDEX.get_or_init(Index::new);
-    let return_to_surplus = machine::address(&machine::RETURN_TO_SURPLUS);
     let mut outermost = STATE.exit_frame.get();
     for frame in stack() {
         // SAFETY: the frame's description lists the words that hold values.
         let word = |depth: usize| unsafe { &mut *((frame.pointer - depth * WORD) as *mut Value) };
         if let Some(mut roots) = index.find(frame.return_address) {
             (0..roots.number()).for_each(|_| visit(word(roots.number())));
-        } else if frame.return_address == return_to_surplus {
+        } else if machine::returns_to_surplus(frame.return_address) {
             (0..word(1).0).for_each(|position| visit(word(2 + position)));
         }
         outermost = frame.pointer;

@@ -78,41 +78,49 @@ caml_apply_buffered:
 .Lcall_with_buffer:
     jump_with_buffer
 
-# The surplus waits in a frame that the collector knows by its return address: a count, and that many values below it.
+# The surplus waits in a frame: a count, and that many values below it. The collector knows such a frame by a return
+# address within this function.
 .Ltoo_many:
     enter_frame
     sub eax, ecx
     push rax
     lea rsi, [r10 + 8 * rcx]
-2:  push [rsi + 8 * rax - 8]
-    dec eax
-    jnz 2b
+    xor edx, edx
+2:  push [rsi + 8 * rdx]
+    inc edx
+    cmp edx, eax
+    jb 2b
     and rsp, -16
     mov [rsi], rdi
     mov eax, ecx
     call .Lcall_with_buffer
-    .globl caml_return_to_surplus
-caml_return_to_surplus:
     lea r10, [rip + {arguments} + {arguments_middle}]
     mov rcx, [rbp - 8]
     mov [r10 + 8 * rcx], rax
-    mov eax, ecx
     lea rsi, [rbp - 8]
+    xor eax, eax
 2:  sub rsi, 8
     mov rdx, [rsi]
-    mov [r10 + 8 * rcx - 8], rdx
-    dec ecx
-    jnz 2b
+    mov [r10 + 8 * rax], rdx
+    inc eax
+    cmp eax, ecx
+    jb 2b
     leave_frame
     jmp caml_apply_buffered
 
+.irp count, 1, 2, 3, 4, 5
+    apply_few \count
+.endr
+
 .altmacro
-.set .Lcount, 1
-.rept {max_arity}
+.set .Lcount, {few} + 1
+.rept {max_arity} - {few}
     apply_entry %.Lcount
     .set .Lcount, .Lcount + 1
 .endr
 .noaltmacro
+    .globl caml_apply_end
+caml_apply_end:
 end_function caml_apply
 
 function caml_apply_tuple
@@ -129,7 +137,8 @@ function caml_apply_tuple
     jump_with_buffer
 end_function caml_apply_tuple
 
-# The full entries of partial applications, by the number of arguments that they lack, at equal distances.
+# The full entries of partial applications, at equal distances: by the number of arguments that they lack, and then,
+# for functions of few arguments, by the numbers held and lacking.
 # The environment of a partial application is the function and then the arguments so far.
 function caml_partial_entries
     jmp .Llacks_one
@@ -141,23 +150,19 @@ function caml_partial_entries
     .set .Lcount, .Lcount + 1
 .endr
 
+    .balign {few_entry_size}
+    .globl caml_partial_few_entries
+caml_partial_few_entries:
+.irp held, 1, 2, 3, 4
+.irp lacking, 1, 2, 3, 4
+    partial_few_entry \held, \lacking
+.endr
+.endr
+    .globl caml_partial_entries_end
+caml_partial_entries_end:
+
 .Llacks_one:
-    mov rax, [rsi + 16]
-    mov r11, [rax + {full_entry}]
-    cmp byte ptr [rax + {arity_byte}], 3
-    ja 3f
-    je 2f
-    mov rdx, rax
-    mov rax, rdi
-    mov rdi, [rsi + 24]
-    mov rsi, rax
-    jmp r11
-2:  mov rcx, rax
-    mov rdx, rdi
-    mov rdi, [rsi + 24]
-    mov rsi, [rsi + 32]
-    jmp r11
-3:  lea r10, [rip + {arguments} + {arguments_middle}]
+    lea r10, [rip + {arguments} + {arguments_middle}]
     mov [r10], rdi
     mov eax, 1
     add rsi, 16

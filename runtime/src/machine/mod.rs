@@ -6,7 +6,7 @@ use std::mem::offset_of;
 
 use crate::heap::remembered::{self, Remembered};
 use crate::layout::closure::{self, MAX_ARITY};
-use crate::layout::{Handler, WORD, nursery};
+use crate::layout::{Handler, Header, WORD, nursery, tag};
 use crate::state::{Global, STATE, State};
 use crate::value::Value;
 use crate::{apply, backtrace, fail, heap};
@@ -15,7 +15,10 @@ use crate::{apply, backtrace, fail, heap};
 const STACK_RESERVE: usize = 64 << 10;
 
 /// The distance between the entries of partial applications.
-pub const PARTIAL_ENTRY_SIZE: usize = 16;
+const PARTIAL_ENTRY_SIZE: usize = 16;
+/// The most arguments that leave a register for the closure, and the distance between the entries for so few.
+const FEW: usize = 5;
+const FEW_ENTRY_SIZE: usize = 64;
 
 /// Arguments start in the middle, so that those of a partial application can go before them.
 static ARGUMENTS: Global<UnsafeCell<[usize; 2 * MAX_ARITY + 1]>> = Global::new(UnsafeCell::new([0; 2 * MAX_ARITY + 1]));
@@ -23,6 +26,7 @@ static ARGUMENTS: Global<UnsafeCell<[usize; 2 * MAX_ARITY + 1]>> = Global::new(U
 global_asm!(
     include_str!("macros.s"),
     include_str!("crossings.s"),
+    include_str!("apply_few.s"),
     include_str!("apply.s"),
     state = sym STATE,
     young = const offset_of!(State, young),
@@ -53,6 +57,12 @@ global_asm!(
     arity_byte = const closure::ARITY_BYTE,
     full_entry = const closure::FULL_ENTRY * WORD,
     partial_entry_size = const PARTIAL_ENTRY_SIZE,
+    few = const FEW,
+    few_entry_size = const FEW_ENTRY_SIZE,
+    closure_header = const Header::new(0, tag::CLOSURE).0,
+    size_unit = const Header::new(1, 0).0,
+    unary_info = const closure::info(1, 2),
+    info_without_arity = const closure::info(0, 3),
     apply_partially = sym apply::partially,
 );
 
@@ -72,16 +82,43 @@ unsafe extern "C" {
     pub fn raise_from_runtime(exception: Value) -> !;
 
     // Only the addresses of these matter.
-    #[link_name = "caml_return_to_runtime"]
-    pub safe static RETURN_TO_RUNTIME: u8;
-    #[link_name = "caml_return_to_surplus"]
-    pub safe static RETURN_TO_SURPLUS: u8;
-    #[link_name = "caml_apply_1"]
-    pub safe static APPLY_ONE: u8;
-    #[link_name = "caml_partial_entries"]
-    pub safe static PARTIAL_ENTRIES: u8;
+    safe static caml_return_to_runtime: u8;
+    safe static caml_apply: u8;
+    safe static caml_apply_1: u8;
+    safe static caml_apply_end: u8;
+    safe static caml_partial_entries: u8;
+    safe static caml_partial_few_entries: u8;
+    safe static caml_partial_entries_end: u8;
 }
 
-pub fn address(label: &'static u8) -> usize {
+fn address(label: &'static u8) -> usize {
     std::ptr::from_ref(label) as usize
+}
+
+/// Whether this is the return from OCaml code to [`enter`].
+pub fn returns_to_runtime(return_address: usize) -> bool {
+    return_address == address(&caml_return_to_runtime)
+}
+
+/// Whether this returns to a frame that holds the surplus arguments of an application.
+pub fn returns_to_surplus(return_address: usize) -> bool {
+    (address(&caml_apply)..address(&caml_apply_end)).contains(&return_address)
+}
+
+/// The unary entry of every closure of arity 2 or more.
+pub fn curried_entry() -> usize {
+    address(&caml_apply_1)
+}
+
+/// The full entry of a partial application.
+pub fn partial_entry(held: usize, lacking: usize) -> usize {
+    if held + lacking <= FEW {
+        address(&caml_partial_few_entries) + ((held - 1) * (FEW - 1) + lacking - 1) * FEW_ENTRY_SIZE
+    } else {
+        address(&caml_partial_entries) + (lacking - 1) * PARTIAL_ENTRY_SIZE
+    }
+}
+
+pub fn is_partial_entry(code: usize) -> bool {
+    (address(&caml_partial_entries)..address(&caml_partial_entries_end)).contains(&code)
 }

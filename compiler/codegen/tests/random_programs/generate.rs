@@ -173,7 +173,7 @@ impl Generator {
             let index = self.below(self.callable.len().min(8));
             return self.direct_call(index);
         }
-        let mut lacking = self.pick(&[3, 3, 3, 1, 2, 5, 6, 7, 8, MAX_ARGUMENTS]);
+        let mut lacking = self.pick(&[3, 3, 3, 1, 2, 4, 4, 5, 5, 5, 6, 7, 8, MAX_ARGUMENTS]);
         let mut function = self.atom(Type::Function(lacking));
         loop {
             let count = 1 + self.below(lacking as usize) as u32;
