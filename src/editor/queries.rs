@@ -1,11 +1,16 @@
 //! Hover, definition, references, symbols and completion.
 
-use pannier_syntax::{Diagnostic, LineTable, Name, Span};
+use std::rc::Rc;
+
+use pannier_syntax::{Diagnostic, LineTable, Name, Namespace, Span};
 use pannier_typing::index::{Member, Reference, Target};
+
+use rayon::prelude::*;
 
 use super::outline::{Symbol, counterpart, trail};
 use super::{Analysis, Project, SavedIndex, Shift, analyse, index, outline_of};
 use crate::engine::Engine;
+use crate::files::{Bytes, Source};
 use crate::workspace::Origin;
 
 pub struct Hover {
@@ -69,7 +74,7 @@ impl Analysis {
 /// A file as it last parsed, with the ways between that text and the present one.
 struct View {
     file: Name,
-    analysis: std::rc::Rc<Analysis>,
+    analysis: Rc<Analysis>,
     to_analysed: Shift,
     to_present: Shift,
 }
@@ -90,7 +95,7 @@ impl Project<'_> {
     }
 
     /// The text and the outline that the spans of a view's index refer to in `file`.
-    fn outline(&self, view: &View, file: Name) -> Option<(crate::files::Bytes, Vec<Symbol>)> {
+    fn outline(&self, view: &View, file: Name) -> Option<(Bytes, Vec<Symbol>)> {
         if file == view.file {
             return Some((view.analysis.text.clone(), view.analysis.outline.clone()));
         }
@@ -113,12 +118,17 @@ impl Project<'_> {
         let index = &view.analysis.index;
         let declaration = view.analysis.declared_at(offset).and_then(|declared| {
             let (text, outline) = self.outline(&view, declared.span.file)?;
-            Some((text, declared.trail(&outline)?.pop()?.clone()))
+            let mut trail = declared.trail(&outline)?;
+            let mut symbol = trail.pop()?.clone();
+            // A constructor or a field is shown within its type.
+            if let Some(owner) = trail.iter().rfind(|it| it.namespace == Namespace::Type) {
+                (symbol.span, symbol.doc) = (owner.span, symbol.doc.or_else(|| owner.doc.clone()));
+            }
+            Some((text, symbol))
         });
         let doc = declaration.as_ref().and_then(|(_, symbol)| symbol.doc.clone());
-        let written = declaration.filter(|(_, symbol)| {
-            symbol.namespace != pannier_syntax::Namespace::Value || index.type_at(offset).is_none()
-        });
+        let written =
+            declaration.filter(|(_, symbol)| symbol.namespace != Namespace::Value || index.type_at(offset).is_none());
         let (span, signature) = match (written, index.type_at(offset)) {
             (Some((text, symbol)), _) => {
                 let source = String::from_utf8_lossy(&text[symbol.span.start as usize..symbol.span.end as usize]);
@@ -217,12 +227,11 @@ impl Project<'_> {
 
 /// Analyses the workspace's other sources that spell a name.
 fn analyses_naming(engine: &Engine, name: Name, except: Name) -> Vec<Analysis> {
-    use rayon::prelude::*;
     let plan = engine.plan;
     let own = plan.ids().filter(|&unit| plan.origin(unit) == Origin::Own);
     let sources: Vec<_> =
         own.flat_map(|unit| plan[unit].interface().into_iter().chain(plan[unit].implementation())).collect();
-    let analyse = |source: &crate::files::Source| {
+    let analyse = |source: &Source| {
         let text =
             engine.files.read(source).ok().filter(|text| String::from_utf8_lossy(text).contains(name.as_str()))?;
         analyse(engine, source.path, text).ok()
