@@ -14,7 +14,7 @@ use crate::env::Context;
 use crate::modules::DeclaredClass;
 use crate::tree::{ClassBinding, Item};
 use crate::types::{ArgumentLabel, Kind, Level, Predefined, Printer, Type, Types, Variance};
-use crate::{Result, declare};
+use crate::{Result, declare, infer};
 
 /// What a group declares.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,13 @@ pub fn declarations(
         trees.push(tree);
         Ok(class)
     })?;
+    let variables: Vec<_> = declared.iter().filter_map(|it| it.variable).collect();
+    if let Some(early) = trees.iter().position(|tree| infer::class_reads_group(cx.types, &variables, tree)) {
+        let message = "This class would use a class of its own group before that class exists.";
+        return Err(
+            Diagnostic::error(group[early].body.span, message).note("Move the use into a method or a function.")
+        );
+    }
     let bindings = declared.iter().zip(trees).filter_map(|(it, class)| {
         let (public_methods, span) = (it.declaration.body.public_methods(), it.declaration.about.span);
         Some(ClassBinding { variable: it.variable?, class, public_methods, span })

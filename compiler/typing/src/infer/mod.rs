@@ -34,6 +34,7 @@ pub(crate) use approximate::approximate;
 pub(crate) use binding::{local_bindings, structure_bindings};
 pub(crate) use class::{class_arguments, class_parameter};
 pub(crate) use expression::infer as expression;
+pub(crate) use recursion::class_reads_group;
 pub(crate) use value::is_value;
 
 use crate::Result;

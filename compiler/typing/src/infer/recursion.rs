@@ -33,6 +33,20 @@ pub(super) fn check(types: &Types, group: &[VarId], value: &Expr) -> Result<(), 
         .note("Make it a function, or delay it with lazy."))
 }
 
+/// Whether the `let`s that open a class, which run while its group is being made, could read a class of that group.
+pub(crate) fn class_reads_group(types: &Types, group: &[VarId], mut class: &ClassExpr) -> bool {
+    let mut opening = Vec::new();
+    while let ClassExpr::Let(_, inner) | ClassExpr::Constraint { class: inner, .. } = class {
+        if let ClassExpr::Let(bindings, _) = class {
+            opening.push(bindings);
+        }
+        class = inner;
+    }
+    let mut uses = Uses { types, modes: FxHashMap::default() };
+    opening.into_iter().rev().for_each(|bindings| uses.bindings(bindings, Mode::Stored));
+    group.iter().any(|&variable| uses.mode_of(variable) > Mode::Stored)
+}
+
 /// How an evaluation uses a variable, from the least demanding to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mode {

@@ -2,7 +2,7 @@
 
 use crate::declaration::{Constructor, Definition, Label, RecordLayout, Tag, TypeDeclaration, ValueDeclaration};
 use crate::tree::ValueKind;
-use crate::types::{Kind, Level, Mismatch, Path, Printer, Type, Types, field};
+use crate::types::{Copier, Kind, Level, Mismatch, Path, Printer, Type, Types, field};
 
 type Verdict = Result<(), String>;
 
@@ -150,6 +150,10 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
 fn private_row(under: &Under, given: Type, wanted: Type) -> Verdict {
     let types = under.types;
     let given = types.expand(given);
+    // Where the wanted row mentions itself, it means the type that is given for it.
+    let mut copier = Copier::instances_at(types, Level::GENERIC);
+    copier.bind(wanted, given);
+    under.wanted.iter().zip(under.given).for_each(|(&wanted, &given)| copier.bind(wanted, given));
     let mut pairs: Vec<(Type, Type)> = Vec::new();
     if let (Some(given), Some(wanted)) = (types.methods(given), types.methods(wanted)) {
         for &(name, ty) in wanted.methods.iter() {
@@ -178,6 +182,6 @@ fn private_row(under: &Under, given: Type, wanted: Type) -> Verdict {
     } else {
         return under.equal(&[given], &[wanted]);
     }
-    let (given, wanted): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-    under.equal(&given, &wanted)
+    let (given, wanted): (Vec<_>, Vec<_>) = pairs.into_iter().map(|(a, b)| (a, copier.copy(b))).unzip();
+    Under { wanted: under.given, ..*under }.equal(&given, &wanted)
 }
