@@ -236,7 +236,12 @@ impl Setting {
         interface: Option<&Interface>,
         imports: &dyn Imports,
     ) -> Staged<(Option<Interface>, Typed)> {
-        let checked = pannier_typing::check_implementation(&self.for_typing(), tree.structure(), interface, imports);
+        let mut checked =
+            pannier_typing::check_implementation(&self.for_typing(), tree.structure(), interface, imports);
+        let origin = self.origin(&tree.places);
+        checked
+            .diagnostics
+            .extend(checked.value.iter().flat_map(|done| pannier_middle::deferred_errors(&done.tree, &origin)));
         tree.conclude(checked).map(|(done, warnings)| (typed(done, tree.places.clone()), warnings))
     }
 
@@ -268,6 +273,10 @@ impl Setting {
         concluded.map(|(done, warnings)| (typed(done, Places::of_nothing()), warnings))
     }
 
+    fn origin<'a>(&'a self, places: &'a Places) -> pannier_middle::Origin<'a> {
+        pannier_middle::Origin { lines: &places.parsed, packs: &self.packs, warnings: self.flags.warnings }
+    }
+
     pub fn lower(
         &self,
         typed: &Typed,
@@ -289,8 +298,7 @@ impl Setting {
         let flags = &self.flags;
         let options =
             pannier_middle::Options { profile, unchecked: flags.unchecked, no_assert: flags.no_assert, audience };
-        let origin =
-            pannier_middle::Origin { lines: &typed.places.parsed, packs: &self.packs, warnings: flags.warnings };
+        let origin = self.origin(&typed.places);
         let Compiled { summary, code, uses, pack_use, diagnostics } =
             pannier_middle::compile_observed(&typed.tree, &origin, &options, summaries, observe);
         let code = Emittable { unit: code, places: typed.places.clone() };

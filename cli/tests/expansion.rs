@@ -8,7 +8,7 @@ use std::env;
 use std::fmt::Write;
 
 use common::{Sandbox, run};
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 const MEMBERS: [&str; 4] = ["A", "B", "C", "D"];

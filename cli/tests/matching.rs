@@ -6,7 +6,7 @@ pub mod common;
 use std::fmt::Write;
 
 use common::Sandbox;
-use proptest::prelude::RngCore;
+use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 const PRELUDE: &str = "\

@@ -33,7 +33,7 @@ const OWN_FLAGS: &[&str] = &[
 const HELP: &str = "\
 Usage: pannier opt [FLAGS] FILES
 
-Compiles .mli and .ml files in the order given, and links unless a flag says otherwise.
+Compiles .mli, .ml and .c files in the order given, and links unless a flag says otherwise.
 
   -c                         compile only
   -i                         print the inferred interface
@@ -50,7 +50,8 @@ Compiles .mli and .ml files in the order given, and links unless a flag says oth
   -parameter-of PATH         compile an .mli as a parameter of that pack or functor unit
   -parameter-unit            compile an .mli as a parameter of whichever lists it
   -parameter NAME            give the unit or the pack a parameter; \"()\" is a generative one
-  -cclib, -ccopt WORDS       pass these to the linker
+  -cclib WORDS               pass these to the linker
+  -ccopt WORDS               pass these to the C compiler and the linker
   -w, -warn-error, -alert, -unsafe, -noassert, -nolabels, -strict-sequence, -g
                              as for ocamlopt
 ";
@@ -84,6 +85,7 @@ pub(super) enum Mode {
 pub(super) enum Kind {
     Interface,
     Implementation,
+    C,
     CompiledInterface,
     Unit,
     Archive,
@@ -114,6 +116,8 @@ pub struct Invocation {
     /// `-bin-annot`
     pub(super) saves_index: bool,
     pub(super) link_flags: Vec<Name>,
+    /// For `cc`, both when it compiles and when it links.
+    pub(super) c_flags: Vec<Name>,
 }
 
 impl Invocation {
@@ -152,7 +156,8 @@ impl Invocation {
             "-opaque" => self.opaque = true,
             "-linkall" => self.link_all = true,
             "-bin-annot" => self.saves_index = true,
-            "-cclib" | "-ccopt" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
+            "-cclib" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
+            "-ccopt" => self.c_flags.extend(argument()?.split_whitespace().map(Name::from)),
             "-pp" | "-ppx" => return Err(crate::error("Preprocessors and ppx rewriters are unsupported.")),
             _ if self.flags.apply(flag, rest)? => {}
             _ => {
@@ -175,7 +180,8 @@ impl Invocation {
     }
 
     fn check(&self) -> Result<(), Diagnostic> {
-        let sources = self.inputs.iter().filter(|input| matches!(input.kind, Kind::Interface | Kind::Implementation));
+        let sources =
+            self.inputs.iter().filter(|input| matches!(input.kind, Kind::Interface | Kind::Implementation | Kind::C));
         let problem = match self.mode {
             Mode::Archive | Mode::Pack { .. } if self.output.is_none() => {
                 "-a and -pack need -o, to name what they make."
@@ -211,13 +217,14 @@ fn kind_of(path: &str) -> Result<Kind, Diagnostic> {
     Ok(match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
         "mli" => Kind::Interface,
         "ml" | "mll" => Kind::Implementation,
+        "c" => Kind::C,
         "cmi" => Kind::CompiledInterface,
         "cmx" => Kind::Unit,
         "cmxa" => Kind::Archive,
         "o" | "a" | "so" => Kind::Foreign,
         _ => {
             let unknown = crate::error(format!("Cannot tell what to do with {path}."));
-            return Err(unknown.note("The inputs are .ml, .mli, .mll, .cmi, .cmx, .cmxa, .o, .a and .so files."));
+            return Err(unknown.note("The inputs are .ml, .mli, .mll, .c, .cmi, .cmx, .cmxa, .o, .a and .so files."));
         }
     })
 }

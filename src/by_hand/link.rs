@@ -42,7 +42,7 @@ pub fn archive(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
         }
     }
     check_digests(&archive.members)?;
-    archive.link_flags.extend(&invocation.link_flags);
+    archive.link_flags.extend(invocation.c_flags.iter().chain(&invocation.link_flags));
     let stem = stem(invocation.output.unwrap_or_default().as_str());
     // The code is in the `.cmxa`, but a Makefile may expect this file beside it.
     compiled::write(&format!("{stem}.a"), b"!<arch>\n")?;
@@ -77,7 +77,7 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
         .map(write)
         .collect::<Result<_, _>>()
         .map_err(unwritable)?;
-    flags.extend(&invocation.link_flags);
+    flags.extend(invocation.c_flags.iter().chain(&invocation.link_flags));
     flags.extend(invocation.folders.iter().map(|folder| Name::from(&format!("-L{folder}"))));
     let (flags, output) =
         (flags.iter().map(|flag| flag.as_str().into()).collect(), invocation.output.unwrap_or("a.out".into()));

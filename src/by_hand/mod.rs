@@ -11,6 +11,7 @@ mod link;
 mod pack;
 mod position;
 mod search;
+mod stubs;
 
 use std::path::PathBuf;
 
@@ -110,6 +111,10 @@ impl Command<'_> {
                 Kind::Implementation => {
                     compiled.push(Input { path: compile::implementation(self, input.path)?, kind: Kind::Unit })
                 }
+                Kind::C => compiled.push(Input {
+                    path: stubs::compile(invocation, input.path).map_err(|error| vec![error])?,
+                    kind: Kind::Foreign,
+                }),
                 _ => compiled.push(*input),
             }
         }

@@ -12,7 +12,7 @@ use std::{fs, io};
 
 use pannier_syntax::{Diagnostic, Span};
 
-pub use self::foreign::carried_files;
+pub use self::foreign::{C_FLAGS, carried_files};
 pub use self::objects::{Made, Objects};
 pub use self::program::{program, provide_runtime};
 

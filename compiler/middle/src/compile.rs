@@ -1,11 +1,34 @@
 //! The whole stage: a typed unit in, its summary and closed code out.
 
+use std::sync::Arc;
+
+use pannier_syntax::{Diagnostic, UnitPath};
 use pannier_typing::tree::Implementation;
 
 use crate::ir::Block;
 use crate::pipeline::optimise_observed;
 use crate::summary::Entry;
-use crate::{Compiled, Options, Origin, Summaries, SummaryKey, lower};
+use crate::{Compiled, Options, Origin, Summaries, Summary, SummaryKey, lower};
+
+/// The errors that typing leaves to lowering, for a check that compiles nothing.
+pub fn deferred_errors(typed: &Implementation, origin: &Origin<'_>) -> Vec<Diagnostic> {
+    /// Only a generated pack reads summaries while it is lowered, and none needs a trial.
+    struct Unread;
+    impl Summaries for Unread {
+        fn read(&self, _: UnitPath, _: SummaryKey) -> Option<Arc<Summary>> {
+            None
+        }
+    }
+    let declared = typed.deferred.externals.iter();
+    let mut errors: Vec<_> =
+        declared.filter_map(|(external, span)| lower::check_declaration(external, *span)).collect();
+    if errors.is_empty() && typed.deferred.needs_trial {
+        errors = lower::unit(typed, origin, &Options::default(), &Unread).diagnostics;
+        errors.retain(Diagnostic::is_fatal);
+    }
+    errors.dedup();
+    errors
+}
 
 /// Lowers and optimises a unit. The result must not be used if one of its diagnostics is fatal.
 pub fn compile(typed: &Implementation, origin: &Origin<'_>, options: &Options, summaries: &dyn Summaries) -> Compiled {

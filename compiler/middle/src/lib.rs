@@ -22,7 +22,7 @@ mod template;
 use pannier_syntax::{Diagnostic, UnitPath};
 use serde::{Deserialize, Serialize};
 
-pub use compile::{compile, compile_observed};
+pub use compile::{compile, compile_observed, deferred_errors};
 pub use origin::{EnclosingPack, Origin};
 pub use pack::{PackUse, ProgramUnit, describe_conversion, duplicated_state};
 pub use passes::pass_names;

@@ -249,5 +249,6 @@ pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Im
 fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
     infer::finish(cx);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
-    Implementation { unit, linkage, module, exports: interface.fields().collect(), variables, kinds: cx.types.kinds() }
+    let (exports, deferred) = (interface.fields().collect(), std::mem::take(&mut cx.deferred));
+    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), deferred }
 }

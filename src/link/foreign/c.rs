@@ -8,7 +8,7 @@ use super::{Made, Product, Workshop, short_hash};
 use crate::workspace::Word;
 
 /// Stubs are written for compilers that let integers wrap and pointers alias.
-const FLAGS: &[&str] =
+pub const FLAGS: &[&str] =
     &["-O2", "-g", "-fPIC", "-fwrapv", "-fno-strict-aliasing", "-ffunction-sections", "-fdata-sections"];
 
 pub struct Source<'a> {

@@ -17,6 +17,7 @@ use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::c::FLAGS as C_FLAGS;
 use crate::files::{self, Bytes, Files};
 use crate::workspace::{Target, Word};
 use crate::{BUNDLE_IDENTITY, error};

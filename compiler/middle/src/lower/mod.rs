@@ -22,4 +22,5 @@ mod tail_cons;
 mod unit;
 
 pub(crate) use context::Context;
+pub(crate) use primitive::check_declaration;
 pub(crate) use unit::unit;

@@ -20,6 +20,7 @@ pub fn value(cx: &mut Context, written: &ast::ValueDeclaration) -> Result<Item> 
     let (types, name) = (cx.types, written.name.name);
     let ty = cx.with_attributes(&written.attributes, |cx| scheme(cx, &written.ty))?;
     let primitive = (!written.primitive.is_empty()).then(|| primitive(types, written, ty)).transpose()?.map(Arc::new);
+    cx.deferred.externals.extend(primitive.clone().map(|primitive| (primitive, written.span)));
     let declaration = ValueDeclaration { ty, primitive, about: About::of(written.span, &written.attributes) };
     Ok(Item::new(name, types.paths.ident(name, types.level()), ItemKind::Value(declaration)))
 }

@@ -28,6 +28,7 @@ pub struct Context<'a> {
     pub inference: infer::State,
     pub classes: classes::State,
     pub uses: Uses,
+    pub deferred: crate::tree::Deferred,
     pub index: Indexer,
     /// The settings at the place that is being checked.
     pub warnings: Warnings,
@@ -47,6 +48,7 @@ impl<'a> Context<'a> {
             inference: infer::State::default(),
             classes: classes::State::default(),
             uses: Uses::default(),
+            deferred: crate::tree::Deferred::default(),
             index: Indexer::default(),
             warnings: unit.options.warnings,
             diagnostics: Vec::new(),

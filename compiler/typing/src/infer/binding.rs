@@ -276,7 +276,7 @@ impl<'a> Left<'a> {
     fn finish(self, cx: &mut Context, mut value: Expr) -> Result<Binding> {
         let Self { source, pattern, wanted, universals } = self;
         annotation::require_universal(cx.types, &universals, &value, wanted, "definition")?;
-        function::add_attributes(&mut value, &source.attributes);
+        function::add_attributes(cx, &mut value, &source.attributes);
         let exhaustive = matches!(pattern.kind, PatternKind::Variable(_))
             || cx.with_attributes(&source.attributes, |cx| {
                 if matches!((&source.pattern.kind, &source.constraint), (ast::PatternKind::Any, None)) {

@@ -22,25 +22,25 @@ pub(super) fn check(cx: &mut Context, source: &ast::Function, whole: &ast::Expr,
     match body {
         FunctionBody::Expr(mut body) if parameters.is_empty() => {
             body.ty = ty;
-            add_attributes(&mut body, &whole.attributes);
+            add_attributes(cx, &mut body, &whole.attributes);
             Ok(body)
         }
         body => {
             let function = Function { parameters, body, attributes: FunctionAttributes::default() };
             let mut typed = Expr { kind: ExprKind::Function(Box::new(function)), ty, span };
-            add_attributes(&mut typed, &whole.attributes);
+            add_attributes(cx, &mut typed, &whole.attributes);
             Ok(typed)
         }
     }
 }
 
 /// Gives a function the attributes of its expression or of its binding.
-pub(super) fn add_attributes(value: &mut Expr, attributes: &ast::Attributes) {
+pub(super) fn add_attributes(cx: &mut Context, value: &mut Expr, attributes: &ast::Attributes) {
     let ExprKind::Function(function) = &mut value.kind else { return };
     for attribute in attributes.iter() {
         match attribute.short_name() {
             "inline" => function.attributes.inline = inline_request(attribute),
-            "tail_mod_cons" => function.attributes.tail_mod_cons = true,
+            "tail_mod_cons" => (function.attributes.tail_mod_cons, cx.deferred.needs_trial) = (true, true),
             "zero_alloc" => function.attributes.zero_alloc = true,
             _ => {}
         }

@@ -235,6 +235,7 @@ pub(super) fn modules(
         let span = item.about().span;
         items.add(cx, item, Some(variable), Origin::Written, span)?;
     }
+    cx.deferred.needs_trial = true;
     let all = variables.into_iter().zip(shapes).zip(sealed);
     Ok(tree::Item::RecursiveModules(
         all.map(|((variable, shape), module)| RecursiveModule { variable, shape, span: module.span, module }).collect(),

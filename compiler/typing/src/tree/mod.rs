@@ -28,6 +28,16 @@ pub struct Implementation {
     pub exports: Vec<ItemKey>,
     pub variables: PrimaryMap<VarId, Variable>,
     pub kinds: Kinds,
+    pub deferred: Deferred,
+}
+
+/// What may still be wrong with a well-typed unit, and takes lowering to find.
+#[derive(Debug, Default)]
+pub struct Deferred {
+    /// Each `external` that it declares, whose name may start with `%` and yet mean nothing.
+    pub externals: Vec<(std::sync::Arc<Primitive>, Span)>,
+    /// Whether it has recursive modules, which may have no order, or `[@tail_mod_cons]`, which may be ambiguous.
+    pub needs_trial: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

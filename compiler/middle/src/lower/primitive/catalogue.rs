@@ -117,9 +117,9 @@ fn system(name: &str) -> Entry {
         "int_size" => (Operation::Constant(63), 1),
         "max_wosize" => (Operation::Constant((1 << 54) - 1), 1),
         "sys_argv" => (Operation::Runtime("caml_sys_argv"), 0),
-        "perform" | "reperform" | "resume" | "runstack" => (Operation::Unsupported("effect handlers"), 0),
+        "perform" | "reperform" | "resume" | "runstack" => (Operation::Unsupported("an effect handler"), 0),
         "dls_get" => (Operation::Unsupported("direct access to a domain's storage"), 0),
-        "int_as_pointer" => (Operation::Unsupported("pointers outside the heap"), 0),
+        "int_as_pointer" => (Operation::Unsupported("a pointer outside the heap"), 0),
         "send" | "sendself" | "sendcache" => (Operation::Unsupported("OCaml's layout of method tables"), 0),
         _ => return None,
     })

@@ -4,7 +4,7 @@ mod catalogue;
 mod expand;
 mod location;
 
-use pannier_syntax::Diagnostic;
+use pannier_syntax::{Diagnostic, Span};
 use pannier_typing::tree::{self, Expr, ExprKind, Tag, Type, ValueKind};
 
 use super::expression::{effect, right_to_left};
@@ -63,23 +63,35 @@ fn is_constant_constructor(expr: &Expr) -> bool {
     }
 }
 
+/// The operation of a `%` primitive, or what is wrong with its declaration.
+fn operation(name: &str, given: usize) -> Result<Operation, String> {
+    match catalogue::builtin(&name[1..]) {
+        Some((operation @ Operation::Unsupported(_), _)) => Ok(operation),
+        Some((operation @ Operation::Location(_), _)) if given <= 1 => Ok(operation),
+        Some((operation, arity)) if arity == given => Ok(operation),
+        Some((_, arity)) => {
+            Err(format!("Wrong arity for builtin primitive \"{name}\": it takes {arity}, and its type says {given}."))
+        }
+        None => Err(format!("Unknown builtin primitive \"{name}\".")),
+    }
+}
+
+/// The error for a declaration of a `%` primitive that does not exist, or not with that many arguments.
+pub fn check_declaration(external: &tree::Primitive, span: Span) -> Option<Diagnostic> {
+    let problem =
+        external.name.starts_with('%').then(|| operation(&external.name, external.parameters.len()))?.err()?;
+    Some(Diagnostic::error(span, problem))
+}
+
 fn on_operands(cx: &mut Context<'_>, external: &tree::Primitive, kinds: &[ValueKind], operands: &[Atom]) -> Atom {
     let name = external.name;
-    let problem = match (name.strip_prefix('%').map(catalogue::builtin), operands.len()) {
-        (None, _) => return foreign(cx, external, operands),
-        (Some(Some((Operation::Unsupported(what), _))), _) => {
-            format!("pannier does not support {what}, which {name} needs.")
-        }
-        (Some(Some((operation @ Operation::Location(_), _))), 0 | 1) => {
-            return expand::expand(cx, operation, kinds, operands);
-        }
-        (Some(Some((operation, arity))), given) if arity == given => {
-            return expand::expand(cx, operation, kinds, operands);
-        }
-        (Some(Some((_, arity))), given) => {
-            format!("The primitive {name} takes {arity} arguments, but its type gives it {given}.")
-        }
-        (Some(None), _) => format!("Unknown builtin primitive \"{name}\"."),
+    if !name.starts_with('%') {
+        return foreign(cx, external, operands);
+    }
+    let problem = match operation(&name, operands.len()) {
+        Ok(Operation::Unsupported(what)) => format!("The primitive {name} needs {what}, which is unsupported."),
+        Ok(operation) => return expand::expand(cx, operation, kinds, operands),
+        Err(problem) => problem,
     };
     cx.diagnostics.push(Diagnostic::error(cx.ir.span, problem));
     Atom::UNIT

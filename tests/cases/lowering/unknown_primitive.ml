@@ -1,0 +1,2 @@
+external known : int -> int = "%succint"
+external unknown : int -> int = "%nothing"
