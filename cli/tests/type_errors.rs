@@ -90,3 +90,9 @@ fn long_programs_are_checked() {
     ];
     assert_eq!(messages(&[&program.join("\n")]), "\n");
 }
+
+#[test]
+fn a_type_that_keeps_doubling_is_refused() {
+    let shown = messages(&[&format!("let x = 1\n{}", "let x = (x, x)\n".repeat(60))]);
+    assert!(shown.contains("The type of x has more than 500000 parts"), "{shown}");
+}

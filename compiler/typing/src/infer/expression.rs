@@ -14,6 +14,9 @@ use crate::tree::{Access, Constant, Expr, ExprKind, For, Item, Tag};
 use crate::types::{Kind, PathKind, Predefined, Type, Types};
 use crate::{classes, declare, modules};
 
+/// Each definition can double the size of a type, so a short program could otherwise fill the memory.
+const MAX_TYPE_SIZE: usize = 500_000;
+
 pub(super) fn check(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> Result<Expr> {
     let typed = deep(|| cx.with_attributes(&expression.attributes, |cx| check_form(cx, expression, expected)))?;
     cx.index.term(expression.span, typed.ty);
@@ -141,7 +144,12 @@ pub(super) fn value(cx: &mut Context, name: &ast::LongName, span: Span) -> Resul
     if cx.inference.outside_refinement > 0 && !is_inner {
         scheme = types.duplicate(scheme);
     }
+    let before = types.node_count();
     let ty = types.instance(scheme);
+    if types.node_count() - before > MAX_TYPE_SIZE {
+        let message = format!("The type of {name} has more than {MAX_TYPE_SIZE} parts, which is the limit");
+        return Err(Diagnostic::error(span, message).note("Name its parts with type declarations."));
+    }
     cx.index.term(span, ty);
     let kind = match (found.place, found.declaration.primitive) {
         (Place::Member(member), _) => return classes::member(cx, member, span),

@@ -11,14 +11,15 @@ use crate::tree::{
 };
 use crate::types::Types;
 
-/// Rejects `value` as the definition of one of the variables of `group`, if computing it could read one of them.
+/// Rejects `value` as the definition of one of the variables of the sorted `group`, if computing it could read one.
 pub(super) fn check(types: &Types, group: &[VarId], value: &Expr) -> Result<(), Diagnostic> {
     if matches!(value.kind, ExprKind::Function(_)) {
         return Ok(());
     }
     let mut uses = Uses { types, modes: FxHashMap::default() };
     uses.expression(value, Mode::Returned);
-    let worst = group.iter().map(|&variable| uses.mode_of(variable)).max().unwrap_or(Mode::Unused);
+    let of_group = uses.modes.iter().filter(|(variable, _)| group.binary_search(variable).is_ok());
+    let worst = of_group.map(|(_, &mode)| mode).max().unwrap_or(Mode::Unused);
     let reason = match worst {
         Mode::Unused => return Ok(()),
         Mode::Inspected => "It would read a variable of the group before that variable has a value.",

@@ -125,6 +125,10 @@ impl Graph {
         if types.is_empty() { self.no_arguments.clone() } else { types.into() }
     }
 
+    pub fn node_count(&self) -> usize {
+        self.nodes.borrow().len()
+    }
+
     /// Every node so far.
     pub fn all(&self) -> impl Iterator<Item = Type> + use<> {
         (0..self.nodes.borrow().len() as u32).map(Type)
