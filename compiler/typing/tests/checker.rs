@@ -116,6 +116,11 @@ fn modules() {
 }
 
 #[test]
+fn module_corners() {
+    insta::assert_snapshot!(transcript(include_str!("programs/module_corners.txt"), Warnings::default()));
+}
+
+#[test]
 fn unused() {
     let mut warnings = Warnings::default();
     warnings.set_warnings("+a-4-40-41-42").unwrap();

@@ -1,5 +1,6 @@
 //! The variance and injectivity of type parameters: inferred from a definition, and checked against annotations.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pannier_syntax::ast::{self, TypeParameter};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::types::Member;
 use crate::Result;
 use crate::declaration::{Constructor, Definition, TypeDeclaration};
-use crate::types::{Kind, Type, Types, Variance};
+use crate::types::{Kind, Path, Type, Types, Variance};
 
 /// How each node occurs in some types, each of which stands in a place of a given variance.
 struct Occurrences(FxHashMap<Type, Variance>);
@@ -225,18 +226,24 @@ pub(super) fn settle(types: &Types, members: &mut [Member]) -> Result<()> {
             defined.push((member, parts, concrete));
         }
     }
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (member, parts, concrete) in &mut defined {
-            let mut variance = member.declaration.variance.clone();
-            for part in parts.iter() {
-                let found = part.variance(types, &member.written.parameters, *concrete);
-                variance.iter_mut().zip(found).for_each(|(known, found)| *known = known.union(found));
-            }
-            if variance != member.declaration.variance {
-                set(member, variance);
-                changed = true;
-            }
+    let mut users: FxHashMap<Path, Vec<usize>> = FxHashMap::default();
+    for (index, (member, ..)) in defined.iter().enumerate().filter(|_| defined.len() > 1) {
+        types.walk(&member.declaration.all_types(), |_, kind| {
+            kind.path().into_iter().for_each(|path| users.entry(path).or_default().push(index));
+            true
+        });
+    }
+    let mut pending: BTreeSet<usize> = (0..defined.len()).collect();
+    while let Some(index) = pending.pop_first() {
+        let (member, parts, concrete) = &mut defined[index];
+        let mut variance = member.declaration.variance.clone();
+        for part in parts.iter() {
+            let found = part.variance(types, &member.written.parameters, *concrete);
+            variance.iter_mut().zip(found).for_each(|(known, found)| *known = known.union(found));
+        }
+        if variance != member.declaration.variance {
+            set(member, variance);
+            pending.extend(users.get(&member.path()).into_iter().flatten().chain([&index]));
         }
     }
     for (member, parts, concrete) in &defined {

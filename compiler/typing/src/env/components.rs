@@ -68,6 +68,7 @@ impl Types<'_> {
             .source(module)
             .map(|source| Rc::new(Members { source, components: RefCell::default(), owners: RefCell::default() }));
         self.definitions.members.borrow_mut().insert(module, members.clone());
+        self.note_cached(module);
         members
     }
 

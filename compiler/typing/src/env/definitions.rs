@@ -24,6 +24,8 @@ pub struct Definitions<'a> {
     /// Modules whose identity is not known yet: functor parameters, and recursive modules within their definition.
     unaliasable: RefCell<FxHashSet<Path>>,
     canonical_modules: RefCell<FxHashMap<Path, Path>>,
+    /// For an identifier or a unit, the paths built from it for which something is cached.
+    derived: RefCell<FxHashMap<Path, Vec<Path>>>,
     pub(super) members: RefCell<FxHashMap<Path, Option<Rc<Members>>>>,
     pub(super) variables: RefCell<FxHashMap<Path, VarId>>,
 }
@@ -36,6 +38,7 @@ impl<'a> Definitions<'a> {
             items: RefCell::default(),
             unaliasable: RefCell::default(),
             canonical_modules: RefCell::default(),
+            derived: RefCell::default(),
             members: RefCell::default(),
             variables: RefCell::default(),
         }
@@ -67,14 +70,26 @@ impl Types<'_> {
     /// Declares an identifier, or a member of the recursive pack that is being checked.
     pub fn declare_module(&self, root: Path, module: ModuleDeclaration) {
         let definitions = &self.definitions;
-        let replaced = definitions.items.borrow_mut().insert((Namespace::Module, root), ItemKind::Module(module));
-        if replaced.is_some() && definitions.canonical_modules.borrow().contains_key(&root) {
-            let derived = |path: Path| path != root && self.paths.any_part(path, &mut |part| part == root);
-            definitions.types.borrow_mut().retain(|&path, _| !derived(path));
-            definitions.items.borrow_mut().retain(|&(_, path), _| !derived(path));
-            definitions.members.borrow_mut().retain(|&path, _| path != root && !derived(path));
-            definitions.canonical_modules.borrow_mut().retain(|&path, _| path != root && !derived(path));
+        definitions.items.borrow_mut().insert((Namespace::Module, root), ItemKind::Module(module));
+        for path in definitions.derived.borrow_mut().remove(&root).unwrap_or_default() {
+            definitions.members.borrow_mut().remove(&path);
+            definitions.canonical_modules.borrow_mut().remove(&path);
+            if path != root {
+                definitions.types.borrow_mut().remove(&path);
+                definitions.items.borrow_mut().remove(&(Namespace::Module, path));
+            }
         }
+    }
+
+    /// Notes that something is cached for the path, which holds only until one of its roots is declared again.
+    pub(super) fn note_cached(&self, path: Path) {
+        let mut derived = self.definitions.derived.borrow_mut();
+        self.paths.any_part(path, &mut |part| {
+            if matches!(self.paths.kind(part), PathKind::Local(_) | PathKind::Unit(_)) {
+                derived.entry(part).or_default().push(path);
+            }
+            false
+        });
     }
 
     pub fn set_aliasable(&self, root: Path, aliasable: bool) {
@@ -124,6 +139,7 @@ impl Types<'_> {
             },
         };
         self.declare_type(path, declaration.clone());
+        self.note_cached(path);
         Some(declaration)
     }
 
@@ -172,6 +188,7 @@ impl Types<'_> {
         };
         let module = ModuleDeclaration::new(ty, About::default());
         self.definitions.items.borrow_mut().insert((Namespace::Module, path), ItemKind::Module(module.clone()));
+        self.note_cached(path);
         Some(module)
     }
 
@@ -218,6 +235,7 @@ impl Types<'_> {
             self.alias_target(direct).map_or(direct, |target| self.canonical_module(target))
         });
         known.borrow_mut().insert(path, canonical);
+        self.note_cached(path);
         canonical
     }
 

@@ -65,12 +65,18 @@ impl Target {
         change: impl FnOnce(&mut Vec<Item>, usize) -> Result<Option<Replacement>>,
     ) -> Result<Option<Replacement>> {
         let wanted = modules.first().map_or(self.key, |&name| key(Namespace::Module, name));
-        let position = items.iter().position(|item| item.key() == wanted).ok_or_else(|| {
-            let message =
-                format!("The signature constrained by `with` has no {} {}.", noun(self.key.namespace), self.written());
-            let names = items.iter().filter(|it| it.key().namespace == wanted.namespace).map(|it| it.name.as_str());
-            Diagnostic::error(self.span, message).suggest(&wanted.name, names)
-        })?;
+        let position = items
+            .iter()
+            .position(|item| item.key() == wanted && item.grouping != Grouping::Implied)
+            .ok_or_else(|| {
+                let message = format!(
+                    "The signature constrained by `with` has no {} {}.",
+                    noun(self.key.namespace),
+                    self.written()
+                );
+                let names = items.iter().filter(|it| it.key().namespace == wanted.namespace).map(|it| it.name.as_str());
+                Diagnostic::error(self.span, message).suggest(&wanted.name, names)
+            })?;
         let mut path = items[position].ident.path();
         let replacement = match (modules, &mut items[position].kind) {
             ([_, inner @ ..], ItemKind::Module(module)) => {

@@ -30,16 +30,18 @@ pub struct Module {
     pub(super) source: Source,
     /// Nothing for a name.
     code: Option<ModuleExpr>,
+    /// The path under a constraint, by which the module is still known as a functor's argument.
+    constrained: Option<Path>,
     span: Span,
 }
 
 impl Module {
     pub fn new(kind: ModuleExprKind, ty: ModuleType, span: Span) -> Self {
-        Self { source: Source::Type(ty), code: Some(ModuleExpr { kind, span }), span }
+        Self { source: Source::Type(ty), code: Some(ModuleExpr { kind, span }), constrained: None, span }
     }
 
     pub(super) fn named(path: Path, span: Span) -> Self {
-        Self { source: Source::Path(path), code: None, span }
+        Self { source: Source::Path(path), code: None, constrained: None, span }
     }
 
     /// Its path, if it is a name rather than an application.
@@ -59,7 +61,7 @@ impl Module {
     }
 
     pub(super) fn with_type(self, types: &Types, ty: ModuleType) -> Self {
-        Self { source: Source::Type(ty), span: self.span, code: Some(self.into_code(types)) }
+        Self { source: Source::Type(ty), constrained: None, span: self.span, code: Some(self.into_code(types)) }
     }
 
     pub fn into_code(self, types: &Types) -> ModuleExpr {
@@ -107,7 +109,11 @@ pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: 
         Written::Apply(functor, argument) => application(cx, functor, argument.as_deref(), setting, span),
         Written::Constraint(inner, wanted) => {
             let (inner, wanted) = (module_expr(cx, inner, setting)?, watched_module_type(cx, wanted)?);
-            Ok(Module::new(inner.seal(cx, &wanted, "Signature mismatch:")?.kind, wanted, span))
+            let constrained = inner.path().or(inner.constrained);
+            Ok(Module {
+                constrained,
+                ..Module::new(inner.seal(cx, &wanted, "Signature mismatch:")?.kind, wanted, span)
+            })
         }
         Written::Unpack(expression) => {
             let (kind, ty) = package::unpack(cx, expression, span)?;
@@ -195,7 +201,7 @@ fn application(
             return Err(Diagnostic::error(span, "This functor is not generative: it expects a module, not ()."));
         }
         (Some(parameter), Some(argument)) => {
-            let given = argument.source.clone();
+            let given = argument.constrained.map_or_else(|| argument.source.clone(), Source::Path);
             let code = argument
                 .coerce(cx, &parameter.module.ty)
                 .map_err(|it| wrong_argument(types, it, &name, parameter, span))?;
@@ -203,7 +209,7 @@ fn application(
         }
     };
     let kind = ModuleExprKind::Apply(Box::new(module.into_code(types)), argument);
-    Ok(Module { source, code: Some(ModuleExpr { kind, span }), span })
+    Ok(Module { source, code: Some(ModuleExpr { kind, span }), constrained: None, span })
 }
 
 fn wrong_argument(types: &Types, misfit: Misfit, functor: &str, parameter: &Parameter, span: Span) -> Diagnostic {

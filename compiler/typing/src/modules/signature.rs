@@ -7,7 +7,7 @@ use super::alias::{alias, folder_copy, is_aliasable};
 use super::expression::{Setting, module_expr, parameter};
 use super::items::{Items, Origin};
 use super::open::{open_named, own_items};
-use super::strengthen::type_of_path;
+use super::strengthen::{type_of_path, without_aliases};
 use super::{constraint, recursive};
 use crate::declaration::About;
 use crate::env::{Context, Subject};
@@ -40,7 +40,10 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
             }
             Ok(ModuleType::signature(items))
         }
-        ModuleTypeKind::TypeOf(module) => type_of(cx, module),
+        ModuleTypeKind::TypeOf(module) => {
+            let expands = module.attributes.has("remove_aliases") || written.attributes.has("remove_aliases");
+            type_of(cx, module).map(|ty| if expands { without_aliases(cx.types, &ty) } else { ty })
+        }
         ModuleTypeKind::Alias(path) => Ok(ModuleType::Alias(cx.module(path)?)),
         ModuleTypeKind::Extension(extension) => Err(declare::unsupported_extension(extension)),
     };

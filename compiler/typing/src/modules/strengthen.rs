@@ -77,3 +77,21 @@ pub(super) fn equate(types: &Types, declaration: &mut Arc<TypeDeclaration>, path
         declaration.private &= !is_abstract;
     }
 }
+
+/// The module type with each alias in it replaced by the type of its target.
+pub(super) fn without_aliases(types: &Types, ty: &ModuleType) -> ModuleType {
+    let signature = match ty {
+        ModuleType::Alias(target) => return without_aliases(types, &type_of_path(types, *target, false)),
+        ModuleType::Signature(signature) => signature,
+        ModuleType::Named(_) | ModuleType::Functor(_) => return ty.clone(),
+    };
+    let mut items = Substitution::default().items(types, &signature.items);
+    for item in &mut items {
+        if let ItemKind::Module(module) = &mut item.kind {
+            module.ty = deep(|| without_aliases(types, &module.ty));
+            module.present = true;
+            types.declare_item(item);
+        }
+    }
+    ModuleType::signature(items)
+}

@@ -37,7 +37,9 @@ pub fn check_generalised(types: &Types, item: &Item) -> Result<()> {
 pub fn name_weak_variables(types: &Types, items: &mut Vec<Item>) {
     let mut roots: Vec<Type> = Vec::new();
     ModuleType::signature(items.clone()).any_item(&mut |item| {
-        roots.extend(item.has_weak_variable(types).then(|| item.kind.types()).unwrap_or_default());
+        if item.has_weak_variable(types) {
+            roots.extend(item.kind.types());
+        }
         false
     });
     let mut rests = Vec::new();

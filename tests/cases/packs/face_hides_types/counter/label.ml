@@ -1,0 +1,1 @@
+type t = Named of string | Nameless

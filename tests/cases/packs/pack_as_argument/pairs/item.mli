@@ -1,0 +1,2 @@
+type t
+val compare : t -> t -> int

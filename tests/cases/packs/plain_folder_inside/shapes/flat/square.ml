@@ -1,0 +1,2 @@
+type t = Square of Types.side
+let area (Types.Side n) = Number.mul n n

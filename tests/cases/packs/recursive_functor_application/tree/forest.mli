@@ -1,0 +1,1 @@
+include Set.S with type elt = Node.t

@@ -1,0 +1,1 @@
+type t = B.t list

@@ -1,0 +1,2 @@
+module type S = sig type t end
+val packed : (module S)

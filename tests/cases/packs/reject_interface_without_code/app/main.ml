@@ -1,0 +1,1 @@
+let () = print_int Lib.Config.port

@@ -1,0 +1,1 @@
+module L = Lib (Int)

@@ -1,0 +1,2 @@
+module A : sig val x : P.t list end
+module B : sig end

@@ -1,0 +1,1 @@
+module S = Store (Int)

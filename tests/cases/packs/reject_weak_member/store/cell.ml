@@ -1,0 +1,1 @@
+let cell = ref None
