@@ -85,8 +85,11 @@ const RELEASE: &[Step] = &[
     Tidy,
     Run(WORKERS),
     Tidy,
-    // Inlined wrappers bring new boxes to join points.
+    // Inlined wrappers bring new boxes to arrays and loops, and a loop without boxes may free its function of them.
+    Run(ARRAYS),
     Run(UNBOX),
+    Tidy,
+    Run(WORKERS),
     Tidy,
     // These two go last: a removed check or a copied box would hide facts from the others.
     Run(BOUNDS),
