@@ -12,7 +12,7 @@ use super::{Component, Context, Place, Usage, predefined};
 use crate::declaration::{About, ClassDeclaration, Constructor, Definition, Label, TypeDeclaration, ValueDeclaration};
 use crate::signature::{ItemKind, ModuleType, is_hidden, key, noun};
 use crate::tree::Access;
-use crate::types::{Path, PathKind, Predefined};
+use crate::types::{Path, PathKind, Predefined, Type};
 use crate::{Result, modules};
 
 #[derive(Clone, Debug)]
@@ -65,20 +65,32 @@ enum Found {
 }
 
 impl Context<'_> {
-    fn has(&self, source: &Source, key: ItemKey) -> bool {
-        match source {
-            Source::Bound(_) => true,
-            Source::Open(layer) => !self.types.owners(layer.module, key).is_empty(),
-        }
-    }
-
-    fn use_open(&mut self, open: Option<u32>, key: ItemKey) {
+    /// `hides` says whether the binding that the open gives hides a different one.
+    fn use_open(&mut self, open: Option<u32>, key: ItemKey, hides: impl FnOnce(&mut Self) -> bool) {
         let Some(open) = open else { return };
         self.uses.mark_open(open);
-        if self.uses.minds_shadowing(open, key) && self.scope.sources(key).filter(|it| self.has(it, key)).count() > 1 {
+        if self.uses.minds_shadowing(open, key) && hides(self) {
             let warning = self.uses.shadowing(open, key);
             self.diagnostics.extend(warning);
         }
+    }
+
+    fn is_bound_twice(&self, key: ItemKey) -> bool {
+        let binds = |source: &Source| match source {
+            Source::Bound(_) => true,
+            Source::Open(layer) => self.types.component(layer.module, key).is_some(),
+        };
+        self.scope.sources(key).filter(binds).count() > 1
+    }
+
+    /// Whether the two innermost constructors or fields of a name belong to different types.
+    fn has_two_owners(&mut self, key: ItemKey) -> bool {
+        let name = LongName { prefix: None, name: key.name, span: Span::default() };
+        let owners: Vec<Type> = match key.namespace {
+            Namespace::Label => self.labels(&name).iter().flatten().map(|it| it.item.record).collect(),
+            _ => self.constructors(&name).iter().flatten().map(|it| it.item.result).collect(),
+        };
+        matches!(owners[..], [a, b, ..] if self.types.head(a).path() != self.types.head(b).path())
     }
 
     fn find_simple(&mut self, key: ItemKey) -> Option<Found> {
@@ -88,7 +100,7 @@ impl Context<'_> {
                 Some((Found::In(module, self.types.component(module, key)?), watch))
             }
         })?;
-        self.use_open(open, key);
+        self.use_open(open, key, |cx| cx.is_bound_twice(key));
         Some(found)
     }
 

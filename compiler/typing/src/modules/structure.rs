@@ -1,13 +1,13 @@
 //! Structures, and the definitions that an expression can make locally.
 
-use pannier_syntax::ast::{self, Attributes, ModuleName, StructureItem, StructureItemKind as Written};
+use pannier_syntax::ast::{self, Attributes, ModuleName, Representation, StructureItem, StructureItemKind as Written};
 use pannier_syntax::{Diagnostic, Name, Span};
 
 use super::alias::{alias, is_aliasable};
 use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};
 use super::{open, recursive, signature, strengthen};
-use crate::declaration::{About, Definition, TypeDeclaration};
+use crate::declaration::About;
 use crate::declare::{self, DeclaredExtension, TypeVariables};
 use crate::env::{Context, Subject};
 use crate::signature::{Item, ItemKind, ModuleDeclaration};
@@ -73,7 +73,7 @@ impl Builder {
             }
             Written::Exception(exception) => {
                 let declared = declare::exception(cx, exception)?;
-                self.extension(cx, declared)?
+                cx.with_attributes(&exception.attributes, |cx| self.extension(cx, declared))?
             }
             Written::Module(it) => {
                 return cx
@@ -145,7 +145,7 @@ impl Builder {
                 && let Some(written) = written.next_if(|it| it.name.name == item.name)
             {
                 cx.watch_under(&written.attributes, Subject::Type, item.name, written.span);
-                cx.with_attributes(&written.attributes, |cx| watch_parts(cx, declaration));
+                cx.with_attributes(&written.attributes, |cx| watch_parts(cx, written));
                 // Inside a recursive module, its new types are the ones that its signature declares.
                 if let Some(outside) = self.setting.anchor.map(|anchor| types.paths.dot(anchor, item.name))
                     && let Some(declared) = types.declaration(outside)
@@ -203,17 +203,18 @@ impl Builder {
     }
 }
 
-fn watch_parts(cx: &mut Context, declaration: &TypeDeclaration) {
-    let private = declaration.private;
-    match &declaration.definition {
+fn watch_parts(cx: &mut Context, written: &ast::TypeDeclaration) {
+    let private = written.private;
+    match &written.representation {
         // A definition that repeats another's has no choice of parts.
-        _ if declaration.manifest.is_some() => {}
-        Definition::Variant(all) => {
-            all.iter().for_each(|it| cx.watch(Subject::Constructor { private }, it.name, it.about.span))
+        _ if written.manifest.is_some() => {}
+        Representation::Variant(all) => {
+            all.iter()
+                .for_each(|it| cx.watch_under(&it.attributes, Subject::Constructor { private }, it.name.name, it.span));
         }
-        Definition::Record(all) => {
-            all.iter().for_each(|it| cx.watch(Subject::Field { mutable: it.mutable, private }, it.name, it.about.span));
-        }
-        _ => {}
+        Representation::Record(all) => all.iter().for_each(|it| {
+            cx.watch_under(&it.attributes, Subject::Field { mutable: it.mutable, private }, it.name.name, it.span);
+        }),
+        Representation::Abstract | Representation::Extensible => {}
     }
 }
