@@ -46,6 +46,9 @@ pub fn compile_observed(
     let lowered = lower::unit(typed, origin, options, summaries);
     let mut compiled = optimise_observed(typed.unit, lowered.initialiser, options, summaries, observe);
     compiled.diagnostics.splice(..0, lowered.diagnostics);
+    compiled.uses.extend(typed.external_homes.iter().filter(|&&unit| unit != typed.unit));
+    compiled.uses.sort_unstable();
+    compiled.uses.dedup();
     compiled.pack_use = lowered.pack_use;
     if let Some(conversion) = lowered.conversion {
         compiled.summary.push(SummaryKey::Conversion, Entry::Conversion(conversion));

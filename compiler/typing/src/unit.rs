@@ -249,6 +249,7 @@ pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Im
 fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
     infer::finish(cx);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
+    let external_homes = cx.types.definitions.external_homes.take();
     let (exports, deferred) = (interface.fields().collect(), std::mem::take(&mut cx.deferred));
-    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), deferred }
+    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), external_homes, deferred }
 }

@@ -4,7 +4,7 @@ use pannier_syntax::{ItemKey, Namespace, UnitPath, deep};
 
 use crate::Role;
 use crate::signature::key;
-use crate::tree::{Access, Linkage, VarId};
+use crate::tree::{Access, Linkage, Primitive, VarId};
 use crate::types::{Ident, Path, PathKind, Types};
 
 pub enum Location {
@@ -51,6 +51,24 @@ impl Types<'_> {
                 Some(if form.single { Location::Block(location.item(only, 0)) } else { location })
             }
             _ => None,
+        }
+    }
+
+    /// Notes that the code names this `external` of `module`. A C function may rely on its unit being initialised.
+    pub fn name_external(&self, module: Path, external: &Primitive) {
+        fn home(access: &Access) -> Option<UnitPath> {
+            match access {
+                Access::Item(unit, _) => Some(*unit),
+                Access::Field(parent, _) => home(parent),
+                _ => None,
+            }
+        }
+        if !external.name.starts_with('%') {
+            let unit = self.location(module).and_then(|location| match location {
+                Location::Unit(unit) => Some(unit),
+                Location::Block(access) => home(&access),
+            });
+            self.definitions.external_homes.borrow_mut().extend(unit);
         }
     }
 

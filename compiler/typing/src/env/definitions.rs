@@ -28,12 +28,15 @@ pub struct Definitions<'a> {
     derived: RefCell<FxHashMap<Path, Vec<Path>>>,
     pub(super) members: RefCell<FxHashMap<Path, Option<Rc<Members>>>>,
     pub(super) variables: RefCell<FxHashMap<Path, VarId>>,
+    /// The static units of which a C `external` has been named.
+    pub external_homes: RefCell<Vec<pannier_syntax::UnitPath>>,
 }
 
 impl<'a> Definitions<'a> {
     pub fn new(imports: &'a dyn Imports) -> Self {
         Self {
             imports,
+            external_homes: RefCell::default(),
             types: RefCell::default(),
             items: RefCell::default(),
             unaliasable: RefCell::default(),

@@ -136,6 +136,7 @@ impl Context<'_> {
             Some(Found::Bound(Binding::Value(value))) => value,
             Some(Found::In(module, ref component)) if let ItemKind::Value(declaration) = &component.kind => {
                 let item = key(Namespace::Value, name.name);
+                declaration.primitive.iter().for_each(|external| self.types.name_external(module, external));
                 FoundValue::new(
                     declaration,
                     component.slot.and_then(|slot| Some(self.types.location(module)?.item(item, slot))),

@@ -117,9 +117,13 @@ impl<'t> Inclusion<'t> {
         let mut keys = Vec::new();
         let mut components = self.components(&Source::Path(self.types.paths.unit(unit)), wanted)?;
         for (component, item) in components.iter_mut().zip(wanted.fields()) {
-            if let Component::Field(slot, _) = component {
-                *slot = keys.len() as u32;
-                keys.push(item.key());
+            match component {
+                Component::Field(slot, _) => {
+                    *slot = keys.len() as u32;
+                    keys.push(item.key());
+                }
+                Component::Primitive(external, _) => self.types.name_external(self.types.paths.unit(unit), external),
+                Component::Alias(_) => {}
             }
         }
         let kind = ModuleExprKind::Unit(unit, keys);

@@ -28,6 +28,8 @@ pub struct Implementation {
     pub exports: Vec<ItemKey>,
     pub variables: PrimaryMap<VarId, Variable>,
     pub kinds: Kinds,
+    /// The static units whose C `external`s it names, with repetitions. They are initialised before it.
+    pub external_homes: Vec<UnitPath>,
     pub deferred: Deferred,
 }
 

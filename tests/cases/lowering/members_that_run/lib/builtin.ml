@@ -1,0 +1,3 @@
+let () = print_endline "builtin"
+
+external same : int -> int = "%identity"

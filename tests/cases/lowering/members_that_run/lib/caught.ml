@@ -1,0 +1,3 @@
+let () = print_endline "caught"
+
+exception E

@@ -1,0 +1,3 @@
+let () = print_endline "dead"
+
+let n = 1

@@ -1,0 +1,4 @@
+let () = print_endline "types"
+
+type t = A
+let n = 1
