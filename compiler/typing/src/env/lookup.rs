@@ -264,7 +264,7 @@ impl Context<'_> {
     }
 
     fn chosen(&mut self, open: Option<u32>, key: ItemKey, owner: Path, about: &About, span: Span, usage: Usage) {
-        self.use_open(open, key);
+        self.use_open(open, key, |cx| cx.has_two_owners(key));
         self.index.name(span, key.name, about.span);
         self.used(about, usage, span, &key.name);
         if about.span.file == span.file
