@@ -143,6 +143,11 @@ let dot (a : int array) (b : int array) =
   !sum";
     bounds_stay_one_past_the_end: Release, "let f (a : int array) = for i = 0 to length a do effect_of (get a i) done";
     arrays_of_integers_are_read_directly: Release, "open struct let first a = get a 0 end\nlet f a = first a + 1";
+    hoist_tests_once_whether_an_array_is_flat: Release, "
+open struct
+  let sum add zero a = let total = ref zero in for i = 0 to length a - 1 do total := add !total (get a i) done; !total
+end
+let positive a = 0. < sum ( +. ) 0. a";
     sink_boxes_only_on_the_path_that_needs_it: Dev, "let f x = let y = x +. 1. in if y < 0. then effect_of y";
 }
 

@@ -14,7 +14,7 @@ use crate::ir::{
 };
 use crate::program::Program;
 
-const FLOAT_ARRAY_TAG: i64 = 254;
+pub(super) const FLOAT_ARRAY_TAG: i64 = 254;
 
 pub(super) fn run(program: &mut Program) -> bool {
     let mut builder = Builder::default();
@@ -26,7 +26,10 @@ pub(super) fn run(program: &mut Program) -> bool {
     });
     program.body.each_block_mut(&mut |block| {
         let is_generic = |statement: &Statement| {
-            matches!(statement.op, Op::Primitive(Primitive::ArrayGet(ArrayKind::Generic) | Primitive::ArraySet(ArrayKind::Generic), _))
+            matches!(
+                statement.op,
+                Op::Primitive(Primitive::ArrayGet(ArrayKind::Generic) | Primitive::ArraySet(ArrayKind::Generic), _)
+            )
         };
         if block.statements.iter().any(is_generic) {
             changed |= rewrite(block, &boxes, &mut builder);
@@ -49,7 +52,9 @@ fn rewrite(block: &mut Block, boxes: &FxHashSet<Atom>, builder: &mut Builder) ->
         };
         let demand = results.first().and_then(|&result| demands.get(&Atom::Var(result))).copied();
         match (*primitive, demand) {
-            (Primitive::ArrayGet(ArrayKind::Generic), Some(Repr::Int)) => *primitive = Primitive::ArrayGet(ArrayKind::Value),
+            (Primitive::ArrayGet(ArrayKind::Generic), Some(Repr::Int)) => {
+                *primitive = Primitive::ArrayGet(ArrayKind::Value)
+            }
             (Primitive::ArrayGet(ArrayKind::Generic), Some(_)) => {
                 reversed.extend(get_float(results[0], operands, *span, builder).into_iter().rev());
                 changed = true;

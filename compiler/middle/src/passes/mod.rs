@@ -5,6 +5,7 @@ mod bases;
 mod bounds;
 mod cells;
 mod curtain;
+mod hoist;
 mod lift;
 mod loops;
 mod prune;
@@ -37,6 +38,7 @@ const ARRAYS: Pass = Pass { name: "arrays", run: arrays::run };
 const LIFT: Pass = Pass { name: "lift", run: lift::run };
 const BASES: Pass = Pass { name: "bases", run: bases::run };
 const WORKERS: Pass = Pass { name: "workers", run: workers::run };
+const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
 const BOUNDS: Pass = Pass { name: "bounds", run: bounds::run };
 
 #[derive(Clone, Copy)]
@@ -90,6 +92,8 @@ const RELEASE: &[Step] = &[
     Run(UNBOX),
     Tidy,
     Run(WORKERS),
+    Tidy,
+    Run(HOIST),
     Tidy,
     // These two go last: a removed check or a copied box would hide facts from the others.
     Run(BOUNDS),
