@@ -25,12 +25,14 @@ exception Bad of string
 
 (* Help *)
 
+exception Help_wanted
+
 let is_help key = key = "-help" || key = "--help"
 
 let with_help options =
   let missing key =
     if List.exists (fun (k, _, _) -> k = key) options then []
-    else [ (key, Unit ignore, " Display this list of options") ]
+    else [ (key, Unit (fun () -> raise Help_wanted), " Display this list of options") ]
   in
   options @ missing "-help" @ missing "--help"
 
@@ -82,7 +84,6 @@ let align ?(limit = max_int) options =
 (* Parsing *)
 
 exception Rejected of string
-exception Help_wanted
 
 let reject format = Printf.ksprintf (fun complaint -> raise (Rejected complaint)) format
 

@@ -90,7 +90,8 @@ pub fn load(files: &Files, toolchain: &dyn Toolchain, subject: &Subject) -> Resu
         Subject::Tests(names) => !names.is_empty(),
         _ => true,
     };
-    let mut skipped: Vec<Diagnostic> = reader.unread.iter().filter(|_| !is_named).map(|why| skip("Some stanzas are", why)).collect();
+    let mut skipped: Vec<Diagnostic> =
+        reader.unread.iter().filter(|_| !is_named).map(|why| skip("Some stanzas are", why)).collect();
     let mut plans = vec![Closure::new()];
     for (id, name) in reader.roots(subject)? {
         let mut closure = match reader.closure(id) {
@@ -111,7 +112,12 @@ pub fn load(files: &Files, toolchain: &dyn Toolchain, subject: &Subject) -> Resu
 }
 
 /// Those of the `wanted` libraries that the dune workspace at `root` has, with all that they need.
-pub fn libraries(files: &Files, toolchain: &dyn Toolchain, root: Name, wanted: &[Word]) -> Result<Vec<Target>, Diagnostic> {
+pub fn libraries(
+    files: &Files,
+    toolchain: &dyn Toolchain,
+    root: Name,
+    wanted: &[Word],
+) -> Result<Vec<Target>, Diagnostic> {
     let (reader, mut targets) = (Reader::new(files, toolchain, root, true)?, Vec::new());
     for &word in wanted {
         let Some(id) = reader.library(&reader.folders[&root], word.text) else { continue };
@@ -142,7 +148,12 @@ fn join(plans: &mut Vec<Closure>, closure: Closure) {
 }
 
 impl<'a> Reader<'a> {
-    fn new(files: &'a Files, toolchain: &'a dyn Toolchain, root: Name, is_dependency: bool) -> Result<Self, Diagnostic> {
+    fn new(
+        files: &'a Files,
+        toolchain: &'a dyn Toolchain,
+        root: Name,
+        is_dependency: bool,
+    ) -> Result<Self, Diagnostic> {
         let profile = if toolchain.profile() == Profile::Dev { "dev" } else { "release" };
         let mut walker = Walker { files, profile, folders: BTreeMap::new(), skipped: Vec::new(), above: Vec::new() };
         walker.walk(Folder { path: root, ..Folder::default() }, Vec::new())?;
@@ -150,11 +161,26 @@ impl<'a> Reader<'a> {
         let definitions = folders.values().map(definitions::definitions_in).collect::<Result<Vec<_>, _>>()?;
         let definitions = definitions.into_iter().flatten().collect();
         let (products, made, making, needed, targets) = Default::default();
-        Ok(Self { files, toolchain, root, profile, is_dependency, folders, definitions, unread, products, made, making, needed, targets })
+        Ok(Self {
+            files,
+            toolchain,
+            root,
+            profile,
+            is_dependency,
+            folders,
+            definitions,
+            unread,
+            products,
+            made,
+            making,
+            needed,
+            targets,
+        })
     }
 
     fn workspace(&self, closure: Closure) -> Result<Workspace, Diagnostic> {
-        let mut workspace = Workspace { targets: closure.into_iter().map(|entry| entry.1).collect(), ..Workspace::default() };
+        let mut workspace =
+            Workspace { targets: closure.into_iter().map(|entry| entry.1).collect(), ..Workspace::default() };
         bundled::add_to(&mut workspace, self.files)?;
         Ok(workspace)
     }
@@ -162,7 +188,7 @@ impl<'a> Reader<'a> {
     /// The program that a rule runs.
     fn executable(&self, program: Id) -> Result<Bytes> {
         let mut closure = self.closure(program)?;
-        closure[0].1.name.text = self.output_name(program);
+        closure[0].1.origin = Origin::Own;
         Ok(self.toolchain.executable(&self.workspace(closure)?)?)
     }
 
@@ -175,7 +201,8 @@ impl<'a> Reader<'a> {
     /// A program's own name, after its folder if another program has that name too.
     fn output_name(&self, id: Id) -> Name {
         let Definition { name, folder, .. } = &self[id];
-        let namesakes = self.find(|other| other.is_program() && other.name.text == name.text && !self.folders[&other.folder].vendored);
+        let namesakes = self
+            .find(|other| other.is_program() && other.name.text == name.text && !self.folders[&other.folder].vendored);
         let is_alone = !self[id].is_program() || folder.is_empty() || namesakes.eq([id]);
         if is_alone { name.text } else { Name::from(&format!("{}-{}", folder.replace('/', "-"), name.text)) }
     }
@@ -198,7 +225,9 @@ impl<'a> Reader<'a> {
         };
         own.extend(self.find(|it| self.folders[&it.folder].vendored).map(|id| (id, self.output_name(id))));
         own.retain(|it| accepts(&self[it.0]));
-        let is_meant = |&&(id, output): &&(Id, Name)| output == name || self[id].is_program() && self[id].public_name == Some(name);
+        let is_meant = |&&(id, output): &&(Id, Name)| {
+            output == name || self[id].is_program() && self[id].public_name == Some(name)
+        };
         let found: Vec<(Id, Name)> = own.iter().filter(is_meant).map(|it| (it.0, name)).collect();
         if found.is_empty() {
             let names: Vec<&str> = own.iter().map(|it| it.1.as_str()).collect();
@@ -219,7 +248,9 @@ impl<'a> Reader<'a> {
         match names.len() {
             1 => Ok(own),
             0 => Err(error("This workspace has no executable.")),
-            _ => Err(error("This workspace has several executables.").note(format!("Name one of {}.", names.join(", ")))),
+            _ => {
+                Err(error("This workspace has several executables.").note(format!("Name one of {}.", names.join(", "))))
+            }
         }
     }
 }
