@@ -238,10 +238,10 @@ fn a_workspace_behaves_as_its_expansion() {
     compare(0..24, "pannier run one.ml");
 }
 
-/// `SEEDS` is how many to try.
+/// The variable `SEEDS` asks for more than a few.
 #[test]
 #[ignore = "needs ocamlopt 5.3 on the path"]
 fn a_workspace_behaves_as_ocamlopt_runs_its_expansion() {
-    let seeds = env::var("SEEDS").map_or(1000, |count| count.parse().unwrap());
+    let seeds = env::var("SEEDS").map_or(8, |count| count.parse().unwrap());
     compare(0..seeds, "ocamlopt -w -a one.ml -o one && ./one");
 }

@@ -23,7 +23,7 @@ type Part = (Name, UnitFile);
 pub fn locate(command: &Command<'_>, path: Name) -> Name {
     let elsewhere = command.invocation.folders.iter().map(|folder| Path::new(&**folder).join(&*path));
     let found = std::iter::once(PathBuf::from(&*path)).chain(elsewhere).find(|candidate| candidate.is_file());
-    found.map_or(path, |found| Name::from(&*found.to_string_lossy()))
+    found.map_or(path, |found| Name::from(&found.to_string_lossy()))
 }
 
 pub fn archive(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic> {

@@ -56,3 +56,7 @@ let () =
         module rec A : sig val f : int -> int end = struct let f = A.f let _ = A.f 1 end
       end in
       ())
+
+open struct exception Opened end
+
+let () = print_endline (Printexc.to_string Opened)

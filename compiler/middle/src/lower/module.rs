@@ -153,8 +153,8 @@ pub fn item<'t>(cx: &mut Context<'t>, item: &'t Item, path: Path<'_>) {
             cx.define(*variable, value);
         }
         Item::RecursiveModules(modules) => recursive_module::group(cx, modules, path),
-        Item::Include(module, variables) => {
-            let included = evaluate(cx, module, None);
+        Item::Include(module, variables) | Item::Open(module, variables) => {
+            let included = evaluate(cx, module, path.filter(|_| matches!(item, Item::Open(..))));
             for (index, &variable) in variables.iter().enumerate() {
                 let field = included.field(cx, index);
                 cx.define(variable, field);

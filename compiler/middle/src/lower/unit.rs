@@ -85,7 +85,7 @@ fn section<'t, R>(
 
 fn item_name(cx: &Context<'_>, item: &Item) -> Name {
     let variable = match item {
-        Item::Evaluate(_) | Item::Include(..) => None,
+        Item::Evaluate(_) | Item::Include(..) | Item::Open(..) => None,
         Item::Values(bindings) => bindings.bindings.iter().find_map(|binding| cases::name_of(&binding.pattern)),
         Item::Extension(variable) | Item::Rebind(variable, _) => Some(*variable),
         Item::Module(variable, _) => *variable,

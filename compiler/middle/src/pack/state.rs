@@ -106,7 +106,7 @@ fn state_of_module(module: &ModuleExpr) -> Option<Span> {
         Item::Values(group) => {
             group.bindings.iter().find(|binding| is_state(&binding.value)).map(|binding| binding.span)
         }
-        Item::Module(_, inner) | Item::Include(inner, _) => state_of_module(inner),
+        Item::Module(_, inner) | Item::Include(inner, _) | Item::Open(inner, _) => state_of_module(inner),
         _ => None,
     };
     deep(|| match &module.kind {

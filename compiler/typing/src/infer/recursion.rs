@@ -275,7 +275,7 @@ impl Uses<'_, '_> {
                 self.module(module, variable.map_or(stored, |variable| stored.max(self.mode_of(variable))));
             }
             Item::RecursiveModules(modules) => modules.iter().for_each(|it| self.module(&it.module, inspected)),
-            Item::Include(module, variables) => {
+            Item::Include(module, variables) | Item::Open(module, variables) => {
                 self.module(module, variables.iter().fold(mode, |mode, &variable| mode.max(self.mode_of(variable))));
             }
             Item::Classes(classes) => classes.iter().for_each(|it| self.class(&it.class, inspected)),

@@ -72,7 +72,7 @@ fn is_value_item(cx: &Context, item: &Item) -> bool {
     match item {
         Item::Evaluate(_) | Item::Rebind(..) => true,
         Item::Values(bindings) => binds_values(cx, bindings),
-        Item::Module(_, module) | Item::Include(module, _) => is_value_module(cx, module),
+        Item::Module(_, module) | Item::Include(module, _) | Item::Open(module, _) => is_value_module(cx, module),
         Item::RecursiveModules(modules) => modules.iter().all(|it| is_value_module(cx, &it.module)),
         Item::Extension(_) | Item::Classes(_) => false,
     }

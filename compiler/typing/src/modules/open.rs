@@ -53,7 +53,8 @@ pub(super) fn include(
         variables.extend(variable);
         items.add(cx, item, variable, origin, span)?;
     }
-    Ok(tree::Item::Include(module.into_code(cx.types), variables))
+    let item = if matches!(origin, Origin::Local) { tree::Item::Open } else { tree::Item::Include };
+    Ok(item(module.into_code(cx.types), variables))
 }
 
 /// A copy of a signature's items, with identifiers that are defined here.

@@ -40,8 +40,10 @@ pub enum Item {
     Rebind(VarId, Access),
     Module(Option<VarId>, ModuleExpr),
     RecursiveModules(Vec<RecursiveModule>),
-    /// `include`, or `open` of a module that is not a path: a variable for each field of the block.
+    /// With a variable for each field of the block.
     Include(ModuleExpr, Vec<VarId>),
+    /// Likewise, for a module that is not a path. Its exceptions are named as the enclosing module's.
+    Open(ModuleExpr, Vec<VarId>),
     /// A recursive group.
     Classes(Vec<ClassBinding>),
 }
