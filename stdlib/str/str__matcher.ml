@@ -99,7 +99,7 @@ let attempt matcher ~partial text registers start =
         if stop < 0 then back trail else repeat registers.(2 * number) at
     | Check (holds, next) ->
         if holds text at then run next at trail
-        else if partial && at = length && holds == at_word_boundary then at
+        else if partial && length = 0 && holds == at_word_boundary then at
         else back trail
   and back = function
     | Give_up -> -1

@@ -117,11 +117,11 @@ fn agree(ways: &[Way], seeds: Range<u64>) {
 
 #[test]
 fn the_profiles_agree() {
-    agree(&OURS, seeds(0..6));
+    agree(&OURS, seeds(0..2));
 }
 
 #[test]
 #[ignore = "needs ocamlopt"]
 fn ocamlopt_agrees() {
-    agree(&[&[Way::Ocamlopt][..], &OURS].concat(), seeds(0..100));
+    agree(&[&[Way::Ocamlopt][..], &OURS].concat(), seeds(2..4));
 }

@@ -57,7 +57,7 @@ extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_array_create_float(length: Value) -> Value {
-    alloc::float_array(checked_length(length, "Array.create_float"))
+    alloc::float_array(checked_length(length, "Float.Array.create"))
 }
 
 #[unsafe(no_mangle)]

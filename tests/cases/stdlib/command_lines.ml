@@ -16,7 +16,7 @@ let options =
       ("--", Rest_all (fun all -> say "rest %d" (List.length all)), " The rest");
     ]
 
-let run words =
+let run options words =
   let current = ref 0 and argv = ref (Array.of_list ("tool" :: String.split_on_char ' ' words)) in
   (try Arg.parse_and_expand_argv_dynamic current argv (ref options) (say "anonymous %s") "usage" with
   | Arg.Bad text -> say "%s" (List.hd (String.split_on_char '\n' text))
@@ -24,7 +24,8 @@ let run words =
   Printf.printf "at %d\n" !current
 
 let () =
-  List.iter run
+  run (Arg.align options) "-u -help";
+  List.iter (run options)
     [ "-u a -n 1 -n=2 -f 1.5 -b true -s y -t a 1 -e 7 -- -x y"; "-n x"; "-n"; "-u=1"; "-s z"; "-b 1"; "-f=x"; "-q"; "-q=1"; "-"; "-bad"; "--help"; "-help=1"; "-t=a" ];
   List.iter
     (fun options -> print_string (Arg.usage_string options "usage"))

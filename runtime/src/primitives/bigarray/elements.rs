@@ -82,6 +82,11 @@ fn to_half(x: f64) -> u16 {
     sign | (rounded + f64::from(doublings << 10)).min(HALF_INFINITY.into()) as u16
 }
 
+/// The same bits for all the halves that `compare` finds equal.
+pub fn canonical_half(x: f64) -> u16 {
+    if x.is_nan() { HALF_INFINITY | 1 } else { to_half(x + 0.0) }
+}
+
 impl Bigarray {
     #[inline]
     fn load<T>(&self, index: usize) -> T {

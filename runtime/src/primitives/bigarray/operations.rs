@@ -2,7 +2,7 @@
 
 use std::ffi::{c_int, c_void};
 
-use super::elements::{KINDS, Kind};
+use super::elements::{KINDS, Kind, canonical_half};
 use super::{Bigarray, FORTRAN_LAYOUT, KIND_BITS, MANAGED, MAX_RANK, allocate, finalise};
 use crate::custom::Operations;
 use crate::fail;
@@ -59,9 +59,8 @@ extern "C" fn hash(array: Value) -> isize {
     let array = &*Bigarray::of(array);
     let fold = |bytes, mix: &dyn Fn(u32, usize) -> u32| (0..array.numbers_within(bytes)).fold(0, mix);
     let hash = match array.kind() {
-        Kind::Float16 | Kind::Float32 | Kind::Complex32 => {
-            fold(256, &|sum, index| hash::mix_single(sum, array.float(index) as f32))
-        }
+        Kind::Float16 => fold(256, &|sum, index| hash::mix(sum, canonical_half(array.float(index)).into())),
+        Kind::Float32 | Kind::Complex32 => fold(256, &|sum, index| hash::mix_single(sum, array.float(index) as f32)),
         Kind::Float64 | Kind::Complex64 => fold(256, &|sum, index| hash::mix_double(sum, array.float(index))),
         Kind::Int | Kind::Nativeint => fold(512, &|sum, index| hash::mix_word(sum, array.integer(index) as isize)),
         _ => hash::mix_bytes(0, &array.bytes()[..array.bytes().len().min(256)]),

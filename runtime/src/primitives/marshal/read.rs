@@ -9,6 +9,7 @@ use crate::value::Value;
 use crate::{alloc, fail, intrinsics};
 
 const ILL_FORMED: &str = "input_value: ill-formed message";
+const WRONG_LENGTH: &str = "input_value: incorrect length of serialized custom block";
 
 type Outcome<T> = Result<T, &'static str>;
 
@@ -107,7 +108,10 @@ impl<'a> Reader<'a> {
         }
         let code = if tag == tag::CLOSURE { self.code()? } else { &[] };
         // Each field takes at least a byte, which bounds what damaged data can make us allocate.
-        if tag >= tag::NO_SCAN || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len()) {
+        if tag >= tag::NO_SCAN
+            || tag == tag::INFIX
+            || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len())
+        {
             return Err(ILL_FORMED);
         }
         let block = alloc::block_without_collecting(size, tag);
@@ -158,10 +162,13 @@ impl<'a> Reader<'a> {
             (_, Some(fixed)) => fixed.bytes_64,
             (_, None) => return Err("input_value: expected a fixed-size custom block"),
         };
+        if operations.fixed_length.is_some_and(|fixed| fixed.bytes_64 != size) || size > u32::MAX as usize {
+            return Err(WRONG_LENGTH);
+        }
         let block = alloc::block_without_collecting(1 + size.div_ceil(WORD), tag::CUSTOM);
         let before = self.rest.len();
         if foreign::reading_from(&mut self.rest, || deserialize(block.slot(1).cast())) != size {
-            return Err("input_value: incorrect length of serialized custom block");
+            return Err(WRONG_LENGTH);
         }
         Ok(self.numbered(custom::adopt(block, operations, before - self.rest.len())))
     }
