@@ -329,6 +329,19 @@ mod tests {
     }
 
     #[test]
+    fn a_file_saved_between_hashing_and_reading_disturbs_the_build() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, name) = (folder.path().join("a.ml"), Name::from("a.ml"));
+        fs::write(&path, "1").unwrap();
+        let observation = Observation { stamp: Stamp::of(&path), content: Fingerprint::of_bytes(b"1") };
+        let files = Files::new(folder.path(), &vec![((name, Kind::File), observation)]);
+        assert_eq!(files.fingerprint_file(name).unwrap(), observation.content);
+        fs::write(&path, "2").unwrap();
+        files.read_file(name).unwrap();
+        assert!(files.is_disturbed());
+    }
+
+    #[test]
     fn a_file_that_appears_is_a_change() {
         let folder = tempfile::tempdir().unwrap();
         let first = Files::new(folder.path(), &Vec::new());

@@ -204,6 +204,13 @@ pub struct PackShape {
     pub face: Option<UnitPath>,
 }
 
+impl PackShape {
+    fn for_typing(self, result: Option<&[SignatureItem]>, span: Span) -> pannier_typing::Pack<'_> {
+        let Self { parameters, recursive, members, instances, face } = self;
+        pannier_typing::Pack { parameters, recursive, members, instances, face, result, span }
+    }
+}
+
 impl Setting {
     fn for_typing(&self) -> pannier_typing::Unit {
         let flags = &self.flags;
@@ -262,9 +269,7 @@ impl Setting {
         span: Span,
         imports: &dyn Imports,
     ) -> Staged<(Option<Interface>, Typed)> {
-        let PackShape { parameters, recursive, members, instances, face } = shape;
-        let signature = result.map(Tree::signature);
-        let pack = pannier_typing::Pack { parameters, recursive, members, instances, face, result: signature, span };
+        let pack = shape.for_typing(result.map(Tree::signature), span);
         let checked = pannier_typing::check_pack(&self.for_typing(), &pack, imports);
         let concluded = match result {
             Some(tree) => tree.conclude(checked),
@@ -275,6 +280,24 @@ impl Setting {
 
     fn origin<'a>(&'a self, places: &'a Places) -> pannier_middle::Origin<'a> {
         pannier_middle::Origin { lines: &places.parsed, packs: &self.packs, warnings: self.flags.warnings }
+    }
+
+    /// Checks a folder that is a member of a recursive pack.
+    pub fn check_recursive_folder(
+        &self,
+        shape: PackShape,
+        interface: &Interface,
+        span: Span,
+        imports: &dyn Imports,
+    ) -> Staged<(Option<Interface>, Typed)> {
+        let checked = pannier_typing::check_recursive_folder(
+            &self.for_typing(),
+            &shape.for_typing(None, span),
+            interface,
+            imports,
+        );
+        let (done, warnings) = Places::of_nothing().conclude(checked.value, &[], checked.diagnostics)?;
+        Ok((typed(done, Places::of_nothing()), warnings))
     }
 
     pub fn lower(

@@ -37,7 +37,7 @@ pub fn key(engine: &Engine, task: Task) -> Result<(Fingerprint, Fingerprint), Di
             let roles: Vec<_> = plan[unit].members.iter().map(|&member| role(engine, member)).collect();
             trace::encode(&(shape(engine, unit, pack), roles))
         }
-        (_, Form::Pack(pack)) => trace::encode(&shape(engine, unit, pack)),
+        (_, Form::Pack(pack)) => trace::encode(&(shape(engine, unit, pack), pack.is_recursive_member)),
         (_, Form::Namespace) => trace::encode(&named(engine, &plan[unit].members)),
         _ => trace::encode(&role(engine, unit)),
     };
@@ -140,19 +140,18 @@ fn interfaces(engine: &Engine, unit: UnitId, imports: &dyn Imports) -> Staged<Ve
 
 pub fn check(engine: &Engine, unit: UnitId, imports: &dyn Imports) -> Staged<(Option<Interface>, Typed)> {
     let (plan, setting) = (engine.plan, setting(engine, unit));
-    let Some(source) = tree(engine, unit, Part::Implementation)? else {
-        let pack = plan[unit].pack().expect("a unit with code has an implementation or is a pack");
-        let mut inside = std::iter::once(&unit).chain(&pack.face).chain(&plan[unit].members);
-        let span = inside.find_map(|&unit| plan[unit].file()).map_or_else(Span::default, Source::start);
-        return setting.check_pack(
-            shape(engine, unit, pack),
-            tree(engine, unit, Part::Interface)?.as_ref(),
-            span,
-            imports,
-        );
-    };
-    let own = plan[unit].interface().and_then(|_| imports.read(plan[unit].path, Query::Whole));
-    setting.check_implementation(&source, own.as_deref(), imports)
+    let own = || imports.read(plan[unit].path, Query::Whole);
+    if let Some(source) = tree(engine, unit, Part::Implementation)? {
+        return setting.check_implementation(&source, plan[unit].interface().and_then(|_| own()).as_deref(), imports);
+    }
+    let pack = plan[unit].pack().expect("a unit with code has an implementation or is a pack");
+    let mut inside = std::iter::once(&unit).chain(&pack.face).chain(&plan[unit].members);
+    let span = inside.find_map(|&unit| plan[unit].file()).map_or_else(Span::default, Source::start);
+    let shape = shape(engine, unit, pack);
+    match pack.is_recursive_member.then(own).flatten() {
+        Some(declared) => setting.check_recursive_folder(shape, &declared, span, imports),
+        None => setting.check_pack(shape, tree(engine, unit, Part::Interface)?.as_ref(), span, imports),
+    }
 }
 
 fn lower(engine: &Engine, unit: UnitId, recorder: &Recorder) -> Staged<Product> {

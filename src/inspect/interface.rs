@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::engine::Engine;
-use crate::plan::{Form, Pack, UnitId};
+use crate::plan::{Form, UnitId};
 
 pub fn show(engine: &Engine, modules: &[UnitId]) -> String {
     modules.iter().map(|&module| declaration(engine, module)).collect()
@@ -17,7 +17,7 @@ fn declaration(engine: &Engine, unit: UnitId) -> String {
         _ => pannier_typing::print_interface(&engine.interface(unit), &engine.imports(unit)),
     };
     // The interface of a functor or a recursive pack has the module as its one item.
-    if planned.pack().is_some_and(Pack::is_instantiated) {
+    if planned.pack().is_some_and(|pack| pack.is_instantiated() && !pack.is_recursive_member) {
         return format!("{}\n", body.trim_end());
     }
     let mut text = format!("module {} : sig\n", planned.path.name());

@@ -33,7 +33,14 @@ pub fn program(engine: &Engine, target: usize) -> Result<(), Diagnostic> {
     let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
     let keys: Vec<_> = units.iter().map(|&unit| engine.object_key(unit)).collect();
     let foreign_keys: Vec<_> = foreign.iter().map(|product| product.key).collect();
-    let key = Fingerprint::of(&(COMPILER_IDENTITY, BUNDLE_IDENTITY, keys, foreign_keys, &flags));
+    let key = Fingerprint::of(&(
+        COMPILER_IDENTITY,
+        BUNDLE_IDENTITY,
+        keys,
+        foreign_keys,
+        &flags,
+        files_named(engine.files, &flags),
+    ));
 
     let executable = Name::from(&format!("../{name}"));
     objects.make(executable, key, |output| {
@@ -54,6 +61,23 @@ pub fn program(engine: &Engine, target: usize) -> Result<(), Diagnostic> {
             Diagnostic { span, ..error }
         })
     })
+}
+
+/// The hashes of the files that link flags name, directly or as `-lNAME` in a folder given with `-L`. The system's
+/// libraries are not followed.
+fn files_named(files: &Files, flags: &[&str]) -> Vec<Option<Fingerprint>> {
+    let arguments = |option: &'static str| {
+        let argument = move |(index, flag): (usize, &&str)| match flag.strip_prefix(option)? {
+            "" => flags.get(index + 1).map(|next| next.to_string()),
+            joined => Some(joined.to_owned()),
+        };
+        flags.iter().enumerate().filter_map(argument)
+    };
+    let mut paths: Vec<_> = flags.iter().filter(|flag| !flag.starts_with('-')).map(|&flag| Name::from(flag)).collect();
+    for folder in arguments("-L") {
+        paths.extend(arguments("-l").map(|library| Name::from(&format!("{folder}/lib{library}.a"))));
+    }
+    paths.into_iter().map(|path| files.fingerprint_file(path).ok()).collect()
 }
 
 /// Where the sources first spell, in quotes, a symbol that the linker reports as undefined.

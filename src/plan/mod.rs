@@ -91,12 +91,14 @@ pub struct Pack {
     /// The unit whose items are the result. A functor unit is a pack with a face and no members.
     pub face: Option<UnitId>,
     pub result: Option<Source>,
+    /// A folder in a recursive pack, whose result signature is checked with its siblings' interfaces.
+    pub is_recursive_member: bool,
 }
 
 impl Pack {
-    /// Whether its members are instances, and its one item is the module itself.
+    /// Whether it makes the instances of its members.
     pub fn is_instantiated(&self) -> bool {
-        self.recursive || !self.parameters.is_empty()
+        self.recursive || self.is_recursive_member || !self.parameters.is_empty()
     }
 }
 

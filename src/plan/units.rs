@@ -135,16 +135,16 @@ fn add_members(
 
 fn check_recursive_member(name: Name, module: &Module) -> Result<(), Diagnostic> {
     let place = module.sources().first().map(|source| source.start()).unwrap_or_default();
-    if module.group.is_some() || !module.parameters.is_empty() {
+    if !module.parameters.is_empty() {
         return Err(Diagnostic::error(
             place,
-            format!("{name} is a folder or has parameters, which is unsupported in a recursive pack."),
+            format!("{name} has parameters, which a member of a recursive pack cannot have."),
         )
-        .note("Write it as a submodule or a functor inside a member's file."));
+        .note("Write it as a functor inside a member's file."));
     }
     if module.interface.is_none() {
         return Err(Diagnostic::error(place, format!("{name} is a member of a recursive pack, and so needs an .mli."))
-            .note("Write its signature in an .mli file beside it."));
+            .note("Write its signature in an .mli file of its name: beside its .ml, or inside it if it is a folder."));
     }
     Ok(())
 }
@@ -152,7 +152,10 @@ fn check_recursive_member(name: Name, module: &Module) -> Result<(), Diagnostic>
 fn add_module(plan: &mut Plan, path: UnitPath, module: &Module, place: &Place) -> Result<UnitId, Diagnostic> {
     let sources = Form::Source { implementation: module.implementation.clone(), interface: module.interface.clone() };
     let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
-    let is_instantiated = recursive || !module.parameters.is_empty();
+    let is_in_recursive_pack =
+        place.packs.last().is_some_and(|pack| pack.recursive && path.parent() == Some(pack.unit));
+    let is_recursive_member = is_in_recursive_pack && module.group.is_some();
+    let is_instantiated = recursive || is_recursive_member || !module.parameters.is_empty();
     let has_face = module.implementation.is_some();
     if module.group.is_none() && !is_instantiated {
         return Ok(add_unit(plan, path, sources, place));
@@ -166,12 +169,25 @@ fn add_module(plan: &mut Plan, path: UnitPath, module: &Module, place: &Place) -
         (plan.units[id.index()].members, inside.scope) = add_members(plan, group, &inside, |name| path.child(name))?;
     }
     let (form, scope) = if is_instantiated && has_face {
-        let face = Some(add_unit(plan, path.child(&path.name()), sources, &inside));
-        (Form::Pack(Pack { parameters, recursive, face, result: None }), signature_scope)
+        // Siblings must know a recursive member's signature before its face is checked.
+        let (interface, result) =
+            if is_recursive_member { (None, module.interface.clone()) } else { (module.interface.clone(), None) };
+        let face = Form::Source { implementation: module.implementation.clone(), interface };
+        let face = Some(add_unit(plan, path.child(&path.name()), face, &inside));
+        (Form::Pack(Pack { parameters, recursive, face, result, is_recursive_member }), signature_scope)
     } else if has_face {
         (sources, inside.scope)
     } else if is_instantiated || module.interface.is_some() {
-        (Form::Pack(Pack { parameters, recursive, face: None, result: module.interface.clone() }), signature_scope)
+        (
+            Form::Pack(Pack {
+                parameters,
+                recursive,
+                face: None,
+                result: module.interface.clone(),
+                is_recursive_member,
+            }),
+            signature_scope,
+        )
     } else {
         (Form::Namespace, inside.scope)
     };

@@ -22,8 +22,8 @@ pub use imports::{Imports, Query};
 pub use interface::{Form, Interface, Role, print_interface};
 pub use modules::Pack;
 pub use unit::{
-    Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_interfaces,
-    index_implementation, index_interface,
+    Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_folder,
+    check_recursive_interfaces, index_implementation, index_interface,
 };
 
 /// Checking stops at the first error.

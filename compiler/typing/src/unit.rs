@@ -246,6 +246,21 @@ pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Im
     })
 }
 
+/// Checks a folder that is a member of a recursive pack, against the interface that the group gave it. The folder makes
+/// the instances of its own members.
+pub fn check_recursive_folder(
+    unit: &Unit,
+    pack: &Pack,
+    interface: &Interface,
+    imports: &dyn Imports,
+) -> Checked<Implemented> {
+    check(unit, imports, |cx| {
+        let declared = ModuleType::Signature(interface.signature(cx.types).into());
+        let module = modules::generate_folder(cx, pack, declared)?;
+        Ok(Implemented { tree: finish(cx, module, interface), interface: None })
+    })
+}
+
 fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
     infer::finish(cx);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::alias::{module_item, namespace_members};
 use super::expression::Module;
 use super::inclusion::code_of_path;
-use super::recursive::shape;
+use super::recursive::{seal_recursive_member, shape};
 use super::weak::reopen_weak_variables;
 use crate::declaration::About;
 use crate::env::{Context, Substitution};
@@ -49,11 +49,8 @@ pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<I
         Binder { types, unit: cx.unit.path, pack, bound: Substitution::default(), shown: FxHashSet::default() };
     let (code, items) = match (pack.result, pack.face) {
         (None, None) if pack.binds_members() => binder.members(cx),
-        (result, face) => {
-            let whole = match face {
-                Some(face) => Module::named(types.paths.unit(face), span),
-                None => aliases(types, pack),
-            };
+        (result, _) => {
+            let whole = unsealed(types, pack);
             let wanted = match result {
                 Some(written) => ModuleType::signature(super::signature(cx, written)?),
                 None => whole.path().and_then(|face| types.module(face)).map_or_else(|| whole.ty(cx), |it| it.ty),
@@ -72,6 +69,28 @@ pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<I
         return Ok((code, items));
     }
     let ty = binder.close(items);
+    let variable = cx.variable(name, span);
+    let binding = tree::Item::Module(Some(variable), instantiate(types, pack, code));
+    let item = module_item(types, name, ModuleDeclaration::new(ty, About::at(span)));
+    Ok((ModuleExpr { kind: ModuleExprKind::Structure(vec![binding], vec![variable]), span }, vec![item]))
+}
+
+/// The code of a folder that is a member of a recursive pack, and so has its type `declared` beforehand.
+pub fn generate_folder(cx: &mut Context, pack: &Pack, declared: ModuleType) -> Result<ModuleExpr> {
+    let (types, unit) = (cx.types, cx.unit.path);
+    pack.members.iter().for_each(|member| reopen_weak_variables(types, member.1));
+    let headline = format!("The pack {} does not match its result signature:", unit.name());
+    let code = seal_recursive_member(cx, types.paths.unit(unit), unsealed(types, pack), declared, &headline)?;
+    Ok(instantiate(types, pack, code))
+}
+
+/// What a pack shows before any result signature applies.
+fn unsealed(types: &Types, pack: &Pack) -> Module {
+    pack.face.map_or_else(|| aliases(types, pack), |face| Module::named(types.paths.unit(face), pack.span))
+}
+
+/// Binds the pack's parameters and instances around `code`.
+fn instantiate(types: &Types, pack: &Pack, code: ModuleExpr) -> ModuleExpr {
     let has_code = |unit: &&UnitPath| types.form(**unit).is_some_and(|form| form.role != Role::Alone);
     let member = |&unit: &UnitPath| {
         let shape = pack.recursive.then(|| member_shape(types, unit)).flatten();
@@ -79,10 +98,7 @@ pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<I
     };
     let members = pack.instances.iter().filter(has_code).map(member).collect();
     let body = tree::Pack { parameters: pack.parameters.clone(), recursive: pack.recursive, members, result: code };
-    let variable = cx.variable(name, span);
-    let binding = tree::Item::Module(Some(variable), ModuleExpr { kind: ModuleExprKind::Pack(Box::new(body)), span });
-    let item = module_item(types, name, ModuleDeclaration::new(ty, About::at(span)));
-    Ok((ModuleExpr { kind: ModuleExprKind::Structure(vec![binding], vec![variable]), span }, vec![item]))
+    ModuleExpr { kind: ModuleExprKind::Pack(Box::new(body)), span: pack.span }
 }
 
 fn member_shape(types: &Types, unit: UnitPath) -> Option<tree::Shape> {

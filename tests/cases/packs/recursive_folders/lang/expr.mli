@@ -1,0 +1,3 @@
+type t = Int of int | Block of Stmt.Syntax.t list * t
+
+val eval : t -> int

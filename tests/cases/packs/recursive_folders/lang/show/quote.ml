@@ -1,0 +1,2 @@
+let () = Log.line "init Quote"
+let text text = "<" ^ text ^ ">"

@@ -1,0 +1,1 @@
+val expr : Expr.t -> string

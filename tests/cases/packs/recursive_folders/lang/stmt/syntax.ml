@@ -1,0 +1,3 @@
+type t = Print of Expr.t | Stop
+
+let () = Log.line "init Syntax"
