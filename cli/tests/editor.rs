@@ -1,7 +1,6 @@
 //! The language server as an editor uses it, and `inspect type`.
 
-#[allow(dead_code, reason = "other tests use the rest")]
-mod common;
+pub mod common;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -116,6 +115,30 @@ fn names_lead_to_their_declarations_and_uses() {
     let symbols = editor.ask("documentSymbol", "shop/till.ml", 0, 0);
     assert_eq!([&symbols[0]["children"][0]["name"], &symbols[1]["name"]], ["coins", "total"]);
     editor.stop();
+}
+
+#[test]
+fn a_definition_follows_a_declaration_that_moves() {
+    let mut editor = Editor::start();
+    assert_eq!(place(&editor.ask("definition", "shop/sale.ml", 0, 27)), "coin.mli:3:4");
+    editor.edit("shop/coin.mli", &format!("\n\n{COIN}"));
+    assert_eq!(place(&editor.ask("definition", "shop/sale.ml", 0, 27)), "coin.mli:5:4");
+    editor.stop();
+}
+
+#[test]
+#[ignore = "needs Neovim 0.11 or later on the path"]
+fn neovim_shows_diagnostics_and_hovers() {
+    let sandbox = shop();
+    sandbox.write("session.lua", include_str!("neovim.lua"));
+    let mut neovim = sandbox.command("nvim");
+    let ended =
+        common::run(neovim.env("XDG_STATE_HOME", sandbox.path(".state")).args(["--clean", "-l", "session.lua"]));
+    assert_eq!(
+        ended.stdout, "Unbound value Coin.zeor\n```ocaml\nShop.Coin.t\n```\n\nNothing at all.",
+        "{}",
+        ended.stderr
+    );
 }
 
 #[test]

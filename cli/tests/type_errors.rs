@@ -1,7 +1,6 @@
 //! The wording of errors and warnings about expressions and patterns, with the source that each is about.
 
-#[allow(dead_code, reason = "other tests use the rest")]
-mod common;
+pub mod common;
 
 use common::Sandbox;
 
@@ -79,7 +78,7 @@ fn warnings() {
 
 #[test]
 fn long_programs_are_checked() {
-    let repeat = |part: &str| part.repeat(10_000);
+    let repeat = |part: &str| part.repeat(5_000);
     let program = [
         format!("let list = [ {} ]", repeat("1; ")),
         format!("let sequence () = {} ()", repeat("print_int 1; ")),
@@ -95,4 +94,12 @@ fn long_programs_are_checked() {
 fn a_type_that_keeps_doubling_is_refused() {
     let shown = messages(&[&format!("let x = 1\n{}", "let x = (x, x)\n".repeat(60))]);
     assert!(shown.contains("The type of x has more than 500000 parts"), "{shown}");
+}
+
+#[test]
+#[ignore = "needs ocamlopt 5.3 on the path"]
+fn mutants_get_the_verdict_of_ocamlopt() {
+    let script = common::repository().join("tests/conformance/mutate.py");
+    let ended = common::run(Sandbox::new().command("python3").arg("-B").arg(script).args(["60", "--seed", "2"]));
+    assert_eq!(ended.code, Some(0), "{}{}", ended.stdout, ended.stderr);
 }

@@ -146,10 +146,7 @@ fn index(engine: &Engine, file: Name, text: &[u8]) -> Result<Index, Diagnostic> 
     let source = |unit| if part == Part::Interface { plan[unit].interface() } else { plan[unit].implementation() };
     let unit = plan.ids().find(|&unit| source(unit).is_some_and(|source| source.path == file));
     let unit = unit.ok_or_else(|| error(format!("{file} is not a source of any target of this workspace.")))?;
-    let setting = engine.setting(unit);
-    let indexed = stages::guarded(|| {
-        stages::parse(file, text, part, &setting.flags).map(|tree| setting.index(&tree, &engine.imports(unit)))
-    });
+    let indexed = stages::guarded(|| engine.index(unit, file, part, text));
     let mut index = indexed.map_err(|_| error(format!("{file} needs a module that has an error.")))??;
     for reference in &mut index.references {
         if let Target::Unit(path) = reference.target

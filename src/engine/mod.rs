@@ -3,6 +3,7 @@
 //! A stage has a *key*, the hash of its sources and settings, and leaves a *trace*: what it read of other units, item by
 //! item, with the answers and its outputs. A trace whose reads still give the same answers stands for a run.
 
+mod index;
 mod prefetch;
 mod reads;
 mod results;

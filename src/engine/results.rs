@@ -115,10 +115,6 @@ impl Engine<'_> {
         queries
     }
 
-    pub fn setting(&self, unit: UnitId) -> crate::stages::Setting {
-        super::run::setting(self, unit)
-    }
-
     /// A way to interfaces as `viewer` sees them, for work that is not cached.
     pub fn imports(&self, viewer: UnitId) -> impl Imports {
         Recorder::new(self, Task { unit: viewer, stage: Stage::Check })
