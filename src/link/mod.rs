@@ -32,7 +32,8 @@ impl Link<'_> {
     pub fn run(&self) -> Result<(), Diagnostic> {
         let error = |message: String| Diagnostic::error(Span::default(), message);
         let name = self.output.file_name().unwrap_or_default().to_string_lossy();
-        let temporary = self.output.with_file_name(format!(".{name}.new"));
+        // The linker of a build that was killed may still be writing, so no two processes share a name.
+        let temporary = self.output.with_file_name(format!(".{name}.{}.new", std::process::id()));
         let done = Command::new("cc")
             .current_dir(self.folder)
             .args(linker::fastest())
@@ -61,5 +62,16 @@ impl Link<'_> {
         }
         fs::rename(&temporary, self.folder.join(self.output))
             .map_err(|found| error(format!("Cannot write {}: {found}.", self.output.display())))
+    }
+}
+
+/// Removes what killed links of this executable left beside it. The caller holds the folder's lock.
+fn remove_unfinished(output: &Path) {
+    let prefix = format!(".{}.", output.file_name().unwrap_or_default().display());
+    let process_of = |name: &str| name.strip_prefix(&prefix)?.split_once(".new")?.0.parse::<u32>().ok();
+    for entry in output.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().and_then(process_of).is_some() {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }

@@ -45,6 +45,7 @@ pub fn program(engine: &Engine, target: usize) -> Result<(), Diagnostic> {
     let executable = Name::from(&format!("../{name}"));
     objects.make(executable, key, |output| {
         engine.observer.linking(name);
+        super::remove_unfinished(output);
         let startup = Name::from(&format!("{name}-startup.o"));
         objects.provide(startup, Fingerprint::of(&(COMPILER_IDENTITY, &paths)), || {
             pannier_codegen::startup(&paths)
