@@ -6,6 +6,7 @@ time includes the part of the standard library that the program uses.
 """
 
 import argparse
+import math
 import os
 import shutil
 import statistics
@@ -15,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 Edit = Callable[[Path, int], None]
 
@@ -51,31 +53,75 @@ EDITS: dict[str, Edit] = {
 }
 
 
-def run(command: list[str], root: Path) -> tuple[float, bytes]:
-    """The command's wall time and its output."""
+class Run(NamedTuple):
+    seconds: float
+    megabytes: int
+    output: bytes
+
+
+def run(command: list[str], root: Path, remote: str = "") -> Run:
     env = os.environ | {"DUNE_CACHE": "disabled", "PANNIER_CACHE_DIR": str(root.parent / "cache")}
-    env.pop("PANNIER_REMOTE_CACHE", None)
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=root, env=env, capture_output=True, check=False)
-    if done.returncode:
-        sys.exit(f"{command[0]} failed:\n{done.stderr.decode(errors='replace')}")
-    return time.perf_counter() - start, done.stdout
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, cwd=root, env=env | {"PANNIER_REMOTE_CACHE": remote}, stdout=log, stderr=log)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds, child.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        log.seek(0)
+        output = log.read()
+    if child.returncode:
+        sys.exit(f"{command[0]} failed:\n{output.decode(errors='replace')}")
+    return Run(seconds, usage.ru_maxrss // 1024, output)
 
 
-def measure(root: Path, pannier: Path, profile: str, rounds: int, alone: bool) -> None:
-    tools = [[str(pannier), "build", *(["--release"] if profile == "release" else [])]]
-    if not alone:
-        tools.append(["dune", "build", "--root", ".", "--profile", profile, "./app/main.exe"])
+def row(profile: str, label: str, ours: list[Run], theirs: list[Run]) -> dict[str, float]:
+    """Prints a row of the table, and gives its ratio if it has one."""
+    seconds, megabytes = statistics.median(it.seconds for it in ours), max(it.megabytes for it in ours)
+    peer = statistics.median(it.seconds for it in theirs) if theirs else None
+    beside = f"{peer:.2f} | {peer / seconds:.0f}" if peer else " | "
+    print(f"| {profile} | {label} | {megabytes} | {seconds:.3f} | {beside} |", flush=True)
+    return {f"{profile}: {label}": peer / seconds} if peer else {}
+
+
+def measure(root: Path, pannier: Path, profile: str, rounds: int, alone: bool) -> dict[str, float]:
+    build = [str(pannier), "build", *(["--release"] if profile == "release" else [])]
+    dune = ["dune", "build", "--root", ".", "--profile", profile, "./app/main.exe"]
+    ratios: dict[str, float] = {}
     for label, edit in EDITS.items():
-        turns = []
+        ours, theirs = [], []
         for turn in range(rounds):
             edit(root, turn)
-            turns.append([run(tool, root)[0] for tool in tools])
-        ours, *theirs = (statistics.median(times) for times in zip(*turns))
-        beside = f"{theirs[0]:.2f} | {theirs[0] / ours:.0f}" if theirs else " | "
-        print(f"| {profile} | {label} | {ours:.3f} | {beside} |", flush=True)
-    if not alone and run([f"_pannier/{profile}/app"], root)[1] != run(["_build/default/app/main.exe"], root)[1]:
+            ours.append(run(build, root))
+            if not alone:
+                theirs.append(run(dune, root))
+        ratios |= row(profile, label, ours, theirs)
+    if not alone and run([f"_pannier/{profile}/app"], root).output != run(["_build/default/app/main.exe"], root).output:
         sys.exit("The two programs print different results.")
+
+    def checkout(remote: str) -> Run:
+        shutil.rmtree(root / "_pannier")
+        if remote:
+            shutil.rmtree(root.parent / "cache")
+        return run(build, root, remote)
+
+    row(profile, "Checkout, local cache", [checkout("") for _ in range(rounds)], [])
+    if remote := os.environ.get("PANNIER_REMOTE_CACHE"):
+        checkout(remote)  # Fills the remote.
+        row(profile, "Checkout, remote cache", [checkout(remote) for _ in range(rounds)], [])
+    return ratios
+
+
+def chart(ratios: dict[str, float]) -> str:
+    """A bar for each ratio, on a logarithmic scale."""
+    unit = 420 / math.log10(max(10, *ratios.values()))
+    parts = ['<text x="10" y="20">Times as fast as dune (logarithmic)</text>']
+    for index, (label, ratio) in enumerate(ratios.items()):
+        y, width = 34 + 24 * index, max(0, unit * math.log10(ratio))
+        parts.append(f'<text x="170" y="{y + 14}" text-anchor="end">{label}</text>')
+        parts.append(f'<rect x="180" y="{y}" width="{width:.0f}" height="18" fill="#3b6ea5"/>')
+        parts.append(f'<text x="{186 + width:.0f}" y="{y + 14}">{ratio:.0f}</text>')
+    frame = f'viewBox="0 0 660 {42 + 24 * len(ratios)}" font-family="sans-serif" font-size="14"'
+    background = '<rect width="100%" height="100%" fill="white"/>'
+    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>', background, *parts, "</svg>\n"])
 
 
 def main() -> None:
@@ -85,13 +131,17 @@ def main() -> None:
     parser.add_argument("--profiles", nargs="+", choices=["dev", "release"], default=["dev", "release"])
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--alone", action="store_true", help="time pannier only")
+    parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
     args = parser.parse_args()
-    print("| Profile | Build | pannier (s) | dune (s) | Ratio |\n|---|---|---|---|---|")
+    ratios: dict[str, float] = {}
+    print("| Profile | Build | Peak (MB) | pannier (s) | dune (s) | Ratio |\n|---|---|---|---|---|---|")
     for profile in args.profiles:
         with tempfile.TemporaryDirectory() as scratch:
             root = Path(scratch, "workspace")
             subprocess.run([sys.executable, Path(__file__).with_name("synth.py"), root, str(args.libraries)], check=True)
-            measure(root, args.pannier.resolve(), profile, args.rounds, args.alone)
+            ratios |= measure(root, args.pannier.resolve(), profile, args.rounds, args.alone)
+    if args.chart and ratios:
+        args.chart.write_text(chart(ratios))
 
 
 if __name__ == "__main__":
