@@ -15,8 +15,8 @@ pub struct State {
     pub reductions: Vec<usize>,
 }
 
-/// The states, the initial one first.
-pub fn states(grammar: &Grammar) -> Vec<State> {
+/// The states, the initial one first, unless there are more than `limit`.
+pub fn states(grammar: &Grammar, limit: usize) -> Option<Vec<State>> {
     let mut kernels: Vec<Vec<Item>> = vec![vec![(0, 0)]];
     let mut numbers: FxHashMap<Vec<Item>, usize> = FxHashMap::default();
     let mut states = Vec::new();
@@ -37,8 +37,11 @@ pub fn states(grammar: &Grammar) -> Vec<State> {
         };
         let transitions = successors.into_iter().map(|(symbol, kernel)| (symbol, number(kernel))).collect();
         states.push(State { transitions, reductions });
+        if kernels.len() > limit {
+            return None;
+        }
     }
-    states
+    Some(states)
 }
 
 fn closure(grammar: &Grammar, mut items: Vec<Item>) -> Vec<Item> {

@@ -24,12 +24,14 @@ pub struct GeneratedParser {
 pub fn parser_source(file: Name, source: &[u8]) -> Result<GeneratedParser> {
     let definition = definition::parse(file, source)?;
     let grammar = grammar::resolve(&definition)?;
-    let states = automaton::states(&grammar);
+    let too_large = || {
+        let message = format!("This grammar needs more than the {} entries of a parser's table", tables::CAPACITY);
+        Diagnostic::error(definition.separator, message)
+    };
+    let states = automaton::states(&grammar, tables::CAPACITY).ok_or_else(too_large)?;
     let lookaheads = lookahead::lookaheads(&grammar, &states);
     let (actions, warnings) = actions::decide(&grammar, &states, &lookaheads);
-    let tables = tables::pack(&grammar, &states, &actions).ok_or_else(|| {
-        Diagnostic::error(definition.separator, "This grammar needs more than the 32,767 entries of a parser's table")
-    })?;
+    let tables = tables::pack(&grammar, &states, &actions).ok_or_else(too_large)?;
     Ok(GeneratedParser {
         implementation: emit::implementation(file, source, &definition, &grammar, &tables),
         interface: emit::interface(file, source, &grammar),

@@ -12,7 +12,7 @@ use super::actions::Actions;
 use super::automaton::State;
 use super::grammar::{Grammar, SymbolId};
 
-const CAPACITY: usize = i16::MAX as usize;
+pub const CAPACITY: usize = i16::MAX as usize;
 
 pub struct Tables {
     /// By state, with 0 for none.
@@ -35,10 +35,7 @@ type Row = BTreeMap<usize, usize>;
 pub fn pack(grammar: &Grammar, states: &[State], actions: &[Actions]) -> Option<Tables> {
     let largest_code = grammar.symbols.iter().filter_map(|symbol| symbol.code).max()?;
     let longest = grammar.productions.iter().map(|production| production.right.len()).max()?;
-    if [states.len(), grammar.productions.len(), grammar.symbols.len(), largest_code, longest]
-        .iter()
-        .any(|it| *it > CAPACITY)
-    {
+    if [grammar.productions.len(), grammar.symbols.len(), largest_code, longest].iter().any(|it| *it > CAPACITY) {
         return None;
     }
     let by_code = |entries: &[(SymbolId, usize)]| -> Row {

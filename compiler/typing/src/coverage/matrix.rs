@@ -8,7 +8,7 @@ use pannier_syntax::{Name, deep};
 use rustc_hash::FxHashMap;
 
 use super::shape::{Form, Head, ShapeId, Shapes, Test, WILDCARD};
-use crate::tree::{PatternKind, Tag};
+use crate::tree::{Constructor, PatternKind, Tag};
 use crate::types::{Kind, Path, Types};
 
 /// A list of shapes.
@@ -187,13 +187,18 @@ impl<'a, 'p> Matrix<'a, 'p> {
             (Head::Constructor(_), PatternKind::Construct(used, _)) => {
                 let constructor = &used.constructor;
                 split.groups.len() == (constructor.constants + constructor.blocks) as usize
-                    && self.extended != Some(constructor.owner)
+                    && self.extended.is_none_or(|extended| extended != self.owner(constructor))
             }
             (Head::Variant(_), _) => self.tags(test).is_some_and(|(tags, closed)| {
                 closed && tags.iter().all(|tag| split.by_head.contains_key(&Head::Variant(tag.0)))
             }),
             _ => false,
         }
+    }
+
+    /// The type that first defined a constructor, whichever type repeats it.
+    pub fn owner(&self, constructor: &Constructor) -> Path {
+        self.types.canonical(self.types.head(constructor.result).path().unwrap_or(constructor.owner))
     }
 
     /// The tags that the type of a polymorphic variant pattern may have, each with whether it takes an argument, and

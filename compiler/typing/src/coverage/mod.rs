@@ -121,10 +121,11 @@ impl Coverage<'_> {
         for test in matrix.shapes.tests() {
             if let PatternKind::Construct(used, _) = &test.source.kind
                 && used.constructor.tag != Tag::Extension
-                && used.constructor.owner.predefined().is_none()
-                && !owners.contains(&used.constructor.owner)
+                && let owner = matrix.owner(&used.constructor)
+                && owner.predefined().is_none()
+                && !owners.contains(&owner)
             {
-                owners.push(used.constructor.owner);
+                owners.push(owner);
             }
         }
         for owner in owners {

@@ -11,7 +11,7 @@ use super::constructors::{self, Owner};
 use super::expression::{Variables, translate};
 use super::{annotation, recursion, type_parameter, variance, with_type_variables};
 use crate::declaration::{About, Definition, Tag, TypeDeclaration};
-use crate::env::Context;
+use crate::env::{Context, Usage};
 use crate::signature::{Grouping, Item, ItemKind};
 use crate::tree::ValueKind;
 use crate::types::{Copier, Ident, Kind, Level, Path, Type, Types};
@@ -61,7 +61,7 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     let members = members?;
     members.iter().for_each(|member| types.declare_type(member.path(), member.declaration.clone()));
     applications.into_iter().try_for_each(|(ty, span)| recursion::check_application(types, ty, span))?;
-    let members = complete(types, members)?;
+    let members = complete(cx, members)?;
     let grouping = |position| match position {
         0 if recursive => Grouping::First,
         0 => Grouping::Alone,
@@ -103,7 +103,7 @@ pub fn constrained_type(
 ) -> Result<Vec<Item>> {
     let member = member(cx, written, item.ident, Some(original))?;
     cx.types.declare_type(member.path(), member.declaration.clone());
-    Ok(complete(cx.types, vec![member])?.into_iter().flat_map(|member| member.into_items(item.grouping)).collect())
+    Ok(complete(cx, vec![member])?.into_iter().flat_map(|member| member.into_items(item.grouping)).collect())
 }
 
 pub fn abstract_type(types: &Types, arity: usize, span: Span) -> TypeDeclaration {
@@ -227,7 +227,8 @@ fn private_row(
 }
 
 /// Checks a group whose members have been declared, and finds their variances.
-fn complete<'w>(types: &Types, mut members: Vec<Member<'w>>) -> Result<Vec<Member<'w>>> {
+fn complete<'w>(cx: &Context, mut members: Vec<Member<'w>>) -> Result<Vec<Member<'w>>> {
+    let types = cx.types;
     let group: FxHashSet<Path> = members.iter().map(Member::path).collect();
     let spans: Vec<_> = members.iter().map(|member| (member.path(), member.written.span)).collect();
     recursion::check_abbreviations(types, &spans, &|path| group.contains(&path))?;
@@ -237,7 +238,7 @@ fn complete<'w>(types: &Types, mut members: Vec<Member<'w>>) -> Result<Vec<Membe
     variance::settle(types, &mut members)?;
     for member in &members {
         check_representation(types, member)?;
-        check_reexport(types, member)?;
+        check_reexport(cx, member)?;
     }
     Ok(members)
 }
@@ -282,8 +283,8 @@ fn check_representation(types: &Types, member: &Member) -> Result<()> {
 }
 
 /// In `type t = M.t = A | B`, the definition must be that of `M.t`.
-fn check_reexport(types: &Types, member: &Member) -> Result<()> {
-    let declaration = &member.declaration;
+fn check_reexport(cx: &Context, member: &Member) -> Result<()> {
+    let (types, declaration) = (cx.types, &member.declaration);
     let Some(manifest) = declaration.manifest.filter(|_| !matches!(declaration.definition, Definition::Abstract))
     else {
         return Ok(());
@@ -298,5 +299,6 @@ fn check_reexport(types: &Types, member: &Member) -> Result<()> {
     if !same {
         return Err(error.note("Their parameters differ."));
     }
+    cx.uses.export_parts(&original, Usage::Export);
     modules::compare_definitions(types, &original, declaration).map_err(|reason| error.note(reason))
 }

@@ -23,7 +23,9 @@ pub(crate) fn check(cx: &mut Context, source: &ast::Expr) -> Result<Expr> {
     let types = cx.types;
     let typed = types.deeper(|| expression::infer(cx, source))?;
     let ty = types.expand(typed.ty);
-    if types.is_variable(ty) && types.level_of(ty) > types.level() {
+    // An endless loop has any type, but older code rightly follows one with `assert false`.
+    let is_loop = matches!(first_result(source).kind, Source::While { .. });
+    if types.is_variable(ty) && types.level_of(ty) > types.level() && !is_loop {
         let message = "this statement does not return, so what follows it never runs.";
         cx.warn(Warning::NonreturningStatement, first_result(source).span, message);
     }

@@ -208,6 +208,7 @@ fn watch_parts(cx: &mut Context, written: &ast::TypeDeclaration) {
     match &written.representation {
         // A definition that repeats another's has no choice of parts.
         _ if written.manifest.is_some() => {}
+        _ if written.name.name.starts_with('_') => {}
         Representation::Variant(all) => {
             all.iter()
                 .for_each(|it| cx.watch_under(&it.attributes, Subject::Constructor { private }, it.name.name, it.span));
