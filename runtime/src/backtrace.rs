@@ -53,8 +53,8 @@ pub fn record_from_runtime(exception: Value) {
 pub fn describe() -> String {
     let mut text = String::new();
     for (position, &address) in ADDRESSES.borrow().iter().enumerate() {
-        let Some(place) = frames::place(address) else { continue };
-        let event = match (place.is_raise, position) {
+        let (is_raise, Some(place)) = frames::describe(address) else { continue };
+        let event = match (is_raise, position) {
             (true, 0) => "Raised at",
             (true, _) => "Re-raised at",
             (false, 0) => "Raised by primitive operation at",
@@ -105,12 +105,13 @@ extern "C" fn caml_get_current_callstack(limit: Value) -> Value {
 /// Gives a `Printexc.Slot.t`: the nine fields of a known place, or the one of an unknown place.
 #[unsafe(no_mangle)]
 extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
-    let Some(place) = frames::place(address.as_usize()) else { return alloc::block_of(1, [Value::FALSE]) };
+    let (is_raise, place) = frames::describe(address.as_usize());
+    let Some(place) = place else { return alloc::block_of(1, [Value::bool(is_raise)]) };
     let file = roots::Root::new(alloc::string(place.file));
     let function = alloc::string(place.function);
     let [line, column, end_offset, end_line, end_column] =
         [place.line, place.column, place.end_offset, place.end_line, place.end_column].map(Value::usize);
-    let (is_raise, is_inline) = (Value::bool(place.is_raise), Value::FALSE);
+    let (is_raise, is_inline) = (Value::bool(is_raise), Value::FALSE);
     alloc::tuple([is_raise, file.get(), line, column, end_offset, end_line, end_column, is_inline, function])
 }
 

@@ -131,7 +131,7 @@ impl Function {
             let root_count = reader.number();
             reader.skip_numbers(root_count);
             let place = reader;
-            if reader.number() != 0 {
+            if reader.number() >= 2 {
                 reader.skip_numbers(5);
             }
             visit(Site { return_address, roots, place });
@@ -200,7 +200,6 @@ impl Index {
 pub struct Place {
     pub function: &'static [u8],
     pub file: &'static [u8],
-    pub is_raise: bool,
     pub line: usize,
     pub column: usize,
     pub end_line: usize,
@@ -209,7 +208,21 @@ pub struct Place {
     pub end_column: usize,
 }
 
-pub fn place(return_address: usize) -> Option<Place> {
+/// Whether the site with this return address is a raise, and its place unless the compiler added it.
+pub fn describe(return_address: usize) -> (bool, Option<Place>) {
+    let Some((function, mut reader)) = find_site(return_address) else { return (false, None) };
+    let file_and_kind = reader.number();
+    let place = (file_and_kind / 2).checked_sub(1).map(|file| {
+        let mut files = function.files;
+        files.bytes(4 * file);
+        let file = Reader(files.reference()).name();
+        let [line, column, further_lines, end_offset, end_column] = std::array::from_fn(|_| reader.number());
+        Place { function: function.name, file, line, column, end_line: line + further_lines, end_offset, end_column }
+    });
+    (file_and_kind % 2 == 1, place)
+}
+
+fn find_site(return_address: usize) -> Option<(Function, Reader)> {
     let functions = FUNCTIONS.get_or_init(|| {
         let mut functions = Vec::new();
         for_each_function(|function| {
@@ -222,20 +235,5 @@ pub fn place(return_address: usize) -> Option<Place> {
     let function = *functions[..functions.partition_point(|function| function.code < return_address)].last()?;
     let mut found = None;
     function.for_each_site(|site| found = found.or((site.return_address == return_address).then_some(site.place)));
-
-    let mut reader = found?;
-    let file_and_kind = reader.number().checked_sub(1)?;
-    let mut files = function.files;
-    files.bytes(4 * (file_and_kind / 2));
-    let [line, column, further_lines, end_offset, end_column] = std::array::from_fn(|_| reader.number());
-    Some(Place {
-        function: function.name,
-        file: Reader(files.reference()).name(),
-        is_raise: file_and_kind % 2 == 1,
-        line,
-        column,
-        end_line: line + further_lines,
-        end_offset,
-        end_column,
-    })
+    Some((function, found?))
 }

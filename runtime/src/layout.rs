@@ -130,7 +130,8 @@ pub struct Handler {
 /// name     = length, bytes
 /// site     = bytes from the last return address (or the entry) to this one, root count, roots, place
 /// root     = words below the frame pointer
-/// place    = 0 if unknown | 1 + 2 * file index + (1 at a raise), line, first column, further lines, end offset, end column
+/// place    = kind | 2 * (1 + file index) + kind, line, first column, further lines, end offset, end column
+/// kind     = 0 at a call | 1 at a raise
 /// ```
 pub const FRAME_SECTION: &str = "caml_frames";
 
@@ -152,6 +153,8 @@ pub mod symbol {
     pub const RAISE_BOUNDS: &str = "caml_raise_bounds";
     /// `(bytes)`: after a reservation has taken `r15` below the nursery, collects and repeats it. Keeps other registers.
     pub const COLLECT: &str = "caml_collect_and_reserve";
+    /// `(size, tag)`, through [`CALL_C`]: gives a block whose fields are `()`.
+    pub const ALLOCATE: &str = "caml_alloc";
     /// `(header)`, through [`CALL_C`]: gives a block of the major heap with its fields unset. It never collects.
     pub const ALLOCATE_LARGE: &str = "caml_allocate_large";
     /// `(block)`: records which fields of such a block, now filled, hold young blocks.

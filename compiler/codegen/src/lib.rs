@@ -5,6 +5,7 @@
 //! and its call sites, and [`object`] lays out a unit's code, data, frame tables and debugging information.
 
 mod function;
+mod large_blocks;
 mod liveness;
 mod object;
 mod target;
@@ -51,7 +52,7 @@ const FUNCTIONS_PER_TASK: usize = 32;
 pub fn emit(unit: &Unit, lines: &LineTable, options: Options) -> Result<Vec<u8>, Error> {
     let isa = baseline_isa(options)?;
     let adapters = unit.functions.iter().filter_map(function::closure_adapter).map(Cow::Owned);
-    let functions: Vec<_> = unit.functions.iter().map(Cow::Borrowed).chain(adapters).collect();
+    let functions: Vec<_> = unit.functions.iter().map(large_blocks::fill_early).chain(adapters).collect();
     let code = functions
         .par_iter()
         .with_min_len(FUNCTIONS_PER_TASK)

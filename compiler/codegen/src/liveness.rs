@@ -22,8 +22,8 @@ pub enum Disturbance {
     Nothing,
     /// The collector may move what they point at.
     Collection,
-    /// A handler may run, which finds nothing in registers.
-    Handler,
+    /// A call or a handler may leave nothing in registers.
+    Call,
 }
 
 #[derive(Clone, Default)]
@@ -187,7 +187,7 @@ impl Liveness {
                     live = union(deep(|| self.block(body)), live);
                 }
                 Op::Try(body) => {
-                    self.record(statement, &live, Disturbance::Handler);
+                    self.record(statement, &live, Disturbance::Call);
                     live = union(deep(|| self.recorded_block(body)), live);
                 }
                 op if allocates(op) => {
@@ -197,7 +197,8 @@ impl Liveness {
                 }
                 op => {
                     if may_collect(op) {
-                        self.record(statement, &live, Disturbance::Collection);
+                        let is_inline = matches!(op, Op::Primitive(..));
+                        self.record(statement, &live, if is_inline { Disturbance::Collection } else { Disturbance::Call });
                     }
                     op.operands(&mut |operand| insert_operand(&mut live, operand));
                 }

@@ -50,7 +50,7 @@ fn entry(clif: &mut Clif, closure: Value, count: usize) -> Value {
 
 pub fn call(frame: &mut Frame, call: &Call, live: &[u32], results: &[Type]) -> Values {
     let (code, arguments) = prepare(frame, call);
-    frame.safepoint(live, false, |clif| match code {
+    frame.full_call(live, |clif| match code {
         Code::Known(target) => clif.call(OCAML, target, &arguments, results),
         Code::Computed(code) => {
             let signature = clif.signature_for(OCAML, &arguments, results);
@@ -79,7 +79,7 @@ pub fn foreign(frame: &mut Frame, foreign: Foreign, operands: &[Atom], live: &[u
         return frame.clif.call(C, function, &arguments, results);
     }
     let (stub, arguments) = through_stub(&mut frame.clif, function, &arguments);
-    frame.safepoint(live, false, |clif| clif.call(C, stub, &arguments, results))
+    frame.full_call(live, |clif| clif.call(C, stub, &arguments, results))
 }
 
 /// The stub that hands the allocation pointer and the stack to the runtime and then calls `function`, and its arguments.

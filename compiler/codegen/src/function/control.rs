@@ -253,7 +253,7 @@ impl Walk<'_> {
             let is_disturbed = |repr: Repr| match disturbance {
                 Disturbance::Nothing => false,
                 Disturbance::Collection => repr.is_root(),
-                Disturbance::Handler => true,
+                Disturbance::Call => true,
             };
             self.frame.spill(&self.liveness.at(first.label), &self.liveness.before(&body.entry), is_disturbed);
         }

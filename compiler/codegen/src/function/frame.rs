@@ -232,6 +232,13 @@ impl<'a> Frame<'a> {
         self.clif.walked(WalkedCall { root_slots, is_raise }, call)
     }
 
+    /// A safepoint that clobbers registers. Even variables that are not roots wait in slots: a callee-saved register
+    /// would be saved in the prologue, which the function's base case would pay for too.
+    pub fn full_call<R>(&mut self, live: &[u32], call: impl FnOnce(&mut Clif) -> R) -> R {
+        self.spill(live, &[], |_| true);
+        self.safepoint(live, false, call)
+    }
+
     /// Puts what a handler needs in slots, and keeps it there, visible to the collector, until [`Self::unprotect`].
     pub fn protect(&mut self, live: &[u32], live_in_body: &[u32]) {
         self.spill(live, live_in_body, |_| true);

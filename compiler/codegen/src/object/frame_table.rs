@@ -40,7 +40,7 @@ impl Record {
     /// Adds the site's file to `files` if it is new.
     fn place(&mut self, site: &CallSite, lines: &LineTable, files: &mut Vec<Name>) {
         if site.span.is_none() {
-            return self.number(0);
+            return self.number(site.is_raise.into());
         }
         let (start, end) = (lines.position(site.span.start), lines.position(site.span.end));
         let file = files.iter().position(|&file| file == start.file).unwrap_or_else(|| {
@@ -48,7 +48,7 @@ impl Record {
             files.len() - 1
         });
         let end_offset = start.column + site.span.end.saturating_sub(site.span.start);
-        let file_and_kind = 1 + 2 * file as u32 + u32::from(site.is_raise);
+        let file_and_kind = 2 * (1 + file as u32) + u32::from(site.is_raise);
         for number in
             [file_and_kind, start.line, start.column, end.line.saturating_sub(start.line), end_offset, end.column]
         {

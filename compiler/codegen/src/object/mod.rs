@@ -135,13 +135,13 @@ impl Output {
     }
 
     /// Gives a function's own symbol the name that a user would write, for profilers and debuggers. That name may not
-    /// be unique, so other units link to a bare label at the same address.
+    /// be unique, so other units link to a label at the same address, which those tools skip because it is hidden.
     fn name_function(&mut self, function: &MachineCode) {
         let ((section, value), id) = (self.location(function), self.symbol(Target::Item(function.symbol)));
         self.object.symbol_mut(id).name = display_name(function).into_bytes();
         if function.exported {
             let flags =
-                SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_DEFAULT };
+                SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_HIDDEN };
             let section = SymbolSection::Section(section);
             self.object.add_symbol(write::Symbol { value, section, flags, ..undefined(function.symbol.as_str()) });
         }
