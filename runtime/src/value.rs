@@ -2,6 +2,7 @@
 //!
 //! Accessors trust the crate's contract that a value has the shape that its OCaml type promises.
 
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 use std::ffi::c_char;
 use std::slice;
 
@@ -73,6 +74,12 @@ impl Value {
     pub fn set_header(self, header: Header) {
         // SAFETY: a header precedes every block.
         unsafe { *(self.0 as *mut Header).sub(1) = header }
+    }
+
+    /// Starts loading a block's header into the cache.
+    pub fn prefetch(self) {
+        // SAFETY: prefetching never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.wrapping_sub(WORD) as *const i8) }
     }
 
     pub fn tag(self) -> u8 {

@@ -1,6 +1,5 @@
 //! Marking the major heap. Blocks wait in a short queue after being prefetched, so that cache misses overlap.
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 use std::ops::Range;
 
 use super::major::MajorHeap;
@@ -79,8 +78,7 @@ impl Marker<'_> {
                         self.unscanned.push(fields);
                         break;
                     }
-                    // SAFETY: prefetching never faults.
-                    unsafe { _mm_prefetch::<_MM_HINT_T0>(value.slot(0).wrapping_sub(1).cast()) };
+                    value.prefetch();
                     self.queue[entered % QUEUE_CAPACITY] = value;
                     entered += 1;
                 }

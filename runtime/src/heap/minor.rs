@@ -10,33 +10,30 @@ use crate::{fail, frames};
 /// Replaces the header of a block that has been copied. Its first field is then the copy.
 const MOVED: Header = Header(0);
 
-/// A block whose copy has only its first field so far, not yet promoted.
-pub struct Unscanned {
-    original: Value,
-    copy: Value,
-}
+/// A field of a copy that still holds a young block.
+pub type Slot = *mut Value;
 
 struct Promoter<'a> {
     major: &'a mut MajorHeap,
-    unscanned: &'a mut Vec<Unscanned>,
+    stack: &'a mut Vec<Slot>,
     promoted_words: usize,
 }
 
-/// Returns the bytes promoted and the depth of the stack.
-pub fn collect(major: &mut MajorHeap, unscanned: &mut Vec<Unscanned>) -> (usize, usize) {
-    let mut promoter = Promoter { major, unscanned, promoted_words: 0 };
+/// Returns the bytes promoted and the depth of the OCaml stack.
+pub fn collect(major: &mut MajorHeap, stack: &mut Vec<Slot>) -> (usize, usize) {
+    let mut promoter = Promoter { major, stack, promoted_words: 0 };
     let mut visit = |root: &mut Value| {
         if root.is_young() {
-            *root = promoter.promote_reachable(*root);
+            promoter.promote_reachable(root);
         }
     };
-    let stack = frames::for_each_root(&mut visit);
+    let depth = frames::for_each_root(&mut visit);
     roots::for_each(Scope::Young, &mut visit);
     finalisers::for_each_young_root(&mut visit);
     remembered::drain(&mut visit);
     ephemerons::update_young_keys();
     finalisers::finalise_young_customs();
-    (promoter.promoted_words * WORD, stack)
+    (promoter.promoted_words * WORD, depth)
 }
 
 /// The copy of a young block, once promotion is over, unless the block is dead.
@@ -46,28 +43,16 @@ pub fn survivor(young: Value) -> Option<Value> {
 }
 
 impl Promoter<'_> {
+    /// Goes depth first, so that the copies lie in the order in which programs tend to read them. That gains more than
+    /// overlapping the cache misses of several branches would.
     #[inline(never)]
-    fn promote_reachable(&mut self, root: Value) -> Value {
-        let root = self.promote(root);
-        while let Some(Unscanned { original, copy }) = self.unscanned.pop() {
-            let header = copy.header();
-            let mut scanned = 1;
-            if header.tag() == tag::CLOSURE {
-                scanned = original.closure_environment();
-                (1..scanned).for_each(|index| copy.set_field_unrecorded(index, original.field(index)));
-            } else {
-                copy.set_field_unrecorded(0, self.promote_if_young(copy.field(0)));
-            }
-            for index in scanned..header.size() {
-                copy.set_field_unrecorded(index, self.promote_if_young(original.field(index)));
-            }
+    fn promote_reachable(&mut self, root: &mut Value) {
+        *root = self.promote(*root);
+        while let Some(slot) = self.stack.pop() {
+            // SAFETY: the slot lies in a copy, which does not move.
+            let slot = unsafe { &mut *slot };
+            *slot = self.promote(*slot);
         }
-        root
-    }
-
-    #[inline(always)]
-    fn promote_if_young(&mut self, value: Value) -> Value {
-        if value.is_young() { self.promote(value) } else { value }
     }
 
     #[inline(always)]
@@ -75,8 +60,8 @@ impl Promoter<'_> {
         let header = block.header();
         if header == MOVED {
             block.field(0)
-        } else if header.tag() < tag::INFIX {
-            self.copy_scanned(block, header)
+        } else if header.tag() < tag::CLOSURE {
+            self.copy(block, header, 0)
         } else {
             self.promote_special(block, header)
         }
@@ -86,27 +71,24 @@ impl Promoter<'_> {
     fn promote_special(&mut self, block: Value, header: Header) -> Value {
         match header.tag() {
             tag::INFIX => Value(self.promote(block.enclosing_block()).0 + header.size() * WORD),
-            tag::FORWARD => self.copy_scanned(block, header),
-            _ => {
-                let copy = self.start_copy(block, header);
-                (1..header.size()).for_each(|index| copy.set_field_unrecorded(index, block.field(index)));
-                copy
-            }
+            tag::NO_SCAN.. => self.copy(block, header, header.size()),
+            _ => self.copy(block, header, block.first_scanned()),
         }
     }
 
+    /// Copies a block whose fields are values from index `scanned` on.
     #[inline(always)]
-    fn copy_scanned(&mut self, original: Value, header: Header) -> Value {
-        let copy = self.start_copy(original, header);
-        self.unscanned.push(Unscanned { original, copy });
-        copy
-    }
-
-    #[inline(always)]
-    fn start_copy(&mut self, original: Value, header: Header) -> Value {
+    fn copy(&mut self, original: Value, header: Header, scanned: usize) -> Value {
         let copy = self.major.allocate_small(header).unwrap_or_else(|| fail::fatal("out of memory"));
         self.promoted_words += header.size() + 1;
-        copy.set_field_unrecorded(0, original.field(0));
+        for index in (0..header.size()).rev() {
+            let field = original.field(index);
+            copy.set_field_unrecorded(index, field);
+            if field.is_young() && index >= scanned {
+                field.prefetch();
+                self.stack.push(copy.slot(index));
+            }
+        }
         original.set_header(MOVED);
         original.set_field_unrecorded(0, copy);
         copy

@@ -59,7 +59,7 @@ pub struct Tuning {
 
 struct Heap {
     major: MajorHeap,
-    promotion_stack: Vec<minor::Unscanned>,
+    promotion_stack: Vec<minor::Slot>,
     tuning: Tuning,
     /// The nursery's size before a deep stack enlarges it, and after.
     preferred_nursery: usize,
