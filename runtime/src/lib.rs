@@ -46,5 +46,5 @@ macro_rules! headers {
 
 /// The headers that C stubs include: each one's path and text.
 pub static HEADERS: &[(&str, &str)] = headers!(
-    alloc bigarray callback config custom fail hash intext memory misc mlvalues printexc signals threads version
+    alloc bigarray callback config custom fail hash intext memory misc mlvalues printexc signals threads unixsupport version
 );

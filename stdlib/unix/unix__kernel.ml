@@ -55,6 +55,10 @@ external syscall : int -> word array -> int = "caml_unix_syscall"
 external errno : unit -> int = "caml_unix_errno" [@@noalloc]
 
 let fail ?(on = "") call error = raise (Unix_error (error, call, on))
+
+(* For C stubs, through caml/unixsupport.h. *)
+let () = Callback.register "Unix.raise_error" (fun code call on -> fail ~on call (error_of_code code))
+
 let checked ?on call result = if result < 0 && result > -4096 then fail ?on call (error_of_code (-result)) else result
 let call ?on name number arguments = checked ?on name (syscall number arguments)
 let run ?on name number arguments = ignore (call ?on name number arguments)

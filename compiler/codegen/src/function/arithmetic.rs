@@ -28,7 +28,7 @@ pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Op
         }
         Primitive::Not => match frame.held(operands[0]) {
             Held::Test { value, negated } => Held::Test { value, negated: !negated },
-            Held::Untagged(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 0)),
+            Held::Untagged(value) | Held::Doubled(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 0)),
             Held::Plain(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 1)),
         },
         Primitive::IsInt => {
@@ -114,37 +114,44 @@ fn integer(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
         let [a, b] = [frame.untagged(a), frame.untagged(b)];
         return Held::Untagged(frame.clif.ins().band(a, b));
     }
-    let a = frame.value(a);
     if let Atom::Int(n) = b
-        && let Some(result) = integer_with_constant(&mut frame.clif, op, a, n)
+        && let Some(result) = integer_with_constant(frame, op, a, n)
     {
-        return Held::Plain(result);
+        return result;
     }
-    let takes_untagged = matches!(op, IntOp::Mul | IntOp::ShiftLeft | IntOp::ShiftRight | IntOp::ShiftRightUnsigned);
-    let b = if takes_untagged { frame.untagged(b) } else { frame.value(b) };
-    let clif = &mut frame.clif;
-    let a = if matches!(op, IntOp::Mul | IntOp::ShiftLeft) { clif.ins().iadd_imm_s(a, -1) } else { a };
-    let result = machine_operation(clif, op, a, b);
-    Held::Plain(match op {
-        IntOp::And | IntOp::Or => result,
-        IntOp::Add => clif.ins().iadd_imm_s(result, -1),
-        IntOp::Sub | IntOp::Mul | IntOp::ShiftLeft => clif.ins().iadd_imm_s(result, 1),
-        _ => clif.ins().bor_imm_u(result, 1),
-    })
+    let (a, b) = if op == IntOp::Add && frame.lacks_tag(a) { (b, a) } else { (a, b) };
+    let (a, b, finish): (_, _, fn(&mut Clif, Value) -> Held) = match op {
+        IntOp::Add | IntOp::Sub if frame.lacks_tag(b) => (frame.value(a), frame.doubled(b), |_, x| Held::Plain(x)),
+        IntOp::Add => (frame.value(a), frame.value(b), |clif, x| Held::Plain(clif.ins().iadd_imm_s(x, -1))),
+        IntOp::Sub => (frame.value(a), frame.value(b), |_, x| Held::Doubled(x)),
+        IntOp::Mul | IntOp::ShiftLeft => (frame.doubled(a), frame.untagged(b), |_, x| Held::Doubled(x)),
+        IntOp::And | IntOp::Or => (frame.value(a), frame.value(b), |_, x| Held::Plain(x)),
+        IntOp::Xor => (frame.value(a), frame.value(b), |_, x| Held::Doubled(x)),
+        _ => (frame.value(a), frame.untagged(b), |clif, x| Held::Plain(clif.ins().bor_imm_u(x, 1))),
+    };
+    let result = machine_operation(&mut frame.clif, op, a, b);
+    finish(&mut frame.clif, result)
 }
 
 /// The operations in which a constant `n` absorbs the correction of the tag.
-fn integer_with_constant(clif: &mut Clif, op: IntOp, a: Value, n: i64) -> Option<Value> {
-    Some(match op {
-        IntOp::Add => clif.ins().iadd_imm_s(a, n << 1),
-        IntOp::Sub => clif.ins().iadd_imm_s(a, (n << 1).wrapping_neg()),
-        IntOp::Xor => clif.ins().bxor_imm_s(a, n << 1),
-        IntOp::ShiftLeft if (0..63).contains(&n) => return integer_with_constant(clif, IntOp::Mul, a, 1 << n),
-        IntOp::Mul => {
-            let product = multiply(clif, a, n);
-            clif.ins().iadd_imm_s(product, 1i64.wrapping_sub(n))
-        }
+fn integer_with_constant(frame: &mut Frame, op: IntOp, a: Atom, n: i64) -> Option<Held> {
+    let (op, n) = match op {
+        IntOp::Add | IntOp::Mul | IntOp::Xor => (op, n),
+        IntOp::Sub => (IntOp::Add, n.wrapping_neg()),
+        IntOp::ShiftLeft if (0..63).contains(&n) => (IntOp::Mul, 1 << n),
         _ => return None,
+    };
+    let lacks_tag = frame.lacks_tag(a);
+    let a = if lacks_tag { frame.doubled(a) } else { frame.value(a) };
+    let clif = &mut frame.clif;
+    let tag = i64::from(lacks_tag);
+    Some(match op {
+        IntOp::Add => Held::Plain(clif.ins().iadd_imm_s(a, n << 1 | tag)),
+        IntOp::Xor => Held::Plain(clif.ins().bxor_imm_s(a, n << 1 | tag)),
+        _ => {
+            let product = multiply(clif, a, n);
+            if lacks_tag { Held::Doubled(product) } else { Held::Plain(clif.ins().iadd_imm_s(product, 1i64.wrapping_sub(n))) }
+        }
     })
 }
 

@@ -21,6 +21,8 @@ pub enum Held {
     Plain(Value),
     /// An integer that fits in 63 bits, without its tag.
     Untagged(Value),
+    /// Twice an integer: tagged but for the final 1, which a sum would only take away again.
+    Doubled(Value),
     /// A boolean, as the result of a comparison.
     Test { value: Value, negated: bool },
 }
@@ -138,6 +140,7 @@ impl<'a> Frame<'a> {
     pub fn plain(&mut self, held: Held) -> Value {
         match held {
             Held::Plain(value) => value,
+            Held::Doubled(value) => self.clif.ins().iadd_imm_s(value, 1),
             _ => {
                 let untagged = self.without_tag(held);
                 self.tag(untagged)
@@ -147,7 +150,7 @@ impl<'a> Frame<'a> {
 
     fn without_tag(&mut self, held: Held) -> Value {
         match held {
-            Held::Plain(value) => self.clif.ins().sshr_imm_u(value, 1),
+            Held::Plain(value) | Held::Doubled(value) => self.clif.ins().sshr_imm_u(value, 1),
             Held::Untagged(value) => value,
             Held::Test { value, negated } => {
                 let bit = self.clif.ins().uextend(I64, value);
@@ -180,6 +183,23 @@ impl<'a> Frame<'a> {
         self.without_tag(held)
     }
 
+    /// Twice an integer operand.
+    pub fn doubled(&mut self, atom: Atom) -> Value {
+        match self.held(atom) {
+            Held::Plain(value) => self.clif.ins().iadd_imm_s(value, -1),
+            Held::Doubled(value) => value,
+            held => {
+                let untagged = self.without_tag(held);
+                self.clif.ins().iadd(untagged, untagged)
+            }
+        }
+    }
+
+    /// Whether [`Self::doubled`] costs less than [`Self::value`] for this integer.
+    pub fn lacks_tag(&self, atom: Atom) -> bool {
+        atom.as_var().is_some_and(|var| !matches!(self.place(var.id).held, None | Some(Held::Plain(_))))
+    }
+
     /// Whether [`Self::untagged`] costs nothing for this integer.
     pub fn is_untagged(&self, atom: Atom) -> bool {
         match atom {
@@ -192,7 +212,7 @@ impl<'a> Frame<'a> {
     pub fn test(&mut self, atom: Atom) -> (Value, bool) {
         match self.held(atom) {
             Held::Plain(value) => (self.clif.ins().icmp_imm_s(IntCC::NotEqual, value, 1), false),
-            Held::Untagged(value) => (value, false),
+            Held::Untagged(value) | Held::Doubled(value) => (value, false),
             Held::Test { value, negated } => (value, negated),
         }
     }

@@ -188,7 +188,7 @@ impl Generator {
 
     fn arithmetic(&mut self) -> Atom {
         use {IntOp::*, Type::*};
-        let op = self.pick(&[Add, Add, Sub, Mul, Div, Rem, And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightUnsigned]);
+        let op = self.pick(&[Add, Add, Add, Sub, Sub, Mul, Mul, Div, Rem, And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightUnsigned]);
         let (ty, primitive, width) = match self.below(4) {
             0 => (Word, Primitive::Word(op, Width::Bits64), 64),
             _ => (Int, Primitive::Int(op), 63),

@@ -14,6 +14,7 @@ external variant : string -> [ `Apple | `Pomegranate ] = "variant"
 external squares : int -> (int32, Bigarray.int32_elt, Bigarray.c_layout) Bigarray.Array1.t = "squares"
 external ticket : int -> ticket = "ticket"
 external ticket_number : ticket -> int = "ticket_number" [@@noalloc]
+external enter : string -> unit = "enter"
 
 exception Wrapped of exn
 
@@ -30,4 +31,5 @@ let () =
     try ignore (attempt (fun a _ _ _ _ _ g -> failwith (a ^ g))) with Wrapped (Failure text) -> Gc.minor (); print_endline text
   done;
   Printf.printf "%b %ld\n" (variant "Pomegranate" = `Pomegranate) (squares 10).{7};
-  Printf.printf "%d\n" (ticket_number (Marshal.from_string (Marshal.to_string (ticket (-9)) []) 0))
+  Printf.printf "%d\n" (ticket_number (Marshal.from_string (Marshal.to_string (ticket (-9)) []) 0));
+  try enter "absent" with Unix.Unix_error (ENOENT, call, on) -> Printf.printf "%s %s\n" call on

@@ -6,6 +6,7 @@
 #include <caml/intext.h>
 #include <caml/memory.h>
 #include <caml/mlvalues.h>
+#include <caml/unixsupport.h>
 
 static value kept = Val_unit;
 
@@ -72,3 +73,8 @@ value ticket(value number) {
 }
 
 value ticket_number(value ticket) { return Val_int(Int32_val(ticket)); }
+
+value enter(value folder) {
+  if (chdir(String_val(folder)) != 0) caml_uerror("chdir", folder);
+  return Val_unit;
+}
