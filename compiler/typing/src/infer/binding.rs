@@ -206,6 +206,7 @@ impl<'a> Left<'a> {
                 annotation::written(cx, written)?
             }
             Some(BindingConstraint::LocallyAbstract(names, written)) => {
+                annotation::reject_namesakes(names, written)?;
                 let read = |cx: &mut Context| Ok(((), declare::annotation(cx, written)?));
                 let ((), body, variables) = annotation::with_abstract_types(cx, names, read)?;
                 types.force_level(body, types.level());
