@@ -101,6 +101,18 @@ pub const ANY: &[&str] = &[
     "(let o_N = object (self) val mutable v = $(D) method set x = v <- x method get : @T@ = let x_N = v in $(T x_N:D) end in o_N#set $(D); o_N#get)",
     "(let rec x_N = $(i) :: y_N and y_N = 2 :: x_N in let z_N = List.nth x_N 4 in $(T z_N:i))",
     "(match $(i) land 7 with 0 -> $(T) | 1 | 5 -> $(T) | 2 | 3 | 4 -> $(T) | x_N -> $(T x_N:i))",
+    "(let x_N = ref $(D) in let y_N = !x_N in x_N := $(D); let z_N = !x_N in $(T y_N:D z_N:D))",
+    "(let x_N = ref $(D) in let f_N () = x_N := $(D) in let y_N = !x_N in f_N (); let z_N = !x_N in $(T y_N:D z_N:D))",
+    "(let x_N = $(D&) in let y_N = opaque x_N in let a_N = !x_N in y_N := $(D); let b_N = !x_N in $(T a_N:D b_N:D))",
+    "(let x_N = Array.make 2 $(D) in let a_N = x_N.(0) in (opaque x_N).(0) <- $(D); let b_N = x_N.(0) in $(T a_N:D b_N:D))",
+    "(let f_N x_N = $(u x_N:A); fun y_N -> $(T x_N:A y_N:B) in let g_N = f_N $(A) in ignore (g_N $(B)); g_N $(B))",
+    "(let f_N x_N = let r_N = ref x_N in fun () -> let y_N = !r_N in r_N := $(D); y_N in let g_N = f_N $(D) in let a_N = g_N () in let b_N = g_N () in $(T a_N:D b_N:D))",
+    "(let f_N () = if $(b) then raise Stop else $(T) in let g_N () = try f_N () with Stop -> $(T) in if $(b) then g_N () else f_N ())",
+    "(let k_N x_N = $(T x_N:f) in try if $(b) then k_N $(f) else k_N (float $(i)) with Stop -> k_N 2.)",
+    "(let x_N, y_N = if $(b) then ($(f), $(l)) else opaque ($(f), $(l)) in churn (); $(T x_N:f y_N:l))",
+    "(match if $(b) then Some $(A) else None with Some x_N -> $(T x_N:A) | None -> $(T))",
+    "(let module F_N (X : sig val x : @D@ end) = struct exception E let r = ref X.x end in let module A_N = F_N (struct let x = $(D) end) in let module B_N = F_N (struct let x = $(D) end) in try raise A_N.E with B_N.E -> $(T) | A_N.E -> $(T A_N.r:D& B_N.r:D&))",
+    "(let f_N (type a) (w : a witness) (x : a) : float = match w with Int -> float x | Float -> x | Other -> 0. in let x_N = f_N Int $(i) in let y_N = f_N Float $(f) in $(T x_N:f y_N:f))",
 ];
 
 /// Forms whose parts run several times.
@@ -118,6 +130,10 @@ pub const LOOPS: &[&str] = &[
     "(let r_N = ref $(T) and n_N = ref 3 in while !n_N > 0 && $(b) do decr n_N; let x_N = !r_N in r_N := $(T x_N:T) done; !r_N)",
     "(let r_N = ref $(T) in (try for i_N = $(i) land 3 downto 0 do let x_N = !r_N in r_N := $(T x_N:T i_N:i) done with _ -> ()); !r_N)",
     "(let r_N = ref [] in for i_N = 0 to 2 do let x_N = $(A) in r_N := (fun () -> $(T i_N:i x_N:A)) :: !r_N done; List.nth !r_N 1 ())",
+    "(let a_N = ref $(f) and b_N = ref $(L) in for i_N = 0 to 2 do (try a_N := !a_N +. $(f i_N:i); b_N := Int64.add !b_N $(L) with _ -> churn ()) done; let x_N = !a_N and y_N = !b_N in $(T x_N:f y_N:L))",
+    "(let rec f_N n_N (x_N, y_N) = if n_N = 0 then (x_N, y_N) else f_N (n_N - 1) ($(f x_N:f y_N:A), $(A x_N:f y_N:A)) in let x_N, y_N = f_N 3 $(f,A) in $(T x_N:f y_N:A))",
+    "(let rec f_N g_N n_N = if n_N = 0 then g_N $(A) else f_N (fun x_N -> $(u x_N:A n_N:i); g_N x_N) (n_N - 1) in f_N $(A>T) 2)",
+    "(let a_N = [| $(D); $(D); $(D) |] in for i_N = 0 to $(i) land 3 do let x_N = a_N.(i_N) in a_N.(2 - i_N) <- $(D x_N:D) done; $(T a_N:D!))",
 ];
 
 const UNIT: &[&str] = &[
@@ -186,6 +202,10 @@ const INT: &[&str] = &[
     "(String.length $(s))",
     "(List.length $(A*))",
     "(Array.length $(D!))",
+    "($(i) / 8)",
+    "($(i) mod 7)",
+    "($(i) / (-3))",
+    "($(i) mod 16)",
 ];
 
 const CHAR: &[&str] =

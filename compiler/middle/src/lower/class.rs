@@ -59,7 +59,7 @@ fn define<'t>(cx: &mut Context<'t>, binding: &'t ClassBinding) {
     cx.support("OO", "define", &[cx.variable(binding.variable), public, extend]);
 }
 
-/// The table of an immediate object is made once, when the program starts, unless it inherits from a local class.
+/// The table of an immediate object is made once, when its unit is initialised, unless it inherits from a local class.
 pub fn immediate<'t>(cx: &mut Context<'t>, body: &'t ObjectBody, public: &[Name]) -> Atom {
     let is_hoisted = parents_are_global(cx, body);
     let mut layout = Layout::new(Atom::UNIT, if is_hoisted { cx.item_start } else { cx.ir.supply.bound() });

@@ -63,7 +63,8 @@ pub fn convert(cx: &mut Context<'_>, path: module::Path<'_>) -> (Atom, Conversio
         }
         arguments.push(argument);
     }
-    body.statements.splice(..0, promises);
+    // An instantiator must be closed, so each application makes its own tables for the unit's immediate objects.
+    body.statements.splice(..0, promises.into_iter().chain(cx.hoisted.drain(..)));
     if arguments.is_empty() {
         arguments.push(cx.ir.var(Repr::Value));
     }
