@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::export::Exported;
 use crate::ir::closed::{self, Closure, Contents, Data, Slot};
 use crate::ir::{
-    Arity, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Op, Primitive, Repr, Statement, Supply, Symbol,
-    Var,
+    Arity, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Op, Primitive, Repr, Statement, Supply,
+    Symbol, Var,
 };
 use crate::program::Program;
 
@@ -24,7 +24,11 @@ pub(crate) fn close(mut program: Program, exported: &Exported) -> closed::Unit {
         if !initial.is_constant() {
             program.body.statements.push(Statement::new(&[], Op::Store(symbol, initial), Span::default()));
         }
-        unit.slots.push(Slot { symbol, exported: true, initial: if initial.is_constant() { initial } else { Atom::UNIT } });
+        unit.slots.push(Slot {
+            symbol,
+            exported: true,
+            initial: if initial.is_constant() { initial } else { Atom::UNIT },
+        });
     }
     initialiser(take(&mut program.body), &mut unit);
     add_statics(&mut unit, &mut program, exported);
@@ -42,7 +46,11 @@ fn initialiser(body: Block, unit: &mut closed::Unit) {
         Converter::new(&mut unit.functions).finish(code, Vec::new(), chunk, Span::default());
         let callee = Callee::Direct { code, arity: Arity::Curried(0), closure: None };
         let call = Call { callee, ..Call::new(Atom::UNIT, &[]) };
-        calls.push(Statement::new(&[Var { id: u32::MAX - number, repr: Repr::Value }], Op::Call(call), Span::default()));
+        calls.push(Statement::new(
+            &[Var { id: u32::MAX - number, repr: Repr::Value }],
+            Op::Call(call),
+            Span::default(),
+        ));
     }
     last.statements.splice(..0, calls);
     Converter::new(&mut unit.functions).finish(code, Vec::new(), last, Span::default());
@@ -59,7 +67,7 @@ fn chunks(body: Block) -> Vec<Block> {
         let mut used = |operand: &Atom| {
             size += 1;
             if let Some(&definition) = operand.as_var().and_then(|var| bound_at.get(&var)) {
-                extents[definition] = (position, extents[definition as usize].1);
+                extents[definition] = (position, extents[definition].1);
             }
         };
         match statement {
@@ -110,7 +118,8 @@ fn add_statics(unit: &mut closed::Unit, program: &mut Program, exported: &Export
     }
     let mut reached = FxHashSet::default();
     while let Some(operand) = pending.pop() {
-        let Some(symbol) = operand.symbol().filter(|&symbol| program.knowledge.owns(symbol) && reached.insert(symbol)) else {
+        let Some(symbol) = operand.symbol().filter(|&symbol| program.knowledge.owns(symbol) && reached.insert(symbol))
+        else {
             continue;
         };
         if let Some(contents) = program.knowledge.data(symbol) {

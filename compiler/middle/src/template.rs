@@ -20,20 +20,29 @@ const ON_REQUEST: u32 = 2_000;
 const FUNCTOR: u32 = 40_000;
 
 /// The template of one of the functions `group`, in which it is named `itself`.
-pub(crate) fn template(function: &Function, itself: Atom, group: &[Atom], knowledge: &mut Knowledge) -> Option<Arc<Template>> {
+pub(crate) fn template(
+    function: &Function,
+    itself: Atom,
+    group: &[Atom],
+    knowledge: &mut Knowledge,
+) -> Option<Arc<Template>> {
     let limit = match (function.kind, function.inline) {
         (FunctionKind::Instantiator, _) => FUNCTOR,
-        (_, Inline::Never) => return None,
+        (FunctionKind::Functor, Inline::Never) => return None,
         (FunctionKind::Functor, _) => FUNCTOR,
         (_, Inline::Always) => ON_REQUEST,
-        (_, Inline::Default) => LARGE,
+        (_, Inline::Default | Inline::Never) => LARGE,
     };
     let size = size(&function.body, limit, knowledge)?;
     let mut uses = Uses { function, itself, group, recursive: false, called: 0, invariant: u64::MAX };
     function.body.each_block(&mut |block| uses.block(block, knowledge));
     let Uses { recursive, called, invariant, .. } = uses;
     // A larger body is only ever copied for the sake of a function that it is given.
-    let useful = if recursive { called & invariant != 0 } else { limit != LARGE || called != 0 || size <= 2 * MEDIUM };
+    let useful = if recursive || function.inline == Inline::Never {
+        called & invariant != 0
+    } else {
+        limit != LARGE || called != 0 || size <= 2 * MEDIUM
+    };
     let useful = useful || function.kind == FunctionKind::Instantiator;
     useful.then(|| Arc::new(Template { function: function.clone(), size, recursive, called, invariant }))
 }
@@ -122,7 +131,8 @@ impl Uses<'_> {
         let Callee::Direct { code, .. } = call.callee else { return };
         if function == self.itself {
             let same = call.arguments.iter().zip(&self.function.parameters).map(|(&a, &b)| a == b.into());
-            self.invariant &= same.enumerate().map(|(position, same)| if same { bit(position) } else { 0 }).sum::<u64>();
+            self.invariant &=
+                same.enumerate().map(|(position, same)| if same { bit(position) } else { 0 }).sum::<u64>();
         } else if self.group.contains(&function) {
             self.invariant = 0;
         } else if let Some(template) = knowledge.code(code).and_then(|code| code.template.clone()) {

@@ -1,11 +1,11 @@
 //! A whole unit: a section for each item of a static one, or the function that makes an instance.
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_syntax::{Diagnostic, Name, Span};
 use pannier_typing::tree::{Implementation, Item, Linkage, ModuleExpr, ModuleExprKind};
 
 use super::module::{self, Module, Path};
 use super::{Context, cases};
-use crate::ir::{Exports, Initialiser, Section};
+use crate::ir::{Exports, Initialiser, Op, Section, Statement};
 use crate::pack::{self, Conversion, PackUse};
 use crate::{Options, Origin, Summaries};
 
@@ -76,7 +76,10 @@ fn section<'t, R>(
 ) -> R {
     cx.item_start = cx.ir.supply.bound();
     let (own, result) = cx.detached(write);
-    let statements = if cx.hoisted.is_empty() { own } else { cx.hoisted.drain(..).chain(own).collect() };
+    // What is hoisted gets slots, so that the functions which use it stay static.
+    let hoisted: Vec<_> = cx.hoisted.iter().flat_map(|statement| statement.results.clone()).collect();
+    let slots = hoisted.iter().map(|&var| Statement::new(&[], Op::Define("table".into(), var.into()), Span::default()));
+    let statements = if hoisted.is_empty() { own } else { cx.hoisted.drain(..).chain(slots).chain(own).collect() };
     if !statements.is_empty() {
         sections.push(Section { name, statements });
     }

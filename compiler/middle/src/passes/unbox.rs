@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::closed::Contents;
 use crate::ir::{
-    Atom, Atoms, Block, BlockKind, End, Label, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Var, Vars, atoms,
+    Atom, Atoms, Block, BlockKind, End, Label, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Var, Vars,
+    atoms,
 };
 use crate::knowledge::Knowledge;
 use crate::program::Program;
@@ -73,7 +74,10 @@ impl Layout {
             }
             Self::Fields(tag, layouts) => {
                 let fields: Vars = layouts.iter().map(|layout| supply.var(layout.repr())).collect();
-                layouts.iter().zip(&fields).for_each(|(layout, &field)| layout.put_together(field, pieces, code, supply));
+                layouts
+                    .iter()
+                    .zip(&fields)
+                    .for_each(|(layout, &field)| layout.put_together(field, pieces, code, supply));
                 let alloc = Primitive::Alloc(*tag, BlockKind::Immutable);
                 code.push(Statement::primitive(whole, alloc, &atoms(&fields), Span::default()));
             }
@@ -81,12 +85,29 @@ impl Layout {
     }
 }
 
+/// The variables that hold the first fields of `block`, if `code` starts by reading them and nothing else uses it.
+/// Whoever provides the block may then read them instead.
+pub(super) fn projections(block: Var, code: &[Statement], uses: &[u32]) -> Option<Vec<Var>> {
+    let is_primitive = |statement: &&Statement| matches!(statement.op, Op::Primitive(..));
+    let read = |statement: &Statement| match &statement.op {
+        Op::Primitive(Primitive::Field(index, Mutability::Immutable), operands) if operands[0] == block.into() => {
+            Some((*index, statement.results[0]))
+        }
+        _ => None,
+    };
+    let count = *uses.get(block.index()).filter(|&&count| (2..=MOST_FIELDS).contains(&(count as usize)))?;
+    let mut reads: Vec<_> = code.iter().take_while(is_primitive).filter_map(read).collect();
+    reads.sort_by_key(|&(index, _)| index);
+    reads.iter().map(|&(index, _)| index).eq(0..count).then(|| reads.into_iter().map(|(_, field)| field).collect())
+}
+
 pub(super) fn run(program: &mut Program) -> bool {
     let mut flow = Flow::default();
     program.body.each_block(&mut |block| flow.note(block));
     flow.solve(&mut program.knowledge);
     flow.find_tuples(&program.body, &mut program.knowledge);
-    let changed = flow.parameters.values().any(|parameter| !matches!(parameter.layout(), Layout::Whole(_)));
+    flow.find_projected(&program.body, program.supply.bound());
+    let changed = flow.parameters.keys().any(|&id| !matches!(flow.layout(id), Layout::Whole(_)));
     program.body.each_block_mut(&mut |block| flow.rewrite(block, &mut program.supply));
     changed
 }
@@ -112,7 +133,9 @@ impl Parameter {
     fn layout(self) -> Layout {
         match (self.repr.unwrap_or(Repr::Value), self.tuple) {
             (Repr::Boxed(number), _) if self.fresh => Layout::Unboxed(number),
-            (_, Tuple::Always(tag, count)) if self.fresh => Layout::Fields(tag, vec![Layout::Whole(Repr::Value); count]),
+            (_, Tuple::Always(tag, count)) if self.fresh => {
+                Layout::Fields(tag, vec![Layout::Whole(Repr::Value); count])
+            }
             (repr, _) => Layout::Whole(repr),
         }
     }
@@ -126,6 +149,8 @@ struct Flow {
     arrivals: Vec<(Var, Atom)>,
     /// Boxes, and immutable blocks with their tags and sizes.
     allocations: FxHashMap<u32, Tuple>,
+    /// The parameters of loops that each turn starts by taking apart.
+    projected: FxHashMap<u32, Layout>,
 }
 
 impl Flow {
@@ -150,7 +175,9 @@ impl Flow {
         }
         match &block.end {
             End::Loop(cycle) => cycle.heads.iter().for_each(|head| self.declare(head.label, &head.parameters)),
-            End::Jump(label, arguments) => self.arrivals.extend(self.labels[label].iter().copied().zip(arguments.iter().copied())),
+            End::Jump(label, arguments) => {
+                self.arrivals.extend(self.labels[label].iter().copied().zip(arguments.iter().copied()))
+            }
             _ => {}
         }
     }
@@ -184,36 +211,82 @@ impl Flow {
         }
     }
 
-    /// Finds the parameters that are given blocks of one shape and are only taken apart, so need no identity.
+    /// Finds the parameters that are given blocks of one shape and are only taken apart or passed on to others like
+    /// them, so need no identity.
     fn find_tuples(&mut self, body: &Block, knowledge: &mut Knowledge) {
+        let mut neighbours: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
+        let mut pending = Vec::new();
         for &(parameter, argument) in &self.arrivals {
-            let arriving = match argument {
-                Atom::Var(var) => self.allocations.get(&var.id).copied().unwrap_or(Tuple::No),
-                Atom::Data(symbol) => match knowledge.data(symbol) {
-                    Some(Contents::Block(tag, fields)) => Tuple::Always(*tag, fields.len()),
-                    _ => Tuple::No,
-                },
-                _ => Tuple::No,
-            };
-            let tuple = &mut self.parameters.entry(parameter.id).or_default().tuple;
-            *tuple = if *tuple == Tuple::Unseen || *tuple == arriving { arriving } else { Tuple::No };
+            match argument {
+                Atom::Var(source) if self.parameters.contains_key(&source.id) => {
+                    neighbours.entry(source.id).or_default().push(parameter.id);
+                    neighbours.entry(parameter.id).or_default().push(source.id);
+                }
+                Atom::Var(var) => {
+                    pending.push((parameter.id, self.allocations.get(&var.id).copied().unwrap_or(Tuple::No)))
+                }
+                _ => pending.push(match argument.symbol().and_then(|symbol| knowledge.data(symbol)) {
+                    Some(Contents::Block(tag, fields)) => (parameter.id, Tuple::Always(*tag, fields.len())),
+                    _ => (parameter.id, Tuple::No),
+                }),
+            }
         }
-        if !self.parameters.values().any(|parameter| matches!(parameter.tuple, Tuple::Always(..))) {
+        if pending.iter().all(|&(_, arriving)| arriving == Tuple::No) {
             return;
         }
-        let mut escapes = |operand: &Atom| {
-            if let Some(parameter) = operand.as_var().and_then(|var| self.parameters.get_mut(&var.id)) {
-                parameter.tuple = Tuple::No;
-            }
-        };
+        let mut escapes = |operand: &Atom| pending.extend(operand.as_var().map(|var| (var.id, Tuple::No)));
         body.each_block(&mut |block| {
             for Statement { op, .. } in &block.statements {
-                if !matches!(op, Op::Primitive(Primitive::Field(_, Mutability::Immutable) | Primitive::Tag(Mutability::Immutable), _)) {
+                if !matches!(
+                    op,
+                    Op::Primitive(
+                        Primitive::Field(_, Mutability::Immutable) | Primitive::Tag(Mutability::Immutable),
+                        _
+                    )
+                ) {
                     op.operands(&mut escapes);
                 }
             }
-            block.end.operands(&mut escapes);
+            if !matches!(block.end, End::Jump(..)) {
+                block.end.operands(&mut escapes);
+            }
         });
+        while let Some((id, arriving)) = pending.pop() {
+            let Some(Parameter { tuple, .. }) = self.parameters.get_mut(&id) else { continue };
+            let met = if *tuple == Tuple::Unseen || *tuple == arriving { arriving } else { Tuple::No };
+            if std::mem::replace(tuple, met) != met {
+                pending.extend(neighbours.get(&id).into_iter().flatten().map(|&neighbour| (neighbour, met)));
+            }
+        }
+    }
+
+    /// Finds the tuples that a loop rebuilds on each turn, wherever the first one comes from.
+    fn find_projected(&mut self, body: &Block, bound: u32) {
+        let mut uses = None;
+        body.each_block(&mut |block| {
+            let End::Loop(cycle) = &block.end else { return };
+            for (head, &parameter) in
+                cycle.heads.iter().flat_map(|head| head.parameters.iter().map(move |each| (head, each)))
+            {
+                if parameter.repr == Repr::Value
+                    && self.parameters[&parameter.id].fresh
+                    && let Some(fields) = projections(
+                        parameter,
+                        &head.body.statements,
+                        uses.get_or_insert_with(|| body.use_counts(bound)),
+                    )
+                {
+                    self.projected.insert(
+                        parameter.id,
+                        Layout::Fields(0, fields.iter().map(|field| Layout::Whole(field.repr)).collect()),
+                    );
+                }
+            }
+        });
+    }
+
+    fn layout(&self, parameter: u32) -> Layout {
+        self.projected.get(&parameter).cloned().unwrap_or_else(|| self.parameters[&parameter].layout())
     }
 
     fn retype(&self, var: &mut Var) {
@@ -227,7 +300,7 @@ impl Flow {
         let mut code = Vec::new();
         for mut parameter in take(parameters) {
             self.retype(&mut parameter);
-            self.parameters[&parameter.id].layout().put_together(parameter, parameters, &mut code, supply);
+            self.layout(parameter.id).put_together(parameter, parameters, &mut code, supply);
         }
         code
     }
@@ -250,7 +323,7 @@ impl Flow {
         match &mut block.end {
             End::Jump(label, arguments) => {
                 for (parameter, argument) in self.labels[label].iter().zip(take(arguments)) {
-                    self.parameters[&parameter.id].layout().take_apart(argument, arguments, &mut block.statements, supply);
+                    self.layout(parameter.id).take_apart(argument, arguments, &mut block.statements, supply);
                 }
             }
             End::Loop(cycle) => {

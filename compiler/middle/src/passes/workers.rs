@@ -1,4 +1,4 @@
-//! Passes floats and boxed integers to static functions, and returns those and tuples from them, without boxes.
+//! Passes floats, boxed integers and small tuples to and from static functions without their boxes.
 //!
 //! The body moves to a worker with the unboxed signature. The function becomes a wrapper that callers inline, in this
 //! unit and in others. A result is unboxed only if every tail call goes to a worker that returns it the same way, so
@@ -8,7 +8,7 @@ use std::mem::take;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unbox::Layout;
+use super::unbox::{Layout, projections};
 use crate::ir::{
     Atom, Atoms, Block, BlockKind, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Statement,
     Supply, Symbol, Var, Vars, atoms,
@@ -20,6 +20,8 @@ use crate::template::{SMALL, size};
 const WHOLE: Layout = Layout::Whole(Repr::Value);
 /// Larger blocks are mostly the nodes of trees, which callers would only build again.
 const MOST_FIELDS: usize = 3;
+/// With more parameters than this, the fields of a tuple would not travel in registers.
+const MOST_SPREAD: usize = 4;
 
 pub(super) fn run(program: &mut Program) -> bool {
     let Program { body, supply, symbols, knowledge, .. } = program;
@@ -62,8 +64,9 @@ struct Draft {
 
 impl Draft {
     fn new(function: &Function, uses: &[u32], knowledge: &mut Knowledge) -> Self {
-        let parameters = parameter_layouts(function);
-        let unboxed = function.parameters.iter().zip(&parameters).filter(|(_, layout)| matches!(layout, Layout::Unboxed(_)));
+        let parameters = parameter_layouts(function, uses);
+        let unboxed =
+            function.parameters.iter().zip(&parameters).filter(|(_, layout)| matches!(layout, Layout::Unboxed(_)));
         // The values that would be allocated only to be returned, with the layout of each.
         let mut fresh: FxHashMap<_, _> = unboxed.map(|(&var, layout)| (Atom::Var(var), layout.clone())).collect();
         let (mut result, mut saves, mut tail_calls) = (None, false, Vec::new());
@@ -74,7 +77,8 @@ impl Draft {
                     Op::Primitive(Primitive::Alloc(tag, BlockKind::Immutable), fields)
                         if (2..=MOST_FIELDS).contains(&fields.len()) && uses[results[0].index()] == 1 =>
                     {
-                        let number = |field| fresh.get(field).filter(|layout| matches!(layout, Layout::Unboxed(_))).cloned();
+                        let number =
+                            |field| fresh.get(field).filter(|layout| matches!(layout, Layout::Unboxed(_))).cloned();
                         Layout::Fields(*tag, fields.iter().map(|field| number(field).unwrap_or(WHOLE)).collect())
                     }
                     _ => continue,
@@ -111,9 +115,18 @@ fn meet(a: &Layout, b: &Layout) -> Layout {
 }
 
 /// A number is passed unboxed if the body computes with it or passes it on directly, and never needs its box.
-fn parameter_layouts(function: &Function) -> Vec<Layout> {
+/// A small block is passed as its fields if the body starts by taking it apart.
+fn parameter_layouts(function: &Function, uses: &[u32]) -> Vec<Layout> {
+    let has_room = function.parameters.len() <= MOST_SPREAD;
+    let fields = |&parameter: &Var| {
+        let fields = projections(parameter, &function.body.statements, uses)?;
+        // A worker that starts by reading other values is mostly the step of a recursion over a tree.
+        let is_tuple = function.kind == FunctionKind::Plain || fields.iter().all(|field| field.repr != Repr::Value);
+        (has_room && is_tuple && fields.len() <= MOST_FIELDS).then_some(fields)
+    };
+    let tuples: Vec<_> = function.parameters.iter().map(fields).collect();
     let mut numbers: FxHashMap<Atom, _> = FxHashMap::default();
-    for &parameter in &function.parameters {
+    for &parameter in function.parameters.iter().chain(tuples.iter().flatten().flatten()) {
         if let Repr::Boxed(number) = parameter.repr {
             numbers.insert(parameter.into(), number);
         }
@@ -130,33 +143,46 @@ fn parameter_layouts(function: &Function) -> Vec<Layout> {
     if !numbers.is_empty() {
         function.body.each_local_block(&mut |block| {
             for Statement { op, .. } in &block.statements {
-                let is_raw = matches!(op, Op::Primitive(Primitive::Unbox(_), _) | Op::Call(Call { callee: Callee::Direct { .. }, .. }));
+                let is_raw = matches!(
+                    op,
+                    Op::Primitive(Primitive::Unbox(_), _) | Op::Call(Call { callee: Callee::Direct { .. }, .. })
+                );
                 op.operands(&mut |&operand| _ = if is_raw { &mut wanted } else { &mut boxed }.insert(operand));
                 if let Op::Functions(_) = op {
                     op.blocks(&mut |body| body.each_operand(&mut |&operand| _ = boxed.insert(operand)));
                 }
             }
             match &block.end {
-                End::TailCall(Call { callee: Callee::Direct { .. }, arguments, .. }, _) => wanted.extend(arguments.iter().copied()),
+                End::TailCall(Call { callee: Callee::Direct { .. }, arguments, .. }, _) => {
+                    wanted.extend(arguments.iter().copied())
+                }
                 End::Return(_) => {}
                 end => end.operands(&mut |&operand| _ = boxed.insert(operand)),
             }
         });
     }
     let layout = |&parameter: &Var| match numbers.get(&parameter.into()) {
-        Some(&number) if wanted.contains(&parameter.into()) && !boxed.contains(&parameter.into()) => Layout::Unboxed(number),
+        Some(&number) if wanted.contains(&parameter.into()) && !boxed.contains(&parameter.into()) => {
+            Layout::Unboxed(number)
+        }
         _ => Layout::Whole(parameter.repr),
     };
-    function.parameters.iter().map(layout).collect()
+    let spread = |(parameter, fields): (&Var, &Option<Vec<Var>>)| match fields {
+        Some(fields) => Layout::Fields(0, fields.iter().map(layout).collect()),
+        None => layout(parameter),
+    };
+    function.parameters.iter().zip(&tuples).map(spread).collect()
 }
 
 /// Leaves a result unboxed only where each function that is tail-called returns the same.
 fn settle_results(drafts: &mut [Draft]) {
-    let positions: FxHashMap<_, _> = drafts.iter().enumerate().map(|(at, draft)| (Atom::Closure(draft.code), at)).collect();
+    let positions: FxHashMap<_, _> =
+        drafts.iter().enumerate().map(|(at, draft)| (Atom::Closure(draft.code), at)).collect();
     let result_of = |drafts: &[Draft], callee: &Atom| drafts[*positions.get(callee)?].result.clone();
     for at in 0..drafts.len() {
         if drafts[at].result.is_none() {
-            drafts[at].result = drafts[at].tail_calls.iter().find_map(|callee| result_of(drafts, callee)).or(Some(WHOLE));
+            drafts[at].result =
+                drafts[at].tail_calls.iter().find_map(|callee| result_of(drafts, callee)).or(Some(WHOLE));
         }
     }
     let mut settled = false;

@@ -114,7 +114,8 @@ impl Simplifier<'_, '_> {
         for ((&declared, (only, common)), shape) in reprs.iter().zip(arguments).zip(shapes) {
             let parameter = self.supply.var(if declared == Repr::Value { common } else { declared });
             parameters.push(parameter);
-            values.push(only.filter(|only| only.as_var().is_none_or(|var| var.id < label.0)).unwrap_or(parameter.into()));
+            values
+                .push(only.filter(|only| only.as_var().is_none_or(|var| var.id < label.0)).unwrap_or(parameter.into()));
             if let Some(shape @ (Shape::Closure(_) | Shape::Block(_) | Shape::Instance(_))) = shape {
                 self.facts.state(parameter, Fact::Shape(shape));
             }
@@ -148,7 +149,13 @@ impl Simplifier<'_, '_> {
         self.place.result = Some(if differs { Shape::Unknown } else { shape });
     }
 
-    pub(super) fn guarded(&mut self, frame: &mut Frame, body: &Block, exception: &[Var], span: Span) -> Result<(), End> {
+    pub(super) fn guarded(
+        &mut self,
+        frame: &mut Frame,
+        body: &Block,
+        exception: &[Var],
+        span: Span,
+    ) -> Result<(), End> {
         let outer = std::mem::replace(&mut self.place.guarded, true);
         let body = self.nested(|this| this.contents(frame, body));
         self.place.guarded = outer;
@@ -204,7 +211,9 @@ impl Simplifier<'_, '_> {
                 (Primitive::IntCompare(Comparison::NotEqual), [_, Atom::Int(0)]) => {
                     return deep(|| self.branch(frame, first, yes, no));
                 }
-                (Primitive::IntCompare(_) | Primitive::WordCompare(_) | Primitive::FloatCompare(_), _) => is_boolean = true,
+                (Primitive::IntCompare(_) | Primitive::WordCompare(_) | Primitive::FloatCompare(_), _) => {
+                    is_boolean = true
+                }
                 (Primitive::IsInt, _) => is_boolean = true,
                 _ => {}
             }
@@ -239,11 +248,18 @@ impl Simplifier<'_, '_> {
         for head in &cycle.heads {
             frame.labels.insert(head.label, self.open_target());
         }
-        let entry = self.nested(|this| this.contents(frame, &cycle.entry));
+        let mut entry = self.nested(|this| this.contents(frame, &cycle.entry));
         if self.targets[first..].iter().all(|target| target.jumps == 0) {
             self.targets.truncate(first);
             self.out.extend(entry.statements);
             return entry.end;
+        }
+        // What comes before the only way in is not part of the loop.
+        let entries: u32 = self.targets[first..].iter().map(|target| target.jumps).sum();
+        if entries == 1
+            && matches!(entry.end, End::Jump(to, _) if self.targets[first..].iter().any(|head| head.label == to))
+        {
+            self.out.append(&mut entry.statements);
         }
         let once = std::mem::replace(&mut self.place.once, false);
         let mut heads = Vec::new();

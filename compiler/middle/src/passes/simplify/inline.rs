@@ -37,9 +37,12 @@ impl Simplifier<'_, '_> {
             return Some(self.instantiate(known, function, arguments, site));
         }
         let given_functions = self.given_functions(template, arguments);
-        if template.recursive {
+        if template.recursive || function.inline == Inline::Never {
             let fixed = given_functions & template.invariant;
-            let allowed = fixed != 0 && known.closure.is_none() && fixed.count_ones() < arguments.len() as u32;
+            let allowed = self.profile == Profile::Release
+                && fixed != 0
+                && known.closure.is_none()
+                && fixed.count_ones() < arguments.len() as u32;
             self.place.fuel = self.place.fuel.checked_sub(template.size).filter(|_| allowed)?;
             return Some(self.copy(known, &with_fixed_parameters(function, fixed), arguments, site));
         }
@@ -53,7 +56,8 @@ impl Simplifier<'_, '_> {
     /// The largest body that is worth inlining at this call.
     fn allowance(&self, function: &Function, arguments: &[Atom], given_functions: bool, site: Site) -> u32 {
         let is_known = |&argument: &Atom| {
-            argument.is_constant() || matches!(self.facts.of(argument), Fact::Computed(Primitive::Alloc(..) | Primitive::Box(_), _))
+            argument.is_constant()
+                || matches!(self.facts.of(argument), Fact::Computed(Primitive::Alloc(..) | Primitive::Box(_), _))
         };
         match () {
             () if self.profile == Profile::Dev => TINY,
@@ -88,7 +92,8 @@ impl Simplifier<'_, '_> {
     /// Copies a functor. Its arguments get slots, so that its functions can be static.
     fn instantiate(&mut self, known: &Known, function: &Function, arguments: &[Atom], site: Site) -> End {
         let name = Name::from("argument");
-        let arguments: Vec<_> = arguments.iter().map(|&argument| self.define(name, self.facts.refine(argument), site.span)).collect();
+        let arguments: Vec<_> =
+            arguments.iter().map(|&argument| self.define(name, self.facts.refine(argument), site.span)).collect();
         let owner = self.place.owner;
         if let (FunctionKind::Instantiator, Some(member)) = (function.kind, known.symbol.unit()) {
             self.place.owner = owner.child(&member.name());
@@ -119,8 +124,8 @@ fn has_loop(body: &Block) -> bool {
     found
 }
 
-/// Rewrites the static, recursive `f x y` as `let rec f' y = ... in f' y`, where `x` is at one of the `fixed`
-/// positions. Inlining that gives a local copy of `f` which knows `x`.
+/// Rewrites the static `f x y` as `let rec f' y = ... in f' y`, where `x` is at one of the `fixed`
+/// positions. Inlining that gives a local copy of `f` which knows `x`, and stays out of line if `f` must.
 fn with_fixed_parameters(function: &Function, fixed: u64) -> Function {
     fn varying<T: Copy>(all: &[T], fixed: u64) -> Vec<T> {
         all.iter().enumerate().filter(|&(position, _)| fixed & bit(position) == 0).map(|(_, &each)| each).collect()

@@ -1,0 +1,34 @@
+(* None of these calls needs the heap, although no callee is inlined. *)
+
+let report label call =
+  let total = ref 0 and before = Gc.minor_words () in
+  for n = 1 to 10_000 do
+    total := !total + (Sys.opaque_identity call) n
+  done;
+  Printf.printf "%s: %d, %.0f words\n" label !total ((Gc.minor_words () -. before) /. 10_000.)
+
+let[@inline never] add (a, b) (c, d) = (a +. c, b +. d)
+let[@inline never] rec orbit (x, y) n = if n = 0 then x +. y else orbit (y, x +. 1.) (n - 1)
+let[@inline never] rec count (a, b) n = if n = 0 then a * b else count (b, a + 1) (n - 1)
+let[@inline never] twice f x = f (f x)
+let[@inline never] rec each f = function [] -> () | x :: rest -> f x; each f rest
+let[@inline never] divide a b = (a / b, a mod b)
+let[@inline never] scale x = Int32.mul x 3l
+let compose f g x = f (g x)
+let items = [ 1; 2; 3 ]
+
+let () =
+  report "pairs" (fun n -> let x, y = add (float n, 1.) (2., float n) in truncate (x *. y));
+  report "a pair of floats round a loop" (fun n -> truncate (orbit (float n, 0.) 5));
+  report "a pair of integers round a loop" (fun n -> count (n, 1) 5);
+  report "a closure" (fun n -> twice (fun x -> x + n) 1);
+  report "a counter" (fun n -> let sum = ref 0 in List.iter (fun x -> sum := !sum + (x * n)) items; !sum);
+  report "a closure in a loop" (fun n -> each (fun x -> if x > n + 3 then raise Exit) items; n);
+  report "two results" (fun n -> let q, r = divide n 7 in q + r);
+  report "int32" (fun n -> Int32.to_int (scale (Int32.of_int n)));
+  report "composition" (fun n -> compose (( + ) n) (( * ) n) 3);
+  report "a fold of floats" (fun n -> truncate (List.fold_left (fun sum x -> sum +. float (x * n)) 0. items));
+  report "a fold of pairs" (fun n ->
+      let low, high = List.fold_left (fun (low, high) x -> (min low x, max high x)) (n, n) items in
+      high - low);
+  report "an option" (fun n -> match List.find_opt (fun x -> x > n) items with Some x -> x | None -> 0)
