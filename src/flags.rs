@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::workspace::{Word, module_name};
 
 const WITH_ARGUMENT: &[&str] = &["-w", "-warn-error", "-alert", "-open"];
-const SWITCHES: &[&str] = &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-nopervasives"];
+const SWITCHES: &[&str] = &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-nopervasives"];
 
 /// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
 const IDLE: &[&str] = &[
@@ -35,7 +35,6 @@ const IDLE: &[&str] = &[
     "-compact",
     "-nodynlink",
     "-app-funct",
-    "-no-rectypes",
     "-no-unboxed-types",
 ];
 const IDLE_WITH_ARGUMENT: &[&str] = &["-inline", "-rounds", "-color", "-error-style", "-unbox-closures-factor"];
@@ -46,6 +45,8 @@ pub struct Flags {
     /// Dotted module paths, opened in order after `Stdlib`.
     pub opens: Vec<Name>,
     pub no_labels: bool,
+    /// `-rectypes`
+    pub recursive_types: bool,
     /// `-unsafe`
     pub unchecked: bool,
     pub no_assert: bool,
@@ -78,7 +79,8 @@ impl Flags {
         match name {
             "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
             "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",
-            "-rectypes" | "-unboxed-types" | "-no-app-funct" => {
+            "-rectypes" | "-no-rectypes" => self.recursive_types = name == "-rectypes",
+            "-unboxed-types" | "-no-app-funct" => {
                 return Err(Diagnostic::error(flag.span, format!("The flag {name} is unsupported.")));
             }
             "-unsafe" => self.unchecked = true,

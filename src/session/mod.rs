@@ -170,7 +170,8 @@ fn link_programs(engine: &Engine) -> Result<Vec<Name>, Vec<Diagnostic>> {
         return Ok(Vec::new());
     }
     link::provide_runtime(engine.objects).map_err(|error| vec![error])?;
-    let errors: Vec<_> = programs.par_iter().filter_map(|&program| link::program(engine, program).err()).collect();
+    let mut errors: Vec<_> = programs.par_iter().filter_map(|&program| link::program(engine, program).err()).collect();
+    errors.dedup();
     if errors.is_empty() {
         Ok(programs.iter().map(|&index| targets[index].target.name.text).collect())
     } else {

@@ -48,10 +48,10 @@ def diagnostics(messages: str) -> list[str]:
 def outcome(program: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "main.ml").write_text(program)
-        build = subprocess.run(["ocamlopt", "main.ml", "-o", "main"], cwd=folder, capture_output=True, text=True)
+        build = subprocess.run(["ocamlopt", "main.ml", "-o", "main"], cwd=folder, capture_output=True, text=True, check=False)
         lines = diagnostics(build.stderr)
         if build.returncode == 0:
-            run = subprocess.run(["./main"], cwd=folder, capture_output=True, text=True)
+            run = subprocess.run(["./main"], cwd=folder, capture_output=True, text=True, check=False)
             lines += run.stdout.splitlines()
             lines += [f"Exit {run.returncode}"] if run.returncode else []
         return "\n".join(lines).rstrip()

@@ -19,6 +19,8 @@ pub struct Options {
     /// The modules that are open at the start, `Stdlib` included. A name may be dotted.
     pub opens: Vec<Name>,
     pub no_labels: bool,
+    /// `-rectypes`
+    pub recursive_types: bool,
     pub strict_sequence: bool,
     pub strict_formats: bool,
     /// The unit names its siblings through aliases, as dune arranges, so `module type of` keeps their equalities.
@@ -29,7 +31,7 @@ impl Default for Options {
     /// As ocamlopt's, but with nothing open.
     fn default() -> Self {
         let (warnings, opens) = Default::default();
-        Self { warnings, opens, no_labels: false, strict_sequence: false, strict_formats: true, wrapped: false }
+        Self { warnings, opens, no_labels: false, recursive_types: false, strict_sequence: false, strict_formats: true, wrapped: false }
     }
 }
 
@@ -59,6 +61,7 @@ pub struct Implemented {
 fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) -> Result<T>) -> Checked<T> {
     let types = Types::new(imports);
     types.ignore_labels.set(unit.options.no_labels);
+    types.any_cycle.set(unit.options.recursive_types);
     let mut cx = Context::new(&types, unit);
     let outcome = work(&mut cx);
     let mut diagnostics = cx.diagnostics;

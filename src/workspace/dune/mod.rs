@@ -43,6 +43,7 @@ pub trait Toolchain {
     fn executable(&self, workspace: &Workspace) -> Result<Bytes, Diagnostic>;
 }
 
+#[derive(Debug)]
 enum Fault {
     /// dune could do it, and pannier cannot. A target that nobody named is skipped for it.
     Unsupported(Diagnostic),

@@ -118,6 +118,10 @@ impl Reader<'_> {
         Ok(found)
     }
 
+    pub fn is_generated(&self, path: Name) -> bool {
+        !matches!(self.producer(path), Ok(None))
+    }
+
     fn producer(&self, path: Name) -> Result<Option<(&Folder, Producer)>> {
         let Some(folder) = self.folders.get(&files::join(&path, "..")) else { return Ok(None) };
         let is_source = folder.files.iter().any(|file| files::join(&folder.path, file) == path);

@@ -13,7 +13,8 @@ use crate::files::{self, Source};
 use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, module_name};
 
 /// The warnings that dune's `dev` profile turns on. It also makes them errors, which `--deny-warnings` does here.
-const DEV_FLAGS: &[&str] = &["-w", "+1..3+5..28+30..39+43+46..47+49..57+61..62+67+69", "-strict-sequence"];
+const DEV_FLAGS: &[&str] = &["-w", "+1..3+5..28+30..39+43+46..47+49..57+61..62", "-strict-sequence"];
+const DEV_FLAGS_SINCE_3_3: &[&str] = &["-w", "+67+69"];
 const RELEASE_FLAGS: &[&str] = &["-w", "-40"];
 const VENDORED_FLAGS: &[&str] = &["-w", "-a", "-alert", "-all"];
 
@@ -46,7 +47,11 @@ impl Reader<'_> {
         let (fields, mut scope) = (&*definition.fields, Scope::new(self, folder));
         let mut group = self.group(folder, fields)?;
         check_interfaces(&scope, fields, &group, definition.sort)?;
-        let standard = if self.toolchain.profile() == Profile::Dev { DEV_FLAGS } else { RELEASE_FLAGS };
+        let standard = match self.toolchain.profile() {
+            Profile::Dev if folder.project.language >= (3, 3) => &[DEV_FLAGS, DEV_FLAGS_SINCE_3_3].concat(),
+            Profile::Dev => DEV_FLAGS,
+            Profile::Release => RELEASE_FLAGS,
+        };
         let mut flags = scope.inherited_set(fields.get("flags"), "flags", standard)?;
         flags.extend(scope.inherited_set(fields.get("ocamlopt_flags"), "ocamlopt_flags", &[])?);
         flags.extend(VENDORED_FLAGS.iter().filter(|_| folder.vendored || self.is_dependency).map(|flag| Word::implied(flag)));
@@ -156,7 +161,19 @@ fn foreign(scope: &Scope, fields: &Fields) -> Result<Foreign> {
             foreign.c_flags.push(Word { text, span: folder.span });
         }
     }
+    carry_generated(scope, &mut foreign)?;
     Ok(foreign)
+}
+
+/// If a rule makes one of the C files or one of the folder's headers, the C compiler gets copies of them all.
+fn carry_generated(scope: &Scope, foreign: &mut Foreign) -> Result<()> {
+    let Some(&first) = foreign.c_sources.first() else { return Ok(()) };
+    let headers = scope.reader.listing(scope.folder.path, &|name| name.ends_with(".h"))?;
+    let all: Vec<Word> = headers.into_iter().map(|text| Word { text, ..first }).chain(foreign.c_sources.clone()).collect();
+    if all.iter().any(|file| scope.reader.is_generated(file.text)) {
+        foreign.carried = all.into_iter().map(|file| Ok((file.text, scope.reader.bytes(file)?))).collect::<Result<_>>()?;
+    }
+    Ok(())
 }
 
 fn add_c(scope: &Scope, names: Option<&[Sexp]>, flags: Option<&[Sexp]>, foreign: &mut Foreign) -> Result<()> {

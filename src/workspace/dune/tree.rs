@@ -19,6 +19,8 @@ const MAX_INCLUDES: usize = 32;
 #[derive(Debug, Default)]
 pub struct Project {
     pub root: Name,
+    /// The version of dune's language, on which some defaults depend.
+    pub language: (u32, u32),
     pub version: Option<Name>,
     /// An executable's entry module has an empty interface unless it has an `.mli`.
     pub hides_main: bool,
@@ -134,14 +136,16 @@ impl Walker<'_> {
         let field = |name: &str, index: usize| {
             stanzas.iter().filter_map(Sexp::form).filter(|form| form.0 == name).find_map(|form| form.1.get(index)?.literal())
         };
-        let major = field("lang", 1).and_then(|version| version.split('.').next()?.parse::<u32>().ok()).ok_or_else(|| {
+        let numbers = |(major, minor): (&str, &str)| Some((major.parse().ok()?, minor.parse().ok()?));
+        let language = field("lang", 1).and_then(|version| numbers(version.split_once('.')?)).ok_or_else(|| {
             Diagnostic::error(files::Source::on_disk(path).start(), "This file must start with a line such as (lang dune 3.0).")
         })?;
         let uses_parameters = |(name, arguments): (&str, &[Sexp])| name == "using" && arguments.first().and_then(Sexp::literal) == Some("oxcaml");
         Ok(Project {
             root,
+            language,
             version: field("version", 0).map(Name::from),
-            hides_main: field("executables_implicit_empty_intf", 0).map_or(major >= 3, |setting| setting == "true"),
+            hides_main: field("executables_implicit_empty_intf", 0).map_or(language >= (3, 0), |setting| setting == "true"),
             has_parameters: stanzas.iter().filter_map(Sexp::form).any(uses_parameters),
         })
     }

@@ -103,7 +103,7 @@ impl Meeting {
         Self { label: cx.ir.label(), variables }
     }
 
-    /// Goes there with what the variables stand for now.
+    /// Goes there with what the variables stand for at this point.
     pub fn jump(&self, cx: &Context<'_>) -> End {
         End::Jump(self.label, self.variables.iter().map(|&(variable, _)| cx.variable(variable)).collect())
     }

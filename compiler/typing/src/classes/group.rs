@@ -113,7 +113,7 @@ fn check<Body>(
     });
     cx.classes.pending.truncate(pending);
     let mut classes = checked?;
-    classes.iter().flat_map(|class| roots(class)).for_each(|ty| types.generalize(ty));
+    classes.iter().flat_map(roots).for_each(|ty| types.generalize(ty));
     classes.iter().try_for_each(|class| check_variables(types, &class.declaration))?;
     settle_variance(types, &mut classes);
     for ((class, written), coercions) in classes.iter().zip(group).zip(coercions) {

@@ -61,6 +61,9 @@ impl CycleSearch<'_> {
             Kind::Named(path, _) if (self.in_group)(path) => deep(|| self.abbreviation(path))?,
             _ => {}
         }
+        if self.types.any_cycle.get() {
+            return self.types.expand_once(ty).map_or(Ok(()), |expansion| deep(|| self.visit(expansion)));
+        }
         let mut outcome = Ok(());
         kind.for_each_child(|child| {
             if outcome.is_ok() {

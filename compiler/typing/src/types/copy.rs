@@ -1,4 +1,4 @@
-//! Copies of types: instances of schemes, and types seen through a substitution of paths.
+//! Copies of types: instances of schemes and of declarations.
 
 use pannier_syntax::deep;
 use rustc_hash::FxHashMap;
@@ -6,27 +6,10 @@ use rustc_hash::FxHashMap;
 use super::{Kind, Level, Path, Type, Types};
 use crate::declaration::{Constructor, Label, Mapper};
 
-/// A mapping of the paths in a type.
-pub trait Substitute {
-    fn type_path(&self, path: Path) -> Replacement;
-    fn module_type_path(&self, path: Path) -> Path;
-}
-
-pub enum Replacement {
-    Path(Path),
-    /// The constructor is replaced by a definition, as in `with type 'a t := 'a list`.
-    Function {
-        parameters: Vec<Type>,
-        body: Type,
-    },
-}
-
 #[derive(Clone, Copy)]
-enum Job<'t> {
+enum Job {
     /// Generic nodes are copied to this level, and the others shared.
     Instance(Level),
-    /// Nodes keep their levels, and only variables that are not generic are shared.
-    Substitute(&'t dyn Substitute),
     /// Structure is copied as generic, and all that unification could change is shared.
     Structure,
 }
@@ -34,7 +17,7 @@ enum Job<'t> {
 /// Copies several types so that what they share stays shared.
 pub struct Copier<'t> {
     types: &'t Types<'t>,
-    job: Job<'t>,
+    job: Job,
     copies: FxHashMap<Type, Type>,
 }
 
@@ -48,10 +31,6 @@ impl<'t> Copier<'t> {
         Self { types, job: Job::Instance(level), copies: FxHashMap::default() }
     }
 
-    pub fn substituting(types: &'t Types<'t>, substitution: &'t dyn Substitute) -> Self {
-        Self { types, job: Job::Substitute(substitution), copies: FxHashMap::default() }
-    }
-
     /// Puts `replacement` wherever a later copy meets `original`.
     pub fn bind(&mut self, original: Type, replacement: Type) {
         self.copies.insert(self.types.find(original), replacement);
@@ -60,14 +39,12 @@ impl<'t> Copier<'t> {
     pub fn copy(&mut self, ty: Type) -> Type {
         let types = self.types;
         let ty = types.find(ty);
-        let generic = types.is_generic(ty);
-        if !generic && matches!(self.job, Job::Instance(_)) {
+        if !types.is_generic(ty) && matches!(self.job, Job::Instance(_)) {
             return ty;
         }
         let kind = types.kind(ty);
         let level = match self.job {
             Job::Instance(level) => level,
-            Job::Substitute(_) => types.level_of(ty),
             Job::Structure => Level::GENERIC,
         };
         if let Some(&copy) = self.copies.get(&ty) {
@@ -80,8 +57,7 @@ impl<'t> Copier<'t> {
                     self.copies.entry(types.find(it)).or_insert_with(|| types.make_at(level, types.kind(it)));
                 }
             }
-            (Kind::Variable(_) | Kind::Possible(_), _) if !generic => return ty,
-            (Kind::Named(_, arguments), Job::Instance(_) | Job::Structure) if arguments.is_empty() => {
+            (Kind::Named(_, arguments), _) if arguments.is_empty() => {
                 return types.make_like(ty, level, kind);
             }
             _ => {}
@@ -90,25 +66,9 @@ impl<'t> Copier<'t> {
         self.copies.insert(ty, copy);
         if !matches!((&kind, self.job), (Kind::Variable(_), Job::Instance(_))) {
             let kind = deep(|| kind.map_children(|child| self.copy(child)));
-            self.fill(copy, kind);
+            types.set_kind(copy, kind);
         }
         copy
-    }
-
-    fn fill(&self, copy: Type, kind: Kind) {
-        let types = self.types;
-        match (kind, self.job) {
-            (Kind::Named(path, arguments), Job::Substitute(substitution)) => match substitution.type_path(path) {
-                Replacement::Path(path) => types.set_kind(copy, Kind::Named(path, arguments)),
-                Replacement::Function { parameters, body } => {
-                    types.link(copy, types.apply(&parameters, body, &arguments, types.level_of(copy)));
-                }
-            },
-            (Kind::Package(path, constraints), Job::Substitute(substitution)) => {
-                types.set_kind(copy, Kind::Package(substitution.module_type_path(path), constraints));
-            }
-            (kind, _) => types.set_kind(copy, kind),
-        }
     }
 }
 
@@ -118,13 +78,7 @@ impl Mapper for Copier<'_> {
     }
 
     fn type_path(&mut self, path: Path) -> Path {
-        match self.job {
-            Job::Substitute(substitution) => match substitution.type_path(path) {
-                Replacement::Path(path) => path,
-                Replacement::Function { body, .. } => self.types.kind(body).path().unwrap_or(path),
-            },
-            Job::Instance(_) | Job::Structure => path,
-        }
+        path
     }
 }
 

@@ -24,7 +24,7 @@ mod walk;
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-pub use copy::{Copier, Replacement, Substitute};
+pub use copy::Copier;
 pub use equations::Equation;
 pub use graph::{Graph, Snapshot};
 pub use mismatch::{Mismatch, Reason, Side};
@@ -45,6 +45,8 @@ pub struct Types<'a> {
     pub definitions: Definitions<'a>,
     /// `-nolabels`: arrows that differ only in labels that are not optional are equal.
     pub ignore_labels: Cell<bool>,
+    /// `-rectypes`: a cycle may pass through any type constructor.
+    pub any_cycle: Cell<bool>,
     /// The types of self in the classes that are being checked, which a subclass may extend: none may be closed.
     pub open_selves: RefCell<Vec<Type>>,
     equations: RefCell<Vec<Equation>>,
@@ -58,6 +60,7 @@ impl<'a> Types<'a> {
             paths: Paths::default(),
             definitions: Definitions::new(imports),
             ignore_labels: Cell::new(false),
+            any_cycle: Cell::new(false),
             open_selves: RefCell::default(),
             equations: RefCell::default(),
             wanted: RefCell::default(),

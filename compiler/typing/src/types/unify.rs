@@ -188,6 +188,9 @@ impl<'t> Unifier<'t> {
         if ty == variable {
             return true;
         }
+        if types.any_cycle.get() {
+            return self.expansions.head(types, ty) == variable;
+        }
         let kind = types.kind(ty);
         let is_guard = matches!(kind, Kind::Object(..) | Kind::Variant(_));
         if is_guard || types.level_of(ty) < types.level_of(variable) || !seen.enter(ty) {
