@@ -2,8 +2,7 @@
 //!
 //! The damage is seeded. Each target does a short fixed run, or goes on for `FUZZ_SECONDS`.
 
-#[allow(dead_code, reason = "other tests use the rest")]
-mod common;
+pub mod common;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;

@@ -4,8 +4,7 @@
 //! and `NO_SHRINKING=1` leaves them whole.
 
 #[path = "../common/mod.rs"]
-#[allow(dead_code, reason = "other tests use the rest")]
-mod common;
+pub mod common;
 
 mod code;
 mod expressions;

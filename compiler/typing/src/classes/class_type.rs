@@ -54,17 +54,25 @@ pub fn applied(
 ) -> Result<ClassType> {
     let types = cx.types;
     if cx.classes.pending.contains(&class.object) {
-        return Err(Diagnostic::error(span, format!("The class {name} is not yet completely defined.")));
+        return Err(Diagnostic::error(
+            span,
+            format!("{name} cannot be used like this until its definition has ended."),
+        ));
     }
     let (wanted, given) = (class.parameters.len(), arguments.len());
     if wanted != given {
-        let message = format!("The class {name} expects {wanted} type argument(s), but is here applied to {given}.");
+        let message = format!("{name} takes {wanted} type argument(s), and is given {given}.");
         return Err(Diagnostic::error(span, message));
     }
     let class = instance(types, class);
     for (written, &parameter) in arguments.iter().zip(&class.parameters) {
         types.unify(annotation(cx, written)?, parameter).map_err(|mismatch| {
-            mismatch.diagnostic(types, written.span, "The type argument", "does not meet its constraint: it should be")
+            mismatch.diagnostic(
+                types,
+                written.span,
+                "The type argument",
+                "breaks the class's constraint, which asks for",
+            )
         })?;
     }
     Ok(ClassType { arguments: class.arguments, body: class.body })

@@ -233,16 +233,17 @@ fn check_variables(types: &Types, class: &ClassDeclaration) -> Result<()> {
             });
             found
         };
-        let mut error = Diagnostic::error(class.about.span, "Some type variables are unbound in this class's type.");
+        let mut error =
+            Diagnostic::error(class.about.span, "A public method's type has a variable that nothing binds.");
         if let Some(method) = public.into_iter().find(|method| mentions(method.ty)) {
             let mut printer = Printer::new(types, &[method.ty]);
             let (ty, loose) = (printer.ty(method.ty), printer.name(loose));
-            error = error.note(format!("The method {} has type {ty} where {loose} is unbound.", method.name));
+            error = error.note(format!("The method {} has type {ty}, in which {loose} is free.", method.name));
         }
         return Err(error.note("Annotate the method, make it polymorphic, or give the class a type parameter."));
     }
     if types.variables(&all_types(class)).into_iter().any(|ty| !types.is_generic(ty)) {
-        let message = "The type of this class has type variables that cannot be generalized.";
+        let message = "This class's type has a weak type variable, from a `let` that runs once.";
         return Err(Diagnostic::error(class.about.span, message));
     }
     Ok(())

@@ -29,7 +29,7 @@ impl Pair {
             Part::Member(kind, name) => format!("The {kind} {name} has type"),
             Part::Myself => "Self has type".to_owned(),
         };
-        mismatch.diagnostic(types, Span::default(), &has, "but is expected to have type").message
+        mismatch.diagnostic(types, Span::default(), &has, "where the class type has").message
     }
 }
 

@@ -41,7 +41,7 @@ impl ClassBody {
         let public = self.public_method(types, name);
         for earlier in known.map(|it| it.ty).into_iter().chain(public) {
             types.unify(new.ty, earlier).map_err(|mismatch| {
-                mismatch.diagnostic(types, span, &format!("The method {name} has type"), "but is expected to have type")
+                mismatch.diagnostic(types, span, &format!("The method {name} has type"), "but elsewhere it has type")
             })?;
         }
         new.private &= known.is_none_or(|it| it.private);
@@ -63,12 +63,12 @@ impl ClassBody {
             if known.mutable != new.mutable {
                 let word = |mutable| if mutable { "mutable" } else { "immutable" };
                 let (was, now) = (word(known.mutable), word(new.mutable));
-                let message = format!("The instance variable {name} is {was}; it cannot be redefined as {now}.");
+                let message = format!("This makes {name} {now}, but it was declared {was}.");
                 return Err(Diagnostic::error(span, message));
             }
             types.unify(new.ty, known.ty).map_err(|mismatch| {
                 let has = format!("The instance variable {name} has type");
-                mismatch.diagnostic(types, span, &has, "but is expected to have type")
+                mismatch.diagnostic(types, span, &has, "but elsewhere it has type")
             })?;
             new.is_virtual &= known.is_virtual;
         }

@@ -248,14 +248,13 @@ impl Checker<'_, '_> {
             ),
         ];
         if overriding && lists.iter().all(|list| list.2.is_empty()) {
-            return Err(Diagnostic::error(span, "This inheritance overrides no method or instance variable."));
+            return Err(Diagnostic::error(
+                span,
+                "`inherit!` promises to override a member, and this parent overrides none.",
+            ));
         }
         for (warning, kind, names) in lists.into_iter().filter(|list| !overriding && !list.2.is_empty()) {
-            self.cx.warn(
-                warning,
-                span,
-                format!("the following {kind} are overridden by the class: {}", names.join(" ")),
-            );
+            self.cx.warn(warning, span, format!("this parent overrides these {kind}: {}", names.join(" ")));
         }
         self.open().body.inherit(types, &parent.body, written.span)?;
         let variables = parent.body.variables.iter().map(|variable| variable.name).collect();
@@ -319,7 +318,7 @@ impl Checker<'_, '_> {
         let revealed = self.open().body.absorb_row(types, span)?;
         if !revealed.is_empty() {
             let names: Vec<&str> = revealed.iter().map(|name| name.as_str()).collect();
-            let message = format!("the following private methods were made public implicitly: {}.", names.join(" "));
+            let message = format!("the type of self makes these private methods public: {}.", names.join(" "));
             self.cx.warn(Warning::ImplicitPublicMethods, span, message);
         }
         match self.kind {
@@ -365,7 +364,7 @@ impl Checker<'_, '_> {
         types.release(&variables);
         if !types.stayed_universal(&variables) {
             let (found, wanted) = (types.show(body.ty), types.show(ty));
-            let message = format!("This method has type {found}, which is less general than {wanted}.");
+            let message = format!("This method is declared as {wanted}, but its body only has type {found}.");
             return Err(Diagnostic::error(written.span, message));
         }
         Ok(Method { object, body })

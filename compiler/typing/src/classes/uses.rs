@@ -41,7 +41,7 @@ fn instance_variable(cx: &Context, object: usize, name: Name) -> Option<(VarId, 
 }
 
 fn not_a_variable(name: Name, span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("The value {name} is not an instance variable."))
+    Diagnostic::error(span, format!("{name} does not name an instance variable here."))
 }
 
 /// A name that stands for self, an ancestor or an instance variable.
@@ -72,7 +72,10 @@ pub fn set_variable(cx: &mut Context, name: &ast::Ident, value: &ast::Expr, span
     let (slot, variable) =
         instance_variable(cx, member.object, name.name).ok_or_else(|| not_a_variable(name.name, span))?;
     if !variable.mutable {
-        return Err(Diagnostic::error(span, format!("The instance variable {} is not mutable.", name.name)));
+        return Err(Diagnostic::error(
+            span,
+            format!("{} is declared without `mutable`, so it cannot be assigned.", name.name),
+        ));
     }
     let value = infer::check(cx, value, variable.ty)?;
     cx.types.want_kind(value.ty);
@@ -87,9 +90,8 @@ pub fn copy(cx: &mut Context, written: &[(ast::Ident, ast::Expr)], span: Span) -
     for (name, value) in written {
         let Some((slot, variable)) = instance_variable(cx, index, name.name) else {
             let known = cx.classes.objects[index].slots.iter().map(|slot| slot.0);
-            return Err(
-                Diagnostic::error(span, format!("Unbound instance variable {}", name.name)).suggest(&name.name, known)
-            );
+            return Err(Diagnostic::error(span, format!("This object has no instance variable {}.", name.name))
+                .suggest(&name.name, known));
         };
         if changes.iter().any(|change| change.0 == slot) {
             return Err(Diagnostic::error(span, format!("The instance variable {} is given twice.", name.name)));
@@ -103,7 +105,10 @@ pub fn new(cx: &mut Context, name: &ast::LongName, span: Span) -> Result<Expr> {
     let types = cx.types;
     let (_, class, access) = cx.class(name)?;
     if class.is_virtual {
-        return Err(Diagnostic::error(span, format!("Cannot instantiate the virtual class {name}.")));
+        return Err(Diagnostic::error(
+            span,
+            format!("The class {name} is virtual, so `new` cannot make an object of it."),
+        ));
     }
     let class = instance(types, &class);
     let object = types.named(class.object, &class.parameters);
@@ -149,9 +154,9 @@ fn public_method(types: &Types, object: Type, name: Name, span: Span) -> Result<
     }
     let shown = types.show(object);
     Err(match known {
-        Some(known) => Diagnostic::error(span, format!("This expression has type {shown}\nIt has no method {name}"))
+        Some(known) => Diagnostic::error(span, format!("This has type {shown}, which has no method {name}."))
             .suggest(&name, known.methods.iter().map(|method| method.0)),
-        None => Diagnostic::error(span, format!("This expression is not an object; it has type {shown}")),
+        None => Diagnostic::error(span, format!("A method is called on this, but its type is {shown}.")),
     })
 }
 

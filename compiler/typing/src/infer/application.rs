@@ -55,12 +55,17 @@ pub(super) fn describe(label: ArgumentLabel) -> String {
     }
 }
 
+/// Under `-rectypes` a function may return itself, so a walk along its arrows has to give up somewhere.
+fn may_be_endless(types: &Types, arrows: usize) -> bool {
+    types.any_cycle.get() && arrows >= 256
+}
+
 /// The labels of the parameters that a type shows, and whether it may turn out to have more.
 pub(super) fn labels(types: &Types, mut ty: Type) -> (Vec<ArgumentLabel>, bool) {
     let mut labels = Vec::new();
     loop {
         match types.head(ty) {
-            Kind::Arrow(arrow) => {
+            Kind::Arrow(arrow) if !may_be_endless(types, labels.len()) => {
                 labels.push(arrow.label);
                 ty = arrow.result;
             }
@@ -351,7 +356,9 @@ pub(super) fn argument(cx: &mut Context, source: &ast::Expr, expected: Expected)
     let value = expression::infer(cx, source)?;
     let (mut erased, mut rest) = (Vec::new(), value.ty);
     let mut next = types.head(rest);
-    while let Kind::Arrow(arrow @ Arrow { label: ArgumentLabel::Optional(_), .. }) = next {
+    while let Kind::Arrow(arrow @ Arrow { label: ArgumentLabel::Optional(_), .. }) = next
+        && !may_be_endless(types, erased.len())
+    {
         erased.push(arrow);
         rest = arrow.result;
         next = types.head(rest);

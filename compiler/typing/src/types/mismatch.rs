@@ -122,16 +122,16 @@ impl Reason {
         Some(match self {
             Reason::Different => return None,
             Reason::Occurs(variable, ty) => {
-                format!("The type variable {} occurs inside {}.", printer.ty(variable), printer.ty(ty))
+                format!("{} would have to be {}, which contains it.", printer.ty(variable), printer.ty(ty))
             }
-            Reason::Escapes(path) => format!("The type constructor {} would escape its scope.", types.paths.show(path)),
+            Reason::Escapes(path) => format!("The type {} would be used outside its scope.", types.paths.show(path)),
             Reason::Ambiguous(ty) => format!(
-                "This instance of {} is ambiguous: it would escape the scope of its equation. Annotate the result of \
+                "This {} relies on an equation that ends with its case. Annotate the result of \
                  the match.",
                 printer.ty(ty)
             ),
             Reason::UniversalEscapes(ty) => {
-                format!("The universal variable {} would escape its scope.", printer.ty(ty))
+                format!("{} would be used outside the polymorphic type that binds it.", printer.ty(ty))
             }
             Reason::Weak(_) => {
                 "A weak type variable stands for one type, and cannot be made polymorphic. If the value \
