@@ -58,7 +58,7 @@ fn initialiser(body: Block, unit: &mut closed::Unit) {
 
 /// Cuts only where no variable is live.
 fn chunks(body: Block) -> Vec<Block> {
-    let mut bound_at = FxHashMap::default();
+    let mut bound_at: FxHashMap<Var, usize> = FxHashMap::default();
     // For each statement, the last one that uses its results, and its own size.
     let mut extents: Vec<_> = (0..=body.statements.len()).map(|position| (position, 0)).collect();
     let ops = body.statements.iter().map(Some).chain([None]);
