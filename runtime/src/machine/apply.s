@@ -69,8 +69,48 @@ caml_apply_buffered:
     jb .Ltoo_few
     jump_with_buffer
 
+# The runtime takes over if the nursery is full, the function is itself a partial application, or it has few arguments.
 .Ltoo_few:
-    lea rdi, [rip + {apply_partially}]
+    cmp ecx, {few}
+    jbe 5f
+    lea rsi, [rip + caml_partial_entries_end]
+    cmp r11, rsi
+    lea rsi, [rip + caml_partial_entries]
+    jae 2f
+    cmp r11, rsi
+    jae 5f
+2:  imul rdx, rax, -8
+    lea rdx, [r15 + rdx - 40]
+    cmp rdx, {nursery_start}
+    jb 5f
+    sub ecx, eax
+    imul r11d, ecx, {partial_entry_size}
+    lea r11, [rsi + r11 - {partial_entry_size}]
+    lea esi, [rax + 3]
+    mov [rdx + 32], rdi
+2:  mov rdi, [r10 + 8 * rax - 8]
+    mov [rdx + 32 + 8 * rax], rdi
+    dec eax
+    jnz 2b
+    cmp ecx, 1
+    jne 3f
+    add rdx, 8
+    movabs rcx, {unary_info}
+    jmp 4f
+3:  mov [rdx + 24], r11
+    lea r11, [rip + caml_apply_1]
+    shl rcx, 56
+    or rcx, {info_without_arity}
+    inc esi
+4:  imul esi, esi, {size_unit}
+    or esi, {closure_header}
+    mov [rdx], rsi
+    mov [rdx + 8], r11
+    mov [rdx + 16], rcx
+    mov r15, rdx
+    lea rax, [rdx + 8]
+    ret
+5:  lea rdi, [rip + {apply_partially}]
     mov rsi, r10
     mov edx, eax
     jmp caml_call_c

@@ -173,6 +173,13 @@ fn display_name(function: &MachineCode) -> String {
             name => name,
         }
     }
-    let name = function.symbol.to_string();
+    let mut name = function.symbol.to_string();
+    // The code of a pack's member lies inside a function that is named after the member.
+    if let Some(unit) = function.symbol.unit()
+        && let Some(rest) = name.strip_prefix(&format!("{unit}.{}", unit.name()))
+        && (rest.is_empty() || rest.starts_with('.'))
+    {
+        name = format!("{unit}{rest}");
+    }
     name.split('.').map(readable).filter(|&component| component != "_").collect::<Vec<_>>().join(".")
 }
