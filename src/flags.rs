@@ -6,7 +6,8 @@ use serde::Serialize;
 use crate::workspace::{Word, module_name};
 
 const WITH_ARGUMENT: &[&str] = &["-w", "-warn-error", "-alert", "-open"];
-const SWITCHES: &[&str] = &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-nopervasives"];
+const SWITCHES: &[&str] =
+    &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-nopervasives"];
 
 /// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
 const IDLE: &[&str] = &[

@@ -225,7 +225,7 @@ impl Setting {
                 warnings: flags.warnings,
                 opens: stdlib.into_iter().chain(flags.opens.iter().copied()).collect(),
                 no_labels: flags.no_labels,
- recursive_types: flags.recursive_types,
+                recursive_types: flags.recursive_types,
                 strict_sequence: flags.strict_sequence,
                 wrapped: self.wrapped,
                 ..pannier_typing::Options::default()

@@ -157,7 +157,8 @@ fn a_full_disk_is_an_error_and_keeps_the_last_executable() {
     for blocks in ["1", "64"] {
         let script = "trap '' XFSZ; ulimit -f \"$1\"; exec \"$0\" build";
         let mut command = sandbox.command("sh");
-        let ended = run(command.args(["-c", script, &binary(), blocks]).env("PANNIER_CACHE_DIR", sandbox.path(".cache")));
+        let ended =
+            run(command.args(["-c", script, &binary(), blocks]).env("PANNIER_CACHE_DIR", sandbox.path(".cache")));
         assert_eq!(ended.code, Some(1), "{}", ended.stderr);
         assert!(executable(&sandbox) == clean(0).0);
     }
@@ -189,7 +190,8 @@ fn an_interrupt_ends_the_build_and_its_linker() {
     let linker = fs::read_to_string(sandbox.path("linker")).unwrap();
     run(sandbox.command("bash").args(["-c", "kill -TERM -- \"-$0\"", &interrupted.id().to_string()]));
     assert_eq!(interrupted.wait().unwrap().signal(), Some(15));
-    let has_ended = || fs::read_to_string(format!("/proc/{}/stat", linker.trim())).map_or(true, |stat| stat.contains(") Z"));
+    let has_ended =
+        || fs::read_to_string(format!("/proc/{}/stat", linker.trim())).map_or(true, |stat| stat.contains(") Z"));
     assert!((0..1000).inspect(|_| thread::sleep(Duration::from_millis(10))).any(|_| has_ended()));
     assert!(build(&sandbox) == clean(0).0);
 }

@@ -18,7 +18,13 @@ use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};
 
 impl Request {
     /// Reads the workspace. If that fails, the reasons are in `outcome`.
-    pub fn load(&self, files: &Files, cache: &Local, observer: &dyn Observer, outcome: &mut Outcome) -> Option<Workspace> {
+    pub fn load(
+        &self,
+        files: &Files,
+        cache: &Local,
+        observer: &dyn Observer,
+        outcome: &mut Outcome,
+    ) -> Option<Workspace> {
         let builder = Builder { request: self, files, cache, observer, failures: Default::default() };
         let workspace = self.subject.load(files, &builder);
         outcome.reports.extend(builder.failures.into_inner());
@@ -68,7 +74,13 @@ impl Builder<'_> {
             let words: Vec<Name> = target.libraries.iter().chain(&target.flags).map(|word| word.text).collect();
             let namespace = target.module.group.as_ref().map(|group| group.namespace);
             let sources = target.module.sources().into_iter().map(|it| Ok((it.path, self.files.fingerprint(it)?)));
-            parts.push((target.name.text, target.main(), namespace, words, sources.collect::<Result<Vec<_>, Diagnostic>>()?));
+            parts.push((
+                target.name.text,
+                target.main(),
+                namespace,
+                words,
+                sources.collect::<Result<Vec<_>, Diagnostic>>()?,
+            ));
         }
         let is_dev = self.request.profile == Profile::Dev;
         Ok(Some(Fingerprint::of(&("program", COMPILER_IDENTITY, BUNDLE_IDENTITY, is_dev, parts))))
@@ -77,15 +89,23 @@ impl Builder<'_> {
     fn build(&self, workspace: &Workspace) -> Result<Vec<u8>, Diagnostic> {
         let Self { files, cache, observer, .. } = *self;
         let name = workspace.targets[0].name;
-        let unbuilt = |why: &dyn Display| Diagnostic::error(name.span, format!("A rule needs the program {}: {why}.", name.text));
+        let unbuilt =
+            |why: &dyn Display| Diagnostic::error(name.span, format!("A rule needs the program {}: {why}.", name.text));
         let scratch = tempfile::tempdir().map_err(|error| unbuilt(&error))?;
         let folder = scratch.path().join(".build");
         fs::create_dir(&folder).map_err(|error| unbuilt(&error))?;
         let subject = Subject::Program(Some(name.text));
         let request = &Request { subject, goal: Goal::Objects, deny_warnings: false, ..self.request.clone() };
         let (objects, mut outcome) = (&Objects::new(&folder, Default::default()), Outcome::default());
-        Session { request, files, cache, objects, observer }.compile(workspace, &mut Memory::default(), &mut outcome, link_programs);
-        self.failures.borrow_mut().extend(outcome.reports.into_iter().filter(|report| report.level == ReportLevel::Error));
+        Session { request, files, cache, objects, observer }.compile(
+            workspace,
+            &mut Memory::default(),
+            &mut outcome,
+            link_programs,
+        );
+        self.failures
+            .borrow_mut()
+            .extend(outcome.reports.into_iter().filter(|report| report.level == ReportLevel::Error));
         fs::read(scratch.path().join(name.text.as_str())).map_err(|_| unbuilt(&"it failed to build"))
     }
 }

@@ -42,7 +42,8 @@ fn rewrite(block: &mut Block) {
     let mut bound_before = FxHashMap::default();
     for (position, statement) in block.statements.iter().enumerate() {
         if let Some((tag, fields)) = large(statement) {
-            let ready = |field: &Atom| field.as_var().and_then(|var| bound_before.get(&var.id).copied()).unwrap_or(position);
+            let ready =
+                |field: &Atom| field.as_var().and_then(|var| bound_before.get(&var.id).copied()).unwrap_or(position);
             let allocate = Foreign { name: Name::from(symbol::ALLOCATE), no_alloc: false };
             let op = Op::Foreign(allocate, [Atom::Word(fields.len() as i64), Atom::Word(tag.into())].into());
             let first = fields.iter().map(ready).min().unwrap_or(position);
@@ -59,6 +60,8 @@ fn rewrite(block: &mut Block) {
         }
         bound_before.extend(statement.results.iter().map(|result| (result.id, position + 1)));
     }
-    let statements = std::mem::take(&mut block.statements).into_iter().map(|kept| Some(kept).filter(|s| large(s).is_none()));
-    block.statements = inserted.into_iter().zip(statements).flat_map(|(before, kept)| before.into_iter().chain(kept)).collect();
+    let statements =
+        std::mem::take(&mut block.statements).into_iter().map(|kept| Some(kept).filter(|s| large(s).is_none()));
+    block.statements =
+        inserted.into_iter().zip(statements).flat_map(|(before, kept)| before.into_iter().chain(kept)).collect();
 }

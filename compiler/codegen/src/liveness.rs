@@ -198,7 +198,11 @@ impl Liveness {
                 op => {
                     if may_collect(op) {
                         let is_inline = matches!(op, Op::Primitive(..));
-                        self.record(statement, &live, if is_inline { Disturbance::Collection } else { Disturbance::Call });
+                        self.record(
+                            statement,
+                            &live,
+                            if is_inline { Disturbance::Collection } else { Disturbance::Call },
+                        );
                     }
                     op.operands(&mut |operand| insert_operand(&mut live, operand));
                 }

@@ -16,7 +16,8 @@ pub fn remarks(unit: &closed::Unit) -> Vec<(Span, String)> {
                 match op {
                     Op::Call(call) => remarks.push((*span, describe_call(call))),
                     Op::Closures(closures) => remarks.extend(results.iter().zip(closures).map(|(&name, closure)| {
-                        let reason = reasons.get(&name.into()).map_or("holds the function's free variables", String::as_str);
+                        let reason =
+                            reasons.get(&name.into()).map_or("holds the function's free variables", String::as_str);
                         (*span, describe_closure(closure, reason))
                     })),
                     _ => {}
@@ -54,7 +55,8 @@ fn describe_call(call: &Call) -> String {
 }
 
 fn describe_closure(closure: &closed::Closure, reason: &str) -> String {
-    let is_partial = closure.code.as_str().rsplit('.').next().is_some_and(|name| name.split('~').next() == Some(PARTIAL));
+    let is_partial =
+        closure.code.as_str().rsplit('.').next().is_some_and(|name| name.split('~').next() == Some(PARTIAL));
     let what = if is_partial { "partial application".to_owned() } else { closure.code.to_string() };
     let (arity, captures) = (describe_arity(closure.arity), counted(closure.captures.len(), "capture"));
     format!("closure for {what}, {arity}, {captures}: it {reason}")
@@ -83,7 +85,9 @@ fn escapes(body: &Block) -> FxHashMap<Atom, String> {
                 Op::Foreign(function, operands) => note(operands, &|| format!("is passed to {}", function.name)),
                 Op::Store(_, value) => note(&[*value], &|| "is a top-level value".to_owned()),
                 Op::Closures(closures) => {
-                    closures.iter().for_each(|other| note(&other.captures, &|| format!("is captured by {}", other.code)));
+                    closures
+                        .iter()
+                        .for_each(|other| note(&other.captures, &|| format!("is captured by {}", other.code)));
                 }
                 _ => {}
             }
@@ -101,14 +105,21 @@ fn escapes(body: &Block) -> FxHashMap<Atom, String> {
 pub(crate) fn check_zero_alloc(program: &Block) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     program.each_block(&mut |block| {
-        let groups = block.statements.iter().filter_map(|s| if let Op::Functions(group) = &s.op { Some(group) } else { None });
+        let groups =
+            block.statements.iter().filter_map(|s| if let Op::Functions(group) = &s.op { Some(group) } else { None });
         for function in groups.flatten().filter(|function| function.zero_alloc) {
             function.body.each_local_block(&mut |block| {
-                for Statement { op, span, .. } in block.statements.iter().filter(|_| !matches!(block.end, End::Raise(..))) {
+                for Statement { op, span, .. } in
+                    block.statements.iter().filter(|_| !matches!(block.end, End::Raise(..)))
+                {
                     let what = match op {
                         Op::Functions(_) => "closure",
                         Op::Primitive(Primitive::Box(_), _) => "boxed number",
-                        Op::Primitive(Primitive::Alloc(..) | Primitive::AllocFloats(_), fields) if !fields.is_empty() => "block",
+                        Op::Primitive(Primitive::Alloc(..) | Primitive::AllocFloats(_), fields)
+                            if !fields.is_empty() =>
+                        {
+                            "block"
+                        }
                         _ => continue,
                     };
                     found.push((if span.is_none() { function.span } else { *span }, what, function.name));

@@ -31,7 +31,15 @@ impl Default for Options {
     /// As ocamlopt's, but with nothing open.
     fn default() -> Self {
         let (warnings, opens) = Default::default();
-        Self { warnings, opens, no_labels: false, recursive_types: false, strict_sequence: false, strict_formats: true, wrapped: false }
+        Self {
+            warnings,
+            opens,
+            no_labels: false,
+            recursive_types: false,
+            strict_sequence: false,
+            strict_formats: true,
+            wrapped: false,
+        }
     }
 }
 

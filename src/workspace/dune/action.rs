@@ -11,13 +11,22 @@ use crate::files;
 /// Paths start at the workspace's root.
 #[derive(Debug, Serialize)]
 pub enum Action {
-    Run { program: Program, arguments: Vec<String>, folder: Name },
+    Run {
+        program: Program,
+        arguments: Vec<String>,
+        folder: Name,
+    },
     Sequence(Vec<Action>),
     Pipe(Vec<Action>),
     Echo(String),
     Cat(Name),
     /// Nothing in place of the file discards the output.
-    Redirect { output: bool, errors: bool, file: Option<Name>, action: Box<Action> },
+    Redirect {
+        output: bool,
+        errors: bool,
+        file: Option<Name>,
+        action: Box<Action>,
+    },
     Input(Name, Box<Action>),
     SetVariable(String, String, Box<Action>),
     Accept(Vec<i32>, Box<Action>),
@@ -37,7 +46,8 @@ pub enum Program {
 pub fn inferred_targets<'a>(action: &'a Sexp, found: &mut Vec<&'a Sexp>) {
     let Some((name, arguments)) = action.form().filter(|form| form.0 != "no-infer") else { return };
     match (name, arguments) {
-        ("with-stdout-to" | "with-stderr-to" | "with-outputs-to" | "write-file", [file, ..]) | ("copy" | "copy#", [_, file]) => {
+        ("with-stdout-to" | "with-stderr-to" | "with-outputs-to" | "write-file", [file, ..])
+        | ("copy" | "copy#", [_, file]) => {
             found.push(file);
         }
         _ => {}
@@ -50,7 +60,8 @@ impl Action {
         let (name, arguments) = written.form().ok_or_else(|| written.error("An action is expected here."))?;
         let all = |scope: &mut Scope| arguments.iter().map(|it| Self::parse(scope, it)).collect::<Result<Vec<_>>>();
         let input = |scope: &Scope, file| Ok::<_, Fault>(scope.depend(scope.path(file)?, file));
-        let write = |file, action| Self::Redirect { output: true, errors: false, file: Some(file), action: Box::new(action) };
+        let write =
+            |file, action| Self::Redirect { output: true, errors: false, file: Some(file), action: Box::new(action) };
         Ok(match (name, arguments) {
             ("run", [program, arguments @ ..]) => Self::run(scope, program, arguments)?,
             ("system" | "bash", [command]) => {
@@ -79,8 +90,12 @@ impl Action {
                 let file = Some(scope.path(file)?).filter(|file| file != "/dev/null");
                 Self::redirect(name, file, Self::parse(scope, inner)?)
             }
-            ("ignore-stdout" | "ignore-stderr" | "ignore-outputs", [inner]) => Self::redirect(name, None, Self::parse(scope, inner)?),
-            ("with-stdin-from", [file, inner]) => Self::Input(input(scope, file)?, Box::new(Self::parse(scope, inner)?)),
+            ("ignore-stdout" | "ignore-stderr" | "ignore-outputs", [inner]) => {
+                Self::redirect(name, None, Self::parse(scope, inner)?)
+            }
+            ("with-stdin-from", [file, inner]) => {
+                Self::Input(input(scope, file)?, Box::new(Self::parse(scope, inner)?))
+            }
             ("setenv", [variable, value, inner]) => {
                 Self::SetVariable(scope.text(variable)?, scope.text(value)?, Box::new(Self::parse(scope, inner)?))
             }
@@ -92,31 +107,47 @@ impl Action {
             ("with-accepted-exit-codes", [codes, inner]) => {
                 let mut accepted = Vec::new();
                 for code in 0..256 {
-                    accepted.extend(sets::holds(std::slice::from_ref(codes), &code.to_string(), code == 0)?.then_some(code));
+                    accepted.extend(
+                        sets::holds(std::slice::from_ref(codes), &code.to_string(), code == 0)?.then_some(code),
+                    );
                 }
                 Self::Accept(accepted, Box::new(Self::parse(scope, inner)?))
             }
-            _ => return Err(Fault::Unsupported(written.error(format!("The action {name} is unsupported in this form.")))),
+            _ => {
+                return Err(Fault::Unsupported(
+                    written.error(format!("The action {name} is unsupported in this form.")),
+                ));
+            }
         })
     }
 
     fn redirect(name: &str, file: Option<Name>, action: Self) -> Self {
-        Self::Redirect { output: !name.contains("stderr"), errors: !name.contains("stdout"), file, action: Box::new(action) }
+        Self::Redirect {
+            output: !name.contains("stderr"),
+            errors: !name.contains("stdout"),
+            file,
+            action: Box::new(action),
+        }
     }
 
     fn run(scope: &Scope, written: &Sexp, arguments: &[Sexp]) -> Result<Self> {
         let mut values = scope.values(written)?.into_iter();
         let first = values.next().ok_or_else(|| written.error("This names no program."))?;
-        let mut arguments: Vec<String> = values.map(|value| scope.show(&value)).chain(scope.texts(arguments)?).collect();
+        let mut arguments: Vec<String> =
+            values.map(|value| scope.show(&value)).chain(scope.texts(arguments)?).collect();
         let program = match &first {
             Value::Text(name) if name == "ocaml" && arguments.first().is_some_and(|script| script.ends_with(".ml")) => {
                 Program::Script(files::join(&scope.base, &arguments.remove(0)))
             }
-            Value::Text(name) if name.starts_with('/') || !name.contains('/') => match scope.reader.public_program(name) {
-                Some(path) => Program::Own(path),
-                None if super::run::on_path(name).is_some() => Program::External(name.clone()),
-                None => return Err(Fault::Unsupported(written.error(format!("The program {name} is not installed.")))),
-            },
+            Value::Text(name) if name.starts_with('/') || !name.contains('/') => {
+                match scope.reader.public_program(name) {
+                    Some(path) => Program::Own(path),
+                    None if super::run::on_path(name).is_some() => Program::External(name.clone()),
+                    None => {
+                        return Err(Fault::Unsupported(written.error(format!("The program {name} is not installed."))));
+                    }
+                }
+            }
             path => Program::Own(scope.resolve(path)),
         };
         if let Program::Own(path) | Program::Script(path) = program {
@@ -131,9 +162,10 @@ impl Action {
             Self::Run { program, .. } => vec![program],
             Self::Sequence(actions) | Self::Pipe(actions) => actions.iter().flat_map(Self::programs).collect(),
             Self::Echo(_) | Self::Cat(_) => Vec::new(),
-            Self::Redirect { action, .. } | Self::Input(_, action) | Self::SetVariable(_, _, action) | Self::Accept(_, action) => {
-                action.programs()
-            }
+            Self::Redirect { action, .. }
+            | Self::Input(_, action)
+            | Self::SetVariable(_, _, action)
+            | Self::Accept(_, action) => action.programs(),
         }
     }
 }

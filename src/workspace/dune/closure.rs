@@ -57,16 +57,21 @@ impl Reader<'_> {
     }
 
     fn implements(&self, implementation: Id, library: Id) -> bool {
-        self[library].fields.has("virtual_modules") && self.named_by(implementation, "implements").is_ok_and(|it| it == [library])
+        self[library].fields.has("virtual_modules")
+            && self.named_by(implementation, "implements").is_ok_and(|it| it == [library])
     }
 
     /// A library that is built for its own sake takes any implementation, so that all of its code is checked.
     fn choose_implementations(&self, root: Id, reached: &mut Vec<Id>) -> Result<BTreeMap<Id, Id>> {
         let mut chosen = BTreeMap::new();
-        while let Some(&library) = reached.iter().find(|id| self[**id].fields.has("virtual_modules") && !chosen.contains_key(*id)) {
+        while let Some(&library) =
+            reached.iter().find(|id| self[**id].fields.has("virtual_modules") && !chosen.contains_key(*id))
+        {
             let mut listed = reached.iter().copied().filter(|&it| self.implements(it, library));
             let (first, name) = (listed.next(), self[library].name.text);
-            let error = |problem: &str| Diagnostic::error(self[root].name.span, format!("{} {problem} of {name}.", self[root].name.text));
+            let error = |problem: &str| {
+                Diagnostic::error(self[root].name.span, format!("{} {problem} of {name}.", self[root].name.text))
+            };
             if listed.next().is_some() {
                 return Err(error("uses two implementations").into());
             }
@@ -75,7 +80,9 @@ impl Reader<'_> {
             let implementation = match (implementation, self[root].is_program()) {
                 (Some(implementation), _) => implementation,
                 (None, true) => return Err(error("needs an implementation").note("Add one to its libraries.").into()),
-                (None, false) => any.ok_or_else(|| Fault::Unsupported(error("cannot be compiled without an implementation")))?,
+                (None, false) => {
+                    any.ok_or_else(|| Fault::Unsupported(error("cannot be compiled without an implementation")))?
+                }
             };
             chosen.insert(library, implementation);
             self.reach(implementation, reached)?;
@@ -155,7 +162,8 @@ impl Reader<'_> {
         for (name, module) in group.members {
             let own = draft.group.members.entry(name).or_insert(Module { is_private: true, ..Module::default() });
             if own.implementation.is_some() {
-                let message = format!("{} already has the module {name}, which is not virtual.", self[library].name.text);
+                let message =
+                    format!("{} already has the module {name}, which is not virtual.", self[library].name.text);
                 return Err(Diagnostic::error(target.name.span, message).into());
             }
             (own.implementation, own.group) = (module.implementation, module.group);
@@ -163,8 +171,11 @@ impl Reader<'_> {
         }
         let scope = super::expand::Scope::new(self, self.folder_of(library));
         let is_missing = |word: &Word| draft.group.members.get(&word.text).is_none_or(|it| it.implementation.is_none());
-        if let Some(missing) = scope.modules(self[library].fields.items("virtual_modules"), &[])?.into_iter().find(is_missing) {
-            let error = Diagnostic::error(target.name.span, format!("This library does not implement {}.", missing.text));
+        if let Some(missing) =
+            scope.modules(self[library].fields.items("virtual_modules"), &[])?.into_iter().find(is_missing)
+        {
+            let error =
+                Diagnostic::error(target.name.span, format!("This library does not implement {}.", missing.text));
             return Err(error.label(missing.span, "the virtual module").into());
         }
         let own = &mut draft.target;
@@ -178,7 +189,10 @@ impl Reader<'_> {
 
     fn parameterise(&self, id: Id, target: &mut Target) -> Result<()> {
         let Some(group) = target.module.group.as_mut().filter(|group| group.namespace != Namespace::Flat) else {
-            return Err(Fault::Unsupported(Diagnostic::error(target.name.span, "A library with parameters must be wrapped.")));
+            return Err(Fault::Unsupported(Diagnostic::error(
+                target.name.span,
+                "A library with parameters must be wrapped.",
+            )));
         };
         group.namespace = Namespace::Pack;
         target.name.text = self.pack_name(id);
@@ -200,16 +214,23 @@ impl Reader<'_> {
         let name = self.instance_name(instance);
         let face = self.generated(&format!("{name}.ml"), &format!("include {}", self.application(instance)?));
         let operands = self.operands(instance)?;
-        let libraries = operands.iter().map(|operand| self.instance_name(operand)).chain([self.pack_name(instance.library)]);
+        let libraries =
+            operands.iter().map(|operand| self.instance_name(operand)).chain([self.pack_name(instance.library)]);
         let libraries = libraries.map(|name| Word::implied(&name)).collect();
-        Ok(wrapper(Word { text: name, ..self[instance.library].name }, self[instance.library].folder, libraries, Some(face)))
+        Ok(wrapper(
+            Word { text: name, ..self[instance.library].name },
+            self[instance.library].folder,
+            libraries,
+            Some(face),
+        ))
     }
 }
 
 /// A library with no members. With no face either, it only passes its libraries on.
 pub fn wrapper(name: Word, folder: Name, libraries: Vec<Word>, face: Option<crate::files::Source>) -> Target {
     let namespace = if face.is_some() { Namespace::Alias } else { Namespace::Flat };
-    let module = Module { implementation: face, group: Some(Group { namespace, ..Group::default() }), ..Module::default() };
+    let module =
+        Module { implementation: face, group: Some(Group { namespace, ..Group::default() }), ..Module::default() };
     let (flags, foreign) = (Vec::new(), Foreign::default());
     Target { name, kind: TargetKind::Library, origin: Origin::Dependency, folder, libraries, flags, module, foreign }
 }

@@ -69,7 +69,8 @@ pub fn definitions_in(folder: &Folder) -> Result<Vec<Definition>, Diagnostic> {
             return Err(stanza.error("Library parameters need (using oxcaml 0.1) in dune-project."));
         }
         let words = |one, several| fields.items(one).iter().chain(fields.items(several)).map(Sexp::word).collect();
-        let (names, public): (Result<Vec<Word>, _>, Result<Vec<Word>, _>) = (words("name", "names"), words("public_name", "public_names"));
+        let (names, public): (Result<Vec<Word>, _>, Result<Vec<Word>, _>) =
+            (words("name", "names"), words("public_name", "public_names"));
         let (names, public) = (names?, public?);
         if names.is_empty() && public.is_empty() {
             return Err(stanza.error("The field name is missing."));
@@ -132,9 +133,12 @@ impl Reader<'_> {
                 true => "Threads are unsupported.".to_owned(),
                 false => format!("There is no library {} in this workspace.", word.text),
             };
-            let known = self.definitions.iter().filter(|it| !it.is_program()).map(|it| it.public_name.unwrap_or(it.name.text));
+            let known =
+                self.definitions.iter().filter(|it| !it.is_program()).map(|it| it.public_name.unwrap_or(it.name.text));
             let error = Diagnostic::error(word.span, message).suggest(&word.text, known);
-            Fault::Unsupported(error.note("pannier uses no installed packages. Put the library's sources in a subfolder."))
+            Fault::Unsupported(
+                error.note("pannier uses no installed packages. Put the library's sources in a subfolder."),
+            )
         })
     }
 
@@ -209,6 +213,11 @@ impl Reader<'_> {
 
     /// The libraries that a field such as `implements` or `parameters` names.
     pub fn named_by(&self, id: Id, field: &str) -> Result<Vec<Id>> {
-        self[id].fields.items(field).iter().map(|name| self.required_library(self.folder_of(id), name.word()?)).collect()
+        self[id]
+            .fields
+            .items(field)
+            .iter()
+            .map(|name| self.required_library(self.folder_of(id), name.word()?))
+            .collect()
     }
 }

@@ -14,11 +14,31 @@ use crate::workspace::Word;
 
 /// What the compiler that pannier stands in for says of itself.
 const CONFIGURATION: &[(&str, &str)] = &[
-    ("ocaml_version", "5.3.0"), ("version", "5.3.0"), ("architecture", "amd64"), ("system", "linux"), ("model", "default"),
-    ("os_type", "Unix"), ("arch_sixtyfour", "true"), ("word_size", "64"), ("int_size", "63"), ("flambda", "false"),
-    ("ccomp_type", "cc"), ("context_name", "default"), ("ext_obj", ".o"), ("ext_asm", ".s"), ("ext_lib", ".a"),
-    ("ext_dll", ".so"), ("ext_exe", ""), ("ext_plugin", ".cmxs"), ("null", "/dev/null"), ("ocaml", "ocaml"), ("cc", "cc"),
-    ("make", "make"), ("oxcaml_supported", "true"), ("flat_float_array", "true"), ("ignoring_promoted_rules", "false"),
+    ("ocaml_version", "5.3.0"),
+    ("version", "5.3.0"),
+    ("architecture", "amd64"),
+    ("system", "linux"),
+    ("model", "default"),
+    ("os_type", "Unix"),
+    ("arch_sixtyfour", "true"),
+    ("word_size", "64"),
+    ("int_size", "63"),
+    ("flambda", "false"),
+    ("ccomp_type", "cc"),
+    ("context_name", "default"),
+    ("ext_obj", ".o"),
+    ("ext_asm", ".s"),
+    ("ext_lib", ".a"),
+    ("ext_dll", ".so"),
+    ("ext_exe", ""),
+    ("ext_plugin", ".cmxs"),
+    ("null", "/dev/null"),
+    ("ocaml", "ocaml"),
+    ("cc", "cc"),
+    ("make", "make"),
+    ("oxcaml_supported", "true"),
+    ("flat_float_array", "true"),
+    ("ignoring_promoted_rules", "false"),
     ("dune_version", "3.22.0"),
 ];
 
@@ -60,7 +80,9 @@ impl<'a> Scope<'a> {
 
     /// A variable that stands alone and unquoted may be several values. Any other text is one.
     pub fn values(&self, text: &Sexp) -> Result<Vec<Value>> {
-        let Kind::Text { pieces, quoted } = &text.kind else { return Err(text.error("A text is expected here.").into()) };
+        let Kind::Text { pieces, quoted } = &text.kind else {
+            return Err(text.error("A text is expected here.").into());
+        };
         if let ([Piece::Variable(name)], false) = (&pieces[..], quoted) {
             return self.variable(name, text);
         }
@@ -69,7 +91,8 @@ impl<'a> Scope<'a> {
             match piece {
                 Piece::Literal(literal) => whole += literal,
                 Piece::Variable(name) => {
-                    whole += &self.variable(name, text)?.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(" ");
+                    whole +=
+                        &self.variable(name, text)?.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(" ");
                 }
             }
         }
@@ -77,7 +100,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn value(&self, text: &Sexp) -> Result<Value> {
-        let [value] = self.values(text)?.try_into().map_err(|_| text.error("This must stand for exactly one value."))?;
+        let [value] =
+            self.values(text)?.try_into().map_err(|_| text.error("This must stand for exactly one value."))?;
         Ok(value)
     }
 
@@ -116,14 +140,18 @@ impl<'a> Scope<'a> {
             ("project_root", "") => Ok(vec![Value::Path(self.folder.project.root)]),
             ("workspace_root", "") => Ok(vec![Value::Path(self.reader.root)]),
             ("dep" | "exe" | "path", path) => Ok(vec![Value::Path(self.depend(file(path), place))]),
-            ("bin", program) => Ok(vec![self.reader.public_program(program).map_or(Value::Text(program.into()), Value::Path)]),
+            ("bin", program) => {
+                Ok(vec![self.reader.public_program(program).map_or(Value::Text(program.into()), Value::Path)])
+            }
             ("read", path) => text(&read(path)?),
-            ("read-lines" | "read-strings", path) => Ok(read(path)?.lines().map(|line| Value::Text(line.into())).collect()),
+            ("read-lines" | "read-strings", path) => {
+                Ok(read(path)?.lines().map(|line| Value::Text(line.into())).collect())
+            }
             ("version", package) if !package.is_empty() => text(&self.folder.project.version.unwrap_or_default()),
             ("lib-available", library) => text(&self.reader.is_available(self.folder, library.into()).to_string()),
-            ("bin-available", program) => {
-                text(&(self.reader.public_program(program).is_some() || super::run::on_path(program).is_some()).to_string())
-            }
+            ("bin-available", program) => text(
+                &(self.reader.public_program(program).is_some() || super::run::on_path(program).is_some()).to_string(),
+            ),
             ("env", setting) => {
                 let (variable, default) = setting.split_once('=').unwrap_or((setting, ""));
                 text(self.reader.files.variable(variable.into()).as_deref().unwrap_or(default))
@@ -145,7 +173,13 @@ impl<'a> Scope<'a> {
             // dune compares the texts, also those of versions.
             Some((operator @ ("=" | "<>" | "<" | "<=" | ">" | ">="), [left, right])) => {
                 let order = self.text(left)?.cmp(&self.text(right)?);
-                Ok(operator.contains(if order.is_lt() { '<' } else if order.is_gt() { '>' } else { '=' }))
+                Ok(operator.contains(if order.is_lt() {
+                    '<'
+                } else if order.is_gt() {
+                    '>'
+                } else {
+                    '='
+                }))
             }
             _ => self.text(condition)?.parse().map_err(|_| condition.error("This must be true or false.").into()),
         }
@@ -157,7 +191,9 @@ impl<'a> Scope<'a> {
             Some((_, [file])) => {
                 let path = self.path(file)?;
                 let included = sexp::parse(path, &self.reader.bytes(Word { text: path, span: file.span })?)?;
-                sets::ordered(&included, standard, &|item| Ok(vec![Word { text: normalise(self.text(item)?), span: file.span }]))
+                sets::ordered(&included, standard, &|item| {
+                    Ok(vec![Word { text: normalise(self.text(item)?), span: file.span }])
+                })
             }
             _ => {
                 let texts = self.texts(std::slice::from_ref(item))?;
@@ -171,7 +207,8 @@ impl<'a> Scope<'a> {
         let mut words: Vec<Word> = initial.iter().map(|word| Word::implied(word)).collect();
         let inherited = self.folder.environments.iter().filter_map(|(at, fields)| Some((*at, fields.get(setting)?)));
         for (base, items) in inherited.chain(own.map(|items| (self.base, items))) {
-            words = Scope { base, ..Scope::new(self.reader, self.folder) }.set_of(items, &words, &|text| Name::from(&text))?;
+            words = Scope { base, ..Scope::new(self.reader, self.folder) }
+                .set_of(items, &words, &|text| Name::from(&text))?;
         }
         Ok(words)
     }

@@ -36,8 +36,14 @@ impl Instance {
 impl Reader<'_> {
     pub fn parameters(&self, library: Id) -> Result<Vec<Id>> {
         let parameters = self.named_by(library, "parameters")?;
-        match parameters.iter().zip(self[library].fields.items("parameters")).find(|it| self[*it.0].sort != Sort::Parameter) {
-            Some((_, written)) => Err(written.error("This is a library, where a library_parameter is expected.").into()),
+        match parameters
+            .iter()
+            .zip(self[library].fields.items("parameters"))
+            .find(|it| self[*it.0].sort != Sort::Parameter)
+        {
+            Some((_, written)) => {
+                Err(written.error("This is a library, where a library_parameter is expected.").into())
+            }
             None => Ok(parameters),
         }
     }
@@ -78,7 +84,10 @@ impl Reader<'_> {
                     .note(format!("Write (instantiate {} IMPLEMENTATION), or list {name} in parameters.", word.text))
             })
         };
-        Ok(Instance { library, arguments: arguments.into_iter().zip(&parameters).map(complete).collect::<Result<_, _>>()? })
+        Ok(Instance {
+            library,
+            arguments: arguments.into_iter().zip(&parameters).map(complete).collect::<Result<_, _>>()?,
+        })
     }
 
     /// Every instance that a definition needs, each after those that it is made from.
@@ -89,7 +98,8 @@ impl Reader<'_> {
         // A cycle of libraries ends here, and is reported when the build is planned.
         self.needed.borrow_mut().insert(user, Vec::new());
         let mut needed = Vec::new();
-        let result = self.instances_used(user).and_then(|used| used.iter().try_for_each(|it| self.require(&it.1, &mut needed)));
+        let result =
+            self.instances_used(user).and_then(|used| used.iter().try_for_each(|it| self.require(&it.1, &mut needed)));
         self.needed.borrow_mut().remove(&user);
         result?;
         self.needed.borrow_mut().insert(user, needed.clone());
@@ -133,6 +143,9 @@ impl Reader<'_> {
     /// `Pack (A) (B)`
     pub fn application(&self, instance: &Instance) -> Result<String> {
         let pack = module_name(&self.pack_name(instance.library)).unwrap_or_default().to_string();
-        Ok(self.operands(instance)?.iter().fold(pack, |text, operand| format!("{text} ({})", self.instance_module(operand))))
+        Ok(self
+            .operands(instance)?
+            .iter()
+            .fold(pack, |text, operand| format!("{text} ({})", self.instance_module(operand))))
     }
 }

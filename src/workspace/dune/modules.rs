@@ -66,7 +66,10 @@ impl Reader<'_> {
             let name = Name::from(path.rsplit('.').next().unwrap_or_default());
             let source = |file| self.preprocessed(folder, fields, name, Word { text: file, span: fields.span });
             let [implementation, interface] = pair.0.map(|file| file.map(source).transpose());
-            modules.push((path.as_str(), Module { implementation: implementation?, interface: interface?, ..Module::default() }));
+            modules.push((
+                path.as_str(),
+                Module { implementation: implementation?, interface: interface?, ..Module::default() },
+            ));
         }
         nest(modules)
     }
@@ -88,7 +91,9 @@ impl Reader<'_> {
 /// Fails at once for a ppx, before any rule runs on the stanza's behalf.
 pub fn require_no_ppx(specification: &Sexp) -> Result<()> {
     match specification.form() {
-        Some(("pps" | "staged_pps", _)) => Err(Fault::Unsupported(specification.error("ppx rewriters are unsupported."))),
+        Some(("pps" | "staged_pps", _)) => {
+            Err(Fault::Unsupported(specification.error("ppx rewriters are unsupported.")))
+        }
         _ => specification.list().unwrap_or_default().iter().try_for_each(require_no_ppx),
     }
 }

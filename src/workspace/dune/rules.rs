@@ -19,7 +19,11 @@ use crate::workspace::Word;
 /// One way in which a file comes to be.
 #[derive(Clone)]
 pub enum Producer {
-    Rule { fields: Rc<Fields>, action: Sexp, targets: Vec<Name> },
+    Rule {
+        fields: Rc<Fields>,
+        action: Sexp,
+        targets: Vec<Name>,
+    },
     Copy(Word),
     /// From an `.mll` or `.mly` file.
     Generator(Word),
@@ -65,18 +69,28 @@ impl Reader<'_> {
             }
             "ocamllex" | "ocamlyacc" | "menhir" => {
                 let fields = if name == "menhir" { Rc::default() } else { long_form(stanza::GENERATOR)? };
-                let listed = arguments.iter().filter_map(Sexp::form).find(|form| form.0 == "modules").map(|form| form.1);
-                let (input, outputs) = if name == "ocamllex" { ("mll", &["ml"][..]) } else { ("mly", &["ml", "mli"][..]) };
+                let listed =
+                    arguments.iter().filter_map(Sexp::form).find(|form| form.0 == "modules").map(|form| form.1);
+                let (input, outputs) =
+                    if name == "ocamllex" { ("mll", &["ml"][..]) } else { ("mly", &["ml", "mli"][..]) };
                 for module in scope.set_of(listed.unwrap_or(arguments), &[], &|text| Name::from(&text))? {
                     let producer = match name {
                         "menhir" => Producer::Unsupported(stanza.error("Menhir's grammars are unsupported.")),
                         _ => Producer::Generator(Word { text: here(&format!("{}.{input}", module.text)), ..module }),
                     };
-                    found.extend(outputs.iter().map(|it| (here(&format!("{}.{it}", module.text)), fields.clone(), producer.clone())));
+                    found.extend(
+                        outputs
+                            .iter()
+                            .map(|it| (here(&format!("{}.{it}", module.text)), fields.clone(), producer.clone())),
+                    );
                 }
             }
             _ => {
-                let libraries = arguments.iter().filter_map(Sexp::form).filter(|form| form.0 == "libraries").flat_map(|form| form.1);
+                let libraries = arguments
+                    .iter()
+                    .filter_map(Sexp::form)
+                    .filter(|form| form.0 == "libraries")
+                    .flat_map(|form| form.1);
                 for choice in libraries.filter(|it| it.form().is_some_and(|form| form.0 == "select")) {
                     let (target, source, _) = self.select(scope.folder, choice)?;
                     let copy = source.map(|source| Producer::Copy(Word { text: here(&source.text), ..source }));
@@ -95,7 +109,8 @@ impl Reader<'_> {
         let (mut folders, mut found) = (vec![Name::from(start)], Vec::new());
         while let Some(folder) = folders.pop() {
             for file in self.listing(folder, &|name| sets::matches(written, glob, name).unwrap_or(true))? {
-                found.extend(sets::matches(written, glob, file.rsplit('/').next().unwrap_or_default())?.then_some(file));
+                found
+                    .extend(sets::matches(written, glob, file.rsplit('/').next().unwrap_or_default())?.then_some(file));
             }
             let inner = self.files.list(folder).unwrap_or_default().folders.into_iter().filter(|_| deep);
             let inner = inner.map(|name| files::join(&folder, &name));
@@ -107,9 +122,11 @@ impl Reader<'_> {
     /// The paths of the files that a folder has or can make, among those whose names are `wanted`.
     pub fn listing(&self, path: Name, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Name>> {
         let sources = self.files.list(path).unwrap_or_default().files;
-        let mut found: Vec<Name> = sources.iter().filter(|it| wanted(it)).map(|name| files::join(&path, name)).collect();
+        let mut found: Vec<Name> =
+            sources.iter().filter(|it| wanted(it)).map(|name| files::join(&path, name)).collect();
         if let Some(folder) = self.folders.get(&path) {
-            for &product in self.products(folder)?.keys().filter(|it| wanted(it.rsplit('/').next().unwrap_or_default())) {
+            for &product in self.products(folder)?.keys().filter(|it| wanted(it.rsplit('/').next().unwrap_or_default()))
+            {
                 found.extend(self.producer(product)?.map(|_| product));
             }
         }
@@ -128,7 +145,8 @@ impl Reader<'_> {
         for (fields, producer) in self.products(folder)?.get(&path).into_iter().flatten() {
             let mode = fields.items("mode").first().and_then(|mode| mode.keyword().or(mode.form().map(|form| form.0)));
             let gives_way = fields.has("fallback") || mode == Some("fallback");
-            let is_promoted = mode.is_some_and(|mode| mode.starts_with("promote")) && (folder.vendored || self.profile != "dev");
+            let is_promoted =
+                mode.is_some_and(|mode| mode.starts_with("promote")) && (folder.vendored || self.profile != "dev");
             if !(is_source && (gives_way || is_promoted)) && Scope::new(self, folder).is_enabled(fields)? {
                 return Ok(Some((folder, producer.clone())));
             }
@@ -149,7 +167,8 @@ impl Reader<'_> {
 
     fn guarded<T>(&self, file: Word, work: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.making.borrow().contains(&file.text) {
-            let cycle: Vec<&str> = self.making.borrow().iter().skip_while(|it| **it != file.text).map(Name::as_str).collect();
+            let cycle: Vec<&str> =
+                self.making.borrow().iter().skip_while(|it| **it != file.text).map(Name::as_str).collect();
             let message = format!("These files are made from each other: {} -> {}.", cycle.join(" -> "), file.text);
             return Err(Diagnostic::error(file.span, message).into());
         }
@@ -187,7 +206,11 @@ impl Reader<'_> {
             None => match self.program_at(file.text) {
                 Some(program) => self.executable(program),
                 None => self.files.read_file(file.text).map_err(|error| {
-                    Diagnostic::error(file.span, format!("No rule makes {}, and it cannot be read: {error}.", file.text)).into()
+                    Diagnostic::error(
+                        file.span,
+                        format!("No rule makes {}, and it cannot be read: {error}.", file.text),
+                    )
+                    .into()
                 }),
             },
         }
@@ -200,7 +223,9 @@ impl Reader<'_> {
             let paths = match item.form() {
                 None => scope.values(item)?.iter().map(|value| scope.resolve(value)).collect(),
                 Some(("file", [file])) => vec![scope.path(file)?],
-                Some((kind @ ("glob_files" | "glob_files_rec"), [glob])) => self.glob(scope, glob, kind != "glob_files")?,
+                Some((kind @ ("glob_files" | "glob_files_rec"), [glob])) => {
+                    self.glob(scope, glob, kind != "glob_files")?
+                }
                 Some(("source_tree", [folder])) => self.source_tree(scope.path(folder)?),
                 Some(("env_var", [name])) => {
                     let value = self.files.variable(Name::from(&scope.text(name)?)).unwrap_or_default();
@@ -214,7 +239,11 @@ impl Reader<'_> {
                     scope.named.insert(name.to_owned(), values);
                     Vec::new()
                 }
-                Some((name, _)) => return Err(Fault::Unsupported(item.error(format!("A dependency on ({name} ...) is unsupported.")))),
+                Some((name, _)) => {
+                    return Err(Fault::Unsupported(
+                        item.error(format!("A dependency on ({name} ...) is unsupported.")),
+                    ));
+                }
             };
             all.extend(paths.into_iter().map(|path| Value::Path(scope.depend(path, item))));
         }
@@ -225,30 +254,38 @@ impl Reader<'_> {
     fn source_tree(&self, folder: Name) -> Vec<Name> {
         let listing = self.files.list(folder).unwrap_or_default();
         let folders = listing.folders.iter().map(|name| files::join(&folder, name));
-        let inner = folders.filter(|&path| !self.files.absolute(path).is_symlink()).flat_map(|path| self.source_tree(path));
+        let inner =
+            folders.filter(|&path| !self.files.absolute(path).is_symlink()).flat_map(|path| self.source_tree(path));
         listing.files.iter().map(|name| files::join(&folder, name)).chain(inner).collect()
     }
 
     /// The contents of the targets, from the cache if this action has run on these inputs.
     pub fn perform(&self, scope: &Scope, mut action: Action, targets: &[Name], place: Span) -> Result<Vec<Bytes>> {
         for setting in scope.folder.environments.iter().rev().flat_map(|(_, fields)| fields.items("env-vars")) {
-            let Some([name, value]) = setting.list() else { return Err(setting.error("(NAME value) is expected here.").into()) };
+            let Some([name, value]) = setting.list() else {
+                return Err(setting.error("(NAME value) is expected here.").into());
+            };
             action = Action::SetVariable(scope.text(name)?, scope.text(value)?, Box::new(action));
         }
         let mut inputs = BTreeMap::new();
-        for dependency in scope.dependencies.borrow().iter().filter(|it| !targets.contains(&it.text) && !it.text.starts_with('/')) {
+        for dependency in
+            scope.dependencies.borrow().iter().filter(|it| !targets.contains(&it.text) && !it.text.starts_with('/'))
+        {
             inputs.insert(dependency.text, self.bytes(*dependency)?);
         }
         let mut tools = Vec::new();
         for program in action.programs() {
             match program {
-                Program::Script(script) => drop(inputs.insert(run::script_program(*script), self.script(*script, &inputs[script])?)),
+                Program::Script(script) => {
+                    drop(inputs.insert(run::script_program(*script), self.script(*script, &inputs[script])?))
+                }
                 Program::External(name) => tools.push(run::on_path(name).and_then(|path| Stamp::of(&path))),
                 Program::Own(_) => {}
             }
         }
         let contents: Vec<_> = inputs.iter().map(|(path, bytes)| (path, Fingerprint::of_bytes(bytes))).collect();
-        let variables: Vec<_> = scope.named.get(VARIABLES).into_iter().flatten().map(|value| scope.show(value)).collect();
+        let variables: Vec<_> =
+            scope.named.get(VARIABLES).into_iter().flatten().map(|value| scope.show(value)).collect();
         let key = Fingerprint::of(&("dune rule", &action, targets, contents, tools, variables));
         let cache = self.toolchain.cache();
         let outputs: Vec<Vec<u8>> = match cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
@@ -300,7 +337,8 @@ impl Reader<'_> {
         let mut found = Vec::new();
         for folder in self.folders.values() {
             let scope = Scope::new(self, folder);
-            let makes_files = |stanza: &Sexp, arguments| rule_products(&scope, stanza, arguments).is_ok_and(|it| !it.is_empty());
+            let makes_files =
+                |stanza: &Sexp, arguments| rule_products(&scope, stanza, arguments).is_ok_and(|it| !it.is_empty());
             let mut pending: Vec<&Sexp> = Vec::new();
             for (stanza, (name, arguments)) in folder.stanzas.iter().filter_map(|it| Some((it, it.form()?))) {
                 let is_relevant = |field: &&Sexp| match name {

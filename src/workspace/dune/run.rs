@@ -42,7 +42,12 @@ pub fn run(action: &Action, inputs: &BTreeMap<Name, Bytes>, targets: &[Name]) ->
     })
 }
 
-fn in_sandbox(action: &Action, inputs: &BTreeMap<Name, Bytes>, targets: &[Name], log: &Rc<File>) -> io::Result<Vec<Vec<u8>>> {
+fn in_sandbox(
+    action: &Action,
+    inputs: &BTreeMap<Name, Bytes>,
+    targets: &[Name],
+    log: &Rc<File>,
+) -> io::Result<Vec<Vec<u8>>> {
     let sandbox = tempfile::tempdir()?;
     // A dependency's paths start with `..`, and have to stay inside too.
     let climb = inputs.keys().chain(targets).map(|path| path.matches("../").count()).max().unwrap_or(0);
@@ -51,9 +56,24 @@ fn in_sandbox(action: &Action, inputs: &BTreeMap<Name, Bytes>, targets: &[Name],
     for (path, bytes) in inputs {
         create(root, *path)?.write_all(bytes)?;
     }
-    targets.iter().filter_map(|target| Path::new(target.as_str()).parent()).try_for_each(|it| fs::create_dir_all(root.join(it)))?;
-    perform(action, &Surroundings { root, input: None, output: log.clone(), errors: log.clone(), variables: Vec::new(), accepted: &[0] })?;
-    let read = |target: &Name| fs::read(root.join(target.as_str())).map_err(|_| io::Error::other(format!("It did not make {target}.")));
+    targets
+        .iter()
+        .filter_map(|target| Path::new(target.as_str()).parent())
+        .try_for_each(|it| fs::create_dir_all(root.join(it)))?;
+    perform(
+        action,
+        &Surroundings {
+            root,
+            input: None,
+            output: log.clone(),
+            errors: log.clone(),
+            variables: Vec::new(),
+            accepted: &[0],
+        },
+    )?;
+    let read = |target: &Name| {
+        fs::read(root.join(target.as_str())).map_err(|_| io::Error::other(format!("It did not make {target}.")))
+    };
     targets.iter().map(read).collect()
 }
 

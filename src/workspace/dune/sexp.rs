@@ -139,9 +139,13 @@ impl Reader<'_> {
                 Some(b'(') => {
                     self.at += 1;
                     let inner = self.items(depth + 1)?;
-                    self.eat(")").then_some(Kind::List(inner)).ok_or_else(|| self.error(start, "This list is not closed."))?
+                    self.eat(")")
+                        .then_some(Kind::List(inner))
+                        .ok_or_else(|| self.error(start, "This list is not closed."))?
                 }
-                Some(b'"') if matches!((self.peek(1), self.peek(2)), (Some(b'\\'), Some(b'|' | b'>'))) => self.lines()?,
+                Some(b'"') if matches!((self.peek(1), self.peek(2)), (Some(b'\\'), Some(b'|' | b'>'))) => {
+                    self.lines()?
+                }
                 Some(b'"') => self.quoted()?,
                 Some(_) => self.atom()?,
             };

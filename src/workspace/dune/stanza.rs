@@ -15,12 +15,30 @@ pub struct Schema {
 
 const BUILDABLE: Schema = Schema {
     read: &[
-        "modules", "modules_without_implementation", "libraries", "flags", "ocamlopt_flags", "enabled_if", "preprocess",
-        "preprocessor_deps", "foreign_stubs", "extra_objects", "optional", "modes",
+        "modules",
+        "modules_without_implementation",
+        "libraries",
+        "flags",
+        "ocamlopt_flags",
+        "enabled_if",
+        "preprocess",
+        "preprocessor_deps",
+        "foreign_stubs",
+        "extra_objects",
+        "optional",
+        "modes",
     ],
     idle: &[
-        "package", "synopsis", "ocamlc_flags", "js_of_ocaml", "wasm_of_ocaml", "lint", "instrumentation",
-        "allow_overlapping_dependencies", "melange.compile_flags", "unused_libraries",
+        "package",
+        "synopsis",
+        "ocamlc_flags",
+        "js_of_ocaml",
+        "wasm_of_ocaml",
+        "lint",
+        "instrumentation",
+        "allow_overlapping_dependencies",
+        "melange.compile_flags",
+        "unused_libraries",
     ],
     unsupported: &["foreign_archives", "ctypes", "root_module", "stdlib"],
 };
@@ -28,13 +46,34 @@ const BUILDABLE: Schema = Schema {
 pub const LIBRARY: &[Schema] = &[
     Schema {
         read: &[
-            "name", "public_name", "wrapped", "private_modules", "virtual_modules", "implements", "default_implementation",
-            "parameters", "c_library_flags", "library_flags", "c_names", "c_flags", "empty_module_interface_if_absent",
+            "name",
+            "public_name",
+            "wrapped",
+            "private_modules",
+            "virtual_modules",
+            "implements",
+            "default_implementation",
+            "parameters",
+            "c_library_flags",
+            "library_flags",
+            "c_names",
+            "c_flags",
+            "empty_module_interface_if_absent",
         ],
         idle: &[
-            "kind", "no_dynlink", "install_c_headers", "public_headers", "virtual_deps", "ppx_runtime_libraries",
-            "inline_tests", "special_builtin_support", "ppx.driver", "inline_tests.backend", "instrumentation.backend",
-            "no_keep_locs", "melange.runtime_deps",
+            "kind",
+            "no_dynlink",
+            "install_c_headers",
+            "public_headers",
+            "virtual_deps",
+            "ppx_runtime_libraries",
+            "inline_tests",
+            "special_builtin_support",
+            "ppx.driver",
+            "inline_tests.backend",
+            "instrumentation.backend",
+            "no_keep_locs",
+            "melange.runtime_deps",
         ],
         unsupported: &["cxx_names", "cxx_flags", "self_build_stubs_archive", "variant"],
     },
@@ -70,16 +109,43 @@ pub const STUBS: &[Schema] = &[Schema {
 pub const ENVIRONMENT: &[Schema] = &[Schema {
     read: &["flags", "ocamlopt_flags", "c_flags", "link_flags", "env-vars"],
     idle: &[
-        "ocamlc_flags", "cxx_flags", "js_of_ocaml", "wasm_of_ocaml", "odoc", "coq", "rocq", "formatting", "inline_tests",
-        "menhir", "menhir_flags", "bin_annot", "melange.compile_flags", "binaries",
+        "ocamlc_flags",
+        "cxx_flags",
+        "js_of_ocaml",
+        "wasm_of_ocaml",
+        "odoc",
+        "coq",
+        "rocq",
+        "formatting",
+        "inline_tests",
+        "menhir",
+        "menhir_flags",
+        "bin_annot",
+        "melange.compile_flags",
+        "binaries",
     ],
     unsupported: &[],
 }];
 
 /// Stanzas that make nothing that an executable could need.
 pub const IDLE_STANZAS: &[&str] = &[
-    "install", "documentation", "alias", "cram", "mdx", "toplevel", "plugin", "cinaps", "melange.emit", "jbuild_version",
-    "generate_sites_module", "foreign_library", "coq.theory", "coq.extraction", "coq.pp", "rocq.theory", "files",
+    "install",
+    "documentation",
+    "alias",
+    "cram",
+    "mdx",
+    "toplevel",
+    "plugin",
+    "cinaps",
+    "melange.emit",
+    "jbuild_version",
+    "generate_sites_module",
+    "foreign_library",
+    "coq.theory",
+    "coq.extraction",
+    "coq.pp",
+    "rocq.theory",
+    "files",
     "external_variant",
 ];
 
@@ -113,7 +179,9 @@ impl Fields {
 
     /// Fails if a field asks for something that pannier cannot do.
     pub fn require_supported(&self) -> Result<()> {
-        let Some((field, (name, _))) = self.unsupported.as_ref().and_then(|it| Some((it, it.form()?))) else { return Ok(()) };
+        let Some((field, (name, _))) = self.unsupported.as_ref().and_then(|it| Some((it, it.form()?))) else {
+            return Ok(());
+        };
         Err(Fault::Unsupported(field.error(format!("The field {name} is unsupported."))))
     }
 

@@ -30,8 +30,12 @@ impl Reader<'_> {
         let fields = &self[id].fields;
         fields.require_supported()?;
         fields.items("preprocess").iter().try_for_each(require_no_ppx)?;
-        let is_native = |mode: &Sexp| !matches!(mode.list().and_then(<[Sexp]>::last).unwrap_or(mode).keyword(),
-            Some("js" | "wasm" | "melange" | "object" | "shared_object" | "plugin" | "c"));
+        let is_native = |mode: &Sexp| {
+            !matches!(
+                mode.list().and_then(<[Sexp]>::last).unwrap_or(mode).keyword(),
+                Some("js" | "wasm" | "melange" | "object" | "shared_object" | "plugin" | "c")
+            )
+        };
         if let Some([first, ..]) = fields.get("modes").filter(|modes| !modes.iter().any(is_native)) {
             return Err(Fault::Unsupported(first.error("pannier makes native executables only.")));
         }
@@ -54,7 +58,9 @@ impl Reader<'_> {
         };
         let mut flags = scope.inherited_set(fields.get("flags"), "flags", standard)?;
         flags.extend(scope.inherited_set(fields.get("ocamlopt_flags"), "ocamlopt_flags", &[])?);
-        flags.extend(VENDORED_FLAGS.iter().filter(|_| folder.vendored || self.is_dependency).map(|flag| Word::implied(flag)));
+        flags.extend(
+            VENDORED_FLAGS.iter().filter(|_| folder.vendored || self.is_dependency).map(|flag| Word::implied(flag)),
+        );
         let mut foreign = foreign(&scope, fields)?;
         let mut linking = scope.inherited_set(fields.get("library_flags"), "", &[])?;
         if definition.is_program() {
@@ -62,7 +68,9 @@ impl Reader<'_> {
         }
         let links_all = take_link_flags(&mut flags, &mut foreign) | take_link_flags(&mut linking, &mut foreign);
         flags.extend(linking);
-        let is_wrapped = fields.one("wrapped")?.map_or(Ok(true), |it| if it.list().is_some() { Ok(true) } else { scope.holds(it) })?;
+        let is_wrapped = fields
+            .one("wrapped")?
+            .map_or(Ok(true), |it| if it.list().is_some() { Ok(true) } else { scope.holds(it) })?;
         group.namespace = match (definition.is_program() || !is_wrapped, links_all) {
             (true, _) => Namespace::Flat,
             (false, true) => Namespace::Pack,
@@ -73,19 +81,28 @@ impl Reader<'_> {
             Sort::Executable => TargetKind::Executable { main: self.main(id, &mut group)? },
             Sort::Test => {
                 self.declare_dependencies(&mut scope, fields.items("deps"))?;
-                TargetKind::Test { main: self.main(id, &mut group)?, internals: Vec::new(), data: scope.dependencies.take() }
+                TargetKind::Test {
+                    main: self.main(id, &mut group)?,
+                    internals: Vec::new(),
+                    data: scope.dependencies.take(),
+                }
             }
         };
         let origin = if folder.vendored || self.is_dependency { Origin::Dependency } else { Origin::Own };
         let (name, libraries, module) = (definition.name, Vec::new(), Module::default());
-        Ok(Draft { target: Target { name, kind, origin, folder: folder.path, libraries, flags, module, foreign }, group })
+        Ok(Draft {
+            target: Target { name, kind, origin, folder: folder.path, libraries, flags, module, foreign },
+            group,
+        })
     }
 
     fn main(&self, id: Id, group: &mut Group) -> Result<Name> {
         let name = self[id].name;
         let main = module_name(&name.text).unwrap_or_default();
         let Some(Module { implementation: Some(source), interface, .. }) = group.members.get_mut(&main) else {
-            return Err(Diagnostic::error(name.span, format!("The program's module {main} is not among its modules.")).into());
+            return Err(
+                Diagnostic::error(name.span, format!("The program's module {main} is not among its modules.")).into()
+            );
         };
         if self.folder_of(id).project.hides_main {
             interface.get_or_insert_with(|| self.generated(&format!("{}i", source.path), ""));
@@ -119,7 +136,9 @@ fn check_interfaces(scope: &Scope, fields: &Fields, group: &Group, sort: Sort) -
         return Err(Diagnostic::error(word.span, format!("The module {} has an implementation.", word.text)).into());
     }
     if sort == Sort::Parameter && group.members.values().map(has_code).ne([false]) {
-        return Err(Diagnostic::error(fields.span, "A library parameter is one .mli file, with no implementation.").into());
+        return Err(
+            Diagnostic::error(fields.span, "A library parameter is one .mli file, with no implementation.").into()
+        );
     }
     Ok(())
 }
@@ -140,7 +159,8 @@ fn take_link_flags(flags: &mut Vec<Word>, foreign: &mut Foreign) -> bool {
 }
 
 fn foreign(scope: &Scope, fields: &Fields) -> Result<Foreign> {
-    let mut foreign = Foreign { link_flags: scope.inherited_set(fields.get("c_library_flags"), "", &[])?, ..Foreign::default() };
+    let mut foreign =
+        Foreign { link_flags: scope.inherited_set(fields.get("c_library_flags"), "", &[])?, ..Foreign::default() };
     if let Some([first, ..]) = fields.get("extra_objects") {
         return Err(Fault::Unsupported(first.error("The field extra_objects is unsupported.")));
     }
@@ -169,9 +189,11 @@ fn foreign(scope: &Scope, fields: &Fields) -> Result<Foreign> {
 fn carry_generated(scope: &Scope, foreign: &mut Foreign) -> Result<()> {
     let Some(&first) = foreign.c_sources.first() else { return Ok(()) };
     let headers = scope.reader.listing(scope.folder.path, &|name| name.ends_with(".h"))?;
-    let all: Vec<Word> = headers.into_iter().map(|text| Word { text, ..first }).chain(foreign.c_sources.clone()).collect();
+    let all: Vec<Word> =
+        headers.into_iter().map(|text| Word { text, ..first }).chain(foreign.c_sources.clone()).collect();
     if all.iter().any(|file| scope.reader.is_generated(file.text)) {
-        foreign.carried = all.into_iter().map(|file| Ok((file.text, scope.reader.bytes(file)?))).collect::<Result<_>>()?;
+        foreign.carried =
+            all.into_iter().map(|file| Ok((file.text, scope.reader.bytes(file)?))).collect::<Result<_>>()?;
     }
     Ok(())
 }

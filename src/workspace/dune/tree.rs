@@ -99,14 +99,20 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn walk_children(&mut self, folder: &mut Folder, mut names: Vec<String>, children: &Children) -> Result<(), Diagnostic> {
+    fn walk_children(
+        &mut self,
+        folder: &mut Folder,
+        mut names: Vec<String>,
+        children: &Children,
+    ) -> Result<(), Diagnostic> {
         let first_step = |path: &Name| Some(within(folder.path, *path)?.split('/').next()?.to_owned());
         names.extend(children.stanzas.iter().filter_map(|(path, _)| first_step(path)));
         names.sort();
         names.dedup();
         for name in names {
             let is_usual = !name.starts_with(['_', '.']);
-            let is_included = children.included.as_ref().map_or(Ok(is_usual), |set| sets::holds(set, &name, is_usual))?;
+            let is_included =
+                children.included.as_ref().map_or(Ok(is_usual), |set| sets::holds(set, &name, is_usual))?;
             if !is_included || sets::holds(&children.data_only, &name, false)? {
                 continue;
             }
@@ -134,28 +140,47 @@ impl Walker<'_> {
         let path = files::join(&root, PROJECT_FILE);
         let stanzas = self.read(path)?;
         let field = |name: &str, index: usize| {
-            stanzas.iter().filter_map(Sexp::form).filter(|form| form.0 == name).find_map(|form| form.1.get(index)?.literal())
+            stanzas
+                .iter()
+                .filter_map(Sexp::form)
+                .filter(|form| form.0 == name)
+                .find_map(|form| form.1.get(index)?.literal())
         };
         let numbers = |(major, minor): (&str, &str)| Some((major.parse().ok()?, minor.parse().ok()?));
         let language = field("lang", 1).and_then(|version| numbers(version.split_once('.')?)).ok_or_else(|| {
-            Diagnostic::error(files::Source::on_disk(path).start(), "This file must start with a line such as (lang dune 3.0).")
+            Diagnostic::error(
+                files::Source::on_disk(path).start(),
+                "This file must start with a line such as (lang dune 3.0).",
+            )
         })?;
-        let uses_parameters = |(name, arguments): (&str, &[Sexp])| name == "using" && arguments.first().and_then(Sexp::literal) == Some("oxcaml");
+        let uses_parameters = |(name, arguments): (&str, &[Sexp])| {
+            name == "using" && arguments.first().and_then(Sexp::literal) == Some("oxcaml")
+        };
         Ok(Project {
             root,
             language,
             version: field("version", 0).map(Name::from),
-            hides_main: field("executables_implicit_empty_intf", 0).map_or(language >= (3, 0), |setting| setting == "true"),
+            hides_main: field("executables_implicit_empty_intf", 0)
+                .map_or(language >= (3, 0), |setting| setting == "true"),
             has_parameters: stanzas.iter().filter_map(Sexp::form).any(uses_parameters),
         })
     }
 
-    fn stanza(&mut self, folder: &mut Folder, children: &mut Children, stanza: Sexp, depth: usize) -> Result<(), Diagnostic> {
-        let (name, arguments) = stanza.form().ok_or_else(|| stanza.error("A stanza is expected here, as in (library ...)."))?;
+    fn stanza(
+        &mut self,
+        folder: &mut Folder,
+        children: &mut Children,
+        stanza: Sexp,
+        depth: usize,
+    ) -> Result<(), Diagnostic> {
+        let (name, arguments) =
+            stanza.form().ok_or_else(|| stanza.error("A stanza is expected here, as in (library ...)."))?;
         match (name, arguments) {
             ("include", [file]) if depth < MAX_INCLUDES => {
                 let path = files::join(&files::join(&file.span.file, ".."), &file.word()?.text);
-                let included = self.read(path).map_err(|error| if error.span.is_none() { file.error(error.message) } else { error })?;
+                let included = self
+                    .read(path)
+                    .map_err(|error| if error.span.is_none() { file.error(error.message) } else { error })?;
                 included.into_iter().try_for_each(|stanza| self.stanza(folder, children, stanza, depth + 1))?;
             }
             ("include", [_]) => return Err(stanza.error("This file includes itself.")),
@@ -191,7 +216,8 @@ impl Walker<'_> {
     fn environment(&self, folder: &mut Folder, profiles: &[Sexp]) -> Result<(), Diagnostic> {
         let mut chosen = None;
         for profile in profiles {
-            let (name, fields) = profile.form().ok_or_else(|| profile.error("A profile's settings are expected here."))?;
+            let (name, fields) =
+                profile.form().ok_or_else(|| profile.error("A profile's settings are expected here."))?;
             let fields = Fields::new(profile.span, fields, stanza::ENVIRONMENT)?;
             chosen = chosen.or((name == "_" || name == self.profile).then_some(fields));
         }
@@ -203,8 +229,19 @@ impl Walker<'_> {
 const STRUCTURAL: &[&str] = &["include", "subdir", "dirs", "data_only_dirs", "vendored_dirs", "include_subdirs", "env"];
 
 const DEFINING: &[&str] = &[
-    "library", "library_parameter", "deprecated_library_name", "executable", "executables", "test", "tests", "rule",
-    "ocamllex", "ocamlyacc", "menhir", "copy_files", "copy_files#",
+    "library",
+    "library_parameter",
+    "deprecated_library_name",
+    "executable",
+    "executables",
+    "test",
+    "tests",
+    "rule",
+    "ocamllex",
+    "ocamlyacc",
+    "menhir",
+    "copy_files",
+    "copy_files#",
 ];
 
 /// The path from `folder` to something inside it.

@@ -150,7 +150,11 @@ fn integer_with_constant(frame: &mut Frame, op: IntOp, a: Atom, n: i64) -> Optio
         IntOp::Xor => Held::Plain(clif.ins().bxor_imm_s(a, n << 1 | tag)),
         _ => {
             let product = multiply(clif, a, n);
-            if lacks_tag { Held::Doubled(product) } else { Held::Plain(clif.ins().iadd_imm_s(product, 1i64.wrapping_sub(n))) }
+            if lacks_tag {
+                Held::Doubled(product)
+            } else {
+                Held::Plain(clif.ins().iadd_imm_s(product, 1i64.wrapping_sub(n)))
+            }
         }
     })
 }

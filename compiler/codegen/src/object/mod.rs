@@ -140,8 +140,7 @@ impl Output {
         let ((section, value), id) = (self.location(function), self.symbol(Target::Item(function.symbol)));
         self.object.symbol_mut(id).name = display_name(function).into_bytes();
         if function.exported {
-            let flags =
-                SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_HIDDEN };
+            let flags = SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_HIDDEN };
             let section = SymbolSection::Section(section);
             self.object.add_symbol(write::Symbol { value, section, flags, ..undefined(function.symbol.as_str()) });
         }

@@ -96,7 +96,8 @@ impl Printer {
             FunctionKind::Instantiator => "instantiator",
             FunctionKind::Worker => "worker",
         };
-        let name = if function.code.as_str().is_empty() { function.name.to_string() } else { function.code.to_string() };
+        let name =
+            if function.code.as_str().is_empty() { function.name.to_string() } else { function.code.to_string() };
         let parameters = self.binders(&function.parameters);
         self.nested(&format!("{binding}{kind} {name}({parameters})"), &function.body);
         if let Some(outer) = outer {

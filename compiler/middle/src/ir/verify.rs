@@ -36,7 +36,8 @@ fn interchangeable(a: Repr, b: Repr) -> bool {
 }
 
 fn passes(what: &str, arguments: &[Atom], wanted: &[Repr]) -> Verdict {
-    let fits = arguments.len() == wanted.len() && arguments.iter().zip(wanted).all(|(a, &b)| interchangeable(a.repr(), b));
+    let fits =
+        arguments.len() == wanted.len() && arguments.iter().zip(wanted).all(|(a, &b)| interchangeable(a.repr(), b));
     require(fits, || format!("{what} passes {arguments:?} for {wanted:?}"))
 }
 
@@ -61,7 +62,9 @@ fn check_primitive(primitive: Primitive, operands: &[Atom], results: &[Var]) -> 
 fn check_call(call: &Call) -> Verdict {
     let fits = match call.callee {
         Callee::Value(_) => !call.arguments.is_empty(),
-        Callee::Direct { arity: Arity::Curried(count) | Arity::Tupled(count), .. } => call.arguments.len() == count as usize,
+        Callee::Direct { arity: Arity::Curried(count) | Arity::Tupled(count), .. } => {
+            call.arguments.len() == count as usize
+        }
     };
     require(fits, || format!("wrong number of arguments in {call:?}"))
 }
@@ -96,7 +99,8 @@ impl Verifier {
     fn function(&mut self, function: &Function) -> Verdict {
         require(!function.parameters.is_empty(), || format!("{} has no parameter", function.name))?;
         let mut body = Body { results: &function.results, labels: FxHashMap::default(), guarded: false };
-        self.scoped(&function.parameters, &function.body, &mut body).map_err(|fault| format!("{}: {fault}", function.name))
+        self.scoped(&function.parameters, &function.body, &mut body)
+            .map_err(|fault| format!("{}: {fault}", function.name))
     }
 
     fn statement(&mut self, Statement { results, op, .. }: &Statement, body: &mut Body) -> Verdict {
@@ -152,11 +156,15 @@ impl Verifier {
                 return verdict;
             }
             End::Switch(switch) => {
-                require(switch.cases.is_sorted_by(|a, b| a.0 < b.0), || "a switch's cases are out of order".to_owned())?;
+                require(switch.cases.is_sorted_by(|a, b| a.0 < b.0), || {
+                    "a switch's cases are out of order".to_owned()
+                })?;
             }
             End::If(..) | End::Raise(..) | End::Unreachable => {}
         }
-        end.blocks(&mut |block| verdict = std::mem::replace(&mut verdict, Ok(())).and_then(|()| self.scoped(&[], block, body)));
+        end.blocks(&mut |block| {
+            verdict = std::mem::replace(&mut verdict, Ok(())).and_then(|()| self.scoped(&[], block, body))
+        });
         verdict
     }
 }

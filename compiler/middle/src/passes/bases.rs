@@ -16,7 +16,11 @@ pub(super) fn run(program: &mut Program) -> bool {
     body.split_statics(&mut |function| {
         let End::If(_, arms) = &function.body.end else { return None };
         let base = arms.iter().position(|arm| is_cheap(arm) && matches!(arm.end, End::Return(_)))?;
-        if function.inline != Inline::Default || function.zero_alloc || !is_cheap(&function.body) || self_calls(function) < 2 {
+        if function.inline != Inline::Default
+            || function.zero_alloc
+            || !is_cheap(&function.body)
+            || self_calls(function) < 2
+        {
             return None;
         }
         let code = symbols.fresh(function.code.child("step"));

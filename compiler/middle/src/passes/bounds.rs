@@ -24,7 +24,10 @@ pub(super) fn run(program: &mut Program) -> bool {
         for Statement { results, op, .. } in &block.statements {
             match op {
                 Op::Primitive(Primitive::CheckBound, _) => has_checks = true,
-                Op::Primitive(primitive @ (Primitive::IntCompare(_) | Primitive::Int(IntOp::Add | IntOp::Sub)), operands) => {
+                Op::Primitive(
+                    primitive @ (Primitive::IntCompare(_) | Primitive::Int(IntOp::Add | IntOp::Sub)),
+                    operands,
+                ) => {
                     prover.definitions.insert(results[0].into(), (*primitive, operands[0], operands[1]));
                 }
                 _ => {}
@@ -101,7 +104,9 @@ impl Prover {
         }
         // From a constant every constant bound is a possible step, so there the search starts from the other end.
         let step = |known: &Inequality| match low {
-            Atom::Int(_) => known.high == high && high.as_var().is_some() && self.chain(low, gap - known.gap, known.low, length - 1),
+            Atom::Int(_) => {
+                known.high == high && high.as_var().is_some() && self.chain(low, gap - known.gap, known.low, length - 1)
+            }
             _ => known.low == low && self.chain(known.high, gap - known.gap, high, length - 1),
         };
         length > 0 && self.known.iter().rev().take(WINDOW).any(step)
@@ -110,7 +115,8 @@ impl Prover {
     /// The operand and the constant that `sum` adds to it.
     fn offset(&self, sum: Atom) -> Option<(Atom, i64)> {
         match *self.definitions.get(&sum)? {
-            (Primitive::Int(IntOp::Add), base, Atom::Int(step)) | (Primitive::Int(IntOp::Add), Atom::Int(step), base) => Some((base, step)),
+            (Primitive::Int(IntOp::Add), base, Atom::Int(step))
+            | (Primitive::Int(IntOp::Add), Atom::Int(step), base) => Some((base, step)),
             (Primitive::Int(IntOp::Sub), base, Atom::Int(step)) => Some((base, -step)),
             _ => None,
         }
@@ -119,7 +125,9 @@ impl Prover {
     /// What holds in the first and in the second arm of a branch.
     fn conditions(&self, test: Atom) -> [Option<Condition>; 2] {
         match self.definitions.get(&test) {
-            Some(&(Primitive::IntCompare(comparison), a, b)) => [Some((comparison, a, b)), Some((negated(comparison), a, b))],
+            Some(&(Primitive::IntCompare(comparison), a, b)) => {
+                [Some((comparison, a, b)), Some((negated(comparison), a, b))]
+            }
             _ => [None, None],
         }
     }
@@ -186,7 +194,11 @@ impl Prover {
 
     /// Bounds each parameter of a simple loop that only ever steps by one, in one direction, without wrapping.
     fn induct(&mut self, cycle: &Loop) {
-        let ([head], [], End::Jump(entered, initial)) = (&cycle.heads[..], &cycle.entry.statements[..], &cycle.entry.end) else { return };
+        let ([head], [], End::Jump(entered, initial)) =
+            (&cycle.heads[..], &cycle.entry.statements[..], &cycle.entry.end)
+        else {
+            return;
+        };
         if *entered != head.label {
             return;
         }
@@ -196,13 +208,17 @@ impl Prover {
             let index = Atom::Var(*parameter);
             let steps: Vec<_> = turns.iter().filter(|turn| turn.arguments[position] != index).collect();
             for direction in [1, -1] {
-                if steps.is_empty() || steps.iter().any(|turn| self.offset(turn.arguments[position]) != Some((index, direction))) {
+                if steps.is_empty()
+                    || steps.iter().any(|turn| self.offset(turn.arguments[position]) != Some((index, direction)))
+                {
                     continue;
                 }
                 let ordered = |a, b| if direction == 1 { (a, b) } else { (b, a) };
                 let last = steps[0].last(index).filter(|&last| {
                     let (low, high) = ordered(first, last);
-                    steps.iter().all(|turn| turn.last(index) == Some(last)) && self.proves(low, 0, high) && is_before(last, head.label)
+                    steps.iter().all(|turn| turn.last(index) == Some(last))
+                        && self.proves(low, 0, high)
+                        && is_before(last, head.label)
                 });
                 if let Some((low, high)) = last.map(|last| ordered(index, last)) {
                     self.assume(low, 0, high);
@@ -222,7 +238,10 @@ impl Prover {
         }
         match &block.end {
             End::Jump(label, arguments) if *label == head => {
-                turns.push(Turn { arguments: arguments.to_vec(), path: path.iter().rev().take(WINDOW).copied().collect() });
+                turns.push(Turn {
+                    arguments: arguments.to_vec(),
+                    path: path.iter().rev().take(WINDOW).copied().collect(),
+                });
             }
             End::If(test, arms) => {
                 for (condition, arm) in self.conditions(*test).into_iter().zip(arms.iter()) {
@@ -256,9 +275,11 @@ impl Turn {
 
     /// Whether `index` can take a step without wrapping.
     fn has_room(&self, index: Atom, direction: i64) -> bool {
-        self.path.iter().filter_map(|&condition| inequality(condition)).any(|Inequality { low, gap, high }| match direction {
-            1 => low == index && gap == 1,
-            _ => high == index && (gap == 1 || matches!(low, Atom::Int(bound) if bound > MIN_INT)),
+        self.path.iter().filter_map(|&condition| inequality(condition)).any(|Inequality { low, gap, high }| {
+            match direction {
+                1 => low == index && gap == 1,
+                _ => high == index && (gap == 1 || matches!(low, Atom::Int(bound) if bound > MIN_INT)),
+            }
         })
     }
 }

@@ -69,14 +69,17 @@ impl Census {
     }
 
     fn primitive(&mut self, primitive: Primitive, operands: &[Atom], results: &[Var]) {
-        let holds = if primitive.signature().operands.contains(&Repr::Float) || matches!(primitive, Primitive::FloatField(..)) {
+        let holds = if primitive.signature().operands.contains(&Repr::Float)
+            || matches!(primitive, Primitive::FloatField(..))
+        {
             Repr::Float
         } else {
             Repr::Value
         };
         let accessed = cell(primitive, operands).filter(|(block, index)| {
             self.blocks.get(block).is_some_and(|block| {
-                let reachable = block.functions == self.functions && (block.handlers == self.handlers || !results.is_empty());
+                let reachable =
+                    block.functions == self.functions && (block.handlers == self.handlers || !results.is_empty());
                 reachable && *index < block.fields && block.holds == holds
             })
         });
@@ -86,7 +89,8 @@ impl Census {
             && (1..=MOST_FIELDS).contains(&operands.len())
         {
             let Self { births: birth, functions, handlers, .. } = *self;
-            self.blocks.insert(results[0], Candidate { fields: operands.len() as u32, holds, birth, functions, handlers });
+            self.blocks
+                .insert(results[0], Candidate { fields: operands.len() as u32, holds, birth, functions, handlers });
             self.births += 1;
         }
     }
@@ -189,7 +193,9 @@ impl Rewriter<'_> {
             op.operands_mut(&mut |operand| self.rename(operand));
             op.blocks_mut(&mut |inner| self.block(inner));
             match op {
-                Op::Primitive(primitive, operands) => return !self.absorbs(*primitive, operands, results.first().copied()),
+                Op::Primitive(primitive, operands) => {
+                    return !self.absorbs(*primitive, operands, results.first().copied());
+                }
                 Op::Join(label, _) => self.receive(*label, results),
                 _ => {}
             }
@@ -197,7 +203,9 @@ impl Rewriter<'_> {
         });
         block.end.operands_mut(&mut |operand| self.rename(operand));
         match &mut block.end {
-            End::Jump(label, arguments) => arguments.extend(self.census.carried(*label).iter().map(|cell| self.current[cell])),
+            End::Jump(label, arguments) => {
+                arguments.extend(self.census.carried(*label).iter().map(|cell| self.current[cell]))
+            }
             End::Loop(cycle) => pannier_syntax::deep(|| self.cycle(cycle)),
             end => end.blocks_mut(&mut |inner| self.block(inner)),
         }

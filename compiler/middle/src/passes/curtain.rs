@@ -19,21 +19,35 @@ pub(super) fn run(program: &mut Program) -> bool {
             return None;
         }
         let Function { parameters, body, inline, .. } = outer;
-        let ([Statement { results, op: Op::Functions(group), .. }], End::Return(returned)) = (&mut body.statements[..], &body.end) else {
+        let ([Statement { results, op: Op::Functions(group), .. }], End::Return(returned)) =
+            (&mut body.statements[..], &body.end)
+        else {
             return None;
         };
         let ([inner], [name]) = (&mut group[..], &results[..]) else { return None };
         let mut is_recursive = false;
         inner.body.each_operand(&mut |&operand| is_recursive |= operand == (*name).into());
-        if is_recursive || returned[..] != [(*name).into()] || parameters.len() + inner.parameters.len() > MOST_PARAMETERS {
+        if is_recursive
+            || returned[..] != [(*name).into()]
+            || parameters.len() + inner.parameters.len() > MOST_PARAMETERS
+        {
             return None;
         }
         let code = symbols.fresh(outer.code.child("raised"));
         let all = [&parameters[..], &inner.parameters].concat();
-        parameters.iter_mut().chain(&mut inner.parameters).for_each(|parameter| *parameter = supply.var(parameter.repr));
+        parameters
+            .iter_mut()
+            .chain(&mut inner.parameters)
+            .for_each(|parameter| *parameter = supply.var(parameter.repr));
         let call = Call::new(Atom::Closure(code), &atoms(&[&parameters[..], &inner.parameters].concat()));
         let body = replace(&mut inner.body, End::TailCall(call, inner.span).into());
         let (inline, results) = (replace(inline, Inline::Default), inner.results.clone());
-        Some(Function { code, kind: FunctionKind::Worker, inline, results, ..Function::new(outer.name, all, body, outer.span) })
+        Some(Function {
+            code,
+            kind: FunctionKind::Worker,
+            inline,
+            results,
+            ..Function::new(outer.name, all, body, outer.span)
+        })
     })
 }

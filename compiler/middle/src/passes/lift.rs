@@ -94,7 +94,9 @@ impl Lifter<'_> {
                 }
             });
             function.body.each_block(&mut |block| {
-                block.calls(&mut |call| calls_free |= outside(call.callee.function()).is_some_and(|f| !self.lifted.contains_key(&f)));
+                block.calls(&mut |call| {
+                    calls_free |= outside(call.callee.function()).is_some_and(|f| !self.lifted.contains_key(&f))
+                });
             });
         }
         free.sort_unstable_by_key(|var: &Var| var.id);

@@ -34,7 +34,11 @@ const NO_EDGE: u32 = u32::MAX;
 
 fn is_removable(primitive: Primitive, operands: &[Atom]) -> bool {
     match (primitive, operands) {
-        (Primitive::Int(IntOp::Div | IntOp::Rem) | Primitive::Word(..), [_, Atom::Int(right) | Atom::Word(right)]) if *right != 0 => true,
+        (Primitive::Int(IntOp::Div | IntOp::Rem) | Primitive::Word(..), [_, Atom::Int(right) | Atom::Word(right)])
+            if *right != 0 =>
+        {
+            true
+        }
         _ => primitive.effect() != Effect::Acts,
     }
 }
@@ -82,7 +86,9 @@ impl Graph<'_, '_> {
                     self.needs(self.parameters[label][index].id, argument);
                 }
             }
-            End::Loop(cycle) => self.parameters.extend(cycle.heads.iter().map(|head| (head.label, head.parameters.clone()))),
+            End::Loop(cycle) => {
+                self.parameters.extend(cycle.heads.iter().map(|head| (head.label, head.parameters.clone())))
+            }
             end => end.operands(&mut |&operand| self.needs(user, operand)),
         }
         block.end.blocks(&mut |inner| self.block(inner, user));
@@ -131,7 +137,11 @@ impl Graph<'_, '_> {
         let mut live = vec![false; self.first_edge.len()];
         let mut pending = vec![root];
         while let Some(node) = pending.pop() {
-            let mut edge = if std::mem::replace(&mut live[node as usize], true) { NO_EDGE } else { self.first_edge[node as usize] };
+            let mut edge = if std::mem::replace(&mut live[node as usize], true) {
+                NO_EDGE
+            } else {
+                self.first_edge[node as usize]
+            };
             while let Some(&(to, next)) = self.edges.get(edge as usize) {
                 pending.push(to);
                 edge = next;
@@ -163,7 +173,8 @@ impl Liveness {
             Op::Define(_, value) | Op::Instance(_, value) => value.as_var().is_some_and(|var| self.var(var)),
             Op::Functions(functions) => {
                 let mut names = results.iter();
-                functions.retain(|function| names.next().map_or_else(|| self.symbol(function.code), |&name| self.var(name)));
+                functions
+                    .retain(|function| names.next().map_or_else(|| self.symbol(function.code), |&name| self.var(name)));
                 results.retain(|name| self.var(*name));
                 !functions.is_empty()
             }
@@ -183,7 +194,9 @@ impl Liveness {
                     let mut parameters = self.parameters[label].iter();
                     arguments.retain(|_| parameters.next().is_some_and(|&parameter| self.var(parameter)));
                 }
-                End::Loop(cycle) => cycle.heads.iter_mut().for_each(|head| head.parameters.retain(|each| self.var(*each))),
+                End::Loop(cycle) => {
+                    cycle.heads.iter_mut().for_each(|head| head.parameters.retain(|each| self.var(*each)))
+                }
                 _ => {}
             }
         });

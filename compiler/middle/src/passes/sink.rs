@@ -38,7 +38,10 @@ struct Census {
 
 impl Census {
     fn used(&mut self, operand: &Atom, block: u32, region: u32) {
-        let Some((var, candidate)) = operand.as_var().and_then(|var| Some((var, self.candidates.get_mut(&var)?))) else { return };
+        let Some((var, candidate)) = operand.as_var().and_then(|var| Some((var, self.candidates.get_mut(&var)?)))
+        else {
+            return;
+        };
         let is_box = matches!(candidate.statement.op, Op::Primitive(Primitive::Box(_), _));
         if (replace(&mut candidate.used, true) && !is_box) || candidate.block == block || candidate.region != region {
             self.candidates.remove(&var);
@@ -84,7 +87,9 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn provide(&mut self, operand: &mut Atom, code: &mut Vec<Statement>) {
-        let Some((var, candidate)) = operand.as_var().and_then(|var| Some((var, self.candidates.get(&var)?))) else { return };
+        let Some((var, candidate)) = operand.as_var().and_then(|var| Some((var, self.candidates.get(&var)?))) else {
+            return;
+        };
         if !self.copies.contains_key(&var) {
             let Statement { mut op, span, .. } = candidate.statement.clone();
             op.operands_mut(&mut |field| self.provide(field, code));

@@ -60,7 +60,9 @@ impl Census {
         for Statement { results, op, .. } in &block.statements {
             match op {
                 Op::Join(label, _) => _ = self.places.insert(*label, (results.clone(), self.loops, self.handlers)),
-                Op::Primitive(Primitive::Alloc(_, BlockKind::Immutable), _) => self.blocks.extend(results.iter().copied()),
+                Op::Primitive(Primitive::Alloc(_, BlockKind::Immutable), _) => {
+                    self.blocks.extend(results.iter().copied())
+                }
                 Op::Functions(_) => self.functions.extend(results.iter().copied()),
                 _ => {}
             }
@@ -185,7 +187,8 @@ impl Threader<'_> {
             let Op::Primitive(primitive, operands) = op else { return None };
             let is_test = matches!(
                 (primitive, &operands[..]),
-                (Primitive::IsInt | Primitive::Tag(Mutability::Immutable), _) | (Primitive::IntCompare(_), [_, Atom::Int(_)])
+                (Primitive::IsInt | Primitive::Tag(Mutability::Immutable), _)
+                    | (Primitive::IntCompare(_), [_, Atom::Int(_)])
             );
             if !is_test || results[..] != [tested] || self.uses[tested.index()] != 1 {
                 return None;

@@ -26,7 +26,7 @@ pub(super) enum Step {
     Other(ShapeId, Example),
 }
 
-pub(super) fn build<'s>(shapes: &Shapes, steps: &mut dyn Iterator<Item = &'s Step>) -> Example {
+pub(super) fn build(shapes: &Shapes, steps: &mut dyn Iterator<Item = &Step>) -> Example {
     let mut builder = Builder { shapes, remark: None };
     let pattern = builder.next(steps).map(|part| part.1);
     Example { pattern, remark: builder.remark }

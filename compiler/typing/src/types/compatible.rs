@@ -95,8 +95,8 @@ impl Compatibility<'_> {
         let types = self.types;
         let tags = align(&a.tags, &b.tags);
         let has_present = |tags: &[(_, Type)]| tags.iter().any(|tag| matches!(types.kind(tag.1), Kind::Present(_)));
-        !(b.closed && has_present(&tags.left))
-            && !(a.closed && has_present(&tags.right))
+        let lacks_a_tag = b.closed && has_present(&tags.left) || a.closed && has_present(&tags.right);
+        !lacks_a_tag
             && tags.both.iter().all(|&(_, a, b)| match (types.kind(a), types.kind(b)) {
                 (Kind::Present(a), Kind::Present(b)) => self.all(a.as_slice(), b.as_slice()),
                 (Kind::Present(argument), Kind::Possible(it)) | (Kind::Possible(it), Kind::Present(argument)) => {

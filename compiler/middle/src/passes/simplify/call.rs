@@ -86,7 +86,8 @@ impl Simplifier<'_, '_> {
             return self.saturated(&known, now, site);
         }
         let results = &[Repr::Value];
-        match self.joined(results, site.span, |this, exit| this.saturated(&known, now, Site { results, exit, ..site })) {
+        match self.joined(results, site.span, |this, exit| this.saturated(&known, now, Site { results, exit, ..site }))
+        {
             Ok(function) => pannier_syntax::deep(|| self.apply(self.facts.refine(function[0]), later, site)),
             Err(end) => end,
         }
@@ -95,7 +96,11 @@ impl Simplifier<'_, '_> {
     fn saturated(&mut self, known: &Known, arguments: Atoms, site: Site) -> End {
         self.inline(known, &arguments, site).unwrap_or_else(|| {
             let callee = Callee::Direct { code: known.symbol, arity: known.code.arity, closure: known.closure };
-            self.emit_call(Call { callee, arguments, inline: site.inline, short_of: None }, known.code.result.clone(), site)
+            self.emit_call(
+                Call { callee, arguments, inline: site.inline, short_of: None },
+                known.code.result.clone(),
+                site,
+            )
         })
     }
 
@@ -104,10 +109,11 @@ impl Simplifier<'_, '_> {
     fn partial(&mut self, function: Atom, known: &Known, given: &[Atom], site: Site) -> End {
         if self.profile == Profile::Dev {
             let call = Call { short_of: Some(known.code.arity), ..Call::new(function, given) };
-return self.emit_call(call, Shape::Unknown, site);
+            return self.emit_call(call, Shape::Unknown, site);
         }
         let mut frame = Frame { outer: self.supply.bound(), depth: site.frame.depth + 1, ..Frame::root() };
-        let missing: Vec<_> = (given.len()..known.code.arity.arguments()).map(|_| self.supply.var(Repr::Value)).collect();
+        let missing: Vec<_> =
+            (given.len()..known.code.arity.arguments()).map(|_| self.supply.var(Repr::Value)).collect();
         let body = End::TailCall(Call::new(function, &[given, &atoms(&missing)].concat()), site.span);
         let mut rest = Function::new(Name::from(PARTIAL), missing, body.into(), site.span);
         if known.code.kind == FunctionKind::Functor {
@@ -129,7 +135,9 @@ return self.emit_call(call, Shape::Unknown, site);
         self.facts.clobber();
         match (result, &results[..]) {
             // Only modules are replaced: for other constants it would turn a tail call into a call and a return.
-            (Shape::Global(module @ Atom::Data(_)), [_]) if self.place.once => self.leave(site.exit, [module][..].into()),
+            (Shape::Global(module @ Atom::Data(_)), [_]) if self.place.once => {
+                self.leave(site.exit, [module][..].into())
+            }
             (shape @ (Shape::Closure(_) | Shape::Block(_) | Shape::Instance(_)), &[result]) => {
                 self.facts.state(result, Fact::Shape(shape));
                 self.leave(site.exit, atoms(&results))

@@ -27,7 +27,9 @@ pub(super) fn evaluate(primitive: Primitive, operands: &[Atom]) -> Option<Atom> 
         (Primitive::BitsToFloat, &[Word(a)]) => Float(a as u64),
         (Primitive::FloatNegate, &[Float(a)]) => Atom::float(-float(a)),
         (Primitive::FloatAbs, &[Float(a)]) => Atom::float(float(a).abs()),
-        (Primitive::FloatCompare(test), &[Float(a), Float(b)]) => Atom::bool(holds(test, float(a).partial_cmp(&float(b)))),
+        (Primitive::FloatCompare(test), &[Float(a), Float(b)]) => {
+            Atom::bool(holds(test, float(a).partial_cmp(&float(b))))
+        }
         (Primitive::Float(op), &[Float(a), Float(b)]) => {
             let (a, b) = (float(a), float(b));
             let result = match op {

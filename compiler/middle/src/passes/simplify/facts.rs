@@ -15,7 +15,10 @@ pub(super) enum Fact {
     Computed(Primitive, Atoms),
     Shape(Shape),
     /// It is a local function, whose free variables are numbered below `outer` and are in scope wherever it is.
-    Function { code: Symbol, outer: u32 },
+    Function {
+        code: Symbol,
+        outer: u32,
+    },
 }
 
 type Computation = (Primitive, [Atom; 2]);

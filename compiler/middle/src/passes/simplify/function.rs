@@ -34,7 +34,8 @@ impl Simplifier<'_, '_> {
             self.facts.state(var, Fact::Function { code, outer: self.supply.bound() });
         }
 
-        let copies: Vec<_> = group.iter().zip(symbols).map(|(source, code)| self.function(frame, source, code)).collect();
+        let copies: Vec<_> =
+            group.iter().zip(symbols).map(|(source, code)| self.function(frame, source, code)).collect();
         let mut functions = Vec::with_capacity(copies.len());
         for ((function, result), &itself) in copies.into_iter().zip(&closures) {
             let is_release = self.profile == Profile::Release;
@@ -59,14 +60,16 @@ impl Simplifier<'_, '_> {
     /// In dev a functor's functions always take their closures, so that a change of captures alters no caller.
     fn may_be_static(&mut self, frame: &Frame, group: &[Function]) -> bool {
         let in_functor = matches!(self.place.kind, Some(FunctionKind::Functor | FunctionKind::Instantiator));
-        !(in_functor && self.profile == Profile::Dev) && group.iter().all(|function| self.is_closed(frame, &function.body))
+        !(in_functor && self.profile == Profile::Dev)
+            && group.iter().all(|function| self.is_closed(frame, &function.body))
     }
 
     /// Whether a block that has not been copied yet needs no variable from outside.
     fn is_closed(&mut self, frame: &Frame, block: &Block) -> bool {
         let mut closed = true;
         let mut check = |&operand: &Atom| {
-            closed = closed && (operand.as_var().is_none() || !matches!(self.lookup(frame, operand), Some(Atom::Var(_))));
+            closed =
+                closed && (operand.as_var().is_none() || !matches!(self.lookup(frame, operand), Some(Atom::Var(_))));
         };
         block.statements.iter().for_each(|statement| statement.op.operands(&mut check));
         block.end.operands(&mut check);

@@ -14,7 +14,13 @@ use crate::summary::Shape;
 
 impl Simplifier<'_, '_> {
     /// Gives the primitive's result, or unit, and emits it if it must run. `promised` is what the source says of it.
-    pub(super) fn primitive(&mut self, primitive: Primitive, operands: &[Atom], promised: Option<Repr>, span: Span) -> Atom {
+    pub(super) fn primitive(
+        &mut self,
+        primitive: Primitive,
+        operands: &[Atom],
+        promised: Option<Repr>,
+        span: Span,
+    ) -> Atom {
         let primitive = narrowed(primitive, operands, promised);
         let known = evaluate(primitive, operands).or_else(|| self.fold(primitive, operands));
         if let Some(result) = known.or_else(|| self.facts.earlier(primitive, operands)) {
@@ -37,7 +43,9 @@ impl Simplifier<'_, '_> {
         self.facts.remember(primitive, operands, result.into());
         let fact = match primitive {
             Primitive::Field(index, Mutability::Immutable) => Fact::Shape(self.field_shape(operands[0], index)),
-            Primitive::Alloc(..) | Primitive::AllocFloats(_) | Primitive::Box(_) => Fact::Computed(primitive, operands.into()),
+            Primitive::Alloc(..) | Primitive::AllocFloats(_) | Primitive::Box(_) => {
+                Fact::Computed(primitive, operands.into())
+            }
             _ if primitive.effect() == Effect::Pure => Fact::Computed(primitive, operands.into()),
             _ => Fact::Unknown,
         };
@@ -145,7 +153,9 @@ fn comparison(name: &str) -> Option<Option<Comparison>> {
 fn narrowed(primitive: Primitive, operands: &[Atom], promised: Option<Repr>) -> Primitive {
     match primitive {
         Primitive::ArrayGet(ArrayKind::Generic) if promised == Some(Repr::Int) => Primitive::ArrayGet(ArrayKind::Int),
-        Primitive::ArraySet(ArrayKind::Generic) if operands[2].repr() == Repr::Int => Primitive::ArraySet(ArrayKind::Value),
+        Primitive::ArraySet(ArrayKind::Generic) if operands[2].repr() == Repr::Int => {
+            Primitive::ArraySet(ArrayKind::Value)
+        }
         _ => primitive,
     }
 }
@@ -174,12 +184,18 @@ fn static_contents(primitive: Primitive, operands: &[Atom]) -> Option<Contents> 
 
 fn read_static(primitive: Primitive, contents: &Contents) -> Option<Atom> {
     match (primitive, contents) {
-        (Primitive::Field(index, Mutability::Immutable), Contents::Block(_, fields)) => fields.get(index as usize).copied(),
+        (Primitive::Field(index, Mutability::Immutable), Contents::Block(_, fields)) => {
+            fields.get(index as usize).copied()
+        }
         (Primitive::Tag(_), Contents::Block(tag, _)) => Some(Atom::Int((*tag).into())),
-        (Primitive::FloatField(index, _), Contents::Floats(fields)) => fields.get(index as usize).copied().map(Atom::Float),
+        (Primitive::FloatField(index, _), Contents::Floats(fields)) => {
+            fields.get(index as usize).copied().map(Atom::Float)
+        }
         (Primitive::BytesLength, Contents::String(bytes)) => Some(Atom::Int(bytes.len() as i64)),
         (Primitive::Unbox(Number::Float), Contents::Boxed(Number::Float, bits)) => Some(Atom::Float(*bits)),
-        (Primitive::Unbox(wanted), Contents::Boxed(number, bits)) if wanted == *number => Some(Atom::Word(*bits as i64)),
+        (Primitive::Unbox(wanted), Contents::Boxed(number, bits)) if wanted == *number => {
+            Some(Atom::Word(*bits as i64))
+        }
         _ => None,
     }
 }
@@ -192,7 +208,9 @@ fn read_computed(primitive: Primitive, source: Primitive, inputs: &[Atom]) -> Op
         | (Primitive::FloatField(index, _), Primitive::AllocFloats(Mutability::Immutable)) => {
             inputs.get(index as usize).copied()
         }
-        (Primitive::Tag(Mutability::Immutable), Primitive::Alloc(tag, Immutable | Module)) => Some(Atom::Int(tag.into())),
+        (Primitive::Tag(Mutability::Immutable), Primitive::Alloc(tag, Immutable | Module)) => {
+            Some(Atom::Int(tag.into()))
+        }
         (Primitive::Unbox(wanted), Primitive::Box(number)) if wanted == number => Some(inputs[0]),
         (Primitive::TagInt, Primitive::UntagInt) | (Primitive::FloatToBits, Primitive::BitsToFloat) => Some(inputs[0]),
         _ => None,
