@@ -44,6 +44,7 @@ Compiles .mli, .ml and .c files in the order given, and links unless a flag says
   -open MODULE               open it in each source
   -bin-annot                 write the typed index too, as a .cmt or .cmti
   -linkall                   link archive members that nothing names
+  -no-alias-deps             let an alias name a unit that is not compiled yet
   -opaque                    let importers ignore this unit's .cmx
   -for-pack PATH             compile a member of a pack, such as Lib or \"A(P)(Q).B(R)\"
   -for-recursive-pack PATH   the same, where the innermost pack is recursive
@@ -113,6 +114,8 @@ pub struct Invocation {
     pub(super) is_parameter: bool,
     pub(super) opaque: bool,
     pub(super) link_all: bool,
+    /// `-no-alias-deps`
+    pub(super) aliases_ahead: bool,
     /// `-bin-annot`
     pub(super) saves_index: bool,
     pub(super) link_flags: Vec<Name>,
@@ -155,6 +158,7 @@ impl Invocation {
             "-parameter" => self.parameters.push(parameter(&argument()?)?),
             "-opaque" => self.opaque = true,
             "-linkall" => self.link_all = true,
+            "-no-alias-deps" | "-alias-deps" => self.aliases_ahead = name == "-no-alias-deps",
             "-bin-annot" => self.saves_index = true,
             "-cclib" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
             "-ccopt" => self.c_flags.extend(argument()?.split_whitespace().map(Name::from)),

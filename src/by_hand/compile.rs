@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pannier_middle::{Audience, EnclosingPack};
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span, UnitPath};
+use pannier_syntax::{Diagnostic, Fingerprint, MentionRole, Name, Span, UnitPath};
 use pannier_typing::{Imports, Interface, Query, Role};
 
 use super::arguments::{Kind, Mode};
@@ -25,6 +25,7 @@ pub struct Job<'a> {
     pub setting: Setting,
     pub position: Position,
     pub search: Search<'a>,
+    aliases_ahead: bool,
 }
 
 pub fn read(path: Name) -> Result<Text, Failed> {
@@ -57,7 +58,7 @@ impl<'a> Job<'a> {
             sealed: false,
         };
         let search = Search::new(command.bundled, &invocation.folders, position, Some(path));
-        Self { setting, position: position.clone(), search }
+        Self { setting, position: position.clone(), search, aliases_ahead: invocation.aliases_ahead }
     }
 
     /// The job for a parameter of the innermost pack, or of no pack in particular.
@@ -71,7 +72,22 @@ impl<'a> Job<'a> {
     }
 
     pub fn parse(&self, (path, text): &Text, part: Part) -> Result<Tree, Failed> {
-        stages::parse(*path, text, part, &self.setting.flags).map_err(|error| vec![error])
+        let tree = stages::parse(*path, text, part, &self.setting.flags).map_err(|error| vec![error])?;
+        if self.aliases_ahead {
+            self.expect_aliased(&tree);
+        }
+        Ok(tree)
+    }
+
+    /// Takes each unknown name that the source only aliases for a unit that will be compiled later.
+    fn expect_aliased(&self, tree: &Tree) {
+        let (aliased, used): (Vec<_>, Vec<_>) =
+            tree.mentions().into_iter().partition(|it| it.role == MentionRole::Alias && it.path.len() == 1);
+        for name in aliased.iter().map(|mention| mention.path[0]) {
+            if used.iter().all(|mention| mention.path[0] != name) && self.search.resolve(name).is_none() {
+                self.search.add_name(self.position.unit(name));
+            }
+        }
     }
 
     /// Records an interface of this unit, with what has been read so far.

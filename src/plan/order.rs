@@ -8,7 +8,7 @@ use pannier_typing::tree::Linkage;
 use super::graph::depth_first;
 use super::{Form, Pack, Plan, Scanner, UnitId};
 use crate::stages::Part;
-use crate::workspace::{Namespace, Origin};
+use crate::workspace::{Namespace, Origin, Start};
 
 /// What scanning says of a plan.
 pub struct Order {
@@ -40,8 +40,8 @@ impl Order {
             let mut sequence = Vec::new();
             if planned.target.origin != Origin::Bundled {
                 let main = plan.main(index);
-                for module in order.sorted(if main.is_some() { main.as_slice() } else { &planned.modules }, &mut cycles)
-                {
+                let roots = if main.is_some() { main.as_slice() } else { &planned.modules };
+                for module in order.sorted(roots, planned.target.start(), &mut cycles) {
                     order.flatten(plan, module, &mut sequence, &mut cycles);
                 }
             }
@@ -94,9 +94,11 @@ impl Order {
         let parts = || plan.targets[target].libraries.iter().copied().chain([target]);
         for part in parts() {
             let group = plan.targets[part].target.module.group.as_ref();
+            let runs_whole = group.is_some_and(|group| group.namespace == Namespace::Pack)
+                || [part, target].iter().any(|&either| plan.targets[either].target.start().links_all);
             // A test that sees a library's internals initialises it once, through that view.
             let is_replaced = parts().any(|other| plan.targets[other].internals_of == Some(part));
-            if part == target || !is_replaced && group.is_some_and(|group| group.namespace == Namespace::Pack) {
+            if part == target || !is_replaced && runs_whole {
                 roots.extend(&self.sequences[part]);
             }
             sequence.extend(&self.sequences[part]);
@@ -128,9 +130,13 @@ impl Order {
         (relations.interface_needs, relations.needs) = (interface_needs, needs);
     }
 
-    fn sorted(&self, roots: &[UnitId], cycles: &mut Vec<Vec<UnitId>>) -> Vec<UnitId> {
+    fn sorted(&self, roots: &[UnitId], start: Start, cycles: &mut Vec<Vec<UnitId>>) -> Vec<UnitId> {
         // Siblings are numbered in the order of their names.
-        let walk = depth_first(roots.iter().copied(), |unit| self.units[unit.index()].siblings.keys().copied());
+        let mut roots = roots.to_vec();
+        if start.backwards {
+            roots.reverse();
+        }
+        let walk = depth_first(roots, |unit| self.units[unit.index()].siblings.keys().copied());
         cycles.extend(walk.cycle);
         walk.order
     }
@@ -142,7 +148,8 @@ impl Order {
         sequence.extend(is_namespace.then_some(module));
         sequence.extend(unit.pack().iter().flat_map(|pack| pack.parameters.iter().flatten()));
         let is_recursive = unit.pack().is_some_and(|pack| pack.recursive);
-        let members = if is_recursive { unit.members.clone() } else { self.sorted(&unit.members, cycles) };
+        let start = plan.target_of(module).target.start();
+        let members = if is_recursive { unit.members.clone() } else { self.sorted(&unit.members, start, cycles) };
         for &member in &members {
             self.flatten(plan, member, sequence, cycles);
         }

@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entries, from_hex, hex};
 use crate::files::{self, Bytes, Files, Source};
-use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Parameter, Target, TargetKind, Word, module_name};
+use crate::workspace::{
+    Foreign, Group, Module, Namespace, Origin, Parameter, Start, Target, TargetKind, Word, module_name,
+};
 
 const FORMAT: u32 = 1;
 const DESCRIPTION: &str = "pack.json";
@@ -61,6 +63,8 @@ struct PackedModule {
     /// Each parameter's name and interface; nothing for a generative one.
     parameters: Vec<Option<(Name, Name)>>,
     group: Option<PackedGroup>,
+    #[serde(default)]
+    private: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +72,8 @@ struct PackedGroup {
     namespace: Namespace,
     recursive: bool,
     members: BTreeMap<Name, PackedModule>,
+    #[serde(default)]
+    start: Start,
 }
 
 pub struct Contents {
@@ -226,7 +232,9 @@ fn pack(module: &Module) -> PackedModule {
             namespace: group.namespace,
             recursive: group.recursive,
             members: group.members.iter().map(|(&name, member)| (name, pack(member))).collect(),
+            start: group.start,
         }),
+        private: module.is_private,
     }
 }
 
@@ -237,13 +245,13 @@ fn unpack(module: PackedModule, source: &dyn Fn(Name) -> Option<Source>) -> Opti
         Some((name, path)) => Some(Parameter::Named { name: module_name(&name)?, interface: source(path)? }),
         None => Some(Parameter::Generative),
     };
-    let group = |PackedGroup { namespace, recursive, members }| {
+    let group = |PackedGroup { namespace, recursive, members, start }| {
         let members = members.into_iter().map(|(name, member)| Some((module_name(&name)?, unpack(member, source)?)));
-        Some(Group { namespace, recursive, members: members.collect::<Option<_>>()? })
+        Some(Group { namespace, recursive, members: members.collect::<Option<_>>()?, start })
     };
     (module.implementation.is_some() || module.interface.is_some() || module.group.is_some()).then_some(())?;
     Some(Module {
-        is_private: false,
+        is_private: module.private,
         implementation: optional(module.implementation)?,
         interface: optional(module.interface)?,
         parameters: module.parameters.into_iter().map(parameter).collect::<Option<_>>()?,

@@ -22,7 +22,7 @@ pub fn find_root(start: &Path) -> Result<PathBuf, Diagnostic> {
     let mut folders = start.ancestors().filter(|folder| folder.join(MANIFEST).is_file());
     let Some(mut root) = folders.next() else {
         let holding = |file| start.ancestors().filter(move |folder| folder.join(file).is_file());
-        if let Some(root) = holding("dune-workspace").last().or_else(|| holding(dune::PROJECT_FILE).last()) {
+        if let Some(root) = holding(dune::WORKSPACE_FILE).last().or_else(|| holding(dune::PROJECT_FILE).last()) {
             return Ok(root.to_owned());
         }
         return Err(Diagnostic::error(
@@ -55,7 +55,7 @@ pub fn load(files: &Files, toolchain: &dyn Toolchain, subject: &Subject) -> Resu
 
 fn is_dune(files: &Files, folder: Name) -> bool {
     let has = |file| files.fingerprint_file(files::join(&folder, file)).is_ok();
-    !has(MANIFEST) && (has(dune::PROJECT_FILE) || has("dune-workspace"))
+    !has(MANIFEST) && (has(dune::PROJECT_FILE) || has(dune::WORKSPACE_FILE))
 }
 
 /// A workspace of one executable, made of one file and the `.mli` beside it, that sees every bundled library.
@@ -87,7 +87,7 @@ pub(super) fn lone_source(files: &Files, source: Source) -> Result<Workspace, Di
         folder: files::join(&path, ".."),
         libraries: targets.iter().map(|library| library.name).collect(),
         flags: Vec::new(),
-        module: Module::of_group(None, Group { namespace: Namespace::Flat, recursive: false, members }, Vec::new())?,
+        module: Module::of_group(None, Group { namespace: Namespace::Flat, members, ..Group::default() }, Vec::new())?,
         foreign: Foreign::default(),
     };
     targets.insert(0, program);

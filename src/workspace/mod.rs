@@ -76,6 +76,10 @@ impl Target {
         matches!(self.kind, TargetKind::Library)
     }
 
+    pub fn start(&self) -> Start {
+        self.module.group.as_ref().map(|group| group.start).unwrap_or_default()
+    }
+
     /// The entry module of an executable or a test.
     pub fn main(&self) -> Option<Name> {
         match self.kind {
@@ -130,6 +134,17 @@ pub struct Group {
     pub namespace: Namespace,
     pub recursive: bool,
     pub members: BTreeMap<Name, Module>,
+    /// Only that of a whole target counts.
+    pub start: Start,
+}
+
+/// What dune does otherwise than a manifest when it initialises a target's modules.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Start {
+    /// `-linkall`: every member of this library runs, or of every library of this program.
+    pub links_all: bool,
+    /// Members that do not need one another run from the last name to the first.
+    pub backwards: bool,
 }
 
 /// How a group's members are named from outside, and which of them run.

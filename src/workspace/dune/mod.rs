@@ -26,7 +26,7 @@ use pannier_syntax::{Diagnostic, Name, Severity};
 
 use self::closure::{Closure, Identity};
 use self::definitions::{Definition, Id, Sort};
-use self::tree::{Folder, Walker};
+use self::tree::{Folder, Tree};
 use super::{Origin, Target, Word, Workspace, bundled};
 use crate::error;
 use crate::files::{Bytes, Files};
@@ -34,6 +34,7 @@ use crate::session::Subject;
 use crate::store::Local;
 
 pub const PROJECT_FILE: &str = "dune-project";
+pub const WORKSPACE_FILE: &str = "dune-workspace";
 
 /// What running rules needs from the build that asks for the workspace.
 pub trait Toolchain {
@@ -155,10 +156,7 @@ impl<'a> Reader<'a> {
         root: Name,
         is_dependency: bool,
     ) -> Result<Self, Diagnostic> {
-        let profile = if toolchain.profile() == Profile::Dev { "dev" } else { "release" };
-        let mut walker = Walker { files, profile, folders: BTreeMap::new(), skipped: Vec::new(), above: Vec::new() };
-        walker.walk(Folder { path: root, ..Folder::default() }, Vec::new())?;
-        let Walker { folders, skipped: unread, .. } = walker;
+        let Tree { profile, folders, skipped: unread } = Tree::read(files, root, toolchain.profile())?;
         let definitions = folders.values().map(definitions::definitions_in).collect::<Result<Vec<_>, _>>()?;
         let definitions = definitions.into_iter().flatten().collect();
         let (products, made, making, needed, targets) = Default::default();
@@ -233,7 +231,9 @@ impl<'a> Reader<'a> {
         if found.is_empty() {
             let names: Vec<&str> = own.iter().map(|it| it.1.as_str()).collect();
             let unknown = error(format!("There is no such target as {name}.")).suggest(&name, &names);
-            return Err(unknown.note(format!("This workspace has {}.", names.join(", "))));
+            let unknown = self.unread.iter().fold(unknown, |error, why| error.label(why.span, why.message.clone()));
+            let known = format!("This workspace has {}.", names.join(", "));
+            return Err(if names.is_empty() { unknown } else { unknown.note(known) });
         }
         Ok(found)
     }

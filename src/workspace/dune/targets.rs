@@ -1,6 +1,5 @@
 //! One library or program as a target, before its libraries are tied in.
 
-use pannier_middle::Profile;
 use pannier_syntax::{Diagnostic, Name};
 
 use super::definitions::{Id, Sort};
@@ -10,7 +9,7 @@ use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::{Fault, Reader, Result};
 use crate::files::{self, Source};
-use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, module_name};
+use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Start, Target, TargetKind, Word, module_name};
 
 /// The warnings that dune's `dev` profile turns on. It also makes them errors, which `--deny-warnings` does here.
 const DEV_FLAGS: &[&str] = &["-w", "+1..3+5..28+30..39+43+46..47+49..57+61..62", "-strict-sequence"];
@@ -51,10 +50,10 @@ impl Reader<'_> {
         let (fields, mut scope) = (&*definition.fields, Scope::new(self, folder));
         let mut group = self.group(folder, fields)?;
         check_interfaces(&scope, fields, &group, definition.sort)?;
-        let standard = match self.toolchain.profile() {
-            Profile::Dev if folder.project.language >= (3, 3) => &[DEV_FLAGS, DEV_FLAGS_SINCE_3_3].concat(),
-            Profile::Dev => DEV_FLAGS,
-            Profile::Release => RELEASE_FLAGS,
+        let standard = match self.profile {
+            "dev" if folder.project.language >= (3, 3) => &[DEV_FLAGS, DEV_FLAGS_SINCE_3_3].concat(),
+            "dev" => DEV_FLAGS,
+            _ => RELEASE_FLAGS,
         };
         let mut flags = scope.inherited_set(fields.get("flags"), "flags", standard)?;
         flags.extend(scope.inherited_set(fields.get("ocamlopt_flags"), "ocamlopt_flags", &[])?);
@@ -71,11 +70,8 @@ impl Reader<'_> {
         let is_wrapped = fields
             .one("wrapped")?
             .map_or(Ok(true), |it| if it.list().is_some() { Ok(true) } else { scope.holds(it) })?;
-        group.namespace = match (definition.is_program() || !is_wrapped, links_all) {
-            (true, _) => Namespace::Flat,
-            (false, true) => Namespace::Pack,
-            (false, false) => Namespace::Alias,
-        };
+        group.namespace = if definition.is_program() || !is_wrapped { Namespace::Flat } else { Namespace::Alias };
+        group.start = Start { links_all, backwards: !definition.is_program() };
         let kind = match definition.sort {
             Sort::Library | Sort::Parameter => TargetKind::Library,
             Sort::Executable => TargetKind::Executable { main: self.main(id, &mut group)? },

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use pannier_middle::Profile;
 use pannier_syntax::{Diagnostic, Name};
 
 use super::sexp::{self, Sexp};
 use super::stanza::{self, Fields};
-use super::{PROJECT_FILE, sets};
+use super::{PROJECT_FILE, WORKSPACE_FILE, sets};
 use crate::files::{self, Files};
 
 /// `include` stanzas that go deeper than this include one another.
@@ -51,14 +52,33 @@ pub struct Folder {
     pub stanzas: Vec<Sexp>,
 }
 
-pub struct Walker<'a> {
-    pub files: &'a Files,
-    pub profile: &'a str,
+pub struct Tree {
+    /// The name by which `env` stanzas know the build's profile.
+    pub profile: &'static str,
     pub folders: BTreeMap<Name, Folder>,
     /// What could not be read, and so is missing from the workspace.
     pub skipped: Vec<Diagnostic>,
+}
+
+impl Tree {
+    pub fn read(files: &Files, root: Name, profile: Profile) -> Result<Self, Diagnostic> {
+        let name = if profile == Profile::Dev { "dev" } else { "release" };
+        let tree = Self { profile: name, folders: BTreeMap::new(), skipped: Vec::new() };
+        let mut walker = Walker { files, tree, environments: Vec::new(), above: Vec::new() };
+        walker.workspace_file(root, profile)?;
+        walker
+            .walk(Folder { path: root, environments: walker.environments.clone(), ..Folder::default() }, Vec::new())?;
+        Ok(walker.tree)
+    }
+}
+
+struct Walker<'a> {
+    files: &'a Files,
+    tree: Tree,
+    /// Those of `dune-workspace`, which reach every project.
+    environments: Vec<(Name, Rc<Fields>)>,
     /// The real paths of the enclosing folders, against symbolic links that lead back up.
-    pub above: Vec<PathBuf>,
+    above: Vec<PathBuf>,
 }
 
 /// What a folder says about those inside it.
@@ -72,8 +92,24 @@ struct Children {
 }
 
 impl Walker<'_> {
+    /// Reads the stanzas of `dune-workspace` that decide how code is compiled. The others configure dune itself.
+    fn workspace_file(&mut self, root: Name, profile: Profile) -> Result<(), Diagnostic> {
+        let path = files::join(&root, WORKSPACE_FILE);
+        let stanzas = if self.files.fingerprint_file(path).is_ok() { self.read(path)? } else { Vec::new() };
+        let named = |wanted| stanzas.iter().filter_map(Sexp::form).filter(move |form| form.0 == wanted).map(|it| it.1);
+        if let (Profile::Dev, Some([name])) = (profile, named("profile").next()) {
+            self.tree.profile = name.word()?.text.as_str();
+        }
+        for profiles in named("env") {
+            self.environments.extend(self.environment(profiles)?.map(|fields| (root, fields)));
+        }
+        let others = named("context").flatten().filter(|context| context.keyword() != Some("default"));
+        self.tree.skipped.extend(others.map(|context| context.error("A context with settings is unsupported.")));
+        Ok(())
+    }
+
     /// Reads `folder`, which holds what it inherits, and all below. `given` are stanzas for it or for those below.
-    pub fn walk(&mut self, mut folder: Folder, given: Vec<(Name, Sexp)>) -> Result<(), Diagnostic> {
+    fn walk(&mut self, mut folder: Folder, given: Vec<(Name, Sexp)>) -> Result<(), Diagnostic> {
         let listing = self.files.list(folder.path).unwrap_or_default();
         let absolute = self.files.absolute(folder.path);
         let real = fs::canonicalize(&absolute).unwrap_or(absolute);
@@ -85,7 +121,7 @@ impl Walker<'_> {
         let own = if has("dune") { self.read(files::join(&folder.path, "dune"))? } else { Vec::new() };
         if has(PROJECT_FILE) {
             folder.project = Rc::new(self.project(folder.path)?);
-            folder.environments.clear();
+            folder.environments.clone_from(&self.environments);
         }
         let (here, below): (Vec<_>, Vec<_>) = given.into_iter().partition(|(path, _)| *path == folder.path);
         let mut children = Children { stanzas: below, ..Children::default() };
@@ -95,7 +131,7 @@ impl Walker<'_> {
         self.above.push(real);
         self.walk_children(&mut folder, listing.folders, &children)?;
         self.above.pop();
-        self.folders.insert(folder.path, folder);
+        self.tree.folders.insert(folder.path, folder);
         Ok(())
     }
 
@@ -121,7 +157,7 @@ impl Walker<'_> {
             let (project, environments) = (folder.project.clone(), folder.environments.clone());
             let given = children.stanzas.iter().filter(|(at, _)| *at == path || within(path, *at).is_some());
             self.walk(Folder { path, project, vendored, environments, ..Folder::default() }, given.cloned().collect())?;
-            folder.children.extend(self.folders.contains_key(&path).then_some(path));
+            folder.children.extend(self.tree.folders.contains_key(&path).then_some(path));
         }
         Ok(())
     }
@@ -130,7 +166,7 @@ impl Walker<'_> {
         let bytes = self.files.read_file(path).map_err(|error| files::unreadable(path, &error))?;
         if bytes.starts_with(b"(* -*- tuareg -*- *)") {
             let start = files::Source::on_disk(path).start();
-            self.skipped.push(Diagnostic::error(start, "A dune file that is an OCaml script is unsupported."));
+            self.tree.skipped.push(Diagnostic::error(start, "A dune file that is an OCaml script is unsupported."));
             return Ok(Vec::new());
         }
         sexp::parse(path, &bytes)
@@ -199,8 +235,10 @@ impl Walker<'_> {
                     _ => return Err(mode.error("This must be no, unqualified or qualified.")),
                 });
             }
-            ("env", _) => self.environment(folder, arguments)?,
-            ("dynamic_include", _) => self.skipped.push(stanza.error("The stanza dynamic_include is unsupported.")),
+            ("env", _) => folder.environments.extend(self.environment(arguments)?.map(|fields| (folder.path, fields))),
+            ("dynamic_include", _) => {
+                self.tree.skipped.push(stanza.error("The stanza dynamic_include is unsupported."))
+            }
             _ if stanza::IDLE_STANZAS.contains(&name) => {}
             _ if DEFINING.contains(&name) => folder.stanzas.push(stanza),
             _ if STRUCTURAL.contains(&name) => return Err(stanza.error(format!("The stanza {name} is malformed."))),
@@ -213,16 +251,15 @@ impl Walker<'_> {
     }
 
     /// The first profile that matches is the one that applies.
-    fn environment(&self, folder: &mut Folder, profiles: &[Sexp]) -> Result<(), Diagnostic> {
+    fn environment(&self, profiles: &[Sexp]) -> Result<Option<Rc<Fields>>, Diagnostic> {
         let mut chosen = None;
         for profile in profiles {
             let (name, fields) =
                 profile.form().ok_or_else(|| profile.error("A profile's settings are expected here."))?;
             let fields = Fields::new(profile.span, fields, stanza::ENVIRONMENT)?;
-            chosen = chosen.or((name == "_" || name == self.profile).then_some(fields));
+            chosen = chosen.or((name == "_" || name == self.tree.profile).then_some(fields));
         }
-        folder.environments.extend(chosen.map(|fields| (folder.path, Rc::new(fields))));
-        Ok(())
+        Ok(chosen.map(Rc::new))
     }
 }
 

@@ -306,12 +306,12 @@ impl Generator {
         match self.below(if depth == 0 { 9 } else { 16 }) {
             0 => End::Raise(self.atom(Type::Cell), Span::default()),
             1 if self.try_depth == 0 => End::TailCall(self.call(), Span::default()),
-            2..9 if !self.labels.is_empty() => {
+            2..=8 if !self.labels.is_empty() => {
                 let back = self.pick(&[1, 1, 1, 2, 3]);
                 let (label, types) = self.labels[self.labels.len().saturating_sub(back)].clone();
                 End::Jump(label, self.atoms(&types))
             }
-            ..9 => End::value(self.digest()),
+            1..=8 => End::value(self.digest()),
             9..=12 => {
                 let test = self.on_any(Type::Int, Primitive::IntCompare(Comparison::Less), &[Type::Int, Type::Int]);
                 End::branch(test, self.block(depth - 1), self.block(depth - 1))

@@ -1,0 +1,2 @@
+type t = Empty | Full of int
+let full = Full 3

@@ -1,0 +1,3 @@
+module Cell = Lib__Cell
+module Show = Lib__Show
+module Unused = Lib__Unused

@@ -1,0 +1,1 @@
+let () = print_endline (Lib.Show.cell Lib.Cell.full)

@@ -1,0 +1,1 @@
+let () = incr B.count; printf "d "

@@ -1,0 +1,2 @@
+pannier run all
+pannier run some

@@ -1,0 +1,1 @@
+let () = printf "some %d\n" !Plugins.B.count
