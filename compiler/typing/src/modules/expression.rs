@@ -306,7 +306,8 @@ pub fn not_a_structure(types: &Types, module: Path, written: &ModulePath, span: 
             return error.note(format!("Apply it first: module M = {written}{arguments}"));
         }
         ModuleType::Alias(missing) => {
-            format!("The module {written} stands for {}, which is missing.", types.paths.show(missing))
+            let target = types.paths.show(types.canonical_module(missing));
+            format!("The module {written} stands for {target}, which is missing.")
         }
         ModuleType::Named(path) if path == module => {
             format!("The recursive module {written} is used before its signature is known.")
