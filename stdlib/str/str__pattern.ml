@@ -23,8 +23,13 @@ let skip p count result =
   p.at <- p.at + count;
   result
 
-let folded p test =
-  if p.fold then fun c -> test (Char.lowercase_ascii c) || test (Char.uppercase_ascii c) else test
+(* In Latin-1, the two cases of a letter differ in one bit. *)
+let other_case c =
+  match Char.chr (Char.code c lor 32) with
+  | 'a' .. 'z' | '\224' .. '\246' | '\248' .. '\254' -> Char.chr (Char.code c lxor 32)
+  | _ -> c
+
+let folded p test = if p.fold then fun c -> test c || test (other_case c) else test
 
 (* After the opening bracket. A closing one that comes first is a member. *)
 let bracket p =
