@@ -343,8 +343,12 @@ pub fn check_recursive_interfaces(members: &[(Setting, Tree)], imports: &dyn Imp
 }
 
 pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
-    let options =
-        pannier_codegen::Options { split_sections: profile == Profile::Release, verify: cfg!(debug_assertions) };
+    let is_release = profile == Profile::Release;
+    let options = pannier_codegen::Options {
+        split_sections: is_release,
+        inline_arity_tests: is_release,
+        verify: cfg!(debug_assertions),
+    };
     pannier_codegen::emit(&code.unit, &code.places.parsed, options)
         .map_err(|error| internal_error("generating code for", code.unit.path, &error.to_string()))
 }

@@ -2,6 +2,8 @@
 
 /// Bytes in a word.
 pub const WORD: usize = 8;
+/// From [`symbol::HANDLER`] to the byte that is set while a signal handler or a finaliser waits to run.
+pub const PENDING_OFFSET: usize = 2 * WORD;
 
 /// The low byte of a block's header.
 pub mod tag {

@@ -1,5 +1,5 @@
 //! Signals. The system's handler only takes a note; the OCaml handler runs when an allocation in OCaml code next
-//! enters the runtime, or when a primitive asks.
+//! enters the runtime, or when a waiting loop or a primitive asks.
 
 use std::cell::Cell;
 use std::ffi::c_int;

@@ -9,6 +9,7 @@ mod large_blocks;
 mod liveness;
 mod object;
 mod target;
+mod waiting;
 
 use std::borrow::Cow;
 
@@ -26,6 +27,9 @@ pub use object::startup;
 pub struct Options {
     /// Gives each function and static block a section, so that the linker drops those that nothing reaches.
     pub split_sections: bool,
+    /// Compares an unknown function's arity at each call. Leaving that to the runtime costs a jump, and takes a fifth
+    /// off the time to compile a functor's body.
+    pub inline_arity_tests: bool,
     /// Runs Cranelift's verifier.
     pub verify: bool,
 }
@@ -56,7 +60,7 @@ pub fn emit(unit: &Unit, lines: &LineTable, options: Options) -> Result<Vec<u8>,
     let code = functions
         .par_iter()
         .with_min_len(FUNCTIONS_PER_TASK)
-        .map_init(Context::new, |context, function| function::compile(function, &*isa, context))
+        .map_init(Context::new, |context, function| function::compile(function, options, &*isa, context))
         .collect::<Result<Vec<_>, _>>()?;
     object::write(unit, &code, lines, isa, options)
 }

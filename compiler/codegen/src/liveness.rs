@@ -12,6 +12,8 @@ use pannier_syntax::deep;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::waiting;
+
 /// The numbers of variables, in increasing order.
 pub type LiveSet = SmallVec<[u32; 12]>;
 
@@ -39,12 +41,15 @@ enum LabelInfo {
     },
 }
 
+#[derive(Default)]
 pub struct Liveness {
     sets: Vec<u32>,
     at_statements: FxHashMap<*const Statement, Range<u32>>,
     /// At the start of the bodies of `Try`s and the entries of loops.
     at_blocks: FxHashMap<*const Block, Range<u32>>,
     labels: Vec<LabelInfo>,
+    /// The first heads of the loops that look for signals.
+    waiting: Vec<Label>,
 }
 
 /// Whether the operation takes memory from the nursery. Its operands are still needed once it has that.
@@ -94,8 +99,7 @@ fn union(mut set: LiveSet, mut other: LiveSet) -> LiveSet {
 impl Liveness {
     pub fn of(function: &Function) -> Self {
         let labels = vec![LabelInfo::NotALabel; function.bound as usize];
-        let mut liveness =
-            Self { sets: Vec::new(), at_statements: FxHashMap::default(), at_blocks: FxHashMap::default(), labels };
+        let mut liveness = Self { labels, ..Self::default() };
         liveness.block(&function.body);
         liveness
     }
@@ -123,6 +127,10 @@ impl Liveness {
             LabelInfo::Loop { disturbance, .. } => disturbance,
             _ => Disturbance::Nothing,
         }
+    }
+
+    pub fn waits(&self, first_head: Label) -> bool {
+        self.waiting.contains(&first_head)
     }
 
     fn stored(&self, range: &Range<u32>) -> &[u32] {
@@ -229,7 +237,12 @@ impl Liveness {
     fn whole_loop(&mut self, body: &Loop) -> LiveSet {
         let Some(first) = body.heads.first().map(|head| head.label) else { return self.block(&body.entry) };
         body.heads.iter().for_each(|head| self.labels[head.label.0 as usize] = LabelInfo::LaterHead(first.0));
-        self.labels[first.0 as usize] = LabelInfo::Loop { live: 0..0, disturbance: Disturbance::Nothing };
+        let mut disturbance = Disturbance::Nothing;
+        if waiting::waits(body) {
+            self.waiting.push(first);
+            disturbance = Disturbance::Collection;
+        }
+        self.labels[first.0 as usize] = LabelInfo::Loop { live: 0..0, disturbance };
 
         let mut live = LiveSet::new();
         for head in &body.heads {

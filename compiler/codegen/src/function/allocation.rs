@@ -1,11 +1,11 @@
 //! Allocation in the nursery. One check reserves the memory for a whole run of allocations.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Number, Op, Primitive, Statement};
-use pannier_runtime::layout::{Header, WORD, nursery, symbol, tag};
+use pannier_runtime::layout::{Header, PENDING_OFFSET, WORD, nursery, symbol, tag};
 use smallvec::{SmallVec, smallvec};
 
 use super::calls;
@@ -70,16 +70,7 @@ impl Reservation {
         clif.ins().set_pinned_reg(start);
         let fits = clif.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, start, nursery::START as i64);
         let [enough, exhausted] = clif.branch(fits);
-
-        frame.clif.switch_to(enough);
-        let direct = frame.edge(live, Values::new());
-        frame.clif.switch_to(exhausted);
-        frame.clif.mark_cold();
-        let bytes = frame.clif.word(bytes);
-        frame.safepoint(live, false, |clif| {
-            clif.call(CallConv::PreserveAll, Target::Foreign(symbol::COLLECT), &[bytes], &[])
-        });
-        frame.merge(live, &mut [direct, frame.edge(live, Values::new())]);
+        collect_on_one_path(frame, live, [enough, exhausted], bytes);
         Self { start: Some(frame.clif.ins().get_pinned_reg(I64)), words }
     }
 
@@ -95,6 +86,27 @@ impl Reservation {
         clif.store(bits, start, offset(self.words));
         clif.ins().iadd_imm_s(start, i64::from(offset(self.words + 1)))
     }
+}
+
+/// Lets the signal handlers run, if any is waiting.
+pub fn poll(frame: &mut Frame, live: &[u32]) {
+    let state = frame.clif.address(Target::Foreign(symbol::HANDLER));
+    let is_pending = frame.clif.load(I8, state, PENDING_OFFSET as i32);
+    let [pending, quiet] = frame.clif.branch(is_pending);
+    collect_on_one_path(frame, live, [quiet, pending], 0);
+}
+
+/// Joins two empty blocks, of which the rare one first has the runtime make room for so many bytes.
+fn collect_on_one_path(frame: &mut Frame, live: &[u32], [usual, rare]: [Block; 2], bytes: i64) {
+    frame.clif.switch_to(usual);
+    let direct = frame.edge(live, Values::new());
+    frame.clif.switch_to(rare);
+    frame.clif.mark_cold();
+    let bytes = frame.clif.word(bytes);
+    frame.safepoint(live, false, |clif| {
+        clif.call(CallConv::PreserveAll, Target::Foreign(symbol::COLLECT), &[bytes], &[])
+    });
+    frame.merge(live, &mut [direct, frame.edge(live, Values::new())]);
 }
 
 pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &Statement) {

@@ -9,6 +9,7 @@ use pannier_runtime::layout::{WORD, closure, symbol};
 use super::REGISTER_ARGUMENTS;
 use super::clif::{C, Clif, OCAML, Values, offset};
 use super::frame::Frame;
+use crate::Options;
 use crate::target::Target;
 
 const FLOAT_REGISTER_ARGUMENTS: usize = 8;
@@ -19,7 +20,7 @@ enum Code {
 }
 
 /// The code to call, and all that it takes.
-fn prepare(frame: &mut Frame, call: &Call) -> (Code, Values) {
+fn prepare(frame: &mut Frame, call: &Call, options: Options) -> (Code, Values) {
     let mut arguments = frame.values(&call.arguments);
     let code = match call.callee {
         Callee::Direct { code, closure, .. } => {
@@ -29,7 +30,11 @@ fn prepare(frame: &mut Frame, call: &Call) -> (Code, Values) {
         Callee::Value(closure) => {
             let closure = frame.value(closure);
             arguments.push(closure);
-            Code::Computed(entry(&mut frame.clif, closure, call.arguments.len()))
+            match call.arguments.len() {
+                // The runtime's test is quick only while the arguments and the closure are all in registers.
+                count @ 2..REGISTER_ARGUMENTS if !options.inline_arity_tests => Code::Known(Target::Apply(count)),
+                count => Code::Computed(entry(&mut frame.clif, closure, count)),
+            }
         }
     };
     (code, arguments)
@@ -48,8 +53,8 @@ fn entry(clif: &mut Clif, closure: Value, count: usize) -> Value {
     clif.ins().select(matches, full, mismatch)
 }
 
-pub fn call(frame: &mut Frame, call: &Call, live: &[u32], results: &[Type]) -> Values {
-    let (code, arguments) = prepare(frame, call);
+pub fn call(frame: &mut Frame, call: &Call, options: Options, live: &[u32], results: &[Type]) -> Values {
+    let (code, arguments) = prepare(frame, call, options);
     frame.full_call(live, |clif| match code {
         Code::Known(target) => clif.call(OCAML, target, &arguments, results),
         Code::Computed(code) => {
@@ -60,8 +65,8 @@ pub fn call(frame: &mut Frame, call: &Call, live: &[u32], results: &[Type]) -> V
     })
 }
 
-pub fn tail_call(frame: &mut Frame, call: &Call, results: &[Type]) {
-    let (code, arguments) = prepare(frame, call);
+pub fn tail_call(frame: &mut Frame, call: &Call, options: Options, results: &[Type]) {
+    let (code, arguments) = prepare(frame, call, options);
     let clif = &mut frame.clif;
     let signature = clif.signature_for(OCAML, &arguments, results);
     match code {

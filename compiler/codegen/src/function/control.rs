@@ -18,6 +18,7 @@ use super::allocation::{self, Reservation};
 use super::clif::{self, Clif, Notes, OCAML, Types, Values, type_of};
 use super::frame::{Edge, Frame, Held};
 use super::{arithmetic, calls, memory};
+use crate::Options;
 use crate::liveness::{self, Disturbance, LiveSet, Liveness};
 use crate::target::{self, Target};
 
@@ -32,6 +33,7 @@ enum Destination {
 
 struct Walk<'a> {
     frame: Frame<'a>,
+    options: Options,
     liveness: Liveness,
     results: Types,
     /// The labels in scope, each with the number of `Try`s around it.
@@ -44,7 +46,7 @@ struct Walk<'a> {
 }
 
 /// Fills in `output`. Returns the notes on it and the area that holds its slots.
-pub fn translate(function: &Function, output: &mut ir::Function) -> (Notes, StackSlot) {
+pub fn translate(function: &Function, options: Options, output: &mut ir::Function) -> (Notes, StackSlot) {
     let parameters: Vec<_> = function.parameters.iter().chain(&function.closure).copied().collect();
     let parameter_types: Types = parameters.iter().map(|parameter| type_of(parameter.repr)).collect();
     let results: Types = function.results.iter().copied().map(type_of).collect();
@@ -52,6 +54,7 @@ pub fn translate(function: &Function, output: &mut ir::Function) -> (Notes, Stac
 
     let mut walk = Walk {
         frame: Frame::new(Clif::new(output), function.bound as usize),
+        options,
         liveness: Liveness::of(function),
         results,
         labels: FxHashMap::default(),
@@ -119,7 +122,7 @@ impl Walk<'_> {
         let types: Types = results.iter().map(|result| type_of(result.repr)).collect();
         let live = if liveness::may_collect(&statement.op) { self.liveness.across(statement) } else { LiveSet::new() };
         let values = match &statement.op {
-            Op::Call(call) => calls::call(frame, call, &live, &types),
+            Op::Call(call) => calls::call(frame, call, self.options, &live, &types),
             Op::Foreign(foreign, operands) => calls::foreign(frame, *foreign, operands, &live, &types),
             Op::Store(slot, value) => return memory::fill_slot(frame, *slot, *value),
             Op::Primitive(Primitive::ArrayGet(ArrayKind::Generic), operands) => {
@@ -213,7 +216,7 @@ impl Walk<'_> {
             }
             End::TailCall(call, span) => {
                 self.frame.clif.set_span(*span);
-                calls::tail_call(&mut self.frame, call, &self.results);
+                calls::tail_call(&mut self.frame, call, self.options, &self.results);
             }
             End::Jump(label, arguments) => {
                 let values = self.frame.values(arguments);
@@ -263,8 +266,15 @@ impl Walk<'_> {
         }
         self.nested(&body.entry);
         for (head, start) in body.heads.iter().zip(starts) {
+            let (mark, first) = (self.frame.mark(), body.heads[0].label);
             self.start_with_parameters(start, &head.parameters);
+            if self.liveness.waits(first) {
+                let mut live = self.liveness.at(first);
+                live.extend(head.parameters.iter().map(|parameter| parameter.id));
+                allocation::poll(&mut self.frame, &live);
+            }
             self.nested(&head.body);
+            self.frame.rewind(mark);
         }
     }
 

@@ -22,8 +22,8 @@ use pannier_runtime::layout::WORD;
 use pannier_syntax::Span;
 use smallvec::SmallVec;
 
-use crate::Error;
 use crate::target::Target;
+use crate::{Error, Options};
 use clif::Origin;
 
 /// The integer arguments that travel in registers.
@@ -56,9 +56,14 @@ pub struct CallSite {
     pub is_raise: bool,
 }
 
-pub fn compile(function: &Function, isa: &dyn TargetIsa, context: &mut Context) -> Result<MachineCode, Error> {
+pub fn compile(
+    function: &Function,
+    options: Options,
+    isa: &dyn TargetIsa,
+    context: &mut Context,
+) -> Result<MachineCode, Error> {
     context.clear();
-    let (notes, spill_area) = control::translate(function, &mut context.func);
+    let (notes, spill_area) = control::translate(function, options, &mut context.func);
     let failed = |cause| Error::Function { function: function.code, cause };
     let compiled = context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
 

@@ -13,7 +13,12 @@ use pannier_syntax::{LineTable, Name};
 fn agrees(seed: u64, split_sections: bool) {
     let unit = generate::unit(seed);
     let lines = LineTable::new(Name::from("random.ml"), b"");
-    let object = pannier_codegen::emit(&unit, &lines, Options { split_sections, verify: true }).unwrap();
+    let object = pannier_codegen::emit(
+        &unit,
+        &lines,
+        Options { split_sections, inline_arity_tests: split_sections, verify: true },
+    )
+    .unwrap();
     let startup = pannier_codegen::startup(&[unit.path]).unwrap();
 
     let folder = tempfile::tempdir().unwrap();
