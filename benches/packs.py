@@ -1,18 +1,18 @@
 #!/usr/bin/env python3
 """Time a build of a functor pack of 200 members beside that of the same code as a plain library, and print medians.
 
-The builds take turns. Each starts from a cache that holds only the standard library.
+The builds take turns, and each starts from an empty cache.
 """
 
 import argparse
-import os
-import resource
-import shutil
+import random
 import statistics
-import subprocess
 import tempfile
-import time
+from collections.abc import Callable
 from pathlib import Path
+
+import synth
+from builds import run
 
 MEMBERS = 200
 FUNCTIONS = 20
@@ -20,17 +20,24 @@ RING = "type t = int\nlet zero = 0\nlet add a b = (a + b) land 0xffff\nlet of_in
 SIGNATURE = "type t\nval zero : t\nval add : t -> t -> t\nval of_int : int -> t\nval to_int : t -> int\n"
 
 
-def member(index: int) -> str:
-    """Functions that use the parameter and two earlier members."""
+def ordinary(index: int) -> str:
+    """A module of the `synth` workspace that uses two earlier members, and a function over the parameter."""
+    others = [f"M{index - 1}.", f"M{index // 2}."] if index else [""]
+    total = "let total numbers = List.fold_left (fun sum n -> Ring.add sum (Ring.of_int (score n))) Ring.zero numbers"
+    return f"{synth.unit(random.Random(index), others)}\n{total}\n"
+
+
+def dense(index: int) -> str:
+    """Functions that do nothing but call the parameter and earlier members: the worst case for a pack."""
     lines = [f"let seed = Ring.of_int {index}"]
     for number in range(FUNCTIONS):
         base = f"Ring.add M{index // 2}.seed (M{index - 1}.f{number} [])" if index else "Ring.zero"
         lines.append(f"let rec f{number} = function [] -> {base} | x :: rest -> Ring.add (Ring.of_int x) (f{number} rest)")
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "let total = f0\n"])
 
 
-def write(root: Path, is_pack: bool) -> None:
-    last = f"M{MEMBERS - 1}.f0 [ 1; 2 ]"
+def write(root: Path, member: Callable[[int], str], is_pack: bool) -> None:
+    last = f"M{MEMBERS - 1}.total [ 1; 2 ]"
     option = 'parameters = ["Ring"]' if is_pack else 'namespace = "pack"'
     files = {f"lib/m{index}.ml": member(index) for index in range(MEMBERS)}
     files["pannier.toml"] = f'[library.lib]\n{option}\n\n[executable.app]\nlibraries = ["lib"]\n'
@@ -46,16 +53,11 @@ def write(root: Path, is_pack: bool) -> None:
         (root / path).write_text(text)
 
 
-def processor_time() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def build(command: list[str], root: Path, cache: Path) -> tuple[float, float]:
-    """The elapsed time and the processor time, in seconds."""
-    start, used = time.perf_counter(), processor_time()
-    subprocess.run(command, cwd=root, env=os.environ | {"PANNIER_CACHE_DIR": str(cache)}, check=True)
-    return time.perf_counter() - start, processor_time() - used
+def build(command: list[str], member: Callable[[int], str], is_pack: bool) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder, "workspace")
+        write(root, member, is_pack)
+        return run(command, root).seconds
 
 
 def main() -> None:
@@ -65,21 +67,11 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     command = [str(arguments.pannier.resolve()), "build", *["--release"] * arguments.release]
-    with tempfile.TemporaryDirectory() as folder:
-        top = Path(folder)
-        (top / "warm.ml").write_text("let () = print_int 0\n")
-        build([*command, "warm.ml"], top, top / "warm")
-        times: dict[str, list[tuple[float, float]]] = {"plain": [], "pack": []}
-        for turn in range(arguments.rounds):
-            for form, taken in times.items():
-                root, cache = top / f"{form}{turn}", top / f"{form}{turn}.cache"
-                write(root, form == "pack")
-                shutil.copytree(top / "warm", cache)
-                taken.append(build(command, root, cache))
-    print("| Seconds | Plain | Pack | Ratio |\n|---|---|---|---|")
-    for column, title in enumerate(["Elapsed", "Processor"]):
-        plain, pack = (statistics.median(pair[column] for pair in taken) for taken in times.values())
-        print(f"| {title} | {plain:.2f} | {pack:.2f} | {pack / plain:.2f} |")
+    print("| Members | Plain (s) | Pack (s) | Ratio |\n|---|---|---|---|")
+    for member in (ordinary, dense):
+        turns = [[build(command, member, is_pack) for is_pack in (False, True)] for _ in range(arguments.rounds)]
+        plain, pack = map(statistics.median, zip(*turns))
+        print(f"| {member.__name__} | {plain:.2f} | {pack:.2f} | {pack / plain:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
