@@ -5,6 +5,7 @@ A folder is a workspace, and ocamlopt builds its mono.ml: the same program writt
 """
 
 import argparse
+import hashlib
 import os
 import shutil
 import statistics
@@ -21,7 +22,7 @@ PROGRAMS = Path(__file__).resolve().with_name("programs")
 class Run(NamedTuple):
     seconds: float
     peak_megabytes: float
-    output: bytes
+    output_digest: bytes
 
 
 def build(pannier: Path, program: Path, scratch: Path) -> list[Path]:
@@ -44,13 +45,14 @@ def build(pannier: Path, program: Path, scratch: Path) -> list[Path]:
 def run(executable: Path) -> Run:
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        child = os.posix_spawn(executable, [executable], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, output.fileno(), 1)])
+        redirection = (os.POSIX_SPAWN_DUP2, output.fileno(), 1)
+        child = os.posix_spawn(executable, [str(executable)], os.environ, file_actions=[redirection])
         _, status, usage = os.wait4(child, 0)
         seconds = time.perf_counter() - start
         if status != 0:
             sys.exit(f"{executable} failed")
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+        return Run(seconds, usage.ru_maxrss / 1024, hashlib.file_digest(output, "sha256").digest())
 
 
 def main() -> None:
@@ -68,7 +70,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             executables = build(options.pannier.resolve(), program, Path(scratch))
             theirs, ours = zip(*([run(executable) for executable in executables] for _ in range(options.rounds)))
-        if any(one.output != theirs[0].output for one in ours):
+        if any(one.output_digest != theirs[0].output_digest for one in ours):
             sys.exit(f"{program.stem} printed something else than under ocamlopt")
         seconds = [statistics.median(one.seconds for one in runs) for runs in (theirs, ours)]
         peaks = [max(one.peak_megabytes for one in runs) for runs in (theirs, ours)]

@@ -17,10 +17,9 @@ from record import cases, diagnostics
 
 TOKEN = re.compile(r"""'(?:\\.[0-9]*|[^\\'])'|"(?:\\.|[^\\"])*"|[`'~?]?[\w']+|[-+*/<>=@^|&:!.#]+""", re.DOTALL)
 # Replacing one of these nearly always gives a syntax error, which says little about typing.
-STRUCTURE = frozenset(
-    """let in and fun function match with if then else begin end struct sig module type val of try for to downto do
-    done while object method class inherit exception open include functor external when as = -> | : . :>""".split()
-)
+KEYWORDS = """let in and fun function match with if then else begin end struct sig module type val of try for to downto
+do done while object method class inherit exception open include functor external when as"""
+STRUCTURE = frozenset([*KEYWORDS.split(), "=", "->", "|", ":", ".", ":>"])
 OPTIONAL = frozenset(["rec", "mutable", "private", "virtual", "nonrec", "lazy"])
 STRANGERS = ["0", "1.", '"s"', "()", "[]", "None", "true", "_", "`Other", "(fun x -> x)", "(ref [])", "int", "'a"]
 
@@ -45,7 +44,7 @@ def mutant(program: str, chance: random.Random) -> str:
 
 
 def verdict(command: list[str], folder: str) -> str:
-    done = subprocess.run([*command, "main.ml"], cwd=folder, capture_output=True, text=True, errors="replace")
+    done = subprocess.run([*command, "main.ml"], cwd=folder, check=False, capture_output=True, text=True, errors="replace")
     if done.returncode == 0:
         return "accepted"
     if done.returncode < 0 or "Internal error" in done.stderr:
