@@ -133,6 +133,10 @@ pub const LOOPS: &[&str] = &[
     "(let a_N = ref $(f) and b_N = ref $(L) in for i_N = 0 to 2 do (try a_N := !a_N +. $(f i_N:i); b_N := Int64.add !b_N $(L) with _ -> churn ()) done; let x_N = !a_N and y_N = !b_N in $(T x_N:f y_N:L))",
     "(let rec f_N n_N (x_N, y_N) = if n_N = 0 then (x_N, y_N) else f_N (n_N - 1) ($(f x_N:f y_N:A), $(A x_N:f y_N:A)) in let x_N, y_N = f_N 3 $(f,A) in $(T x_N:f y_N:A))",
     "(let rec f_N g_N n_N = if n_N = 0 then g_N $(A) else f_N (fun x_N -> $(u x_N:A n_N:i); g_N x_N) (n_N - 1) in f_N $(A>T) 2)",
+    "(let r_N = ref $(D) in let rec f_N n_N = if n_N > 0 then (f_N (n_N - 1); let x_N = !r_N in r_N := $(D x_N:D n_N:i); f_N (n_N - 2)) in f_N 2; let x_N = !r_N in $(T x_N:D))",
+    "(let r_N = ref $(f) and s_N = ref $(D) in let[@inline never] f_N a_N y_N = a_N := !a_N +. y_N; s_N := $(D y_N:f); $(A) in ignore (f_N r_N $(f)); (try ignore (f_N (if $(b) then r_N else ref 1.) 2.) with _ -> ()); let x_N = !r_N and y_N = !s_N in $(T x_N:f y_N:D))",
+    "(let rec f_N n_N p_N = if n_N = 0 then p_N else let x_N, y_N = f_N (n_N - 1) p_N in f_N (n_N - 1) ($(f x_N:f y_N:A), $(A x_N:f y_N:A)) in let x_N, y_N = f_N 2 ($(f), $(A)) in $(T x_N:f y_N:A))",
+    "(let rec f_N n_N x_N = if n_N = 0 then x_N else let y_N = f_N (n_N - 1) x_N in Int64.add y_N $(L x_N:L y_N:L) in let x_N = f_N 3 $(L) in $(T x_N:L))",
     "(let a_N = [| $(D); $(D); $(D) |] in for i_N = 0 to $(i) land 3 do let x_N = a_N.(i_N) in a_N.(2 - i_N) <- $(D x_N:D) done; $(T a_N:D!))",
 ];
 

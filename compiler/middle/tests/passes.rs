@@ -125,6 +125,29 @@ let weigh k tree = fold (fun acc x -> acc + (k * x)) 0 tree";
 let f n =
   let half n = if n < 0 then None else Some (n - 1) in
   match half n with Some m -> m * m | None -> 0";
+    thread_follows_a_chain_of_options: Release, "
+let f n =
+  let half n = if n < 0 then None else Some (n - 1) in
+  let bind o f = match o with Some x -> f x | None -> None in
+  match bind (half n) half with Some m -> m * m | None -> 0";
+    defaults_are_chosen_by_the_caller: Release, "let[@inline never] scale ?(by = 2) x = by * x\nlet f n = scale ~by:n n + scale n";
+    carry_passes_a_reference_by_value: Release, "
+let f n =
+  let total = ref 0. in
+  let rec walk n = if 0 < n then (walk (n - 1); total := !total +. 1.; walk (n - 2)) in
+  walk n;
+  0. < !total";
+    carry_leaves_what_a_handler_reads: Release, "
+let f g n =
+  let r = ref 0 in
+  let[@inline never] rec walk n = if 0 < n then (walk (n - 1); r := !r + 1; effect_of g) in
+  try walk n; 0 with _ -> !r";
+    unbox_spreads_the_accumulator_of_a_recursion: Release, "
+type tree = Leaf | Node of tree * int * tree
+open struct
+  let rec fold f acc = function Leaf -> acc | Node (l, x, r) -> fold f (f (fold f acc l) x) r
+end
+let f tree = let sum, count = fold (fun (sum, count) x -> (sum + x, count + 1)) (0, 0) tree in sum * count";
     thread_makes_a_choice_of_functions_direct: Release, "
 let[@inline never] up x = x + 1
 let[@inline never] down x = x - 1

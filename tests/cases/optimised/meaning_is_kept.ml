@@ -81,3 +81,31 @@ let () =
   A.next (); A.next (); B.next ();
   print_endline (match A.next () with () -> "none" | exception B.Full -> "shared" | exception A.Full -> "own");
   Printf.printf "counts: %d %d\n" !A.count !B.count
+
+(* A reference that travels by value is still one cell, whatever raises and whoever else holds it. *)
+let[@inline never] rec climb a b n =
+  if n > 0 then (climb a b (n - 1); incr a; b := !b * 2; climb a b (n - 2))
+
+let[@inline never] rec tally r n = if n > 0 then (tally r (n - 1); incr r; if !r > 3 then raise Exit; tally r (n - 2))
+let[@inline never] rec both a b n = if n > 0 then (both b a (n - 1); incr a; b := !b * 2)
+
+let[@inline never] references n =
+  let shared = ref 1 and caught = ref 0 and left = ref 1 and right = ref 5 in
+  climb shared shared (n - 2);
+  (try tally caught n with Exit -> ());
+  both left right n;
+  Printf.printf "references: %d %d %d %d\n" !shared !caught !left !right
+
+let () = references (opaque 5)
+
+(* Defaults are computed once a call, in order, and only if they are needed. *)
+let[@inline never] sized ?(width = print_string "width "; 2) ?(height = print_string "height "; width + 1) () = width * height
+
+let () = List.iter (fun size -> Printf.printf "%d\n" (size ())) [ (fun () -> sized ()); (fun () -> sized ~width:4 ()); sized ~width:1 ~height:1 ]
+
+(* A function that has stopped boxing its result still tail-calls in constant space. *)
+let[@inline never] rec sum_down n total = if n = 0 then total else 1. +. sum_down (n - 1) total
+let[@inline never] rec ping n x = if n = 0 then sum_down 3 x else pong (n - 1) (x +. 1.)
+and[@inline never] pong n x = ping n (x +. 0.5)
+
+let () = Printf.printf "tail calls: %.0f\n" (ping (opaque 100_000_000) 0.)

@@ -16,6 +16,12 @@ let[@inline never] divide a b = (a / b, a mod b)
 let[@inline never] scale x = Int32.mul x 3l
 let compose f g x = f (g x)
 let items = [ 1; 2; 3 ]
+let[@inline never] stretch ?(by = 1.) ?(plus = 0) x = truncate (by *. x) + plus
+let half n = if n land 1 = 0 then Some (n / 2) else None
+
+module Ints = Map.Make (Int)
+
+let squares = Ints.of_list (List.init 9 (fun i -> (i, i * i)))
 
 let () =
   report "pairs" (fun n -> let x, y = add (float n, 1.) (2., float n) in truncate (x *. y));
@@ -31,4 +37,14 @@ let () =
   report "a fold of pairs" (fun n ->
       let low, high = List.fold_left (fun (low, high) x -> (min low x, max high x)) (n, n) items in
       high - low);
+  report "optional arguments" (fun n -> stretch ~by:(float n) 2. + stretch ~plus:n 3.);
+  report "a chain of options" (fun n -> Option.bind (half n) half |> Option.map (( + ) n) |> Option.value ~default:0);
+  report "counters in a recursion" (fun n ->
+      let count = ref 0 and sum = ref 0. in
+      Ints.iter (fun key x -> count := !count + key; sum := !sum +. float (x * n)) squares;
+      truncate !sum + !count);
+  report "floats through a recursion" (fun n -> truncate (Ints.fold (fun _ x sum -> sum +. float (x * n)) squares 0.));
+  report "pairs through a recursion" (fun n ->
+      let keys, sum = Ints.fold (fun key x (keys, sum) -> (keys + key, sum + (x * n))) squares (0, 0) in
+      sum - keys);
   report "an option" (fun n -> match List.find_opt (fun x -> x > n) items with Some x -> x | None -> 0)

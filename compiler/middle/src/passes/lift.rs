@@ -1,11 +1,12 @@
 //! Gives a local function that is only ever called its free variables as parameters. It then needs no closure, and
-//! the simplifier makes it static.
+//! the simplifier makes it static. It becomes a worker, and so does a static function whose closure nothing names.
 //!
 //! A function keeps its closure if it calls a free variable or is in a functor, because a later copy of the
 //! enclosing code may learn what that variable is.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::ir::closed::Contents;
 use crate::ir::{Atom, Block, Call, Callee, End, Function, FunctionKind, Op, Statement, Supply, Var, atoms};
 use crate::program::Program;
 
@@ -13,6 +14,7 @@ use crate::program::Program;
 const MOST_PARAMETERS: usize = 8;
 
 pub(super) fn run(program: &mut Program) -> bool {
+    promote_statics(program);
     let mut other_uses = program.body.use_counts(program.supply.bound());
     program.body.each_block(&mut |block| {
         block.calls(&mut |call| {
@@ -24,6 +26,28 @@ pub(super) fn run(program: &mut Program) -> bool {
     let mut lifter = Lifter { other_uses, supply: &mut program.supply, lifted: FxHashMap::default() };
     lifter.block(&mut program.body);
     !lifter.lifted.is_empty()
+}
+
+fn promote_statics(Program { body, exports, knowledge, .. }: &mut Program) {
+    let (mut pending, mut named) = (Vec::new(), FxHashSet::default());
+    body.each_operand(&mut |operand| pending.extend(operand.symbol()));
+    exports.each_mut(|_, value| pending.extend(value.symbol()));
+    while let Some(symbol) = pending.pop() {
+        if knowledge.owns(symbol)
+            && named.insert(symbol)
+            && let Some(Contents::Block(_, fields)) = knowledge.data(symbol)
+        {
+            pending.extend(fields.iter().filter_map(|field| field.symbol()));
+        }
+    }
+    for Statement { results, op, .. } in &mut body.statements {
+        let (Op::Functions(group), []) = (op, &results[..]) else { continue };
+        for function in group.iter_mut().filter(|function| function.kind == FunctionKind::Plain && !function.tupled) {
+            if !named.contains(&function.code) {
+                function.kind = FunctionKind::Worker;
+            }
+        }
+    }
 }
 
 struct Lifter<'a> {

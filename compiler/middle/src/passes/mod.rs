@@ -3,9 +3,12 @@
 mod arrays;
 mod bases;
 mod bounds;
+mod carry;
 mod cells;
 mod curtain;
+mod defaults;
 mod hoist;
+mod layout;
 mod lift;
 mod loops;
 mod prune;
@@ -16,7 +19,7 @@ mod unbox;
 mod workers;
 
 use crate::Profile;
-use crate::ir::Statement;
+use crate::ir::{Block, End, Op, Repr, Statement, Supply, Vars, atoms};
 use crate::program::Program;
 
 /// A pass tells whether it has left work for the simplifier.
@@ -33,9 +36,11 @@ const PRUNE: Pass = Pass { name: "prune", run: prune::run };
 const UNBOX: Pass = Pass { name: "unbox", run: unbox::run };
 const SINK: Pass = Pass { name: "sink", run: sink::run };
 const CURTAIN: Pass = Pass { name: "curtain", run: curtain::run };
+const DEFAULTS: Pass = Pass { name: "defaults", run: defaults::run };
 const THREAD: Pass = Pass { name: "thread", run: thread::run };
 const ARRAYS: Pass = Pass { name: "arrays", run: arrays::run };
 const LIFT: Pass = Pass { name: "lift", run: lift::run };
+const CARRY: Pass = Pass { name: "carry", run: carry::run };
 const BASES: Pass = Pass { name: "bases", run: bases::run };
 const WORKERS: Pass = Pass { name: "workers", run: workers::run };
 const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
@@ -68,6 +73,7 @@ const RELEASE: &[Step] = &[
     Run(PRUNE),
     // Inlining leaves closures that are called once, and references that no closure captures any more.
     Run(CURTAIN),
+    Run(DEFAULTS),
     Run(LOOPS),
     Run(CELLS),
     Run(THREAD),
@@ -79,9 +85,13 @@ const RELEASE: &[Step] = &[
     Run(ARRAYS),
     Run(THREAD),
     Tidy,
-    // Lifting makes local functions static, which the next two passes ask for.
+    // Lifting makes local functions static, which the passes after it ask for.
     Run(UNBOX),
     Run(LIFT),
+    Tidy,
+    Run(CARRY),
+    Run(CELLS),
+    Run(UNBOX),
     Tidy,
     Run(BASES),
     Tidy,
@@ -133,16 +143,12 @@ pub(crate) fn run(program: &mut Program, observe: &mut dyn FnMut(&'static str, &
     }
 }
 
-/// Puts each added statement after the one at its position. The positions are in order.
-fn insert_after(statements: &mut Vec<Statement>, added: Vec<(usize, Statement)>) {
-    if added.is_empty() {
-        return;
-    }
-    let mut added = added.into_iter().peekable();
-    for (position, statement) in std::mem::take(statements).into_iter().enumerate() {
-        statements.push(statement);
-        while let Some((_, next)) = added.next_if(|&(after, _)| after == position) {
-            statements.push(next);
-        }
+/// Makes an ordinary call of a block's tail call, so that code can follow it. The stack stays bounded only if the
+/// callee makes no tail call, or if none leads to the caller.
+fn wait_for_tail_call(block: &mut Block, results: impl Iterator<Item = Repr>, supply: &mut Supply) {
+    if let End::TailCall(call, span) = &block.end {
+        let results: Vars = results.map(|repr| supply.var(repr)).collect();
+        block.statements.push(Statement::new(&results, Op::Call(call.clone()), *span));
+        block.end = End::Return(atoms(&results));
     }
 }

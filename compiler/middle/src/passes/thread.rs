@@ -20,6 +20,8 @@ const MOST_ARMS: usize = 8;
 /// Limits on what moves and on how often in one block, since each move nests a sequence one level deeper.
 const LONGEST_MOVE: usize = 50;
 const MOST_MOVES: u32 = 20;
+/// How many joins may lie between a join and the test of its parameter.
+const DEEPEST_TEST: u32 = 8;
 
 pub(super) fn run(program: &mut Program) -> bool {
     let mut census = Census::default();
@@ -28,6 +30,7 @@ pub(super) fn run(program: &mut Program) -> bool {
     let (joins, supply) = (census.joins, &mut program.supply);
     let mut threader = Threader { joins, uses, supply, pending: FxHashMap::default(), changed: false };
     // The initialiser's own sequence stays flat, so that it can be cut into chunks.
+    program.body.blocks_mut(&mut |block| block.each_block_mut(&mut |block| threader.nest(block)));
     program.body.blocks_mut(&mut |block| threader.block(block));
     threader.changed
 }
@@ -114,6 +117,35 @@ struct Threader<'a> {
 }
 
 impl Threader<'_> {
+    /// Moves each join in front of the test of its parameter, where the next join starts with that test and nothing
+    /// later needs the parameter.
+    fn nest(&self, block: &mut Block) {
+        let is_join = |statement: &Statement| matches!(statement.op, Op::Join(..));
+        if !block.statements.windows(2).any(|pair| pair.iter().all(is_join)) {
+            return;
+        }
+        let mut reversed: Vec<Statement> = Vec::new();
+        while let Some(statement) = block.statements.pop() {
+            match reversed.last_mut().and_then(|next| self.test_within(next, &statement)) {
+                Some(test) => test.statements.insert(0, statement),
+                None => reversed.push(statement),
+            }
+        }
+        block.statements.extend(reversed.into_iter().rev());
+    }
+
+    fn test_within<'b>(&self, next: &'b mut Statement, join: &Statement) -> Option<&'b mut Block> {
+        let (Op::Join(label, _), Op::Join(_, body)) = (&join.op, &mut next.op) else { return None };
+        let given_data = &self.joins.get(label)?.given_data;
+        let test = first_block(body, DEEPEST_TEST);
+        self.tested(test.statements.iter().rev(), &test.end).filter(|tested| given_data.contains(tested))?;
+        let mut later: u32 = join.results.iter().map(|parameter| self.uses[parameter.index()]).sum();
+        body.each_operand(&mut |operand| {
+            later -= u32::from(operand.as_var().is_some_and(|it| join.results.contains(&it)))
+        });
+        (later == 0).then(|| first_block(body, DEEPEST_TEST))
+    }
+
     /// Works from the end, so that what follows a join is at hand when the join is met.
     fn block(&mut self, block: &mut Block) {
         let mut reversed = Vec::new();
@@ -172,12 +204,14 @@ impl Threader<'_> {
         } else if is_plain && callee.is_some_and(|callee| arrivals.given_function.contains(&callee)) {
             Some(Plan::CopyCall)
         } else {
-            self.tested(reversed, end).filter(|tested| arrivals.given_data.contains(tested)).map(|_| Plan::CopyTest)
+            self.tested(reversed.iter(), end)
+                .filter(|tested| arrivals.given_data.contains(tested))
+                .map(|_| Plan::CopyTest)
         }
     }
 
     /// The variable on which a block branches, if it does nothing else first.
-    fn tested(&self, reversed: &[Statement], end: &End) -> Option<Var> {
+    fn tested<'b>(&self, reversed: impl Iterator<Item = &'b Statement>, end: &End) -> Option<Var> {
         let mut tested = match end {
             End::If(test, _) => test.as_var()?,
             End::Switch(switch) if switch.cases.len() <= MOST_ARMS => switch.scrutinee.as_var()?,
@@ -221,6 +255,15 @@ impl Threader<'_> {
         rest.end = self.share(&[parameters, &rest.statements[0].results].concat(), &mut body, after).end;
         (rest, body)
     }
+}
+
+/// The block that runs first, inside at most `depth` leading joins.
+fn first_block(block: &mut Block, depth: u32) -> &mut Block {
+    if depth == 0 || !matches!(block.statements.first(), Some(Statement { op: Op::Join(..), .. })) {
+        return block;
+    }
+    let Op::Join(_, inner) = &mut block.statements[0].op else { unreachable!("it was matched above") };
+    first_block(inner, depth - 1)
 }
 
 enum Plan {

@@ -1,113 +1,34 @@
 //! Passes floats, boxed integers and tuples to join points and loops without their boxes, and finds the parameters
-//! that only ever hold immediates.
+//! that only ever hold immediates. Every call of a worker is in sight, so its parameters and results count too.
 //!
 //! Each jump takes the value apart and the target builds it again. The simplifier then cancels both.
 
 use std::mem::take;
 
-use pannier_syntax::Span;
-use rustc_hash::FxHashMap;
+use pannier_syntax::deep;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::layout::{Layout, MOST_FIELDS, projections};
 use crate::ir::closed::Contents;
 use crate::ir::{
-    Atom, Atoms, Block, BlockKind, End, Label, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Var, Vars,
-    atoms,
+    Arity, Atom, Atoms, Block, BlockKind, Call, Callee, End, Function, FunctionKind, Head, Label, Mutability, Op,
+    Primitive, Repr, Statement, Supply, Symbol, Var, Vars,
 };
 use crate::knowledge::Knowledge;
 use crate::program::Program;
 
-const MOST_FIELDS: usize = 6;
-
-/// How a value travels.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Layout {
-    Whole(Repr),
-    Unboxed(Number),
-    /// As the fields of an immutable block with this tag.
-    Fields(u8, Vec<Layout>),
-}
-
-impl Layout {
-    pub fn reprs(&self) -> Vec<Repr> {
-        match self {
-            Self::Whole(repr) => vec![*repr],
-            Self::Unboxed(number) => vec![number.unboxed()],
-            Self::Fields(_, fields) => fields.iter().flat_map(Self::reprs).collect(),
-        }
-    }
-
-    fn repr(&self) -> Repr {
-        match self {
-            Self::Whole(repr) => *repr,
-            Self::Unboxed(number) => Repr::Boxed(*number),
-            Self::Fields(..) => Repr::Value,
-        }
-    }
-
-    /// Adds to `pieces` what `value` travels as, and to `code` the statements that compute it.
-    pub fn take_apart(&self, value: Atom, pieces: &mut Atoms, code: &mut Vec<Statement>, supply: &mut Supply) {
-        match self {
-            Self::Whole(_) => pieces.push(value),
-            Self::Unboxed(number) => {
-                let raw = supply.var(number.unboxed());
-                code.push(Statement::primitive(raw, Primitive::Unbox(*number), &[value], Span::default()));
-                pieces.push(raw.into());
-            }
-            Self::Fields(_, fields) => {
-                for (index, layout) in (0..).zip(fields) {
-                    let (field, read) = (supply.var(layout.repr()), Primitive::Field(index, Mutability::Immutable));
-                    code.push(Statement::primitive(field, read, &[value], Span::default()));
-                    layout.take_apart(field.into(), pieces, code, supply);
-                }
-            }
-        }
-    }
-
-    /// Adds to `pieces` the variables that receive `whole`, and to `code` the statements that bind it to them.
-    pub fn put_together(&self, whole: Var, pieces: &mut Vars, code: &mut Vec<Statement>, supply: &mut Supply) {
-        match self {
-            Self::Whole(_) => pieces.push(whole),
-            Self::Unboxed(number) => {
-                let raw = supply.var(number.unboxed());
-                pieces.push(raw);
-                code.push(Statement::primitive(whole, Primitive::Box(*number), &[raw.into()], Span::default()));
-            }
-            Self::Fields(tag, layouts) => {
-                let fields: Vars = layouts.iter().map(|layout| supply.var(layout.repr())).collect();
-                layouts
-                    .iter()
-                    .zip(&fields)
-                    .for_each(|(layout, &field)| layout.put_together(field, pieces, code, supply));
-                let alloc = Primitive::Alloc(*tag, BlockKind::Immutable);
-                code.push(Statement::primitive(whole, alloc, &atoms(&fields), Span::default()));
-            }
-        }
-    }
-}
-
-/// The variables that hold the first fields of `block`, if `code` starts by reading them and nothing else uses it.
-/// Whoever provides the block may then read them instead.
-pub(super) fn projections(block: Var, code: &[Statement], uses: &[u32]) -> Option<Vec<Var>> {
-    let is_primitive = |statement: &&Statement| matches!(statement.op, Op::Primitive(..));
-    let read = |statement: &Statement| match &statement.op {
-        Op::Primitive(Primitive::Field(index, Mutability::Immutable), operands) if operands[0] == block.into() => {
-            Some((*index, statement.results[0]))
-        }
-        _ => None,
-    };
-    let count = *uses.get(block.index()).filter(|&&count| (2..=MOST_FIELDS).contains(&(count as usize)))?;
-    let mut reads: Vec<_> = code.iter().take_while(is_primitive).filter_map(read).collect();
-    reads.sort_by_key(|&(index, _)| index);
-    reads.iter().map(|&(index, _)| index).eq(0..count).then(|| reads.into_iter().map(|(_, field)| field).collect())
-}
+/// A worker takes or gives no more pieces than this, so that they travel in registers.
+const MOST_PIECES: usize = 6;
 
 pub(super) fn run(program: &mut Program) -> bool {
     let mut flow = Flow::default();
+    program.body.each_static(&mut |function| flow.declare_worker(function, &mut program.supply));
     program.body.each_block(&mut |block| flow.note(block));
     flow.solve(&mut program.knowledge);
     flow.find_tuples(&program.body, &mut program.knowledge);
     flow.find_projected(&program.body, program.supply.bound());
-    let changed = flow.parameters.keys().any(|&id| !matches!(flow.layout(id), Layout::Whole(_)));
+    flow.restrain_workers(&program.body);
+    let changed = flow.parameters.keys().any(|&id| !flow.is_whole(id));
     program.body.each_block_mut(&mut |block| flow.rewrite(block, &mut program.supply));
     changed
 }
@@ -141,9 +62,16 @@ impl Parameter {
     }
 }
 
+struct Worker {
+    parameters: Vars,
+    /// Stand-ins to which its returns jump. It has none if it makes a tail call, which must stay one.
+    results: Vars,
+}
+
 #[derive(Default)]
 struct Flow {
     labels: FxHashMap<Label, Vars>,
+    workers: FxHashMap<Symbol, Worker>,
     parameters: FxHashMap<u32, Parameter>,
     /// Every parameter with each of its arguments.
     arrivals: Vec<(Var, Atom)>,
@@ -156,6 +84,40 @@ struct Flow {
 impl Flow {
     fn declare(&mut self, label: Label, parameters: &Vars) {
         self.labels.insert(label, parameters.clone());
+        self.track(parameters);
+    }
+
+    fn declare_worker(&mut self, function: &Function, supply: &mut Supply) {
+        if function.kind != FunctionKind::Worker {
+            return;
+        }
+        let mut returns_itself = true;
+        function.body.each_local_block(&mut |block| returns_itself &= !matches!(block.end, End::TailCall(..)));
+        let results: Vars = function.results.iter().filter(|_| returns_itself).map(|&repr| supply.var(repr)).collect();
+        function.body.each_local_block(&mut |block| {
+            if let End::Return(values) = &block.end {
+                self.arrivals.extend(results.iter().copied().zip(values.iter().copied()));
+            }
+        });
+        self.track(&function.parameters);
+        self.track(&results);
+        self.workers.insert(function.code, Worker { parameters: function.parameters[..].into(), results });
+    }
+
+    fn worker(&self, call: &Call) -> Option<&Worker> {
+        self.workers.get(&call.callee.function().symbol()?)
+    }
+
+    fn note_call(&mut self, call: &Call, received: &[Var]) {
+        let Some(Worker { parameters, results }) = self.worker(call) else { return };
+        let arguments = parameters.iter().copied().zip(call.arguments.iter().copied());
+        let returned = received.iter().zip(results).map(|(&to, &from)| (to, from.into()));
+        let (arrivals, count): (Vec<_>, _) = (arguments.chain(returned).collect(), results.len().min(received.len()));
+        self.arrivals.extend(arrivals);
+        self.track(&received[..count]);
+    }
+
+    fn track(&mut self, parameters: &[Var]) {
         for parameter in parameters {
             let repr = Some(parameter.repr).filter(|&repr| repr != Repr::Value);
             self.parameters.insert(parameter.id, Parameter { repr, ..Parameter::default() });
@@ -166,6 +128,7 @@ impl Flow {
         for Statement { results, op, .. } in &block.statements {
             match op {
                 Op::Join(label, _) => self.declare(*label, results),
+                Op::Call(call) => self.note_call(call, results),
                 Op::Primitive(Primitive::Box(_), _) => _ = self.allocations.insert(results[0].id, Tuple::No),
                 Op::Primitive(Primitive::Alloc(tag, BlockKind::Immutable), fields) if fields.len() <= MOST_FIELDS => {
                     self.allocations.insert(results[0].id, Tuple::Always(*tag, fields.len()));
@@ -175,6 +138,7 @@ impl Flow {
         }
         match &block.end {
             End::Loop(cycle) => cycle.heads.iter().for_each(|head| self.declare(head.label, &head.parameters)),
+            End::TailCall(call, _) => self.note_call(call, &[]),
             End::Jump(label, arguments) => {
                 self.arrivals.extend(self.labels[label].iter().copied().zip(arguments.iter().copied()))
             }
@@ -234,29 +198,72 @@ impl Flow {
         if pending.iter().all(|&(_, arriving)| arriving == Tuple::No) {
             return;
         }
-        let mut escapes = |operand: &Atom| pending.extend(operand.as_var().map(|var| (var.id, Tuple::No)));
-        body.each_block(&mut |block| {
-            for Statement { op, .. } in &block.statements {
-                if !matches!(
-                    op,
-                    Op::Primitive(
-                        Primitive::Field(_, Mutability::Immutable) | Primitive::Tag(Mutability::Immutable),
-                        _
-                    )
-                ) {
-                    op.operands(&mut escapes);
-                }
-            }
-            if !matches!(block.end, End::Jump(..)) {
-                block.end.operands(&mut escapes);
-            }
-        });
+        self.each_whole_use(body, false, &mut |var| pending.push((var.id, Tuple::No)));
         while let Some((id, arriving)) = pending.pop() {
             let Some(Parameter { tuple, .. }) = self.parameters.get_mut(&id) else { continue };
             let met = if *tuple == Tuple::Unseen || *tuple == arriving { arriving } else { Tuple::No };
             if std::mem::replace(tuple, met) != met {
                 pending.extend(neighbours.get(&id).into_iter().flatten().map(|&neighbour| (neighbour, met)));
             }
+        }
+    }
+
+    /// Visits the variables that are used other than by taking them apart or by passing them to a parameter.
+    fn each_whole_use(&self, block: &Block, has_results: bool, visit: &mut impl FnMut(Var)) {
+        use Mutability::Immutable;
+        for Statement { op, .. } in &block.statements {
+            match op {
+                Op::Primitive(Primitive::Field(_, Immutable) | Primitive::Tag(Immutable) | Primitive::Unbox(_), _) => {}
+                Op::Call(call) if self.worker(call).is_some() => {}
+                Op::Functions(functions) => {
+                    for Function { code, body, .. } in functions {
+                        let has_results = self.workers.get(code).is_some_and(|worker| !worker.results.is_empty());
+                        deep(|| self.each_whole_use(body, has_results, visit));
+                    }
+                }
+                _ => {
+                    op.operands(&mut |operand| operand.as_var().into_iter().for_each(&mut *visit));
+                    op.blocks(&mut |inner| self.each_whole_use(inner, has_results, visit));
+                }
+            }
+        }
+        match &block.end {
+            End::Jump(..) => {}
+            End::Return(_) if has_results => {}
+            End::TailCall(call, _) if self.worker(call).is_some() => {}
+            end => end.operands(&mut |operand| operand.as_var().into_iter().for_each(&mut *visit)),
+        }
+        block.end.blocks(&mut |inner| self.each_whole_use(inner, has_results, visit));
+    }
+
+    /// Keeps the boxes that a worker needs, or a recursion would make one at each level, and all that would take
+    /// too many registers.
+    fn restrain_workers(&mut self, body: &Block) {
+        let all = self.workers.values().flat_map(|worker| worker.parameters.iter().chain(&worker.results));
+        if all.into_iter().all(|var| self.is_whole(var.id)) {
+            return;
+        }
+        let returned: FxHashSet<_> = self.workers.values().flat_map(|worker| &worker.results).collect();
+        let mut sources: FxHashMap<u32, Vec<Var>> = FxHashMap::default();
+        for (parameter, argument) in self.arrivals.iter().filter(|(parameter, _)| !returned.contains(parameter)) {
+            sources.entry(parameter.id).or_default().extend(argument.as_var());
+        }
+        let (mut pending, mut needed) = (Vec::new(), FxHashSet::default());
+        self.each_whole_use(body, false, &mut |var| pending.push(var));
+        while let Some(var) = pending.pop() {
+            needed.insert(var.id);
+            pending.extend(sources.remove(&var.id).into_iter().flatten());
+        }
+        let mut kept = Vec::new();
+        for Worker { parameters, results } in self.workers.values() {
+            kept.extend(parameters.iter().filter(|parameter| needed.contains(&parameter.id)));
+            for side in [parameters, results] {
+                let pieces: usize = side.iter().map(|var| self.layout(var.id).reprs().len()).sum();
+                kept.extend(side.iter().filter(|_| pieces > MOST_PIECES.max(side.len())));
+            }
+        }
+        for Var { id, .. } in kept {
+            self.parameters.entry(id).and_modify(|parameter| parameter.fresh = false);
         }
     }
 
@@ -289,46 +296,96 @@ impl Flow {
         self.projected.get(&parameter).cloned().unwrap_or_else(|| self.parameters[&parameter].layout())
     }
 
+    fn is_whole(&self, parameter: u32) -> bool {
+        matches!(self.layout(parameter), Layout::Whole(_))
+    }
+
     fn retype(&self, var: &mut Var) {
         if var.repr == Repr::Value {
             var.repr = self.parameters.get(&var.id).and_then(|parameter| parameter.repr).unwrap_or(Repr::Value);
         }
     }
 
-    /// Replaces parameters by their pieces, and gives the statements that rebuild them.
-    fn receive(&self, parameters: &mut Vars, supply: &mut Supply) -> Vec<Statement> {
+    /// Replaces variables by the pieces that `parameters` travel as, and gives the statements that rebuild them.
+    fn receive(&self, parameters: &[Var], received: &mut Vars, supply: &mut Supply) -> Vec<Statement> {
         let mut code = Vec::new();
-        for mut parameter in take(parameters) {
-            self.retype(&mut parameter);
-            self.layout(parameter.id).put_together(parameter, parameters, &mut code, supply);
+        for (parameter, mut var) in parameters.iter().zip(take(received)) {
+            self.retype(&mut var);
+            self.layout(parameter.id).put_together(var, received, &mut code, supply);
         }
         code
     }
 
+    /// Replaces values by the pieces that `parameters` travel as, and adds to `code` what computes them.
+    fn send(&self, parameters: &[Var], values: &mut Atoms, code: &mut Vec<Statement>, supply: &mut Supply) {
+        for (parameter, value) in parameters.iter().zip(take(values)) {
+            self.layout(parameter.id).take_apart(value, values, code, supply);
+        }
+    }
+
+    fn rewrite_call(&self, call: &mut Call, code: &mut Vec<Statement>, supply: &mut Supply) {
+        let Some(Worker { parameters, .. }) = self.worker(call) else { return };
+        self.send(parameters, &mut call.arguments, code, supply);
+        if let Callee::Direct { arity, .. } = &mut call.callee {
+            *arity = Arity::Curried(call.arguments.len() as u32);
+        }
+    }
+
+    /// Changes a worker's entry and returns. The blocks of its body are rewritten later, like any others.
+    fn rewrite_worker(&self, function: &mut Function, supply: &mut Supply) {
+        let Some(Worker { parameters, results }) = self.workers.get(&function.code) else { return };
+        let mut pieces = parameters.clone();
+        function.body.statements.splice(..0, self.receive(parameters, &mut pieces, supply));
+        function.parameters = pieces.into_vec();
+        if results.is_empty() {
+            return;
+        }
+        function.results = results.iter().flat_map(|result| self.layout(result.id).reprs()).collect();
+        function.body.each_local_block_mut(&mut |Block { statements, end }| {
+            if let End::Return(values) = end {
+                self.send(results, values, statements, supply);
+            }
+        });
+    }
+
     fn rewrite(&self, block: &mut Block, supply: &mut Supply) {
+        if let End::TailCall(call, _) = &block.end
+            && let Some(Worker { results, .. }) = self.worker(call)
+            && !results.iter().all(|result| self.is_whole(result.id))
+        {
+            super::wait_for_tail_call(block, results.iter().map(|result| result.repr), supply);
+        }
         let mut retype = |operand: &mut Atom| {
             if let Atom::Var(var) = operand {
                 self.retype(var);
             }
         };
-        let mut rebuilt = Vec::new();
-        for (position, Statement { results, op, .. }) in block.statements.iter_mut().enumerate() {
+        let code = &mut block.statements;
+        for mut statement in std::mem::replace(code, Vec::with_capacity(code.len())) {
+            let Statement { results, op, .. } = &mut statement;
             op.operands_mut(&mut retype);
-            if let Op::Join(..) = op {
-                rebuilt.extend(self.receive(results, supply).into_iter().map(|code| (position, code)));
+            let mut rebuild = Vec::new();
+            match op {
+                Op::Join(label, _) => rebuild = self.receive(&self.labels[label], results, supply),
+                Op::Functions(group) => group.iter_mut().for_each(|function| self.rewrite_worker(function, supply)),
+                Op::Call(call) => {
+                    self.rewrite_call(call, code, supply);
+                    if let Some(worker) = self.worker(call).filter(|worker| !worker.results.is_empty()) {
+                        rebuild = self.receive(&worker.results, results, supply);
+                    }
+                }
+                _ => {}
             }
+            code.push(statement);
+            code.extend(rebuild);
         }
-        super::insert_after(&mut block.statements, rebuilt);
         block.end.operands_mut(&mut retype);
         match &mut block.end {
-            End::Jump(label, arguments) => {
-                for (parameter, argument) in self.labels[label].iter().zip(take(arguments)) {
-                    self.layout(parameter.id).take_apart(argument, arguments, &mut block.statements, supply);
-                }
-            }
+            End::Jump(label, arguments) => self.send(&self.labels[label], arguments, code, supply),
+            End::TailCall(call, _) => self.rewrite_call(call, code, supply),
             End::Loop(cycle) => {
-                for head in &mut cycle.heads {
-                    head.body.statements.splice(..0, self.receive(&mut head.parameters, supply));
+                for Head { label, parameters, body } in &mut cycle.heads {
+                    body.statements.splice(..0, self.receive(&self.labels[label], parameters, supply));
                 }
             }
             _ => {}

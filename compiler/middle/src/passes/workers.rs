@@ -8,7 +8,7 @@ use std::mem::take;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unbox::{Layout, projections};
+use super::layout::{Layout, projections};
 use crate::ir::{
     Atom, Atoms, Block, BlockKind, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Statement,
     Supply, Symbol, Var, Vars, atoms,
