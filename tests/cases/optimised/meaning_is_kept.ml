@@ -109,3 +109,10 @@ let[@inline never] rec ping n x = if n = 0 then sum_down 3 x else pong (n - 1) (
 and[@inline never] pong n x = ping n (x +. 0.5)
 
 let () = Printf.printf "tail calls: %.0f\n" (ping (opaque 100_000_000) 0.)
+
+(* A later case still sees the value that an earlier one has tested. *)
+let[@inline never] shape n =
+  let items = if n = 0 then [] else List.init n Fun.id in
+  1 + match items with _ :: ([] | [ _ ]) -> 1 | other when Hashtbl.hash other < 0 -> 2 | other -> List.length other
+
+let () = Printf.printf "shapes: %d %d %d\n" (shape 0) (shape 2) (shape 5)

@@ -140,10 +140,10 @@ impl Threader<'_> {
         let test = first_block(body, DEEPEST_TEST);
         self.tested(test.statements.iter().rev(), &test.end).filter(|tested| given_data.contains(tested))?;
         let mut later: u32 = join.results.iter().map(|parameter| self.uses[parameter.index()]).sum();
-        body.each_operand(&mut |operand| {
+        test.each_operand(&mut |operand| {
             later -= u32::from(operand.as_var().is_some_and(|it| join.results.contains(&it)))
         });
-        (later == 0).then(|| first_block(body, DEEPEST_TEST))
+        (later == 0).then_some(test)
     }
 
     /// Works from the end, so that what follows a join is at hand when the join is met.
