@@ -99,7 +99,8 @@ impl Generator {
                     case.applied(case.types(of).iter().map(inner))
                 }
             },
-            _ => self.pick(templates::literals(of)).into(),
+            // ocamlopt 5.3 miscompiles some matches on `min_int`.
+            _ => self.pick(templates::literals(of)).replace("4611686018427387904", "4294967297"),
         }
     }
 }

@@ -1,3 +1,4 @@
+export PANNIER_CACHE_DIR=$PWD/.cache
 mkdir maker user && cd maker
 put pannier.toml '[library.native]' 'c-sources = ["stubs.c"]' '[executable.app]' 'libraries = ["native"]'
 put native/limits/answer.h '#define ANSWER 1'

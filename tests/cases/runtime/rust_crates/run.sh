@@ -1,3 +1,4 @@
+export PANNIER_CACHE_DIR=$PWD/.cache
 crate() { put "$1/Cargo.toml" '[package]' "name = \"$1\"" 'edition = "2024"' '[dependencies]' "${@:2}"; }
 put pannier.toml '[library.text]' 'crates = ["shout"]' '[executable.app]' 'libraries = ["text"]' 'crates = ["count"]'
 crate shout 'suffix = { path = "../suffix" }'
