@@ -18,7 +18,7 @@ pub use lexer::{Embedded, comment_or_literal};
 pub use lines::{LineTable, Position};
 pub use mentions::{Mention, MentionRole, mentions_of_implementation, mentions_of_interface};
 pub use name::{ItemKey, Name, Namespace, UnitPath};
-pub use parser::{MAX_NESTING, MAX_SOURCE_SIZE, ParseOptions, Parsed, parse_implementation, parse_interface};
+pub use parser::{MAX_SOURCE_SIZE, ParseOptions, Parsed, parse_implementation, parse_interface};
 pub use span::Span;
 pub use warnings::{BadSpecification, Warning, Warnings};
 

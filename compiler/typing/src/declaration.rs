@@ -285,6 +285,12 @@ impl Label {
 }
 
 impl ClassDeclaration {
+    pub fn all_types(&self) -> Vec<Type> {
+        let members = self.body.variables.iter().chain(&self.body.methods).map(|member| member.ty);
+        let arguments = self.arguments.iter().map(|argument| argument.1);
+        self.parameters.iter().copied().chain(arguments).chain([self.body.self_type]).chain(members).collect()
+    }
+
     pub fn map(&self, mapper: &mut impl Mapper) -> Self {
         Self {
             parameters: mapper.types(&self.parameters),

@@ -5,7 +5,7 @@
 
 mod classes;
 mod coverage;
-pub mod declaration;
+mod declaration;
 mod declare;
 mod env;
 mod imports;
@@ -15,7 +15,7 @@ mod interface;
 mod modules;
 mod signature;
 pub mod tree;
-pub mod types;
+mod types;
 mod unit;
 
 pub use imports::{Imports, Query};

@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::classes;
 use crate::declaration::{About, ClassDeclaration, Constructor, Definition, Mapper, TypeDeclaration, ValueDeclaration};
 use crate::types::{Ident, Path, Type, Types};
 
@@ -333,7 +332,7 @@ impl ItemKind {
             Self::Value(it) => vec![it.ty],
             Self::Type(it) => it.all_types(),
             Self::Extension(it) => it.all_types(),
-            Self::Class(it) | Self::ClassType(it) => classes::all_types(it),
+            Self::Class(it) | Self::ClassType(it) => it.all_types(),
             Self::Module(_) | Self::ModuleType(_) => Vec::new(),
         }
     }

@@ -2,7 +2,10 @@
 
 use super::cursor::{Cursor, Mark};
 use super::{expression, item, pattern, types};
-use crate::ast::{Attribute, Attributes, Expr, ExprKind, Extension, Ident, Payload, StructureItem, StructureItemKind};
+use crate::ast::{
+    Attribute, Attributes, Expr, ExprKind, Extension, Ident, Pattern, PatternKind, Payload, StructureItem,
+    StructureItemKind, Type, TypeKind,
+};
 use crate::lexer::{Kind, Result};
 use crate::{Name, Span};
 
@@ -18,6 +21,19 @@ pub(super) fn decorations(p: &mut Cursor) -> Result<Decorations> {
 }
 
 impl Decorations {
+    pub fn apply_to_pattern(self, kind: PatternKind, span: Span) -> Pattern {
+        let pattern = Pattern { kind, span, attributes: self.attributes };
+        let Some(name) = self.extension else { return pattern };
+        let extension = Extension { name, payload: Payload::Pattern(Box::new(pattern), None), span };
+        Pattern { kind: PatternKind::Extension(Box::new(extension)), span, attributes: Attributes::default() }
+    }
+
+    pub fn apply_to_type(self, kind: TypeKind, span: Span) -> TypeKind {
+        let Some(name) = self.extension else { return kind };
+        let payload = Payload::Type(Box::new(Type { kind, span, attributes: self.attributes }));
+        TypeKind::Extension(Box::new(Extension { name, payload, span }))
+    }
+
     pub fn apply(self, mut expr: Expr) -> Expr {
         expr.attributes.append(self.attributes);
         let Some(name) = self.extension else { return expr };

@@ -27,8 +27,8 @@ use crate::{Diagnostic, LineTable, Name, Span, Warnings};
 /// The largest source file, in bytes.
 pub const MAX_SOURCE_SIZE: usize = 256 << 20;
 
-/// The most constructs that may enclose one another. A chain of `let ... in` or of operators counts one a link.
-pub const MAX_NESTING: usize = 250_000;
+/// The most constructs that may enclose one another. A chain of `let ... in` or of `::` counts one a link.
+const MAX_NESTING: usize = 250_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ParseOptions {

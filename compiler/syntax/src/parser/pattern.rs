@@ -100,7 +100,7 @@ fn operand(p: &mut Cursor) -> Result<Pattern> {
         return with_argument(p, start, head);
     }
     p.bump();
-    let attributes = decorations(p)?.attributes;
+    let decorations = decorations(p)?;
     let kind = match keyword {
         Kind::Lazy => PatternKind::Lazy(Box::new(simple_pattern(p)?)),
         Kind::Exception => PatternKind::Exception(Box::new(at_level(p, Level::Operand)?)),
@@ -110,7 +110,7 @@ fn operand(p: &mut Cursor) -> Result<Pattern> {
             PatternKind::Effect(Box::new(effect), Box::new(simple_pattern(p)?))
         }
     };
-    Ok(Pattern { kind, span: p.since(start), attributes })
+    Ok(decorations.apply_to_pattern(kind, p.since(start)))
 }
 
 /// Gives `head`, a simple pattern that began at `start`, the argument that follows, if it is a bare constructor or tag.
@@ -232,9 +232,9 @@ pub(super) fn with_constraint(p: &mut Cursor, start: Mark, inner: Pattern) -> Re
 pub(super) fn parenthesised(p: &mut Cursor) -> Result<Pattern> {
     let start = p.bump();
     let mut inner = if p.eat(Kind::Module) {
-        let attributes = decorations(p)?.attributes;
+        let decorations = decorations(p)?;
         let kind = PatternKind::Unpack(name::module_name(p)?, p.after(Kind::Colon, types::package)?.map(Box::new));
-        Pattern { kind, span: p.since(start), attributes }
+        decorations.apply_to_pattern(kind, p.since(start))
     } else {
         constrained(p)?
     };

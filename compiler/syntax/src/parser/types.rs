@@ -165,10 +165,10 @@ fn delimited(p: &mut Cursor) -> Result<Type> {
         Kind::OpenParen if p.ahead(1) == Kind::Module => {
             p.bump();
             p.bump();
-            decorations(p)?;
+            let decorations = decorations(p)?;
             let package = package(p)?;
             p.close(start, Kind::CloseParen)?;
-            TypeKind::Package(Box::new(package))
+            decorations.apply_to_type(TypeKind::Package(Box::new(package)), p.since(start))
         }
         Kind::OpenParen => {
             p.bump();

@@ -8,7 +8,7 @@ use pannier_syntax::{Diagnostic, Span};
 
 use super::class_expr::{Position, class_expr};
 use super::class_type::class_type;
-use super::{ClassType, Defining, all_types, with_own_self};
+use super::{ClassType, Defining, with_own_self};
 use crate::declaration::{About, ClassBody, ClassDeclaration, Definition, TypeDeclaration};
 use crate::env::Context;
 use crate::modules::DeclaredClass;
@@ -126,7 +126,7 @@ fn check<Body>(
 
 fn roots(class: &DeclaredClass) -> Vec<Type> {
     let object = class.object.parameters.iter().copied().chain(class.object.manifest);
-    all_types(&class.declaration).into_iter().chain(object).collect()
+    class.declaration.all_types().into_iter().chain(object).collect()
 }
 
 fn provisional<Body>(
@@ -242,8 +242,8 @@ fn check_variables(types: &Types, class: &ClassDeclaration) -> Result<()> {
         }
         return Err(error.note("Annotate the method, make it polymorphic, or give the class a type parameter."));
     }
-    if types.variables(&all_types(class)).into_iter().any(|ty| !types.is_generic(ty)) {
-        let message = "This class's type has a weak type variable, from a `let` that runs once.";
+    if types.variables(&class.all_types()).into_iter().any(|ty| !types.is_generic(ty)) {
+        let message = "This class's type has a variable that cannot be generalised.";
         return Err(Diagnostic::error(class.about.span, message));
     }
     Ok(())

@@ -4,7 +4,7 @@ use pannier_syntax::{Diagnostic, Name, Span};
 
 use crate::Result;
 use crate::declaration::{ClassBody, ClassMember};
-use crate::types::{Type, Types, field};
+use crate::types::{Reason, Type, Types, field};
 
 pub fn find(members: &[ClassMember], name: Name) -> Option<&ClassMember> {
     members.binary_search_by_key(&name, |member| member.name).ok().map(|index| &members[index])
@@ -47,9 +47,11 @@ impl ClassBody {
         new.private &= known.is_none_or(|it| it.private);
         new.is_virtual &= known.is_none_or(|it| it.is_virtual);
         if !new.private && public.is_none() {
-            types.unify(types.object(vec![(name, new.ty)], types.variable()), self.self_type).map_err(|_| {
-                let message =
-                    format!("The type of self is {}, which has no method {name}.", types.show(self.self_type));
+            types.unify(types.object(vec![(name, new.ty)], types.variable()), self.self_type).map_err(|mismatch| {
+                let message = match mismatch.reason {
+                    Reason::SameHash(a, b) => format!("The methods {a} and {b} have the same hash value."),
+                    _ => format!("The type of self is {}, which has no method {name}.", types.show(self.self_type)),
+                };
                 Diagnostic::error(span, message)
             })?;
         }

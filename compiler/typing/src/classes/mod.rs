@@ -75,17 +75,10 @@ struct ClassType {
     body: ClassBody,
 }
 
-/// Every type that a class mentions.
-pub fn all_types(class: &ClassDeclaration) -> Vec<Type> {
-    let members = class.body.variables.iter().chain(&class.body.methods).map(|member| member.ty);
-    let arguments = class.arguments.iter().map(|argument| argument.1);
-    class.parameters.iter().copied().chain(arguments).chain([class.body.self_type]).chain(members).collect()
-}
-
 /// A copy of a class that has its own type of self, and shares all that does not depend on that.
 fn with_own_self(types: &Types, class: &ClassDeclaration) -> ClassDeclaration {
     let rest = types.open_rest(types.expand(class.body.self_type));
-    class.map(&mut types.detach(&all_types(class), rest.as_slice()))
+    class.map(&mut types.detach(&class.all_types(), rest.as_slice()))
 }
 
 /// An instance of a class, which has its own type of self even within the class's recursive group.

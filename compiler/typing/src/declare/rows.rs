@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::expression::Translator;
 use crate::Result;
-use crate::tree::tag_hash;
-use crate::types::{Kind, Possible, Type, Types};
+use crate::types::{Kind, Possible, Type, Types, tag_hash};
 
 /// The methods or tags so far, by the hash that stands for each at run time.
 struct Collected<'t> {

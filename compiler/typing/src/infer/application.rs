@@ -1,7 +1,7 @@
 //! Calls. Arguments are first paired with the function's parameters by their labels, and then checked in the order of
 //! the parameters.
 
-use pannier_syntax::ast::{self, ArgLabel, ExprKind as Source};
+use pannier_syntax::ast::{self, ExprKind as Source};
 use pannier_syntax::{Diagnostic, Span, Warning};
 
 use super::expected::Expected;
@@ -16,7 +16,7 @@ use crate::types::{ArgumentLabel, Arrow, Kind, Predefined, Type, Types};
 type Given<'a> = (ArgumentLabel, &'a ast::Expr);
 
 pub(super) fn given(arguments: &[ast::Argument]) -> Vec<Given<'_>> {
-    arguments.iter().map(|it| (label_of(it.label), &it.value)).collect()
+    arguments.iter().map(|it| (ArgumentLabel::from(it.label), &it.value)).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -25,18 +25,6 @@ pub(super) struct Callee {
     pub span: Span,
     /// It is `%identity`, whose result may well be a function of any type.
     pub is_cast: bool,
-}
-
-pub(super) fn label_of(label: ArgLabel) -> ArgumentLabel {
-    match label {
-        ArgLabel::None => ArgumentLabel::None,
-        ArgLabel::Named(name) => ArgumentLabel::Named(name),
-        ArgLabel::Optional(name) => ArgumentLabel::Optional(name),
-    }
-}
-
-pub(super) fn is_optional(label: ArgumentLabel) -> bool {
-    matches!(label, ArgumentLabel::Optional(_))
 }
 
 fn name_of(label: ArgumentLabel) -> Option<pannier_syntax::Name> {
@@ -180,10 +168,10 @@ pub(super) fn arguments(cx: &mut Context, function: Callee, mut given: Vec<Given
     types.force_level(ty, types.level());
     let mut arguments = Vec::with_capacity(pairing.slots.len());
     for (arrow, slot) in pairing.slots {
-        let optional = is_optional(arrow.label);
+        let optional = arrow.label.is_optional();
         let expected = |ty| Expected::by_source(ty, function.span, "expected because it is an argument of this");
         let value = match slot {
-            Slot::Passed((label, value)) if optional && !is_optional(label) => {
+            Slot::Passed((label, value)) if optional && !label.is_optional() => {
                 let content = expression::content(types, Predefined::Option, value.span, expected(arrow.parameter))?;
                 let value = argument(cx, value, content)?;
                 Some(constructor::option(types, value.span, arrow.parameter, Some(value)))
@@ -246,7 +234,7 @@ impl<'a> Pairing<'a> {
                 }
                 Slot::Passed(given)
             }
-            None if is_optional(arrow.label) && self.has_positional() => Slot::Defaulted,
+            None if arrow.label.is_optional() && self.has_positional() => Slot::Defaulted,
             None => Slot::Skipped,
         }
     }
@@ -254,10 +242,10 @@ impl<'a> Pairing<'a> {
     fn next_in_order(&mut self, types: &Types, arrow: Arrow) -> Result<Slot<'a>> {
         let given = self.pending[self.pending.len() - 1];
         let is_for_it = |given: &Given| name_of(given.0) == name_of(arrow.label);
-        if is_for_it(&given) || !is_optional(arrow.label) && given.0 == ArgumentLabel::None {
+        if is_for_it(&given) || !arrow.label.is_optional() && given.0 == ArgumentLabel::None {
             self.pending.pop();
             Ok(Slot::Passed(given))
-        } else if is_optional(arrow.label) && !self.pending.iter().any(is_for_it) && self.has_positional() {
+        } else if arrow.label.is_optional() && !self.pending.iter().any(is_for_it) && self.has_positional() {
             Ok(Slot::Defaulted)
         } else {
             Err(wrong_label(types, self.rest, given))
@@ -284,7 +272,7 @@ impl<'a> Pairing<'a> {
             }
             Kind::Arrow(arrow) if arrow.label == label => arrow,
             Kind::Arrow(arrow)
-                if types.ignore_labels.get() && label == ArgumentLabel::None && !is_optional(arrow.label) =>
+                if types.ignore_labels.get() && label == ArgumentLabel::None && !arrow.label.is_optional() =>
             {
                 arrow
             }
@@ -334,7 +322,7 @@ fn wrong_label(types: &Types, function: Type, (label, value): Given) -> Diagnost
 /// Whether `count` arguments without labels are all that the function needs, so that they go to it in order.
 fn omits_labels(cx: &mut Context, function: Callee, count: usize) -> bool {
     let (mut required, is_open) = labels(cx.types, function.ty);
-    required.retain(|&label| !is_optional(label));
+    required.retain(|&label| !label.is_optional());
     let is_total = !is_open && required.len() == count;
     if is_total {
         let names: Vec<&str> = required.into_iter().filter_map(name_of).map(|name| name.as_str()).collect();

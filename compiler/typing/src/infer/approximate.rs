@@ -5,7 +5,6 @@ use pannier_syntax::ast::{self, ExprKind as Source, TypeKind};
 use pannier_syntax::deep;
 
 use super::Context;
-use super::application::{is_optional, label_of};
 use super::function::unknown_parameter;
 use crate::types::{ArgumentLabel, Predefined, Type};
 
@@ -30,9 +29,9 @@ fn of_function(cx: &mut Context, function: &ast::Function, parameters: &[ast::Pa
     match parameters {
         [ast::Parameter::Type(_), ..] => types.variable(),
         [ast::Parameter::Value(parameter), rest @ ..] => {
-            let label = label_of(parameter.label);
+            let label = ArgumentLabel::from(parameter.label);
             let ty = match &parameter.pattern.kind {
-                ast::PatternKind::Constraint(_, written) if !is_optional(label) => of_annotation(cx, written),
+                ast::PatternKind::Constraint(_, written) if !label.is_optional() => of_annotation(cx, written),
                 ast::PatternKind::Constraint(_, written) if parameter.default.is_some() => {
                     types.predefined(Predefined::Option, &[of_annotation(cx, written)])
                 }
@@ -70,9 +69,11 @@ fn of_annotation(cx: &mut Context, written: &ast::Type) -> Type {
     let types = cx.types;
     let all = |cx: &mut Context, parts: &[ast::Type]| parts.iter().map(|it| of_annotation(cx, it)).collect::<Vec<_>>();
     deep(|| match &written.kind {
-        TypeKind::Arrow(label, _, result) => {
-            types.arrow(label_of(*label), unknown_parameter(types, label_of(*label)), of_annotation(cx, result))
-        }
+        TypeKind::Arrow(label, _, result) => types.arrow(
+            ArgumentLabel::from(*label),
+            unknown_parameter(types, ArgumentLabel::from(*label)),
+            of_annotation(cx, result),
+        ),
         TypeKind::Tuple(parts) => types.tuple(&all(cx, parts)),
         TypeKind::Named(name, arguments) => {
             // Alerts and errors are reported when the annotation is read in full.

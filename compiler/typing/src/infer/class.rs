@@ -2,7 +2,7 @@
 
 use pannier_syntax::{Span, ast};
 
-use super::application::{self, Callee, label_of};
+use super::application::{self, Callee};
 use super::closing::{close_rows, settle_tags};
 use super::pattern::{Existentials, Patterns};
 use super::{Context, Result, binding, exhaustive, function};
@@ -14,7 +14,7 @@ pub(crate) fn class_parameter(
     cx: &mut Context,
     source: &ast::ValueParameter,
 ) -> Result<(Parameter, ArgumentLabel, Type)> {
-    let (types, label) = (cx.types, label_of(source.label));
+    let (types, label) = (cx.types, ArgumentLabel::from(source.label));
     let ty = function::unknown_parameter(types, label);
     let (matched, default) = function::default(cx, source, ty)?;
     let mut patterns = Patterns::new(Existentials::Forbidden("the parameters of a class"));

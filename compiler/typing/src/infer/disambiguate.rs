@@ -11,7 +11,7 @@ use super::expression::is_inline_record;
 use super::{Context, Result};
 use crate::declaration::{Constructor, Definition, Label, Mapper, TypeDeclaration};
 use crate::env::{Candidate, Usage};
-use crate::types::{Copier, Path, Type, Types};
+use crate::types::{Copier, MAX_EXPANSIONS, Path, Type, Types};
 
 /// A constructor or a field.
 trait Member: Sized {
@@ -77,13 +77,14 @@ pub(super) struct Known {
 impl Known {
     fn new<M: Member>(types: &Types, ty: Type) -> Option<Self> {
         let mut current = ty;
-        loop {
+        for _ in 0..MAX_EXPANSIONS {
             let path = types.kind(current).path()?;
             if let Some(declaration) = types.declaration(path).filter(|it| M::of(&it.definition).is_some()) {
                 return Some(Self { ty: current, path, declaration, positions: FxHashMap::default() });
             }
             current = types.expand_once(current)?;
         }
+        None
     }
 
     pub fn record(types: &Types, ty: Type) -> Option<Self> {

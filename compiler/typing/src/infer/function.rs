@@ -2,7 +2,7 @@
 
 use pannier_syntax::{Diagnostic, Span, Warning, ast, deep};
 
-use super::application::{describe, is_optional, label_of, labels};
+use super::application::{describe, labels};
 use super::expected::Expected;
 use super::{Context, Result, annotation, cases, expression};
 use crate::tree::{Expr, ExprKind, Function, FunctionAttributes, FunctionBody, Inline, Parameter};
@@ -58,7 +58,7 @@ pub(super) fn inline_request(attribute: &ast::Attribute) -> Inline {
 
 /// All that its label says about the type of a parameter.
 pub(crate) fn unknown_parameter(types: &Types, label: ArgumentLabel) -> Type {
-    if is_optional(label) { types.predefined(Predefined::Option, &[types.variable()]) } else { types.variable() }
+    if label.is_optional() { types.predefined(Predefined::Option, &[types.variable()]) } else { types.variable() }
 }
 
 /// No argument is matched before all have come, so the arrows cannot be ones that a parameter's pattern reveals.
@@ -108,7 +108,7 @@ impl Checker<'_> {
         rest: &[ast::Parameter],
         expected: Expected,
     ) -> Result<FunctionBody> {
-        let (types, label) = (cx.types, label_of(source.label));
+        let (types, label) = (cx.types, ArgumentLabel::from(source.label));
         let (given, result) = self.split(types, label, expected)?;
         let (matched, default) = default(cx, source, given)?;
         let (pattern, exhaustive, body) =
@@ -116,7 +116,7 @@ impl Checker<'_> {
                 self.refines |= refines;
                 self.from(cx, rest, expected)
             })?;
-        if is_optional(label)
+        if label.is_optional()
             && matches!(labels(types, result.ty), (later, false) if !later.contains(&ArgumentLabel::None))
         {
             cx.warn(
@@ -134,7 +134,7 @@ impl Checker<'_> {
         let is_lenient = types.ignore_labels.get() && label == ArgumentLabel::None;
         let (parameter, result) = match types.head(expected.ty) {
             Kind::Variable(_) => (unknown_parameter(types, label), types.variable()),
-            Kind::Arrow(arrow) if arrow.label == label || is_lenient && !is_optional(arrow.label) => {
+            Kind::Arrow(arrow) if arrow.label == label || is_lenient && !arrow.label.is_optional() => {
                 (arrow.parameter, arrow.result)
             }
             other => return Err(self.refusal(types, label, &other, expected)),

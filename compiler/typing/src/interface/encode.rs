@@ -1,6 +1,5 @@
 //! From a unit's signature to its stored interface.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use pannier_syntax::{Fingerprint, ItemKey, Name, Span, UnitPath, deep};
@@ -42,7 +41,6 @@ pub fn encode(types: &Types, unit: UnitPath, form: Form, items: &[Item], alerts:
 pub(super) struct Writer {
     unit: UnitPath,
     form: Form,
-    units: BTreeSet<UnitPath>,
     entries: Vec<Entry>,
     fields: u32,
     payload: Vec<u8>,
@@ -50,7 +48,7 @@ pub(super) struct Writer {
 
 impl Writer {
     pub fn new(unit: UnitPath, form: Form) -> Self {
-        Self { unit, form, units: BTreeSet::new(), entries: Vec::new(), fields: 0, payload: Vec::new() }
+        Self { unit, form, entries: Vec::new(), fields: 0, payload: Vec::new() }
     }
 
     fn write(&mut self, value: &impl Serialize) -> Range<u32> {
@@ -68,10 +66,6 @@ impl Writer {
         stored: &Stored,
         places: &[Span],
     ) {
-        self.units.extend(stored.paths.iter().filter_map(|path| match path {
-            StoredPath::Built(PathKind::Unit(unit)) => Some(*unit),
-            _ => None,
-        }));
         let slot = has_field.then_some(self.fields);
         self.fields += u32::from(has_field);
         let body = self.write(stored);
@@ -84,12 +78,10 @@ impl Writer {
         self.entries.push(Entry { key, grouping, slot, introduced, fingerprint, body, places });
     }
 
-    pub fn finish(mut self, alerts: Vec<(Name, String)>) -> Interface {
-        self.units.remove(&self.unit);
+    pub fn finish(self, alerts: Vec<(Name, String)>) -> Interface {
         let items: Vec<_> = self.entries.iter().map(|entry| (entry.fingerprint, entry.grouping)).collect();
         let whole = Fingerprint::of(&(self.unit, self.form, &alerts, items));
-        let units = self.units.into_iter().collect();
-        let header = Header { unit: self.unit, form: self.form, alerts, units, whole, entries: self.entries };
+        let header = Header { unit: self.unit, form: self.form, alerts, whole, entries: self.entries };
         let mut bytes = postcard::to_stdvec(&header).expect("a header has a known length");
         let payload = bytes.len();
         bytes.extend(self.payload);

@@ -62,7 +62,6 @@ struct Header {
     unit: UnitPath,
     form: Form,
     alerts: Vec<(Name, String)>,
-    units: Vec<UnitPath>,
     whole: Fingerprint,
     entries: Vec<Entry>,
 }
@@ -130,11 +129,6 @@ impl Interface {
 
     pub fn form(&self) -> Form {
         self.header.form
-    }
-
-    /// The other units that the items name, sorted.
-    pub fn units(&self) -> &[UnitPath] {
-        &self.header.units
     }
 
     /// The items, in order.

@@ -117,10 +117,9 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
     under.equal(&[], &[]).map_err(|reason| format!("Their parameters differ.\n{reason}"))?;
     let itself = types.make_at(Level::GENERIC, Kind::Named(path, types.list(&given.parameters)));
     let is_abstract = matches!(wanted.definition, Definition::Abstract);
+    let is_row = wanted.private && is_abstract && wanted.manifest.is_some_and(|it| types.is_private_row(it));
     match wanted.manifest {
-        Some(manifest) if wanted.private && is_abstract && types.is_private_row(manifest) => {
-            private_row(&under, itself, manifest)?
-        }
+        Some(manifest) if is_row => private_row(&under, itself, manifest)?,
         Some(manifest) if wanted.private && is_abstract => {
             let mut steps = std::iter::successors(Some(itself), |&ty| types.reveal_once(types.expand(ty)));
             if !steps.any(|ty| under.equal(&[ty], &[manifest]).is_ok()) {
@@ -142,6 +141,7 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
     let open = matches!(wanted.definition, Definition::Extensible) && wanted.manifest.is_none();
     let agree = given.variance.iter().zip(&wanted.variance).all(|(a, b)| match opaque {
         true => a.positive <= b.positive && a.negative <= b.negative && a.injective >= b.injective,
+        false if is_row => a.positive <= b.positive && a.negative <= b.negative,
         false => !open || (a.positive, a.negative) == (b.positive, b.negative),
     });
     require(agree, || "Their variances do not agree.".to_owned())

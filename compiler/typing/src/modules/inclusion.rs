@@ -7,7 +7,9 @@ use pannier_syntax::{Diagnostic, ItemKey, Span, UnitPath, deep};
 use super::compare;
 use crate::declaration::Definition;
 use crate::env::{Location, Substitution, Usage, Uses};
-use crate::signature::{Functor, Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Signature, is_hidden};
+use crate::signature::{
+    Functor, Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, Signature, is_hidden,
+};
 use crate::tree::{Coercion, Component, ModuleExpr, ModuleExprKind};
 use crate::types::{Path, PathKind, Types};
 use crate::{classes, interface};
@@ -177,10 +179,18 @@ impl<'t> Inclusion<'t> {
 
     fn functor(&self, source: &Source, given: &Rc<Functor>, wanted: &Functor) -> Outcome<Coercion> {
         let (types, this) = (self.types, Self { in_scope: false, ..*self });
+        let mut wanted_result = wanted.result.clone();
         let (argument, result) = match (&given.parameter, &wanted.parameter) {
             (None, None) => (Coercion::Identity, Source::Type(given.result.clone())),
-            (Some(needed), Some(promised)) => {
-                let promised = promised.ident.path();
+            (Some(needed), Some(Parameter { ident, module })) => {
+                let (mut promised, scope) = (ident.path(), types.paths.scope(needed.ident.path()));
+                // A weak variable from outside the given functor must not come to name the parameter.
+                if types.paths.scope(promised) < scope {
+                    let inner = types.paths.ident(types.paths.name(promised), scope);
+                    types.declare_parameter(&Parameter { ident: inner, module: module.clone() });
+                    wanted_result = Substitution::single(promised, inner.path()).module_type(types, &wanted_result);
+                    promised = inner.path();
+                }
                 let argument = this.module(&Source::Path(promised), &needed.module.ty);
                 let result = match source {
                     Source::Path(path) => Source::Path(types.paths.apply(*path, promised)),
@@ -192,15 +202,11 @@ impl<'t> Inclusion<'t> {
             }
             _ => return Err(Misfit::new("Only one of the two functors is generative.".to_owned())),
         };
-        Ok(
-            match (
-                argument,
-                this.module(&result, &wanted.result).map_err(|it| it.within("the functor's result".to_owned()))?,
-            ) {
-                (Coercion::Identity, Coercion::Identity) => Coercion::Identity,
-                (argument, result) => Coercion::Functor { argument: Box::new(argument), result: Box::new(result) },
-            },
-        )
+        let result = this.module(&result, &wanted_result).map_err(|it| it.within("the functor's result".to_owned()))?;
+        Ok(match (argument, result) {
+            (Coercion::Identity, Coercion::Identity) => Coercion::Identity,
+            (argument, result) => Coercion::Functor { argument: Box::new(argument), result: Box::new(result) },
+        })
     }
 
     fn signature(&self, source: &Source, wanted: &Signature) -> Outcome<Coercion> {

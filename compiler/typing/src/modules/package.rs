@@ -7,7 +7,7 @@ use pannier_syntax::{Diagnostic, Name, Namespace, Span, ast};
 use super::constraint::Target;
 use super::expression::{Setting, module_expr};
 use super::open::own_items;
-use crate::declaration::About;
+use crate::declaration::{About, Definition};
 use crate::env::{Context, Subject};
 use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, key};
 use crate::tree::{ModuleExpr, ModuleExprKind, VarId};
@@ -36,6 +36,7 @@ pub fn check_package(types: &Types, path: Path, constraints: &[(Name, Type)], sp
             None => "has no such type",
             Some(it) if !it.parameters.is_empty() => "gives it parameters",
             Some(it) if it.manifest.is_some_and(|manifest| !types.equal(manifest, ty)) => "defines it as another type",
+            Some(it) if it.manifest.is_none() && !matches!(it.definition, Definition::Abstract) => "defines it",
             Some(_) => continue,
         };
         let message =

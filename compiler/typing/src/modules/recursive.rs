@@ -123,7 +123,13 @@ fn collect_types(types: &Types, module: Path, span: Span, found: &mut Vec<(Path,
     let Some(ty) = types.module(module).map(|it| it.ty).filter(|it| !matches!(it, ModuleType::Alias(_))) else {
         return;
     };
-    let ModuleType::Signature(signature) = types.expand_module_type(&ty) else { return };
+    let signature = match types.expand_module_type(&ty) {
+        ModuleType::Signature(signature) => signature,
+        ModuleType::Functor(ref functor) if let Some(parameter) = &functor.parameter => {
+            return deep(|| collect_types(types, types.paths.apply(module, parameter.ident.path()), span, found));
+        }
+        _ => return,
+    };
     for item in &signature.items {
         match item.kind {
             ItemKind::Type(_) => found.push((types.paths.dot(module, item.name), span)),

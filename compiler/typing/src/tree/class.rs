@@ -22,7 +22,7 @@ pub enum ClassExpr {
     /// Methods may use what this and [`ClassExpr::Let`] bind.
     Function(Box<Parameter>, Box<ClassExpr>),
     Apply(Box<ClassExpr>, Vec<Argument>),
-    /// Outside every function of a class, it runs once. Elsewhere it runs for each object.
+    /// Outside every function and `inherit` of a class, it runs once. Elsewhere it runs for each object.
     Let(Bindings, Box<ClassExpr>),
     /// Members that are not listed are hidden: a later one of the same name is another member.
     Constraint {

@@ -16,7 +16,7 @@ use pannier_syntax::{ItemKey, Name, Span, UnitPath};
 pub use pattern::*;
 
 pub use crate::declaration::{Constructor, Label, Passing, Primitive, RecordLayout, Tag};
-pub use crate::types::{PredefinedException, Type};
+pub use crate::types::{PredefinedException, Type, tag_hash};
 
 #[derive(Debug)]
 pub struct Implementation {
@@ -85,10 +85,4 @@ pub enum Constant {
     Nativeint(i64),
     /// Also a format, whose value is its text.
     String(Box<[u8]>),
-}
-
-/// The integer that stands for a polymorphic variant's tag or a public method: a signed 31-bit hash of its name.
-pub fn tag_hash(name: &str) -> i32 {
-    let hash = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(223).wrapping_add(byte.into()));
-    (hash << 1) as i32 >> 1
 }

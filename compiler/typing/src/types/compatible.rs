@@ -6,7 +6,7 @@ use pannier_syntax::deep;
 use super::expand::Expansions;
 use super::rows::align;
 use super::walk::Seen;
-use super::{ArgumentLabel, Kind, Path, PathKind, Row, Type, Types};
+use super::{Kind, Path, PathKind, Row, Type, Types};
 use crate::declaration::Definition;
 
 impl Types<'_> {
@@ -34,7 +34,6 @@ impl Compatibility<'_> {
 
     fn heads(&mut self, a: Type, b: Type) -> bool {
         let types = self.types;
-        let is_optional = |label| matches!(label, ArgumentLabel::Optional(_));
         match (types.kind(a), types.kind(b)) {
             (Kind::Variable(_), _) | (_, Kind::Variable(_)) => true,
             (Kind::Named(p, left), Kind::Named(q, right)) if p == q => {
@@ -44,7 +43,7 @@ impl Compatibility<'_> {
             (Kind::Named(path, _), _) | (_, Kind::Named(path, _)) if types.may_hide_anything(path) => true,
             (Kind::Named(p, left), Kind::Named(q, right)) => self.definitions(p, q) && self.all(&left, &right),
             (Kind::Arrow(a), Kind::Arrow(b)) => {
-                (a.label == b.label || !is_optional(a.label) && !is_optional(b.label))
+                (a.label == b.label || !a.label.is_optional() && !b.label.is_optional())
                     && self.all(&[a.parameter, a.result], &[b.parameter, b.result])
             }
             (Kind::Tuple(a), Kind::Tuple(b)) => self.all(&a, &b),

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::{Copier, Kind, Level, Path, Type, Types};
 use crate::declaration::{Definition, TypeDeclaration};
 
-/// More steps than this mean that a cyclic abbreviation is being checked, which reports the error itself.
-pub(super) const MAX_EXPANSIONS: usize = 100_000;
+/// More steps than this mean that an abbreviation is cyclic.
+pub const MAX_EXPANSIONS: usize = 100_000;
 
 /// The expansions of one operation. A recursive abbreviation unfolds without end unless its occurrences in its own
 /// expansion lead back to that expansion; they have the same arguments, since such definitions are regular.

@@ -29,13 +29,14 @@ pub enum Reason {
     Ambiguous(Type),
     UniversalEscapes(Type),
     /// A weak variable would have to be polymorphic.
-    Weak(Type),
+    Weak,
     NoMethod(Side, Name),
     ClosesSelf,
     NoTag(Side, Name),
     TagNotCertain(Side, Name),
     TagArguments(Name),
     NoCommonTag,
+    SameHash(Name, Name),
     /// This side's row is rigid and has no upper bound.
     Unbounded(Side),
     /// The rows have the same fields, but at least one stands for unknown further ones.
@@ -133,11 +134,9 @@ impl Reason {
             Reason::UniversalEscapes(ty) => {
                 format!("{} would be used outside the polymorphic type that binds it.", printer.ty(ty))
             }
-            Reason::Weak(_) => {
-                "A weak type variable stands for one type, and cannot be made polymorphic. If the value \
+            Reason::Weak => "A weak type variable stands for one type, and cannot be made polymorphic. If the value \
                                 is a function, give its definition a parameter."
-                    .to_owned()
-            }
+                .to_owned(),
             Reason::NoMethod(side, name) => format!("The {} object type has no method {name}.", side.word()),
             Reason::ClosesSelf => {
                 "The type of self cannot be a closed object type: a subclass may add methods.".to_owned()
@@ -146,6 +145,7 @@ impl Reason {
             Reason::TagNotCertain(side, name) => format!("The {} variant type may lack the tag `{name}.", side.word()),
             Reason::TagArguments(name) => format!("The tag `{name} is used with different numbers of arguments."),
             Reason::NoCommonTag => "These two variant types have no tag in common.".to_owned(),
+            Reason::SameHash(a, b) => format!("The names {a} and {b} have the same hash value. Rename one of them."),
             Reason::Unbounded(side) => format!("The {} variant type may have other tags.", side.word()),
             Reason::Rests => {
                 "One of the two has an abstract row, which may hold more than the other allows.".to_owned()

@@ -26,13 +26,14 @@ use std::ops::Deref;
 
 pub use copy::Copier;
 pub use equations::Equation;
-pub use graph::{Graph, Snapshot};
+pub use expand::MAX_EXPANSIONS;
+pub use graph::Graph;
 pub use mismatch::{Mismatch, Reason, Side};
 pub use node::{ArgumentLabel, Arrow, Fields, Kind, Level, Possible, Row, Type};
 pub use path::{Ident, Path, PathKind, Paths};
 pub use predefined::{Predefined, PredefinedException};
 pub use print::Printer;
-pub use rows::{Methods, field};
+pub use rows::{field, tag_hash};
 pub use variance::Variance;
 
 use crate::Imports;

@@ -92,6 +92,12 @@ pub struct Possible {
     pub matched: bool,
 }
 
+impl ArgumentLabel {
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::Optional(_))
+    }
+}
+
 impl From<ArgLabel> for ArgumentLabel {
     fn from(written: ArgLabel) -> Self {
         match written {

@@ -27,7 +27,6 @@ pub struct Printer<'t> {
     next_name: usize,
     /// Variables that are not generic are shown as weak.
     schemes: bool,
-    show_path: Option<&'t dyn Fn(Path) -> String>,
     /// The paths that have been shown as each text, so that two of them can be told apart.
     homonyms: FxHashMap<String, Vec<Path>>,
     /// The nodes of the current type that need an `as`, and whether each has been written out yet.
@@ -63,30 +62,12 @@ impl<'t> Printer<'t> {
             true
         });
         let (homonyms, aliased, abbreviated, target, mark, text) = Default::default();
-        Self {
-            types,
-            names,
-            taken,
-            next_name: 0,
-            schemes: false,
-            show_path: None,
-            homonyms,
-            aliased,
-            abbreviated,
-            target,
-            mark,
-            text,
-        }
+        Self { types, names, taken, next_name: 0, schemes: false, homonyms, aliased, abbreviated, target, mark, text }
     }
 
     #[must_use]
     pub fn schemes(self) -> Self {
         Self { schemes: true, ..self }
-    }
-
-    #[must_use]
-    pub fn with_paths(self, show_path: &'t dyn Fn(Path) -> String) -> Self {
-        Self { show_path: Some(show_path), ..self }
     }
 
     pub fn ty(&mut self, ty: Type) -> String {
@@ -219,15 +200,13 @@ impl<'t> Printer<'t> {
     }
 
     fn path(&mut self, path: Path) {
-        let text = self.show_path.map_or_else(|| self.types.paths.show(path), |show| show(path));
+        let text = self.types.paths.show(path);
         self.push(&text);
-        if self.show_path.is_none() {
-            let homonyms = self.homonyms.entry(text).or_default();
-            let index = homonyms.iter().position(|&other| other == path).unwrap_or(homonyms.len());
-            homonyms.extend((index == homonyms.len()).then_some(path));
-            if index > 0 {
-                let _ = write!(self.text, "/{}", index + 1);
-            }
+        let homonyms = self.homonyms.entry(text).or_default();
+        let index = homonyms.iter().position(|&other| other == path).unwrap_or(homonyms.len());
+        homonyms.extend((index == homonyms.len()).then_some(path));
+        if index > 0 {
+            let _ = write!(self.text, "/{}", index + 1);
         }
     }
 

@@ -17,6 +17,12 @@ pub fn field(fields: &[(Name, Type)], name: Name) -> Option<Type> {
     fields.binary_search_by_key(&name, |field| field.0).ok().map(|index| fields[index].1)
 }
 
+/// The integer that stands for a polymorphic variant's tag or a public method: a signed 31-bit hash of its name.
+pub fn tag_hash(name: &str) -> i32 {
+    let hash = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(223).wrapping_add(byte.into()));
+    (hash << 1) as i32 >> 1
+}
+
 /// Two sorted lists of fields, divided by where each name occurs.
 #[derive(Default)]
 pub(super) struct Alignment {

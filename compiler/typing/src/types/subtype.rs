@@ -9,17 +9,12 @@ use super::walk::Seen;
 use super::{Arrow, Kind, Mismatch, Possible, Reason, Row, Side, Type, Types};
 
 impl Types<'_> {
-    /// Checks as much as the shapes of the types decide, and gives the pairs that must be unified for the rest.
-    pub fn subtype_constraints(&self, sub: Type, sup: Type) -> Result<Vec<(Type, Type)>, Mismatch> {
+    /// Checks as much as the shapes of the types decide, and unifies the pairs that are left.
+    pub fn subtype(&self, sub: Type, sup: Type) -> Result<(), Mismatch> {
         let (seen, expansions, constraints) = Default::default();
         let mut subtyping = Subtyping { types: self, seen, expansions, constraints };
-        subtyping.check(sub, sup).map_err(|mismatch| mismatch.within(sub, sup))?;
-        Ok(subtyping.constraints)
-    }
-
-    pub fn subtype(&self, sub: Type, sup: Type) -> Result<(), Mismatch> {
-        let constraints = self.subtype_constraints(sub, sup)?;
-        constraints.into_iter().try_for_each(|(a, b)| self.unify(a, b)).map_err(|it| it.within(sub, sup))
+        let unify = |pairs: Vec<_>| pairs.into_iter().try_for_each(|(a, b)| self.unify(a, b));
+        subtyping.check(sub, sup).and_then(|()| unify(subtyping.constraints)).map_err(|it| it.within(sub, sup))
     }
 
     /// A type whose instances are all subtypes of `ty`.
@@ -85,14 +80,7 @@ impl Subtyping<'_> {
                 self.check(types.open_poly(a).1, body)?
             }
             (Kind::Poly(left, _), Kind::Poly(right, _)) if left.len() == right.len() && !types.equal(a, b) => {
-                let ((left, sub), (right, sup)) = (types.open_poly(a), types.open_poly(b));
-                for (left, right) in left.into_iter().zip(right) {
-                    let scope = types.level();
-                    let rigid = types.locally_abstract("$poly".into(), scope, Default::default());
-                    types.link(left, types.named(rigid, &[]));
-                    types.link(right, left);
-                }
-                self.check(sub, sup)?;
+                types.deeper(|| self.polymorphic(a, b))?
             }
             (Kind::Package(p, left), Kind::Package(q, right)) => {
                 let constraints = align(&left, &right);
@@ -104,6 +92,21 @@ impl Subtyping<'_> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Pairs the bound variables in the order in which they occur, and makes each pair one rigid type of this level.
+    fn polymorphic(&mut self, a: Type, b: Type) -> Result<(), Mismatch> {
+        let types = self.types;
+        let [(left, sub), (right, sup)] = [a, b].map(|ty| {
+            let (bound, body) = types.open_poly(ty);
+            (Vec::from_iter(types.variables(&[body]).into_iter().filter(|it| bound.contains(it))), body)
+        });
+        for (left, right) in left.into_iter().zip(right) {
+            let rigid = types.locally_abstract("$poly".into(), types.level(), Default::default());
+            types.link(left, types.named(rigid, &[]));
+            types.link(right, left);
+        }
+        self.check(sub, sup)
     }
 
     fn objects(&mut self, a: Type, b: Type) -> Result<bool, Mismatch> {

@@ -113,7 +113,10 @@ impl<'t> Unifier<'t> {
         let fail = |reason| Mismatch::new(a, b, reason);
         let (mut left, mut right) = (a, b);
         let mut scope = types.scope_of(a).max(types.scope_of(b));
-        for _ in 0..MAX_EXPANSIONS {
+        for step in 0.. {
+            if step == MAX_EXPANSIONS {
+                return Err(fail(Reason::Different));
+            }
             if left == right && self.mode != (Mode::Equal { rename: true }) {
                 break;
             }
@@ -170,7 +173,7 @@ impl<'t> Unifier<'t> {
         }
         if self.mode == Mode::Match && level != Level::INNERMOST {
             if types.variables(&[ty]).into_iter().any(|variable| types.is_generic(variable)) {
-                return Err(Reason::Weak(variable));
+                return Err(Reason::Weak);
             }
             ty = Copier::instances_at(types, Level::INNERMOST).copy(types.duplicate(ty));
         }
@@ -293,7 +296,7 @@ impl<'t> Unifier<'t> {
 
     fn labels_agree(&self, a: ArgumentLabel, b: ArgumentLabel) -> bool {
         let lenient = self.types.ignore_labels.get() || matches!(self.mode, Mode::Refine(_));
-        a == b || lenient && ![a, b].iter().any(|label| matches!(label, ArgumentLabel::Optional(_)))
+        a == b || lenient && !a.is_optional() && !b.is_optional()
     }
 
     /// In a pattern, nothing follows about the arguments of a constructor that is not injective.

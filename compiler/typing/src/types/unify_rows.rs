@@ -2,8 +2,9 @@
 //! what they both have is unified.
 
 use pannier_syntax::Name;
+use rustc_hash::FxHashMap;
 
-use super::rows::align;
+use super::rows::{Alignment, align, tag_hash};
 use super::unify::{Mode, Outcome, Unifier};
 use super::{Kind, Mismatch, Possible, Reason, Row, Side, Type};
 
@@ -23,6 +24,7 @@ impl Unifier<'_> {
         let (Some(left), Some(right)) = (types.methods(a), types.methods(b)) else { return Ok(()) };
         let methods = align(&left.methods, &right.methods);
         let fail = |reason| Mismatch::new(a, b, reason);
+        self.check_hashes(&methods).map_err(fail)?;
         let refining = matches!(self.mode, Mode::Refine(_));
         for (side, rest, gained) in
             [(Side::Found, left.rest, &methods.right), (Side::Expected, right.rest, &methods.left)]
@@ -55,6 +57,18 @@ impl Unifier<'_> {
         methods.both.iter().try_for_each(|&(_, a, b)| self.unify(a, b))
     }
 
+    /// At run time a tag or a method is its hash, so two that share one cannot come together in a row.
+    fn check_hashes(&self, fields: &Alignment) -> Result<(), Reason> {
+        let mut sides = [&fields.left, &fields.right];
+        sides.sort_by_key(|side| side.len());
+        if sides[0].is_empty() || matches!(self.mode, Mode::Refine(_)) {
+            return Ok(());
+        }
+        let hashes: FxHashMap<_, _> = sides[0].iter().map(|&(name, _)| (tag_hash(&name), name)).collect();
+        let clash = sides[1].iter().find_map(|&(name, _)| Some(Reason::SameHash(*hashes.get(&tag_hash(&name))?, name)));
+        clash.map_or(Ok(()), Err)
+    }
+
     fn variant(&self, side: Side, ty: Type) -> Option<Variant> {
         let types = self.types;
         let mut row = types.row(ty)?;
@@ -80,6 +94,7 @@ impl Unifier<'_> {
             return frozen.and(types.could_be_equal(a, b).then_some(()).ok_or(Reason::Different)).map_err(fail);
         }
         let tags = align(&left.row.tags, &right.row.tags);
+        self.check_hashes(&tags).map_err(fail)?;
         let is_live = |tag: Type| !matches!(types.kind(tag), Kind::Absent);
         let has_tags = |it: &Variant| it.row.tags.iter().any(|tag| is_live(tag.1));
         if left.row.closed && right.row.closed && has_tags(&left) && has_tags(&right) {

@@ -1,0 +1,4 @@
+module rec A : sig module F : functor (X : sig end) -> sig type t = A.F(X).t end end =
+ struct module F (X : sig end) = struct type t = A.F(X).t end end
+module E = struct end
+let x : A.F(E).t = None
