@@ -6,7 +6,7 @@ use pannier_syntax::{Diagnostic, UnitPath};
 use pannier_typing::tree::Implementation;
 
 use crate::ir::Block;
-use crate::pipeline::optimise_observed;
+use crate::pipeline::optimise;
 use crate::summary::Entry;
 use crate::{Compiled, Options, Origin, Summaries, Summary, SummaryKey, lower};
 
@@ -44,7 +44,7 @@ pub fn compile_observed(
     observe: &mut dyn FnMut(&'static str, &Block),
 ) -> Compiled {
     let lowered = lower::unit(typed, origin, options, summaries);
-    let mut compiled = optimise_observed(typed.unit, lowered.initialiser, options, summaries, observe);
+    let mut compiled = optimise(typed.unit, lowered.initialiser, options, summaries, observe);
     compiled.diagnostics.splice(..0, lowered.diagnostics);
     compiled.uses.extend(typed.external_homes.iter().filter(|&&unit| unit != typed.unit));
     compiled.uses.sort_unstable();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Namespace, Span, UnitPath};
+use pannier_syntax::{ItemKey, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::closed::{Contents, Slot};
@@ -19,18 +19,6 @@ pub(crate) struct Exported {
     pub symbols: Vec<Symbol>,
     /// Slots through which items are reached, with the value of each.
     pub item_slots: Vec<Slot>,
-}
-
-/// Where importers find an item of which the summary does not give the value.
-pub(crate) fn item_slot(unit: UnitPath, item: ItemKey) -> Symbol {
-    let kind = match item.namespace {
-        Namespace::Constructor => "exception",
-        Namespace::Module => "module",
-        Namespace::Class => "class",
-        _ => "val",
-    };
-    // Each kind is a keyword, so no function has this symbol.
-    Symbol::in_unit(unit, kind).child(&item.name)
 }
 
 pub(crate) fn export(program: &mut Program) -> Exported {
@@ -71,7 +59,7 @@ pub(crate) fn export(program: &mut Program) -> Exported {
     }
 }
 
-/// Each static function, and the group that it is defined in.
+/// Each static function that the initialiser always defines, and its group.
 fn collect_statics<'a>(block: &'a Block, statics: &mut FxHashMap<Symbol, (&'a Function, &'a [Function])>) {
     for statement in &block.statements {
         match &statement.op {
@@ -152,7 +140,7 @@ impl Exporter<'_, '_> {
 
     fn item(&mut self, key: ItemKey, value: Atom) {
         let is_told = !self.hides_values || matches!(value, Atom::Closure(_));
-        let symbol = item_slot(self.knowledge.unit, key);
+        let symbol = Symbol::item_slot(self.knowledge.unit, key);
         if !is_told || self.fills_every_slot {
             self.item_slots.push(Slot { symbol, exported: true, initial: value });
         }

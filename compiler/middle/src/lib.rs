@@ -1,7 +1,7 @@
 //! Lowering, packs, optimisation and closure conversion.
 //!
-//! Lowering turns a typed unit into an [`ir::Initialiser`]. [`optimise`] turns that into a summary for importers and
-//! a closed unit for code generation.
+//! [`compile`] lowers a typed unit to an [`ir::Initialiser`], and optimises that into a summary for importers and a
+//! closed unit for code generation.
 
 mod close;
 mod compile;
@@ -18,6 +18,7 @@ mod program;
 mod remarks;
 mod summary;
 mod template;
+mod zero_alloc;
 
 use pannier_syntax::{Diagnostic, UnitPath};
 use serde::{Deserialize, Serialize};
@@ -26,7 +27,6 @@ pub use compile::{compile, compile_observed, deferred_errors};
 pub use origin::{EnclosingPack, Origin};
 pub use pack::{PackUse, ProgramUnit, describe_conversion, duplicated_state};
 pub use passes::pass_names;
-pub use pipeline::{LOWERED, optimise, optimise_observed};
 pub use remarks::remarks;
 pub use summary::{Stamp, Summaries, Summary, SummaryKey};
 

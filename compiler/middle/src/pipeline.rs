@@ -4,18 +4,13 @@ use pannier_syntax::UnitPath;
 
 use crate::ir::{Block, Initialiser, Op, verify};
 use crate::program::Program;
-use crate::remarks::check_zero_alloc;
-use crate::{Compiled, Options, Profile, Summaries, close, export, passes};
+use crate::{Compiled, Options, Profile, Summaries, close, export, passes, zero_alloc};
 
 /// The name under which an observer sees the program before any pass.
-pub const LOWERED: &str = "lower";
+const LOWERED: &str = "lower";
 
-pub fn optimise(unit: UnitPath, initialiser: Initialiser, options: &Options, summaries: &dyn Summaries) -> Compiled {
-    optimise_observed(unit, initialiser, options, summaries, &mut |_, _| {})
-}
-
-/// As [`optimise`], and shows the program to `observe` as it arrives and after each run of a pass.
-pub fn optimise_observed(
+/// Shows the program to `observe` as it arrives and after each run of a pass.
+pub(crate) fn optimise(
     unit: UnitPath,
     initialiser: Initialiser,
     options: &Options,
@@ -35,7 +30,7 @@ pub fn optimise_observed(
     after(LOWERED, &program);
     passes::run(&mut program, &mut after);
     let is_release = options.profile == Profile::Release;
-    let diagnostics = if is_release { check_zero_alloc(&program.body) } else { Vec::new() };
+    let diagnostics = if is_release { zero_alloc::check(&program.body) } else { Vec::new() };
     let exported = export::export(&mut program);
     let code = close::close(program, &exported);
     Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics }

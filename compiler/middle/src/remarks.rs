@@ -1,10 +1,9 @@
-//! What the optimiser has left in a unit, in the source's terms: the calls and closures for `pannier inspect calls`,
-//! and the allocations that `[@zero_alloc]` forbids.
+//! What the optimiser has left in a unit, in the source's terms: the calls and closures for `pannier inspect calls`.
 
-use pannier_syntax::{Diagnostic, Name, Severity, Span};
+use pannier_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Arity, Atom, Block, Call, Callee, End, Op, Primitive, Statement, closed};
+use crate::ir::{Arity, Atom, Block, Call, Callee, End, Function, Op, Primitive, Statement, closed};
 
 /// Each call as direct, unknown or partial, and each closure that is allocated with the reason, in source order.
 pub fn remarks(unit: &closed::Unit) -> Vec<(Span, String)> {
@@ -56,14 +55,11 @@ fn describe_call(call: &Call) -> String {
 
 fn describe_closure(closure: &closed::Closure, reason: &str) -> String {
     let is_partial =
-        closure.code.as_str().rsplit('.').next().is_some_and(|name| name.split('~').next() == Some(PARTIAL));
+        closure.code.as_str().rsplit('.').next().is_some_and(|name| name.split('~').next() == Some(Function::PARTIAL));
     let what = if is_partial { "partial application".to_owned() } else { closure.code.to_string() };
     let (arity, captures) = (describe_arity(closure.arity), counted(closure.captures.len(), "capture"));
     format!("closure for {what}, {arity}, {captures}: it {reason}")
 }
-
-/// The name of the function that a partial application becomes.
-pub(crate) const PARTIAL: &str = "partial";
 
 /// For each value, the first use that needs it on the heap.
 fn escapes(body: &Block) -> FxHashMap<Atom, String> {
@@ -99,40 +95,4 @@ fn escapes(body: &Block) -> FxHashMap<Atom, String> {
         }
     });
     reasons
-}
-
-/// A warning at each allocation in a function marked `[@zero_alloc]`, except on the way to a `raise`.
-pub(crate) fn check_zero_alloc(program: &Block) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    program.each_block(&mut |block| {
-        let groups =
-            block.statements.iter().filter_map(|s| if let Op::Functions(group) = &s.op { Some(group) } else { None });
-        for function in groups.flatten().filter(|function| function.zero_alloc) {
-            function.body.each_local_block(&mut |block| {
-                for Statement { op, span, .. } in
-                    block.statements.iter().filter(|_| !matches!(block.end, End::Raise(..)))
-                {
-                    let what = match op {
-                        Op::Functions(_) => "closure",
-                        Op::Primitive(Primitive::Box(_), _) => "boxed number",
-                        Op::Primitive(Primitive::Alloc(..) | Primitive::AllocFloats(_), fields)
-                            if !fields.is_empty() =>
-                        {
-                            "block"
-                        }
-                        _ => continue,
-                    };
-                    found.push((if span.is_none() { function.span } else { *span }, what, function.name));
-                }
-            });
-        }
-    });
-    found.sort();
-    found.dedup();
-    let warn = |(span, what, name)| {
-        let severity = Severity::Alert { kind: Name::from("zero_alloc"), fatal: false };
-        Diagnostic::new(severity, span, format!("This {what} escapes to the heap, but {name} is marked [@zero_alloc]."))
-            .note("Use it only where it is made, or remove the attribute. `pannier inspect calls` tells why a closure escapes.")
-    };
-    found.into_iter().map(warn).collect()
 }

@@ -16,7 +16,7 @@ pub(crate) const SMALL: u32 = 12;
 pub(crate) const MEDIUM: u32 = 30;
 /// Copied for a known function that it calls.
 pub(crate) const LARGE: u32 = 160;
-const ON_REQUEST: u32 = 2_000;
+const ON_REQUEST: u32 = 1_500;
 const FUNCTOR: u32 = 40_000;
 
 /// The template of one of the functions `group`, in which it is named `itself`.
@@ -52,6 +52,15 @@ pub(crate) fn size(block: &Block, limit: u32, knowledge: &mut Knowledge) -> Opti
     let mut left = Some(limit);
     charge(block, &mut left, knowledge);
     Some(limit - left?)
+}
+
+/// Whether callers copy the function as it is, so that splitting it gains nothing.
+pub(crate) fn is_inlined(function: &Function, knowledge: &mut Knowledge) -> bool {
+    match function.inline {
+        Inline::Always => true,
+        Inline::Default => size(&function.body, SMALL, knowledge).is_some(),
+        Inline::Never => false,
+    }
 }
 
 fn charge(block: &Block, left: &mut Option<u32>, knowledge: &mut Knowledge) {

@@ -234,6 +234,8 @@ fn zero_alloc_reports_only_what_escapes() {
     let warnings = |source| World::new(Profile::Release).main(source).diagnostics.len();
     assert_eq!(warnings("let[@zero_alloc] f x = let a, b = (x, ref x) in a + !b"), 0);
     assert_eq!(warnings("let[@zero_alloc] f g x = g (fun () -> x) (x, x)"), 2);
+    assert_eq!(warnings("let[@zero_alloc] [@inline never] f x ?(a = (x, x)) () = effect_of a"), 1);
+    assert_eq!(warnings("let[@inline never] f a = fun [@zero_alloc] x -> (a, x)"), 1);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod clif;
 mod control;
 mod frame;
 mod memory;
+mod switch;
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;

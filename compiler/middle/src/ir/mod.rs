@@ -379,6 +379,10 @@ pub struct Function {
 }
 
 impl Function {
+    /// The names of an anonymous function, and of the one that a partial application becomes.
+    pub const ANONYMOUS: &str = "fun";
+    pub const PARTIAL: &str = "partial";
+
     /// A plain, curried function that returns one value.
     pub fn new(name: Name, parameters: Vec<Var>, body: Block, span: Span) -> Self {
         Self {

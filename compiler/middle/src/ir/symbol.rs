@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use pannier_syntax::{Name, UnitPath};
+use pannier_syntax::{ItemKey, Name, Namespace, UnitPath};
 use serde::{Deserialize, Serialize};
 
 /// `Lib.A$f.loop`: a unit, then a path within it. The runtime's symbols have no unit.
@@ -22,6 +22,18 @@ impl Symbol {
 
     pub fn in_unit(unit: UnitPath, name: &str) -> Self {
         Self::escaped(format!("{}$", unit.as_str()), name)
+    }
+
+    /// Where importers find an item of which the summary does not give the value.
+    pub fn item_slot(unit: UnitPath, item: ItemKey) -> Self {
+        // No name starts with a digit, so no function has this symbol.
+        let kind = match item.namespace {
+            Namespace::Constructor => "0exception",
+            Namespace::Module => "0module",
+            Namespace::Class => "0class",
+            _ => "0val",
+        };
+        Self::in_unit(unit, kind).child(&item.name)
     }
 
     pub fn child(self, name: &str) -> Self {

@@ -7,7 +7,7 @@ use super::expression::{self, right_to_left};
 use super::flow::{self, Next};
 use super::function::{self, MOST_ARGUMENTS};
 use super::{Context, object, primitive, tail_cons};
-use crate::ir::{Atom, Call, End, FunctionKind, Op, Repr};
+use crate::ir::{Atom, Call, End, Function, FunctionKind, Op, Repr};
 
 /// An application with every argument there, after flattening.
 pub struct Flat<'t> {
@@ -211,7 +211,7 @@ pub fn with_gaps<'t>(
 /// A function of the first missing argument. Arguments are passed as soon as those before them are there, except that
 /// optional ones wait for one that is not.
 fn await_gap(cx: &mut Context<'_>, function: Atom, arguments: &mut [(Option<Atom>, bool)]) -> Atom {
-    function::made(cx, ("partial".into(), FunctionKind::Plain), 1, |cx, missing| {
+    function::made(cx, (Function::PARTIAL.into(), FunctionKind::Plain), 1, |cx, missing| {
         arguments
             .iter_mut()
             .filter(|(value, _)| value.is_none())

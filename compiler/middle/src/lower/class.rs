@@ -142,7 +142,12 @@ impl Layout {
             parameters.iter().for_each(|&(it, argument)| function::parameter(cx, it, Subject::Whole(argument.into())));
             End::value(self.class(cx, class, given))
         });
-        function::curried(cx, "fun".into(), leading.into_iter().chain(parameters.iter().map(|it| it.1)).collect(), body)
+        function::curried(
+            cx,
+            Function::ANONYMOUS.into(),
+            leading.into_iter().chain(parameters.iter().map(|it| it.1)).collect(),
+            body,
+        )
     }
 
     /// Gives the object, or the function of the class's parameters that does. `given` is the object to initialise when

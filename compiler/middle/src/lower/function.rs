@@ -37,7 +37,7 @@ pub fn arity(function: &tree::Function) -> usize {
 }
 
 pub fn anonymous<'t>(cx: &mut Context<'t>, function: &'t tree::Function) -> Function {
-    cx.within(Some(Scope::Anonymous), |cx| lower(cx, "fun".into(), function, &[], Next::Return))
+    cx.within(Some(Scope::Anonymous), |cx| lower(cx, Function::ANONYMOUS.into(), function, &[], Next::Return))
 }
 
 /// A function that takes `leading` before its own parameters, and sends its result to `next`.
@@ -117,13 +117,18 @@ pub fn parameter<'t>(cx: &mut Context<'t>, parameter: &'t Parameter, mut argumen
     matching::bind(cx, argument, &parameter.pattern, Failure::unless(parameter.exhaustive, parameter.span));
 }
 
-/// After a pattern that may fail, a parameter's type may rest on an equation that does not hold of the arguments.
+fn forces(pattern: &Pattern) -> bool {
+    matching::contains(pattern, &|kind| matches!(kind, PatternKind::Lazy(_)))
+}
+
+/// After a pattern that may fail or raise, a parameter's type may rest on an equation that does not hold of the arguments.
 fn parameter_reprs(cx: &Context<'_>, function: &tree::Function) -> Vec<Repr> {
     let mut certain = true;
     let mut reprs = Vec::with_capacity(arity(function));
     for parameter in &function.parameters {
         reprs.push(if certain && parameter.default.is_none() { cx.repr(parameter.pattern.ty) } else { Repr::Value });
-        certain &= parameter.exhaustive;
+        let refines = || matching::contains(&parameter.pattern, &|kind| matches!(kind, PatternKind::Construct(..)));
+        certain &= parameter.exhaustive && !forces(&parameter.pattern) && !(parameter.default.is_some() && refines());
     }
     if let FunctionBody::Cases { cases, .. } = &function.body {
         let patterns = cases.iter().filter_map(|case| case.pattern.as_ref()).filter(|_| certain);
@@ -145,8 +150,9 @@ fn tuple_reprs(cx: &Context<'_>, function: &tree::Function) -> Option<Vec<Repr>>
     if first.len() > MOST_ARGUMENTS || !patterns.iter().all(|pattern| takes_apart(pattern)) {
         return None;
     }
+    let is_certain = exhaustive && !patterns.iter().copied().any(forces);
     let component = |pattern: &Pattern, index: usize| match &pattern.kind {
-        PatternKind::Tuple(parts) if exhaustive => cx.repr(parts[index].ty),
+        PatternKind::Tuple(parts) if is_certain => cx.repr(parts[index].ty),
         _ => Repr::Value,
     };
     Some((0..first.len()).map(|index| common(patterns.iter().map(|pattern| component(pattern, index)))).collect())

@@ -33,7 +33,12 @@ pub fn form(cx: &Context<'_>, body: &Expr) -> Form {
 
 pub fn suspend<'t>(cx: &mut Context<'t>, body: &'t Expr) -> Atom {
     let (tag, content) = match form(cx, body) {
-        Form::Itself => return value(cx, body),
+        Form::Itself if matches!(body.kind, ExprKind::Function(_)) => return value(cx, body),
+        // It must not be known as an immediate, since it may be equal to a forwarded value.
+        Form::Itself => {
+            let itself = value(cx, body);
+            return cx.ir.primitive(Primitive::Opaque, &[itself]);
+        }
         Form::Forwarded => (FORWARD_TAG, value(cx, body)),
         Form::Suspended => (LAZY_TAG, thunk(cx, |cx| finish(cx, body, Next::Return))),
     };

@@ -7,15 +7,14 @@ use std::mem::replace;
 
 use crate::ir::{Atom, Call, End, Function, FunctionKind, Inline, Op, Statement, atoms};
 use crate::program::Program;
-use crate::template::{SMALL, size};
+use crate::template::is_inlined;
 
 const MOST_PARAMETERS: usize = 12;
 
 pub(super) fn run(program: &mut Program) -> bool {
     let Program { body, supply, symbols, knowledge, .. } = program;
     body.split_statics(&mut |outer| {
-        let is_inlined = outer.inline != Inline::Never && size(&outer.body, SMALL, knowledge).is_some();
-        if is_inlined || outer.inline == Inline::Always || outer.kind != FunctionKind::Plain {
+        if outer.kind != FunctionKind::Plain || is_inlined(outer, knowledge) {
             return None;
         }
         let Function { parameters, body, inline, .. } = outer;
@@ -47,6 +46,7 @@ pub(super) fn run(program: &mut Program) -> bool {
             kind: FunctionKind::Worker,
             inline,
             results,
+            zero_alloc: inner.zero_alloc,
             ..Function::new(outer.name, all, body, outer.span)
         })
     })

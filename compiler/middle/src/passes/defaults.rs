@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Atom, Block, Call, End, Function, FunctionKind, Inline, Op, Primitive, Statement, Var, atoms};
 use crate::program::Program;
-use crate::template::{SMALL, size};
+use crate::template::{SMALL, is_inlined, size};
 
 pub(super) fn run(program: &mut Program) -> bool {
     let Program { body, supply, symbols, knowledge, .. } = program;
     let uses = body.use_counts(supply.bound());
     body.split_statics(&mut |function| {
-        if function.kind != FunctionKind::Plain || function.inline == Inline::Always {
+        if function.kind != FunctionKind::Plain || function.zero_alloc {
             return None;
         }
         let mut chosen = function.parameters.clone();
@@ -25,7 +25,7 @@ pub(super) fn run(program: &mut Program) -> bool {
             let Some(position) = position.filter(|_| size(choice, SMALL, knowledge).is_some()) else { break };
             (chosen[position], count) = (value, count + 1);
         }
-        if count == 0 || (function.inline != Inline::Never && size(&function.body, SMALL, knowledge).is_some()) {
+        if count == 0 || is_inlined(function, knowledge) {
             return None;
         }
         let code = symbols.fresh(function.code.child("given"));
@@ -39,7 +39,7 @@ pub(super) fn run(program: &mut Program) -> bool {
         }
         body.each_operand_mut(&mut |operand| *operand = *renamed.get(operand).unwrap_or(operand));
         let results = function.results.clone();
-        let wrapper = Function { parameters, body, results, inline: Inline::Always, zero_alloc: false, ..*function };
+        let wrapper = Function { parameters, body, results, inline: Inline::Always, ..*function };
         (function.code, function.kind, function.tupled) = (code, FunctionKind::Worker, false);
         Some(wrapper)
     })

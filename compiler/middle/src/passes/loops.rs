@@ -52,8 +52,7 @@ fn spread(call: &Call, arity: Arity, statements: &mut Vec<Statement>, supply: &m
 
 /// Parameters that every tail call passes on unchanged stay outside the loop, where what is known of them holds.
 fn loop_self_calls(function: &mut Function, itself: Atom, supply: &mut Supply) -> bool {
-    let Function { parameters, body, .. } = function;
-    let arity = if function.tupled { Arity::Tupled } else { Arity::Curried }(parameters.len() as u32);
+    let (arity, Function { parameters, body, .. }) = (function.arity(), function);
     let mut label = None;
     let mut varies = vec![false; parameters.len()];
     body.each_local_block_mut(&mut |block| {

@@ -85,8 +85,8 @@ const RELEASE: &[Step] = &[
     Run(ARRAYS),
     Run(THREAD),
     Tidy,
-    // Lifting makes local functions static, which the passes after it ask for.
     Run(UNBOX),
+    // Lifting makes local functions static, which the passes after it ask for.
     Run(LIFT),
     Tidy,
     Run(CARRY),

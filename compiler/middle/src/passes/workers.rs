@@ -32,7 +32,7 @@ pub(super) fn run(program: &mut Program) -> bool {
     body.each_static(&mut |function| {
         let is_inlined = function.inline == Inline::Always
             || (function.inline == Inline::Default && size(&function.body, SMALL / 2, knowledge).is_some());
-        let is_only_a_closure = function.name == "fun" && !called.contains(&Atom::Closure(function.code));
+        let is_only_a_closure = function.name == Function::ANONYMOUS && !called.contains(&Atom::Closure(function.code));
         if matches!(function.kind, FunctionKind::Plain | FunctionKind::Worker) && !is_inlined && !is_only_a_closure {
             drafts.push(Draft::new(function, &uses, knowledge));
         }

@@ -13,7 +13,6 @@ use crate::ir::{
     Arity, Atom, Atoms, BlockKind, Call, Callee, End, Function, FunctionKind, Inline, Mutability, Op, Primitive, Repr,
     Symbol, Vars, atoms,
 };
-use crate::remarks::PARTIAL;
 use crate::summary::{Code, Shape};
 
 /// What surrounds an application.
@@ -115,7 +114,7 @@ impl Simplifier<'_, '_> {
         let missing: Vec<_> =
             (given.len()..known.code.arity.arguments()).map(|_| self.supply.var(Repr::Value)).collect();
         let body = End::TailCall(Call::new(function, &[given, &atoms(&missing)].concat()), site.span);
-        let mut rest = Function::new(Name::from(PARTIAL), missing, body.into(), site.span);
+        let mut rest = Function::new(Name::from(Function::PARTIAL), missing, body.into(), site.span);
         if known.code.kind == FunctionKind::Functor {
             rest.kind = FunctionKind::Functor;
         }

@@ -65,7 +65,7 @@ impl Simplifier<'_, '_> {
             () if given_functions => LARGE,
             () if self.place.once => TINY,
             // It was written for the one call that has just been found.
-            () if function.name == "fun" => 2 * MEDIUM,
+            () if function.name == Function::ANONYMOUS => 2 * MEDIUM,
             () if arguments.iter().any(is_known) && !has_loop(&function.body) => MEDIUM,
             () => SMALL,
         }

@@ -225,7 +225,7 @@ impl Simplifier<'_, '_> {
     fn import(&mut self, unit: UnitPath, key: SummaryKey) -> Atom {
         match (self.knowledge.imported(unit, key), key) {
             (Shape::Global(value), _) => value,
-            (_, SummaryKey::Item(item)) => Atom::Slot(crate::export::item_slot(unit, item)),
+            (_, SummaryKey::Item(item)) => Atom::Slot(Symbol::item_slot(unit, item)),
             _ => Atom::Closure(Symbol::in_unit(unit, "instantiator")),
         }
     }
