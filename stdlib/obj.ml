@@ -75,7 +75,7 @@ module Ephemeron = struct
   external check_data : t -> bool = "caml_ephe_check_data"
   external blit_data : t -> t -> unit = "caml_ephe_blit_data"
 
-  (* The collector's link and the data precede the keys. *)
+  (* An unused word and the data precede the keys. *)
   let reserved = 2
   let max_ephe_length = (1 lsl 54) - 1 - reserved
   let length (e : t) = size (repr e) - reserved

@@ -72,7 +72,7 @@ pub fn block_without_collecting(size: usize, tag: u8) -> Value {
 }
 
 #[inline]
-fn cleared(block: Value) -> Value {
+pub fn cleared(block: Value) -> Value {
     if block.tag() < tag::NO_SCAN {
         block.fields_mut().fill(Value::UNIT);
     }
@@ -149,17 +149,4 @@ pub fn array<T>(
         array.get().set_field(index, value);
     }
     array.get()
-}
-
-/// A list, built from its last element. `element` may allocate.
-pub fn list<T>(
-    items: impl IntoIterator<Item = T, IntoIter: DoubleEndedIterator>,
-    mut element: impl FnMut(T) -> Value,
-) -> Value {
-    let list = Root::new(Value::EMPTY_LIST);
-    for item in items.into_iter().rev() {
-        let head = element(item);
-        list.set(tuple([head, list.get()]));
-    }
-    list.get()
 }

@@ -8,12 +8,9 @@ pub const PENDING_OFFSET: usize = 2 * WORD;
 /// The low byte of a block's header.
 pub mod tag {
     pub const FORCING: u8 = 244;
-    pub const CONTINUATION: u8 = 245;
     pub const LAZY: u8 = 246;
     pub const CLOSURE: u8 = 247;
     pub const OBJECT: u8 = 248;
-    /// Precedes a later function inside a block of mutually recursive closures. Its size is its offset in words.
-    pub const INFIX: u8 = 249;
     pub const FORWARD: u8 = 250;
     /// The collector does not look inside blocks of this tag or above.
     pub const NO_SCAN: u8 = 251;

@@ -11,24 +11,24 @@
 
 pub mod layout;
 
-pub mod alloc;
+mod alloc;
 mod apply;
 mod backtrace;
-pub mod callback;
-pub mod custom;
-pub mod fail;
+mod callback;
+mod custom;
+mod fail;
 mod frames;
 mod heap;
 mod intrinsics;
 mod machine;
 mod os;
 mod primitives;
-pub mod roots;
+mod roots;
 mod settings;
-pub mod signals;
-pub mod start;
-pub mod state;
-pub mod value;
+mod signals;
+mod start;
+mod state;
+mod value;
 
 /// The runtime as one ELF object file.
 #[cfg(feature = "object")]

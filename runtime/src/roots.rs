@@ -24,10 +24,6 @@ impl Root {
     pub fn get(&self) -> Value {
         LOCALS.borrow()[self.0]
     }
-
-    pub fn set(&self, value: Value) {
-        LOCALS.borrow_mut()[self.0] = value;
-    }
 }
 
 impl Drop for Root {

@@ -10,6 +10,7 @@ pub struct Settings {
     pub space_overhead: Option<usize>,
     pub stack_words: Option<usize>,
     pub records_backtraces: bool,
+    pub randomizes_tables: bool,
     pub verifies_heap: bool,
 }
 
@@ -32,6 +33,7 @@ impl Settings {
                 parameter.split_once('=').map_or((parameter, Some(1)), |(letter, n)| (letter, number(n)));
             match letter {
                 "b" => settings.records_backtraces = value.is_some_and(|value| value != 0),
+                "R" => settings.randomizes_tables = true,
                 "l" => settings.stack_words = value,
                 "o" => settings.space_overhead = value,
                 "s" => settings.nursery_words = value,

@@ -50,9 +50,18 @@ pub(crate) fn try_process_pending() -> Result<(), Value> {
     run_handlers().and_then(|()| heap::finalisers::run_due()).inspect_err(|_| request_processing())
 }
 
+/// Whether a handler is due. A call that may block runs it first, or it would wait as long as the call.
+pub fn any_is_due() -> bool {
+    due() != 0
+}
+
+fn due() -> u64 {
+    PENDING.load(Ordering::Relaxed) & !BEING_HANDLED.get()
+}
+
 fn run_handlers() -> Result<(), Value> {
     loop {
-        let ready = PENDING.load(Ordering::Relaxed) & !BEING_HANDLED.get();
+        let ready = due();
         if ready == 0 {
             return Ok(());
         }

@@ -16,9 +16,7 @@ pub struct Value(pub(crate) usize);
 impl Value {
     pub const UNIT: Self = Self::int(0);
     pub const FALSE: Self = Self::int(0);
-    pub const TRUE: Self = Self::int(1);
     pub const NONE: Self = Self::int(0);
-    pub const EMPTY_LIST: Self = Self::int(0);
 
     pub const fn int(n: isize) -> Self {
         Self((n as usize) << 1 | 1)
@@ -160,12 +158,6 @@ impl Value {
     /// A string as C sees it, until the next allocation. Padding always ends it with a zero.
     pub fn as_c_string(self) -> *const c_char {
         self.0 as *const c_char
-    }
-
-    /// The whole block that a closure lies in. Any other block is its own.
-    pub fn enclosing_block(self) -> Value {
-        let header = self.header();
-        if header.tag() == tag::INFIX { Value(self.0 - header.size() * WORD) } else { self }
     }
 
     /// The index of the first field that holds a value, in a block whose tag is below [`tag::NO_SCAN`].

@@ -1,29 +1,30 @@
 module Pattern = Str__pattern
 
 (* Each step holds the one that follows it. Registers hold the bounds of groups, then the position at which each loop
-   last began its body. *)
+   last began its body. A matcher holds no function and no cycle, so that programs can compare and marshal it. *)
 type step =
   | Accept
   | One of Pattern.set * step
   | Many of Pattern.set * step
   | Choose of step * step
-  | Loop of step ref
   | Mark of int * step
-  | Moved of int * step
+  | Again of int  (** Ends the body of the loop with this number. *)
   | Same_as of int * step
-  | Check of (string -> int -> bool) * step
+  | Check of place * step
 
-type t = { start : step; first : Pattern.set option; groups : int; registers : int }
+and place = Line_start | Line_end | Word_boundary
+
+type t = { start : step; loops : step array; first : Pattern.set option; groups : int }
 
 let is_word_byte = function
   | 'a' .. 'z' | 'A' .. 'Z' | '0' .. '9' | '_' -> true
   | c -> c >= '\192' && c <> '\215' && c <> '\247'
 
-let at_line_start text at = at = 0 || text.[at - 1] = '\n'
-let at_line_end text at = at = String.length text || text.[at] = '\n'
-
-let at_word_boundary text at =
-  (at > 0 && is_word_byte text.[at - 1]) <> (at < String.length text && is_word_byte text.[at])
+let is_at place text at =
+  match place with
+  | Line_start -> at = 0 || text.[at - 1] = '\n'
+  | Line_end -> at = String.length text || text.[at] = '\n'
+  | Word_boundary -> (at > 0 && is_word_byte text.[at - 1]) <> (at < String.length text && is_word_byte text.[at])
 
 (* The bytes with which a match can begin, unless it may be empty. *)
 let rec first_bytes = function
@@ -31,14 +32,14 @@ let rec first_bytes = function
   | Mark (_, next) | Check (_, next) -> first_bytes next
   | Many (set, next) -> union (Some set) (first_bytes next)
   | Choose ((One _ as left), right) -> union (first_bytes left) (first_bytes right)
-  | Accept | Choose _ | Loop _ | Moved _ | Same_as _ -> None
+  | Accept | Choose _ | Again _ | Same_as _ -> None
 
 and union a b =
   match (a, b) with Some a, Some b -> Some (Pattern.set (fun c -> Pattern.mem a c || Pattern.mem b c)) | _ -> None
 
 let compile ~fold text =
   let pattern, groups = Pattern.parse ~fold text in
-  let registers = ref (2 * groups) in
+  let loops = Dynarray.create () in
   let rec steps (pattern : Pattern.t) next =
     match pattern with
     | One set -> One (set, next)
@@ -47,18 +48,19 @@ let compile ~fold text =
     | Optional inner -> Choose (steps inner next, next)
     | Repeat (One set) -> Many (set, next)
     | Repeat inner ->
-        let register = !registers and again = ref Accept in
-        incr registers;
-        again := Choose (Mark (register, steps inner (Moved (register, Loop again))), next);
-        !again
+        let number = Dynarray.length loops in
+        Dynarray.add_last loops Accept;
+        let loop = Choose (Mark ((2 * groups) + number, steps inner (Again number)), next) in
+        Dynarray.set loops number loop;
+        loop
     | Group (number, inner) -> Mark (2 * number, steps inner (Mark ((2 * number) + 1, next)))
     | Same_as number -> Same_as (number, next)
-    | Line_start -> Check (at_line_start, next)
-    | Line_end -> Check (at_line_end, next)
-    | Word_boundary -> Check (at_word_boundary, next)
+    | Line_start -> Check (Line_start, next)
+    | Line_end -> Check (Line_end, next)
+    | Word_boundary -> Check (Word_boundary, next)
   in
   let start = steps pattern Accept in
-  { start; first = first_bytes start; groups; registers = !registers }
+  { start; loops = Dynarray.to_array loops; first = first_bytes start; groups }
 
 (* What to do when the current attempt fails, latest first. *)
 type trail =
@@ -82,12 +84,12 @@ let attempt matcher ~partial text registers start =
         done;
         if partial && !stop = length then length else back (Shorten (next, at, !stop, trail))
     | Choose (first, second) -> run first at (Retry (second, at, trail))
-    | Loop again -> run !again at trail
     | Mark (register, next) ->
         let trail = Restore (register, registers.(register), trail) in
         registers.(register) <- at;
         run next at trail
-    | Moved (register, next) -> if registers.(register) < at then run next at trail else back trail
+    | Again number ->
+        if registers.((2 * matcher.groups) + number) < at then run matcher.loops.(number) at trail else back trail
     | Same_as (number, next) ->
         let stop = registers.((2 * number) + 1) in
         let rec repeat from at =
@@ -97,9 +99,9 @@ let attempt matcher ~partial text registers start =
           else back trail
         in
         if stop < 0 then back trail else repeat registers.(2 * number) at
-    | Check (holds, next) ->
-        if holds text at then run next at trail
-        else if partial && length = 0 && holds == at_word_boundary then at
+    | Check (place, next) ->
+        if is_at place text at then run next at trail
+        else if partial && length = 0 && place = Word_boundary then at
         else back trail
   and back = function
     | Give_up -> -1
@@ -113,7 +115,8 @@ let attempt matcher ~partial text registers start =
   run matcher.start start Give_up
 
 let search matcher ~partial text ~from ~until =
-  let registers = Array.make matcher.registers (-1) and direction = if until < from then -1 else 1 in
+  let registers = Array.make ((2 * matcher.groups) + Array.length matcher.loops) (-1)
+  and direction = if until < from then -1 else 1 in
   let may_start at =
     match matcher.first with
     | Some set when not partial -> at < String.length text && Pattern.mem set text.[at]

@@ -59,7 +59,7 @@ let mktime { tm_sec; tm_min; tm_hour; tm_mday; tm_mon; tm_year; _ } =
 let alarm seconds = syscall 37 [| int seconds |]
 
 let sleepf seconds =
-  let remaining = buffer (ints64 (split_seconds ~per_second:1_000_000_000 seconds)) in
+  let remaining = buffer (ints64 (split_seconds ~per_second:1_000_000_000 (max seconds 0.))) in
   let rec sleep () = try run "sleep" 35 [| remaining; remaining |] with Unix_error (EINTR, _, _) -> sleep () in
   sleep ()
 

@@ -60,7 +60,11 @@ let bounded name number fd data at count =
   once name number (Bytes.length data) fd data at (min count largest_single_transfer)
 
 let read fd data at count = bounded "read" 0 fd data at count
-let single_write fd data at count = if count = 0 then 0 else bounded "single_write" 1 fd data at count
+
+let single_write fd data at count =
+  check_range "single_write" (Bytes.length data) at count;
+  if count = 0 then 0 else bounded "single_write" 1 fd data at count
+
 let write fd data at count = write_all "write" (Bytes.length data) fd data at count
 let write_substring fd text at count = write fd (Bytes.unsafe_of_string text) at count
 let single_write_substring fd text at count = single_write fd (Bytes.unsafe_of_string text) at count
@@ -71,8 +75,8 @@ let read_bigarray fd data at count = once "read_bigarray" 0 (dimension data) fd 
 let single_write_bigarray fd data at count = once "single_write_bigarray" 1 (dimension data) fd data at count
 let write_bigarray fd data at count = write_all "write_bigarray" (dimension data) fd data at count
 
-external in_channel_of_descr : file_descr -> in_channel = "caml_ml_open_descriptor_in"
-external out_channel_of_descr : file_descr -> out_channel = "caml_ml_open_descriptor_out"
+external open_in_channel : file_descr -> in_channel = "caml_ml_open_descriptor_in"
+external open_out_channel : file_descr -> out_channel = "caml_ml_open_descriptor_out"
 external descr_of_in_channel : in_channel -> file_descr = "caml_channel_descriptor"
 external descr_of_out_channel : out_channel -> file_descr = "caml_channel_descriptor"
 
@@ -128,6 +132,10 @@ let status fill =
 let stat file = status (fun data -> on_path "stat" 4 file [| data |])
 let lstat file = status (fun data -> on_path "lstat" 6 file [| data |])
 let fstat fd = status (fun data -> run "fstat" 5 [| int fd; data |])
+
+let stream name fd = if (status (fun data -> run name 5 [| int fd; data |])).st_kind = S_DIR then fail name EINVAL else fd
+let in_channel_of_descr fd = open_in_channel (stream "in_channel_of_descr" fd)
+let out_channel_of_descr fd = open_out_channel (stream "out_channel_of_descr" fd)
 
 module LargeFile = struct
   type small = stats

@@ -25,7 +25,7 @@ type sigprocmask_command = SIG_SETMASK | SIG_BLOCK | SIG_UNBLOCK
 let signal_set signals =
   let set = zeroes 8 in
   let add bit = Bytes.set_int64_le set 0 (Int64.logor (Bytes.get_int64_le set 0) (Int64.shift_left 1L bit)) in
-  List.iter (fun signal -> add (system_signal signal - 1)) signals;
+  List.map (fun signal -> system_signal signal - 1) signals |> List.iter (fun bit -> if bit >= 0 && bit < 64 then add bit);
   buffer set
 
 let signals_of fill =

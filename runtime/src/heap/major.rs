@@ -222,10 +222,8 @@ impl MajorHeap {
 
     /// Whether marking has reached a value. Integers and static blocks always count as reached.
     pub fn is_marked(&self, value: Value) -> bool {
-        value.is_int() || {
-            let block = value.enclosing_block();
-            self.mark_bit(block).map_or(block.header().is_marked(), |(word, mask)| self.marks[word] & mask != 0)
-        }
+        value.is_int()
+            || self.mark_bit(value).map_or(value.header().is_marked(), |(word, mask)| self.marks[word] & mask != 0)
     }
 
     /// Makes what is unmarked available again. Returns the live bytes and blocks.

@@ -90,8 +90,7 @@ impl Marker<'_> {
 
     /// Marks one block, and gives the fields that this leaves to scan.
     #[inline(always)]
-    fn mark(&mut self, value: Value) -> Option<Range<*mut Value>> {
-        let block = value.enclosing_block();
+    fn mark(&mut self, block: Value) -> Option<Range<*mut Value>> {
         let header = block.header();
         (self.heap.mark(block, header) && header.tag() < tag::NO_SCAN)
             .then(|| block.slot(block.first_scanned())..block.slot(header.size()))

@@ -38,8 +38,7 @@ pub fn collect(major: &mut MajorHeap, stack: &mut Vec<Slot>) -> (usize, usize) {
 
 /// The copy of a young block, once promotion is over, unless the block is dead.
 pub fn survivor(young: Value) -> Option<Value> {
-    let block = young.enclosing_block();
-    (block.header() == MOVED).then(|| Value(block.field(0).0 + (young.0 - block.0)))
+    (young.header() == MOVED).then(|| young.field(0))
 }
 
 impl Promoter<'_> {
@@ -70,7 +69,6 @@ impl Promoter<'_> {
     #[inline(never)]
     fn promote_special(&mut self, block: Value, header: Header) -> Value {
         match header.tag() {
-            tag::INFIX => Value(self.promote(block.enclosing_block()).0 + header.size() * WORD),
             tag::NO_SCAN.. => self.copy(block, header, header.size()),
             _ => self.copy(block, header, block.first_scanned()),
         }

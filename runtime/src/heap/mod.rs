@@ -205,7 +205,13 @@ pub fn collect_if_due() {
     }
 }
 
-/// Makes the next young allocation collect.
+/// Makes the next young allocation collect. It follows an allocation outside the nursery that may not do so itself.
+pub fn collect_soon_if_due() {
+    if heap().major_is_due() {
+        request_collection();
+    }
+}
+
 fn request_collection() {
     reveal_nursery();
     heap().nursery -= STATE.young.replace(nursery::START) - nursery::START;
@@ -234,9 +240,7 @@ pub fn allocate_old(size: usize, tag: u8) -> Option<Value> {
 #[unsafe(no_mangle)]
 extern "C" fn caml_allocate_large(header: Header) -> Value {
     let block = allocate_old(header.size(), header.tag()).unwrap_or_else(|| fail::fatal("out of memory"));
-    if heap().major_is_due() {
-        request_collection();
-    }
+    collect_soon_if_due();
     block
 }
 

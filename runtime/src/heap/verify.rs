@@ -55,9 +55,8 @@ fn check(major: &MajorHeap) -> usize {
             let holder = holder.map_or("a root".to_owned(), |block: Value| format!("a block of tag {}", block.tag()));
             fail::fatal(&format!("the heap is damaged: {holder} holds {:#x}, which {fault}", value.0));
         }
-        let block = value.enclosing_block();
-        if block.tag() < tag::NO_SCAN {
-            unvisited.extend(block.fields()[block.first_scanned()..].iter().map(|&field| (field, Some(block))));
+        if value.tag() < tag::NO_SCAN {
+            unvisited.extend(value.fields()[value.first_scanned()..].iter().map(|&field| (field, Some(value))));
         }
     }
     roots + visited.len()
@@ -73,11 +72,10 @@ fn check_block(value: Value, major: &MajorHeap, large: &HashSet<Value>) -> Resul
     if value.is_young() {
         return Err("is in the nursery after a collection");
     }
-    let block = value.enclosing_block();
-    match major.room_at(block) {
-        Some(room) if (1..=room).contains(&block.size()) => Ok(()),
+    match major.room_at(value) {
+        Some(room) if (1..=room).contains(&value.size()) => Ok(()),
         Some(_) => Err("is not a live block of the major heap"),
-        None if block.header().is_marked() || large.contains(&block) => Ok(()),
+        None if value.header().is_marked() || large.contains(&value) => Ok(()),
         None => Err("is neither in the heap nor static"),
     }
 }

@@ -62,7 +62,7 @@ extern "C" fn caml_array_create_float(length: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_floatarray_create(length: Value) -> Value {
-    alloc::float_array(checked_length(length, "Float.Array.create"))
+    caml_array_create_float(length)
 }
 
 #[unsafe(no_mangle)]

@@ -83,10 +83,8 @@ export! {
 // memory.h
 export! {
     fn caml_alloc_shr(size: usize, tag: c_uint) -> Value {
-        let block = alloc::old_uninitialised(size, tag as u8);
-        if block.tag() < tag::NO_SCAN {
-            block.fields_mut().fill(Value::UNIT);
-        }
+        let block = alloc::cleared(alloc::old_uninitialised(size, tag as u8));
+        crate::heap::collect_soon_if_due();
         block
     }
     fn caml_modify(field: *mut Value, value: Value) { Value(field as usize).set_field(0, value) }

@@ -1,10 +1,12 @@
-//! `Obj`, the identities of objects and exceptions, and the blocks behind `lazy` and recursive definitions.
+//! `Obj`, and the identities of objects and exceptions. Generated code needs none of the primitives for lazy values and
+//! placeholders, which are here for libraries that bind them.
 
 use std::cell::Cell;
 use std::collections::HashSet;
 
 use super::arrays::remember_young_fields;
 use crate::layout::{Header, WORD, closure, tag};
+use crate::primitives::integers::nativeint;
 use crate::state::Global;
 use crate::value::Value;
 use crate::{alloc, fail, roots};
@@ -59,13 +61,9 @@ extern "C" fn caml_obj_set_tag(block: Value, tag: Value) -> Value {
     Value::UNIT
 }
 
-unsafe extern "C" {
-    safe fn caml_copy_nativeint(n: isize) -> Value;
-}
-
 #[unsafe(no_mangle)]
 extern "C" fn caml_obj_raw_field(block: Value, index: Value) -> Value {
-    caml_copy_nativeint(block.field(index.as_usize()).0 as isize)
+    nativeint::new(block.field(index.as_usize()).0 as isize)
 }
 
 #[unsafe(no_mangle)]
@@ -82,9 +80,8 @@ extern "C" fn caml_obj_add_offset(value: Value, offset: Value) -> Value {
 #[unsafe(no_mangle)]
 extern "C" fn caml_obj_reachable_words(root: Value) -> Value {
     let (mut unvisited, mut visited, mut words) = (vec![root], HashSet::new(), 0);
-    while let Some(value) = unvisited.pop() {
-        if value.is_block() && visited.insert(value.enclosing_block()) {
-            let block = value.enclosing_block();
+    while let Some(block) = unvisited.pop() {
+        if block.is_block() && visited.insert(block) {
             words += block.size() + 1;
             if block.tag() < tag::NO_SCAN {
                 unvisited.extend(&block.fields()[block.first_scanned()..]);

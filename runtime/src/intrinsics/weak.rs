@@ -8,7 +8,7 @@ use crate::{alloc, fail};
 
 /// A shallow copy, except of custom blocks and closures, which cannot be copied on their own.
 fn copy(value: Value) -> Value {
-    if value.is_block() && [tag::CUSTOM, tag::INFIX].contains(&value.tag()) { value } else { caml_obj_dup(value) }
+    if value.is_block() && value.tag() == tag::CUSTOM { value } else { caml_obj_dup(value) }
 }
 
 #[unsafe(no_mangle)]

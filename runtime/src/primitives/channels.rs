@@ -120,8 +120,14 @@ impl Channel {
         if code != errors::INTERRUPTED {
             errors::raise(code)
         }
-        self.is_pinned.set(true);
-        signals::process_pending();
+        self.run_handlers();
+    }
+
+    fn run_handlers(&self) {
+        if signals::any_is_due() {
+            self.is_pinned.set(true);
+            signals::process_pending();
+        }
     }
 
     fn seek(&self, offset: i64, origin: c_int) -> i64 {
@@ -165,7 +171,11 @@ impl Channel {
     }
 
     fn flush(&self) {
+        self.run_handlers();
         while let Err(code) = self.try_flush() {
+            if code == errors::BROKEN_PIPE {
+                self.empty();
+            }
             self.recover(code);
         }
     }
@@ -208,23 +218,32 @@ impl Channel {
     #[inline]
     pub fn available(&self) -> &[u8] {
         if self.pending().is_empty() {
-            self.refill();
+            self.read_more();
         }
         self.pending()
     }
 
+    /// Adds to the pending input, which must not fill the buffer. Gives false at the end of the file.
     #[inline(never)]
-    fn refill(&self) {
-        while self.pending().is_empty() {
-            // SAFETY: the buffer has this size, and holds nothing that is still needed.
-            let Ok(count) = usize::try_from(unsafe { read(self.descriptor.get(), self.buffer, CAPACITY) }) else {
-                self.recover(errors::latest());
-                continue;
+    fn read_more(&self) -> bool {
+        let known = self.pending().len();
+        self.run_handlers();
+        while self.pending().len() <= known {
+            let kept = self.pending().len();
+            // SAFETY: the pending bytes move to the start of the buffer, and the rest of it is free.
+            let count = unsafe {
+                ptr::copy(self.pending().as_ptr(), self.buffer, kept);
+                read(self.descriptor.get(), self.buffer.add(kept), CAPACITY - kept)
             };
             self.start.set(0);
-            self.end.set(count);
-            return self.offset.set(self.offset.get() + count as i64);
+            self.end.set(kept + count.max(0) as usize);
+            if count >= 0 {
+                self.offset.set(self.offset.get() + count as i64);
+                return count > 0;
+            }
+            self.recover(errors::latest());
         }
+        true
     }
 
     pub fn consume(&self, count: usize) {
@@ -360,18 +379,25 @@ extern "C" fn caml_ml_input_line(channel: Value) -> Value {
     // The line may lie in the buffer, which must outlast the allocation of its copy.
     let _alive = Root::new(channel);
     let channel = Channel::of(channel);
+    // A line stays in the buffer while it fits there, so that an exception loses none of it.
     let mut line = Vec::new();
     loop {
-        let ready = channel.available();
-        let newline = ready.iter().position(|&byte| byte == b'\n');
-        channel.consume(newline.map_or(ready.len(), |index| index + 1));
-        match newline {
-            Some(index) if line.is_empty() => return alloc::string(&ready[..index]),
-            None if ready.is_empty() && line.is_empty() => fail::end_of_file(),
-            _ => line.extend_from_slice(&ready[..newline.unwrap_or(ready.len())]),
-        }
-        if newline.is_some() || ready.is_empty() {
+        let ready = channel.pending();
+        if let Some(index) = ready.iter().position(|&byte| byte == b'\n') {
+            channel.consume(index + 1);
+            if line.is_empty() {
+                return alloc::string(&ready[..index]);
+            }
+            line.extend_from_slice(&ready[..index]);
             return alloc::string(line);
+        }
+        let is_full = ready.len() == CAPACITY;
+        if is_full || !channel.read_more() {
+            line.extend_from_slice(channel.pending());
+            channel.consume(channel.pending().len());
+            if !is_full {
+                return if line.is_empty() { fail::end_of_file() } else { alloc::string(line) };
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ pub const NO_SUCH_FILE: c_int = 2;
 pub const INTERRUPTED: c_int = 4;
 pub const BAD_DESCRIPTOR: c_int = 9;
 pub const WOULD_BLOCK: c_int = 11;
+pub const BROKEN_PIPE: c_int = 32;
 
 unsafe extern "C" {
     safe fn strerror(code: c_int) -> *const c_char;

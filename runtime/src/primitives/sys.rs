@@ -8,6 +8,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::{env, io};
 
 use super::{channels, errors};
+use crate::settings::Settings;
 use crate::state::Global;
 use crate::value::Value;
 use crate::{alloc, fail, roots, start};
@@ -165,13 +166,9 @@ extern "C" fn caml_sys_executable_name(_: Value) -> Value {
     }
 }
 
-fn runtime_parameters() -> Vec<u8> {
-    env::var_os("OCAMLRUNPARAM").unwrap_or_default().into_encoded_bytes()
-}
-
 #[unsafe(no_mangle)]
 extern "C" fn caml_runtime_parameters(_: Value) -> Value {
-    alloc::string(runtime_parameters())
+    alloc::string(env::var_os("OCAMLRUNPARAM").unwrap_or_default().into_encoded_bytes())
 }
 
 #[unsafe(no_mangle)]
@@ -182,5 +179,5 @@ extern "C" fn caml_runtime_variant(_: Value) -> Value {
 /// Whether `OCAMLRUNPARAM` has the option `R`.
 #[unsafe(no_mangle)]
 extern "C" fn caml_sys_randomizes_tables(_: Value) -> Value {
-    Value::bool(runtime_parameters().split(|&byte| byte == b',').any(|option| option.starts_with(b"R")))
+    Value::bool(Settings::from_environment().randomizes_tables)
 }

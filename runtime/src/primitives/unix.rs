@@ -3,11 +3,12 @@
 //! That library vouches for each call, as any `external` does for its types.
 
 use std::ffi::{c_char, c_int, c_long};
-use std::{io, ptr, slice};
+use std::{ptr, slice};
 
+use super::errors;
 use crate::layout::tag;
 use crate::value::Value;
-use crate::{alloc, signals};
+use crate::{alloc, roots, signals};
 
 /// Room for a `posix_spawn_file_actions_t`.
 type FileActions = [usize; 16];
@@ -32,13 +33,18 @@ unsafe extern "C" {
     fn getaddrinfo(node: *const c_char, service: *const c_char, hints: *const u8, first: *mut usize) -> c_int;
 }
 
-fn errno() -> isize {
-    io::Error::last_os_error().raw_os_error().unwrap_or(0) as isize
+/// Runs the signal handlers that are due, and tells where `value` is then.
+fn after_handlers(value: Value) -> Value {
+    let mut value = [value];
+    if signals::any_is_due() {
+        roots::protect(&mut value, signals::process_pending);
+    }
+    value[0]
 }
 
 /// A call's result or its negated error code, once the handlers of any signals have run.
 fn outcome(result: c_long) -> Value {
-    let result = if result == -1 { -errno() } else { result as isize };
+    let result = if result == -1 { -errors::latest() as isize } else { result as isize };
     signals::process_pending();
     Value::int(result)
 }
@@ -52,7 +58,7 @@ fn strings(array: Value) -> Vec<*const c_char> {
 #[unsafe(no_mangle)]
 extern "C" fn caml_unix_syscall(number: Value, arguments: Value) -> Value {
     let mut words = [0; 6];
-    for (word, argument) in words.iter_mut().zip(arguments.fields()) {
+    for (word, argument) in words.iter_mut().zip(after_handlers(arguments).fields()) {
         *word = if argument.is_int() { argument.as_int() } else { argument.as_c_string() as isize };
     }
     let [a, b, c, d, e, f] = words;
@@ -63,6 +69,7 @@ extern "C" fn caml_unix_syscall(number: Value, arguments: Value) -> Value {
 /// `read` or `write`, on a range of a byte sequence or a bigarray.
 #[unsafe(no_mangle)]
 extern "C" fn caml_unix_transfer(number: Value, descriptor: Value, data: Value, at: Value, count: Value) -> Value {
+    let data = after_handlers(data);
     let start = if data.tag() == tag::STRING { data.as_c_string() } else { data.field(1).as_c_string() };
     let start = start.wrapping_add(at.as_usize());
     // SAFETY: the library has checked the range.
@@ -71,7 +78,7 @@ extern "C" fn caml_unix_transfer(number: Value, descriptor: Value, data: Value, 
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_unix_errno(_: Value) -> Value {
-    Value::int(errno())
+    Value::int(errors::latest() as isize)
 }
 
 #[unsafe(no_mangle)]

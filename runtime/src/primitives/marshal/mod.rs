@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use super::channels::Channel;
 use super::digest;
 use crate::value::Value;
-use crate::{alloc, fail};
+use crate::{alloc, fail, heap, roots};
 
 mod code {
     pub const INT_8: u8 = 0x00;
@@ -126,12 +126,16 @@ extern "C" fn caml_input_value(channel: Value) -> Value {
         fail::end_of_file()
     }
     let Extent { header, data } = Extent::of(&read(PREFIX), "input_value: bad object");
-    read::value(&read(header - PREFIX + data)[header - PREFIX..])
+    let message = read(header - PREFIX + data);
+    heap::collect_if_due();
+    read::value(&message[header - PREFIX..])
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_input_value_from_bytes(bytes: Value, start: Value) -> Value {
-    let message = &bytes.bytes()[start.as_usize()..];
+    let mut bytes = [bytes];
+    roots::protect(&mut bytes, heap::collect_if_due);
+    let message = &bytes[0].bytes()[start.as_usize()..];
     let Extent { header, data } = Extent::of(message, "input_val_from_string: bad object");
     read::value(
         message.get(header..header + data).unwrap_or_else(|| fail::failure("input_val_from_string: bad length")),

@@ -108,10 +108,7 @@ impl<'a> Reader<'a> {
         }
         let code = if tag == tag::CLOSURE { self.code()? } else { &[] };
         // Each field takes at least a byte, which bounds what damaged data can make us allocate.
-        if tag >= tag::NO_SCAN
-            || tag == tag::INFIX
-            || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len())
-        {
+        if tag >= tag::NO_SCAN || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len()) {
             return Err(ILL_FORMED);
         }
         let block = alloc::block_without_collecting(size, tag);

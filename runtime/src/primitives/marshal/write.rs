@@ -110,17 +110,17 @@ impl Writer {
         self.words_64 += 1 + fields_64;
     }
 
-    /// It recurs on every field but the last, so the length of a list costs no stack.
-    fn value(&mut self, mut value: Value) -> Result<(), Refusal> {
-        loop {
-            if let Some(result) = forwarded(value).filter(|&result| can_stand_for_lazy(result)) {
+    fn value(&mut self, root: Value) -> Result<(), Refusal> {
+        let root = [root];
+        let mut unwritten = vec![&root[..]];
+        while let Some(fields) = unwritten.pop() {
+            let Some((&(mut value), later)) = fields.split_first() else { continue };
+            while let Some(result) = forwarded(value).filter(|&result| can_stand_for_lazy(result)) {
                 value = result;
-                continue;
             }
-            let Some((last, others)) = self.item(value)?.split_last() else { return Ok(()) };
-            others.iter().try_for_each(|&field| self.value(field))?;
-            value = *last;
+            unwritten.extend([later, self.item(value)?].into_iter().filter(|fields| !fields.is_empty()));
         }
+        Ok(())
     }
 
     /// Writes a value apart from its fields, and gives those.
