@@ -44,6 +44,7 @@ fn main() -> io::Result<()> {
     library.retain(|path| has_extension(path, &["ml", "mli"]));
     let mut compiler = [files("compiler")?, files("src")?].concat();
     compiler.retain(|path| has_extension(path, &["rs", "ml"]));
+    compiler.extend(files("Cargo.lock")?);
     // Of the runtime, only the layout of values shapes generated code.
     let (layout, runtime): (Vec<_>, Vec<_>) =
         files("runtime")?.into_iter().partition(|path| path.to_string_lossy().contains("layout"));

@@ -2,12 +2,12 @@
 
 use pannier_middle::Profile;
 
-use crate::engine::{Engine, Observer};
+use crate::engine::{Engine, Objects, Observer};
 use crate::files::Files;
-use crate::link::{self, Objects};
+use crate::link;
 use crate::session::{Memory, Outcome, Request, Session};
-use crate::store::{Entries, Local, archive};
-use crate::workspace::Origin;
+use crate::store::{Entries, Local};
+use crate::workspace::{Origin, archive};
 
 /// The bytes of the archive of the request's library. Diagnostics go to `outcome`.
 pub fn archive(request: &Request, cache: &Local, observer: &dyn Observer, outcome: &mut Outcome) -> Option<Vec<u8>> {

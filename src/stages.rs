@@ -158,7 +158,7 @@ pub struct Setting {
     /// The parameterised and recursive packs around it, outermost first.
     pub packs: Arc<[EnclosingPack]>,
     pub flags: Flags,
-    /// Whether it is a member of an alias library, which sees its siblings as dune shows them.
+    /// Whether it is a member of an alias library or a program, which sees its siblings as dune shows them.
     pub wrapped: bool,
     /// Whether a result signature stands between it and the users of its pack.
     pub sealed: bool,

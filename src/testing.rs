@@ -10,11 +10,12 @@ use std::time::{Duration, Instant};
 use pannier_syntax::{Diagnostic, Fingerprint, Name};
 use rayon::prelude::*;
 use serde::Serialize;
+use walkdir::WalkDir;
 
 use crate::files::{self, Files, Source};
 use crate::session::{Outcome, Request};
 use crate::store::Local;
-use crate::workspace::{Target, TargetKind, Word};
+use crate::workspace::{Target, Word};
 
 /// How many lines a difference shows of each side.
 const DIFFERENCE_LINES: usize = 10;
@@ -96,13 +97,13 @@ impl Runner<'_> {
     fn judge(&self, test: &Target) -> Result<(Verdict, String), Diagnostic> {
         let name = test.name.text;
         let failure = |error: io::Error| crate::error(format!("Cannot run {name}: {error}."));
-        let (program, expected_path) =
-            (self.programs.join(name.as_str()), files::join(&test.folder, &format!("{name}.expected")));
+        let trial = test.trial().ok_or_else(|| crate::error(format!("{name} is not a test.")))?;
+        let (program, expected_path) = (self.programs.join(name.as_str()), trial.expected);
         let expected = match self.files.read_file(expected_path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             read => Some(read.map_err(|error| files::unreadable(expected_path, &error))?),
         };
-        let data = if let TargetKind::Test { data, .. } = &test.kind { self.data(data)? } else { Vec::new() };
+        let data = self.data(&trial.data)?;
         let executable = Fingerprint::of_bytes(&fs::read(&program).map_err(failure)?);
         let key = Fingerprint::of(&(
             "pass",
@@ -111,12 +112,15 @@ impl Runner<'_> {
             executable,
             expected.as_deref().map(Fingerprint::of_bytes),
             data,
+            &trial.variables,
         ));
         if !self.options.promote && self.cache.get(key).is_some() {
             return Ok((Verdict::Cached, String::new()));
         }
 
-        let ended = execute(&program, &self.files.absolute(test.folder), self.options.timeout).map_err(failure)?;
+        let mut command = Command::new(&program);
+        command.current_dir(self.files.absolute(test.folder)).envs(trial.variables.iter().cloned());
+        let ended = execute(command, self.options.timeout).map_err(failure)?;
         let printed = || String::from_utf8_lossy(&[&*ended.stdout, &ended.stderr].concat()).into_owned();
         Ok(match ended.status {
             None => (Verdict::TimedOut, format!("It was stopped after {:?}.\n{}", self.options.timeout, printed())),
@@ -138,13 +142,17 @@ impl Runner<'_> {
 
     /// The hash of each data file, and of each file under a data folder.
     fn data(&self, words: &[Word]) -> Result<Vec<(Name, Fingerprint)>, Diagnostic> {
-        let (mut pending, mut hashes): (Vec<Name>, _) = (words.iter().map(|word| word.text).collect(), Vec::new());
-        while let Some(path) = pending.pop() {
-            match self.files.list(path) {
-                Ok(listing) => {
-                    pending.extend(listing.files.iter().chain(&listing.folders).map(|name| files::join(&path, name)))
+        let mut hashes = Vec::new();
+        for word in words {
+            let top = self.files.absolute(word.text);
+            let walk = WalkDir::new(&top).follow_links(true).sort_by_file_name().into_iter();
+            for entry in walk.filter_entry(|entry| entry.file_name() != crate::OUTPUT_FOLDER) {
+                let entry = entry.map_err(|error| files::unreadable(word.text, &error.into()))?;
+                let path = files::join(&word.text, &entry.path().strip_prefix(&top).unwrap_or(&top).to_string_lossy());
+                // A folder is listed too, so that `--watch` sees files come and go.
+                if self.files.list(path).is_err() {
+                    hashes.push((path, self.files.fingerprint(&Source::on_disk(path))?));
                 }
-                Err(_) => hashes.push((path, self.files.fingerprint(&Source::on_disk(path))?)),
             }
         }
         Ok(hashes)
@@ -152,15 +160,9 @@ impl Runner<'_> {
 }
 
 /// The output goes to files, so that a process that the test leaves behind cannot keep the run waiting on a pipe.
-fn execute(program: &Path, folder: &Path, timeout: Duration) -> io::Result<Ended> {
+fn execute(mut command: Command, timeout: Duration) -> io::Result<Ended> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let mut command = Command::new(program);
-    let child = command
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .stdout(stdout.try_clone()?)
-        .stderr(stderr.try_clone()?)
-        .spawn()?;
+    let child = command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
     let status = wait(child, timeout)?;
     let contents = |mut file: File| {
         let mut bytes = Vec::new();

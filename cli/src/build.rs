@@ -10,8 +10,9 @@ use std::{env, fs, io};
 
 use clap::{Args, ValueEnum};
 use pannier::engine::Goal;
-use pannier::session::{Outcome, Request, Subject};
+use pannier::session::{Outcome, Request};
 use pannier::store::Local;
+use pannier::workspace::Subject;
 use pannier::{Diagnostic, Name, OUTPUT_FOLDER, Profile, error, files, watch, workspace};
 use serde_json::json;
 
@@ -136,7 +137,7 @@ fn events(request: &Request, outcome: &Outcome) -> impl Iterator<Item = serde_js
     let diagnostics = outcome.reports.iter().map(|report| {
         json!({
             "event": "diagnostic", "level": report.level, "code": report.code, "place": report.place,
-            "message": report.message, "rendered": report.rendered,
+            "message": report.message, "hints": report.hints, "related": report.related, "rendered": report.rendered,
         })
     });
     let executables = outcome.programs.iter().map(|name| {

@@ -8,7 +8,8 @@ use pannier::editor::Project;
 use pannier::engine::Goal;
 use pannier::inspect::{GraphFormat, View};
 use pannier::report::ReportLevel;
-use pannier::session::{Outcome, Request, Subject};
+use pannier::session::{Outcome, Request};
+use pannier::workspace::Subject;
 use pannier::{Diagnostic, Name, files};
 
 use crate::terminal::{self, Progress};

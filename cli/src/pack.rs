@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use pannier::engine::Goal;
-use pannier::session::{Outcome, Subject};
+use pannier::session::Outcome;
+use pannier::workspace::Subject;
 use pannier::{Name, error};
 
 use crate::terminal::{self, Progress};

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::Args;
 use pannier::Name;
 use pannier::engine::Goal;
-use pannier::session::Subject;
 use pannier::testing::{self, TestResult, Verdict};
+use pannier::workspace::Subject;
 use serde_json::json;
 
 use crate::build::{self, MessageFormat};

@@ -21,13 +21,14 @@ use pannier_syntax::Diagnostic;
 use self::arguments::{Input, Kind, Mode};
 pub use self::arguments::{Invocation, Usage};
 pub use self::dep::Dependencies;
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Objects};
 use crate::files::Files;
-use crate::link::Objects;
-use crate::session::{Memory, Outcome, Request, Session, Subject};
+use crate::session::{Memory, Outcome, Request, Session};
 use crate::stages::{self, Staged, Stop};
 use crate::store::Local;
-use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, Workspace, bundled};
+use crate::workspace::{
+    Foreign, Group, Module, Namespace, Origin, Subject, Target, TargetKind, Word, Workspace, bundled,
+};
 
 /// ocamlopt always optimises, and one program cannot mix profiles.
 const PROFILE: Profile = Profile::Release;

@@ -20,14 +20,13 @@ use rustc_hash::FxHashMap;
 pub use self::outline::Symbol;
 pub use self::queries::Hover;
 pub use self::saved::SavedIndex;
-use crate::engine::{Engine, Goal};
+use crate::engine::{Engine, Goal, Objects};
 use crate::files::{self, Bytes, Files, Observations};
-use crate::link::Objects;
 use crate::report::Report;
-use crate::session::{Memory, Outcome, Request, Session, Subject};
+use crate::session::{Memory, Outcome, Request, Session};
 use crate::stages::{self, Part};
 use crate::store::Local;
-use crate::workspace::bundled;
+use crate::workspace::{Subject, bundled};
 use crate::{OUTPUT_FOLDER, error};
 
 /// A workspace, or a lone file, with the text that an editor holds.
@@ -93,21 +92,29 @@ impl<'a> Project<'a> {
 
     /// The errors and warnings of the whole workspace.
     pub fn check(&mut self) -> Vec<Report> {
-        self.compile(Goal::Types, |_| Ok(())).1
+        self.compile(None, |_| Ok(())).1
     }
 
+    /// Plans the part of the workspace that holds `file` or, with no file, checks every part.
     fn compile<T: Send>(
         &mut self,
-        goal: Goal,
+        file: Option<Name>,
         then: impl FnOnce(&Engine) -> Result<T, Vec<Diagnostic>> + Send,
     ) -> (Option<T>, Vec<Report>) {
         let files = &Files::new(&self.root, &self.observations).with_overlay(self.unsaved.clone());
+        let goal = if file.is_some() { Goal::Plan } else { Goal::Types };
         let (root, subject) = (self.root.clone(), self.subject.clone());
         let request = &Request { root, subject, goal, profile: Profile::Dev, deny_warnings: false, jobs: None };
         let session = Session { request, files, cache: self.cache, objects: &Objects::default(), observer: &() };
         let mut outcome = Outcome::default();
         let workspace = request.load(files, self.cache, &(), &mut outcome);
-        let result = workspace.and_then(|it| session.compile(&it, &mut self.memory, &mut outcome, then));
+        let result = workspace.and_then(|whole| {
+            for part in whole.further.iter().filter(|_| file.is_none()) {
+                session.compile(part, &mut self.memory, &mut outcome, |_| Ok(()));
+            }
+            let part = file.map_or(&whole, |file| whole.part_with(|target| target.holds(file)));
+            session.compile(part, &mut self.memory, &mut outcome, then)
+        });
         self.observations = files.observations();
         if files.is_disturbed() {
             self.memory = Memory::default();
@@ -116,8 +123,12 @@ impl<'a> Project<'a> {
     }
 
     /// Calls `then` with an engine that checks only the units that it is asked for.
-    fn plan<T: Send>(&mut self, then: impl FnOnce(&Engine) -> Result<T, Diagnostic> + Send) -> Result<T, Diagnostic> {
-        let (result, reports) = self.compile(Goal::Plan, |engine| Ok(then(engine)));
+    fn plan<T: Send>(
+        &mut self,
+        file: Name,
+        then: impl FnOnce(&Engine) -> Result<T, Diagnostic> + Send,
+    ) -> Result<T, Diagnostic> {
+        let (result, reports) = self.compile(Some(file), |engine| Ok(then(engine)));
         result.unwrap_or_else(|| Err(error(reports.first().map_or("The workspace cannot be read.", |it| &it.message))))
     }
 
@@ -127,7 +138,7 @@ impl<'a> Project<'a> {
             return Ok(analysis.clone());
         }
         let text = self.text(file).ok_or_else(|| error(format!("Cannot read {file}.")))?;
-        let analysis = match self.plan(|engine| analyse(engine, file, text)) {
+        let analysis = match self.plan(file, |engine| analyse(engine, file, text)) {
             Ok(analysis) => Rc::new(analysis),
             Err(error) => self.analyses.get(&file).ok_or(error)?.0.clone(),
         };

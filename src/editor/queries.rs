@@ -166,7 +166,7 @@ impl Project<'_> {
                 trail.last().copied().into_iter().chain(counterpart(&twin, trail)).map(Declared::of_symbol).collect();
         }
         if trail.is_some() || home != file {
-            others = self.plan(|engine| Ok(analyses_naming(engine, declared.name, file)))?;
+            others = self.plan(file, |engine| Ok(analyses_naming(engine, declared.name, file)))?;
         }
         let all = std::iter::once(&*view.analysis)
             .chain(&others)
@@ -217,7 +217,7 @@ impl Project<'_> {
             [&earlier, item, path, PLACEHOLDER].concat(),
             [item, path, PLACEHOLDER].concat(),
         ];
-        self.plan(|engine| {
+        self.plan(file, |engine| {
             let indexes = attempts.iter().filter_map(|attempt| index(engine, file, attempt).ok());
             let mut members = indexes.map(|index| index.members).filter(|members| !members.is_empty());
             Ok(members.next().unwrap_or_default())

@@ -4,6 +4,7 @@
 //! item, with the answers and its outputs. A trace whose reads still give the same answers stands for a run.
 
 mod index;
+mod objects;
 mod prefetch;
 mod reads;
 mod results;
@@ -21,13 +22,13 @@ use pannier_typing::Interface;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::objects::{Made, Objects};
 pub use self::results::Explanation;
 use self::schedule::{Cycle, Scheduler};
 use self::settle::{Artefact, Settled};
 pub use self::trace::Outline;
 pub(crate) use self::trace::{decode, encode};
 use crate::files::Files;
-use crate::link::Objects;
 use crate::locked;
 use crate::plan::{Order, Plan, Scanner, UnitId};
 use crate::stages::{self, Emittable, Part, Stop, Typed};

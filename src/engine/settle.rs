@@ -85,6 +85,7 @@ pub fn settle(engine: &Engine, task: Task) -> Result<Settled, Vec<Diagnostic>> {
                     });
                 }
             }
+            Err(_) if engine.store.is_packed(key) => {}
             Err(_) => others.push(trace),
         }
     }

@@ -8,15 +8,14 @@ mod parameters;
 use pannier_syntax::{Diagnostic, Name};
 
 pub use self::graph::GraphFormat;
-use crate::engine::{Engine, Goal, Observer};
+use crate::engine::{Engine, Goal, Objects, Observer};
 use crate::error;
 use crate::files::Files;
-use crate::link::Objects;
 use crate::plan::{Pack, Plan, UnitId};
-use crate::session::{Memory, Outcome, Request, Session, Subject};
+use crate::session::{Memory, Outcome, Request, Session};
 use crate::stages::{self, Stop};
 use crate::store::Local;
-use crate::workspace::{Namespace, Target, module_name};
+use crate::workspace::{Namespace, Subject, Target, module_name};
 
 /// What to show. A module is named by its dotted path, in which a library may be spelled as in the manifest,
 /// and a file by its path from the workspace's root.
@@ -49,22 +48,23 @@ impl View {
         outcome: &mut Outcome,
     ) -> Option<String> {
         let files = &Files::new(&request.root, &Vec::new());
-        let workspace = request.load(files, cache, observer, outcome)?;
-        let mut request = request.clone();
+        let whole = request.load(files, cache, observer, outcome)?;
+        let (mut request, mut workspace) = (request.clone(), &whole);
         if let Self::Interface(path) | Self::Parameters(path) | Self::Conversion(path) = self {
             let first = path.split('.').next().unwrap_or_default();
+            workspace = whole.part_with(|target| is_called(target, first));
             let target = workspace.targets.iter().find(|target| is_called(target, first));
             request.subject = Subject::Named(target.map_or(first.into(), |target| target.name.text));
         }
         if let Self::Calls(file) | Self::Ir { file, .. } = self {
-            let holds = |target: &&Target| target.module.sources().iter().any(|source| source.path == file);
+            workspace = whole.part_with(|target| target.holds(file));
             // Which of the programs that share a folder holds the file is known only after scanning.
-            if let [target] = workspace.targets.iter().filter(holds).collect::<Vec<_>>()[..] {
+            if let [target] = workspace.targets.iter().filter(|target| target.holds(file)).collect::<Vec<_>>()[..] {
                 request.subject = Subject::Named(target.name.text);
             }
         }
         let session = Session { request: &request, files, cache, objects: &Objects::default(), observer };
-        session.compile(&workspace, &mut Memory::default(), outcome, |engine| {
+        session.compile(workspace, &mut Memory::default(), outcome, |engine| {
             match stages::guarded(|| self.text(engine)) {
                 Ok(text) => text,
                 Err(Stop::Abandoned) => Err(engine.diagnostics()),

@@ -2,7 +2,6 @@
 
 mod foreign;
 mod linker;
-mod objects;
 mod program;
 
 use std::ffi::OsString;
@@ -13,7 +12,6 @@ use std::{fs, io};
 use pannier_syntax::{Diagnostic, Span};
 
 pub use self::foreign::{C_FLAGS, carried_files};
-pub use self::objects::{Made, Objects};
 pub use self::program::{program, provide_runtime};
 
 /// One call of the linker.
@@ -33,7 +31,12 @@ impl Link<'_> {
         let error = |message: String| Diagnostic::error(Span::default(), message);
         let name = self.output.file_name().unwrap_or_default().to_string_lossy();
         // The linker of a build that was killed may still be writing, so no two processes share a name.
-        let temporary = self.output.with_file_name(format!(".{name}.{}.new", std::process::id()));
+        let temporary = format!(".{name}.{}.new", std::process::id());
+        // A device such as `/dev/null` is written to, and not replaced.
+        let is_device = self.folder.join(self.output).metadata().is_ok_and(|found| !found.is_file());
+        let temporary =
+            if is_device { std::env::temp_dir().join(temporary) } else { self.output.with_file_name(temporary) };
+        let (output, written) = (self.folder.join(self.output), self.folder.join(&temporary));
         let done = Command::new("cc")
             .current_dir(self.folder)
             .args(linker::fastest())
@@ -49,9 +52,8 @@ impl Link<'_> {
                     .note("Install a C compiler, such as your system's package gcc or build-essential."),
                 _ => error(format!("Cannot start cc: {found}.")),
             })?;
-        let temporary = self.folder.join(temporary);
         if !done.status.success() {
-            let _ = fs::remove_file(&temporary);
+            let _ = fs::remove_file(&written);
             let printed = String::from_utf8_lossy(&done.stderr);
             let failure = error(format!("Linking {name} failed.\n{}", printed.trim_end()));
             return Err(if printed.contains("undefined") {
@@ -60,8 +62,11 @@ impl Link<'_> {
                 failure
             });
         }
-        fs::rename(&temporary, self.folder.join(self.output))
-            .map_err(|found| error(format!("Cannot write {}: {found}.", self.output.display())))
+        let placed = match is_device {
+            true => fs::read(&written).and_then(|bytes| fs::write(&output, bytes)).and(fs::remove_file(&written)),
+            false => fs::rename(&written, &output),
+        };
+        placed.map_err(|found| error(format!("Cannot write {}: {found}.", self.output.display())))
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
 
-use super::{Link, Objects, foreign};
-use crate::engine::Engine;
+use super::{Link, foreign};
+use crate::engine::{Engine, Objects};
 use crate::files::Files;
 use crate::workspace::Target;
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};

@@ -1,6 +1,5 @@
 //! One build from end to end: lock, compare, load, plan, compile, link, remember.
 
-mod select;
 mod state;
 mod toolchain;
 
@@ -12,17 +11,16 @@ use pannier_middle::Profile;
 use pannier_syntax::{Diagnostic, Fingerprint, Name};
 use rayon::prelude::*;
 
-pub use self::select::Subject;
 pub use self::state::Memory;
 use self::state::{Head, State};
-use crate::engine::{Engine, Explanation, Goal, Inputs, Observer, Timing};
+use crate::engine::{Engine, Explanation, Goal, Inputs, Objects, Observer, Timing};
 use crate::files::{Files, Observations, Stamp};
-use crate::link::{self, Objects};
+use crate::link;
 use crate::plan::{Order, Plan, Scanner};
 use crate::report::{Report, ReportLevel};
 use crate::store::remote::{self, Remote};
 use crate::store::{Local, Store};
-use crate::workspace::{Target, Workspace, bundled};
+use crate::workspace::{Subject, Target, Workspace, bundled};
 use crate::{BUNDLE_IDENTITY, OUTPUT_FOLDER, error};
 
 /// Stages recurse over trees as deep as the user's code, and run one another's dependencies on the spot.
@@ -93,7 +91,6 @@ impl Request {
                 state => self.attempt(state.ok().flatten(), &folder, cache, observer),
             };
             if !is_disturbed {
-                cache.trim_if_due();
                 return outcome;
             }
         }
@@ -207,6 +204,7 @@ impl Session<'_> {
                 Err(vec![error(format!("Cannot start the build's threads: {found}.")).note("Try a smaller -j.")])
             }
         };
+        self.cache.trim_if_due();
         result.map_err(|errors| outcome.report(self.files, errors)).ok()
     }
 
@@ -236,7 +234,7 @@ impl Session<'_> {
         }
         outcome.report(files, diagnostics);
         let result = if outcome.is_success() { outcome.time("Link", || then(&engine)) } else { Err(Vec::new()) };
-        outcome.explanations = engine.explanations();
+        outcome.explanations.extend(engine.explanations());
         outcome.timings.extend(engine.take_timings());
         let outlines = engine.into_outlines();
         memory.outlines.extend(outlines);

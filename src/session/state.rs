@@ -12,9 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::COMPILER_IDENTITY;
-use crate::engine::{self, Observer, Outlines};
+use crate::engine::{self, Made, Observer, Outlines};
 use crate::files::{Observations, Stamp};
-use crate::link::Made;
 use crate::plan::Scans;
 use crate::report::Report;
 

@@ -7,13 +7,12 @@ use std::fs;
 use pannier_middle::Profile;
 use pannier_syntax::{Diagnostic, Fingerprint, Name};
 
-use super::{Memory, Outcome, Request, Session, Subject, link_programs};
-use crate::engine::{Goal, Observer};
+use super::{Memory, Outcome, Request, Session, link_programs};
+use crate::engine::{Goal, Objects, Observer};
 use crate::files::{Bytes, Files};
-use crate::link::Objects;
 use crate::report::{Report, ReportLevel};
 use crate::store::Local;
-use crate::workspace::{Origin, Toolchain, Workspace};
+use crate::workspace::{Origin, Subject, Toolchain, Workspace};
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};
 
 impl Request {
@@ -77,7 +76,7 @@ impl Builder<'_> {
             parts.push((
                 target.name.text,
                 target.main(),
-                namespace,
+                (namespace, target.start()),
                 words,
                 sources.collect::<Result<Vec<_>, Diagnostic>>()?,
             ));

@@ -1,7 +1,6 @@
 //! The cache: bytes filed under the hash of the inputs that produced them. It is only ever an aid, so damage is a
 //! miss and a failed write is ignored.
 
-pub mod archive;
 mod local;
 pub mod remote;
 
@@ -46,10 +45,13 @@ impl Store<'_> {
     /// Brings those of these entries that are not at hand from the remote cache, all at once.
     pub fn fetch(&self, keys: impl Iterator<Item = Fingerprint>) {
         if let Some(remote) = self.remote {
-            let is_missing =
-                |key: &Fingerprint| !self.local.contains(*key) && !self.packs.iter().any(|pack| pack.contains_key(key));
+            let is_missing = |&key: &Fingerprint| !self.local.contains(key) && !self.is_packed(key);
             remote.fetch(&keys.filter(is_missing).collect::<Vec<_>>());
         }
+    }
+
+    pub fn is_packed(&self, key: Fingerprint) -> bool {
+        self.packs.iter().any(|pack| pack.contains_key(&key))
     }
 
     pub fn put(&self, key: Fingerprint, bytes: &[u8]) {

@@ -9,10 +9,11 @@ use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
 use super::discover::Discovery;
 use super::dune::{self, Toolchain};
 use super::manifest::{self, DependencyEntry, Manifest, Section, TargetEntry};
-use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, Workspace, bundled, module_name};
+use super::{
+    Foreign, Group, Module, Namespace, Origin, Subject, Target, TargetKind, Trial, Word, Workspace, archive, bundled,
+    module_name,
+};
 use crate::files::{self, Files, Source};
-use crate::session::Subject;
-use crate::store::archive;
 
 pub const MANIFEST: &str = "pannier.toml";
 
@@ -201,7 +202,11 @@ impl Loader<'_> {
             let name = source.path.as_str().strip_prefix(library.folder.as_str()).unwrap_or(source.path.as_str());
             Ok((name.trim_start_matches('/'), self.files.fingerprint(source)?))
         };
-        library.module.sources().into_iter().map(describe).collect()
+        let stubs = library.foreign.c_sources.iter().map(|file| match library.foreign.carried.get(&file.text) {
+            Some(bytes) => Ok(("", Fingerprint::of_bytes(bytes))),
+            None => Ok(("", self.files.fingerprint(&Source::on_disk(file.text))?)),
+        });
+        library.module.sources().into_iter().map(describe).chain(stubs).collect()
     }
 }
 
@@ -262,7 +267,7 @@ fn target(
         Section::Test => TargetKind::Test {
             main: main(entry, folder, &module)?,
             internals: entry.internals.clone(),
-            data: from(folder, &entry.data),
+            trial: Trial::new(folder, entry.name.text, from(folder, &entry.data)),
         },
     };
     let foreign = Foreign {

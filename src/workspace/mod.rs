@@ -1,11 +1,13 @@
 //! The one model of targets and modules, whatever describes them: `pannier.toml`, dune files, a `.pack` file or a
 //! lone source.
 
+pub(crate) mod archive;
 pub(crate) mod bundled;
 mod discover;
 pub(crate) mod dune;
 mod load;
 mod manifest;
+mod subject;
 
 use std::collections::BTreeMap;
 
@@ -13,8 +15,9 @@ use pannier_syntax::{Diagnostic, Name, Span};
 use serde::{Deserialize, Serialize};
 
 pub use self::dune::Toolchain;
-pub use self::load::{MANIFEST, find_root, load, lone_file};
+pub use self::load::{MANIFEST, find_root};
 pub use self::manifest::keys as manifest_keys;
+pub use self::subject::Subject;
 use crate::files::Source;
 
 /// A word of a manifest, and where it stands.
@@ -35,7 +38,7 @@ impl Word {
 pub struct Workspace {
     /// What `pannier pack` records.
     pub version: Option<Name>,
-    /// Its own targets in the order written, then its dependencies' libraries, then the bundled ones.
+    /// Its own targets, then its dependencies' libraries, then the bundled ones.
     pub targets: Vec<Target>,
     /// The compiled parts of its `.pack` dependencies.
     pub compiled: Vec<crate::store::Entries>,
@@ -49,6 +52,11 @@ impl Workspace {
     /// Each set of targets that is planned together.
     pub fn parts(&self) -> impl Iterator<Item = &Workspace> {
         std::iter::once(self).chain(&self.further)
+    }
+
+    /// The first part that has such a target, or else the first of all.
+    pub fn part_with(&self, is_wanted: impl Fn(&Target) -> bool) -> &Workspace {
+        self.parts().find(|part| part.targets.iter().any(&is_wanted)).unwrap_or(self)
     }
 
     pub fn library(&self, name: Name) -> Option<&Target> {
@@ -76,6 +84,14 @@ impl Target {
         matches!(self.kind, TargetKind::Library)
     }
 
+    pub fn trial(&self) -> Option<&Trial> {
+        if let TargetKind::Test { trial, .. } = &self.kind { Some(trial) } else { None }
+    }
+
+    pub fn holds(&self, file: Name) -> bool {
+        self.module.sources().iter().any(|source| source.path == file)
+    }
+
     pub fn start(&self) -> Start {
         self.module.group.as_ref().map(|group| group.start).unwrap_or_default()
     }
@@ -93,7 +109,22 @@ impl Target {
 pub enum TargetKind {
     Library,
     Executable { main: Name },
-    Test { main: Name, internals: Vec<Word>, data: Vec<Word> },
+    Test { main: Name, internals: Vec<Word>, trial: Trial },
+}
+
+/// How a test is run and judged.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// The file that holds what it must print, if that file exists.
+    pub expected: Name,
+    pub data: Vec<Word>,
+    pub variables: Vec<(String, String)>,
+}
+
+impl Trial {
+    fn new(folder: Name, name: Name, data: Vec<Word>) -> Self {
+        Self { expected: crate::files::join(&folder, &format!("{name}.expected")), data, variables: Vec::new() }
+    }
 }
 
 /// Whose code a target is.

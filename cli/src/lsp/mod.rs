@@ -12,8 +12,8 @@ use std::sync::mpsc;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use pannier::editor::Project;
-use pannier::session::Subject;
 use pannier::store::Local;
+use pannier::workspace::Subject;
 use pannier::{Diagnostic, Name, workspace};
 use serde_json::{Value, json};
 

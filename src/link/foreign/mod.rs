@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::c::FLAGS as C_FLAGS;
-use crate::files::{self, Bytes, Files};
+use crate::files::{self, Bytes, Files, Stamp};
 use crate::workspace::{Target, Word};
 use crate::{BUNDLE_IDENTITY, error};
 
@@ -96,6 +96,8 @@ fn files_under(files: &Files, folder: Name) -> Result<Vec<Name>, Diagnostic> {
 #[derive(Serialize, Deserialize)]
 struct Record {
     key: Fingerprint,
+    /// The output's, just after.
+    stamp: Option<Stamp>,
     made: Made,
 }
 
@@ -165,12 +167,14 @@ impl Workshop<'_> {
         let _lock = open().map_err(unwritable(&path))?;
 
         let last = fs::read(&path).ok().and_then(|bytes| postcard::from_bytes::<Record>(&bytes).ok());
-        let record = match last.filter(|last| output.is_file() && last.key == key(&last.made)) {
+        let record = match last
+            .filter(|last| last.stamp.is_some() && last.stamp == Stamp::of(&output) && last.key == key(&last.made))
+        {
             Some(record) => record,
             None => {
                 fs::write(&path, "").map_err(unwritable(&path))?;
                 let made = make(&output)?;
-                let record = Record { key: key(&made), made };
+                let record = Record { key: key(&made), stamp: Stamp::of(&output), made };
                 fs::write(&path, postcard::to_stdvec(&record).unwrap_or_default()).map_err(unwritable(&path))?;
                 record
             }

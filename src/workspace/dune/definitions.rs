@@ -142,9 +142,17 @@ impl Reader<'_> {
         })
     }
 
+    /// A library whose presence depends on itself is absent.
     pub fn is_available(&self, from: &Folder, name: Name) -> bool {
+        if self.doubted.borrow().contains(&name) {
+            return false;
+        }
+        self.doubted.borrow_mut().push(name);
         let is_complete = |id| !self[id].fields.has("optional") || self.uses(id).is_ok();
-        self.library(from, name).map_or([BUNDLED, COMPATIBILITY].concat().contains(&name.as_str()), is_complete)
+        let is_built_in = [BUNDLED, COMPATIBILITY].concat().contains(&name.as_str());
+        let answer = self.library(from, name).map_or(is_built_in, is_complete);
+        self.doubted.borrow_mut().pop();
+        answer
     }
 
     /// The path of the executable that is installed under this name.

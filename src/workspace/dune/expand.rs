@@ -154,7 +154,12 @@ impl<'a> Scope<'a> {
             ),
             ("env", setting) => {
                 let (variable, default) = setting.split_once('=').unwrap_or((setting, ""));
-                text(self.reader.files.variable(variable.into()).as_deref().unwrap_or(default))
+                let set = self.settings()?.into_iter().rfind(|(name, _)| name.literal() == Some(variable));
+                // A value with variables in it could lead back here.
+                match set.filter(|(_, value)| value.literal().is_some()) {
+                    Some((_, value)) => self.values(value),
+                    None => text(self.reader.files.variable(variable.into()).as_deref().unwrap_or(default)),
+                }
             }
             ("ocaml-config", name) | (name, "") if let Some(value) = setting(name) => text(value),
             _ => Err(Fault::Unsupported(place.error(format!("The variable %{{{name}}} is unknown or unsupported.")))),
@@ -162,7 +167,22 @@ impl<'a> Scope<'a> {
     }
 
     pub fn is_enabled(&self, fields: &Fields) -> Result<bool> {
-        fields.one("enabled_if")?.map_or(Ok(true), |condition| self.holds(condition))
+        let holds = |field| fields.one(field)?.map_or(Ok(true), |condition| self.holds(condition));
+        Ok(holds("enabled_if")? && holds("build_if")?)
+    }
+
+    /// The names and values in the `env-vars` of the enclosing `env` stanzas, outermost first.
+    fn settings(&self) -> Result<Vec<(&'a Sexp, &'a Sexp)>> {
+        let pair = |setting: &'a Sexp| match setting.list() {
+            Some([name, value]) => Ok((name, value)),
+            _ => Err(setting.error("(NAME value) is expected here.").into()),
+        };
+        self.folder.environments.iter().flat_map(|(_, fields)| fields.items("env-vars")).map(pair).collect()
+    }
+
+    /// What actions and tests have in their environment, where a later value replaces an earlier.
+    pub fn variables(&self) -> Result<Vec<(String, String)>> {
+        self.settings()?.into_iter().map(|(name, value)| Ok((self.text(name)?, self.text(value)?))).collect()
     }
 
     pub fn holds(&self, condition: &Sexp) -> Result<bool> {

@@ -9,6 +9,7 @@ mod definitions;
 mod expand;
 mod instances;
 mod modules;
+mod perform;
 mod rules;
 mod run;
 mod sets;
@@ -27,10 +28,9 @@ use pannier_syntax::{Diagnostic, Name, Severity};
 use self::closure::{Closure, Identity};
 use self::definitions::{Definition, Id, Sort};
 use self::tree::{Folder, Tree};
-use super::{Origin, Target, Word, Workspace, bundled};
+use super::{Origin, Subject, Target, Word, Workspace, bundled};
 use crate::error;
 use crate::files::{Bytes, Files};
-use crate::session::Subject;
 use crate::store::Local;
 
 pub const PROJECT_FILE: &str = "dune-project";
@@ -80,6 +80,8 @@ struct Reader<'a> {
     made: RefCell<BTreeMap<Name, Bytes>>,
     /// The files that are being made, outermost first.
     making: RefCell<Vec<Name>>,
+    /// The libraries whose availability is being worked out.
+    doubted: RefCell<Vec<Name>>,
     needed: RefCell<BTreeMap<Id, Vec<instances::Instance>>>,
     targets: RefCell<BTreeMap<Identity, Target>>,
 }
@@ -159,7 +161,7 @@ impl<'a> Reader<'a> {
         let Tree { profile, folders, skipped: unread } = Tree::read(files, root, toolchain.profile())?;
         let definitions = folders.values().map(definitions::definitions_in).collect::<Result<Vec<_>, _>>()?;
         let definitions = definitions.into_iter().flatten().collect();
-        let (products, made, making, needed, targets) = Default::default();
+        let (products, made, making, doubted, needed, targets) = Default::default();
         Ok(Self {
             files,
             toolchain,
@@ -172,6 +174,7 @@ impl<'a> Reader<'a> {
             products,
             made,
             making,
+            doubted,
             needed,
             targets,
         })

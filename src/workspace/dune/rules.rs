@@ -1,19 +1,19 @@
 //! The files of a folder as dune sees them: sources, copies, and what rules make. A rule runs only when one of its
-//! targets is needed, and its results are cached by its action and its inputs.
+//! targets is needed.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
+use pannier_syntax::{Diagnostic, Name};
 
-use super::action::{Action, Program, inferred_targets};
+use super::action::{Action, inferred_targets};
 use super::definitions::Id;
 use super::expand::{Scope, Value};
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::tree::Folder;
-use super::{Fault, Reader, Result, run, sets};
-use crate::files::{self, Bytes, Source, Stamp};
+use super::{Fault, Reader, Result, sets};
+use crate::files::{self, Bytes, Source};
 use crate::workspace::Word;
 
 /// One way in which a file comes to be.
@@ -62,7 +62,9 @@ impl Reader<'_> {
             "copy_files" | "copy_files#" => {
                 let fields = long_form(stanza::COPY)?;
                 let glob = if is_short { &arguments[0] } else { fields.required("files")? };
-                for source in self.glob(scope, glob, false)? {
+                let only_sources = fields.one("only_sources")?.map_or(Ok(false), |condition| scope.holds(condition))?;
+                let is_copied = |&file: &Name| !only_sources || self.files.fingerprint_file(file).is_ok();
+                for source in self.glob(scope, glob, false)?.into_iter().filter(is_copied) {
                     let copy = Producer::Copy(Word { text: source, span: glob.span });
                     found.push((here(source.rsplit('/').next().unwrap_or_default()), fields.clone(), copy));
                 }
@@ -103,7 +105,7 @@ impl Reader<'_> {
     }
 
     /// The files that match a glob in its last step, with those in the folders below if `deep`.
-    fn glob(&self, scope: &Scope, written: &Sexp, deep: bool) -> Result<Vec<Name>> {
+    pub fn glob(&self, scope: &Scope, written: &Sexp, deep: bool) -> Result<Vec<Name>> {
         let whole = scope.path(written)?;
         let (start, glob) = whole.rsplit_once('/').unwrap_or(("", &whole));
         let (mut folders, mut found) = (vec![Name::from(start)], Vec::new());
@@ -215,91 +217,7 @@ impl Reader<'_> {
             },
         }
     }
-
-    /// Reads a `deps` field, and binds `%{deps}` and the names that it gives.
-    pub fn declare_dependencies(&self, scope: &mut Scope, written: &[Sexp]) -> Result<Vec<Value>> {
-        let mut all = Vec::new();
-        for item in written {
-            let paths = match item.form() {
-                None => scope.values(item)?.iter().map(|value| scope.resolve(value)).collect(),
-                Some(("file", [file])) => vec![scope.path(file)?],
-                Some((kind @ ("glob_files" | "glob_files_rec"), [glob])) => {
-                    self.glob(scope, glob, kind != "glob_files")?
-                }
-                Some(("source_tree", [folder])) => self.source_tree(scope.path(folder)?),
-                Some(("env_var", [name])) => {
-                    let value = self.files.variable(Name::from(&scope.text(name)?)).unwrap_or_default();
-                    scope.named.entry(VARIABLES.to_owned()).or_default().push(Value::Text(value));
-                    Vec::new()
-                }
-                Some(("sandbox", _)) => Vec::new(),
-                Some((name, inner)) if let Some(name) = name.strip_prefix(':') => {
-                    let values = self.declare_dependencies(scope, inner)?;
-                    all.extend(values.iter().cloned());
-                    scope.named.insert(name.to_owned(), values);
-                    Vec::new()
-                }
-                Some((name, _)) => {
-                    return Err(Fault::Unsupported(
-                        item.error(format!("A dependency on ({name} ...) is unsupported.")),
-                    ));
-                }
-            };
-            all.extend(paths.into_iter().map(|path| Value::Path(scope.depend(path, item))));
-        }
-        scope.named.insert("deps".to_owned(), all.clone());
-        Ok(all)
-    }
-
-    fn source_tree(&self, folder: Name) -> Vec<Name> {
-        let listing = self.files.list(folder).unwrap_or_default();
-        let folders = listing.folders.iter().map(|name| files::join(&folder, name));
-        let inner =
-            folders.filter(|&path| !self.files.absolute(path).is_symlink()).flat_map(|path| self.source_tree(path));
-        listing.files.iter().map(|name| files::join(&folder, name)).chain(inner).collect()
-    }
-
-    /// The contents of the targets, from the cache if this action has run on these inputs.
-    pub fn perform(&self, scope: &Scope, mut action: Action, targets: &[Name], place: Span) -> Result<Vec<Bytes>> {
-        for setting in scope.folder.environments.iter().rev().flat_map(|(_, fields)| fields.items("env-vars")) {
-            let Some([name, value]) = setting.list() else {
-                return Err(setting.error("(NAME value) is expected here.").into());
-            };
-            action = Action::SetVariable(scope.text(name)?, scope.text(value)?, Box::new(action));
-        }
-        let mut inputs = BTreeMap::new();
-        for dependency in
-            scope.dependencies.borrow().iter().filter(|it| !targets.contains(&it.text) && !it.text.starts_with('/'))
-        {
-            inputs.insert(dependency.text, self.bytes(*dependency)?);
-        }
-        let mut tools = Vec::new();
-        for program in action.programs() {
-            match program {
-                Program::Script(script) => {
-                    drop(inputs.insert(run::script_program(*script), self.script(*script, &inputs[script])?))
-                }
-                Program::External(name) => tools.push(run::on_path(name).and_then(|path| Stamp::of(&path))),
-                Program::Own(_) => {}
-            }
-        }
-        let contents: Vec<_> = inputs.iter().map(|(path, bytes)| (path, Fingerprint::of_bytes(bytes))).collect();
-        let variables: Vec<_> =
-            scope.named.get(VARIABLES).into_iter().flatten().map(|value| scope.show(value)).collect();
-        let key = Fingerprint::of(&("dune rule", &action, targets, contents, tools, variables));
-        let cache = self.toolchain.cache();
-        let outputs: Vec<Vec<u8>> = match cache.get(key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
-            Some(outputs) => outputs,
-            None => run::run(&action, &inputs, targets)
-                .inspect(|outputs| postcard::to_stdvec(outputs).into_iter().for_each(|bytes| cache.put(key, &bytes)))
-                .map_err(|output| Diagnostic::error(place, format!("This rule failed. {output}")))?,
-        };
-        Ok(outputs.into_iter().map(Bytes::from).collect())
-    }
 }
-
-/// Holds the values of the declared environment variables among a scope's names. No variable can have this name.
-const VARIABLES: &str = "}";
 
 fn rule_products(scope: &Scope, stanza: &Sexp, arguments: &[Sexp]) -> Result<Vec<(Name, Rc<Fields>, Producer)>> {
     let has_action = arguments.iter().filter_map(Sexp::form).any(|form| form.0 == "action");

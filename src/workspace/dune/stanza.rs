@@ -58,9 +58,9 @@ pub const LIBRARY: &[Schema] = &[
             "library_flags",
             "c_names",
             "c_flags",
-            "empty_module_interface_if_absent",
         ],
         idle: &[
+            "empty_module_interface_if_absent",
             "kind",
             "no_dynlink",
             "install_c_headers",
@@ -82,8 +82,8 @@ pub const LIBRARY: &[Schema] = &[
 
 pub const PROGRAM: &[Schema] = &[
     Schema {
-        read: &["name", "names", "public_name", "public_names", "link_flags", "deps", "action"],
-        idle: &["locks", "promote", "link_deps", "forbidden_libraries", "build_if", "bootstrap_info"],
+        read: &["name", "names", "public_name", "public_names", "link_flags", "deps", "action", "build_if"],
+        idle: &["locks", "promote", "link_deps", "forbidden_libraries", "bootstrap_info"],
         unsupported: &["embed_in_plugin_libraries", "variants"],
     },
     BUILDABLE,

@@ -3,13 +3,15 @@
 use pannier_syntax::{Diagnostic, Name};
 
 use super::definitions::{Id, Sort};
-use super::expand::{Scope, relative};
+use super::expand::{Scope, Value, relative};
 use super::modules::require_no_ppx;
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::{Fault, Reader, Result};
 use crate::files::{self, Source};
-use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Start, Target, TargetKind, Word, module_name};
+use crate::workspace::{
+    Foreign, Group, Module, Namespace, Origin, Start, Target, TargetKind, Trial, Word, module_name,
+};
 
 /// The warnings that dune's `dev` profile turns on. It also makes them errors, which `--deny-warnings` does here.
 const DEV_FLAGS: &[&str] = &["-w", "+1..3+5..28+30..39+43+46..47+49..57+61..62", "-strict-sequence"];
@@ -38,7 +40,10 @@ impl Reader<'_> {
         if let Some([first, ..]) = fields.get("modes").filter(|modes| !modes.iter().any(is_native)) {
             return Err(Fault::Unsupported(first.error("pannier makes native executables only.")));
         }
-        let is_test_alone = |action: &&Sexp| matches!(action.form(), Some(("run", [_])));
+        let mut scope = Scope::new(self, self.folder_of(id));
+        let itself = files::join(&scope.base, &format!("{}.exe", self[id].name.text));
+        scope.named.insert("test".to_owned(), vec![Value::Path(itself)]);
+        let is_test_alone = |action: &&Sexp| matches!(action.form(), Some(("run", [program])) if scope.path(program).is_ok_and(|path| path == itself));
         match fields.one("action")?.filter(|action| !is_test_alone(action)) {
             Some(action) => Err(Fault::Unsupported(action.error("A test with an action of its own is unsupported."))),
             None => Ok(()),
@@ -47,7 +52,7 @@ impl Reader<'_> {
 
     pub fn draft(&self, id: Id) -> Result<Draft> {
         let (definition, folder) = (&self[id], self.folder_of(id));
-        let (fields, mut scope) = (&*definition.fields, Scope::new(self, folder));
+        let (fields, scope) = (&*definition.fields, Scope::new(self, folder));
         let mut group = self.group(folder, fields)?;
         check_interfaces(&scope, fields, &group, definition.sort)?;
         let standard = match self.profile {
@@ -76,12 +81,7 @@ impl Reader<'_> {
             Sort::Library | Sort::Parameter => TargetKind::Library,
             Sort::Executable => TargetKind::Executable { main: self.main(id, &mut group)? },
             Sort::Test => {
-                self.declare_dependencies(&mut scope, fields.items("deps"))?;
-                TargetKind::Test {
-                    main: self.main(id, &mut group)?,
-                    internals: Vec::new(),
-                    data: scope.dependencies.take(),
-                }
+                TargetKind::Test { main: self.main(id, &mut group)?, internals: Vec::new(), trial: self.trial(id)? }
             }
         };
         let origin = if folder.vendored || self.is_dependency { Origin::Dependency } else { Origin::Own };
@@ -90,6 +90,18 @@ impl Reader<'_> {
             target: Target { name, kind, origin, folder: folder.path, libraries, flags, module, foreign },
             group,
         })
+    }
+
+    /// A test runs among the sources, where nothing that a rule makes is to be found.
+    fn trial(&self, id: Id) -> Result<Trial> {
+        let mut scope = Scope::new(self, self.folder_of(id));
+        self.declare_dependencies(&mut scope, self[id].fields.items("deps"))?;
+        let data = scope.dependencies.take();
+        if let Some(file) = data.iter().find(|it| self.is_generated(it.text) || self.program_at(it.text).is_some()) {
+            let message = format!("A test that depends on the generated file {} is unsupported.", file.text);
+            return Err(Fault::Unsupported(Diagnostic::error(file.span, message)));
+        }
+        Ok(Trial { variables: scope.variables()?, ..Trial::new(scope.base, self[id].name.text, data) })
     }
 
     fn main(&self, id: Id, group: &mut Group) -> Result<Name> {

@@ -1,6 +1,6 @@
 //! `.pack` files: libraries with their sources and their cache entries, in one reproducible tar archive.
 //!
-//! The archive holds `pack.json`, which describes the libraries; `sources/PATH` for each source; `compiled/KEY` for
+//! The archive holds `pack.json`, which describes the libraries; `sources/LIBRARY/PATH` for each source; `compiled/KEY` for
 //! each cache entry; and last `checksum`, the BLAKE3 hash of the names and bytes of all the others. Cache keys cover
 //! the compiler's identity, so another release finds none of the entries and compiles the sources. An archive is
 //! only ever read into memory.
@@ -11,11 +11,9 @@ use std::io::{self, Read};
 use pannier_syntax::{Diagnostic, Name, Span};
 use serde::{Deserialize, Serialize};
 
-use super::{Entries, from_hex, hex};
+use super::{Foreign, Group, Module, Namespace, Origin, Parameter, Start, Target, TargetKind, Word, module_name};
 use crate::files::{self, Bytes, Files, Source};
-use crate::workspace::{
-    Foreign, Group, Module, Namespace, Origin, Parameter, Start, Target, TargetKind, Word, module_name,
-};
+use crate::store::{Entries, from_hex, hex};
 
 const FORMAT: u32 = 1;
 const DESCRIPTION: &str = "pack.json";
@@ -191,7 +189,12 @@ pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault>
     let description: Description = serde_json::from_slice(&json).map_err(|_| Fault::Damaged)?;
     let word = |text: Name| Word { text, span: place };
     let target = |library: Library| {
-        let source = |path: Name| Some(files.hold(path, entries.get(&entry_name(library.name, path))?.clone()));
+        let source = |path: Name| {
+            let bytes = entries.get(&entry_name(library.name, path))?.clone();
+            // A place is a path and offsets, so two texts cannot share a path. The renamed one is compiled again.
+            let is_taken = files.text(path).is_some_and(|other| other != bytes);
+            Some(files.hold(if is_taken { Name::from(&format!("<{}>/{path}", library.name)) } else { path }, bytes))
+        };
         let is_flat = library.module.group.as_ref()?.namespace == Namespace::Flat;
         (is_flat || module_name(&library.name).is_some()).then_some(())?;
         let words = |texts: Vec<Name>| texts.into_iter().map(word).collect();

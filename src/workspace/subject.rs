@@ -3,9 +3,9 @@
 use pannier_syntax::{Diagnostic, Name};
 use serde::Serialize;
 
+use super::{Origin, Target, TargetKind, Toolchain, Workspace, load};
 use crate::error;
 use crate::files::Files;
-use crate::workspace::{self, Origin, Target, TargetKind, Toolchain, Workspace};
 
 #[derive(Clone, Debug, Serialize)]
 pub enum Subject {
@@ -25,26 +25,30 @@ pub enum Subject {
 }
 
 impl Subject {
-    pub(super) fn load(&self, files: &Files, toolchain: &dyn Toolchain) -> Result<Workspace, Diagnostic> {
-        match self {
-            Self::File(path) => workspace::lone_file(files, *path),
-            _ => workspace::load(files, toolchain, self),
+    pub(crate) fn load(&self, files: &Files, toolchain: &dyn Toolchain) -> Result<Workspace, Diagnostic> {
+        let workspace = match self {
+            Self::File(path) => load::lone_file(files, *path)?,
+            _ => load::load(files, toolchain, self)?,
+        };
+        if let Self::Tests(names) = self {
+            let tests: Vec<_> =
+                workspace.parts().flat_map(|part| &part.targets).filter(|it| it.trial().is_some()).collect();
+            names.iter().try_for_each(|&name| named(name, "test", tests.clone()).map(drop))?;
         }
+        Ok(workspace)
     }
 
     pub fn select<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Target>, Diagnostic> {
         let all = workspace.targets.iter();
         let own = all.clone().filter(|target| target.origin == Origin::Own);
         match *self {
-            Self::Default => Ok(own.filter(|target| !matches!(target.kind, TargetKind::Test { .. })).collect()),
+            Self::Default => Ok(own.filter(|target| target.trial().is_none()).collect()),
             Self::Everything | Self::File(_) => Ok(own.collect()),
             Self::Named(name) => named(name, "target", all.collect()),
             Self::Library(name) => named(name, "library", all.filter(|target| target.is_library()).collect()),
             Self::Tests(ref names) => {
-                let mut tests: Vec<_> = own.filter(|target| matches!(target.kind, TargetKind::Test { .. })).collect();
-                names.iter().try_for_each(|&name| named(name, "test", tests.clone()).map(drop))?;
-                tests.retain(|test| names.is_empty() || names.contains(&test.name.text));
-                Ok(tests)
+                let is_named = |test: &Target| names.is_empty() || names.contains(&test.name.text);
+                Ok(own.filter(|target| target.trial().is_some() && is_named(target)).collect())
             }
             Self::Program(Some(name)) => named(name, "executable", own.filter(|target| !target.is_library()).collect()),
             Self::Program(None) => {
