@@ -111,7 +111,7 @@ fn settle(
         let modules = roots.iter().enumerate().map(declare).collect::<Result<Vec<_>>>()?;
         roots.iter().zip(&modules).for_each(|((root, _), module)| types.declare_module(*root, module.clone()));
         let mut declared = Vec::new();
-        roots.iter().for_each(|(root, about)| collect_types(types, *root, about.span, &mut declared));
+        roots.iter().for_each(|(root, about)| collect_types(types, *root, Some(about.span), &mut declared));
         let in_group = |path| types.paths.any_part(path, &mut |part| roots.iter().any(|it| it.0 == part));
         declare::check_abbreviations(types, &declared, &in_group).map(|()| modules)
     };
@@ -119,20 +119,21 @@ fn settle(
     round(cx, true)
 }
 
-fn collect_types(types: &Types, module: Path, span: Span, found: &mut Vec<(Path, Span)>) {
+/// A type is blamed at `span` or, under a functor, where it is declared.
+fn collect_types(types: &Types, module: Path, span: Option<Span>, found: &mut Vec<(Path, Span)>) {
     let Some(ty) = types.module(module).map(|it| it.ty).filter(|it| !matches!(it, ModuleType::Alias(_))) else {
         return;
     };
     let signature = match types.expand_module_type(&ty) {
         ModuleType::Signature(signature) => signature,
         ModuleType::Functor(ref functor) if let Some(parameter) = &functor.parameter => {
-            return deep(|| collect_types(types, types.paths.apply(module, parameter.ident.path()), span, found));
+            return deep(|| collect_types(types, types.paths.apply(module, parameter.ident.path()), None, found));
         }
         _ => return,
     };
     for item in &signature.items {
         match item.kind {
-            ItemKind::Type(_) => found.push((types.paths.dot(module, item.name), span)),
+            ItemKind::Type(_) => found.push((types.paths.dot(module, item.name), span.unwrap_or(item.about().span))),
             ItemKind::Module(_) => deep(|| collect_types(types, types.paths.dot(module, item.name), span, found)),
             _ => {}
         }
