@@ -147,7 +147,11 @@ impl Runner<'_> {
             let top = self.files.absolute(word.text);
             let walk = WalkDir::new(&top).follow_links(true).sort_by_file_name().into_iter();
             for entry in walk.filter_entry(|entry| entry.file_name() != crate::OUTPUT_FOLDER) {
-                let entry = entry.map_err(|error| files::unreadable(word.text, &error.into()))?;
+                let entry = match entry {
+                    // A link that leads nowhere, or back up, adds no data.
+                    Err(error) if error.depth() > 0 && error.path().is_some_and(Path::is_symlink) => continue,
+                    entry => entry.map_err(|error| files::unreadable(word.text, &error.into()))?,
+                };
                 let path = files::join(&word.text, &entry.path().strip_prefix(&top).unwrap_or(&top).to_string_lossy());
                 // A folder is listed too, so that `--watch` sees files come and go.
                 if self.files.list(path).is_err() {

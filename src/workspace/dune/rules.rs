@@ -62,7 +62,8 @@ impl Reader<'_> {
             "copy_files" | "copy_files#" => {
                 let fields = long_form(stanza::COPY)?;
                 let glob = if is_short { &arguments[0] } else { fields.required("files")? };
-                let only_sources = fields.one("only_sources")?.map_or(Ok(false), |condition| scope.holds(condition))?;
+                let only_sources = matches!(fields.get("only_sources"), Some([]))
+                    || fields.one("only_sources")?.map_or(Ok(false), |condition| scope.holds(condition))?;
                 let is_copied = |&file: &Name| !only_sources || self.files.fingerprint_file(file).is_ok();
                 for source in self.glob(scope, glob, false)?.into_iter().filter(is_copied) {
                     let copy = Producer::Copy(Word { text: source, span: glob.span });

@@ -92,12 +92,13 @@ impl Reader<'_> {
         })
     }
 
-    /// A test runs among the sources, where nothing that a rule makes is to be found.
+    /// A test runs among the sources, where a rule leaves nothing unless dune has promoted it.
     fn trial(&self, id: Id) -> Result<Trial> {
         let mut scope = Scope::new(self, self.folder_of(id));
         self.declare_dependencies(&mut scope, self[id].fields.items("deps"))?;
         let data = scope.dependencies.take();
-        if let Some(file) = data.iter().find(|it| self.is_generated(it.text) || self.program_at(it.text).is_some()) {
+        let is_made = |path| self.is_generated(path) || self.program_at(path).is_some();
+        if let Some(file) = data.iter().find(|it| is_made(it.text) && self.files.fingerprint_file(it.text).is_err()) {
             let message = format!("A test that depends on the generated file {} is unsupported.", file.text);
             return Err(Fault::Unsupported(Diagnostic::error(file.span, message)));
         }

@@ -94,17 +94,13 @@ impl Subtyping<'_> {
         Ok(true)
     }
 
-    /// Pairs the bound variables in the order in which they occur, and makes each pair one rigid type of this level.
+    /// Makes the supertype's bound variables rigid types of this level, for the subtype's to be unified with.
     fn polymorphic(&mut self, a: Type, b: Type) -> Result<(), Mismatch> {
         let types = self.types;
-        let [(left, sub), (right, sup)] = [a, b].map(|ty| {
-            let (bound, body) = types.open_poly(ty);
-            (Vec::from_iter(types.variables(&[body]).into_iter().filter(|it| bound.contains(it))), body)
-        });
-        for (left, right) in left.into_iter().zip(right) {
+        let (sub, (bound, sup)) = (types.open_poly(a).1, types.open_poly(b));
+        for variable in bound {
             let rigid = types.locally_abstract("$poly".into(), types.level(), Default::default());
-            types.link(left, types.named(rigid, &[]));
-            types.link(right, left);
+            types.link(variable, types.named(rigid, &[]));
         }
         self.check(sub, sup)
     }

@@ -12,6 +12,10 @@ put d/off.ml 'nonsense'
 put e/dune '(test (name own) (action (run false)))'
 put e/own.ml ''
 put f/dune '(library (name f) (enabled_if %{lib-available:f}))'
+put g/dune '(rule (mode promote) (action (write-file d.txt "d")))' '(test (name promoted) (deps d.txt))' \
+  '(copy_files (files from/*.ml) (only_sources))'
+put g/d.txt d
+put g/from/promoted.ml 'let () = assert (Sys.file_exists "d.txt")'
 pannier test --message-format json >events || true
 sed -n '/"event":"test"/s/.*"name":"\([^"]*\)".*"verdict":"\([^"]*\)".*/\1 \2/p' events | sed 's/cached/passed/' | sort
 grep -c '"hints":.*own is skipped' events
