@@ -55,7 +55,7 @@ fn main() -> io::Result<()> {
         let _ = writeln!(table, "({name:?}, include_bytes!({:?})),", fs::canonicalize(path)?);
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("bundled.rs"), table + "]")?;
+    fs::write(out.join("embedded.rs"), table + "]")?;
     println!("cargo::rustc-env=PANNIER_COMPILER_HASH={:016x}", hash(compiler.iter().chain(&layout))?);
     println!("cargo::rustc-env=PANNIER_BUNDLE_HASH={:016x}", hash(library.iter().chain(&runtime))?);
     Ok(())

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::locked;
+use crate::{embedded, locked};
 
 pub type Bytes = Arc<[u8]>;
 
@@ -206,7 +206,7 @@ impl Files {
     /// The text that a span's offsets refer to, if it can be found.
     pub fn text(&self, path: Name) -> Option<Bytes> {
         let held = locked(&self.held).get(&path).cloned();
-        let embedded = || crate::workspace::bundled::text(&path).map(Bytes::from);
+        let embedded = || embedded::text(&path).map(Bytes::from);
         held.or_else(embedded).or_else(|| self.read_file(path).ok())
     }
 

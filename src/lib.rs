@@ -5,6 +5,7 @@
 
 pub mod by_hand;
 pub mod editor;
+mod embedded;
 pub mod engine;
 pub mod files;
 pub mod flags;

@@ -15,7 +15,7 @@ use super::{Command, Failed, PROFILE, pack};
 use crate::editor::SavedIndex;
 use crate::error;
 use crate::stages::{self, Part, Setting, Tree, Typed};
-use crate::workspace::module_name;
+use crate::workspace::script_name;
 
 /// A source's path and text.
 pub type Text = (Name, Vec<u8>);
@@ -33,11 +33,8 @@ pub fn read(path: Name) -> Result<Text, Failed> {
 }
 
 /// The module that the files `STEM.*` hold.
-pub fn name_of(stem: &str) -> Result<Name, Failed> {
-    let file = stem.rsplit('/').next().unwrap_or_default();
-    // Like a script, a program's last unit may have a name that nothing could write.
-    let tidy = || module_name(&file.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
-    module_name(file).or_else(tidy).ok_or_else(|| vec![error(format!("{file:?} cannot be the name of a module."))])
+pub fn name_of(stem: &str) -> Name {
+    script_name(stem.rsplit('/').next().unwrap_or_default())
 }
 
 impl<'a> Job<'a> {
@@ -181,8 +178,7 @@ fn position_of_code(command: &Command<'_>, name: Name) -> Position {
     match invocation.mode {
         Mode::Pack { recursive } => invocation
             .output
-            .and_then(|output| name_of(stem(&output)).ok())
-            .map_or_else(Position::default, |pack| invocation.inside(pack, recursive)),
+            .map_or_else(Position::default, |output| invocation.inside(name_of(stem(&output)), recursive)),
         _ if invocation.parameters.is_empty() => invocation.position.clone(),
         _ => invocation.inside(name, false),
     }
@@ -194,7 +190,7 @@ fn sort(command: &Command<'_>, position: &Position) -> Sort {
 
 pub fn interface(command: &mut Command<'_>, source: Name) -> Result<(), Failed> {
     let (invocation, stem) = (command.invocation, output_stem(command, source));
-    let name = name_of(stem)?;
+    let name = name_of(stem);
     let position = position_of_code(command, name);
     let (job, role, sort) = match (invocation.is_parameter, position.pack) {
         (true, None) => (Job::of_parameter(command, &position, name), Role::Parameter, Sort::FreeParameter),
@@ -237,7 +233,7 @@ pub fn recursive_interfaces(command: &mut Command<'_>) -> Result<(), Failed> {
         return Ok(());
     }
     let (wanted, job) = (paths.len(), Job::new(command, &position, Name::default())?);
-    let mut names = paths.iter().map(|path| name_of(stem(path))).collect::<Result<Vec<_>, _>>()?;
+    let mut names: Vec<_> = paths.iter().map(|path| name_of(stem(path))).collect();
     let (mut members, mut texts) = (Vec::new(), Vec::new());
     while let Some(&path) = paths.get(members.len()) {
         let (text, unit) = (read(path)?, position.unit(names[members.len()]));
@@ -313,7 +309,7 @@ pub fn implementation(command: &mut Command<'_>, source: Name) -> Result<Name, F
     if invocation.is_parameter {
         return Err(vec![error(format!("A parameter has only an .mli, so {source} cannot be compiled as one."))]);
     }
-    let name = name_of(stem)?;
+    let name = name_of(stem);
     let job = Job::new(command, &position_of_code(command, name), name)?;
     let tree = job.parse(&read(source)?, Part::Implementation)?;
     let declared = if invocation.mode == Mode::PrintInterface { None } else { declared(command, &job, source, stem)? };

@@ -15,6 +15,7 @@ use crate::engine::Engine;
 use crate::error;
 use crate::link::Link;
 use crate::plan::UnitId;
+use crate::plan::graph::depth_first;
 
 /// A compiled file, and the name by which messages know it.
 type Part = (Name, UnitFile);
@@ -169,18 +170,7 @@ fn missing(parts: &[Part], user: Name, used: UnitPath) -> Diagnostic {
 
 /// The standard library's face, these units and all that they use, each after what it uses.
 fn bundled_units(bundled: &Engine<'_>, roots: Vec<UnitId>) -> Vec<UnitId> {
-    fn visit(bundled: &Engine<'_>, unit: UnitId, seen: &mut FxHashSet<UnitId>, order: &mut Vec<UnitId>) {
-        if seen.insert(unit) && bundled.summary(unit).is_some() {
-            bundled.uses(unit).into_iter().for_each(|used| visit(bundled, used, seen, order));
-            order.push(unit);
-        }
-    }
-    let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
-    bundled
-        .plan
-        .standard_library()
-        .into_iter()
-        .chain(roots)
-        .for_each(|unit| visit(bundled, unit, &mut seen, &mut order));
-    order
+    let has_code = |unit: &UnitId| bundled.summary(*unit).is_some();
+    let roots = bundled.plan.standard_library().into_iter().chain(roots).filter(has_code);
+    depth_first(roots, |unit| bundled.uses(unit).into_iter().filter(has_code)).order
 }

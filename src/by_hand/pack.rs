@@ -33,7 +33,7 @@ struct Parts {
 
 pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Result<(), Failed> {
     let stem = stem(command.invocation.output.unwrap_or_default().as_str());
-    let name = name_of(stem)?;
+    let name = name_of(stem);
     let inside = command.invocation.inside(name, recursive);
     let mut members = Vec::new();
     for input in inputs {

@@ -106,9 +106,7 @@ impl<'a> Search<'a> {
         }
         staged.map_err(|mut errors| {
             for error in &mut errors {
-                let unbound =
-                    error.message.strip_prefix("Unbound module ").and_then(|rest| rest.split([' ', '.', '\n']).next());
-                let why = unbound.and_then(|name| found.hidden.get(&Name::from(name))).cloned();
+let why = pannier_typing::unbound_module(error).and_then(|name| found.hidden.get(&name)).cloned();
                 error.notes.extend(why);
             }
             errors

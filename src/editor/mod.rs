@@ -26,7 +26,7 @@ use crate::report::Report;
 use crate::session::{Memory, Outcome, Request, Session};
 use crate::stages::{self, Part};
 use crate::store::Local;
-use crate::workspace::{Subject, bundled};
+use crate::workspace::Subject;
 use crate::{OUTPUT_FOLDER, error};
 
 /// A workspace, or a lone file, with the text that an editor holds.
@@ -57,7 +57,7 @@ impl<'a> Project<'a> {
     /// Where an editor can open a file. A source that is not on disk, as the standard library's are not, is written
     /// out first, so far as that can be done.
     pub fn path(&self, file: Name) -> PathBuf {
-        let Some(text) = bundled::text(&file) else {
+        let Some(text) = crate::embedded::text(&file) else {
             return PathBuf::from(files::join(&self.root.to_string_lossy(), &file).as_str());
         };
         let path = self.root.join(OUTPUT_FOLDER).join(file.replace(['<', '>'], ""));

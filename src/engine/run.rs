@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pannier_middle::Audience;
 use pannier_syntax::{Diagnostic, Fingerprint, Name, Span, UnitPath};
-use pannier_typing::{Imports, Interface, Query, Role};
+use pannier_typing::{Imports, Interface, Query, Role, unbound_module};
 
 use super::reads::Recorder;
 use super::settle::{self, Artefact, Product};
@@ -195,11 +195,7 @@ pub fn object(engine: &Engine, unit: UnitId, key: Fingerprint) -> Result<Vec<u8>
 /// Adds to each "Unbound module" what only the plan knows: where the workspace does have a module of that name.
 pub fn explain_unbound(engine: &Engine, task: Task, unbound: impl Iterator<Item = Name>, errors: &mut [Diagnostic]) {
     for name in unbound {
-        let is_about = |error: &&mut Diagnostic| {
-            let rest = error.message.strip_prefix("Unbound module ").unwrap_or_default();
-            rest.split_whitespace().next().is_some_and(|word| word.trim_end_matches('.') == name.as_str())
-        };
-        for error in errors.iter_mut().filter(is_about) {
+        for error in errors.iter_mut().filter(|error| unbound_module(error) == Some(name)) {
             error.notes.extend(engine.plan.why_hidden(engine.viewer(task), name));
         }
     }

@@ -8,13 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::workspace::{Origin, Target, Workspace, bundled};
 
 /// The nodes that some roots reach, each after those that it needs.
-pub(super) struct Walk<Node> {
+pub struct Walk<Node> {
     pub order: Vec<Node>,
     /// The first cycle met: each node needs the next, and the last the first.
     pub cycle: Option<Vec<Node>>,
 }
 
-pub(super) fn depth_first<Node: Copy + Eq + Hash, Needs: IntoIterator<Item = Node>>(
+pub fn depth_first<Node: Copy + Eq + Hash, Needs: IntoIterator<Item = Node>>(
     roots: impl IntoIterator<Item = Node>,
     needs: impl Fn(Node) -> Needs,
 ) -> Walk<Node> {

@@ -1,6 +1,6 @@
 //! From targets to compilation units: what each unit is, which names it sees, and the order in which units run.
 
-mod graph;
+pub(crate) mod graph;
 mod order;
 mod scan;
 mod units;

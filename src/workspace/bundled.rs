@@ -6,6 +6,7 @@ use std::env;
 use pannier_syntax::{Diagnostic, Name};
 
 use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, Workspace, module_name};
+use crate::embedded::{PREFIX, SOURCES};
 use crate::files::{self, Files, Source};
 
 /// The library that every unit sees, opened.
@@ -14,14 +15,9 @@ pub const STANDARD: &str = "stdlib";
 /// Names a folder to use in place of the embedded sources, for work on the standard library itself.
 pub const OVERRIDE: &str = "PANNIER_STDLIB_DIR";
 
-/// Keeps the embedded sources' paths apart from any workspace's.
-const PREFIX: &str = "<stdlib>/";
-
-static SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
-
-pub fn text(path: &str) -> Option<&'static [u8]> {
-    let path = path.strip_prefix(PREFIX)?;
-    SOURCES.iter().find(|(name, _)| *name == path).map(|&(_, bytes)| bytes)
+/// Whether this is a bundled library that a workspace can list.
+pub fn offers(library: &str) -> bool {
+    SOURCES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(folder, _)| folder == library))
 }
 
 /// Whether a bundled module needs `-nolabels`, because it includes an unlabelled module under a labelled interface.

@@ -11,7 +11,7 @@ use super::dune::{self, Toolchain};
 use super::manifest::{self, DependencyEntry, Manifest, Section, TargetEntry};
 use super::{
     Foreign, Group, Module, Namespace, Origin, Subject, Target, TargetKind, Trial, Word, Workspace, archive, bundled,
-    module_name,
+    script_name,
 };
 use crate::files::{self, Files, Source};
 
@@ -68,11 +68,7 @@ pub(super) fn lone_source(files: &Files, source: Source) -> Result<Workspace, Di
     let path = source.path;
     files.fingerprint(&source)?;
     let (stem, extension) = source.stem_and_extension();
-    // A script may have any name, since nothing refers to it.
-    let main = module_name(stem).unwrap_or_else(|| {
-        let tidy = stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-        module_name(&tidy).unwrap_or_else(|| Name::from(&format!("M{tidy}")))
-    });
+    let main = script_name(stem);
     let beside = Source::on_disk(Name::from(&format!("{path}i")));
     let (implementation, interface) = match extension {
         "mli" => (None, Some(source)),

@@ -205,6 +205,12 @@ pub fn module_name(stem: &str) -> Option<Name> {
     is_valid.then(|| Name::from(&format!("{first}{rest}")))
 }
 
+/// The module of a file that nothing refers to, and that may therefore have any name.
+pub fn script_name(stem: &str) -> Name {
+    let tidy = stem.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    module_name(stem).or_else(|| module_name(&tidy)).unwrap_or_else(|| Name::from(&format!("M{tidy}")))
+}
+
 impl Group {
     /// Adds a file to the member that it is named after. A file that is no OCaml source, or whose name is no
     /// module's, is left out.

@@ -18,6 +18,7 @@ pub mod tree;
 mod types;
 mod unit;
 
+pub use env::unbound_module;
 pub use imports::{Imports, Query};
 pub use interface::{Form, Interface, Role, print_interface};
 pub use modules::Pack;

@@ -64,6 +64,8 @@ struct Heap {
     /// The nursery's size before a deep stack enlarges it, and after.
     preferred_nursery: usize,
     nursery: usize,
+    /// The free bytes at the nursery's bottom that were given up, to bring the next collection forward.
+    forgone: usize,
     /// The bytes that the major heap and custom blocks may take before the next major collection.
     budget: usize,
     counters: Counters,
@@ -91,6 +93,7 @@ pub fn create(settings: &Settings) {
         },
         preferred_nursery: SMALL_NURSERY,
         nursery: 0,
+        forgone: 0,
         budget: 0,
         counters: Counters::default(),
         verifier: settings.verifies_heap.then(verify::Verifier::default),
@@ -108,7 +111,7 @@ pub fn nursery_bytes(words: usize) -> usize {
 impl Heap {
     fn nursery_used(&self) -> usize {
         reveal_nursery();
-        nursery::START + self.nursery - STATE.young.get()
+        nursery::START + self.nursery - self.forgone - STATE.young.get()
     }
 
     /// Returns the depth of the stack.
@@ -120,7 +123,7 @@ impl Heap {
         self.counters.major += promoted;
         self.counters.minor_collections += 1;
         if let Some(verifier) = &mut self.verifier {
-            verifier.after_minor(&self.major, used);
+            verifier.after_minor(&self.major, nursery::START + self.nursery, used);
         }
         if promoted > self.nursery / 64 {
             let limit = (self.counters.live / 4).clamp(LARGE_NURSERY, LARGEST_NURSERY);
@@ -137,6 +140,7 @@ impl Heap {
     fn reset_nursery(&mut self, stack: usize) {
         let size = self.tuning.fixed_nursery.unwrap_or(self.preferred_nursery);
         self.nursery = size.max(stack).min(nursery::CAPACITY) / WORD * WORD;
+        self.forgone = 0;
         STATE.young.set(nursery::START + self.nursery);
     }
 
@@ -214,7 +218,7 @@ pub fn collect_soon_if_due() {
 
 fn request_collection() {
     reveal_nursery();
-    heap().nursery -= STATE.young.replace(nursery::START) - nursery::START;
+    heap().forgone += STATE.young.replace(nursery::START) - nursery::START;
 }
 
 /// The slow path of generated code's allocations, and the place where finalisers and signal handlers interrupt it.

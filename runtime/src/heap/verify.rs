@@ -6,7 +6,6 @@ use super::finalisers;
 use super::major::MajorHeap;
 use crate::layout::{WORD, nursery, tag};
 use crate::roots::{self, Scope};
-use crate::state::STATE;
 use crate::value::Value;
 use crate::{fail, frames};
 
@@ -22,9 +21,9 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    pub fn after_minor(&mut self, major: &MajorHeap, used: usize) {
+    pub fn after_minor(&mut self, major: &MajorHeap, top: usize, used: usize) {
         // SAFETY: this is the used part of the nursery, all of which is now dead.
-        unsafe { std::slice::from_raw_parts_mut(STATE.young.get() as *mut Value, used / WORD) }.fill(POISON);
+        unsafe { std::slice::from_raw_parts_mut((top - used) as *mut Value, used / WORD) }.fill(POISON);
         self.bytes_until_check = self.bytes_until_check.saturating_sub(used);
         if self.bytes_until_check == 0 {
             self.bytes_until_check = check(major) * BYTES_PER_CHECKED_BLOCK;

@@ -10,9 +10,7 @@ use super::stanza::{self, Fields};
 use super::tree::Folder;
 use super::{Fault, Reader, Result};
 use crate::files;
-use crate::workspace::{Word, module_name};
-
-const BUNDLED: &[&str] = &["unix", "str", "inspect"];
+use crate::workspace::{Word, bundled, module_name};
 
 /// Packages that bring to old compilers what the standard library now has.
 const COMPATIBILITY: &[&str] = &["stdlib", "bytes", "seq", "stdlib-shims", "uchar", "bigarray", "either"];
@@ -149,7 +147,7 @@ impl Reader<'_> {
         }
         self.doubted.borrow_mut().push(name);
         let is_complete = |id| !self[id].fields.has("optional") || self.uses(id).is_ok();
-        let is_built_in = [BUNDLED, COMPATIBILITY].concat().contains(&name.as_str());
+        let is_built_in = bundled::offers(&name) || COMPATIBILITY.contains(&name.as_str());
         let answer = self.library(from, name).map_or(is_built_in, is_complete);
         self.doubted.borrow_mut().pop();
         answer
@@ -200,7 +198,7 @@ impl Reader<'_> {
             for word in words {
                 match self.required_library(folder, word) {
                     Ok(library) => uses.push(Use::Own { library, word, arguments: Vec::new(), alias: None }),
-                    Err(_) if BUNDLED.contains(&word.text.as_str()) => uses.push(Use::Bundled(word)),
+                    Err(_) if bundled::offers(&word.text) => uses.push(Use::Bundled(word)),
                     Err(_) if COMPATIBILITY.contains(&word.text.as_str()) => {}
                     Err(fault) => return Err(fault),
                 }

@@ -15,6 +15,13 @@ use crate::tree::Access;
 use crate::types::{Path, PathKind, Predefined, Type};
 use crate::{Result, modules};
 
+const UNBOUND_MODULE: &str = "Unbound module ";
+
+/// The module that this error says is unbound, for a driver that knows why.
+pub fn unbound_module(error: &Diagnostic) -> Option<Name> {
+    error.message.strip_prefix(UNBOUND_MODULE).map(Name::from)
+}
+
 #[derive(Clone, Debug)]
 pub struct FoundValue {
     pub declaration: ValueDeclaration,
@@ -320,7 +327,7 @@ impl Context<'_> {
         };
         let Some(path) = path else {
             let names = self.names(Namespace::Module, parent);
-            return Err(Diagnostic::error(span, format!("Unbound module {written}")).suggest(&name, names));
+            return Err(Diagnostic::error(span, format!("{UNBOUND_MODULE}{written}")).suggest(&name, names));
         };
         self.index.module(types, written.span, name, path);
         if !matches!(types.paths.kind(path), PathKind::Unit(_))

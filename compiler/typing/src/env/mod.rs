@@ -15,7 +15,7 @@ pub use access::Location;
 pub use components::Component;
 pub use context::Context;
 pub use definitions::Definitions;
-pub use lookup::{Candidate, FoundValue};
+pub use lookup::{Candidate, FoundValue, unbound_module};
 pub use scope::{Place, Scope};
 pub use substitution::{Replacement, Substitution, map_kind, map_path_kind};
 pub use uses::{Subject, Usage, Uses};
