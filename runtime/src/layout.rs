@@ -110,6 +110,13 @@ pub mod nursery {
     }
 }
 
+/// The fields of a bigarray's block that generated code reads.
+pub mod bigarray {
+    pub const DATA: usize = 1;
+    /// The first of the untagged sizes.
+    pub const DIMENSIONS: usize = 5;
+}
+
 /// The record of a `try`, in its function's frame. Raising pops it and jumps to `code`, with the exception in `rax`.
 #[repr(C)]
 pub struct Handler {

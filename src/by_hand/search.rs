@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
         }
         staged.map_err(|mut errors| {
             for error in &mut errors {
-let why = pannier_typing::unbound_module(error).and_then(|name| found.hidden.get(&name)).cloned();
+                let why = pannier_typing::unbound_module(error).and_then(|name| found.hidden.get(&name)).cloned();
                 error.notes.extend(why);
             }
             errors

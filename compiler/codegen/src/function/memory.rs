@@ -1,11 +1,11 @@
-//! Reading and writing blocks, arrays, strings and slots.
+//! Reading and writing blocks, arrays, strings, bigarrays and slots.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::types::{F32, F64, I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
 use cranelift_codegen::isa::CallConv;
-use pannier_middle::ir::{Access, ArrayKind, Atom, Number, Primitive, Symbol};
-use pannier_runtime::layout::{Header, nursery, symbol, tag};
+use pannier_middle::ir::{Access, ArrayKind, Atom, Number, Primitive, Scalar, Symbol};
+use pannier_runtime::layout::{Header, bigarray, nursery, symbol, tag};
 use smallvec::smallvec;
 
 use super::allocation::Reservation;
@@ -27,6 +27,16 @@ fn field(frame: &mut Frame, block: Atom, index: usize) -> Address {
 /// The element of `1 << scale` bytes at a tagged index.
 fn element(frame: &mut Frame, block: Atom, index: Atom, scale: i64) -> Address {
     let block = frame.value(block);
+    indexed(frame, block, index, scale)
+}
+
+fn bigarray_element(frame: &mut Frame, operands: &[Atom], step: u8) -> Address {
+    let array = frame.value(operands[0]);
+    let data = frame.clif.load(I64, array, offset(bigarray::DATA));
+    indexed(frame, data, operands[1], step.ilog2().into())
+}
+
+fn indexed(frame: &mut Frame, block: Value, index: Atom, scale: i64) -> Address {
     let (index, shift, displacement) = match index {
         Atom::Int(index @ 0..0x100_0000) => return Address(block, (index << scale) as i32),
         index if scale == 0 || frame.is_untagged(index) => (frame.untagged(index), scale, 0),
@@ -57,6 +67,14 @@ pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Ty
             return Some(measure(frame, primitive, operands[0]));
         }
         Primitive::BytesGet(access) => return Some(read_bytes(frame, access, operands)),
+        Primitive::BigarrayDimension(axis) => {
+            let Address(base, displacement) = field(frame, operands[0], bigarray::DIMENSIONS + usize::from(axis));
+            return Some(Held::Untagged(frame.clif.load(I64, base, displacement)));
+        }
+        Primitive::BigarrayGet(scalar, step) => {
+            let address = bigarray_element(frame, operands, step);
+            return Some(Held::Plain(load(&mut frame.clif, scalar, address)));
+        }
         Primitive::Alloc(tag, _) => return Some(empty_block(&mut frame.clif, tag)),
         Primitive::AllocFloats(_) => return Some(empty_block(&mut frame.clif, 0)),
         _ => {
@@ -90,28 +108,44 @@ fn empty_block(clif: &mut Clif, tag: u8) -> Held {
     Held::Plain(clif.ins().iadd_imm_s(atoms, i64::from(offset(usize::from(tag) + 1))))
 }
 
-fn read_bytes(frame: &mut Frame, access: Access, operands: &[Atom]) -> Held {
-    let Address(base, displacement) = element(frame, operands[0], operands[1], 0);
-    let ins = frame.clif.ins();
-    match access {
-        Access::Bits8 => Held::Untagged(ins.uload8(I64, MEMORY, base, displacement)),
-        Access::Bits16 => Held::Untagged(ins.uload16(I64, MEMORY, base, displacement)),
-        Access::Bits32 => Held::Plain(ins.sload32(MEMORY, base, displacement)),
-        Access::Bits64 => Held::Plain(ins.load(I64, MEMORY, base, displacement)),
+fn load(clif: &mut Clif, scalar: Scalar, Address(base, displacement): Address) -> Value {
+    match scalar {
+        Scalar::I8 => clif.ins().sload8(I64, MEMORY, base, displacement),
+        Scalar::U8 => clif.ins().uload8(I64, MEMORY, base, displacement),
+        Scalar::I16 => clif.ins().sload16(I64, MEMORY, base, displacement),
+        Scalar::U16 => clif.ins().uload16(I64, MEMORY, base, displacement),
+        Scalar::I32 => clif.ins().sload32(MEMORY, base, displacement),
+        Scalar::I64 => clif.load(I64, base, displacement),
+        Scalar::F64 => clif.load(F64, base, displacement),
+        Scalar::F32 => {
+            let single = clif.load(F32, base, displacement);
+            clif.ins().fpromote(F64, single)
+        }
     }
 }
 
+fn store(clif: &mut Clif, scalar: Scalar, Address(base, displacement): Address, value: Value) {
+    let value = if scalar == Scalar::F32 { clif.ins().fdemote(F32, value) } else { value };
+    let ins = clif.ins();
+    match scalar {
+        Scalar::I8 | Scalar::U8 => ins.istore8(MEMORY, value, base, displacement),
+        Scalar::I16 | Scalar::U16 => ins.istore16(MEMORY, value, base, displacement),
+        Scalar::I32 => ins.istore32(MEMORY, value, base, displacement),
+        Scalar::I64 | Scalar::F32 | Scalar::F64 => ins.store(MEMORY, value, base, displacement),
+    };
+}
+
+fn read_bytes(frame: &mut Frame, access: Access, operands: &[Atom]) -> Held {
+    let address = element(frame, operands[0], operands[1], 0);
+    let value = load(&mut frame.clif, access.scalar(), address);
+    if matches!(access, Access::Bits8 | Access::Bits16) { Held::Untagged(value) } else { Held::Plain(value) }
+}
+
 fn write_bytes(frame: &mut Frame, access: Access, operands: &[Atom]) {
-    let Address(base, displacement) = element(frame, operands[0], operands[1], 0);
+    let address = element(frame, operands[0], operands[1], 0);
     let is_int = matches!(access, Access::Bits8 | Access::Bits16);
     let value = if is_int { frame.untagged(operands[2]) } else { frame.value(operands[2]) };
-    let ins = frame.clif.ins();
-    match access {
-        Access::Bits8 => ins.istore8(MEMORY, value, base, displacement),
-        Access::Bits16 => ins.istore16(MEMORY, value, base, displacement),
-        Access::Bits32 => ins.istore32(MEMORY, value, base, displacement),
-        Access::Bits64 => ins.store(MEMORY, value, base, displacement),
-    };
+    store(&mut frame.clif, access.scalar(), address, value);
 }
 
 /// Emits a primitive that has no result.
@@ -122,6 +156,10 @@ fn act(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) {
         Primitive::ArraySet(ArrayKind::Generic) => return generic_array_set(frame, operands),
         Primitive::ArraySet(kind) => (array_element(frame, operands), kind == ArrayKind::Value),
         Primitive::BytesSet(access) => return write_bytes(frame, access, operands),
+        Primitive::BigarraySet(scalar, step) => {
+            let (address, value) = (bigarray_element(frame, operands, step), frame.value(operands[2]));
+            return store(&mut frame.clif, scalar, address, value);
+        }
         Primitive::CheckBound => {
             let [index, length] = arithmetic::comparable(frame, operands);
             let is_inside = frame.clif.ins().icmp(IntCC::UnsignedLessThan, index, length);

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 pub use builder::{Builder, Passing};
 pub use primitive::{
-    Access, ArrayKind, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Signature, Width,
+    Access, ArrayKind, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Scalar, Signature, Width,
 };
 pub use symbol::Symbol;
 pub(crate) use verify::verify;

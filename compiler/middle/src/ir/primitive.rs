@@ -54,6 +54,41 @@ pub enum Access {
     Bits64,
 }
 
+impl Access {
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::Bits8 => Scalar::U8,
+            Self::Bits16 => Scalar::U16,
+            Self::Bits32 => Scalar::I32,
+            Self::Bits64 => Scalar::I64,
+        }
+    }
+}
+
+/// A number as bytes or a bigarray store it. Loaded, it is a `Word` or a `Float`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Scalar {
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
+impl Scalar {
+    pub fn bytes(self) -> u8 {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::I32 | Self::F32 => 4,
+            Self::I64 | Self::F64 => 8,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mutability {
     Immutable,
@@ -143,6 +178,11 @@ pub enum Primitive {
     /// Takes a string or bytes and a tagged offset, which is not checked. Little-endian.
     BytesGet(Access),
     BytesSet(Access),
+    /// A bigarray's size in the dimension of this number, from 0.
+    BigarrayDimension(u8),
+    /// Takes a bigarray and a tagged index, which is not checked and counts steps of this many bytes.
+    BigarrayGet(Scalar, u8),
+    BigarraySet(Scalar, u8),
     /// Takes a tagged index and length, and raises `Invalid_argument "index out of bounds"` unless
     /// `0 <= index < length`. The length is not negative.
     CheckBound,
@@ -213,6 +253,11 @@ impl Primitive {
             Self::ArraySet(ArrayKind::Float) => (&[Value, Int, Float], None),
             Self::ArraySet(_) | Self::BytesSet(Access::Bits8 | Access::Bits16) => (&[Value, Int, Value], None),
             Self::BytesSet(_) => (&[Value, Int, Word], None),
+            Self::BigarrayDimension(_) => (&[Value], Some(Int)),
+            Self::BigarrayGet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int], Some(Float)),
+            Self::BigarrayGet(..) => (&[Value, Int], Some(Word)),
+            Self::BigarraySet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int, Float], None),
+            Self::BigarraySet(..) => (&[Value, Int, Word], None),
             Self::CheckBound => (&[Int, Int], None),
         };
         Signature { operands, result }
@@ -226,6 +271,7 @@ impl Primitive {
             | Self::SetFloatField(_)
             | Self::ArraySet(_)
             | Self::BytesSet(_)
+            | Self::BigarraySet(..)
             | Self::CheckBound
             | Self::Opaque => Effect::Acts,
             Self::Box(_)
@@ -235,7 +281,8 @@ impl Primitive {
             | Self::FloatField(_, Mutability::Mutable)
             | Self::Tag(Mutability::Mutable)
             | Self::ArrayGet(_)
-            | Self::BytesGet(_) => Effect::Reads,
+            | Self::BytesGet(_)
+            | Self::BigarrayGet(..) => Effect::Reads,
             _ => Effect::Pure,
         }
     }

@@ -144,6 +144,7 @@ impl Prover {
                 self.assume(ZERO, 0, index);
                 self.assume(index, 1, length);
             }
+            (Primitive::BigarrayDimension(_), _) => self.assume(ZERO, 0, result),
             (Primitive::ArrayLength | Primitive::BytesLength, _) => {
                 self.assume(ZERO, 0, result);
                 self.assume(result, 0, Atom::Int(MAX_LENGTH));

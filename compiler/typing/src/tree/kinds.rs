@@ -19,6 +19,8 @@ pub enum ValueKind {
     Bytes,
     Lazy,
     Array(ElementKind),
+    /// A bigarray whose type gives its layout, and elements that a machine loads as they are.
+    Bigarray(BigarrayElement, BigarrayLayout),
     /// Anything but a float or a lazy value.
     Other,
 }
@@ -30,6 +32,26 @@ pub enum ElementKind {
     Immediate,
     Float,
     NotFloat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BigarrayElement {
+    Float32,
+    Float64,
+    Signed8,
+    Unsigned8,
+    Signed16,
+    Unsigned16,
+    Int,
+    Int32,
+    Int64,
+    Nativeint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BigarrayLayout {
+    C,
+    Fortran,
 }
 
 #[derive(Debug, Default)]

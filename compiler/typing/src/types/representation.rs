@@ -1,8 +1,8 @@
 //! How values of a type are represented, as far as the type says.
 
-use super::{Kind, Predefined, Type, Types};
+use super::{Kind, Path, PathKind, Predefined, Type, Types};
 use crate::declaration::{Definition, RecordLayout, Tag, TypeDeclaration};
-use crate::tree::{ElementKind, Kinds, ValueKind};
+use crate::tree::{BigarrayElement, BigarrayLayout, ElementKind, Kinds, ValueKind};
 
 /// An unboxed type may be recursive, so unwrapping gives up after this many.
 const MAX_WRAPPERS: usize = 100;
@@ -81,8 +81,44 @@ impl Types<'_> {
                     _ => ElementKind::NotFloat,
                 })
             }
+            Kind::Named(path, arguments)
+                if let [_, element, layout] = arguments[..]
+                    && self.is_bigarray_type(path) =>
+            {
+                self.bigarray_kind(element, layout).unwrap_or_default()
+            }
             _ => self.element_kind(ty),
         }
+    }
+
+    fn is_bigarray_type(&self, path: Path) -> bool {
+        matches!(self.paths.kind(self.paths.root(path)), PathKind::Unit(unit) if unit.as_str() == "Stdlib.Bigarray")
+    }
+
+    fn bigarray_kind(&self, element: Type, layout: Type) -> Option<ValueKind> {
+        let name = |ty| match self.head(ty) {
+            Kind::Named(path, _) if self.is_bigarray_type(path) => Some(self.paths.name(path).as_str()),
+            _ => None,
+        };
+        let element = match name(element)? {
+            "float32_elt" => BigarrayElement::Float32,
+            "float64_elt" => BigarrayElement::Float64,
+            "int8_signed_elt" => BigarrayElement::Signed8,
+            "int8_unsigned_elt" => BigarrayElement::Unsigned8,
+            "int16_signed_elt" => BigarrayElement::Signed16,
+            "int16_unsigned_elt" => BigarrayElement::Unsigned16,
+            "int_elt" => BigarrayElement::Int,
+            "int32_elt" => BigarrayElement::Int32,
+            "int64_elt" => BigarrayElement::Int64,
+            "nativeint_elt" => BigarrayElement::Nativeint,
+            _ => return None,
+        };
+        let layout = match name(layout)? {
+            "c_layout" => BigarrayLayout::C,
+            "fortran_layout" => BigarrayLayout::Fortran,
+            _ => return None,
+        };
+        Some(ValueKind::Bigarray(element, layout))
     }
 
     /// A type's kind, with nothing said about the elements of an array.

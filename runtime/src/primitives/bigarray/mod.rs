@@ -12,7 +12,7 @@ use elements::Kind;
 pub use operations::OPERATIONS;
 
 use super::channels::Channel;
-use crate::layout::WORD;
+use crate::layout::{WORD, bigarray};
 use crate::roots::Root;
 use crate::value::Value;
 use crate::{custom, fail};
@@ -44,6 +44,10 @@ struct Bigarray {
     /// Null until there is a second array.
     owner: *mut Owner,
 }
+
+// A custom block's data starts at its field 1.
+const _: () = assert!(WORD + std::mem::offset_of!(Bigarray, data) == bigarray::DATA * WORD);
+const _: () = assert!(WORD + size_of::<Bigarray>() == bigarray::DIMENSIONS * WORD);
 
 impl Bigarray {
     /// Valid until the next allocation.

@@ -30,8 +30,9 @@ pub enum Operation {
     Location(Location),
     /// A function of the runtime.
     Runtime(&'static str),
-    /// The function `caml_ba_NAME`, which checks its bounds.
-    Bigarray(&'static str, &'static str),
+    BigarrayElement(Direction, Bounds),
+    /// Several bytes of a bigarray of bytes.
+    BigarrayBytes(Direction, Bounds, Access),
     Unsupported(&'static str),
 }
 
@@ -268,24 +269,18 @@ fn boxed_integer(name: &str) -> Entry {
 
 fn bigarray(name: &str) -> Entry {
     if let Some(rest) = name.strip_prefix("caml_bigstring_") {
-        let (direction, arity, _, access) = wide_access(rest)?;
-        let verb = if direction == Direction::Get { "uint8_get" } else { "uint8_set" };
-        let size = match access {
-            Access::Bits64 => "64",
-            Access::Bits32 => "32",
-            _ => "16",
-        };
-        return Some((Operation::Bigarray(verb, size), arity));
+        let (direction, arity, bounds, access) = wide_access(rest)?;
+        return Some((Operation::BigarrayBytes(direction, bounds, access), arity));
     }
     let rest = name.strip_prefix("caml_ba_")?;
-    let (verb, suffix) = rest.strip_prefix("unsafe_").unwrap_or(rest).split_once('_')?;
-    let (rank, suffix) = (1..).zip(["1", "2", "3"]).find(|&(_, rank)| rank == suffix)?;
-    Some(match verb {
-        "dim" => (Operation::Bigarray("dim_", suffix), 1),
-        "ref" => (Operation::Bigarray("get_", suffix), rank + 1),
-        "set" => (Operation::Bigarray("set_", suffix), rank + 2),
-        _ => return None,
-    })
+    let (rest, bounds) = rest.strip_prefix("unsafe_").map_or((rest, Bounds::Checked), |rest| (rest, Bounds::Unchecked));
+    let (verb, rank) = rest.split_once('_')?;
+    let last = ["1", "2", "3"].into_iter().position(|known| known == rank)?;
+    if verb == "dim" {
+        return instruction(Primitive::BigarrayDimension(last as u8), 1);
+    }
+    let (direction, arity) = direction(verb)?;
+    Some((Operation::BigarrayElement(direction, bounds), arity + last))
 }
 
 /// The C functions that are one instruction.

@@ -2,6 +2,7 @@
 
 use pannier_typing::tree::ValueKind;
 
+use super::bigarray;
 use super::catalogue::{AtomicOp, Bounds, BoxedOp, Direction, Operation, width};
 use crate::ir::{
     Access, ArrayKind, Atom, Builder, Comparison, End, Foreign, IntOp, Mutability, Number, Op, Primitive, Repr,
@@ -61,7 +62,12 @@ pub fn expand(cx: &mut Context<'_>, operation: Operation, kinds: &[ValueKind], o
             operands.first().map_or(here, |&operand| cx.ir.block(0, &[here, operand]))
         }
         Operation::Runtime(name) => ir.runtime(name, &[Atom::UNIT]),
-        Operation::Bigarray(verb, suffix) => ir.runtime(&format!("caml_ba_{verb}{suffix}"), operands),
+        Operation::BigarrayElement(direction, bounds) => {
+            bigarray::element(ir, direction, is_checked(bounds), kind(0), operands)
+        }
+        Operation::BigarrayBytes(direction, bounds, access) => {
+            bigarray::bytes(ir, direction, is_checked(bounds), access, operands)
+        }
         Operation::Unsupported(_) => Atom::UNIT,
     }
 }
@@ -141,22 +147,31 @@ fn compare(ir: &mut Builder, comparison: Option<Comparison>, kind: ValueKind, op
 }
 
 fn bytes(ir: &mut Builder, direction: Direction, checked: bool, access: Access, operands: &[Atom]) -> Atom {
-    let (size, number) = match access {
-        Access::Bits8 => (1, Number::Int64),
-        Access::Bits16 => (2, Number::Int64),
-        Access::Bits32 => (4, Number::Int32),
-        Access::Bits64 => (8, Number::Int64),
-    };
     if checked {
-        let (first, length) = (operands[1], ir.primitive(Primitive::BytesLength, &operands[..1]));
-        ir.primitive(Primitive::CheckBound, &[first, length]);
-        if size > 1 {
-            let last = ir.primitive(Primitive::Int(IntOp::Add), &[first, Atom::Int(size - 1)]);
-            ir.primitive(Primitive::CheckBound, &[last, length]);
-        }
+        let length = ir.primitive(Primitive::BytesLength, &operands[..1]);
+        check_window(ir, operands[1], access, length);
     }
     let primitive = if direction == Direction::Get { Primitive::BytesGet(access) } else { Primitive::BytesSet(access) };
-    ir.on_values(primitive, number, operands)
+    ir.on_values(primitive, box_of(access).unwrap_or(Number::Int64), operands)
+}
+
+/// How the result of an access is boxed, unless it is an immediate.
+pub fn box_of(access: Access) -> Option<Number> {
+    match access {
+        Access::Bits8 | Access::Bits16 => None,
+        Access::Bits32 => Some(Number::Int32),
+        Access::Bits64 => Some(Number::Int64),
+    }
+}
+
+/// Checks that the bytes of an access from `first` on lie within `length`.
+pub fn check_window(ir: &mut Builder, first: Atom, access: Access, length: Atom) {
+    let size = i64::from(access.scalar().bytes());
+    ir.primitive(Primitive::CheckBound, &[first, length]);
+    if size > 1 {
+        let last = ir.primitive(Primitive::Int(IntOp::Add), &[first, Atom::Int(size - 1)]);
+        ir.primitive(Primitive::CheckBound, &[last, length]);
+    }
 }
 
 /// There is one domain, and nothing runs between these reads and writes.

@@ -1,5 +1,6 @@
 //! `external`s: the `%` primitives that the compiler implements, and calls of C functions.
 
+mod bigarray;
 mod catalogue;
 mod expand;
 mod location;
