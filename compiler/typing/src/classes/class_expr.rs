@@ -2,6 +2,7 @@
 
 use pannier_syntax::ast::{self, ClassExprKind};
 use pannier_syntax::{Diagnostic, Span, deep};
+use rustc_hash::FxHashSet;
 
 use super::class_type::{applied, class_type};
 use super::object::{Kind as BodyKind, body};
@@ -115,8 +116,16 @@ fn constrain(types: &Types, given: ClassType, wanted: &ClassType, span: Span) ->
     };
     let fail = |reason| Diagnostic::error(span, "This class does not match its class type.").note(reason);
     let given = with_own_self(types, &declaration(&given));
-    for pair in inclusion::pairs(&given, &declaration(wanted)).map_err(fail)? {
+    let wanted = declaration(wanted);
+    // The class must be as general as the constraint, whose own variables therefore have to stay variables.
+    let (shared, mut own) = (types.variables(&given.all_types()), types.variables(&wanted.all_types()));
+    own.retain(|variable| !shared.contains(variable));
+    for pair in inclusion::pairs(&given, &wanted).map_err(fail)? {
         types.unify(pair.given, pair.wanted).map_err(|mismatch| fail(pair.explain(types, &mismatch)))?;
+    }
+    let mut distinct = FxHashSet::default();
+    if !own.into_iter().all(|variable| types.is_variable(variable) && distinct.insert(types.find(variable))) {
+        return Err(fail("The class type is more general than the class.".to_owned()));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use pannier_syntax::{Diagnostic, Span, deep};
 
 use super::{ClassType, instance, members};
 use crate::declaration::{ClassBody, ClassDeclaration};
-use crate::declare::annotation;
+use crate::declare::{annotation, implicitly_polymorphic};
 use crate::env::Context;
 use crate::types::{ArgumentLabel, Kind, Predefined, Type};
 use crate::{Result, modules};
@@ -23,7 +23,10 @@ pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassTyp
                 let ty = annotation(cx, written)?;
                 constrain_self(cx, ty, &body, written.span)?;
             }
-            cx.with_attributes(&written.attributes, |cx| fields.iter().try_for_each(|it| field(cx, &mut body, it)))?;
+            // The other fields decide which variables a method leaves free.
+            let (last, first): (Vec<_>, Vec<_>) = fields.iter().partition(|it| is_implicitly_polymorphic(it));
+            let mut fields = first.into_iter().chain(last);
+            cx.with_attributes(&written.attributes, |cx| fields.try_for_each(|it| field(cx, &mut body, it)))?;
             body.absorb_row(types, written.span)?;
             Ok(ClassType { arguments: Vec::new(), body })
         }
@@ -96,6 +99,10 @@ pub fn method_type(cx: &mut Context, written: &ast::Type) -> Result<Type> {
     Ok(if matches!(cx.types.kind(ty), Kind::Poly(..)) { ty } else { cx.types.poly(&[], ty) })
 }
 
+fn is_implicitly_polymorphic(field: &ast::ClassTypeField) -> bool {
+    matches!(&field.kind, ClassTypeFieldKind::Method { private: false, ty, .. } if !matches!(ty.kind, ast::TypeKind::Poly(..)))
+}
+
 fn field(cx: &mut Context, body: &mut ClassBody, field: &ast::ClassTypeField) -> Result<()> {
     let (types, span) = (cx.types, field.span);
     match &field.kind {
@@ -104,7 +111,9 @@ fn field(cx: &mut Context, body: &mut ClassBody, field: &ast::ClassTypeField) ->
             body.add_variable(types, members::variable(name.name, annotation(cx, ty)?, *mutable, *is_virtual), span)
         }
         ClassTypeFieldKind::Method { name, private, is_virtual, ty } => {
-            body.add_method(types, members::method(name.name, method_type(cx, ty)?, *private, *is_virtual), span)
+            let ty =
+                if is_implicitly_polymorphic(field) { implicitly_polymorphic(cx, ty) } else { method_type(cx, ty) }?;
+            body.add_method(types, members::method(name.name, ty, *private, *is_virtual), span)
         }
         ClassTypeFieldKind::Constraint(constraint) => equation(cx, constraint, span),
         ClassTypeFieldKind::Attribute(_) => Ok(()),

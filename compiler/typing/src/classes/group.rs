@@ -88,7 +88,7 @@ fn check<Body>(
     mut check_body: impl FnMut(&mut Context, &ast::ClassDeclaration<Body>) -> Result<ClassType>,
 ) -> Result<Vec<DeclaredClass>> {
     let types = cx.types;
-    let (scope, pending) = (types.open_scope(), cx.classes.pending.len());
+    let (scope, pending, groups) = (types.open_scope(), cx.classes.pending.len(), cx.classes.groups.len());
     let mut coercions = Vec::new();
     let checked = types.deeper(|| {
         let mut classes = Vec::new();
@@ -112,6 +112,7 @@ fn check<Body>(
         classes.iter().try_for_each(|class| check_regularity(types, class, &classes)).map(|()| classes)
     });
     cx.classes.pending.truncate(pending);
+    cx.classes.groups.truncate(groups);
     let mut classes = checked?;
     classes.iter().flat_map(roots).for_each(|ty| types.generalize(ty));
     classes.iter().try_for_each(|class| check_variables(types, &class.declaration))?;
@@ -157,6 +158,7 @@ fn provisional<Body>(
     let variable = (sort == Sort::Definition).then(|| cx.variable(written.name.name, written.name.span));
     let class = DeclaredClass { ident, variable, declaration: Arc::new(declaration), object: Arc::new(object) };
     cx.classes.pending.push(ident.path());
+    cx.classes.groups.push((ident.path(), types.level()));
     cx.bind_declared_class(&class, sort != Sort::ClassType);
     class
 }
@@ -169,13 +171,13 @@ fn fill_in(types: &Types, class: &mut DeclaredClass, parameters: Vec<Type>, ty: 
     if !actual.is_virtual {
         actual.body.require_concrete(if sort == Sort::ClassType { "class type" } else { "class" }, span)?;
     }
-    let rest = types.open_rest(types.expand(actual.body.self_type));
-    if !rest.is_some_and(|rest| types.is_variable(rest) && types.level_of(rest) >= types.level()) {
-        return Err(Diagnostic::error(
-            span,
-            format!("The type of self cannot be closed or escape from the class {name}."),
-        ));
-    }
+    let require_open_self = || match types.open_rest(types.expand(actual.body.self_type)) {
+        Some(rest) if types.is_variable(rest) && types.level_of(rest) >= types.level() => Ok(()),
+        _ => {
+            Err(Diagnostic::error(span, format!("The type of self cannot be closed or escape from the class {name}.")))
+        }
+    };
+    require_open_self()?;
     let agree = |found, used, what: &str| {
         types
             .unify(found, used)
@@ -193,6 +195,7 @@ fn fill_in(types: &Types, class: &mut DeclaredClass, parameters: Vec<Type>, ty: 
     for (found, used) in closed.arguments.iter().zip(&provisional.arguments) {
         agree(found.1, used.1, "The type of a parameter of")?;
     }
+    require_open_self()?;
     class.declaration = Arc::new(actual);
     Ok(())
 }

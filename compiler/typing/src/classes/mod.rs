@@ -22,7 +22,7 @@ pub use uses::{copy, is_self_coercion, member, new, send, set_variable};
 
 use crate::declaration::{ClassBody, ClassDeclaration};
 use crate::tree::VarId;
-use crate::types::{ArgumentLabel, Copier, Path, Type, Types};
+use crate::types::{ArgumentLabel, Copier, Level, Path, Type, Types};
 
 /// What the expressions inside classes need to know of them.
 #[derive(Default)]
@@ -35,6 +35,14 @@ pub struct State {
     defining: Vec<Defining>,
     /// The object types of the classes of a recursive group that have not been checked yet.
     pending: Vec<Path>,
+    /// The object types of all the classes of the groups that are being checked, with each group's level.
+    groups: Vec<(Path, Level)>,
+}
+
+impl State {
+    pub fn level_of_open_group(&self, object: Path) -> Option<Level> {
+        self.groups.iter().find(|it| it.0 == object).map(|it| it.1)
+    }
 }
 
 struct Defining {

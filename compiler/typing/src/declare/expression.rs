@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::unsupported_extension;
 use crate::declaration::Mapper;
 use crate::env::Context;
-use crate::types::{Copier, Kind, Level, Predefined, Type};
+use crate::types::{Copier, Kind, Level, Path, Predefined, Type};
 use crate::{Result, classes, modules};
 
 /// The named type variables of a structure item or a declaration.
@@ -46,6 +46,16 @@ pub(super) enum Variables {
 
 pub fn annotation(cx: &mut Context, written: &ast::Type) -> Result<Type> {
     translate(cx, written, Variables::Free)
+}
+
+/// The type of a public method in a class type, which binds each variable that nothing else has named.
+pub fn implicitly_polymorphic(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+    let types = cx.types;
+    let body = types.deeper(|| Translator::new(cx, Variables::Free).ty(written))?;
+    let mut own = types.variables(&[body]);
+    own.retain(|&variable| types.level_of(variable) > types.level());
+    types.force_level(body, types.level());
+    Ok(types.quantify(&own, body))
 }
 
 pub(super) fn translate(cx: &mut Context, written: &ast::Type, variables: Variables) -> Result<Type> {
@@ -104,12 +114,16 @@ pub(super) struct Translator<'c, 'a> {
 }
 
 impl<'c, 'a> Translator<'c, 'a> {
+    fn new(cx: &'c mut Context<'a>, variables: Variables) -> Self {
+        Self { cx, variables, universals: Vec::new(), fresh: Vec::new() }
+    }
+
     fn run(
         cx: &'c mut Context<'a>,
         variables: Variables,
         work: impl FnOnce(&mut Self) -> Result<Type>,
     ) -> Result<Type> {
-        let mut translator = Self { cx, variables, universals: Vec::new(), fresh: Vec::new() };
+        let mut translator = Self::new(cx, variables);
         let ty = work(&mut translator)?;
         let Self { cx, fresh, .. } = translator;
         let types = cx.types;
@@ -154,7 +168,9 @@ impl<'c, 'a> Translator<'c, 'a> {
             TypeKind::Named(name, arguments) => self.named(name, arguments, span),
             TypeKind::Object { fields, open } => self.object(fields, *open),
             TypeKind::Class(name, written) => {
-                let class = classes::instance(types, &self.cx.class_type(name)?.1);
+                let declared = self.cx.class_type(name)?.1;
+                let class = classes::instance(types, &declared);
+                self.tie_to_group(declared.object, &[class.body.self_type]);
                 let arguments = self.arguments(name, written, class.parameters.len(), span)?;
                 self.constrain(written, &arguments, &class.parameters)?;
                 Ok(class.body.self_type)
@@ -230,11 +246,19 @@ impl<'c, 'a> Translator<'c, 'a> {
         if declaration.is_constrained(types) {
             self.constrain(written, &arguments, &Copier::instances(types).types(&declaration.parameters))?;
         }
+        self.tie_to_group(path, &arguments);
         let ty = types.named(path, &arguments);
         if let Some(applications) = self.cx.type_variables.applications.as_mut().filter(|_| !arguments.is_empty()) {
             applications.push((ty, span));
         }
         Ok(ty)
+    }
+
+    /// A class is not polymorphic within its own group, so no binder there may take the variables of its uses.
+    fn tie_to_group(&self, class: Path, used: &[Type]) {
+        if let Some(level) = self.cx.classes.level_of_open_group(class) {
+            used.iter().for_each(|&ty| _ = self.cx.types.lower(ty, level));
+        }
     }
 
     fn poly(&mut self, names: &[ast::Ident], body: &ast::Type, span: Span) -> Result<Type> {

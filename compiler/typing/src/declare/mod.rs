@@ -9,7 +9,9 @@ mod types;
 mod value;
 mod variance;
 
-pub use expression::{TypeVariables, annotation, package_type, scheme, type_parameter, with_type_variables};
+pub use expression::{
+    TypeVariables, annotation, implicitly_polymorphic, package_type, scheme, type_parameter, with_type_variables,
+};
 pub use extension::{DeclaredExtension, exception, type_extension};
 use pannier_syntax::Diagnostic;
 use pannier_syntax::ast::Extension;

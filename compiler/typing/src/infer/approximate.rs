@@ -31,9 +31,13 @@ fn of_function(cx: &mut Context, function: &ast::Function, parameters: &[ast::Pa
         [ast::Parameter::Value(parameter), rest @ ..] => {
             let label = ArgumentLabel::from(parameter.label);
             let ty = match &parameter.pattern.kind {
-                ast::PatternKind::Constraint(_, written) if !label.is_optional() => of_annotation(cx, written),
                 ast::PatternKind::Constraint(_, written) if parameter.default.is_some() => {
                     types.predefined(Predefined::Option, &[of_annotation(cx, written)])
+                }
+                ast::PatternKind::Constraint(_, written) => {
+                    let (unknown, written) = (unknown_parameter(types, label), of_annotation(cx, written));
+                    let _ = types.attempt(|| types.unify(unknown, written));
+                    unknown
                 }
                 _ => unknown_parameter(types, label),
             };

@@ -168,9 +168,12 @@ fn recursive_values(cx: &mut Context, lefts: &[Left], bound: &[Bound]) -> Result
         if !matches!(left.pattern.kind, PatternKind::Variable(_)) {
             return Err(Diagnostic::error(left.pattern.span, "A let rec can define only variables, not patterns"));
         }
-        if left.source.constraint.is_none() {
-            let guess = approximate(cx, &left.source.value);
-            meet_pattern(cx, left.pattern.ty, guess, left.pattern.span)?;
+        let (types, guess) = (cx.types, approximate(cx, &left.source.value));
+        match left.source.constraint.as_deref() {
+            None => meet_pattern(cx, left.pattern.ty, guess, left.pattern.span)?,
+            // A mismatch is reported when the value is checked.
+            Some(BindingConstraint::Type(_)) => _ = types.attempt(|| types.unify(left.pattern.ty, guess)),
+            Some(_) => {}
         }
     }
     bound.iter().try_for_each(|bound| bound.enter(cx))?;

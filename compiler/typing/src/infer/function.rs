@@ -203,14 +203,18 @@ pub(crate) fn default(cx: &mut Context, parameter: &ast::ValueParameter, given: 
     let types = cx.types;
     let Some(default) = &parameter.default else { return Ok((given, None)) };
     let content = expression::content(types, Predefined::Option, parameter.span, given.into())?;
-    let typed = match &parameter.pattern.kind {
-        ast::PatternKind::Constraint(_, written) => {
-            let ty = annotation::written(cx, written)?;
-            let typed = annotation::annotated(cx, default, ty, written.span)?;
+    let written = match &parameter.pattern.kind {
+        ast::PatternKind::Constraint(_, written) => Some((annotation::written(cx, written)?, written.span)),
+        ast::PatternKind::Unpack(_, Some(package)) => Some((crate::declare::package_type(cx, package)?, package.span)),
+        _ => None,
+    };
+    let typed = match written {
+        Some((ty, place)) => {
+            let typed = annotation::annotated(cx, default, ty, place)?;
             content.meet(types, typed.ty, default.span)?;
             typed
         }
-        _ => expression::check(cx, default, content)?,
+        None => expression::check(cx, default, content)?,
     };
     Ok((content.ty, Some(typed)))
 }

@@ -10,6 +10,7 @@ use super::open::own_items;
 use crate::declaration::{About, Definition};
 use crate::env::{Context, Subject};
 use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, key};
+use crate::tree::ValueKind;
 use crate::tree::{ModuleExpr, ModuleExprKind, VarId};
 use crate::types::{Fields, Kind, Path, Type, Types};
 use crate::{Result, infer};
@@ -37,6 +38,8 @@ pub fn check_package(types: &Types, path: Path, constraints: &[(Name, Type)], sp
             Some(it) if !it.parameters.is_empty() => "gives it parameters",
             Some(it) if it.manifest.is_some_and(|manifest| !types.equal(manifest, ty)) => "defines it as another type",
             Some(it) if it.manifest.is_none() && !matches!(it.definition, Definition::Abstract) => "defines it",
+            Some(it) if it.private => "makes it private",
+            Some(it) if it.immediate && types.value_kind(ty) != ValueKind::Immediate => "makes it immediate",
             Some(_) => continue,
         };
         let message =

@@ -235,7 +235,11 @@ pub(super) fn modules(
             cx.with_attributes(head.attributes, |cx| module_expr(cx, body, Setting { anchor: Some(root), ..setting }))?;
         members.extend(types.module(root).map(|it| Member { root, module, declared: it.ty }));
     }
-    let shapes: Vec<_> = members.iter().map(|it| shape(types, &it.declared)).collect();
+    let shapes: Vec<_> = members
+        .iter()
+        .zip(written)
+        .map(|(it, written)| written.name.name.and_then(|_| shape(types, &it.declared)))
+        .collect();
     let sealed = seal(cx, members, "Signature mismatch:")?;
     for (item, &variable) in declared.into_iter().zip(&variables).filter(|it| it.0.name != "_") {
         types.set_aliasable(item.ident.path(), true);

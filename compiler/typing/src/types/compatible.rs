@@ -67,7 +67,11 @@ impl Compatibility<'_> {
         match (&a.definition, &b.definition) {
             (Definition::Variant(a), Definition::Variant(b)) => {
                 a.len() == b.len()
-                    && a.iter().zip(b).all(|(a, b)| a.name == b.name && self.all(&a.arguments, &b.arguments))
+                    && a.iter().zip(b).all(|(a, b)| {
+                        (a.name, a.generalized) == (b.name, b.generalized)
+                            && self.all(&a.arguments, &b.arguments)
+                            && (!a.generalized || self.check(a.result, b.result))
+                    })
             }
             (Definition::Record(a), Definition::Record(b)) => {
                 a.len() == b.len()

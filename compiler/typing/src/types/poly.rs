@@ -79,8 +79,13 @@ impl Types<'_> {
 
     /// The variables, then the nodes of the types that depend on one of them.
     fn dependents(&self, roots: &[Type], variables: &[Type]) -> Vec<Type> {
+        let mut found: Vec<Type> = variables.iter().map(|&variable| self.find(variable)).collect();
         let mut users: FxHashMap<Type, Vec<Type>> = FxHashMap::default();
         self.walk(roots, |node, kind| {
+            // A method's type may lead back to its own binder, through the type of self.
+            if matches!(kind, Kind::Poly(bound, _) if bound.iter().any(|&it| found.contains(&self.find(it)))) {
+                return false;
+            }
             kind.for_each_child(|child| users.entry(self.find(child)).or_default().push(node));
             // The tags of a row change with its variable, and a binder's variables go with the binder.
             let (owner, owned) = match kind {
@@ -94,7 +99,6 @@ impl Types<'_> {
             users.entry(owner).or_default().extend(owned.into_iter().map(|ty| self.find(ty)));
             true
         });
-        let mut found: Vec<Type> = variables.iter().map(|&variable| self.find(variable)).collect();
         let mut known: FxHashSet<Type> = found.iter().copied().collect();
         let mut next = 0;
         while let Some(&node) = found.get(next) {

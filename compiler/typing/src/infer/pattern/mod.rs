@@ -108,6 +108,11 @@ impl Patterns {
                 modules::open_path(cx, path, path.span)?;
                 self.check_case(cx, inner, expected)
             }),
+            Source::Constraint(inner, written) if has_exception(inner) => {
+                let written = annotation::written(cx, written)?;
+                meet_pattern(cx, types.instance(written), types.instance(expected), source.span)?;
+                self.check_case(cx, inner, written)
+            }
             Source::Or(sides) => {
                 let check =
                     |this: &mut Self, cx: &mut Context, side: &ast::Pattern| this.check_case(cx, side, expected);
@@ -465,4 +470,14 @@ impl Survey {
             _ => {}
         });
     }
+}
+
+/// Whether a case matches an exception.
+fn has_exception(source: &ast::Pattern) -> bool {
+    deep(|| match &source.kind {
+        Source::Exception(_) => true,
+        Source::Constraint(inner, _) | Source::Open(_, inner) => has_exception(inner),
+        Source::Or(sides) => sides.iter().any(has_exception),
+        _ => false,
+    })
 }
