@@ -75,6 +75,11 @@ impl<'t> Flat<'t> {
                 let (function, first) = object::callee(cx, operation);
                 (function, vec![first])
             }
+            // In `list |> map ~f:(...)` the list comes first, as it would if the labelled argument followed it.
+            ExprKind::Apply(inner) if given(&inner.arguments).is_none() => {
+                let operands = right_to_left(cx, std::mem::take(&mut arguments).iter().copied());
+                (expression::value(cx, self.head), operands)
+            }
             _ => (expression::value(cx, self.head), Vec::new()),
         };
         operands.extend(right_to_left(cx, arguments.iter().copied()));

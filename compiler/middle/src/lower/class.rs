@@ -125,7 +125,7 @@ impl Layout {
         })
     }
 
-    /// One function of `leading` and of all the parameters with which `class` starts.
+    /// One function of `leading` and of the parameters with which `class` starts.
     fn function<'t>(
         &mut self,
         cx: &mut Context<'t>,
@@ -137,6 +137,10 @@ impl Layout {
         while let ClassExpr::Function(parameter, inner) = class {
             parameters.push((parameter, cx.ir.var(Repr::Value)));
             class = inner;
+            // Unlike a function's, a class's default is evaluated as soon as its parameter has been passed.
+            if parameter.default.is_some() {
+                break;
+            }
         }
         let body = cx.block(|cx| {
             parameters.iter().for_each(|&(it, argument)| function::parameter(cx, it, Subject::Whole(argument.into())));
