@@ -34,6 +34,6 @@ module DLS = struct
     | Some x -> x
     | None ->
       let x = key.initial () in
-      set key x;
-      x
+      if Option.is_none key.value then set key x;
+      Option.get key.value
 end

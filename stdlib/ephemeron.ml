@@ -80,24 +80,32 @@ module type Key = sig
   val assemble : Obj.t list -> t
 end
 
-(* An ordinary table from each hash to its ephemerons. The dead ones go whenever the count doubles. *)
+(* An ordinary table from each hash to its ephemerons, newest first. The dead ones go whenever the count doubles. *)
 module Table (K : Key) = struct
   type key = K.t
-  type 'a t = { cells : (int, Cell.t) Hashtbl.t; seed : int; mutable clean_at : int }
+  type 'a t = { cells : (int, Cell.t list) Hashtbl.t; seed : int; mutable count : int; mutable clean_at : int }
 
   let create ?(random = Hashtbl.is_randomized ()) hint =
     let seed = if random then Random.State.bits (Random.State.make_self_init ()) else 0 in
-    { cells = Hashtbl.create ~random:false hint; seed; clean_at = 32 }
+    { cells = Hashtbl.create ~random:false hint; seed; count = 0; clean_at = 32 }
 
-  let clear t = Hashtbl.clear t.cells
-  let reset t = Hashtbl.reset t.cells
+  let clear t =
+    Hashtbl.clear t.cells;
+    t.count <- 0
+
+  let reset t =
+    Hashtbl.reset t.cells;
+    t.count <- 0
+
   let copy t = { t with cells = Hashtbl.copy t.cells }
-  let length t = Hashtbl.length t.cells
-  let stats t = Hashtbl.stats t.cells
+  let length t = t.count
+  let stats t = { (Hashtbl.stats t.cells) with num_bindings = t.count }
 
   let clean t =
-    Hashtbl.filter_map_inplace (fun _ e -> if Cell.check_data e then Some e else None) t.cells;
-    t.clean_at <- max 32 (2 * length t)
+    let survivors _ cells = match List.filter Cell.check_data cells with [] -> None | alive -> Some alive in
+    Hashtbl.filter_map_inplace survivors t.cells;
+    t.count <- Hashtbl.fold (fun _ cells count -> count + List.length cells) t.cells 0;
+    t.clean_at <- max 32 (2 * t.count)
 
   let stats_alive t =
     let alive = copy t in
@@ -108,24 +116,28 @@ module Table (K : Key) = struct
     let parts = parts_of e in
     List.length parts = Cell.length e && K.equal key (K.assemble parts)
 
+  let with_hash t hash = Option.value (Hashtbl.find_opt t.cells hash) ~default:[]
+
   let add t key data =
-    if length t >= t.clean_at then clean t;
-    Hashtbl.add t.cells (K.seeded_hash t.seed key) (cell (K.cut key) data)
+    if t.count >= t.clean_at then clean t;
+    let hash = K.seeded_hash t.seed key in
+    Hashtbl.replace t.cells hash (cell (K.cut key) data :: with_hash t hash);
+    t.count <- t.count + 1
 
   let remove t key =
     let hash = K.seeded_hash t.seed key in
-    let rec dig () =
-      let top = Hashtbl.find_opt t.cells hash in
-      Hashtbl.remove t.cells hash;
-      match top with
-      | Some e when not (matches key e) ->
-        dig ();
-        Hashtbl.add t.cells hash e
-      | _ -> ()
+    let rec search passed = function
+      | [] -> ()
+      | e :: rest when not (matches key e) -> search (e :: passed) rest
+      | _ :: rest ->
+        t.count <- t.count - 1;
+        (match List.rev_append passed rest with
+         | [] -> Hashtbl.remove t.cells hash
+         | others -> Hashtbl.replace t.cells hash others)
     in
-    dig ()
+    search [] (with_hash t hash)
 
-  let candidates t key = Hashtbl.find_all t.cells (K.seeded_hash t.seed key)
+  let candidates t key = with_hash t (K.seeded_hash t.seed key)
   let data_for key e = if matches key e then data_of e else None
   let find_all t key = List.filter_map (data_for key) (candidates t key)
   let find_opt t key = List.find_map (data_for key) (candidates t key)

@@ -1,8 +1,9 @@
 module Counting = struct
-  type t = { mutable permits : int }
+  type t = { identity : Condition.t; mutable permits : int }
 
   let make permits =
-    if permits < 0 then invalid_arg "Semaphore.Counting.init: wrong initial value" else { permits }
+    if permits < 0 then invalid_arg "Semaphore.Counting.init: wrong initial value";
+    { identity = Condition.create (); permits }
 
   let get_value s = s.permits
 

@@ -68,12 +68,21 @@ module Make (H : Hashtbl.HashedType) = struct
 
   let bucket t hash = (hash land max_int) mod Array.length t.heads
 
+  (* Ends with [fresh] the chain that [links.(at)] leads to, and drops its empty places. *)
+  let rec append t links at fresh =
+    let i = links.(at) in
+    if i = nowhere then links.(at) <- fresh
+    else if is_set t.members i then append t t.next i fresh
+    else begin
+      links.(at) <- t.next.(i);
+      append t links at fresh
+    end
+
   let claim t hash =
     let i = t.used in
     t.used <- i + 1;
     t.hashes.(i) <- hash;
-    t.next.(i) <- t.heads.(bucket t hash);
-    t.heads.(bucket t hash) <- i;
+    append t t.heads (bucket t hash) i;
     i
 
   let renew t room =
@@ -125,8 +134,11 @@ module Make (H : Hashtbl.HashedType) = struct
 
   let find_all t x =
     let hash = H.hash x in
-    let rec from = function None -> [] | Some (i, member) -> member :: from (seek t hash x t.next.(i)) in
-    from (locate t hash x)
+    let rec gather found = function
+      | None -> found
+      | Some (i, member) -> gather (member :: found) (seek t hash x t.next.(i))
+    in
+    gather [] (locate t hash x)
 
   let fold f { members; used; _ } acc =
     let acc = ref acc in
