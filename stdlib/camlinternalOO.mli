@@ -22,6 +22,7 @@ val public_method : obj -> tag -> code
 (** The layout and the methods of the objects of one class, to which the class and its ancestors add. *)
 type table
 
+(** A table with no members. *)
 val table : unit -> table
 
 (** The index in an object of the instance variable of this name, which is added if it is new. *)
@@ -36,7 +37,10 @@ val entry : table -> string -> int
 (** The method that has this name so far. *)
 val definition : table -> string -> code
 
+(** Defines or overrides the method at this index. *)
 val set_method : table -> int -> code -> unit
+
+(** Adds what runs on each new object, after the initializers that were added before. *)
 val add_initializer : table -> (obj -> unit) -> unit
 
 (** What the names of members mean. *)
@@ -45,6 +49,7 @@ type scope
 (** Hides all but these variables and methods, until the scope that it gives is restored. *)
 val narrow : table -> string list -> string list -> scope
 
+(** Undoes {!narrow}. *)
 val restore : table -> scope -> unit
 
 (** Completes a table, whose public methods have these names. *)

@@ -206,11 +206,22 @@ module LargeFile : sig
   }
 
   val lseek : file_descr -> int64 -> seek_command -> int64
+  (** Moves the offset, and gives the new one. *)
+
   val truncate : string -> int64 -> unit
+  (** Cuts or extends a named file to this size. *)
+
   val ftruncate : file_descr -> int64 -> unit
+  (** The same, for an open file. *)
+
   val stat : string -> stats
+  (** What is known of a named file. *)
+
   val lstat : string -> stats
+  (** The same, without following a last symbolic link. *)
+
   val fstat : file_descr -> stats
+  (** The same, for an open file. *)
 end
 
 val map_file : file_descr -> ?pos:int64 -> ('a, 'b) Bigarray.kind -> 'c Bigarray.layout -> bool -> int array ->

@@ -12,13 +12,19 @@ type error =
 exception Unix_error of error * string * string
 
 val error_of_code : int -> error
+(** From a value of [errno]. *)
+
 val code_of_error : error -> int
+(** To a value of [errno]. *)
 
 type word
 (** An argument of a system call. *)
 
 external int : int -> word = "%identity"
+(** A number, which is passed untagged. *)
+
 external buffer : bytes -> word = "%identity"
+(** The address of these bytes. *)
 
 val c_string : ?error:error -> string -> string -> string
 (** A string that holds no zero, or an error in the named function. *)
@@ -39,7 +45,10 @@ val run : ?on:string -> string -> int -> word array -> unit
 (** A checked system call with no result. *)
 
 val fail : ?on:string -> string -> error -> 'a
+(** Raises [Unix_error] for the named function. *)
+
 val fail_with_errno : ?on:string -> string -> 'a
+(** As [fail], with the C library's last error. *)
 
 val flags : ('a -> int) -> 'a list -> int
 (** The union of each flag's bits. *)
@@ -47,16 +56,37 @@ val flags : ('a -> int) -> 'a list -> int
 (** {1 Structures} *)
 
 val zeroes : int -> bytes
+(** A cleared structure of this size. *)
+
 val get32 : bytes -> int -> int
+(** The signed 32-bit field at this offset. *)
+
 val get_unsigned32 : bytes -> int -> int
+(** The same, unsigned. *)
+
 val get64 : bytes -> int -> int
+(** The 64-bit field at this offset. *)
+
 val set32 : bytes -> int -> int -> unit
+(** Writes the 32-bit field at this offset. *)
+
 val ints32 : int list -> bytes
+(** A structure of 32-bit fields. *)
+
 val ints64 : int list -> bytes
+(** A structure of 64-bit fields. *)
+
 val split_seconds : per_second:int -> float -> int list
+(** A time as two fields: whole seconds, and the rest in units of which a second has [per_second]. *)
+
 val get_seconds : per_second:int -> bytes -> int -> float
+(** The time that two such fields hold, from this offset. *)
+
 val timeval : float -> int list
+(** [split_seconds] in microseconds. *)
+
 val get_timeval : bytes -> int -> float
+(** [get_seconds] in microseconds. *)
 
 val text_in : ?from:int -> bytes -> string
 (** The bytes before the next zero. *)
