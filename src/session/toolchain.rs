@@ -10,7 +10,7 @@ use pannier_syntax::{Diagnostic, Fingerprint, Name};
 use super::{Memory, Outcome, Request, Session, link_programs};
 use crate::engine::{Goal, Objects, Observer};
 use crate::files::{Bytes, Files};
-use crate::report::{Report, ReportLevel};
+use crate::report::ReportLevel;
 use crate::store::Local;
 use crate::workspace::{Origin, Subject, Toolchain, Workspace};
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};
@@ -24,9 +24,11 @@ impl Request {
         observer: &dyn Observer,
         outcome: &mut Outcome,
     ) -> Option<Workspace> {
-        let builder = Builder { request: self, files, cache, observer, failures: Default::default() };
+        let builder = Builder { request: self, files, cache, observer, done: RefCell::default() };
         let workspace = self.subject.load(files, &builder);
-        outcome.reports.extend(builder.failures.into_inner());
+        let done = builder.done.into_inner();
+        outcome.reports.extend(done.reports.into_iter().filter(|report| report.level == ReportLevel::Error));
+        outcome.explanations.extend(done.explanations);
         let workspace = workspace.map_err(|error| outcome.report(files, [error])).ok()?;
         outcome.report(files, workspace.skipped.iter().cloned());
         Some(workspace)
@@ -38,7 +40,8 @@ struct Builder<'a> {
     files: &'a Files,
     cache: &'a Local,
     observer: &'a dyn Observer,
-    failures: RefCell<Vec<Report>>,
+    /// What the builds so far had to say.
+    done: RefCell<Outcome>,
 }
 
 impl Toolchain for Builder<'_> {
@@ -102,9 +105,9 @@ impl Builder<'_> {
             &mut outcome,
             link_programs,
         );
-        self.failures
-            .borrow_mut()
-            .extend(outcome.reports.into_iter().filter(|report| report.level == ReportLevel::Error));
+        let mut done = self.done.borrow_mut();
+        done.reports.extend(outcome.reports);
+        done.explanations.extend(outcome.explanations);
         fs::read(scratch.path().join(name.text.as_str())).map_err(|_| unbuilt(&"it failed to build"))
     }
 }

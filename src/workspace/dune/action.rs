@@ -139,15 +139,13 @@ impl Action {
             Value::Text(name) if name == "ocaml" && arguments.first().is_some_and(|script| script.ends_with(".ml")) => {
                 Program::Script(files::join(&scope.base, &arguments.remove(0)))
             }
-            Value::Text(name) if name.starts_with('/') || !name.contains('/') => {
-                match scope.reader.public_program(name) {
-                    Some(path) => Program::Own(path),
-                    None if super::run::on_path(name).is_some() => Program::External(name.clone()),
-                    None => {
-                        return Err(Fault::Unsupported(written.error(format!("The program {name} is not installed."))));
-                    }
+            Value::Text(name) if name.starts_with('/') || !name.contains('/') => match scope.program(name)? {
+                Some(path) => Program::Own(path),
+                None if super::run::on_path(name).is_some() => Program::External(name.clone()),
+                None => {
+                    return Err(Fault::Unsupported(written.error(format!("The program {name} is not installed."))));
                 }
-            }
+            },
             path => Program::Own(scope.resolve(path)),
         };
         if let Program::Own(path) | Program::Script(path) = program {

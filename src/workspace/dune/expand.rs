@@ -140,18 +140,16 @@ impl<'a> Scope<'a> {
             ("project_root", "") => Ok(vec![Value::Path(self.folder.project.root)]),
             ("workspace_root", "") => Ok(vec![Value::Path(self.reader.root)]),
             ("dep" | "exe" | "path", path) => Ok(vec![Value::Path(self.depend(file(path), place))]),
-            ("bin", program) => {
-                Ok(vec![self.reader.public_program(program).map_or(Value::Text(program.into()), Value::Path)])
-            }
+            ("bin", program) => Ok(vec![self.program(program)?.map_or(Value::Text(program.into()), Value::Path)]),
             ("read", path) => text(&read(path)?),
             ("read-lines" | "read-strings", path) => {
                 Ok(read(path)?.lines().map(|line| Value::Text(line.into())).collect())
             }
             ("version", package) if !package.is_empty() => text(&self.folder.project.version.unwrap_or_default()),
             ("lib-available", library) => text(&self.reader.is_available(self.folder, library.into()).to_string()),
-            ("bin-available", program) => text(
-                &(self.reader.public_program(program).is_some() || super::run::on_path(program).is_some()).to_string(),
-            ),
+            ("bin-available", program) => {
+                text(&(self.program(program)?.is_some() || super::run::on_path(program).is_some()).to_string())
+            }
             ("env", setting) => {
                 let (variable, default) = setting.split_once('=').unwrap_or((setting, ""));
                 let set = self.settings()?.into_iter().rfind(|(name, _)| name.literal() == Some(variable));
@@ -169,6 +167,23 @@ impl<'a> Scope<'a> {
     pub fn is_enabled(&self, fields: &Fields) -> Result<bool> {
         let holds = |field| fields.one(field)?.map_or(Ok(true), |condition| self.holds(condition));
         Ok(holds("enabled_if")? && holds("build_if")?)
+    }
+
+    /// The workspace's program that has this name: in the `binaries` of an enclosing `env`, or as its public name.
+    pub fn program(&self, name: &str) -> Result<Option<Name>> {
+        for (folder, fields) in self.folder.environments.iter().rev() {
+            for binary in fields.items("binaries") {
+                let (file, alias) = match binary.list() {
+                    Some([file, word, alias]) if word.keyword() == Some("as") => (file, alias),
+                    _ => (binary, binary),
+                };
+                let last = alias.literal().and_then(|path| path.rsplit('/').next());
+                if last.is_some_and(|last| last.strip_suffix(".exe").unwrap_or(last) == name) {
+                    return Ok(Some(files::join(folder, &self.text(file)?)));
+                }
+            }
+        }
+        Ok(self.reader.public_program(name))
     }
 
     /// The names and values in the `env-vars` of the enclosing `env` stanzas, outermost first.

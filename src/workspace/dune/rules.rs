@@ -268,7 +268,7 @@ impl Reader<'_> {
             }
             while let Some(item) = pending.pop() {
                 pending.extend(item.list().unwrap_or_default());
-                let public = item.literal().and_then(|name| self.public_program(name));
+                let public = item.literal().and_then(|name| scope.program(name).ok()?);
                 let path = public.or_else(|| scope.path(Some(item).filter(|it| !it.reads_file())?).ok());
                 found.extend(path.and_then(|path| self.program_at(path)));
             }

@@ -107,7 +107,7 @@ pub const STUBS: &[Schema] = &[Schema {
 }];
 
 pub const ENVIRONMENT: &[Schema] = &[Schema {
-    read: &["flags", "ocamlopt_flags", "c_flags", "link_flags", "env-vars"],
+    read: &["flags", "ocamlopt_flags", "c_flags", "link_flags", "env-vars", "binaries"],
     idle: &[
         "ocamlc_flags",
         "cxx_flags",
@@ -122,7 +122,6 @@ pub const ENVIRONMENT: &[Schema] = &[Schema {
         "menhir_flags",
         "bin_annot",
         "melange.compile_flags",
-        "binaries",
     ],
     unsupported: &[],
 }];
