@@ -21,6 +21,7 @@ const IDLE: &[&str] = &[
     "-bin-annot",
     "-bin-annot-occurrences",
     "-annot",
+    "-dtypes",
     "-safe-string",
     "-strict-formats",
     "-no-strict-formats",

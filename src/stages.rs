@@ -162,6 +162,8 @@ pub struct Setting {
     pub wrapped: bool,
     /// Whether a result signature stands between it and the users of its pack.
     pub sealed: bool,
+    /// Whether, if it has only an `.mli`, that may declare values.
+    pub idle_values: bool,
 }
 
 /// A checked implementation, on its way to lowering.
@@ -228,6 +230,7 @@ impl Setting {
                 recursive_types: flags.recursive_types,
                 strict_sequence: flags.strict_sequence,
                 wrapped: self.wrapped,
+                idle_values: self.idle_values,
                 ..pannier_typing::Options::default()
             },
         }
@@ -260,6 +263,15 @@ impl Setting {
                 pannier_typing::index_implementation(&self.for_typing(), structure, imports)
             }
         }
+    }
+
+    /// The text of the unit's interface.
+    pub fn describe(&self, tree: &Tree, imports: &dyn Imports) -> Staged<String> {
+        let unit = &self.for_typing();
+        tree.conclude(match &tree.syntax {
+            Syntax::Signature(signature) => pannier_typing::describe_interface(unit, signature, imports),
+            Syntax::Structure(structure) => pannier_typing::describe_implementation(unit, structure, imports),
+        })
     }
 
     /// Errors about the pack as a whole point at `span`.
@@ -335,10 +347,11 @@ fn typed(done: Implemented, places: Places) -> (Option<Interface>, Typed) {
 }
 
 /// Checks the interfaces of a recursive pack's members together.
-pub fn check_recursive_interfaces(members: &[(Setting, Tree)], imports: &dyn Imports) -> Staged<Vec<Interface>> {
-    let signatures: Vec<_> = members.iter().map(|(setting, tree)| (setting.for_typing(), tree.signature())).collect();
+pub fn check_recursive_interfaces(members: &[(Setting, Tree, Role)], imports: &dyn Imports) -> Staged<Vec<Interface>> {
+    let signatures: Vec<_> =
+        members.iter().map(|(setting, tree, role)| (setting.for_typing(), tree.signature(), *role)).collect();
     let checked = pannier_typing::check_recursive_interfaces(&signatures, imports);
-    let parsing: Vec<_> = members.iter().flat_map(|(_, tree)| tree.warnings.iter().cloned()).collect();
+    let parsing: Vec<_> = members.iter().flat_map(|(_, tree, _)| tree.warnings.iter().cloned()).collect();
     Places::of_nothing().conclude(checked.value, &parsing, checked.diagnostics)
 }
 

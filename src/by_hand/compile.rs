@@ -53,6 +53,7 @@ impl<'a> Job<'a> {
             flags: invocation.flags.clone(),
             wrapped: false,
             sealed: false,
+            idle_values: false,
         };
         let search = Search::new(command.bundled, &invocation.folders, position, Some(path));
         Self { setting, position: position.clone(), search, aliases_ahead: invocation.aliases_ahead }
@@ -99,6 +100,14 @@ impl<'a> Job<'a> {
         let tree = self.parse(&text, Part::Interface)?;
         let (interface, warnings) = self.search.conclude(self.setting.check_interface(&tree, role, &self.search))?;
         Ok((self.record(&interface, sort, Some(text)), warnings))
+    }
+
+    /// `-i`
+    fn print(&self, command: &mut Command<'_>, source: Name, part: Part) -> Result<(), Failed> {
+        let tree = self.parse(&read(source)?, part)?;
+        let text = command.accept(self.search.conclude(self.setting.describe(&tree, &self.search)))?;
+        command.text.push_str(&text);
+        Ok(())
     }
 
     /// Writes the typed index of a source that has been checked, if that is asked for.
@@ -204,23 +213,33 @@ pub fn interface(command: &mut Command<'_>, source: Name) -> Result<(), Failed> 
             (job, Role::Parameter, Sort::Parameter)
         }
         (false, _) if position.is_recursive() => return Ok(()),
-        (false, _) => (Job::new(command, &position, name)?, Role::Implemented, sort(command, &position)),
+        (false, _) => {
+            let job = Job::new(command, &position, name)?;
+            (Job { search: job.search.for_interface(), ..job }, Role::Implemented, sort(command, &position))
+        }
     };
+    if invocation.mode == Mode::PrintInterface {
+        return job.print(command, source, Part::Interface);
+    }
     let mut own = command.accept(job.check(read(source)?, role, sort))?;
-    if !invocation.is_parameter && position.pack.is_some() && !Path::new(&*source).with_extension("ml").exists() {
+    if !invocation.is_parameter && may_be_alone(source) {
         own.alone = job.check(read(source)?, Role::Alone, sort).ok().map(|(alone, _)| alone.bytes);
     }
-    if invocation.mode == Mode::PrintInterface {
-        print(command, &own, &job.search);
-        return Ok(());
-    }
     job.save_index(command, source, Part::Interface)?;
-    InterfaceFile { own, inner: Vec::new() }.save(stem).map(drop).map_err(|error| vec![error])
+    let mut file = UnitFile::of(own, Vec::new());
+    if is_functor_unit(command) && !invocation.is_parameter {
+        file = pack::functor_unit(command, name, source, file)?;
+    }
+    file.interface.save(stem).map(drop).map_err(|error| vec![error])
 }
 
-fn print(command: &mut Command<'_>, interface: &CompiledInterface, imports: &dyn Imports) {
-    let interface = Interface::from_bytes(interface.bytes.clone());
-    command.text.extend(interface.map(|interface| pannier_typing::print_interface(&interface, imports)));
+/// Whether an `.mli` has no `.ml` yet.
+fn may_be_alone(interface: Name) -> bool {
+    !Path::new(&*interface).with_extension("ml").exists()
+}
+
+fn is_functor_unit(command: &Command<'_>) -> bool {
+    !command.invocation.parameters.is_empty() && !matches!(command.invocation.mode, Mode::Pack { .. })
 }
 
 /// Checks the `.mli` files of a recursive pack's members together: those that are given, and those beside them that
@@ -250,13 +269,20 @@ pub fn recursive_interfaces(command: &mut Command<'_>) -> Result<(), Failed> {
             }
         }
         job.search.add_name(unit);
-        members.push((Setting { path: unit, ..job.setting.clone() }, tree));
+        members.push((Setting { path: unit, ..job.setting.clone() }, tree, Role::Implemented));
         texts.push(text);
     }
     let interfaces = command.accept(job.search.conclude(stages::check_recursive_interfaces(&members, &job.search)))?;
-    for ((interface, text), (setting, _)) in interfaces.iter().zip(texts).zip(&members).take(wanted) {
-        let stem = output_stem(command, text.0);
-        let own = CompiledInterface { unit: setting.path, ..job.record(interface, Sort::Ordinary, Some(text)) };
+    for (index, (interface, text)) in interfaces.iter().zip(texts).take(wanted).enumerate() {
+        let (stem, mut alone) = (output_stem(command, text.0), None);
+        if may_be_alone(text.0) {
+            members[index].2 = Role::Alone;
+            let checked = stages::check_recursive_interfaces(&members, &job.search).ok();
+            alone = checked.map(|(interfaces, _)| interfaces[index].to_bytes().to_vec());
+            members[index].2 = Role::Implemented;
+        }
+        let own =
+            CompiledInterface { unit: interface.unit(), alone, ..job.record(interface, Sort::Ordinary, Some(text)) };
         InterfaceFile { own, inner: Vec::new() }.save(stem).map_err(|error| vec![error])?;
     }
     Ok(())
@@ -311,30 +337,23 @@ pub fn implementation(command: &mut Command<'_>, source: Name) -> Result<Name, F
     }
     let name = name_of(stem);
     let job = Job::new(command, &position_of_code(command, name), name)?;
+    if invocation.mode == Mode::PrintInterface {
+        return job.print(command, source, Part::Implementation).map(|()| source);
+    }
     let tree = job.parse(&read(source)?, Part::Implementation)?;
-    let declared = if invocation.mode == Mode::PrintInterface { None } else { declared(command, &job, source, stem)? };
+    let declared = declared(command, &job, source, stem)?;
     let expected = declared.as_ref().and_then(|(own, _)| Interface::from_bytes(own.bytes.clone()));
     let checked = job.setting.check_implementation(&tree, expected.as_ref(), &job.search);
     let (inferred, typed) = command.accept(job.search.conclude(checked))?;
     let inferred = inferred.map(|interface| (job.record(&interface, sort(command, &job.position), None), true));
     let (own, is_new) = declared.or(inferred).expect("an implementation has a declared or an inferred interface");
-    if invocation.mode == Mode::PrintInterface {
-        print(command, &own, &job.search);
-        return Ok(source);
-    }
     let units = vec![job.finish(command, &typed, &own)?];
     job.save_index(command, source, Part::Implementation)?;
-    let instances = Vec::from_iter((!job.position.packs.is_empty()).then_some(own.unit));
-    let file = UnitFile {
-        interface: InterfaceFile { own, inner: Vec::new() },
-        units,
-        instances,
-        link_always: invocation.link_all,
-    };
-    if invocation.parameters.is_empty() || matches!(invocation.mode, Mode::Pack { .. }) {
-        save(&file, stem, is_new)
-    } else {
+    let file = UnitFile { units, link_always: invocation.link_all, ..UnitFile::of(own, Vec::new()) };
+    if is_functor_unit(command) {
         save(&pack::functor_unit(command, name, source, file)?, stem, true)
+    } else {
+        save(&file, stem, is_new)
     }
 }
 

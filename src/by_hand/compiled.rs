@@ -85,6 +85,20 @@ impl InterfaceFile {
     }
 }
 
+impl UnitFile {
+    /// The file of a module before it has any code.
+    pub fn of(own: CompiledInterface, inner: Vec<CompiledInterface>) -> Self {
+        let instances = Vec::from_iter((!own.position.packs.is_empty()).then_some(own.unit));
+        Self { interface: InterfaceFile { own, inner }, units: Vec::new(), instances, link_always: false }
+    }
+
+    /// Whether it was compiled against the interface of `unit`.
+    pub fn relies_on(&self, unit: UnitPath) -> bool {
+        let of_code = self.units.iter().flat_map(|it| &it.interfaces);
+        of_code.chain(self.interface.all().flat_map(|it| &it.imports)).any(|(read, _)| *read == unit)
+    }
+}
+
 /// The contents of one kind of file.
 pub trait Compiled: Serialize + DeserializeOwned {
     const EXTENSION: &str;

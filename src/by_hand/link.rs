@@ -120,7 +120,7 @@ fn select(command: &Command<'_>, inputs: &[Input]) -> Result<(Vec<Part>, Vec<Nam
     Ok((chosen, flags))
 }
 
-fn check_digests(parts: &[Part]) -> Result<(), Diagnostic> {
+pub fn check_digests(parts: &[Part]) -> Result<(), Diagnostic> {
     let mut seen = FxHashMap::<(&str, UnitPath), (Fingerprint, Name)>::default();
     for (file, unit) in parts.iter().flat_map(|(file, part)| part.units.iter().map(move |unit| (*file, unit))) {
         let own = (unit.unit, digest(unit));

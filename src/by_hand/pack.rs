@@ -8,7 +8,7 @@ use pannier_typing::{Interface, Role};
 use super::arguments::{Input, Kind};
 use super::compile::{self, Job, name_of};
 use super::compiled::{Compiled, InterfaceFile, Sort, UnitFile, stem};
-use super::link::locate;
+use super::link::{check_digests, locate};
 use super::position::Position;
 use super::{Command, Failed};
 use crate::error;
@@ -35,14 +35,15 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
     let stem = stem(command.invocation.output.unwrap_or_default().as_str());
     let name = name_of(stem);
     let inside = command.invocation.inside(name, recursive);
-    let mut members = Vec::new();
-    for input in inputs {
-        members.push(member(command, input, &inside, &members)?);
+    let members: Result<Vec<_>, _> = inputs.iter().map(|input| load(command, input)).collect();
+    let mut members = members.map_err(|error| vec![error])?;
+    for index in (0..inputs.len()).filter(|&index| inputs[index].kind == Kind::CompiledInterface) {
+        members[index].1 = alone(command, &members, index, &inside)?;
     }
     if recursive {
         members.sort_by_key(|(_, member)| member.interface.own.unit);
     }
-    check_members(&members, &inside).map_err(|error| vec![error])?;
+    check_members(&members, &inside).and_then(|()| check_digests(&members)).map_err(|error| vec![error])?;
     let signature = Some(Name::from(&format!("{stem}.mli"))).filter(|path| Path::new(&**path).is_file());
     let span = signature.map_or_else(Span::default, |file| Span { file, start: 0, end: 0 });
     let mut file = assemble(command, Parts { name, inside, members, has_face: false, signature, span })?;
@@ -70,49 +71,67 @@ pub fn functor_unit(command: &mut Command<'_>, name: Name, source: Name, face: U
     assemble(command, Parts { name, inside, members: vec![(source, face)], has_face: true, signature: None, span })
 }
 
-fn member(command: &Command<'_>, input: &Input, inside: &Position, earlier: &[Member]) -> Result<Member, Failed> {
+fn load(command: &Command<'_>, input: &Input) -> Result<Member, Diagnostic> {
     let path = locate(command, input.path);
     match input.kind {
-        Kind::Unit => return Ok((path, UnitFile::load(&path).map_err(|error| vec![error])?)),
-        Kind::CompiledInterface => {}
-        _ => {
-            return Err(vec![error(format!(
-                "{path} cannot be a member of a pack, which is made of .cmx and .cmi files."
-            ))]);
-        }
+        Kind::Unit => Ok((path, UnitFile::load(&path)?)),
+        Kind::CompiledInterface => match InterfaceFile::load(&path)? {
+            InterfaceFile { own, inner }
+                if own.source.is_some() && matches!(own.sort, Sort::Ordinary | Sort::Opaque) =>
+            {
+                Ok((path, UnitFile::of(own, inner)))
+            }
+            _ => Err(error(format!("{path} is not the interface of a member that has only an .mli."))
+                .note("Give the .cmx of a member that has an implementation, and -parameter for a parameter.")),
+        },
+        _ => Err(error(format!("{path} cannot be a member of a pack, which is made of .cmx and .cmi files."))),
     }
-    let InterfaceFile { mut own, mut inner } = InterfaceFile::load(&path).map_err(|error| vec![error])?;
-    let Some(text) = own.source.clone().filter(|_| matches!(own.sort, Sort::Ordinary | Sort::Opaque)) else {
-        let error = error(format!("{path} is not the interface of a member that has only an .mli."));
-        return Err(vec![
-            error.note("Give the .cmx of a member that has an implementation, and -parameter for a parameter."),
-        ]);
+}
+
+/// What a member that has only an `.mli` becomes, now that it is known to have no implementation.
+fn alone(command: &Command<'_>, members: &[Member], index: usize, inside: &Position) -> Result<UnitFile, Failed> {
+    let (file, InterfaceFile { mut own, mut inner }) = (members[index].0, members[index].1.interface.clone());
+    // Without -for-pack its types are outside the pack. If siblings know them so, the pack can only alias it.
+    let stays_outside = own.position != *inside && members.iter().any(|(_, other)| other.relies_on(own.unit));
+    let has_moved = |used: UnitPath| {
+        used.parent().is_none() && members.iter().any(|(_, it)| it.interface.own.unit == inside.unit(used.name()))
     };
-    if let Some(alone) = own.alone.take() {
-        own.bytes = alone;
-    } else if !inside.is_recursive() {
-        // It was compiled without -for-pack, or else declares more than types, which this reports.
-        let job = Job::new(command, inside, own.unit.name())?;
-        for (file, member) in earlier {
-            job.search.add_name(member.interface.own.unit);
-            job.search.add_interfaces(*file, member.interface.all().cloned());
-        }
-        let alone = job.check(text, Role::Alone, Sort::Ordinary)?.0;
-        inner.push(std::mem::replace(&mut own, alone));
+    if stays_outside && (!inside.packs.is_empty() || own.imports.iter().any(|&(used, _)| has_moved(used))) {
+        return Err(vec![misplaced(file, &own.position, inside)]);
     }
-    let instances = Vec::from_iter((!inside.packs.is_empty()).then_some(own.unit));
-    Ok((path, UnitFile { interface: InterfaceFile { own, inner }, units: Vec::new(), instances, link_always: false }))
+    match own.alone.take().filter(|_| stays_outside || own.position == *inside) {
+        Some(alone) => own.bytes = alone,
+        None if inside.is_recursive() => {
+            let error = error(format!("{file} cannot be a member of {inside} without an implementation."));
+            return Err(vec![error.note("Give its .cmx file.")]);
+        }
+        // This moves it into the pack, or else reports what it declares beyond types.
+        None => {
+            let job = Job::new(command, inside, own.unit.name())?;
+            for (file, member) in &members[..index] {
+                job.search.add_name(member.interface.own.unit);
+                job.search.add_interfaces(*file, member.interface.all().cloned());
+            }
+            let text = own.source.clone().expect("a member that has only an .mli keeps its text");
+            inner.push(std::mem::replace(&mut own, job.check(text, Role::Alone, Sort::Ordinary)?.0));
+        }
+    }
+    Ok(UnitFile::of(own, inner))
+}
+
+fn misplaced(file: Name, actual: &Position, inside: &Position) -> Diagnostic {
+    let actual = actual.pack.map_or_else(|| "for no pack".to_owned(), |_| format!("with {}", actual.flag()));
+    error(format!("{file} was compiled {actual}, and so cannot be a member of {inside}."))
+        .note(format!("Compile it with {}.", inside.flag()))
 }
 
 fn check_members(members: &[Member], inside: &Position) -> Result<(), Diagnostic> {
     let Some(pack) = inside.pack else { return Ok(()) };
     for (index, (file, member)) in members.iter().enumerate() {
         let own = &member.interface.own;
-        if own.position != *inside {
-            let actual =
-                own.position.pack.map_or_else(|| "for no pack".to_owned(), |_| format!("with {}", own.position.flag()));
-            let error = error(format!("{file} was compiled {actual}, and so cannot be a member of {inside}."));
-            return Err(error.note(format!("Compile it with {}.", inside.flag())));
+        let is_aliased = own.source.is_some() && member.units.is_empty();
+        if own.position != *inside && !is_aliased {
+            return Err(misplaced(*file, &own.position, inside));
         }
         if own.unit.name() == pack.name() {
             return Err(error(format!("The pack {pack} has a member that is also called {}.", pack.name()))
@@ -162,6 +181,10 @@ fn assemble(command: &mut Command<'_>, parts: Parts) -> Result<UnitFile, Failed>
     for (file, member) in members {
         job.search.add_interfaces(file, member.interface.all().cloned());
         job.search.add_summaries(&member);
+        // As with ocamlopt, the `.mli` of a plain pack may name the members.
+        if own_pack.is_none() {
+            job.search.add_name(member.interface.own.unit);
+        }
         member.units.iter().for_each(|unit| job.search.assume(file, &unit.interfaces));
         shown.push((member.interface.own.unit.name(), member.interface.own.unit));
         inner.extend(std::iter::once(member.interface.own).chain(member.interface.inner));
@@ -180,7 +203,9 @@ fn assemble(command: &mut Command<'_>, parts: Parts) -> Result<UnitFile, Failed>
     let checked = job.setting.check_pack(shape, result.as_ref(), span, &job.search);
     let (interface, typed) = command.accept(job.search.conclude(checked))?;
     let own = job.record(&interface.expect("a pack's interface is inferred"), Sort::Ordinary, None);
-    units.push(job.finish(command, &typed, &own)?);
-    let instances = Vec::from_iter((!job.position.packs.is_empty()).then_some(own.unit));
-    Ok(UnitFile { interface: InterfaceFile { own, inner }, units, instances, link_always })
+    // A functor unit has no code while only its `.mli` is compiled.
+    if !(has_face && units.is_empty()) {
+        units.push(job.finish(command, &typed, &own)?);
+    }
+    Ok(UnitFile { units, link_always, ..UnitFile::of(own, inner) })
 }

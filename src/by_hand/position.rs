@@ -31,6 +31,11 @@ impl Position {
         pack.is_none_or(|outer| self.pack.is_some_and(|inner| inner == outer || inner.is_inside(outer)))
     }
 
+    /// Whether this position gives the packs around `outer` the parameters and the recursion that `outer` gives them.
+    pub fn agrees_with(&self, outer: &Self) -> bool {
+        self.packs.iter().filter(|pack| outer.is_within(Some(pack.unit))).eq(&outer.packs)
+    }
+
     /// The parameters in scope, the outermost first.
     pub fn parameters(&self) -> impl Iterator<Item = UnitPath> {
         self.packs.iter().flat_map(|pack| &pack.parameters).flatten().copied()

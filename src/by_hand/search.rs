@@ -24,9 +24,18 @@ pub struct Search<'a> {
     position: Position,
     /// The unit that is being compiled, whose earlier files do not count.
     own: Option<UnitPath>,
-    /// Whether a parameter is being compiled, which sees its pack's parameters and none of its members.
-    for_parameter: bool,
+    viewer: Viewer,
     found: RefCell<Found>,
+}
+
+/// What is being compiled, as far as that decides what it can name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Viewer {
+    Unit,
+    /// It sees its pack's parameters and none of its members.
+    Parameter,
+    /// An `.mli` with no `-for-pack`, which ocamlopt needs only for the `.ml`. It sees the members of any plain pack.
+    UnplacedInterface,
 }
 
 struct Known {
@@ -52,11 +61,15 @@ struct Found {
 impl<'a> Search<'a> {
     pub fn new(bundled: &'a Engine<'a>, folders: &[Name], position: &Position, own: Option<UnitPath>) -> Self {
         let folders = std::iter::once(Name::default()).chain(folders.iter().copied()).collect();
-        Self { bundled, folders, position: position.clone(), own, for_parameter: false, found: RefCell::default() }
+        Self { bundled, folders, position: position.clone(), own, viewer: Viewer::Unit, found: RefCell::default() }
     }
 
     pub fn for_parameter(self) -> Self {
-        Self { for_parameter: true, ..self }
+        Self { viewer: Viewer::Parameter, ..self }
+    }
+
+    pub fn for_interface(self) -> Self {
+        Self { viewer: if self.position.pack.is_none() { Viewer::UnplacedInterface } else { Viewer::Unit }, ..self }
     }
 
     /// Makes the interfaces of a file known by their paths, in place of any on disk.
@@ -134,9 +147,10 @@ impl<'a> Search<'a> {
     /// Why the source that is being compiled cannot name this interface.
     fn why_hidden(&self, file: Name, interface: &CompiledInterface) -> Option<String> {
         let (name, owner) = (interface.unit.name(), interface.unit.parent());
-        let is_beside = self.for_parameter && owner == self.position.pack;
+        let for_parameter = self.viewer == Viewer::Parameter;
+        let is_beside = for_parameter && owner == self.position.pack;
         match (interface.sort, owner) {
-            (Sort::FreeParameter, _) if self.for_parameter && self.position.pack.is_none() => None,
+            (Sort::FreeParameter, _) if for_parameter && self.position.pack.is_none() => None,
             (Sort::FreeParameter, _) => {
                 Some(format!("{name} is a parameter, and only a unit or a pack that lists it can name it."))
             }
@@ -147,7 +161,14 @@ impl<'a> Search<'a> {
             (_, Some(owner)) if is_beside => {
                 Some(format!("{name} is a member of {owner}, whose parameters cannot name it."))
             }
-            _ if self.position.is_within(owner) => None,
+            _ if self.position.is_within(owner) => (!self.position.agrees_with(&interface.position)).then(|| {
+                format!(
+                    "{file} was compiled with {}, and this file with {}.",
+                    interface.position.flag(),
+                    self.position.flag()
+                )
+            }),
+            _ if self.viewer == Viewer::UnplacedInterface && interface.position.packs.is_empty() => None,
             _ => Some(format!(
                 "{file} was compiled with {}, so only that pack's members can name it.",
                 interface.position.flag()
@@ -164,7 +185,8 @@ impl<'a> Search<'a> {
             self.found.borrow_mut().hidden.extend(why.map(|why| (name, why)));
             is_visible && (Some(contents.own.unit) != self.own || self.position.is_recursive())
         });
-        let Some((file, contents)) = files.into_iter().rev().max_by_key(|(_, it)| it.own.unit.as_str().len()) else {
+        let depth = |unit: UnitPath| self.position.is_within(unit.parent()).then(|| unit.as_str().len());
+        let Some((file, contents)) = files.into_iter().rev().max_by_key(|(_, it)| depth(it.own.unit)) else {
             return self.bundled_modules().find(|&unit| unit.name() == name);
         };
         let unit = contents.own.unit;

@@ -184,7 +184,11 @@ fn still_holds(engine: &Engine, unit: UnitPath, before: Read) -> Result<(), Stri
                 Namespace::Module => "changed its signature",
                 _ => "changed its definition",
             };
-            format!("{unit}.{} {change}", item.name)
+            // The items of an instance are reached by their positions.
+            let may_have_moved = change.starts_with("changed")
+                && !matches!(item.namespace, Namespace::Type | Namespace::ModuleType | Namespace::ClassType)
+                && engine.plan.find(unit).is_some_and(|unit| !engine.plan[unit].packs.is_empty());
+            format!("{unit}.{} {change}{}", item.name, if may_have_moved { " or its position" } else { "" })
         }
         (Read::Interface(..), ..) => format!("{unit} changed its interface"),
         (Read::Summary(..), ..) => format!("{unit} has no code now"),

@@ -11,7 +11,7 @@ use super::settle::{self, Artefact, Product};
 use super::trace::{self, Code, Outline};
 use super::{Engine, Goal, Stage, Task};
 use crate::files::Source;
-use crate::plan::{Form, Pack, UnitId};
+use crate::plan::{Form, Pack, Unit, UnitId};
 use crate::stages::{self, PackShape, Part, Setting, Staged, Tree, Typed};
 use crate::workspace::{Namespace, Origin, bundled};
 use crate::{COMPILER_IDENTITY, locked};
@@ -78,7 +78,8 @@ pub fn setting(engine: &Engine, unit: UnitId) -> Setting {
     let wrapped = plan[unit].packs.is_empty() && (namespace == Some(Namespace::Alias) || !target.target.is_library());
     let pack = plan[unit].parent.and_then(|parent| plan[parent].pack());
     let sealed = pack.is_some_and(|pack| pack.result.is_some() && pack.face.is_none());
-    Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped, sealed }
+    let idle_values = target.target.module.group.as_ref().is_some_and(|group| group.lone_interfaces);
+    Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped, sealed, idle_values }
 }
 
 pub fn audience(engine: &Engine, unit: UnitId) -> Audience {
@@ -125,7 +126,7 @@ fn interfaces(engine: &Engine, unit: UnitId, imports: &dyn Imports) -> Staged<Ve
         let (mut members, mut errors) = (Vec::new(), Vec::new());
         for &member in &planned.members {
             match tree(engine, member, Part::Interface) {
-                Ok(tree) => members.extend(tree.map(|tree| (setting(engine, member), tree))),
+                Ok(tree) => members.extend(tree.map(|tree| (setting(engine, member), tree, role(engine, member)))),
                 Err(found) => errors.extend(found),
             }
         }
@@ -165,12 +166,23 @@ fn lower(engine: &Engine, unit: UnitId, recorder: &Recorder) -> Staged<Product> 
         }
     };
     let (compiled, warnings) = setting(engine, unit).lower(&typed, engine.profile, audience(engine, unit), recorder)?;
+    require_implementations(engine, unit, &compiled.uses).map_err(|error| vec![error])?;
     // The IR holds offsets, which the source turns into lines.
     let source = engine.plan[unit].implementation().and_then(|source| engine.files.fingerprint(source).ok());
     let object = Fingerprint::of(&(COMPILER_IDENTITY, Stage::Emit, engine.profile, &compiled.code.unit, source));
     *locked(&cell.code) = Some(compiled.code);
     let code = Some(Code { object, uses: compiled.uses, pack_use: compiled.pack_use });
     Ok((Product { artefact: Artefact::Summary(Arc::new(compiled.summary)), code }, warnings))
+}
+
+/// A module that has only an `.mli` may declare values under dune, but no code can use them.
+fn require_implementations(engine: &Engine, user: UnitId, uses: &[UnitPath]) -> Result<(), Diagnostic> {
+    let plan = engine.plan;
+    let mut used = uses.iter().filter_map(|&used| Some(&plan[plan.find(used)?]));
+    let Some(used) = used.find(|used| !used.has_code()) else { return Ok(()) };
+    let start = |unit: &Unit| unit.file().map_or_else(Span::default, Source::start);
+    let message = format!("{} uses a value of {}, which has no implementation.", plan[user].path, used.path);
+    Err(Diagnostic::error(start(&plan[user]), message).label(start(used), "only this interface exists"))
 }
 
 /// The bytes of a unit's object file.

@@ -156,7 +156,8 @@ fn add_module(plan: &mut Plan, path: UnitPath, module: &Module, place: &Place) -
         place.packs.last().is_some_and(|pack| pack.recursive && path.parent() == Some(pack.unit));
     let is_recursive_member = is_in_recursive_pack && module.group.is_some();
     let is_instantiated = recursive || is_recursive_member || !module.parameters.is_empty();
-    let has_face = module.implementation.is_some();
+    let lone_is_face = module.group.as_ref().is_some_and(|group| group.lone_interfaces);
+    let has_face = module.implementation.is_some() || lone_is_face && module.interface.is_some();
     if module.group.is_none() && !is_instantiated {
         return Ok(add_unit(plan, path, sources, place));
     }

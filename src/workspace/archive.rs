@@ -72,6 +72,8 @@ struct PackedGroup {
     members: BTreeMap<Name, PackedModule>,
     #[serde(default)]
     start: Start,
+    #[serde(default)]
+    lone_interfaces: bool,
 }
 
 pub struct Contents {
@@ -236,6 +238,7 @@ fn pack(module: &Module) -> PackedModule {
             recursive: group.recursive,
             members: group.members.iter().map(|(&name, member)| (name, pack(member))).collect(),
             start: group.start,
+            lone_interfaces: group.lone_interfaces,
         }),
         private: module.is_private,
     }
@@ -248,9 +251,9 @@ fn unpack(module: PackedModule, source: &dyn Fn(Name) -> Option<Source>) -> Opti
         Some((name, path)) => Some(Parameter::Named { name: module_name(&name)?, interface: source(path)? }),
         None => Some(Parameter::Generative),
     };
-    let group = |PackedGroup { namespace, recursive, members, start }| {
+    let group = |PackedGroup { namespace, recursive, members, start, lone_interfaces }| {
         let members = members.into_iter().map(|(name, member)| Some((module_name(&name)?, unpack(member, source)?)));
-        Some(Group { namespace, recursive, members: members.collect::<Option<_>>()?, start })
+        Some(Group { namespace, recursive, members: members.collect::<Option<_>>()?, start, lone_interfaces })
     };
     (module.implementation.is_some() || module.interface.is_some() || module.group.is_some()).then_some(())?;
     Some(Module {

@@ -167,6 +167,8 @@ pub struct Group {
     pub members: BTreeMap<Name, Module>,
     /// Only that of a whole target counts.
     pub start: Start,
+    /// As under dune, an `.mli` with no `.ml` may declare values that nothing uses, and the folder's own is its face.
+    pub lone_interfaces: bool,
 }
 
 /// What dune does otherwise than a manifest when it initialises a target's modules.

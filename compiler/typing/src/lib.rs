@@ -24,7 +24,7 @@ pub use interface::{Form, Interface, Role, print_interface};
 pub use modules::Pack;
 pub use unit::{
     Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_folder,
-    check_recursive_interfaces, index_implementation, index_interface,
+    check_recursive_interfaces, describe_implementation, describe_interface, index_implementation, index_interface,
 };
 
 /// Checking stops at the first error.

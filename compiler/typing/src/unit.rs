@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::env::{Context, Substitution};
 use crate::index::{Index, Indexer};
-use crate::interface::encode;
+use crate::interface::{encode, print_signature};
 use crate::modules::{self, Module, Pack, Setting};
 use crate::signature::{Item, ItemKind, ModuleType};
 use crate::tree::{Implementation, Linkage, ModuleExpr};
@@ -25,6 +25,8 @@ pub struct Options {
     pub strict_formats: bool,
     /// The unit names its siblings through aliases, as dune arranges, so `module type of` keeps their equalities.
     pub wrapped: bool,
+    /// An interface with no implementation may declare values, as long as nothing uses them.
+    pub idle_values: bool,
 }
 
 impl Default for Options {
@@ -39,6 +41,7 @@ impl Default for Options {
             strict_sequence: false,
             strict_formats: true,
             wrapped: false,
+            idle_values: false,
         }
     }
 }
@@ -108,6 +111,32 @@ pub fn index_implementation(unit: &Unit, written: &[StructureItem], imports: &dy
     index(unit, imports, written.first().map(|it| it.span), |cx| modules::structure(cx, written, setting))
 }
 
+fn describe(
+    unit: &Unit,
+    imports: &dyn Imports,
+    first: Option<Span>,
+    items: impl FnOnce(&mut Context) -> Result<Vec<Item>>,
+) -> Checked<String> {
+    check(unit, imports, |cx| {
+        open_initial(cx, &unit.options, first)?;
+        let items = items(cx)?;
+        items.iter().for_each(|item| cx.uses.export(&item.kind));
+        cx.types.paths.viewer.set(Some(unit.path));
+        Ok(print_signature(cx.types, &items))
+    })
+}
+
+/// An interface as text that could be the unit's `.mli`, so it names siblings without their pack.
+pub fn describe_interface(unit: &Unit, written: &[SignatureItem], imports: &dyn Imports) -> Checked<String> {
+    describe(unit, imports, written.first().map(|it| it.span), |cx| modules::signature(cx, written))
+}
+
+/// As [`describe_interface`], for the inferred one. It may have weak variables.
+pub fn describe_implementation(unit: &Unit, written: &[StructureItem], imports: &dyn Imports) -> Checked<String> {
+    let setting = Setting { applicative: unit.applicative, anchor: None };
+    describe(unit, imports, written.first().map(|it| it.span), |cx| Ok(modules::structure(cx, written, setting)?.1))
+}
+
 /// Opens what the options ask for. Errors are put at the start of the file that holds `place`.
 fn open_initial(cx: &mut Context, options: &Options, place: Option<Span>) -> Result<()> {
     let span = Span { start: 0, end: 0, ..place.unwrap_or_default() };
@@ -149,14 +178,14 @@ pub fn check_interface(
         open_initial(cx, &unit.options, written.first().map(|it| it.span))?;
         let mut items = modules::signature(cx, written)?;
         if role == Role::Alone {
-            without_code(cx.types, unit.path, &mut items)?;
+            without_code(cx.types, unit, &mut items)?;
         }
         Ok(encode(cx.types, unit.path, Form::new(unit.linkage, role), &items, alerts_of_signature(written)))
     })
 }
 
 /// Checks that no item needs an implementation, and takes the fields of submodules away.
-fn without_code(types: &Types, unit: UnitPath, items: &mut [Item]) -> Result<()> {
+fn without_code(types: &Types, unit: &Unit, items: &mut [Item]) -> Result<()> {
     for item in items.iter_mut().filter(|item| item.has_field()) {
         let inner = match &item.kind {
             ItemKind::Module(module) if matches!(module.ty, ModuleType::Alias(_)) => None,
@@ -165,8 +194,10 @@ fn without_code(types: &Types, unit: UnitPath, items: &mut [Item]) -> Result<()>
                 without_code(types, unit, &mut inner)?;
                 Some(ModuleType::signature(inner))
             }
+            _ if unit.options.idle_values => continue,
             _ => {
-                let message = format!("The {} needs an implementation, but {} has none.", item.describe(), unit.name());
+                let (item_name, unit_name) = (item.describe(), unit.path.name());
+                let message = format!("The {item_name} needs an implementation, but {unit_name} has none.");
                 let error = Diagnostic::error(item.about().span, message);
                 return Err(error.note("Add the .ml file, or list the module among the pack's parameters."));
             }
@@ -181,22 +212,28 @@ fn without_code(types: &Types, unit: UnitPath, items: &mut [Item]) -> Result<()>
 
 /// Checks the interfaces of a recursive pack's members together. They are resolved by name, but never read.
 pub fn check_recursive_interfaces(
-    members: &[(Unit, &[SignatureItem])],
+    members: &[(Unit, &[SignatureItem], Role)],
     imports: &dyn Imports,
 ) -> Checked<Vec<Interface>> {
-    let Some((first, _)) = members.first() else { return Checked { value: Some(Vec::new()), diagnostics: Vec::new() } };
+    let Some((first, ..)) = members.first() else {
+        return Checked { value: Some(Vec::new()), diagnostics: Vec::new() };
+    };
     check(first, imports, |cx| {
         let types = cx.types;
-        let roots: Vec<_> = members.iter().map(|(unit, written)| (types.paths.unit(unit.path), *written)).collect();
+        let roots: Vec<_> = members.iter().map(|(unit, written, _)| (types.paths.unit(unit.path), *written)).collect();
         let prepare = |cx: &mut Context, at: usize| {
             open_initial(cx, &members[at].0.options, members[at].1.first().map(|it| it.span))
         };
-        let interface = |((unit, written), ty): (&(Unit, &[SignatureItem]), ModuleType)| {
-            let items = if let ModuleType::Signature(signature) = &ty { &signature.items[..] } else { &[] };
-            let form = Form { recursive: true, ..Form::new(unit.linkage, Role::Implemented) };
-            encode(types, unit.path, form, items, alerts_of_signature(written))
+        let interface = |((unit, written, role), ty): (&(Unit, &[SignatureItem], Role), ModuleType)| {
+            let mut items =
+                if let ModuleType::Signature(signature) = &ty { signature.items.to_vec() } else { Vec::new() };
+            if *role == Role::Alone {
+                without_code(types, unit, &mut items)?;
+            }
+            let form = Form { recursive: true, ..Form::new(unit.linkage, *role) };
+            Ok(encode(types, unit.path, form, &items, alerts_of_signature(written)))
         };
-        Ok(members.iter().zip(modules::recursive_signatures(cx, &roots, prepare)?).map(interface).collect())
+        members.iter().zip(modules::recursive_signatures(cx, &roots, prepare)?).map(interface).collect()
     })
 }
 

@@ -77,6 +77,7 @@ impl Reader<'_> {
             .map_or(Ok(true), |it| if it.list().is_some() { Ok(true) } else { scope.holds(it) })?;
         group.namespace = if definition.is_program() || !is_wrapped { Namespace::Flat } else { Namespace::Alias };
         group.start = Start { links_all, backwards: !definition.is_program() };
+        group.lone_interfaces = true;
         let kind = match definition.sort {
             Sort::Library | Sort::Parameter => TargetKind::Library,
             Sort::Executable => TargetKind::Executable { main: self.main(id, &mut group)? },

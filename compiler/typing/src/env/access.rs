@@ -68,6 +68,7 @@ impl Types<'_> {
                 Location::Unit(unit) => Some(unit),
                 Location::Block(access) => home(&access),
             });
+            let unit = unit.filter(|&unit| self.form(unit).is_none_or(|form| form.role != Role::Alone));
             self.definitions.external_homes.borrow_mut().extend(unit);
         }
     }

@@ -19,7 +19,7 @@ use crate::types::{Ident, Kind, PathKind};
 
 pub(crate) use encode::encode;
 pub use print::print_interface;
-pub(crate) use print::print_item;
+pub(crate) use print::{print_item, print_signature};
 
 /// What stands behind an interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

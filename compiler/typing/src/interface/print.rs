@@ -15,7 +15,11 @@ const WIDTH: usize = 80;
 /// The unit's items, one a line. A functor pack or a recursive pack is shown as one module.
 pub fn print_interface(interface: &Interface, imports: &dyn Imports) -> String {
     let types = Types::new(imports);
-    print_items(&types, &interface.signature(&types).items).iter().map(|item| format!("{item}\n")).collect()
+    print_signature(&types, &interface.signature(&types).items)
+}
+
+pub fn print_signature(types: &Types, items: &[Item]) -> String {
+    print_items(types, items).iter().map(|item| format!("{item}\n")).collect()
 }
 
 fn print_items(types: &Types, items: &[Item]) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Paths: the resolved names of types, modules, module types and classes. They are interned, so equal paths are
 //! equal numbers.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use pannier_syntax::{Name, UnitPath};
 use rustc_hash::FxHashMap;
@@ -67,6 +67,8 @@ struct Entry {
 pub struct Paths {
     entries: RefCell<Vec<Entry>>,
     interned: RefCell<FxHashMap<PathKind, Path>>,
+    /// The unit whose enclosing packs are left out of the paths that are shown.
+    pub viewer: Cell<Option<UnitPath>>,
 }
 
 impl Default for Paths {
@@ -76,7 +78,8 @@ impl Default for Paths {
             name: Name::from(it.name()),
             scope: Level::OUTERMOST,
         };
-        Self { entries: RefCell::new(Predefined::ALL.iter().map(entry).collect()), interned: RefCell::default() }
+        let entries = RefCell::new(Predefined::ALL.iter().map(entry).collect());
+        Self { entries, interned: RefCell::default(), viewer: Cell::default() }
     }
 }
 
@@ -160,7 +163,9 @@ impl Paths {
             PathKind::Predefined(_) | PathKind::Local(_) => self.name(path).to_string(),
             PathKind::Unit(unit) => {
                 let full = unit.to_string();
-                full.strip_prefix("Stdlib.").unwrap_or(&full).to_owned()
+                let packs = std::iter::successors(self.viewer.get(), |inner| inner.parent());
+                let mut prefixes = packs.map(|pack| format!("{pack}.")).chain(["Stdlib.".to_owned()]);
+                prefixes.find_map(|prefix| full.strip_prefix(&prefix)).unwrap_or(&full).to_owned()
             }
             PathKind::Dot(parent, name) | PathKind::InlineRecord(parent, name) => match self.kind(parent) {
                 PathKind::Unit(unit) if unit.as_str() == "Stdlib" => name.to_string(),

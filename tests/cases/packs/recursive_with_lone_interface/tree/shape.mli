@@ -1,0 +1,5 @@
+type t = Leaf | Node of Walk.t
+
+module Labels : sig
+  type t = Walk.t option
+end

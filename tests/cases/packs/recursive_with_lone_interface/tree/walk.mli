@@ -1,0 +1,3 @@
+type t = Shape.t list
+
+val depth : Shape.t -> int
