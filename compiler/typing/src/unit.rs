@@ -251,6 +251,7 @@ pub fn check_implementation(
         let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);
         let (kind, mut items) = modules::structure(cx, written, Setting { applicative: unit.applicative, anchor })?;
         let Some(interface) = interface else {
+            modules::follow_twin_tags(types);
             if unit.sealed {
                 modules::name_weak_variables(types, &mut items);
             }

@@ -12,7 +12,7 @@ use super::{Substitution, map_path_kind, predefined};
 use crate::declaration::{About, ClassDeclaration, Constructor, Definition, TypeDeclaration};
 use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType, ModuleTypeDeclaration, Parameter, key};
 use crate::tree::VarId;
-use crate::types::{Path, PathKind, Types};
+use crate::types::{Path, PathKind, Type, Types};
 use crate::{Imports, Query};
 
 pub struct Definitions<'a> {
@@ -23,6 +23,9 @@ pub struct Definitions<'a> {
     items: RefCell<FxHashMap<(Namespace, Path), ItemKind>>,
     /// Modules whose identity is not known yet: functor parameters, and recursive modules within their definition.
     unaliasable: RefCell<FxHashSet<Path>>,
+    parameters: RefCell<FxHashSet<Path>>,
+    /// Each undecided tag in a functor's result that was copied for another argument, with its copy.
+    pub(crate) twin_tags: RefCell<Vec<(Type, Type)>>,
     canonical_modules: RefCell<FxHashMap<Path, Path>>,
     /// For an identifier or a unit, the paths built from it for which something is cached.
     derived: RefCell<FxHashMap<Path, Vec<Path>>>,
@@ -40,6 +43,8 @@ impl<'a> Definitions<'a> {
             types: RefCell::default(),
             items: RefCell::default(),
             unaliasable: RefCell::default(),
+            parameters: RefCell::default(),
+            twin_tags: RefCell::default(),
             canonical_modules: RefCell::default(),
             derived: RefCell::default(),
             members: RefCell::default(),
@@ -68,6 +73,11 @@ impl Types<'_> {
     pub fn declare_parameter(&self, parameter: &Parameter) {
         self.declare_module(parameter.ident.path(), parameter.module.clone());
         self.set_aliasable(parameter.ident.path(), false);
+        self.definitions.parameters.borrow_mut().insert(parameter.ident.path());
+    }
+
+    pub fn is_parameter(&self, path: Path) -> bool {
+        self.definitions.parameters.borrow().contains(&path)
     }
 
     /// Declares an identifier, or a member of the recursive pack that is being checked.

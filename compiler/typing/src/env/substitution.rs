@@ -67,7 +67,8 @@ impl Substitution {
     }
 
     fn copier<'a>(&'a self, types: &'a Types<'a>) -> Copier<'a> {
-        Copier { types, substitution: self, renamed: FxHashMap::default(), copies: FxHashMap::default() }
+        let (renamed, copies, twins) = Default::default();
+        Copier { types, substitution: self, renamed, copies, twins }
     }
 
     pub fn module_type(&self, types: &Types, ty: &ModuleType) -> ModuleType {
@@ -101,6 +102,8 @@ struct Copier<'a> {
     substitution: &'a Substitution,
     renamed: FxHashMap<Path, Path>,
     copies: FxHashMap<Type, Type>,
+    /// Unlike `copies`, these are shared between items.
+    twins: FxHashMap<Type, Type>,
 }
 
 impl<'a> Copier<'a> {
@@ -127,6 +130,31 @@ impl<'a> Copier<'a> {
         }
     }
 
+    /// An undecided tag that is not generic. If its argument depends on a functor's parameter that is being replaced, it
+    /// gets a twin that is decided separately, which is sound because each application makes its own values.
+    fn weak_tag(&mut self, tag: Type, kind: &Kind) -> Type {
+        let types = self.types;
+        if let Some(&twin) = self.twins.get(&tag) {
+            return twin;
+        }
+        let mut is_replaced = |part| types.is_parameter(part) && self.path(Namespace::Module, part) != part;
+        if !types.mentions(tag, |path| types.paths.any_part(path, &mut is_replaced)) {
+            return tag;
+        }
+        let twin = types.make_at(Level::GENERIC, Kind::End);
+        self.twins.insert(tag, twin);
+        types.fill(twin, kind.map_children(|argument| self.ty(argument)));
+        // The twin may be cached with the application's type, so its level must not depend on where it is asked for.
+        let mut level = types.level_of(tag);
+        types.walk(&[twin], |_, kind| {
+            level = kind.path().map_or(level, |path| level.max(types.paths.scope(path)));
+            true
+        });
+        types.force_level(twin, level);
+        types.definitions.twin_tags.borrow_mut().push((tag, twin));
+        twin
+    }
+
     /// The body of a type function, with `arguments` for its parameters.
     fn apply(&mut self, parameters: &[Type], body: Type, arguments: &Rc<[Type]>) -> Type {
         let arguments = self.types(arguments);
@@ -147,8 +175,10 @@ impl Mapper for Copier<'_> {
         }
         let kind = types.kind(ty);
         // What unification may still decide stays shared with the original.
-        if matches!(kind, Kind::Variable(_) | Kind::Possible(_)) && !types.is_generic(ty) {
-            return ty;
+        match kind {
+            Kind::Variable(_) if !types.is_generic(ty) => return ty,
+            Kind::Possible(_) if !types.is_generic(ty) => return self.weak_tag(ty, &kind),
+            _ => {}
         }
         let copy = types.make_at(Level::GENERIC, Kind::End);
         self.copies.insert(ty, copy);

@@ -165,7 +165,10 @@ pub(super) fn value(cx: &mut Context, name: &ast::LongName, span: Span) -> Resul
             }
             ExprKind::Primitive(primitive)
         }
-        _ => return Err(Diagnostic::error(name.span, format!("The value {name} cannot be used here"))),
+        _ => {
+            let message = format!("The value {name} cannot be used here, since its module has no implementation");
+            return Err(Diagnostic::error(name.span, message));
+        }
     };
     Ok(Expr { kind, ty, span })
 }

@@ -25,4 +25,4 @@ pub use package::{bind_unpacked, check_package, pack};
 pub use recursive::{recursive_signatures, seal_recursive_member};
 pub use signature::signature;
 pub use structure::{local_exception, local_module, structure};
-pub use weak::{check_generalised, name_weak_variables};
+pub use weak::{check_generalised, follow_twin_tags, name_weak_variables};

@@ -15,6 +15,18 @@ use crate::{Query, Result, declare};
 
 const PREFIX: &str = "_weak#";
 
+/// Decides each tag in a functor's result as an application of the functor has decided its twin.
+pub fn follow_twin_tags(types: &Types) {
+    for (tag, twin) in types.definitions.twin_tags.take().into_iter().rev() {
+        let Kind::Possible(possible) = types.kind(tag) else { continue };
+        match (types.kind(twin), &possible.arguments[..]) {
+            (Kind::Absent, _) => types.set_kind(tag, Kind::Absent),
+            (Kind::Present(_), &[only]) if !possible.constant => types.set_kind(tag, Kind::Present(Some(only))),
+            _ => {}
+        }
+    }
+}
+
 pub fn check_generalised(types: &Types, item: &Item) -> Result<()> {
     let mut weak = item.has_weak_variable(types).then(|| item.clone());
     if let ItemKind::Module(module) = &item.kind {

@@ -172,7 +172,8 @@ impl<'t> Unifier<'t> {
             return Err(Reason::UniversalEscapes(universal));
         }
         if self.mode == Mode::Match && level != Level::INNERMOST {
-            if types.variables(&[ty]).into_iter().any(|variable| types.is_generic(variable)) {
+            let undecided = matches!(types.kind(ty), Kind::Possible(_)).then_some(ty);
+            if types.variables(&[ty]).into_iter().chain(undecided).any(|variable| types.is_generic(variable)) {
                 return Err(Reason::Weak);
             }
             ty = Copier::instances_at(types, Level::INNERMOST).copy(types.duplicate(ty));

@@ -3,9 +3,9 @@
 use std::hash::Hash;
 
 use pannier_syntax::deep;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Graph, Kind, Path, Type};
+use super::{Graph, Kind, Path, Row, Type};
 
 /// Stops a walk from going round a cycle, or through a shared part many times. Most types are tiny, so it remembers
 /// nothing at first: a walk that uses it must not mind a few repeated visits.
@@ -77,15 +77,14 @@ impl Graph {
     /// The unification variables of the types, row variables included, from left to right.
     pub fn variables(&self, roots: &[Type]) -> Vec<Type> {
         let mut variables = Vec::new();
-        let mut idle_rests = Vec::new();
+        // A row comes before its extensions, which alone would seem settled.
+        let mut is_idle = FxHashMap::default();
         self.walk(roots, |ty, kind| {
             match kind {
-                Kind::Variable(_) if !idle_rests.contains(&ty) => variables.push(ty),
+                Kind::Variable(_) if is_idle.get(&ty) != Some(&true) => variables.push(ty),
                 Kind::Variant(row) => {
                     let row = self.whole_row(row);
-                    if self.is_settled(&row) {
-                        idle_rests.push(row.rest);
-                    }
+                    is_idle.entry(row.rest).or_insert_with(|| self.is_settled(&row));
                 }
                 _ => {}
             }
@@ -94,9 +93,12 @@ impl Graph {
         variables
     }
 
-    /// Whether a scheme has a variable that was not generalised.
+    /// Whether a scheme has a variable or an undecided tag that was not generalised.
     pub fn has_weak_variable(&self, ty: Type) -> bool {
         let is_weak = |ty| self.is_variable(ty) && !self.is_generic(ty);
+        // A row shares its rest with its twins, and so may have lost it before all its own tags were decided.
+        let is_left_open = |row: Row| matches!(self.kind(row.rest), Kind::End) && !self.is_settled(&row);
         self.any(ty, &mut |node, _| is_weak(node)) && self.variables(&[ty]).into_iter().any(is_weak)
+            || self.any(ty, &mut |_, kind| matches!(kind, Kind::Variant(row) if is_left_open(self.whole_row(row))))
     }
 }
