@@ -106,9 +106,14 @@ fn is_implicitly_polymorphic(field: &ast::ClassTypeField) -> bool {
 fn field(cx: &mut Context, body: &mut ClassBody, field: &ast::ClassTypeField) -> Result<()> {
     let (types, span) = (cx.types, field.span);
     match &field.kind {
-        ClassTypeFieldKind::Inherit(parent) => body.inherit(types, &class_type(cx, parent)?.body, parent.span),
+        ClassTypeFieldKind::Inherit(parent) => {
+            let inherited = class_type(cx, parent)?.body;
+            inherited.variables.iter().for_each(|&variable| body.describe_variable(variable));
+            body.inherit_methods(types, &inherited, parent.span)
+        }
         ClassTypeFieldKind::Variable { name, mutable, is_virtual, ty } => {
-            body.add_variable(types, members::variable(name.name, annotation(cx, ty)?, *mutable, *is_virtual), span)
+            body.describe_variable(members::variable(name.name, annotation(cx, ty)?, *mutable, *is_virtual));
+            Ok(())
         }
         ClassTypeFieldKind::Method { name, private, is_virtual, ty } => {
             let ty =

@@ -59,7 +59,7 @@ impl ClassBody {
         Ok(())
     }
 
-    pub(super) fn add_variable(&mut self, types: &Types, mut new: ClassMember, span: Span) -> Result<()> {
+    pub(super) fn add_variable(&mut self, types: &Types, new: ClassMember, span: Span) -> Result<()> {
         let name = new.name;
         if let Some(known) = find(&self.variables, name) {
             if known.mutable != new.mutable {
@@ -72,18 +72,27 @@ impl ClassBody {
                 let has = format!("The instance variable {name} has type");
                 mismatch.diagnostic(types, span, &has, "but elsewhere it has type")
             })?;
-            new.is_virtual &= known.is_virtual;
         }
-        put(&mut self.variables, new);
+        self.describe_variable(new);
         Ok(())
     }
 
+    /// In a class type, a later declaration replaces an earlier one, whatever its type. Once concrete, it stays so.
+    pub(super) fn describe_variable(&mut self, mut new: ClassMember) {
+        new.is_virtual &= find(&self.variables, new.name).is_none_or(|known| known.is_virtual);
+        put(&mut self.variables, new);
+    }
+
     pub(super) fn inherit(&mut self, types: &Types, parent: &ClassBody, span: Span) -> Result<()> {
+        self.inherit_methods(types, parent, span)?;
+        parent.variables.iter().try_for_each(|&variable| self.add_variable(types, variable, span))
+    }
+
+    pub(super) fn inherit_methods(&mut self, types: &Types, parent: &ClassBody, span: Span) -> Result<()> {
         types.unify(parent.self_type, self.self_type).map_err(|mismatch| {
             mismatch.diagnostic(types, span, "In this parent, self has type", "but here it has type")
         })?;
-        parent.methods.iter().try_for_each(|&method| self.add_method(types, method, span))?;
-        parent.variables.iter().try_for_each(|&variable| self.add_variable(types, variable, span))
+        parent.methods.iter().try_for_each(|&method| self.add_method(types, method, span))
     }
 
     /// Brings the table of methods up to date with self's row, where a method that is not declared is virtual. Gives

@@ -24,9 +24,8 @@ impl DeclaredClass {
     /// The class, if it is one, its class type and the type of its objects.
     pub(super) fn items(&self, types: &Types, is_class: bool, grouping: Grouping) -> Vec<Item> {
         let class = is_class.then(|| ItemKind::Class(self.declaration.clone()));
-        let kinds = class
-            .into_iter()
-            .chain([ItemKind::ClassType(self.declaration.clone()), ItemKind::Type(self.object.clone())]);
+        let class_type = Arc::new(ClassDeclaration { arguments: Vec::new(), ..(*self.declaration).clone() });
+        let kinds = class.into_iter().chain([ItemKind::ClassType(class_type), ItemKind::Type(self.object.clone())]);
         let groupings = [grouping].into_iter().chain(std::iter::repeat(Grouping::Implied));
         let name = types.paths.name(self.ident.path());
         kinds.zip(groupings).map(|(kind, grouping)| Item { name, ident: self.ident, grouping, kind }).collect()

@@ -6,7 +6,7 @@ use pannier_syntax::deep;
 use super::expand::Expansions;
 use super::rows::align;
 use super::walk::Seen;
-use super::{Arrow, Kind, Mismatch, Possible, Reason, Row, Side, Type, Types};
+use super::{Arrow, Kind, Mismatch, Path, Possible, Reason, Row, Side, Type, Types};
 
 impl Types<'_> {
     /// Checks as much as the shapes of the types decide, and unifies the pairs that are left.
@@ -206,6 +206,9 @@ impl Widener<'_> {
             Kind::Arrow(Arrow { .. }) => self.children(&kind, budget, |index| Some(down == (index == 1)))?,
             Kind::Tuple(_) | Kind::Poly(..) => self.children(&kind, budget, |_| Some(down))?,
             Kind::Named(path, arguments) => {
+                if let Some(object) = (down && budget.0 > 0).then(|| self.object_of_class(*path, arguments)).flatten() {
+                    return self.widen(object, down, budget.after_abbreviation());
+                }
                 let expansion = self.expansions.once(types, ty).filter(|&it| budget.0 > 0 && !types.is_private_row(it));
                 if let Some(expansion) = expansion {
                     let is_recursive = self.enclosing.iter().any(|entry| types.same(entry.0, expansion));
@@ -229,6 +232,16 @@ impl Widener<'_> {
             _ => return None,
         };
         Some(types.make(widened))
+    }
+
+    /// The type of a class's objects, which is recursive only where the class mentions the type of self. Other
+    /// occurrences of the same type stay as they are in a subclass, and so must not widen with it.
+    fn object_of_class(&self, path: Path, arguments: &[Type]) -> Option<Type> {
+        let types = self.types;
+        let class = types.class_type(path).filter(|class| types.is_generic(class.body.self_type))?;
+        let object = types.expand(types.apply(&class.parameters, class.body.self_type, arguments, types.level()));
+        types.set_kind(types.open_rest(object)?, Kind::End);
+        Some(object)
     }
 
     fn variant(&mut self, row: &Row, down: bool, budget: Budget) -> Type {
