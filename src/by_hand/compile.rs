@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pannier_middle::{Audience, EnclosingPack};
-use pannier_syntax::{Diagnostic, Fingerprint, MentionRole, Name, Span, UnitPath};
+use pannier_syntax::{Diagnostic, Fingerprint, ItemKey, MentionRole, Name, Namespace, Span, UnitPath};
 use pannier_typing::{Imports, Interface, Query, Role};
 
 use super::arguments::{Kind, Mode};
@@ -81,7 +81,11 @@ impl<'a> Job<'a> {
     fn expect_aliased(&self, tree: &Tree) {
         let (aliased, used): (Vec<_>, Vec<_>) =
             tree.mentions().into_iter().partition(|it| it.role == MentionRole::Alias && it.path.len() == 1);
-        for name in aliased.iter().map(|mention| mention.path[0]) {
+        let stdlib = self.search.read(UnitPath::new("Stdlib"), Query::Whole);
+        let is_standard = |name| {
+            stdlib.iter().flat_map(|it| it.keys()).any(|key| key == ItemKey { namespace: Namespace::Module, name })
+        };
+        for name in aliased.iter().map(|mention| mention.path[0]).filter(|&name| !is_standard(name)) {
             if used.iter().all(|mention| mention.path[0] != name) && self.search.resolve(name).is_none() {
                 self.search.add_name(self.position.unit(name));
             }
