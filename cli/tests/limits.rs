@@ -76,6 +76,20 @@ fn deep_expressions_and_patterns() {
 }
 
 #[test]
+fn higher_order_functions_that_call_one_another_are_not_copied_without_end() {
+    let level = |i: usize| {
+        let calls = (0..6).map(|case| format!("| {case} -> f{i} g {case} + 1")).collect::<String>();
+        format!("let rec f{0} g n = match n with {calls} | _ -> g (f{0} g (n - 1))\n", i + 1)
+    };
+    let levels = (0..20).map(level).collect::<String>();
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("main.ml", format!("let f0 g n = g n\n{levels}let () = print_int (f20 succ (Array.length Sys.argv))"));
+    let ended = sandbox.pannier(&["run", "--release", "main.ml"]);
+    assert_eq!(ended.stdout, "22", "{}", ended.stderr);
+}
+
+#[test]
 fn types_of_exponential_size_are_refused() {
     refused(&format!("let x = 1\n{}", "let x = (x, x)\n".repeat(60)), "which is the limit");
 }

@@ -16,12 +16,20 @@ pub(crate) struct Program<'a> {
     pub supply: Supply,
     pub symbols: Symbols,
     pub knowledge: Knowledge<'a>,
-    /// How much more code the specialisation of functors may copy.
-    pub functor_budget: u32,
+    pub budget: Budget,
+}
+
+/// How much more code specialisation may copy in this unit.
+pub(crate) struct Budget {
+    pub functors: u32,
+    /// For functions that are given functions. Each such copy invites more, so a bound on each caller is not enough.
+    pub higher_order: u32,
 }
 
 /// Enough for a pack of some hundred members, and about a second of compilation.
 const FUNCTOR_BUDGET: u32 = 60_000;
+/// Beyond this, the copies of higher-order functions may only double a unit.
+const HIGHER_ORDER_BUDGET: u32 = 10_000;
 
 impl<'a> Program<'a> {
     pub fn new(unit: UnitPath, initialiser: Initialiser, options: Options, summaries: &'a dyn Summaries) -> Self {
@@ -39,15 +47,9 @@ impl<'a> Program<'a> {
             statements.push(Statement::new(&[defined], Op::Define(name, *value), Span::default()));
             *value = defined.into();
         });
-        Self {
-            options,
-            body: Block { statements, end: End::value(Atom::UNIT) },
-            exports,
-            supply,
-            symbols: Symbols::default(),
-            knowledge: Knowledge::new(unit, summaries),
-            functor_budget: FUNCTOR_BUDGET,
-        }
+        let budget = Budget { functors: FUNCTOR_BUDGET, higher_order: HIGHER_ORDER_BUDGET + supply.bound() };
+        let (body, knowledge) = (Block { statements, end: End::value(Atom::UNIT) }, Knowledge::new(unit, summaries));
+        Self { options, body, exports, supply, symbols: Symbols::default(), knowledge, budget }
     }
 }
 

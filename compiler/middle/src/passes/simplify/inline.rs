@@ -33,10 +33,12 @@ impl Simplifier<'_, '_> {
             return None;
         }
         if function.kind == FunctionKind::Functor && self.specialises(template, arguments) {
-            *self.functor_budget -= template.size;
+            self.budget.functors -= template.size;
+            self.budget.higher_order += template.size;
             return Some(self.instantiate(known, function, arguments, site));
         }
-        let given_functions = self.given_functions(template, arguments);
+        let is_affordable = template.size <= self.budget.higher_order;
+        let given_functions = if is_affordable { self.given_functions(template, arguments) } else { 0 };
         if template.recursive || function.inline == Inline::Never {
             let fixed = given_functions & template.invariant;
             let allowed = self.profile == Profile::Release
@@ -44,11 +46,13 @@ impl Simplifier<'_, '_> {
                 && known.closure.is_none()
                 && fixed.count_ones() < arguments.len() as u32;
             self.place.fuel = self.place.fuel.checked_sub(template.size).filter(|_| allowed)?;
+            self.budget.higher_order -= template.size;
             return Some(self.copy(known, &with_fixed_parameters(function, fixed), arguments, site));
         }
         if template.size > TINY {
             let worth = template.size <= self.allowance(function, arguments, given_functions != 0, site);
             self.place.fuel = self.place.fuel.checked_sub(template.size).filter(|_| worth)?;
+            self.budget.higher_order -= if given_functions == 0 { 0 } else { template.size };
         }
         Some(self.copy(known, function, arguments, site))
     }
@@ -85,7 +89,7 @@ impl Simplifier<'_, '_> {
         };
         self.place.once
             && !template.recursive
-            && template.size <= *self.functor_budget
+            && template.size <= self.budget.functors
             && arguments.iter().any(|&argument| is_known(argument))
     }
 

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 use crate::ir::closed::Contents;
 use crate::ir::{Atom, Atoms, Block, End, FunctionKind, Label, Op, Repr, Statement, Supply, Symbol, Var};
 use crate::knowledge::Knowledge;
-use crate::program::{Program, Symbols};
+use crate::program::{Budget, Program, Symbols};
 use crate::summary::{Entry, Shape};
 use crate::{Profile, SummaryKey};
 use control::{Exit, Target};
@@ -35,7 +35,7 @@ pub(super) fn run(program: &mut Program) -> bool {
         place: Place::top(section, Symbol::in_unit(program.knowledge.unit, &section)),
         knowledge: &mut program.knowledge,
         symbols: &mut program.symbols,
-        functor_budget: &mut program.functor_budget,
+        budget: &mut program.budget,
         supply: Supply::default(),
         facts: Facts::default(),
         out: Vec::new(),
@@ -56,7 +56,7 @@ struct Simplifier<'a, 'k> {
     profile: Profile,
     knowledge: &'a mut Knowledge<'k>,
     symbols: &'a mut Symbols,
-    functor_budget: &'a mut u32,
+    budget: &'a mut Budget,
     supply: Supply,
     facts: Facts,
     /// The statements of every open block, outermost first.
