@@ -59,7 +59,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pannier", type=Path)
     parser.add_argument("names", nargs="*", help="the programs to run, if not all")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
 
     print("| Program | ocamlopt, s | pannier, s | Speed | ocamlopt, MB | pannier, MB |\n|---|---|---|---|---|---|")
