@@ -91,6 +91,15 @@ fn long_programs_are_checked() {
 }
 
 #[test]
+fn an_alias_takes_no_universal_variable_out_of_its_binder() {
+    let shown = messages(&[
+        "let h (y : < m : 'a. ('a list as 'l) -> 'l; n : 'l >) = y#n",
+        "type t = < m : 'a. ('a list as 'l) -> 'l; n : 'l >",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
 fn a_type_that_keeps_doubling_is_refused() {
     let shown = messages(&[&format!("let x = 1\n{}", "let x = (x, x)\n".repeat(60))]);
     assert!(shown.contains("The type of x has more than 500000 parts"), "{shown}");

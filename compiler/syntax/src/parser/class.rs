@@ -75,7 +75,8 @@ fn without_attributes(p: &mut Cursor) -> Result<ClassExpr> {
                 return Err(p.unexpected("a parameter"));
             }
             let function = with_parameters(p, |p| p.expect(Kind::Arrow).and_then(|_| class_expr(p)))?;
-            return Ok(ClassExpr { span: p.since(start), attributes, ..function });
+            // OCaml's place for it leaves the keyword out.
+            return Ok(ClassExpr { attributes, ..function });
         }
         Kind::Let if p.ahead(1) == Kind::Open => {
             ClassExprKind::Open(class_type::let_open(p)?, Box::new(class_expr(p)?))

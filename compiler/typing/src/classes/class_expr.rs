@@ -2,12 +2,12 @@
 
 use pannier_syntax::ast::{self, ClassExprKind};
 use pannier_syntax::{Diagnostic, Span, deep};
-use rustc_hash::FxHashSet;
 
 use super::class_type::{applied, class_type};
 use super::object::{Kind as BodyKind, body};
 use super::{ClassType, inclusion, with_own_self};
 use crate::declaration::{About, ClassDeclaration, ClassMember};
+use crate::declare::with_inner_type_variables;
 use crate::env::Context;
 use crate::tree::ClassExpr;
 use crate::types::{Kind, Level, Predefined, Types};
@@ -57,8 +57,8 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
             Ok((ClassExpr::Let(bindings, Box::new(inner)), class))
         }
         ClassExprKind::Constraint(inner, wanted) => {
-            let (tree, given) = class_expr(cx, inner, position)?;
-            let wanted = class_type(cx, wanted)?;
+            let (tree, given) = with_inner_type_variables(cx, |cx| class_expr(cx, inner, position))?;
+            let wanted = with_inner_type_variables(cx, |cx| class_type(cx, wanted))?;
             constrain(types, given, &wanted, inner.span)?;
             Ok((restricted(tree, &wanted), wanted))
         }
@@ -117,15 +117,22 @@ fn constrain(types: &Types, given: ClassType, wanted: &ClassType, span: Span) ->
     let fail = |reason| Diagnostic::error(span, "This class does not match its class type.").note(reason);
     let given = with_own_self(types, &declaration(&given));
     let wanted = declaration(wanted);
-    // The class must be as general as the constraint, whose own variables therefore have to stay variables.
-    let (shared, mut own) = (types.variables(&given.all_types()), types.variables(&wanted.all_types()));
-    own.retain(|variable| !shared.contains(variable));
+    let rest_of_self = |class: &ClassDeclaration| types.open_rest(types.expand(class.body.self_type));
+    let selves = [rest_of_self(&given), rest_of_self(&wanted)];
+    let mut loose = types.variables(&given.all_types());
+    loose.retain(|&variable| !selves.contains(&Some(variable)));
     for pair in inclusion::pairs(&given, &wanted).map_err(fail)? {
+        // The class must be as general as the constraint, whose own variables therefore have to stay variables.
+        let (shared, mut own) = (types.variables(&[pair.given]), types.variables(&[pair.wanted]));
+        own.retain(|variable| !shared.contains(variable));
         types.unify(pair.given, pair.wanted).map_err(|mismatch| fail(pair.explain(types, &mismatch)))?;
+        if !own.into_iter().all(|variable| types.is_variable(variable)) {
+            return Err(fail("The class type is more general than the class.".to_owned()));
+        }
     }
-    let mut distinct = FxHashSet::default();
-    if !own.into_iter().all(|variable| types.is_variable(variable) && distinct.insert(types.find(variable))) {
-        return Err(fail("The class type is more general than the class.".to_owned()));
+    // Self has another type in each subclass, for which no one variable can stand.
+    match rest_of_self(&wanted).is_some_and(|rest| types.variables(&loose).contains(&rest)) {
+        true => Err(fail("The class type has the type of self where the class has not. Annotate it.".to_owned())),
+        false => Ok(()),
     }
-    Ok(())
 }

@@ -36,6 +36,14 @@ pub fn with_type_variables<'a, R>(cx: &mut Context<'a>, work: impl FnOnce(&mut C
     result
 }
 
+/// Runs `work`, and forgets the type variables that it is the first to name.
+pub fn with_inner_type_variables<'a, R>(cx: &mut Context<'a>, work: impl FnOnce(&mut Context<'a>) -> R) -> R {
+    let outer = cx.type_variables.named.clone();
+    let result = work(cx);
+    cx.type_variables.named = outer;
+    result
+}
+
 /// Whether a type expression may bring in variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Variables {
@@ -104,6 +112,13 @@ fn check_name(name: Name, span: Span) -> Result<()> {
     Ok(())
 }
 
+/// Moves a named type out to its item's level. One that has a universal variable or a local type cannot go.
+fn leaves_expression(cx: &Context, name: Name, ty: Type) -> bool {
+    let types = cx.types;
+    let outer = types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
+    types.free_universal(ty).is_none() && types.attempt(|| types.unify(outer, ty)).is_ok()
+}
+
 pub(super) struct Translator<'c, 'a> {
     pub cx: &'c mut Context<'a>,
     variables: Variables,
@@ -133,9 +148,7 @@ impl<'c, 'a> Translator<'c, 'a> {
                     Diagnostic::error(span, format!("The type variable '{name} is unbound in this type declaration."));
                 return Err(error.suggest(&name, cx.type_variables.named.keys().map(Name::as_str)));
             }
-            // An alias for a type that names a universal variable or a local type ends with the expression.
-            let outer = types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
-            if types.free_universal(variable).is_none() && types.attempt(|| types.unify(outer, variable)).is_ok() {
+            if leaves_expression(cx, name, variable) {
                 cx.type_variables.named.insert(name, variable);
             }
         }
@@ -175,14 +188,7 @@ impl<'c, 'a> Translator<'c, 'a> {
                 self.constrain(written, &arguments, &class.parameters)?;
                 Ok(class.body.self_type)
             }
-            TypeKind::Alias(body, alias) => {
-                let variable = self.variable(alias.name, alias.span)?;
-                let ty = self.ty(body)?;
-                let unified = types.unify(variable, ty);
-                unified
-                    .map_err(|it| it.diagnostic(types, alias.span, "This alias is used as", "but is bound to type"))?;
-                Ok(ty)
-            }
+            TypeKind::Alias(body, alias) => self.alias(body, *alias),
             TypeKind::Variant(fields, bound) => self.variant(fields, bound, span),
             TypeKind::Poly(variables, body) => self.poly(variables, body, span),
             TypeKind::Package(package) => self.package(package, span),
@@ -200,21 +206,53 @@ impl<'c, 'a> Translator<'c, 'a> {
         written.iter().map(|it| self.ty(it)).collect()
     }
 
+    /// What this expression itself has bound to a name.
+    fn own_variable(&self, name: Name) -> Option<Type> {
+        let universal = self.universals.iter().rev().find(|it| it.0 == name).map(|it| it.1);
+        universal.or_else(|| self.fresh.iter().find(|it| it.0 == name).map(|it| it.1))
+    }
+
+    fn fresh_variable(&mut self, name: Name, span: Span) -> Type {
+        let variable = self.cx.types.make(Kind::Variable(Some(name)));
+        self.fresh.push((name, variable, span));
+        variable
+    }
+
     fn variable(&mut self, name: Name, span: Span) -> Result<Type> {
         check_name(name, span)?;
-        let universal = self.universals.iter().rev().find(|it| it.0 == name).map(|it| it.1);
-        let known = universal
-            .or_else(|| self.cx.type_variables.named.get(&name).copied())
-            .or_else(|| self.fresh.iter().find(|it| it.0 == name).map(|it| it.1));
-        Ok(match known {
+        let own = self.own_variable(name);
+        if own.is_some_and(|ty| self.cx.types.free_universal(ty).is_some()) {
+            let message = format!("The alias '{name} has a universal variable in it, which would escape its scope.");
+            return Err(Diagnostic::error(span, message));
+        }
+        Ok(match own.or_else(|| self.cx.type_variables.named.get(&name).copied()) {
             // The variable of a finished inner item, such as a class, may have been generalised.
             Some(known) => self.cx.types.instance(known),
-            None => {
-                let variable = self.cx.types.make(Kind::Variable(Some(name)));
-                self.fresh.push((name, variable, span));
-                variable
-            }
+            None => self.fresh_variable(name, span),
         })
+    }
+
+    /// `body as 'alias`. It hides an outer variable of that name if the body cannot leave this expression.
+    fn alias(&mut self, body: &ast::Type, alias: ast::Ident) -> Result<Type> {
+        let (types, name, span) = (self.cx.types, alias.name, alias.span);
+        let bind = |variable, ty| {
+            types
+                .unify(variable, ty)
+                .map_err(|it| it.diagnostic(types, span, "This alias is used as", "but is bound to type"))
+        };
+        let named = self.variable(name, span)?;
+        let variable = self.own_variable(name).map_or_else(|| self.fresh_variable(name, span), |_| named);
+        let ty = self.ty(body)?;
+        bind(variable, ty)?;
+        if variable != named {
+            let universals = types.variables(&self.universals.iter().map(|it| it.1).collect::<Vec<_>>());
+            if !types.variables(&[ty]).iter().any(|it| universals.contains(it)) && leaves_expression(self.cx, name, ty)
+            {
+                self.fresh.retain(|it| it.0 != name);
+                bind(named, ty)?;
+            }
+        }
+        Ok(ty)
     }
 
     fn arguments(&mut self, name: &LongName, written: &[ast::Type], arity: usize, span: Span) -> Result<Vec<Type>> {

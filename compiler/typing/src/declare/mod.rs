@@ -10,7 +10,8 @@ mod value;
 mod variance;
 
 pub use expression::{
-    TypeVariables, annotation, implicitly_polymorphic, package_type, scheme, type_parameter, with_type_variables,
+    TypeVariables, annotation, implicitly_polymorphic, package_type, scheme, type_parameter, with_inner_type_variables,
+    with_type_variables,
 };
 pub use extension::{DeclaredExtension, exception, type_extension};
 use pannier_syntax::Diagnostic;
