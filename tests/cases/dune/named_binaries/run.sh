@@ -1,3 +1,4 @@
+export PANNIER_CACHE_DIR=$PWD/.cache
 put dune-project '(lang dune 3.0)'
 put dune '(env (_ (binaries tools/one.exe (tools/two.exe as echo))))'
 put tools/dune '(executables (names one two))'
