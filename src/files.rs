@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
+use pannier_base::{Diagnostic, Fingerprint, Name, Span};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;

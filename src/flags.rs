@@ -1,6 +1,7 @@
 //! The compiler's flags, as a manifest or `pannier opt` gives them.
 
-use pannier_syntax::{Diagnostic, Name, Warnings};
+use pannier_base::{Diagnostic, Name};
+use pannier_syntax::Warnings;
 use serde::Serialize;
 
 use crate::workspace::{Word, module_name};

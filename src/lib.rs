@@ -23,8 +23,8 @@ pub mod workspace;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use pannier_base::{Diagnostic, Name, Span, UnitPath};
 pub use pannier_middle::Profile;
-pub use pannier_syntax::{Diagnostic, Name, Span, UnitPath};
 
 /// The folder, at the workspace's root, of everything that builds leave there.
 pub const OUTPUT_FOLDER: &str = "_pannier";

@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use pannier_syntax::{Diagnostic, LineTable, Severity, Span, Warning};
+use pannier_base::{Diagnostic, Severity, Span};
+use pannier_syntax::{LineTable, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{Bytes, Files};

@@ -3,10 +3,11 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, Span, UnitPath};
 use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
-use pannier_syntax::{Diagnostic, LineTable, Mention, Name, ParseOptions, Parsed, Span, UnitPath};
+use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed};
 use pannier_typing::index::Index;
 use pannier_typing::tree::{Implementation, Linkage};
 use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
@@ -163,7 +164,7 @@ pub struct Setting {
     /// Whether a result signature stands between it and the users of its pack.
     pub sealed: bool,
     /// Whether, if it has only an `.mli`, that may declare values.
-    pub idle_values: bool,
+    pub lone_interfaces: bool,
 }
 
 /// A checked implementation, on its way to lowering.
@@ -195,7 +196,7 @@ impl Emittable {
 
 /// The members of a generated pack.
 #[derive(Serialize)]
-pub struct PackShape {
+pub struct PackMembers {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
@@ -206,10 +207,10 @@ pub struct PackShape {
     pub face: Option<UnitPath>,
 }
 
-impl PackShape {
-    fn for_typing(self, result: Option<&[SignatureItem]>, span: Span) -> pannier_typing::Pack<'_> {
+impl PackMembers {
+    fn for_typing(self, result: Option<&[SignatureItem]>, span: Span) -> pannier_typing::PackShape<'_> {
         let Self { parameters, recursive, members, instances, face } = self;
-        pannier_typing::Pack { parameters, recursive, members, instances, face, result, span }
+        pannier_typing::PackShape { parameters, recursive, members, instances, face, result, span }
     }
 }
 
@@ -230,7 +231,7 @@ impl Setting {
                 recursive_types: flags.recursive_types,
                 strict_sequence: flags.strict_sequence,
                 wrapped: self.wrapped,
-                idle_values: self.idle_values,
+                lone_interfaces: self.lone_interfaces,
                 ..pannier_typing::Options::default()
             },
         }
@@ -277,7 +278,7 @@ impl Setting {
     /// Errors about the pack as a whole point at `span`.
     pub fn check_pack(
         &self,
-        shape: PackShape,
+        shape: PackMembers,
         result: Option<&Tree>,
         span: Span,
         imports: &dyn Imports,
@@ -298,7 +299,7 @@ impl Setting {
     /// Checks a folder that is a member of a recursive pack.
     pub fn check_recursive_folder(
         &self,
-        shape: PackShape,
+        shape: PackMembers,
         interface: &Interface,
         span: Span,
         imports: &dyn Imports,
@@ -358,6 +359,7 @@ pub fn check_recursive_interfaces(members: &[(Setting, Tree, Role)], imports: &d
 pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
     let is_release = profile == Profile::Release;
     let options = pannier_codegen::Options {
+        platform: pannier_codegen::Platform::default(),
         split_sections: is_release,
         inline_arity_tests: is_release,
         verify: cfg!(debug_assertions),

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name};
+use pannier_base::{Diagnostic, Fingerprint, Name};
 use rayon::prelude::*;
 use serde::Serialize;
 use walkdir::WalkDir;

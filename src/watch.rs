@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use notify::{RecursiveMode, Watcher};
-use pannier_syntax::Diagnostic;
+use pannier_base::Diagnostic;
 
 use crate::files::{Files, Kind, Observations};
 

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use common::{Sandbox, repository, run};
-use pannier_syntax::{Name, ParseOptions};
+use pannier_base::SourcePath;
+use pannier_syntax::ParseOptions;
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -140,7 +141,7 @@ fn fuzz_file(sandbox: &Sandbox, file: &str, samples: &[Vec<u8>], arguments: &[&s
 
 #[test]
 fn ocaml() {
-    let file = Name::from("a.ml");
+    let file = SourcePath::from("a.ml");
     fuzz("ocaml", &[samples(".ml"), samples(".mli")].concat(), 1000, |input| {
         if let Ok(parsed) = pannier_syntax::parse_implementation(file, input, ParseOptions::default()) {
             pannier_syntax::mentions_of_implementation(&parsed.tree);
@@ -153,12 +154,16 @@ fn ocaml() {
 
 #[test]
 fn lexer_definitions() {
-    fuzz("mll", &samples(".mll"), 300, |input| drop(pannier_generators::lexer_source(Name::from("a.mll"), input)));
+    fuzz("mll", &samples(".mll"), 300, |input| {
+        drop(pannier_generators::lexer_source(SourcePath::from("a.mll"), input))
+    });
 }
 
 #[test]
 fn grammars() {
-    fuzz("mly", &samples(".mly"), 300, |input| drop(pannier_generators::parser_source(Name::from("a.mly"), input)));
+    fuzz("mly", &samples(".mly"), 300, |input| {
+        drop(pannier_generators::parser_source(SourcePath::from("a.mly"), input))
+    });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The command line of `pannier opt`, which is ocamlopt's and so has long flags with one dash.
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_middle::EnclosingPack;
-use pannier_syntax::{Diagnostic, Name, Span};
 
 use super::position::{self, Position};
 use crate::flags::Flags;

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use pannier_base::{Diagnostic, Fingerprint, ItemKey, Name, Namespace, Span, UnitPath};
 use pannier_middle::{Audience, EnclosingPack};
-use pannier_syntax::{Diagnostic, Fingerprint, ItemKey, MentionRole, Name, Namespace, Span, UnitPath};
+use pannier_syntax::MentionRole;
 use pannier_typing::{Imports, Interface, Query, Role};
 
 use super::arguments::{Kind, Mode};
@@ -53,7 +54,7 @@ impl<'a> Job<'a> {
             flags: invocation.flags.clone(),
             wrapped: false,
             sealed: false,
-            idle_values: false,
+            lone_interfaces: false,
         };
         let search = Search::new(command.bundled, &invocation.folders, position, Some(path));
         Self { setting, position: position.clone(), search, aliases_ahead: invocation.aliases_ahead }

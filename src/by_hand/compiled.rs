@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

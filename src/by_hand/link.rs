@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

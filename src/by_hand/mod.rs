@@ -15,8 +15,8 @@ mod stubs;
 
 use std::path::PathBuf;
 
+use pannier_base::Diagnostic;
 use pannier_middle::Profile;
-use pannier_syntax::Diagnostic;
 
 use self::arguments::{Input, Kind, Mode};
 pub use self::arguments::{Invocation, Usage};

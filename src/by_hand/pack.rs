@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pannier_syntax::{Diagnostic, Name, Span, UnitPath};
+use pannier_base::{Diagnostic, Name, Span, UnitPath};
 use pannier_typing::{Interface, Role};
 
 use super::arguments::{Input, Kind};
@@ -12,7 +12,7 @@ use super::link::{check_digests, locate};
 use super::position::Position;
 use super::{Command, Failed};
 use crate::error;
-use crate::stages::{PackShape, Part};
+use crate::stages::{PackMembers, Part};
 
 /// A member, and the file that it came from.
 type Member = (Name, UnitFile);
@@ -199,7 +199,7 @@ fn assemble(command: &mut Command<'_>, parts: Parts) -> Result<UnitFile, Failed>
     let face = if has_face { shown.pop().map(|(_, face)| face) } else { None };
     let (parameters, recursive) = own_pack.map(|pack| (pack.parameters.clone(), pack.recursive)).unwrap_or_default();
     let result = signature.map(|path| job.parse(&compile::read(path)?, Part::Interface)).transpose()?;
-    let shape = PackShape { parameters, recursive, members: shown, instances, face };
+    let shape = PackMembers { parameters, recursive, members: shown, instances, face };
     let checked = job.setting.check_pack(shape, result.as_ref(), span, &job.search);
     let (interface, typed) = command.accept(job.search.conclude(checked))?;
     let own = job.record(&interface.expect("a pack's interface is inferred"), Sort::Ordinary, None);

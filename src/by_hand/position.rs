@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use pannier_base::{Diagnostic, Name, UnitPath};
 use pannier_middle::EnclosingPack;
-use pannier_syntax::{Diagnostic, Name, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::module_name;

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
 use pannier_middle::{Summaries, Summary, SummaryKey};
-use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
 use pannier_typing::{Imports, Interface, Query};
 use rustc_hash::FxHashMap;
 

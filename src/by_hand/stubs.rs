@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::arguments::{Invocation, Mode};
 use super::compiled::stem;

@@ -10,11 +10,12 @@ use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub use pannier_base::Namespace;
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_middle::Profile;
-pub use pannier_syntax::Namespace;
-use pannier_syntax::{Diagnostic, Name, ParseOptions, Span};
+use pannier_syntax::ParseOptions;
 pub use pannier_typing::index::Member;
-use pannier_typing::index::{Index, Target};
+use pannier_typing::index::{Index, Referent};
 use rustc_hash::FxHashMap;
 
 pub use self::outline::Symbol;
@@ -160,10 +161,10 @@ fn index(engine: &Engine, file: Name, text: &[u8]) -> Result<Index, Diagnostic> 
     let indexed = stages::guarded(|| engine.index(unit, file, part, text));
     let mut index = indexed.map_err(|_| error(format!("{file} needs a module that has an error.")))??;
     for reference in &mut index.references {
-        if let Target::Unit(path) = reference.target
+        if let Referent::Unit(path) = reference.target
             && let Some(source) = plan.find(path).and_then(|it| plan[it].interface().or(plan[it].implementation()))
         {
-            reference.target = Target::Declaration(source.start());
+            reference.target = Referent::Declaration(source.start());
         }
     }
     Ok(index)

@@ -1,9 +1,9 @@
 //! What a source declares, from its syntax alone: each name with its place and its documentation.
 
+use pannier_base::{Name, Namespace, Span, deep};
 use pannier_syntax::ast::{
     self, Attributes, Ident, ModuleExprKind, ModuleTypeKind, SignatureItemKind, StructureItemKind,
 };
-use pannier_syntax::{Name, Namespace, Span, deep};
 
 #[derive(Clone, Debug)]
 pub struct Symbol {

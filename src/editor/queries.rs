@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use pannier_syntax::{Diagnostic, LineTable, Name, Namespace, Span};
-use pannier_typing::index::{Member, Reference, Target};
+use pannier_base::{Diagnostic, Name, Namespace, Span};
+use pannier_syntax::LineTable;
+use pannier_typing::index::{Member, Reference, Referent};
 
 use rayon::prelude::*;
 
@@ -39,7 +40,7 @@ struct Declared {
 
 impl Declared {
     fn of_reference(reference: &Reference) -> Option<Self> {
-        let Target::Declaration(span) = reference.target else { return None };
+        let Referent::Declaration(span) = reference.target else { return None };
         Some(Self { name: reference.name, span })
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pannier_syntax::Fingerprint;
+use pannier_base::Fingerprint;
 use pannier_typing::index::Index;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! The typed index of a source, made on request and kept in the local cache.
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
 use pannier_typing::index::Index;
 use serde::{Deserialize, Serialize};
 

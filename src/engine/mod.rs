@@ -16,8 +16,8 @@ mod trace;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use pannier_base::{Diagnostic, Name, UnitPath};
 use pannier_middle::{Profile, Summary};
-use pannier_syntax::{Diagnostic, Name, UnitPath};
 use pannier_typing::Interface;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -203,7 +203,7 @@ impl<'a> Engine<'a> {
             return self
                 .report(stages::guarded(|| self.emit(unit).err().into_iter().collect()).unwrap_or_else(failure));
         }
-        let result = stages::guarded(|| pannier_syntax::deep(|| settle::settle(self, task)));
+        let result = stages::guarded(|| pannier_base::deep(|| settle::settle(self, task)));
         self.cell(unit).results[stage as usize].get_or_init(|| result.map_err(failure).flatten());
         if stage == Stage::Lower {
             locked(&self.cell(unit).typed).take();

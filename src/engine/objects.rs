@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
 use rustc_hash::FxHashMap;
 
 use crate::files::Stamp;

@@ -1,6 +1,6 @@
 //! Asks the remote cache, in three rounds, for what the stages would otherwise ask for one entry at a time.
 
-use pannier_syntax::Fingerprint;
+use pannier_base::Fingerprint;
 use rayon::prelude::*;
 
 use super::trace::Trace;

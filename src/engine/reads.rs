@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use pannier_base::{Fingerprint, Name, Namespace, UnitPath};
 use pannier_middle::{Stamp, Summaries, Summary, SummaryKey};
-use pannier_syntax::{Fingerprint, Name, Namespace, UnitPath};
 use pannier_typing::{Imports, Interface, Query};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,8 +1,9 @@
 //! What an engine has to show once it has run, in orders that do not depend on timing.
 
+use pannier_base::{Diagnostic, Fingerprint, Name};
 use pannier_middle::Summaries;
 use pannier_middle::{ProgramUnit, duplicated_state};
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Warnings};
+use pannier_syntax::Warnings;
 use pannier_typing::{Imports, Query};
 use rustc_hash::FxHashSet;
 use serde::Serialize;

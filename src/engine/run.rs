@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Fingerprint, Name, Span, UnitPath};
 use pannier_middle::Audience;
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span, UnitPath};
 use pannier_typing::{Imports, Interface, Query, Role, unbound_module};
 
 use super::reads::Recorder;
@@ -12,7 +12,7 @@ use super::trace::{self, Code, Outline};
 use super::{Engine, Goal, Stage, Task};
 use crate::files::Source;
 use crate::plan::{Form, Pack, Unit, UnitId};
-use crate::stages::{self, PackShape, Part, Setting, Staged, Tree, Typed};
+use crate::stages::{self, PackMembers, Part, Setting, Staged, Tree, Typed};
 use crate::workspace::{Namespace, Origin, bundled};
 use crate::{COMPILER_IDENTITY, locked};
 
@@ -78,8 +78,8 @@ pub fn setting(engine: &Engine, unit: UnitId) -> Setting {
     let wrapped = plan[unit].packs.is_empty() && (namespace == Some(Namespace::Alias) || !target.target.is_library());
     let pack = plan[unit].parent.and_then(|parent| plan[parent].pack());
     let sealed = pack.is_some_and(|pack| pack.result.is_some() && pack.face.is_none());
-    let idle_values = target.target.module.group.as_ref().is_some_and(|group| group.lone_interfaces);
-    Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped, sealed, idle_values }
+    let lone_interfaces = target.target.module.group.as_ref().is_some_and(|group| group.lone_interfaces);
+    Setting { path: plan[unit].path, packs: plan[unit].packs.clone(), flags, wrapped, sealed, lone_interfaces }
 }
 
 pub fn audience(engine: &Engine, unit: UnitId) -> Audience {
@@ -105,9 +105,9 @@ fn named(engine: &Engine, members: &[UnitId]) -> Vec<(Name, UnitPath)> {
     public.map(|member| (member.path.name(), member.path)).collect()
 }
 
-fn shape(engine: &Engine, unit: UnitId, pack: &Pack) -> PackShape {
+fn shape(engine: &Engine, unit: UnitId, pack: &Pack) -> PackMembers {
     let path = |unit: UnitId| engine.plan[unit].path;
-    PackShape {
+    PackMembers {
         parameters: pack.parameters.iter().map(|parameter| parameter.map(path)).collect(),
         recursive: pack.recursive,
         members: named(engine, engine.order.members(unit)),

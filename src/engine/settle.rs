@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use pannier_base::{Diagnostic, Fingerprint};
 use pannier_middle::Summary;
-use pannier_syntax::{Diagnostic, Fingerprint};
 use pannier_typing::{Interface, Query};
 
 use super::reads::{self, Recorder};

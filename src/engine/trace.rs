@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
 use pannier_middle::{Stamp, SummaryKey};
-use pannier_syntax::{Diagnostic, Fingerprint, Name, UnitPath};
 use pannier_typing::Query;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use crate::engine::Engine;
 use crate::error;

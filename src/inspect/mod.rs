@@ -5,7 +5,7 @@ mod graph;
 mod interface;
 mod parameters;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 pub use self::graph::GraphFormat;
 use crate::engine::{Engine, Goal, Objects, Observer};

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use pannier_base::{Diagnostic, ItemKey, Name, Namespace};
 use pannier_syntax::ast::{Representation, SignatureItem, SignatureItemKind, TypeDeclaration};
-use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace};
 use pannier_typing::Query;
 use rustc_hash::FxHashSet;
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use pannier_syntax::{Diagnostic, Span};
+use pannier_base::{Diagnostic, Span};
 
 pub use self::foreign::{C_FLAGS, carried_files};
 pub use self::program::{program, provide_runtime};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
+use pannier_base::{Diagnostic, Fingerprint, Name, Span};
 
 use super::{Link, foreign};
 use crate::engine::{Engine, Objects};

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::workspace::{Origin, Target, Workspace, bundled};

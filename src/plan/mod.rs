@@ -8,8 +8,8 @@ mod units;
 use std::ops::Index;
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, UnitPath};
 use pannier_middle::EnclosingPack;
-use pannier_syntax::{Diagnostic, Name, UnitPath};
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
 

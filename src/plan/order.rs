@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 use pannier_typing::tree::Linkage;
 
 use super::graph::depth_first;

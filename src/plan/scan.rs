@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use pannier_syntax::{Diagnostic, Fingerprint, Mention, MentionRole, Name, Span};
+use pannier_base::{Diagnostic, Fingerprint, Name, Span};
+use pannier_syntax::{Mention, MentionRole};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

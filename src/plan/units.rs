@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, UnitPath};
 use pannier_middle::EnclosingPack;
-use pannier_syntax::{Diagnostic, Name, UnitPath};
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
 

@@ -7,8 +7,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use pannier_base::{Diagnostic, Fingerprint, Name};
 use pannier_middle::Profile;
-use pannier_syntax::{Diagnostic, Fingerprint, Name};
 use rayon::prelude::*;
 
 pub use self::state::Memory;

@@ -7,7 +7,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use pannier_syntax::{Fingerprint, Name};
+use pannier_base::{Fingerprint, Name};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

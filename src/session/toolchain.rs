@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::fs;
 
+use pannier_base::{Diagnostic, Fingerprint, Name};
 use pannier_middle::Profile;
-use pannier_syntax::{Diagnostic, Fingerprint, Name};
 
 use super::{Memory, Outcome, Request, Session, link_programs};
 use crate::engine::{Goal, Objects, Observer};

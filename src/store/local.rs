@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 use std::{env, process};
 
-use pannier_syntax::Fingerprint;
+use pannier_base::Fingerprint;
 use walkdir::WalkDir;
 
 use super::{from_hex, hex, seal, unseal};

@@ -6,7 +6,7 @@ pub mod remote;
 
 use std::collections::BTreeMap;
 
-use pannier_syntax::Fingerprint;
+use pannier_base::Fingerprint;
 
 pub use self::local::{Local, Usage, parse_size};
 use self::remote::Remote;

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 use serde::{Deserialize, Serialize};
 
 use super::{Foreign, Group, Module, Namespace, Origin, Parameter, Start, Target, TargetKind, Word, module_name};

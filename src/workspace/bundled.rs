@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::{Foreign, Group, Module, Namespace, Origin, Target, TargetKind, Word, Workspace, module_name};
 use crate::embedded::{PREFIX, SOURCES};

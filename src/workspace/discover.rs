@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::manifest::{ModuleEntry, Section, TargetEntry};
 use super::{Group, MANIFEST, Module, Namespace, Parameter, Word, module_name};

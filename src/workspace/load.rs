@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
+use pannier_base::{Diagnostic, Fingerprint, Name, Span};
 
 use super::discover::Discovery;
 use super::dune::{self, Toolchain};

@@ -1,6 +1,6 @@
 //! Reads `pannier.toml`, keeping the place of every word for later errors.
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

@@ -11,7 +11,7 @@ mod subject;
 
 use std::collections::BTreeMap;
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 use serde::{Deserialize, Serialize};
 
 pub use self::dune::Toolchain;

@@ -1,6 +1,6 @@
 //! Which targets a command is about.
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 use serde::Serialize;
 
 use super::{Origin, Target, TargetKind, Toolchain, Workspace, load};

@@ -5,10 +5,10 @@
 
 use std::borrow::Cow;
 
+use pannier_base::Name;
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{Atom, Block, Foreign, Op, Primitive, Statement};
 use pannier_runtime::layout::{nursery, symbol, tag};
-use pannier_syntax::Name;
 use rustc_hash::FxHashMap;
 
 pub fn fill_early(function: &Function) -> Cow<'_, Function> {

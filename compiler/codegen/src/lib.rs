@@ -8,7 +8,7 @@ mod function;
 mod large_blocks;
 mod liveness;
 mod object;
-mod target;
+mod referent;
 mod waiting;
 
 use std::borrow::Cow;
@@ -23,8 +23,24 @@ use rayon::prelude::*;
 
 pub use object::startup;
 
+/// The processor and system that code is generated for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Platform {
+    #[default]
+    X86_64Linux,
+}
+
+impl Platform {
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::X86_64Linux => "x86_64-unknown-linux-gnu",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
+    pub platform: Platform,
     /// Gives each function and static block a section, so that the linker drops those that nothing reaches.
     pub split_sections: bool,
     /// Compares an unknown function's arity at each call. Leaving that to the runtime costs a jump, and takes a fifth
@@ -65,7 +81,7 @@ pub fn emit(unit: &Unit, lines: &LineTable, options: Options) -> Result<Vec<u8>,
     object::write(unit, &code, lines, isa, options)
 }
 
-/// The x86-64 that every processor of that name has, whatever this machine's is.
+/// The instructions that every processor of the platform has, whatever this machine's is.
 fn baseline_isa(options: Options) -> Result<OwnedTargetIsa, Error> {
     let mut flags = settings::builder();
     for (name, value) in [
@@ -78,6 +94,6 @@ fn baseline_isa(options: Options) -> Result<OwnedTargetIsa, Error> {
     ] {
         flags.set(name, value).map_err(Error::object)?;
     }
-    let isa = isa::lookup_by_name("x86_64-unknown-linux-gnu").map_err(Error::object)?;
+    let isa = isa::lookup_by_name(options.platform.triple()).map_err(Error::object)?;
     isa.finish(settings::Flags::new(flags)).map_err(Error::object)
 }

@@ -6,9 +6,9 @@
 use std::ops::Range;
 use std::ptr;
 
+use pannier_base::deep;
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Statement};
-use pannier_syntax::deep;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

@@ -3,8 +3,8 @@
 //! A loop *waits* if it has no way out, or one that depends on none of its own variables: only a signal handler may
 //! ever end it. Any other loop is working towards its end, and is not slowed down for a signal's sake.
 
+use pannier_base::deep;
 use pannier_middle::ir::{Atom, Block, End, Label, Loop, Op, Var};
-use pannier_syntax::deep;
 use rustc_hash::FxHashSet;
 
 pub fn waits(cycle: &Loop) -> bool {

@@ -11,4 +11,4 @@ mod reader;
 pub use lexer::lexer_source;
 pub use parser::{GeneratedParser, parser_source};
 
-type Result<T> = std::result::Result<T, pannier_syntax::Diagnostic>;
+type Result<T> = std::result::Result<T, pannier_base::Diagnostic>;

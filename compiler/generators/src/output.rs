@@ -1,6 +1,7 @@
 //! A generated OCaml file, in which the user's code keeps its place.
 
-use pannier_syntax::{LineTable, Name, Span};
+use pannier_base::{SourcePath, Span};
+use pannier_syntax::LineTable;
 
 pub struct Output<'s> {
     source: &'s [u8],
@@ -16,7 +17,7 @@ const MAX_COLUMN: usize = 1000;
 
 impl<'s> Output<'s> {
     /// The file with this `extension` that is made from `source`.
-    pub fn new(file: Name, source: &'s [u8], extension: &str) -> Self {
+    pub fn new(file: SourcePath, source: &'s [u8], extension: &str) -> Self {
         let own_name = format!("{}.{extension}", file.rsplit_once('.').map_or(file.as_str(), |parts| parts.0));
         Self { source, lines: LineTable::new(file, source), own_name, text: Vec::new(), newlines: 0 }
     }

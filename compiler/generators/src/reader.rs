@@ -1,7 +1,8 @@
 //! What the two input languages have in common: names, punctuation, comments and OCaml code in braces.
 
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use pannier_syntax::ast::{Constant, Ident};
-use pannier_syntax::{Diagnostic, Embedded, MAX_SOURCE_SIZE, Name, Span, comment_or_literal};
+use pannier_syntax::{Embedded, MAX_SOURCE_SIZE, comment_or_literal};
 
 use crate::Result;
 
@@ -14,7 +15,7 @@ pub enum Comments {
 
 /// Always rests on the start of a token, or at the end.
 pub struct Reader<'s> {
-    file: Name,
+    file: SourcePath,
     source: &'s [u8],
     comments: Comments,
     at: usize,
@@ -34,7 +35,7 @@ fn is_name_byte(byte: u8) -> bool {
 }
 
 impl<'s> Reader<'s> {
-    pub fn new(file: Name, source: &'s [u8], comments: Comments) -> Result<Self> {
+    pub fn new(file: SourcePath, source: &'s [u8], comments: Comments) -> Result<Self> {
         let mut reader = Self { file, source, comments, at: 0, previous_end: 0 };
         if source.len() > MAX_SOURCE_SIZE {
             return Err(Diagnostic::error(reader.span(0, 0), "This file is too large. Split it."));

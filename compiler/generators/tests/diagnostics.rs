@@ -1,23 +1,24 @@
 //! What the generators say about faulty input, and that their output parses with the user's code in its place. The
 //! end-to-end cases run what they generate.
 
+use pannier_base::{Diagnostic, SourcePath};
 use pannier_generators::{lexer_source, parser_source};
-use pannier_syntax::{Diagnostic, LineTable, Name, ParseOptions, parse_implementation, parse_interface};
+use pannier_syntax::{LineTable, ParseOptions, parse_implementation, parse_interface};
 
 const TOKENS: &str = "%token A B\n%token <int> N\n%start main\n%type <int> main\n%%\n";
 
-fn show(file: Name, source: &[u8], diagnostic: &Diagnostic) -> String {
+fn show(file: SourcePath, source: &[u8], diagnostic: &Diagnostic) -> String {
     format!("{}: {}\n", LineTable::new(file, source).describe(diagnostic.span), diagnostic.message)
 }
 
 /// The syntax error in generated code, if there is one.
-fn parse_error(file: Name, generated: &[u8]) -> String {
+fn parse_error(file: SourcePath, generated: &[u8]) -> String {
     let error = parse_implementation(file, generated, ParseOptions::default()).err();
     error.map_or_else(String::new, |error| show(file, generated, &error))
 }
 
 fn lexer(source: &str) -> String {
-    let file = Name::from("lexer.mll");
+    let file = SourcePath::from("lexer.mll");
     match lexer_source(file, source.as_bytes()) {
         Ok(generated) => parse_error(file, &generated),
         Err(error) => show(file, source.as_bytes(), &error),
@@ -25,7 +26,7 @@ fn lexer(source: &str) -> String {
 }
 
 fn parser(source: &str) -> String {
-    let file = Name::from("parser.mly");
+    let file = SourcePath::from("parser.mly");
     match parser_source(file, source.as_bytes()) {
         Ok(generated) => {
             assert!(parse_interface(file, &generated.interface, ParseOptions::default()).is_ok());

@@ -3,7 +3,7 @@
 
 use std::mem::take;
 
-use pannier_syntax::{Span, deep};
+use pannier_base::{Span, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::export::Exported;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Diagnostic, UnitPath};
+use pannier_base::{Diagnostic, UnitPath};
 use pannier_typing::tree::Implementation;
 
 use crate::ir::Block;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Span};
+use pannier_base::{ItemKey, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::closed::{Contents, Slot};
@@ -66,7 +66,7 @@ fn collect_statics<'a>(block: &'a Block, statics: &mut FxHashMap<Symbol, (&'a Fu
             Op::Functions(group) if statement.results.is_empty() => {
                 statics.extend(group.iter().map(|function| (function.code, (function, &group[..]))));
             }
-            Op::Join(_, body) => pannier_syntax::deep(|| collect_statics(body, statics)),
+            Op::Join(_, body) => pannier_base::deep(|| collect_statics(body, statics)),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::UnitPath;
+use pannier_base::UnitPath;
 use rustc_hash::FxHashMap;
 
 use crate::ir::closed::Contents;

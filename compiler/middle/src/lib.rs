@@ -20,7 +20,7 @@ mod summary;
 mod template;
 mod zero_alloc;
 
-use pannier_syntax::{Diagnostic, UnitPath};
+use pannier_base::{Diagnostic, UnitPath};
 use serde::{Deserialize, Serialize};
 
 pub use compile::{compile, compile_observed, deferred_errors};

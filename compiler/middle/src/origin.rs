@@ -1,6 +1,7 @@
 //! Where a unit comes from, as far as its code can tell.
 
-use pannier_syntax::{LineTable, UnitPath, Warnings};
+use pannier_base::UnitPath;
+use pannier_syntax::{LineTable, Warnings};
 
 /// What lowering needs to know beside the typed tree.
 #[derive(Clone, Copy, Debug)]

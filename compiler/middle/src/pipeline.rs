@@ -1,6 +1,6 @@
 //! The way from lowered code to a summary and a closed unit.
 
-use pannier_syntax::UnitPath;
+use pannier_base::UnitPath;
 
 use crate::ir::{Block, Initialiser, Op, verify};
 use crate::program::Program;

@@ -1,6 +1,6 @@
 //! A unit as the passes see it, from lowering until closure conversion.
 
-use pannier_syntax::{Name, Span, UnitPath};
+use pannier_base::{Name, Span, UnitPath};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Atom, Block, End, Exports, Function, Initialiser, Op, Repr, Statement, Supply, Symbol};

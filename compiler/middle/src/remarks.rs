@@ -1,6 +1,6 @@
 //! What the optimiser has left in a unit, in the source's terms: the calls and closures for `pannier inspect calls`.
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Arity, Atom, Block, Call, Callee, End, Function, Op, Primitive, Statement, closed};

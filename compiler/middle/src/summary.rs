@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use pannier_syntax::{Fingerprint, ItemKey, Name, UnitPath};
+use pannier_base::{Fingerprint, ItemKey, Name, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::ir::closed::Contents;

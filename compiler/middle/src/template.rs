@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use crate::ir::{Atom, Block, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Statement};
 use crate::knowledge::Knowledge;

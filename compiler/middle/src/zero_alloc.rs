@@ -1,6 +1,6 @@
 //! The check of `[@zero_alloc]`, on optimised code.
 
-use pannier_syntax::{Diagnostic, Name, Severity};
+use pannier_base::{Diagnostic, Name, Severity};
 
 use crate::ir::{Block, End, Op, Primitive, Statement};
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pannier_base::{Name, SourcePath, UnitPath};
 use pannier_middle::{Compiled, Options, Origin, Profile, Summaries, Summary, SummaryKey, compile, remarks};
-use pannier_syntax::{Name, ParseOptions, UnitPath, Warnings, parse_implementation};
+use pannier_syntax::{ParseOptions, Warnings, parse_implementation};
 use pannier_typing::tree::Linkage;
 use pannier_typing::{Imports, Interface, Query, Unit, check_implementation};
 
@@ -37,7 +38,7 @@ impl World {
     }
 
     fn compile(&self, name: &str, source: &str) -> (Interface, Compiled) {
-        let parsed = parse_implementation(Name::from(name), source.as_bytes(), ParseOptions::default()).unwrap();
+        let parsed = parse_implementation(SourcePath::from(name), source.as_bytes(), ParseOptions::default()).unwrap();
         let opens = Vec::from_iter((name != "Prelude").then(|| Name::from("Prelude")));
         let warnings = Warnings::silent();
         let options = pannier_typing::Options { opens, warnings, ..Default::default() };
@@ -131,13 +132,13 @@ let f n =
   let bind o f = match o with Some x -> f x | None -> None in
   match bind (half n) half with Some m -> m * m | None -> 0";
     defaults_are_chosen_by_the_caller: Release, "let[@inline never] scale ?(by = 2) x = by * x\nlet f n = scale ~by:n n + scale n";
-    carry_passes_a_reference_by_value: Release, "
+    by_value_passes_a_reference_by_value: Release, "
 let f n =
   let total = ref 0. in
   let rec walk n = if 0 < n then (walk (n - 1); total := !total +. 1.; walk (n - 2)) in
   walk n;
   0. < !total";
-    carry_leaves_what_a_handler_reads: Release, "
+    by_value_leaves_what_a_handler_reads: Release, "
 let f g n =
   let r = ref 0 in
   let[@inline never] rec walk n = if 0 < n then (walk (n - 1); r := !r + 1; effect_of g) in
@@ -152,7 +153,7 @@ let f tree = let sum, count = fold (fun (sum, count) x -> (sum + x, count + 1)) 
 let[@inline never] up x = x + 1
 let[@inline never] down x = x - 1
 let f c x = let g = if c then up else down in g x * 2";
-    curtain_raises_the_arity: Release, "let[@inline never] add a = fun b -> a + b\nlet f x = add x x";
+    arity_is_raised: Release, "let[@inline never] add a = fun b -> a + b\nlet f x = add x x";
     lift_passes_free_variables: Release, "let f k n = let rec go n = if n = 0 then k else k + go (n - 1) in go n * go k";
     bases_are_tested_in_the_caller: Release, "let rec fib n = if n < 2 then n else fib (n - 1) + fib (n - 2)";
     workers_unbox_floats_and_pairs: Release, "

@@ -1,21 +1,23 @@
 //! From byte offsets to the files, lines and columns that users see.
 
+use pannier_base::{SourcePath, Span};
+
+use crate::Warnings;
 use crate::lexer::lex;
-use crate::{Name, Span, Warnings};
 
 /// A line such as `# 12 "lexer.mll"`, which renumbers the lines after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct LineDirective {
     /// An offset within the directive's own line.
     pub offset: u32,
-    pub file: Name,
+    pub file: SourcePath,
     pub line: u32,
 }
 
 /// A place as OCaml reports it: lines count from 1, and columns are bytes from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    pub file: Name,
+    pub file: SourcePath,
     pub line: u32,
     pub column: u32,
 }
@@ -23,20 +25,20 @@ pub struct Position {
 /// The lines of one source file.
 #[derive(Clone, Debug)]
 pub struct LineTable {
-    file: Name,
+    file: SourcePath,
     starts: Vec<u32>,
     directives: Vec<LineDirective>,
 }
 
 impl LineTable {
     /// The table for any source, even one that does not parse.
-    pub fn new(file: Name, source: &[u8]) -> Self {
+    pub fn new(file: SourcePath, source: &[u8]) -> Self {
         let may_renumber = source.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"#"));
         let directives = if may_renumber { lex(file, source, Warnings::silent()).directives } else { Vec::new() };
         Self::with_directives(file, source, directives)
     }
 
-    pub(crate) fn with_directives(file: Name, source: &[u8], directives: Vec<LineDirective>) -> Self {
+    pub(crate) fn with_directives(file: SourcePath, source: &[u8], directives: Vec<LineDirective>) -> Self {
         let after_newlines = source.iter().zip(1..).filter(|(byte, _)| **byte == b'\n').map(|(_, next)| next);
         Self { file, starts: std::iter::once(0).chain(after_newlines).collect(), directives }
     }

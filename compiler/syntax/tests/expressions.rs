@@ -1,10 +1,11 @@
 //! How expressions and patterns group, and what literals are worth.
 
+use pannier_base::SourcePath;
 use pannier_syntax::ast::*;
-use pannier_syntax::{Name, ParseOptions, parse_implementation};
+use pannier_syntax::{ParseOptions, parse_implementation};
 
 fn parse(source: &str) -> Expr {
-    let parsed = parse_implementation(Name::from("a.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
+    let parsed = parse_implementation(SourcePath::from("a.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
     match &parsed.tree[..] {
         [StructureItem { kind: StructureItemKind::Eval(expr, _), .. }] => (**expr).clone(),
         other => panic!("not one expression: {other:?}"),
@@ -126,7 +127,8 @@ fn long_and_deep_expressions_need_no_large_stack() {
         format!("{}x", "let x = 1 in ".repeat(COUNT / 10)),
         format!("{}x{}", "f (".repeat(COUNT / 10), ")".repeat(COUNT / 10)),
     ] {
-        let parsed = parse_implementation(Name::from("a.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
+        let parsed =
+            parse_implementation(SourcePath::from("a.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
         assert_eq!(parsed.tree[0].span.end as usize, source.trim_end().len());
         assert_eq!(pannier_syntax::mentions_of_implementation(&parsed.tree), []);
     }

@@ -1,13 +1,13 @@
 //! Whole files: their errors and warnings, the modules that they name, their lines and their documentation.
 
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use pannier_syntax::ast::{Alert, SignatureItemKind};
 use pannier_syntax::{
-    Diagnostic, LineTable, Name, ParseOptions, Span, Warning, Warnings, mentions_of_implementation,
-    parse_implementation, parse_interface,
+    LineTable, ParseOptions, Warning, Warnings, mentions_of_implementation, parse_implementation, parse_interface,
 };
 
-fn file() -> Name {
-    Name::from("a.ml")
+fn file() -> SourcePath {
+    SourcePath::from("a.ml")
 }
 
 fn diagnostics(source: &[u8]) -> String {

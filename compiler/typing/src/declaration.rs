@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Name, Span};
 use pannier_syntax::ast::Attributes;
-use pannier_syntax::{Name, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::types::{ArgumentLabel, Path, Predefined, Type, Types, Variance};

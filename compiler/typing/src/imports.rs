@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Name, UnitPath};
+use pannier_base::{ItemKey, Name, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::Interface;

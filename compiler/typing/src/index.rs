@@ -1,7 +1,7 @@
 //! The typed index of a source: the type of every expression and pattern, and the declaration that every name stands
 //! for. It is made on request, and covers as much as was checked before any error.
 
-use pannier_syntax::{Name, Namespace, Span, UnitPath};
+use pannier_base::{Name, Namespace, Span, UnitPath};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -23,11 +23,11 @@ pub struct Reference {
     /// The name as it is written, with any modules before it.
     pub span: Span,
     pub name: Name,
-    pub target: Target,
+    pub target: Referent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Target {
+pub enum Referent {
     Declaration(Span),
     Unit(UnitPath),
 }
@@ -78,7 +78,7 @@ impl Indexer {
     /// Notes that the name at `span` stands for the declaration at `place`.
     pub fn name(&mut self, span: Span, name: Name, place: Span) {
         if self.is_wanted && !place.is_none() {
-            self.index.references.push(Reference { span, name, target: Target::Declaration(place) });
+            self.index.references.push(Reference { span, name, target: Referent::Declaration(place) });
         }
     }
 
@@ -88,7 +88,7 @@ impl Indexer {
             return;
         }
         match types.paths.kind(types.canonical_module(module)) {
-            PathKind::Unit(unit) => self.index.references.push(Reference { span, name, target: Target::Unit(unit) }),
+            PathKind::Unit(unit) => self.index.references.push(Reference { span, name, target: Referent::Unit(unit) }),
             _ => self.name(span, name, types.module(module).map_or_else(Span::default, |it| it.about.span)),
         }
     }

@@ -21,11 +21,11 @@ mod unit;
 pub use env::unbound_module;
 pub use imports::{Imports, Query};
 pub use interface::{Form, Interface, Role, print_interface};
-pub use modules::Pack;
+pub use modules::PackShape;
 pub use unit::{
     Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_folder,
     check_recursive_interfaces, describe_implementation, describe_interface, index_implementation, index_interface,
 };
 
 /// Checking stops at the first error.
-type Result<T> = std::result::Result<T, pannier_syntax::Diagnostic>;
+type Result<T> = std::result::Result<T, pannier_base::Diagnostic>;

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Name, Namespace, deep};
+use pannier_base::{ItemKey, Name, Namespace, deep};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;

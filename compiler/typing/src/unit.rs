@@ -1,13 +1,14 @@
 //! Checking a whole unit: an interface, an implementation, or a generated pack.
 
+use pannier_base::{Diagnostic, Name, Severity, Span, UnitPath};
+use pannier_syntax::Warnings;
 use pannier_syntax::ast::{self, Attribute, ModulePath, ModulePathKind, SignatureItem, StructureItem};
-use pannier_syntax::{Diagnostic, Name, Severity, Span, UnitPath, Warnings};
 use serde::{Deserialize, Serialize};
 
 use crate::env::{Context, Substitution};
 use crate::index::{Index, Indexer};
 use crate::interface::{encode, print_signature};
-use crate::modules::{self, Module, Pack, Setting};
+use crate::modules::{self, Module, PackShape, Setting};
 use crate::signature::{Item, ItemKind, ModuleType};
 use crate::tree::{Implementation, Linkage, ModuleExpr};
 use crate::types::Types;
@@ -26,7 +27,7 @@ pub struct Options {
     /// The unit names its siblings through aliases, as dune arranges, so `module type of` keeps their equalities.
     pub wrapped: bool,
     /// An interface with no implementation may declare values, as long as nothing uses them.
-    pub idle_values: bool,
+    pub lone_interfaces: bool,
 }
 
 impl Default for Options {
@@ -41,7 +42,7 @@ impl Default for Options {
             strict_sequence: false,
             strict_formats: true,
             wrapped: false,
-            idle_values: false,
+            lone_interfaces: false,
         }
     }
 }
@@ -194,7 +195,7 @@ fn without_code(types: &Types, unit: &Unit, items: &mut [Item]) -> Result<()> {
                 without_code(types, unit, &mut inner)?;
                 Some(ModuleType::signature(inner))
             }
-            _ if unit.options.idle_values => continue,
+            _ if unit.options.lone_interfaces => continue,
             _ => {
                 let (item_name, unit_name) = (item.describe(), unit.path.name());
                 let message = format!("The {item_name} needs an implementation, but {unit_name} has none.");
@@ -283,7 +284,7 @@ pub fn check_implementation(
     })
 }
 
-pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Implemented> {
+pub fn check_pack(unit: &Unit, pack: &PackShape, imports: &dyn Imports) -> Checked<Implemented> {
     check(unit, imports, |cx| {
         if pack.result.is_some() {
             open_initial(cx, &unit.options, Some(pack.span))?;
@@ -299,7 +300,7 @@ pub fn check_pack(unit: &Unit, pack: &Pack, imports: &dyn Imports) -> Checked<Im
 /// the instances of its own members.
 pub fn check_recursive_folder(
     unit: &Unit,
-    pack: &Pack,
+    pack: &PackShape,
     interface: &Interface,
     imports: &dyn Imports,
 ) -> Checked<Implemented> {

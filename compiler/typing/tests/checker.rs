@@ -7,10 +7,8 @@ use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use pannier_syntax::{
-    Diagnostic, Fingerprint, ItemKey, Name, Namespace, ParseOptions, Severity, UnitPath, Warnings,
-    parse_implementation, parse_interface,
-};
+use pannier_base::{Diagnostic, Fingerprint, ItemKey, Name, Namespace, Severity, SourcePath, UnitPath};
+use pannier_syntax::{ParseOptions, Warnings, parse_implementation, parse_interface};
 use pannier_typing::tree::Linkage;
 use pannier_typing::{
     Checked, Imports, Interface, Options, Query, Role, Unit, check_implementation, check_interface, print_interface,
@@ -36,7 +34,7 @@ fn stdlib_source(name: &str) -> Option<String> {
 
 impl World {
     fn interface(&self, path: &str, source: &str) -> Arc<Interface> {
-        let parsed = parse_interface(Name::from(path), source.as_bytes(), ParseOptions::default()).unwrap();
+        let parsed = parse_interface(SourcePath::from(path), source.as_bytes(), ParseOptions::default()).unwrap();
         let checked = check_interface(&unit(path, Warnings::silent()), &parsed.tree, Role::Implemented, self);
         assert_eq!(checked.diagnostics, []);
         let interface = Arc::new(Interface::from_bytes(checked.value.unwrap().to_bytes().to_vec()).unwrap());
@@ -45,7 +43,8 @@ impl World {
     }
 
     fn implementation(&self, source: &str, warnings: Warnings) -> Checked<Interface> {
-        let parsed = parse_implementation(Name::from("main.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
+        let parsed =
+            parse_implementation(SourcePath::from("main.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
         let Checked { value, diagnostics } = check_implementation(&unit("Main", warnings), &parsed.tree, None, self);
         Checked { value: value.and_then(|it| it.interface), diagnostics }
     }
@@ -70,7 +69,7 @@ impl Imports for World {
 }
 
 fn render(source: &str, diagnostic: &Diagnostic) -> String {
-    let excerpt = |span: pannier_syntax::Span| match span.file.as_str() {
+    let excerpt = |span: pannier_base::Span| match span.file.as_str() {
         "main.ml" => source[span.start as usize..span.end as usize].lines().next().unwrap_or_default().to_owned(),
         other => format!("in {other}"),
     };

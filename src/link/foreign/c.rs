@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::{Made, Product, Workshop, short_hash};
 use crate::workspace::Word;

@@ -12,8 +12,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use pannier_base::{Diagnostic, Fingerprint, Name, Span};
 use pannier_middle::Profile;
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

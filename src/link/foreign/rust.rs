@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_metadata::{Message, Metadata, MetadataCommand};
+use pannier_base::{Diagnostic, Name};
 use pannier_middle::Profile;
-use pannier_syntax::{Diagnostic, Name};
 
 use super::{Made, Product, Workshop, short_hash};
 use crate::files;

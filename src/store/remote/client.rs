@@ -9,7 +9,7 @@ use bazel_remote_apis::build::bazel::remote::execution::v2 as api;
 use bazel_remote_apis::google::bytestream::byte_stream_client::ByteStreamClient;
 use bazel_remote_apis::google::bytestream::{ReadRequest, WriteRequest};
 use bazel_remote_apis::google::rpc;
-use pannier_syntax::Fingerprint;
+use pannier_base::Fingerprint;
 use prost::Message;
 use sha2::{Digest as _, Sha256};
 use tokio::task::JoinSet;

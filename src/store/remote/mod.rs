@@ -5,7 +5,7 @@ mod settings;
 
 use std::sync::{Mutex, OnceLock};
 
-use pannier_syntax::Fingerprint;
+use pannier_base::Fingerprint;
 use rustc_hash::FxHashMap;
 use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;

@@ -1,6 +1,6 @@
 //! The actions of rules, with their variables expanded: all that decides what running one gives.
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 use serde::Serialize;
 
 use super::expand::{Scope, Value};

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::definitions::{Id, Sort, Use};
 use super::instances::Instance;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::expand::Scope;
 use super::sexp::Sexp;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 
 use super::sexp::{self, Kind, Piece, Sexp};
 use super::stanza::Fields;

@@ -4,7 +4,7 @@
 //! applies another: every instance that it needs is a further parameter, whose signature is the type of that
 //! application. Each instance with no parameter left in it is one small library that applies the pack.
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name};
+use pannier_base::{Diagnostic, Fingerprint, Name};
 
 use super::definitions::{Id, Sort, Use};
 use super::{Reader, Result};

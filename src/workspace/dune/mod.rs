@@ -22,8 +22,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use pannier_base::{Diagnostic, Name, Severity};
 use pannier_middle::Profile;
-use pannier_syntax::{Diagnostic, Name, Severity};
 
 use self::closure::{Closure, Identity};
 use self::definitions::{Definition, Id, Sort};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::action::Action;
 use super::expand::{Scope, Value};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pannier_syntax::{Diagnostic, Fingerprint, Name, Span};
+use pannier_base::{Diagnostic, Fingerprint, Name, Span};
 
 use super::action::{Action, Program};
 use super::expand::{Scope, Value};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::rc::Rc;
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 
 use super::action::{Action, Program};
 use crate::files::Bytes;

@@ -1,6 +1,6 @@
 //! dune's small languages of sets: ordered sets of words, and predicates on file names.
 
-use pannier_syntax::Diagnostic;
+use pannier_base::Diagnostic;
 
 use super::Result;
 use super::sexp::Sexp;

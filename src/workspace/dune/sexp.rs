@@ -1,6 +1,6 @@
 //! The S-expressions of dune's files, with their places and the `%{...}` variables in their text.
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 
 use crate::workspace::Word;
 

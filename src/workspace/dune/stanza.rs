@@ -1,6 +1,6 @@
 //! The stanzas of a dune file, and the fields that each may have.
 
-use pannier_syntax::{Diagnostic, Span};
+use pannier_base::{Diagnostic, Span};
 
 use super::sexp::Sexp;
 use super::{Fault, Result};

@@ -1,6 +1,6 @@
 //! One library or program as a target, before its libraries are tied in.
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::definitions::{Id, Sort};
 use super::expand::{Scope, Value, relative};

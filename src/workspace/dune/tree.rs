@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use pannier_base::{Diagnostic, Name};
 use pannier_middle::Profile;
-use pannier_syntax::{Diagnostic, Name};
 
 use super::sexp::{self, Sexp};
 use super::stanza::{self, Fields};

@@ -12,7 +12,7 @@ use super::calls;
 use super::clif::{C, Values, offset};
 use super::frame::Frame;
 use crate::liveness;
-use crate::target::{self, Target};
+use crate::referent::{self, Referent};
 
 /// Nursery memory that has been checked for. The collector must not run before it is used up.
 #[derive(Default)]
@@ -32,7 +32,7 @@ fn headers(op: &Op) -> SmallVec<[Header; 2]> {
         Op::Primitive(Primitive::Box(_), _) => smallvec![Header::new(2, tag::CUSTOM)],
         Op::Closures(closures) => closures
             .iter()
-            .map(|closure| Header::new(target::code_words(closure.arity) + closure.captures.len(), tag::CLOSURE))
+            .map(|closure| Header::new(referent::code_words(closure.arity) + closure.captures.len(), tag::CLOSURE))
             .collect(),
         _ => SmallVec::new(),
     }
@@ -79,7 +79,7 @@ impl Reservation {
         let clif = &mut frame.clif;
         let bits = clif.word(header.0 as i64);
         let Some(start) = self.start else {
-            let (stub, arguments) = calls::through_stub(clif, Target::Foreign(symbol::ALLOCATE_LARGE), &[bits]);
+            let (stub, arguments) = calls::through_stub(clif, Referent::Foreign(symbol::ALLOCATE_LARGE), &[bits]);
             return clif.call(C, stub, &arguments, &[I64])[0];
         };
         self.words -= header.size() + 1;
@@ -90,7 +90,7 @@ impl Reservation {
 
 /// Lets the signal handlers run, if any is waiting.
 pub fn poll(frame: &mut Frame, live: &[u32]) {
-    let state = frame.clif.address(Target::Foreign(symbol::HANDLER));
+    let state = frame.clif.address(Referent::Foreign(symbol::HANDLER));
     let is_pending = frame.clif.load(I8, state, PENDING_OFFSET as i32);
     let [pending, quiet] = frame.clif.branch(is_pending);
     collect_on_one_path(frame, live, [quiet, pending], 0);
@@ -104,7 +104,7 @@ fn collect_on_one_path(frame: &mut Frame, live: &[u32], [usual, rare]: [Block; 2
     frame.clif.mark_cold();
     let bytes = frame.clif.word(bytes);
     frame.safepoint(live, false, |clif| {
-        clif.call(CallConv::PreserveAll, Target::Foreign(symbol::COLLECT), &[bytes], &[])
+        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::COLLECT), &[bytes], &[])
     });
     frame.merge(live, &mut [direct, frame.edge(live, Values::new())]);
 }
@@ -112,7 +112,7 @@ fn collect_on_one_path(frame: &mut Frame, live: &[u32], [usual, rare]: [Block; 2
 pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &Statement) {
     let blocks: Values = headers(&statement.op).into_iter().map(|header| reservation.take(frame, header)).collect();
     frame.define_all(&statement.results, &blocks);
-    let fill = |frame: &mut Frame, block, constants: &[target::Constant], operands: &[_]| {
+    let fill = |frame: &mut Frame, block, constants: &[referent::Constant], operands: &[_]| {
         for (field, &constant) in constants.iter().enumerate() {
             let value = frame.clif.constant(constant);
             frame.clif.store(value, block, offset(field));
@@ -126,7 +126,7 @@ pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &St
         Op::Closures(closures) => {
             for (closure, &block) in closures.iter().zip(&blocks) {
                 let unscanned = closure.captures.iter().take_while(|capture| !capture.repr().is_value()).count();
-                let start: SmallVec<[_; 3]> = target::closure_start(closure.code, closure.arity, unscanned).collect();
+                let start: SmallVec<[_; 3]> = referent::closure_start(closure.code, closure.arity, unscanned).collect();
                 fill(frame, block, &start, &closure.captures);
             }
         }
@@ -134,7 +134,7 @@ pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &St
             fill(
                 frame,
                 blocks[0],
-                target::custom_operations(*number).map(target::Constant::Address).as_slice(),
+                referent::custom_operations(*number).map(referent::Constant::Address).as_slice(),
                 operands,
             );
         }
@@ -143,7 +143,7 @@ pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &St
     }
     if reservation.start.is_none() {
         for block in blocks {
-            frame.clif.call(C, Target::Foreign(symbol::REMEMBER_ALL), &[block], &[]);
+            frame.clif.call(C, Referent::Foreign(symbol::REMEMBER_ALL), &[block], &[]);
         }
     }
 }

@@ -10,12 +10,12 @@ use super::REGISTER_ARGUMENTS;
 use super::clif::{C, Clif, OCAML, Values, offset};
 use super::frame::Frame;
 use crate::Options;
-use crate::target::Target;
+use crate::referent::Referent;
 
 const FLOAT_REGISTER_ARGUMENTS: usize = 8;
 
 enum Code {
-    Known(Target),
+    Known(Referent),
     Computed(Value),
 }
 
@@ -25,14 +25,14 @@ fn prepare(frame: &mut Frame, call: &Call, options: Options) -> (Code, Values) {
     let code = match call.callee {
         Callee::Direct { code, closure, .. } => {
             arguments.extend(closure.map(|closure| frame.value(closure)));
-            Code::Known(Target::Item(code))
+            Code::Known(Referent::Item(code))
         }
         Callee::Value(closure) => {
             let closure = frame.value(closure);
             arguments.push(closure);
             match call.arguments.len() {
                 // The runtime's test is quick only while the arguments and the closure are all in registers.
-                count @ 2..REGISTER_ARGUMENTS if !options.inline_arity_tests => Code::Known(Target::Apply(count)),
+                count @ 2..REGISTER_ARGUMENTS if !options.inline_arity_tests => Code::Known(Referent::Apply(count)),
                 count => Code::Computed(entry(&mut frame.clif, closure, count)),
             }
         }
@@ -46,7 +46,7 @@ fn entry(clif: &mut Clif, closure: Value, count: usize) -> Value {
     if count == 1 {
         return clif.load(I64, closure, offset(closure::UNARY_ENTRY));
     }
-    let mismatch = clif.address(Target::Apply(count));
+    let mismatch = clif.address(Referent::Apply(count));
     let full = clif.load(I64, closure, offset(closure::FULL_ENTRY));
     let arity = clif.load(I8, closure, closure::ARITY_BYTE as i32);
     let matches = clif.ins().icmp_imm_u(IntCC::Equal, arity, count as i64);
@@ -79,7 +79,7 @@ pub fn tail_call(frame: &mut Frame, call: &Call, options: Options, results: &[Ty
 }
 
 pub fn foreign(frame: &mut Frame, foreign: Foreign, operands: &[Atom], live: &[u32], results: &[Type]) -> Values {
-    let (function, arguments) = (Target::Foreign(foreign.name.as_str()), frame.values(operands));
+    let (function, arguments) = (Referent::Foreign(foreign.name.as_str()), frame.values(operands));
     if foreign.no_alloc {
         return frame.clif.call(C, function, &arguments, results);
     }
@@ -88,7 +88,7 @@ pub fn foreign(frame: &mut Frame, foreign: Foreign, operands: &[Atom], live: &[u
 }
 
 /// The stub that hands the allocation pointer and the stack to the runtime and then calls `function`, and its arguments.
-pub fn through_stub(clif: &mut Clif, function: Target, arguments: &[Value]) -> (Target, Values) {
+pub fn through_stub(clif: &mut Clif, function: Referent, arguments: &[Value]) -> (Referent, Values) {
     let (mut words, mut floats, mut on_stack) = (Values::new(), Values::new(), Values::new());
     for &argument in arguments {
         match clif.value_type(argument) {
@@ -99,7 +99,7 @@ pub fn through_stub(clif: &mut Clif, function: Target, arguments: &[Value]) -> (
     }
     let function = clif.address(function);
     if words.len() < REGISTER_ARGUMENTS && on_stack.is_empty() {
-        return (Target::Foreign(symbol::CALL_C), [function].into_iter().chain(words).chain(floats).collect());
+        return (Referent::Foreign(symbol::CALL_C), [function].into_iter().chain(words).chain(floats).collect());
     }
     let area = clif.stack_area((REGISTER_ARGUMENTS + on_stack.len()) * WORD);
     let count = clif.word(on_stack.len() as i64);
@@ -107,11 +107,11 @@ pub fn through_stub(clif: &mut Clif, function: Target, arguments: &[Value]) -> (
         clif.ins().stack_store(I64, value, area, offset(position));
     }
     let area = clif.ins().stack_addr(I64, area, 0);
-    (Target::Foreign(symbol::CALL_C_WITH_STACK), [function, area, count].into_iter().chain(floats).collect())
+    (Referent::Foreign(symbol::CALL_C_WITH_STACK), [function, area, count].into_iter().chain(floats).collect())
 }
 
 pub fn raise(frame: &mut Frame, exception: Value, again: bool) {
-    let stub = Target::Foreign(if again { symbol::RERAISE } else { symbol::RAISE });
+    let stub = Referent::Foreign(if again { symbol::RERAISE } else { symbol::RAISE });
     frame.safepoint(&[], true, |clif| clif.call(C, stub, &[exception], &[]));
     frame.clif.unreachable();
 }
@@ -121,7 +121,7 @@ pub fn check(frame: &mut Frame, holds: Value, raising_stub: &'static str) {
     let [passed, failed] = frame.clif.branch(holds);
     frame.clif.switch_to(failed);
     frame.clif.mark_cold();
-    frame.safepoint(&[], false, |clif| clif.call(C, Target::Foreign(raising_stub), &[], &[]));
+    frame.safepoint(&[], false, |clif| clif.call(C, Referent::Foreign(raising_stub), &[], &[]));
     frame.clif.unreachable();
     frame.clif.switch_to(passed);
 }

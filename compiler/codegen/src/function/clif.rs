@@ -8,13 +8,13 @@ use cranelift_codegen::ir::{
     UserExternalName, Value,
 };
 use cranelift_codegen::isa::CallConv;
+use pannier_base::Span;
 use pannier_middle::ir::Repr;
 use pannier_runtime::layout::WORD;
-use pannier_syntax::Span;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::target::{Constant, Target};
+use crate::referent::{Constant, Referent};
 
 /// The convention of OCaml functions.
 pub const OCAML: CallConv = CallConv::Tail;
@@ -50,7 +50,7 @@ pub struct WalkedCall {
 #[derive(Default)]
 pub struct Notes {
     /// By the number of their external name.
-    pub targets: Vec<Target>,
+    pub targets: Vec<Referent>,
     /// By the number of their source location.
     pub origins: Vec<Origin>,
 }
@@ -59,9 +59,9 @@ pub struct Clif<'a> {
     cursor: FuncCursor<'a>,
     span: Span,
     notes: Notes,
-    names: FxHashMap<Target, ExternalName>,
-    addresses: FxHashMap<Target, GlobalValue>,
-    functions: FxHashMap<(Target, SigRef), FuncRef>,
+    names: FxHashMap<Referent, ExternalName>,
+    addresses: FxHashMap<Referent, GlobalValue>,
+    functions: FxHashMap<(Referent, SigRef), FuncRef>,
     signatures: FxHashMap<(CallConv, Types, Types), SigRef>,
 }
 
@@ -191,7 +191,7 @@ impl<'a> Clif<'a> {
         self.cursor.func.dfg.value_type(value)
     }
 
-    fn name(&mut self, target: Target) -> ExternalName {
+    fn name(&mut self, target: Referent) -> ExternalName {
         let declare = || {
             let name = UserExternalName::new(0, self.notes.targets.len() as u32);
             self.notes.targets.push(target);
@@ -200,7 +200,7 @@ impl<'a> Clif<'a> {
         self.names.entry(target).or_insert_with(declare).clone()
     }
 
-    pub fn address(&mut self, target: Target) -> Value {
+    pub fn address(&mut self, target: Referent) -> Value {
         let name = self.name(target);
         let symbol = GlobalValueData::Symbol { name, offset: 0.into(), colocated: true, tls: false };
         let global = *self.addresses.entry(target).or_insert_with(|| self.cursor.func.create_global_value(symbol));
@@ -214,7 +214,7 @@ impl<'a> Clif<'a> {
         })
     }
 
-    pub fn callee(&mut self, target: Target, signature: SigRef) -> FuncRef {
+    pub fn callee(&mut self, target: Referent, signature: SigRef) -> FuncRef {
         let callee = ExtFuncData { name: self.name(target), signature, colocated: true, patchable: false };
         *self.functions.entry((target, signature)).or_insert_with(|| self.cursor.func.import_function(callee))
     }
@@ -223,7 +223,7 @@ impl<'a> Clif<'a> {
         self.cursor.func.dfg.inst_results(call).into()
     }
 
-    pub fn call(&mut self, convention: CallConv, target: Target, arguments: &[Value], results: &[Type]) -> Values {
+    pub fn call(&mut self, convention: CallConv, target: Referent, arguments: &[Value], results: &[Type]) -> Values {
         let signature = self.signature_for(convention, arguments, results);
         let callee = self.callee(target, signature);
         let call = self.ins().call(callee, arguments);

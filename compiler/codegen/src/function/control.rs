@@ -6,10 +6,10 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
     self, BlockArg, BlockCall, ExceptionTableData, ExceptionTableItem, InstBuilder, StackSlot,
 };
+use pannier_base::deep;
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Repr, Statement, Switch, Var};
 use pannier_runtime::layout::{Handler, symbol};
-use pannier_syntax::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -20,7 +20,7 @@ use super::switch::Dispatch;
 use super::{arithmetic, calls, memory};
 use crate::Options;
 use crate::liveness::{self, Disturbance, LiveSet, Liveness};
-use crate::target::Target;
+use crate::referent::Referent;
 
 enum Destination {
     Join { live: LiveSet, edges: Vec<Edge> },
@@ -170,7 +170,7 @@ impl Walk<'_> {
         let record = clif.ins().stack_addr(I64, self.handlers[self.try_depth], 0);
         let arguments = [record, clif.ins().get_exception_handler_address(I64, current, 0)];
         let signature = clif.signature_for(OCAML, &arguments, &[]);
-        let push_handler = clif.callee(Target::Foreign(symbol::PUSH_HANDLER), signature);
+        let push_handler = clif.callee(Referent::Foreign(symbol::PUSH_HANDLER), signature);
         let graph = &mut clif.function().dfg;
         let normal = BlockCall::new(start, [], &mut graph.value_lists);
         let raised = BlockCall::new(handler, [BlockArg::TryCallExn(0)], &mut graph.value_lists);
@@ -198,7 +198,7 @@ impl Walk<'_> {
         if depth < self.try_depth {
             let clif = &mut self.frame.clif;
             let previous = clif.ins().stack_load(I64, I64, self.handlers[depth], offset_of!(Handler, previous) as i32);
-            let innermost = clif.address(Target::Foreign(symbol::HANDLER));
+            let innermost = clif.address(Referent::Foreign(symbol::HANDLER));
             clif.store(previous, innermost, 0);
         }
     }

@@ -12,7 +12,7 @@ use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
 use super::clif::{Clif, Notes, Values, WalkedCall, offset, type_of};
-use crate::target::{Constant, Target};
+use crate::referent::{Constant, Referent};
 
 /// A variable's value. An integer is tagged only when a use needs that.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,7 +129,7 @@ impl<'a> Frame<'a> {
                 return held;
             }
             Atom::Slot(symbol) => {
-                let address = self.clif.address(Target::Item(symbol));
+                let address = self.clif.address(Referent::Item(symbol));
                 self.clif.load(I64, address, 0)
             }
             Atom::Float(bits) => self.clif.ins().f64const(Ieee64::with_bits(bits)),

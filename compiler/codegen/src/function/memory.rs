@@ -12,7 +12,7 @@ use super::allocation::Reservation;
 use super::clif::{C, Clif, MEMORY, Values, offset};
 use super::frame::{Frame, Held};
 use super::{arithmetic, calls};
-use crate::target::{self, Target};
+use crate::referent::{self, Referent};
 
 const HEADER: i32 = -8;
 
@@ -59,7 +59,7 @@ fn size_in_words(clif: &mut Clif, block: Value) -> Value {
 pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Type) -> Option<Held> {
     let Address(base, displacement) = match primitive {
         Primitive::Field(index, _) | Primitive::FloatField(index, _) => field(frame, operands[0], index as usize),
-        Primitive::Capture(arity, index) => field(frame, operands[0], target::code_words(arity) + index as usize),
+        Primitive::Capture(arity, index) => field(frame, operands[0], referent::code_words(arity) + index as usize),
         Primitive::Unbox(Number::Float) => field(frame, operands[0], 0),
         Primitive::Unbox(Number::Int64 | Number::Nativeint) => field(frame, operands[0], 1),
         Primitive::ArrayGet(_) => array_element(frame, operands),
@@ -104,7 +104,7 @@ fn measure(frame: &mut Frame, primitive: Primitive, block: Atom) -> Held {
 }
 
 fn empty_block(clif: &mut Clif, tag: u8) -> Held {
-    let atoms = clif.address(Target::Foreign(symbol::ATOMS));
+    let atoms = clif.address(Referent::Foreign(symbol::ATOMS));
     Held::Plain(clif.ins().iadd_imm_s(atoms, i64::from(offset(usize::from(tag) + 1))))
 }
 
@@ -184,7 +184,7 @@ fn write(clif: &mut Clif, Address(base, displacement): Address, value: Value, ne
         clif.switch_to(young);
         clif.mark_cold();
         let address = clif.ins().iadd_imm_s(base, i64::from(displacement));
-        clif.call(CallConv::PreserveAll, Target::Foreign(symbol::REMEMBER), &[address], &[]);
+        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::REMEMBER), &[address], &[]);
         clif.jump(done, &[]);
         clif.switch_to(done);
     }
@@ -236,9 +236,9 @@ fn generic_array_set(frame: &mut Frame, operands: &[Atom]) {
 
 pub fn fill_slot(frame: &mut Frame, slot: Symbol, contents: Atom) {
     let value = frame.value(contents);
-    let address = frame.clif.address(Target::Item(slot));
+    let address = frame.clif.address(Referent::Item(slot));
     frame.clif.store(value, address, 0);
     if may_be_young(contents) {
-        frame.clif.call(C, Target::Foreign(symbol::REGISTER_SLOT), &[address], &[]);
+        frame.clif.call(C, Referent::Foreign(symbol::REGISTER_SLOT), &[address], &[]);
     }
 }

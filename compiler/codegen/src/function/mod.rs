@@ -17,13 +17,13 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, StackSlot};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
+use pannier_base::Span;
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{Atom, Call, Callee, End, Inline, Repr, Symbol, Var};
 use pannier_runtime::layout::WORD;
-use pannier_syntax::Span;
 use smallvec::SmallVec;
 
-use crate::target::Target;
+use crate::referent::Referent;
 use crate::{Error, Options};
 use clif::Origin;
 
@@ -44,7 +44,7 @@ pub struct MachineCode {
 pub struct Relocation {
     pub offset: u32,
     pub kind: Reloc,
-    pub target: Target,
+    pub target: Referent,
     pub addend: i64,
 }
 

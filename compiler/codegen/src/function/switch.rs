@@ -5,7 +5,7 @@ use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{self, InstBuilder, JumpTableData, Value};
 
 use super::clif::Clif;
-use crate::target;
+use crate::referent;
 
 /// A switch becomes a table if it has this many cases, and they fill this share of their range.
 const MIN_TABLE_CASES: usize = 5;
@@ -20,7 +20,7 @@ pub struct Dispatch<'a, 'f> {
 
 impl Dispatch<'_, '_> {
     fn compare(&mut self, condition: IntCC, key: i64) -> Value {
-        self.clif.ins().icmp_imm_s(condition, self.value, if self.is_tagged { target::tagged(key) } else { key })
+        self.clif.ins().icmp_imm_s(condition, self.value, if self.is_tagged { referent::tagged(key) } else { key })
     }
 
     pub fn among(&mut self, cases: &[(i64, ir::Block)]) {

@@ -7,22 +7,22 @@ use pannier_middle::ir::closed::{Contents, Unit};
 use pannier_runtime::layout::{Header, WORD, string_words, tag};
 
 use super::Output;
-use crate::target::{self, Constant, Target};
+use crate::referent::{self, Constant, Referent};
 use crate::{Error, function};
 
 pub(super) fn write(output: &mut Output, unit: &Unit) -> Result<(), Error> {
     for function in &unit.functions {
         if let Some(arity) = function.static_closure {
-            let fields = target::closure_start(function::closure_entry(function), arity, 0).collect();
-            define(output, Target::Closure(function.code), function.exported, Some(tag::CLOSURE), fields)?;
+            let fields = referent::closure_start(function::closure_entry(function), arity, 0).collect();
+            define(output, Referent::Closure(function.code), function.exported, Some(tag::CLOSURE), fields)?;
         }
     }
     for data in &unit.data {
         let (tag, fields) = block(&data.contents);
-        define(output, Target::Item(data.symbol), data.exported, Some(tag), fields)?;
+        define(output, Referent::Item(data.symbol), data.exported, Some(tag), fields)?;
     }
     for slot in &unit.slots {
-        define(output, Target::Item(slot.symbol), slot.exported, None, vec![constant(slot.initial)])?;
+        define(output, Referent::Item(slot.symbol), slot.exported, None, vec![constant(slot.initial)])?;
     }
     Ok(())
 }
@@ -36,7 +36,7 @@ fn block(contents: &Contents) -> (u8, Vec<Constant>) {
         Contents::Block(tag, fields) => (*tag, fields.iter().copied().map(constant).collect()),
         Contents::Floats(floats) if floats.is_empty() => (0, Vec::new()),
         Contents::Floats(floats) => (tag::DOUBLE_ARRAY, floats.iter().copied().map(Constant::Bits).collect()),
-        Contents::Boxed(number, bits) => match target::custom_operations(*number) {
+        Contents::Boxed(number, bits) => match referent::custom_operations(*number) {
             Some(operations) => (tag::CUSTOM, vec![Constant::Address(operations), Constant::Bits(*bits)]),
             None => (tag::DOUBLE, vec![Constant::Bits(*bits)]),
         },
@@ -53,7 +53,7 @@ fn block(contents: &Contents) -> (u8, Vec<Constant>) {
 /// Defines `target` at its first field. A slot has no tag, and so no header.
 fn define(
     output: &mut Output,
-    target: Target,
+    target: Referent,
     exported: bool,
     tag: Option<u8>,
     fields: Vec<Constant>,

@@ -7,7 +7,8 @@ use gimli::write::{
 };
 use gimli::{Encoding, Format, LineEncoding, LittleEndian, X86_64};
 use object::{SectionKind, elf};
-use pannier_syntax::{LineTable, Name};
+use pannier_base::SourcePath;
+use pannier_syntax::LineTable;
 use rustc_hash::FxHashMap;
 
 use super::{Output, display_name};
@@ -73,7 +74,7 @@ pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable
 }
 
 /// A path as a line table can hold it: not empty, and without a zero byte.
-fn path(file: Name) -> Vec<u8> {
+fn path(file: SourcePath) -> Vec<u8> {
     if file.is_empty() || file.contains('\0') { b"_none_".to_vec() } else { file.as_bytes().to_vec() }
 }
 
@@ -110,7 +111,7 @@ fn compilation_unit(code: &[MachineCode], lines: &LineTable) -> DwarfUnit {
 
 fn add_lines(
     program: &mut LineProgram,
-    files: &mut FxHashMap<Name, FileId>,
+    files: &mut FxHashMap<SourcePath, FileId>,
     start: Address,
     function: &MachineCode,
     lines: &LineTable,

@@ -2,8 +2,9 @@
 
 use object::write::{SectionId, SymbolId};
 use object::{SectionKind, elf};
+use pannier_base::SourcePath;
 use pannier_runtime::layout::FRAME_SECTION;
-use pannier_syntax::{LineTable, Name};
+use pannier_syntax::LineTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Output, display_name};
@@ -38,7 +39,7 @@ impl Record {
     }
 
     /// Adds the site's file to `files` if it is new.
-    fn place(&mut self, site: &CallSite, lines: &LineTable, files: &mut Vec<Name>) {
+    fn place(&mut self, site: &CallSite, lines: &LineTable, files: &mut Vec<SourcePath>) {
         if site.span.is_none() {
             return self.number(site.is_raise.into());
         }
@@ -85,7 +86,7 @@ pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable
 }
 
 /// The count and the descriptions of a function's sites, and the files that they name.
-fn sites(function: &MachineCode, lines: &LineTable) -> (Vec<u8>, Vec<Name>) {
+fn sites(function: &MachineCode, lines: &LineTable) -> (Vec<u8>, Vec<SourcePath>) {
     let (mut record, mut files, mut last_return) = (Record::default(), Vec::new(), 0);
     record.number(function.call_sites.len() as u32);
     for site in &function.call_sites {
@@ -97,7 +98,7 @@ fn sites(function: &MachineCode, lines: &LineTable) -> (Vec<u8>, Vec<Name>) {
     (record.bytes, files)
 }
 
-fn define_name(output: &mut Output, name: Name) -> (SectionId, u64) {
+fn define_name(output: &mut Output, name: SourcePath) -> (SectionId, u64) {
     let mut record = Record::default();
     record.name(&name);
     let section = output.section(".rodata", SectionKind::ReadOnlyData);

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 pub use startup::startup;
 
 use crate::function::MachineCode;
-use crate::target::Target;
+use crate::referent::Referent;
 use crate::{Error, Options};
 
 const CODE_ALIGNMENT: u64 = 16;
@@ -27,7 +27,7 @@ const CODE_ALIGNMENT: u64 = 16;
 /// An object file whose code is in place.
 struct Output {
     object: Object<'static>,
-    symbols: FxHashMap<Target, SymbolId>,
+    symbols: FxHashMap<Referent, SymbolId>,
     split_sections: bool,
     /// The sections that everything of their name shares, unless sections are split.
     shared: FxHashMap<&'static str, SectionId>,
@@ -64,7 +64,7 @@ impl Output {
         let mut declared: FxHashMap<_, _> = code
             .iter()
             .zip(&functions)
-            .map(|(code, &id)| (Target::Item(code.symbol), FuncOrDataId::Func(id)))
+            .map(|(code, &id)| (Referent::Item(code.symbol), FuncOrDataId::Func(id)))
             .collect();
 
         for (function, id) in code.iter().zip(functions) {
@@ -100,13 +100,13 @@ impl Output {
     }
 
     /// The symbol of a target, which is undefined until something defines it.
-    fn symbol(&mut self, target: Target) -> SymbolId {
+    fn symbol(&mut self, target: Referent) -> SymbolId {
         *self.symbols.entry(target).or_insert_with(|| self.object.add_symbol(undefined(&target.name())))
     }
 
     /// The section, and the offset in it, of a function's code.
     fn location(&self, function: &MachineCode) -> (SectionId, u64) {
-        let symbol = self.object.symbol(self.symbols[&Target::Item(function.symbol)]);
+        let symbol = self.object.symbol(self.symbols[&Referent::Item(function.symbol)]);
         (symbol.section.id().expect("the module has defined every function"), symbol.value)
     }
 
@@ -137,7 +137,7 @@ impl Output {
     /// Gives a function's own symbol the name that a user would write, for profilers and debuggers. That name may not
     /// be unique, so other units link to a label at the same address, which those tools skip because it is hidden.
     fn name_function(&mut self, function: &MachineCode) {
-        let ((section, value), id) = (self.location(function), self.symbol(Target::Item(function.symbol)));
+        let ((section, value), id) = (self.location(function), self.symbol(Referent::Item(function.symbol)));
         self.object.symbol_mut(id).name = display_name(function).into_bytes();
         if function.exported {
             let flags = SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_HIDDEN };

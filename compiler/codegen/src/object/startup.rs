@@ -2,9 +2,9 @@
 
 use object::write::{Object, StandardSection, Symbol};
 use object::{Architecture, BinaryFormat, Endianness, SectionKind, SymbolKind, elf};
+use pannier_base::UnitPath;
 use pannier_middle::ir;
 use pannier_runtime::layout::{FRAME_SECTION, WORD, symbol};
-use pannier_syntax::UnitPath;
 use rustc_hash::FxHashMap;
 
 use super::{Output, undefined};

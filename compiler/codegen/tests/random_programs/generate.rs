@@ -1,11 +1,11 @@
 //! Well-typed random programs that always end: functions call only earlier ones, and loops count down.
 
+use pannier_base::{Name, Span, UnitPath};
 use pannier_middle::ir::closed::{Closure, Function, Unit};
 use pannier_middle::ir::{
     Arity, ArrayKind, Atom, Atoms, Block, BlockKind, Call, Callee, Comparison, End, FloatOp, Foreign, Head, Inline,
     IntOp, Label, Loop, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Switch, Symbol, Var, Width,
 };
-use pannier_syntax::{Name, Span, UnitPath};
 
 const FUNCTIONS: usize = 40;
 const MAX_ARGUMENTS: u32 = 12;

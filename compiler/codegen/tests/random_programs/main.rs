@@ -7,16 +7,17 @@ mod interpret;
 use std::fs;
 use std::process::Command;
 
+use pannier_base::SourcePath;
 use pannier_codegen::Options;
-use pannier_syntax::{LineTable, Name};
+use pannier_syntax::LineTable;
 
 fn agrees(seed: u64, split_sections: bool) {
     let unit = generate::unit(seed);
-    let lines = LineTable::new(Name::from("random.ml"), b"");
+    let lines = LineTable::new(SourcePath::from("random.ml"), b"");
     let object = pannier_codegen::emit(
         &unit,
         &lines,
-        Options { split_sections, inline_arity_tests: split_sections, verify: true },
+        Options { split_sections, inline_arity_tests: split_sections, verify: true, ..Options::default() },
     )
     .unwrap();
     let startup = pannier_codegen::startup(&[unit.path]).unwrap();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use pannier_base::{Name, deep};
 use pannier_syntax::ast::Ident;
-use pannier_syntax::{Name, deep};
 
 use super::regex::{Form, RegexId, Regexes};
 

@@ -1,7 +1,7 @@
 //! Reads an `.mll` file.
 
+use pannier_base::{Diagnostic, Name, SourcePath, Span, deep};
 use pannier_syntax::ast::{Constant, Ident};
-use pannier_syntax::{Diagnostic, Name, Span, deep};
 use rustc_hash::FxHashMap;
 
 use super::regex::{END_OF_INPUT, Form, RegexId, Regexes, Symbols};
@@ -35,7 +35,7 @@ pub struct Clause {
     pub action: Span,
 }
 
-pub fn parse(file: Name, source: &[u8]) -> Result<Definition> {
+pub fn parse(file: SourcePath, source: &[u8]) -> Result<Definition> {
     let reader = Reader::new(file, source, Comments::OCaml)?;
     Parser { reader, regexes: Regexes::default(), named: FxHashMap::default(), depth: 0 }.definition()
 }

@@ -2,7 +2,7 @@
 //!
 //! The engine and the tables come before the user's header, so that nothing there can change their meaning.
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, SourcePath};
 
 use super::bindings::{Offset, Variable, variables};
 use super::definition::{Definition, Rule};
@@ -37,7 +37,7 @@ fn compile<'d>(definition: &Definition, rule: &'d Rule) -> Result<Compiled<'d>> 
     Ok(Compiled { rule, variables, nfa, dfa })
 }
 
-pub fn emit(file: Name, source: &[u8], definition: &Definition) -> Result<Vec<u8>> {
+pub fn emit(file: SourcePath, source: &[u8], definition: &Definition) -> Result<Vec<u8>> {
     let rules = definition.rules.iter().map(|rule| compile(definition, rule)).collect::<Result<Vec<_>>>()?;
     let mut out = Output::new(file, source, "ml");
     out.line(format!("open struct [@@@warning \"-a\"] module {ENGINE} = struct\n{}", include_str!("engine.ml")));

@@ -7,11 +7,11 @@ mod emit;
 mod nfa;
 mod regex;
 
-use pannier_syntax::Name;
+use pannier_base::SourcePath;
 
 use crate::Result;
 
 /// The implementation that the `.mll` file stands for.
-pub fn lexer_source(file: Name, source: &[u8]) -> Result<Vec<u8>> {
+pub fn lexer_source(file: SourcePath, source: &[u8]) -> Result<Vec<u8>> {
     emit::emit(file, source, &definition::parse(file, source)?)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 use rustc_hash::FxHashSet;
 
 use super::bindings::{Offset, Variable};

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use pannier_syntax::{Diagnostic, Name, Severity, Span};
+use pannier_base::{Diagnostic, Name, Severity, Span};
 
 use super::automaton::State;
 use super::definition::Associativity;

@@ -1,7 +1,7 @@
 //! Reads an `.mly` file.
 
+use pannier_base::{SourcePath, Span};
 use pannier_syntax::ast::Ident;
-use pannier_syntax::{Name, Span};
 
 use crate::Result;
 use crate::reader::{Code, Comments, Reader};
@@ -57,7 +57,7 @@ const DECLARATIONS: [(&str, DeclarationKind); 6] = [
 
 const MENHIR: &str = "Grammars are read as ocamlyacc reads them. Menhir's extensions are unsupported.";
 
-pub fn parse(file: Name, source: &[u8]) -> Result<Definition> {
+pub fn parse(file: SourcePath, source: &[u8]) -> Result<Definition> {
     let reader = &mut Reader::new(file, source, Comments::OCamlAndC)?;
     let mut definition = Definition::default();
     while !reader.at("%%") {

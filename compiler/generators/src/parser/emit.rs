@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{SourcePath, Span};
 
 use super::definition::Definition;
 use super::grammar::{ENTRY, Grammar, Production, SymbolId};
@@ -14,7 +14,7 @@ use crate::output::{Output, table};
 
 const LEXER: &str = "(Stdlib.Lexing.lexbuf -> token)";
 
-pub fn interface(file: Name, source: &[u8], grammar: &Grammar) -> Vec<u8> {
+pub fn interface(file: SourcePath, source: &[u8], grammar: &Grammar) -> Vec<u8> {
     let mut output = Output::new(file, source, "mli");
     let out = &mut output;
     token_type(out, grammar);
@@ -28,7 +28,7 @@ pub fn interface(file: Name, source: &[u8], grammar: &Grammar) -> Vec<u8> {
 }
 
 pub fn implementation(
-    file: Name,
+    file: SourcePath,
     source: &[u8],
     definition: &Definition,
     grammar: &Grammar,

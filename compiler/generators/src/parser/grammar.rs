@@ -1,7 +1,7 @@
 //! A checked grammar with numbered symbols, and the productions that join its entry points.
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::ast::Ident;
-use pannier_syntax::{Diagnostic, Name, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{self, Associativity, DeclarationKind, Definition};

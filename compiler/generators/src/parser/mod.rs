@@ -9,7 +9,7 @@ mod grammar;
 mod lookahead;
 mod tables;
 
-use pannier_syntax::{Diagnostic, Name};
+use pannier_base::{Diagnostic, SourcePath};
 
 use crate::Result;
 
@@ -21,7 +21,7 @@ pub struct GeneratedParser {
 }
 
 /// The implementation and interface that the `.mly` file stands for.
-pub fn parser_source(file: Name, source: &[u8]) -> Result<GeneratedParser> {
+pub fn parser_source(file: SourcePath, source: &[u8]) -> Result<GeneratedParser> {
     let definition = definition::parse(file, source)?;
     let grammar = grammar::resolve(&definition)?;
     let too_large = || {

@@ -1,6 +1,6 @@
 //! Writes IR from the top down. Blocks open and close like brackets, and statements go to the innermost open one.
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::{
     Atom, Atoms, Block, BlockKind, Call, End, Foreign, Function, Head, Label, Loop, Mutability, Number, Op, Primitive,

@@ -3,7 +3,7 @@
 //! Functions do not nest. Their bodies hold only `Primitive`, `Call`, `Foreign`, `Join`, `Try`, `Store` and
 //! `Closures`. The same source gives the same unit, so its serialised form may key a cache.
 
-use pannier_syntax::{Span, UnitPath};
+use pannier_base::{Span, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use super::{Arity, Atom, Block, Number, Repr, Symbol, Var};

@@ -12,7 +12,7 @@ mod symbol;
 mod verify;
 mod walk;
 
-use pannier_syntax::{ItemKey, Name, Span, UnitPath};
+use pannier_base::{ItemKey, Name, Span, UnitPath};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 

@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Write};
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::FxHashMap;
 
 use super::closed::{self, Contents};

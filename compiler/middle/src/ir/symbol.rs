@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use pannier_syntax::{ItemKey, Name, Namespace, UnitPath};
+use pannier_base::{ItemKey, Name, Namespace, UnitPath};
 use serde::{Deserialize, Serialize};
 
 /// `Lib.A$f.loop`: a unit, then a path within it. The runtime's symbols have no unit.

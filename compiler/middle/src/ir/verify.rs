@@ -1,7 +1,7 @@
 //! Checks the invariants that the passes and code generation rely on: scopes, the arguments of jumps and returns,
 //! and the representations of operands.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Arity, Atom, Block, Call, Callee, End, Function, Label, Op, Primitive, Repr, Statement, Var};

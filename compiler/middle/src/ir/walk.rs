@@ -1,6 +1,6 @@
 //! The operands and nested blocks of each construct, so that a pass spells out only the cases that it cares about.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use super::{Atom, Block, Call, Callee, End, Op, Statement, Symbol, Var};
 

@@ -1,6 +1,7 @@
 //! Applications. Nested ones become one call, whose arguments are evaluated from right to left, after the function.
 
-use pannier_syntax::{Warning, deep};
+use pannier_base::deep;
+use pannier_syntax::Warning;
 use pannier_typing::tree::{self, Apply, Argument, Expr, ExprKind, ObjectExpr, Type};
 
 use super::expression::{self, right_to_left};

@@ -4,7 +4,7 @@
 //! its methods. Then, for each object, it evaluates its parameters and variables. Methods are thus closures that all
 //! objects share: what they need of one object's parameters and local variables is kept in hidden slots.
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 use pannier_typing::tree::{
     Access, ClassBinding, ClassExpr, ExprKind, Method, ObjectBody, ObjectField, Parameter, VarId,
 };

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cranelift_entity::SecondaryMap;
-use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
+use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
 use pannier_typing::tree::{Access, Implementation, PredefinedException, Type, VarId};
 use rustc_hash::FxHashMap;
 

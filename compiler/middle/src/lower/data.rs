@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 use pannier_typing::tree::{
     Constant, ConstructorUse, Expr, ExprKind, Label, RecordLayout, Tag, Type, ValueKind, tag_hash,
 };

@@ -1,6 +1,6 @@
 //! Functions. Their arity is the one that is written: patterns and defaults wait until every argument is there.
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 use pannier_typing::tree::{self, Binding, ExprKind, FunctionBody, Parameter, Pattern, PatternKind, VarId};
 
 use super::context::Scope;
@@ -161,7 +161,7 @@ fn tuple_reprs(cx: &Context<'_>, function: &tree::Function) -> Option<Vec<Repr>>
 fn takes_apart(pattern: &Pattern) -> bool {
     match &pattern.kind {
         PatternKind::Tuple(_) | PatternKind::Any => true,
-        PatternKind::Or(alternatives) => pannier_syntax::deep(|| alternatives.iter().all(takes_apart)),
+        PatternKind::Or(alternatives) => pannier_base::deep(|| alternatives.iter().all(takes_apart)),
         _ => false,
     }
 }

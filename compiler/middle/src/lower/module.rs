@@ -1,7 +1,7 @@
 //! Structures, functors and coercions. A module stays a list of fields until something needs its block, so a coercion
 //! of a structure or of a static unit builds only what it keeps.
 
-use pannier_syntax::{ItemKey, Name, UnitPath, deep};
+use pannier_base::{ItemKey, Name, UnitPath, deep};
 use pannier_typing::tree::{Access, Coercion, Component, Item, ModuleExpr, ModuleExprKind, VarId};
 
 use super::context::Scope;

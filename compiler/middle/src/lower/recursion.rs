@@ -1,7 +1,7 @@
 //! `let rec`. Functions are defined together. Any other value that takes part in the recursion gets a placeholder of
 //! its size, which is filled when the value has been computed; typing has checked that nothing reads it earlier.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use pannier_typing::tree::{
     Access, Binding, Coercion, Expr, ExprKind, ModuleExpr, ModuleExprKind, PatternKind, RecordLayout, VarId,
 };

@@ -3,7 +3,7 @@
 //! Each safe module first gets a placeholder. The others are evaluated next, each after those that it names, and the
 //! safe ones last, each being copied into its placeholder.
 
-use pannier_syntax::{Diagnostic, Span, deep};
+use pannier_base::{Diagnostic, Span, deep};
 use pannier_typing::tree::{RecursiveModule, Shape};
 use rustc_hash::FxHashMap;
 

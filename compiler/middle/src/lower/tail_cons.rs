@@ -3,7 +3,7 @@
 //! Such a function gets a second entry, its filler, which writes its result into a hole instead of returning it. A
 //! constructor around a call of one is allocated first, with a hole, and the filler is called last.
 
-use pannier_syntax::{Diagnostic, deep};
+use pannier_base::{Diagnostic, deep};
 use pannier_typing::tree::{Access, Apply, Expr, ExprKind, RecordLayout, Tag, tag_hash};
 
 use super::call::{Flat, last_call};

@@ -1,6 +1,6 @@
 //! A whole unit: a section for each item of a static one, or the function that makes an instance.
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_typing::tree::{Implementation, Item, Linkage, ModuleExpr, ModuleExprKind};
 
 use super::module::{self, Module, Path};

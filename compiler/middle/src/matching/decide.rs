@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use pannier_syntax::deep;
+use pannier_base::deep;
 use pannier_typing::tree::{Kinds, PatternKind, Type, VarId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -26,16 +26,16 @@ entity_impl!(Node);
 
 /// Code that several decisions may lead to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target(u32);
-entity_impl!(Target);
+pub struct Branch(u32);
+entity_impl!(Branch);
 
 pub enum Decision<'t> {
     Unreachable,
-    Go(Target, Vec<Binding>),
+    Go(Branch, Vec<Binding>),
     /// Goes to the target if the guard of this clause holds.
     Guard {
         clause: usize,
-        target: Target,
+        target: Branch,
         bindings: Vec<Binding>,
         otherwise: Node,
     },
@@ -47,7 +47,7 @@ pub enum Decision<'t> {
         default: Option<Node>,
     },
     /// The scope of a target.
-    Sharing(Target, Node),
+    Sharing(Branch, Node),
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub struct Destination {
 pub struct Decisions<'t> {
     pub root: Node,
     pub nodes: PrimaryMap<Node, Decision<'t>>,
-    pub targets: PrimaryMap<Target, Destination>,
+    pub targets: PrimaryMap<Branch, Destination>,
     pub places: Places<'t>,
     /// The weight of the copies that may still be made.
     allowance: usize,
@@ -118,11 +118,11 @@ impl<'t> Decisions<'t> {
         matches!(self.nodes[self.root], Decision::Go(..))
     }
 
-    fn target(&mut self, action: Action, variables: Vec<(VarId, Type)>) -> Target {
+    fn target(&mut self, action: Action, variables: Vec<(VarId, Type)>) -> Branch {
         self.targets.push(Destination { action, variables, uses: 0 })
     }
 
-    fn go(&mut self, target: Target, bindings: Vec<Binding>) -> Node {
+    fn go(&mut self, target: Branch, bindings: Vec<Binding>) -> Node {
         self.targets[target].uses += 1;
         self.nodes.push(Decision::Go(target, bindings))
     }
@@ -134,7 +134,7 @@ impl<'t> Decisions<'t> {
     }
 
     /// Matches `rows`, and goes to `fallback` if none applies. Without a fallback, one is known to apply.
-    fn decide(&mut self, mut rows: Rows<'t>, fallback: Option<Target>) -> Node {
+    fn decide(&mut self, mut rows: Rows<'t>, fallback: Option<Branch>) -> Node {
         deep(|| {
             while self.expand(&mut rows, None) {}
             let Some(test) = rows.front().and_then(|first| first.tests.last().copied()) else {
@@ -151,7 +151,7 @@ impl<'t> Decisions<'t> {
     }
 
     /// Decides rows of which the first, if there is one, has passed all its tests.
-    fn conclude(&mut self, mut rows: Rows<'t>, fallback: Option<Target>) -> Node {
+    fn conclude(&mut self, mut rows: Rows<'t>, fallback: Option<Branch>) -> Node {
         match (rows.pop_front(), fallback) {
             (None, None) => self.nodes.push(Decision::Unreachable),
             (None, Some(fallback)) => self.go(fallback, Vec::new()),
@@ -168,8 +168,8 @@ impl<'t> Decisions<'t> {
     fn or_else(
         &mut self,
         rest: Rows<'t>,
-        fallback: Option<Target>,
-        first: impl FnOnce(&mut Self, Option<Target>) -> Node,
+        fallback: Option<Branch>,
+        first: impl FnOnce(&mut Self, Option<Branch>) -> Node,
     ) -> Node {
         if rest.is_empty() {
             return first(self, fallback);
@@ -180,7 +180,7 @@ impl<'t> Decisions<'t> {
     }
 
     /// Lets `body` go to `target`, where `rows` are matched.
-    fn share(&mut self, target: Target, body: Node, rows: Rows<'t>, fallback: Option<Target>) -> Node {
+    fn share(&mut self, target: Branch, body: Node, rows: Rows<'t>, fallback: Option<Branch>) -> Node {
         if self.targets[target].uses == 0 {
             return body;
         }
@@ -213,7 +213,7 @@ impl<'t> Decisions<'t> {
     }
 
     /// Matches the or-pattern that a lone row tests next, and then the rest of the row in one shared place.
-    fn alternatives(&mut self, mut lone: Rows<'t>, fallback: Option<Target>) -> Node {
+    fn alternatives(&mut self, mut lone: Rows<'t>, fallback: Option<Branch>) -> Node {
         let Some(test) = lone[0].tests.pop() else { return self.decide(lone, fallback) };
         let rest = self.target(Action::Fail, super::variables(test.pattern));
         let mut choices = Rows::new();
@@ -300,7 +300,7 @@ impl<'t> Decisions<'t> {
         family: Family,
         partition: Partition<'t>,
         mut rows: Vec<Row<'t>>,
-        fallback: Option<Target>,
+        fallback: Option<Branch>,
     ) -> Node {
         for row in &mut rows {
             if let Some(position) = row.position(place) {

@@ -1,6 +1,6 @@
 //! Chooses the comparisons and switches that tell the heads of one test apart.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use pannier_typing::tree::Access as Location;
 
 use super::rows::{Family, Head};

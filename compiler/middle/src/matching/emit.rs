@@ -1,10 +1,10 @@
 //! Writes decisions as IR. A place is loaded when it is first needed, and code with one way to it is written there.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use pannier_syntax::deep;
+use pannier_base::deep;
 use pannier_typing::tree::PredefinedException;
 
-use super::decide::{Action, Decision, Decisions, Node, Target};
+use super::decide::{Action, Branch, Decision, Decisions, Node};
 use super::dispatch::{Dispatch, Probe};
 use super::rows::{Binding, Family, Heads, Place, Step};
 use super::{Body, Clause, Failure, Meeting, Subject};
@@ -21,7 +21,7 @@ pub struct Emitter<'a, 't> {
     /// The places in `loaded`, in the order of their loading.
     trail: Vec<Place>,
     /// For each target that has several ways to it, its index in `meetings`.
-    shared: SecondaryMap<Target, Option<usize>>,
+    shared: SecondaryMap<Branch, Option<usize>>,
     meetings: Vec<Meeting>,
 }
 
@@ -53,7 +53,7 @@ impl<'a, 't> Emitter<'a, 't> {
     pub fn all(mut self, cx: &mut Context<'t>, body: Body<'_, 't>) -> End {
         let decisions = self.decisions;
         let outermost = decisions.targets.iter().filter(|(_, it)| !matches!(it.action, Action::Continue(_)));
-        let outermost: Vec<Target> = outermost.map(|(target, _)| target).collect();
+        let outermost: Vec<Branch> = outermost.map(|(target, _)| target).collect();
         self.sharing(cx, body, &outermost, decisions.root)
     }
 
@@ -69,9 +69,9 @@ impl<'a, 't> Emitter<'a, 't> {
     }
 
     /// Writes `node`, and after it those of the targets that it reaches in several ways.
-    fn sharing(&mut self, cx: &mut Context<'t>, body: Body<'_, 't>, targets: &[Target], node: Node) -> End {
+    fn sharing(&mut self, cx: &mut Context<'t>, body: Body<'_, 't>, targets: &[Branch], node: Node) -> End {
         let destinations = &self.decisions.targets;
-        let targets: Vec<Target> = targets.iter().copied().filter(|&target| destinations[target].uses > 1).collect();
+        let targets: Vec<Branch> = targets.iter().copied().filter(|&target| destinations[target].uses > 1).collect();
         let (mark, first) = (self.trail.len(), self.meetings.len());
         for &target in &targets {
             let variables = match destinations[target].action {
@@ -114,19 +114,19 @@ impl<'a, 't> Emitter<'a, 't> {
         })
     }
 
-    fn go(&mut self, cx: &mut Context<'t>, body: Body<'_, 't>, target: Target) -> End {
+    fn go(&mut self, cx: &mut Context<'t>, body: Body<'_, 't>, target: Branch) -> End {
         match self.shared[target] {
             Some(meeting) => self.meetings[meeting].jump(cx),
             None => self.act(cx, body, target),
         }
     }
 
-    fn act(&mut self, cx: &mut Context<'t>, body: Body<'_, 't>, target: Target) -> End {
+    fn act(&mut self, cx: &mut Context<'t>, body: Body<'_, 't>, target: Branch) -> End {
         match (self.decisions.targets[target].action, self.failure) {
             (Action::Body(clause), _) => body(cx, clause),
             (Action::Continue(node), _) => self.node(cx, body, node),
             (Action::Fail, Failure::At(span)) => cx.raise_at(PredefinedException::MatchFailure, span),
-            (Action::Fail, Failure::Reraise(exception)) => End::Raise(exception, pannier_syntax::Span::default()),
+            (Action::Fail, Failure::Reraise(exception)) => End::Raise(exception, pannier_base::Span::default()),
             (Action::Fail, Failure::Impossible) => End::Unreachable,
         }
     }

@@ -9,7 +9,7 @@ mod dispatch;
 mod emit;
 mod rows;
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 use pannier_typing::tree::{Expr, Pattern, PatternKind, Type, VarId};
 
 use crate::ir::{Atom, End, Label, Var};
@@ -119,7 +119,7 @@ impl Meeting {
 /// The variables that a pattern binds, with their types.
 pub fn variables(pattern: &Pattern) -> Vec<(VarId, Type)> {
     fn collect(pattern: &Pattern, found: &mut Vec<(VarId, Type)>) {
-        pannier_syntax::deep(|| match &pattern.kind {
+        pannier_base::deep(|| match &pattern.kind {
             PatternKind::Or(alternatives) => collect(&alternatives[0], found),
             kind => {
                 pattern.for_each_child(|child| collect(child, found));
@@ -137,7 +137,7 @@ pub fn variables(pattern: &Pattern) -> Vec<(VarId, Type)> {
 /// Whether some part of the pattern is of a kind that is `wanted`.
 pub fn contains(pattern: &Pattern, wanted: &impl Fn(&PatternKind) -> bool) -> bool {
     let mut found = wanted(&pattern.kind);
-    pattern.for_each_child(|child| found = found || pannier_syntax::deep(|| contains(child, wanted)));
+    pattern.for_each_child(|child| found = found || pannier_base::deep(|| contains(child, wanted)));
     found
 }
 

@@ -1,12 +1,12 @@
 //! Clauses as rows of tests on places. A row lists only what it tests, so a wide record costs what is said of it.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use pannier_syntax::deep;
+use pannier_base::deep;
 use pannier_typing::tree::{Access, Constant, Kinds, Pattern, PatternKind, RecordLayout, Tag, Type, VarId, tag_hash};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::decide::Target;
+use super::decide::Branch;
 use crate::ir::{ArrayKind, Mutability, Number};
 use crate::lower::representation::{array_kind, field_index, mutability};
 
@@ -93,7 +93,7 @@ pub struct Row<'t> {
     /// that those before it established.
     pub tests: Vec<Test<'t>>,
     pub bindings: Vec<Binding>,
-    pub target: Target,
+    pub target: Branch,
     /// The index of the clause, if it has a guard.
     pub guard: Option<usize>,
     /// A bound on the size of the code that a copy of the row adds.
@@ -101,7 +101,7 @@ pub struct Row<'t> {
 }
 
 impl Row<'_> {
-    pub fn new(target: Target, guard: Option<usize>, weight: usize) -> Self {
+    pub fn new(target: Branch, guard: Option<usize>, weight: usize) -> Self {
         Self { tests: Vec::new(), bindings: Vec::new(), target, guard, weight }
     }
 

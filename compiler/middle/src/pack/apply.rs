@@ -1,6 +1,6 @@
 //! The body of a pack, which applies each member's instantiator once for each application of the pack.
 
-use pannier_syntax::{Diagnostic, Span, UnitPath};
+use pannier_base::{Diagnostic, Span, UnitPath};
 use pannier_typing::tree::{Pack, PackMember};
 use rustc_hash::FxHashMap;
 

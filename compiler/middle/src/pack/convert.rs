@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pannier_syntax::UnitPath;
+use pannier_base::UnitPath;
 use rustc_hash::FxHashSet;
 
 use super::{Conversion, early_calls};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use pannier_syntax::UnitPath;
+use pannier_base::UnitPath;
 
 use super::{Body, Conversion};
 use crate::Summaries;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pannier_syntax::{UnitPath, deep};
+use pannier_base::{UnitPath, deep};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Atom, Block, Call, Callee, End, Op, Primitive, Var};

@@ -8,7 +8,7 @@ mod describe;
 mod early_calls;
 mod state;
 
-use pannier_syntax::{Name, UnitPath};
+use pannier_base::{SourcePath, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::summary::Entry;
@@ -27,7 +27,7 @@ pub(crate) struct Conversion {
     /// In a recursive pack, the captures of which it is sure to call a function while it is initialised.
     pub early_calls: Vec<UnitPath>,
     /// Its source, for errors.
-    pub file: Name,
+    pub file: SourcePath,
     /// Its body, if it is a pack.
     pub body: Option<Body>,
 }

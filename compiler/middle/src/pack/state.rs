@@ -3,7 +3,8 @@
 //! Each unit records the applications that it holds. Those in a pack's member stand for one application for each of the
 //! enclosing pack's, with its arguments in place of the parameters.
 
-use pannier_syntax::{Diagnostic, Name, Span, UnitPath, Warning, Warnings, deep};
+use pannier_base::{Diagnostic, Name, Span, UnitPath, deep};
+use pannier_syntax::{Warning, Warnings};
 use pannier_typing::tree::{Access, Expr, ExprKind, Item, ModuleExpr, ModuleExprKind, VarId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};

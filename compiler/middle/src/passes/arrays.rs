@@ -6,7 +6,7 @@
 
 use std::mem::take;
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{

@@ -3,7 +3,7 @@
 //! The walk keeps the inequalities that hold where it is: from branches, from checks that have passed, from additions
 //! that cannot wrap, and from loops that step an index by one. A check goes if a short chain of them proves it.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Atom, Block, Comparison, End, IntOp, Label, Loop, Op, Primitive, Statement};

@@ -206,7 +206,7 @@ impl Rewriter<'_> {
             End::Jump(label, arguments) => {
                 arguments.extend(self.census.carried(*label).iter().map(|cell| self.current[cell]))
             }
-            End::Loop(cycle) => pannier_syntax::deep(|| self.cycle(cycle)),
+            End::Loop(cycle) => pannier_base::deep(|| self.cycle(cycle)),
             end => end.blocks_mut(&mut |inner| self.block(inner)),
         }
         self.current.extend(self.log.drain(start..).rev());

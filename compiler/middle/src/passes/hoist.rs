@@ -6,7 +6,7 @@
 
 use std::mem::take;
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 use rustc_hash::FxHashSet;
 
 use super::arrays::FLOAT_ARRAY_TAG;
@@ -82,7 +82,7 @@ impl Hoister {
                     continue;
                 }
                 Op::Join(label, body) if is_certain => {
-                    pannier_syntax::deep(|| self.prefix(body));
+                    pannier_base::deep(|| self.prefix(body));
                     is_certain = only_reaches(body, *label);
                 }
                 _ => {}

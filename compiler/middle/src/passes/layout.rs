@@ -1,6 +1,6 @@
 //! The forms in which a value can travel to a join point or a function, and the code that converts between them.
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 
 use crate::ir::{Atom, Atoms, BlockKind, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Var, Vars, atoms};
 

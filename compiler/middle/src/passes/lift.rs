@@ -62,7 +62,7 @@ impl Lifter<'_> {
     fn block(&mut self, block: &mut Block) {
         for Statement { results, op, .. } in &mut block.statements {
             match op {
-                Op::Functions(group) => pannier_syntax::deep(|| self.group(results, group)),
+                Op::Functions(group) => pannier_base::deep(|| self.group(results, group)),
                 Op::Call(call) => self.call(call),
                 _ => op.blocks_mut(&mut |inner| self.block(inner)),
             }

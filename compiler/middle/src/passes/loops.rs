@@ -5,7 +5,7 @@
 
 use std::mem::take;
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
@@ -157,7 +157,7 @@ impl Census {
         self.functions.extend(names.iter().zip(functions).map(|(&name, function)| (name, (index, function.arity()))));
         for (position, function) in functions.iter().enumerate() {
             let itself = names.get(position).map_or(Atom::Closure(function.code), |&name| name.into());
-            pannier_syntax::deep(|| self.block(&function.body, Some(itself)));
+            pannier_base::deep(|| self.block(&function.body, Some(itself)));
         }
         self.groups[index].open = false;
     }
@@ -228,7 +228,7 @@ impl Rewriter<'_> {
     fn heads(&mut self, names: &[Var], functions: Vec<Function>) -> Vec<Head> {
         self.heads.extend(names.iter().map(|&name| (name, self.supply.label())));
         let head = |(name, mut function): (&Var, Function)| {
-            pannier_syntax::deep(|| self.block(&mut function.body));
+            pannier_base::deep(|| self.block(&mut function.body));
             Head { label: self.heads[name], parameters: function.parameters.into(), body: function.body }
         };
         names.iter().zip(functions).map(head).collect()

@@ -1,11 +1,11 @@
 //! The passes, and the order in which each profile runs them.
 
+mod arity;
 mod arrays;
 mod bases;
 mod bounds;
-mod carry;
+mod by_value;
 mod cells;
-mod curtain;
 mod defaults;
 mod hoist;
 mod layout;
@@ -35,12 +35,12 @@ const SIMPLIFY: Pass = Pass { name: "simplify", run: simplify::run };
 const PRUNE: Pass = Pass { name: "prune", run: prune::run };
 const UNBOX: Pass = Pass { name: "unbox", run: unbox::run };
 const SINK: Pass = Pass { name: "sink", run: sink::run };
-const CURTAIN: Pass = Pass { name: "curtain", run: curtain::run };
+const ARITY: Pass = Pass { name: "arity", run: arity::run };
 const DEFAULTS: Pass = Pass { name: "defaults", run: defaults::run };
 const THREAD: Pass = Pass { name: "thread", run: thread::run };
 const ARRAYS: Pass = Pass { name: "arrays", run: arrays::run };
 const LIFT: Pass = Pass { name: "lift", run: lift::run };
-const CARRY: Pass = Pass { name: "carry", run: carry::run };
+const BY_VALUE: Pass = Pass { name: "by-value", run: by_value::run };
 const BASES: Pass = Pass { name: "bases", run: bases::run };
 const WORKERS: Pass = Pass { name: "workers", run: workers::run };
 const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
@@ -72,7 +72,7 @@ const RELEASE: &[Step] = &[
     Run(SIMPLIFY),
     Run(PRUNE),
     // Inlining leaves closures that are called once, and references that no closure captures any more.
-    Run(CURTAIN),
+    Run(ARITY),
     Run(DEFAULTS),
     Run(LOOPS),
     Run(CELLS),
@@ -89,7 +89,7 @@ const RELEASE: &[Step] = &[
     // Lifting makes local functions static, which the passes after it ask for.
     Run(LIFT),
     Tidy,
-    Run(CARRY),
+    Run(BY_VALUE),
     Run(CELLS),
     Run(UNBOX),
     Tidy,

@@ -102,7 +102,7 @@ impl Graph<'_, '_> {
             Op::Functions(functions) => {
                 for (index, function) in functions.iter().enumerate() {
                     let itself = results.get(index).map_or_else(|| self.symbol(function.code), |name| name.id);
-                    pannier_syntax::deep(|| self.block(&function.body, itself));
+                    pannier_base::deep(|| self.block(&function.body, itself));
                     if function.zero_alloc && results.is_empty() {
                         // It is checked even if every call of it has been inlined.
                         self.needs(user, Atom::Closure(function.code));

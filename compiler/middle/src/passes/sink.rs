@@ -68,7 +68,7 @@ impl Census {
         }
         body.end.operands(&mut |operand| self.used(operand, block, region));
         match &body.end {
-            End::Loop(cycle) => pannier_syntax::deep(|| {
+            End::Loop(cycle) => pannier_base::deep(|| {
                 self.block(&cycle.entry, region);
                 cycle.heads.iter().for_each(|head| self.region(&head.body));
             }),

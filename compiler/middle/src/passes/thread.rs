@@ -8,7 +8,7 @@
 
 use std::mem::take;
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Atom, Block, BlockKind, End, Label, Mutability, Op, Primitive, Statement, Supply, Var, Vars, atoms};

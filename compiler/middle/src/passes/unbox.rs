@@ -5,7 +5,7 @@
 
 use std::mem::take;
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, MOST_FIELDS, projections};

@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 
+use pannier_base::{Name, Span};
+
 use super::{Constant, Expr, ExprKind, Ident, Pattern, SignatureItem, StructureItem, StructureItemKind, Type};
-use crate::{Name, Span};
 
 /// `[@name payload]`, with any number of `@`. A documentation comment is an attribute named `ocaml.doc`.
 #[derive(Clone, Debug)]

@@ -1,10 +1,11 @@
 //! Classes, class types and the bodies of objects.
 
+use pannier_base::Span;
+
 use super::{
     ArgLabel, Argument, Attribute, Attributes, Bindings, Expr, Extension, Ident, LongName, ModulePath, Open, Pattern,
     Type, TypeEquation, TypeParameter, ValueParameter,
 };
-use crate::Span;
 
 /// `class virtual ['a] name = body`, `class name : body` or `class type name = body`. The value parameters and the
 /// constraint of a definition are moved into its body.

@@ -1,7 +1,8 @@
 //! Declarations of types, constructors, exceptions and values.
 
+use pannier_base::{Name, Span};
+
 use super::{Attributes, Ident, LongName, Type};
-use crate::{Name, Span};
 
 /// `type nonrec a = ... and b = ...`
 #[derive(Clone, Debug)]

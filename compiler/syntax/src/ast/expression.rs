@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use pannier_base::Span;
+
 use super::{
     ArgLabel, Attributes, ClassBody, Extension, ExtensionConstructor, Ident, LongName, ModuleExpr, ModuleName, Open,
     PackageType, Pattern, Type,
 };
-use crate::Span;
 
 /// The value of a literal. The parser has checked its range and applied its sign.
 #[derive(Clone, Debug, PartialEq)]

@@ -25,7 +25,7 @@ macro_rules! drop_deeply {
         impl Drop for $node {
             fn drop(&mut self) {
                 let kind = std::mem::replace(&mut self.kind, $leaf);
-                crate::deep(|| drop(kind));
+                pannier_base::deep(|| drop(kind));
             }
         }
     )*};

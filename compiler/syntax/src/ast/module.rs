@@ -1,10 +1,11 @@
 //! Structures, signatures, module expressions and module types.
 
+use pannier_base::Span;
+
 use super::{
     Attribute, Attributes, Bindings, ClassDeclaration, ClassExpr, ClassType, Expr, Extension, ExtensionConstructor,
     Ident, LongName, ModuleName, ModulePath, TypeDeclaration, TypeDeclarations, TypeExtension, ValueDeclaration,
 };
-use crate::Span;
 
 /// An `.ml` file, or the inside of `struct ... end`.
 pub type Structure = Vec<StructureItem>;

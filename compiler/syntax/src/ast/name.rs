@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use pannier_base::{Name, Span};
 use serde::{Deserialize, Serialize};
-
-use crate::{Name, Span};
 
 /// An unqualified name. Operators have no parentheses, and type variables, tags and labels no sigil.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +92,7 @@ impl fmt::Display for LongName {
 
 impl fmt::Display for ModulePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        crate::deep(|| match &self.kind {
+        pannier_base::deep(|| match &self.kind {
             ModulePathKind::Root(name) => f.write_str(name),
             ModulePathKind::Dot(parent, name) => write!(f, "{parent}.{name}"),
             ModulePathKind::Apply(functor, argument) => write!(f, "{functor}({argument})"),

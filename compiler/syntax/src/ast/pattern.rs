@@ -1,7 +1,8 @@
 //! Patterns.
 
+use pannier_base::Span;
+
 use super::{Attributes, Constant, Extension, Ident, LongName, ModuleName, ModulePath, PackageType, Type};
-use crate::Span;
 
 #[derive(Clone, Debug)]
 pub struct Pattern {

@@ -1,7 +1,8 @@
 //! Type expressions.
 
+use pannier_base::{Name, Span};
+
 use super::{ArgLabel, Attributes, Extension, Ident, LongName, ModulePath};
-use crate::{Name, Span};
 
 #[derive(Clone, Debug)]
 pub struct Type {

@@ -1,8 +1,10 @@
 //! OCaml's comments and literals for other languages that embed them, as `.mll` and `.mly` files do.
 
+use pannier_base::{Diagnostic, SourcePath};
+
 use super::{Lexed, Lexer};
+use crate::Warnings;
 use crate::ast::Constant;
-use crate::{Diagnostic, Name, Warnings};
 
 pub struct Embedded {
     /// Nothing for a comment.
@@ -11,7 +13,7 @@ pub struct Embedded {
 }
 
 /// The comment, character, string or quoted string that starts at `start`, if one does.
-pub fn comment_or_literal(file: Name, source: &[u8], start: usize) -> Result<Option<Embedded>, Diagnostic> {
+pub fn comment_or_literal(file: SourcePath, source: &[u8], start: usize) -> Result<Option<Embedded>, Diagnostic> {
     let rest = source.get(start..).unwrap_or_default();
     if !matches!(rest, [b'(', b'*', ..] | [b'\'' | b'"' | b'{', ..]) {
         return Ok(None);

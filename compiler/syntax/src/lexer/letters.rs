@@ -1,6 +1,6 @@
 //! Identifiers beyond ASCII. OCaml 5.3 allows the letters of Latin-9, in UTF-8, whether composed or not.
 
-use crate::Name;
+use pannier_base::Name;
 
 /// Each combining mark, the letters that it may follow, and what they become.
 const COMPOSITIONS: [(char, &str, &str); 8] = [

@@ -11,9 +11,11 @@ pub use embedded::{Embedded, comment_or_literal};
 pub(crate) use letters::identifier_name;
 pub(crate) use token::{Kind, Token};
 
+use pannier_base::{Diagnostic, SourcePath, Span};
+
 use crate::ast::Constant;
 use crate::lines::LineDirective;
-use crate::{Diagnostic, Name, Span, Warning, Warnings};
+use crate::{Warning, Warnings};
 
 pub(crate) type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
@@ -38,14 +40,14 @@ pub(crate) struct DocComment {
 }
 
 struct Lexer<'s> {
-    file: Name,
+    file: SourcePath,
     source: &'s [u8],
     at: usize,
     warnings: Warnings,
     out: Lexed,
 }
 
-pub(crate) fn lex(file: Name, source: &[u8], warnings: Warnings) -> Lexed {
+pub(crate) fn lex(file: SourcePath, source: &[u8], warnings: Warnings) -> Lexed {
     let at = if source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     let out = Lexed { tokens: Vec::with_capacity(source.len() / 4), ..Lexed::default() };
     let mut lexer = Lexer { file, source, at, warnings, out };
@@ -140,7 +142,7 @@ impl Lexer<'_> {
         let closing = self.skip(quote + 1, |byte| !matches!(byte, b'"' | b'\n' | b'\r'));
         let line = String::from_utf8_lossy(&self.source[digits..after_digits]).parse();
         let (Ok(line), b'"', b'"') = (line, self.byte(quote), self.byte(closing)) else { return false };
-        let file = Name::from(&String::from_utf8_lossy(&self.source[quote + 1..closing]));
+        let file = SourcePath::from(&*String::from_utf8_lossy(&self.source[quote + 1..closing]));
         self.out.directives.push(LineDirective { offset: self.at as u32, file, line });
         self.at = self.skip(closing, |byte| !matches!(byte, b'\n' | b'\r'));
         true

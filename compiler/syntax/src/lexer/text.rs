@@ -1,8 +1,10 @@
 //! Characters, strings, quoted strings and comments.
 
+use pannier_base::Diagnostic;
+
 use super::{DocComment, Kind, Lexer, Result, is_blank, is_identifier_byte};
+use crate::Warning;
 use crate::ast::Constant;
-use crate::{Diagnostic, Warning};
 
 /// The opening of `{%extension delimiter|`.
 struct QuotedOpening<'s> {

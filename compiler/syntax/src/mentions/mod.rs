@@ -5,11 +5,11 @@ mod core;
 mod modules;
 mod scope;
 
+use pannier_base::{Name, Span, deep};
 use rustc_hash::FxHashSet;
 use scope::{Scope, Shape};
 
 use crate::ast::{LongName, ModulePath, ModulePathKind, Signature, Structure};
-use crate::{Name, Span, deep};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use pannier_base::Name;
 use rustc_hash::FxHashMap;
 
 use super::{MentionRole, Scan, Shape};
-use crate::Name;
 use crate::ast::*;
 
 /// The submodules that a structure or signature has defined so far.

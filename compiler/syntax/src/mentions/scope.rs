@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
+use pannier_base::Name;
 use rustc_hash::FxHashMap;
-
-use crate::Name;
 
 /// What a module expression or type shows of itself.
 #[derive(Clone, Default)]

@@ -1,5 +1,7 @@
 //! Attributes, extension nodes and documentation comments.
 
+use pannier_base::{Name, Span};
+
 use super::cursor::{Cursor, Mark};
 use super::{expression, item, pattern, types};
 use crate::ast::{
@@ -7,7 +9,6 @@ use crate::ast::{
     StructureItemKind, Type, TypeKind,
 };
 use crate::lexer::{Kind, Result};
-use crate::{Name, Span};
 
 /// What may follow a keyword, as in `let%name[@attribute]`.
 #[derive(Default)]

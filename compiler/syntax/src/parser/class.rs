@@ -210,7 +210,7 @@ fn locally_abstract_method(p: &mut Cursor) -> Result<(Type, Expr)> {
 }
 
 fn turn_into_variables(ty: &mut Type, names: &[Ident]) {
-    let visit = |ty: &mut Type| crate::deep(|| turn_into_variables(ty, names));
+    let visit = |ty: &mut Type| pannier_base::deep(|| turn_into_variables(ty, names));
     match &mut ty.kind {
         TypeKind::Named(path, none) if none.is_empty() && names.iter().any(|n| path.simple() == Some(n.name)) => {
             ty.kind = TypeKind::Variable(path.name);

@@ -1,13 +1,14 @@
 //! The parser's place in the tokens: looking ahead, consuming, and saying what was expected.
 
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
+
 use super::MAX_NESTING;
 use crate::ast::{Constant, Ident};
 use crate::lexer::{DocComment, Kind, Lexed, Result, Token, identifier_name};
-use crate::{Diagnostic, Name, Span};
 
 #[derive(Clone)]
 pub(super) struct Cursor<'s> {
-    file: Name,
+    file: SourcePath,
     source: &'s [u8],
     lexed: &'s Lexed,
     /// Never moves past the last token.
@@ -21,7 +22,7 @@ pub(super) struct Cursor<'s> {
 pub(super) struct Mark(usize);
 
 impl<'s> Cursor<'s> {
-    pub fn new(file: Name, source: &'s [u8], lexed: &'s Lexed, unchecked_indexing: bool) -> Self {
+    pub fn new(file: SourcePath, source: &'s [u8], lexed: &'s Lexed, unchecked_indexing: bool) -> Self {
         Self { file, source, lexed, next: 0, depth: 0, unchecked_indexing }
     }
 
@@ -165,7 +166,7 @@ impl<'s> Cursor<'s> {
             return Err(Box::new(Diagnostic::error(self.here(), message).note("Give its parts names of their own.")));
         }
         self.depth += 1;
-        let result = crate::deep(|| parse(self));
+        let result = pannier_base::deep(|| parse(self));
         self.depth -= 1;
         result
     }

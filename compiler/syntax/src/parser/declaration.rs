@@ -1,10 +1,11 @@
 //! Declarations of types, constructors, exceptions and values, which structures and signatures share.
 
+use pannier_base::Name;
+
 use super::attribute::{and_group, attributes, item_attributes};
 use super::cursor::{Cursor, Mark, error};
 use super::name::{self, Applications};
 use super::types;
-use crate::Name;
 use crate::ast::{
     Attributes, Constant, ConstructorArguments, ConstructorDeclaration, ConstructorSignature, ExtensionConstructor,
     ExtensionDefinition, FieldDeclaration, Representation, TypeDeclaration, TypeDeclarations, TypeEquation,

@@ -1,11 +1,12 @@
 //! Expressions above the level of arguments: sequences, operators, applications and the forms that a keyword opens.
 
+use pannier_base::Name;
+
 use super::attribute::{Decorations, attributes, decorations, dotted_name};
 use super::cursor::{Cursor, Mark};
 use super::postfix::{Assignment, simple_expr};
 use super::primary::{constrain, starts_simple_expr, variable};
 use super::{binding, declaration, module, name, pattern, types};
-use crate::Name;
 use crate::ast::{
     ArgLabel, Argument, Attributes, Case, Constant, Constraint, Direction, Expr, ExprKind, ForLoop, Ident, Open, Type,
 };

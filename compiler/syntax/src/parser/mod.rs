@@ -19,10 +19,11 @@ mod primary;
 mod types;
 
 use cursor::Cursor;
+use pannier_base::{Diagnostic, SourcePath, Span};
 
 use crate::ast::{Signature, Structure};
 use crate::lexer::{Kind, Result, lex};
-use crate::{Diagnostic, LineTable, Name, Span, Warnings};
+use crate::{LineTable, Warnings};
 
 /// The largest source file, in bytes.
 pub const MAX_SOURCE_SIZE: usize = 256 << 20;
@@ -47,17 +48,17 @@ pub struct Parsed<Tree> {
 type Outcome<Tree> = std::result::Result<Parsed<Tree>, Diagnostic>;
 
 /// Parses an `.ml` file, stopping at the first error.
-pub fn parse_implementation(file: Name, source: &[u8], options: ParseOptions) -> Outcome<Structure> {
+pub fn parse_implementation(file: SourcePath, source: &[u8], options: ParseOptions) -> Outcome<Structure> {
     parse(file, source, options, item::structure, "a definition")
 }
 
 /// Parses an `.mli` file, stopping at the first error.
-pub fn parse_interface(file: Name, source: &[u8], options: ParseOptions) -> Outcome<Signature> {
+pub fn parse_interface(file: SourcePath, source: &[u8], options: ParseOptions) -> Outcome<Signature> {
     parse(file, source, options, item::signature, "a declaration such as 'val' or 'type'")
 }
 
 fn parse<Tree>(
-    file: Name,
+    file: SourcePath,
     source: &[u8],
     options: ParseOptions,
     items: fn(&mut Cursor) -> Result<Tree>,

@@ -1,7 +1,8 @@
 //! Names: operators in parentheses, constructors, qualified names and module paths.
 
+use pannier_base::Name;
+
 use super::cursor::{Cursor, Mark, error};
-use crate::Name;
 use crate::ast::{Ident, LongName, ModuleName, ModulePath, ModulePathKind};
 use crate::lexer::{Kind, Result};
 

@@ -1,12 +1,13 @@
 //! What follows a primary expression: fields, method calls, indexing, and assignment to a field or an index.
 
+use pannier_base::{Name, Span};
+
 use super::cursor::Cursor;
 use super::expression::{call, expression, sequence};
 use super::name::{self, Applications};
 use super::primary::{elements, primary, variable};
 use crate::ast::{Expr, ExprKind, LongName, ModulePath, ModulePathKind};
 use crate::lexer::{Kind, Result};
-use crate::{Name, Span};
 
 /// Whether `<- e` may follow. It may not in an argument.
 #[derive(Clone, Copy, PartialEq, Eq)]

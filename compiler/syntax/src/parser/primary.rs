@@ -1,5 +1,7 @@
 //! The expressions that bind tightest: names, literals and everything in brackets.
 
+use pannier_base::{Name, Span};
+
 use super::attribute::{decorations, extension};
 use super::cursor::Cursor;
 use super::expression::{call, constraint, decorated, expression, sequence, starts_expr};
@@ -8,7 +10,6 @@ use super::postfix::{Assignment, simple_expr};
 use super::{class, module, types};
 use crate::ast::{Attributes, Constraint, Expr, ExprKind, Ident, ModuleExpr, ModuleExprKind, Open, RecordField};
 use crate::lexer::{Kind, Result};
-use crate::{Name, Span};
 
 pub(super) fn starts_simple_expr(kind: Kind) -> bool {
     use Kind::*;

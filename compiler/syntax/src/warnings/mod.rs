@@ -4,12 +4,12 @@ mod catalogue;
 mod specification;
 
 pub use catalogue::Warning;
+use pannier_base::{Diagnostic, Name, Severity, Span};
 use serde::{Deserialize, Serialize};
 pub use specification::BadSpecification;
 use specification::{AlertChange, Change, alert_changes, warning_changes};
 
 use crate::ast::{Alert, Attribute};
-use crate::{Diagnostic, Name, Severity, Span};
 
 /// The settings in force at one place. The default is ocamlopt's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Class expressions: what stands around and between the bodies of objects.
 
+use pannier_base::{Diagnostic, Span, deep};
 use pannier_syntax::ast::{self, ClassExprKind};
-use pannier_syntax::{Diagnostic, Span, deep};
 
 use super::class_type::{applied, class_type};
 use super::object::{Kind as BodyKind, body};

@@ -1,7 +1,7 @@
 //! Class types as they are written.
 
+use pannier_base::{Diagnostic, Span, deep};
 use pannier_syntax::ast::{self, ClassTypeFieldKind, ClassTypeKind};
-use pannier_syntax::{Diagnostic, Span, deep};
 
 use super::{ClassType, instance, members};
 use crate::declaration::{ClassBody, ClassDeclaration};

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, ClassExprKind, ClassTypeKind};
-use pannier_syntax::{Diagnostic, Span};
 
 use super::class_expr::{Position, class_expr};
 use super::class_type::class_type;

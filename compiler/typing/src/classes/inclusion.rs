@@ -1,6 +1,6 @@
 //! Whether a class has a class type, which may hide its concrete private methods and instance variables.
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::members::find;
 use crate::declaration::{ClassDeclaration, ClassMember};

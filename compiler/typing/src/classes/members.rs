@@ -1,6 +1,6 @@
 //! Adding methods and instance variables to the type of a class's body, one declaration or one parent at a time.
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 
 use crate::Result;
 use crate::declaration::{ClassBody, ClassMember};

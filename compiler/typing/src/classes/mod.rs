@@ -16,7 +16,7 @@ mod uses;
 pub use group::{class_types, declarations, descriptions};
 pub use inclusion::{equal, includes};
 pub use object::object;
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 pub use print::print;
 pub use uses::{copy, is_self_coercion, member, new, send, set_variable};
 

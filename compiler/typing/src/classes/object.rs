@@ -1,8 +1,8 @@
 //! `object ... end`. A first pass declares every member; a second checks the methods, which can then call each other.
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, ClassFieldKind, MemberDefinition, PatternKind};
-use pannier_syntax::{Diagnostic, Name, Span};
 
 use super::class_expr::{Position, class_expr};
 use super::class_type::{constrain_self, equation, method_type};

@@ -1,6 +1,6 @@
 //! Classes and class types as OCaml text.
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 
 use crate::declaration::ClassDeclaration;
 use crate::types::{Printer, Types};

@@ -1,7 +1,8 @@
 //! Expressions that use objects and classes: calls of methods, instance variables, `new` and `{< >}`.
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::Warning;
-use pannier_syntax::{Diagnostic, Name, Span, ast};
+use pannier_syntax::ast;
 
 use super::members::{self, find};
 use super::object::place;

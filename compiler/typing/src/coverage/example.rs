@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::FxHashSet;
 
 use super::matrix::{Matrix, Split};

@@ -4,7 +4,7 @@
 
 use std::mem::discriminant;
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 use rustc_hash::FxHashMap;
 
 use super::shape::{Form, Head, ShapeId, Shapes, Test, WILDCARD};

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::FxHashSet;
 
 use super::example::{self, Example, Step};

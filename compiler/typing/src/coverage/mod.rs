@@ -12,7 +12,8 @@ mod show;
 mod usefulness;
 
 use matrix::{Matrix, Row};
-use pannier_syntax::{Diagnostic, Span, Warning, Warnings, deep};
+use pannier_base::{Diagnostic, Span, deep};
+use pannier_syntax::{Warning, Warnings};
 use shape::{Binding, ShapeId, Shapes, WILDCARD};
 
 use crate::tree::{Expr, Pattern, PatternKind, Tag};

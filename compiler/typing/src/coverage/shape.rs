@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 use rustc_hash::FxHashMap;
 
 use crate::tree::{Access, Constant, Label, Pattern, PatternKind, Tag, VarId};

@@ -1,6 +1,6 @@
 //! Prints an example as a pattern that could be pasted into the match.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use crate::tree::{Constant, Pattern, PatternKind};
 

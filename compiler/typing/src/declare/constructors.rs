@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, Attributes, ConstructorArguments, ConstructorSignature, FieldDeclaration};
-use pannier_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
 use super::expression::{Variables, name_variable, translate, with_type_variables};

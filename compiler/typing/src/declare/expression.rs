@@ -1,7 +1,7 @@
 //! From type expressions to types, and the scopes of the type variables that they name.
 
+use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast::{self, LongName, TypeKind};
-use pannier_syntax::{Diagnostic, Name, Span, deep};
 use rustc_hash::FxHashMap;
 
 use super::unsupported_extension;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Namespace};
 use pannier_syntax::ast::{self, ExtensionConstructor, ExtensionDefinition, LongName, TypeParameter};
-use pannier_syntax::{Diagnostic, Namespace};
 
 use super::constructors::{self, Head, Owner};
 use super::types::check_bound;

@@ -14,7 +14,7 @@ pub use expression::{
     with_type_variables,
 };
 pub use extension::{DeclaredExtension, exception, type_extension};
-use pannier_syntax::Diagnostic;
+use pannier_base::Diagnostic;
 use pannier_syntax::ast::Extension;
 pub use recursion::check_abbreviations;
 pub use types::{abstract_type, constrained_type, type_group};

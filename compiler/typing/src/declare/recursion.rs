@@ -1,7 +1,7 @@
 //! What recursive abbreviations must satisfy for their expansion to end: every cycle passes through an object or a
 //! polymorphic variant, and keeps its parameters.
 
-use pannier_syntax::{Diagnostic, Span, deep};
+use pannier_base::{Diagnostic, Span, deep};
 use rustc_hash::FxHashSet;
 
 use crate::Result;

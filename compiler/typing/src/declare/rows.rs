@@ -1,7 +1,7 @@
 //! The type expressions of objects and polymorphic variants.
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::ast::{self, ObjectField, RowBound, RowField};
-use pannier_syntax::{Diagnostic, Name, Span};
 use rustc_hash::FxHashMap;
 
 use super::expression::Translator;

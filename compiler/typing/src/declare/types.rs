@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, Span};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, Representation, RowBound, TypeKind};
-use pannier_syntax::{Diagnostic, Name, Span, Warning};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constructors::{self, Owner};

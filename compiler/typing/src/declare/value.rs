@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, Attributes, TypeKind};
-use pannier_syntax::{Diagnostic, Span};
 
 use super::scheme;
 use crate::Result;

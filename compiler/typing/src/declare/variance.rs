@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, TypeParameter};
-use pannier_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::types::Member;

@@ -1,6 +1,6 @@
 //! Where the module at a path, and each of its items, is at run time.
 
-use pannier_syntax::{ItemKey, Namespace, UnitPath, deep};
+use pannier_base::{ItemKey, Namespace, UnitPath, deep};
 
 use crate::Role;
 use crate::signature::key;

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Name, Namespace, UnitPath};
+use pannier_base::{ItemKey, Name, Namespace, UnitPath};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use cranelift_entity::PrimaryMap;
+use pannier_base::{Diagnostic, Name, Namespace, Span};
 use pannier_syntax::ast::{Alert, Attribute};
-use pannier_syntax::{Diagnostic, Name, Namespace, Span, Warning, Warnings};
+use pannier_syntax::{Warning, Warnings};
 
 use super::scope::Binding;
 use super::{Candidate, FoundValue, Place, Scope, Subject, Uses};

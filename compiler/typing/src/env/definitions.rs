@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pannier_syntax::{Namespace, deep};
+use pannier_base::{Namespace, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::components::Members;
@@ -32,7 +32,7 @@ pub struct Definitions<'a> {
     pub(super) members: RefCell<FxHashMap<Path, Option<Rc<Members>>>>,
     pub(super) variables: RefCell<FxHashMap<Path, VarId>>,
     /// The static units of which a C `external` has been named.
-    pub external_homes: RefCell<Vec<pannier_syntax::UnitPath>>,
+    pub external_homes: RefCell<Vec<pannier_base::UnitPath>>,
 }
 
 impl<'a> Definitions<'a> {

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
 use pannier_syntax::ast::{LongName, ModulePath, ModulePathKind};
-use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
 
 use super::scope::{Binding, Layer, Source};
 use super::{Component, Context, Place, Usage, predefined};

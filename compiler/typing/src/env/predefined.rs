@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::Candidate;
 use crate::declaration::{About, Constructor, Definition, Tag, TypeDeclaration};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Name, Namespace};
+use pannier_base::{ItemKey, Name, Namespace};
 use rustc_hash::FxHashMap;
 
 use super::{Candidate, FoundValue};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pannier_syntax::{Namespace, deep};
+use pannier_base::{Namespace, deep};
 use rustc_hash::FxHashMap;
 
 use crate::declaration::Mapper;

@@ -3,7 +3,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, Warning, Warnings, deep};
+use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
+use pannier_syntax::{Warning, Warnings};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declaration::{Definition, TypeDeclaration};

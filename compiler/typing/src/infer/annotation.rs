@@ -1,6 +1,7 @@
 //! Type annotations and coercions on expressions, and locally abstract types.
 
-use pannier_syntax::{Diagnostic, Name, Span, ast};
+use pannier_base::{Diagnostic, Name, Span};
+use pannier_syntax::ast;
 
 use super::expected::Expected;
 use super::{Context, Result, application, expression};

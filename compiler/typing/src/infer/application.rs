@@ -1,8 +1,9 @@
 //! Calls. Arguments are first paired with the function's parameters by their labels, and then checked in the order of
 //! the parameters.
 
+use pannier_base::{Diagnostic, Span};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, ExprKind as Source};
-use pannier_syntax::{Diagnostic, Span, Warning};
 
 use super::expected::Expected;
 use super::{Context, Result, constructor, expression, function, statement};
@@ -27,7 +28,7 @@ pub(super) struct Callee {
     pub is_cast: bool,
 }
 
-fn name_of(label: ArgumentLabel) -> Option<pannier_syntax::Name> {
+fn name_of(label: ArgumentLabel) -> Option<pannier_base::Name> {
     match label {
         ArgumentLabel::None => None,
         ArgumentLabel::Named(name) | ArgumentLabel::Optional(name) => Some(name),
@@ -128,7 +129,7 @@ fn is_self_typed(mut expression: &ast::Expr) -> bool {
             Source::Send(..) | Source::New(_) => return true,
             Source::LetOpen(_, body) => body,
             Source::Sequence(steps) => &steps[steps.len() - 1],
-            Source::If { then, otherwise: Some(otherwise), .. } if pannier_syntax::deep(|| is_self_typed(then)) => {
+            Source::If { then, otherwise: Some(otherwise), .. } if pannier_base::deep(|| is_self_typed(then)) => {
                 otherwise
             }
             _ => return false,

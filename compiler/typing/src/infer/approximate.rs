@@ -1,8 +1,8 @@
 //! What the form of a recursive definition says about its type, before any of it is checked. Calls inside the group
 //! can then use its labels and its annotations.
 
+use pannier_base::deep;
 use pannier_syntax::ast::{self, ExprKind as Source, TypeKind};
-use pannier_syntax::deep;
 
 use super::Context;
 use super::function::unknown_parameter;

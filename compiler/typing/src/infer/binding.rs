@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use pannier_base::{Diagnostic, Name, Span};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, BindingConstraint};
-use pannier_syntax::{Diagnostic, Name, Span, Warning};
 
 use super::approximate::approximate;
 use super::closing::{close_rows, settle_tags};

@@ -1,7 +1,8 @@
 //! The cases of `match`, `try` and `function`, and the parameters of functions. All patterns are checked first, and
 //! settle the matched type between them; then each body is checked under what its own pattern reveals.
 
-use pannier_syntax::{Diagnostic, Name, Span, ast, deep};
+use pannier_base::{Diagnostic, Name, Span, deep};
+use pannier_syntax::ast;
 use rustc_hash::FxHashMap;
 
 use super::closing::{close_rows, is_rigid, settle_tags};

@@ -1,6 +1,7 @@
 //! The parameters and arguments of classes, which follow the rules of functions and calls.
 
-use pannier_syntax::{Span, ast};
+use pannier_base::Span;
+use pannier_syntax::ast;
 
 use super::application::{self, Callee};
 use super::closing::{close_rows, settle_tags};

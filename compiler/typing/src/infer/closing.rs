@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 use rustc_hash::FxHashMap;
 
 use super::expected::meet_pattern;

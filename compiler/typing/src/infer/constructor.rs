@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::ast::{self, LongName};
-use pannier_syntax::{Diagnostic, Name, Span};
 
 use super::closing::row_of;
 use super::expected::Expected;

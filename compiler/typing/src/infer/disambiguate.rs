@@ -3,8 +3,9 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, Namespace};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::LongName;
-use pannier_syntax::{Diagnostic, Name, Namespace, Warning};
 use rustc_hash::FxHashMap;
 
 use super::expression::is_inline_record;

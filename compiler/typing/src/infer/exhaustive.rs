@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Span, deep};
+use pannier_base::{Span, deep};
 
 use super::cases::fresh_copy;
 use super::closing::row_of;

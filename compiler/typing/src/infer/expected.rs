@@ -1,6 +1,6 @@
 //! The type that a place calls for, why it does, and the error when a term has another.
 
-use pannier_syntax::{Diagnostic, Span};
+use pannier_base::{Diagnostic, Span};
 
 use super::{Context, Result};
 use crate::types::{ArgumentLabel, Kind, Mismatch, Predefined, Type, Types};

@@ -1,8 +1,8 @@
 //! The entry points for expressions, and the forms that need no file of their own. Some forms have a type whatever is
 //! expected of them; the others pass what is expected on to their parts.
 
+use pannier_base::{Diagnostic, Span, deep};
 use pannier_syntax::ast::{self, ExprKind as Source};
-use pannier_syntax::{Diagnostic, Span, deep};
 
 use super::expected::Expected;
 use super::{

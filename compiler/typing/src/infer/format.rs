@@ -1,7 +1,7 @@
 //! The types of format strings: the conversions of `Printf`, `Format` and `Scanf`, read into the six parameters of
 //! `format6`. Pretty-printing directives take no argument, so only what follows a `%` matters here.
 
-use pannier_syntax::{Diagnostic, Span, deep};
+use pannier_base::{Diagnostic, Span, deep};
 
 use crate::types::{ArgumentLabel, Graph, Predefined, Type};
 

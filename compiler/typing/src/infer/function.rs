@@ -1,6 +1,7 @@
 //! Functions. Each parameter takes one arrow off the expected type, and is in scope for those that follow.
 
-use pannier_syntax::{Diagnostic, Span, Warning, ast, deep};
+use pannier_base::{Diagnostic, Span, deep};
+use pannier_syntax::{Warning, ast};
 
 use super::application::{describe, labels};
 use super::expected::Expected;

@@ -1,7 +1,8 @@
 //! Binding operators. `let* p = a and* q = b in e` becomes `( let* ) (( and* ) a b) (fun (p, q) -> e)`, with the
 //! operands evaluated from left to right.
 
-use pannier_syntax::{Span, ast};
+use pannier_base::Span;
+use pannier_syntax::ast;
 
 use super::application::{let_in, local};
 use super::expected::Expected;
@@ -58,7 +59,7 @@ fn operands(cx: &mut Context, bindings: &[ast::OperatorBinding], expected: Type)
         return expression::check(cx, &last.value, because(expected));
     }
     let joiner = operator(cx, last, types.variable())?;
-    let left = pannier_syntax::deep(|| operands(cx, earlier, joiner.left))?;
+    let left = pannier_base::deep(|| operands(cx, earlier, joiner.left))?;
     let right = expression::check(cx, &last.value, because(joiner.right))?;
     types.unify(joiner.result, expected).map_err(|mismatch| {
         mismatch.diagnostic(types, last.operator.span, "This operator gives the type", "but the expected type is")

@@ -28,7 +28,8 @@ mod statement;
 mod unused;
 mod value;
 
-use pannier_syntax::{Name, Span, ast};
+use pannier_base::{Name, Span};
+use pannier_syntax::ast;
 
 pub(crate) use approximate::approximate;
 pub(crate) use binding::{local_bindings, structure_bindings};

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Span};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, LongName};
-use pannier_syntax::{Diagnostic, Span, Warning};
 
 use super::disambiguate::{self, Known};
 use super::expected::Expected;
@@ -25,7 +26,7 @@ fn operand(cx: &mut Context, source: &ast::Expr) -> Result<Expr> {
             cx.with_attributes(&source.attributes, |cx| expression::value(cx, name, source.span))
         }
         ast::ExprKind::Record { fields, base: Some(base) } => cx.with_attributes(&source.attributes, |cx| {
-            let base = pannier_syntax::deep(|| operand(cx, base))?;
+            let base = pannier_base::deep(|| operand(cx, base))?;
             with_base(cx, fields, Some(base), source.span, cx.types.variable().into())
         }),
         _ => expression::infer(cx, source),

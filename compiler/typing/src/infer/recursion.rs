@@ -1,7 +1,7 @@
 //! The check that a recursive definition does not need its own value while it is being computed. It follows
 //! Reynaud, Scherer and Yallop, "A practical mode system for recursive definitions" (POPL 2021).
 
-use pannier_syntax::{Diagnostic, deep};
+use pannier_base::{Diagnostic, deep};
 use rustc_hash::FxHashMap;
 
 use crate::tree::{

@@ -1,7 +1,8 @@
 //! Expressions whose value is dropped, and the warnings for those that were probably meant to be used.
 
+use pannier_base::Span;
 use pannier_syntax::ast::{self, ExprKind as Source};
-use pannier_syntax::{Span, Warning, Warnings};
+use pannier_syntax::{Warning, Warnings};
 
 use super::expected::Expected;
 use super::{Context, Result, expression};

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use cranelift_entity::EntitySet;
-use pannier_syntax::{Span, Warning, Warnings};
+use pannier_base::Span;
+use pannier_syntax::{Warning, Warnings};
 use rustc_hash::FxHashMap;
 
 use super::Context;
@@ -47,7 +48,7 @@ impl Variables {
         if self.used.insert(variable) {
             self.history.push(variable);
             for needed in self.needs.remove(&variable).into_iter().flatten() {
-                pannier_syntax::deep(|| self.mark_used(needed));
+                pannier_base::deep(|| self.mark_used(needed));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The value restriction: which expressions cannot create mutable state that their result keeps, so that every
 //! variable of their type may be generalised.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use crate::env::Context;
 use crate::tree::{Apply, Bindings, Expr, ExprKind, Item, ModuleExpr, ModuleExprKind, ObjectExpr, ObjectField};

@@ -1,6 +1,6 @@
 //! From stored items to declarations in the importing unit's graph.
 
-use pannier_syntax::{ItemKey, Span};
+use pannier_base::{ItemKey, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Interface, Stored, StoredPath};

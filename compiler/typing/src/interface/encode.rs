@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pannier_syntax::{Fingerprint, ItemKey, Name, Span, UnitPath, deep};
+use pannier_base::{Fingerprint, ItemKey, Name, Span, UnitPath, deep};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 

@@ -8,7 +8,7 @@ mod print;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use pannier_syntax::{Fingerprint, ItemKey, Name, Namespace, UnitPath};
+use pannier_base::{Fingerprint, ItemKey, Name, Namespace, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::Query;

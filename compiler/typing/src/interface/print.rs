@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 
 use super::Interface;
 use crate::declaration::{Constructor, Definition, Label, Passing, Primitive, RecordLayout, Tag, TypeDeclaration};

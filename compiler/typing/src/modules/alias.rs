@@ -3,7 +3,7 @@
 //! An alias of a static unit has no field, since that unit can be reached from anywhere. Every other alias has one:
 //! its target may be out of reach where the enclosing module is used.
 
-use pannier_syntax::{Name, Namespace, UnitPath};
+use pannier_base::{Name, Namespace, UnitPath};
 
 use super::strengthen::type_of_path;
 use crate::declaration::About;

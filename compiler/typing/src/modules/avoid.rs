@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use crate::declaration::{Definition, Mapper, TypeDeclaration};
 use crate::env::Substitution;

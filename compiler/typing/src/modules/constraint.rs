@@ -1,7 +1,7 @@
 //! `with` constraints.
 
+use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
 use pannier_syntax::ast::{self, LongName, ModulePath, ModulePathKind, WithConstraint, WithDefinition};
-use pannier_syntax::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
 
 use super::compare;
 use super::inclusion::{Inclusion, Misfit, Source, mismatch};

@@ -1,7 +1,8 @@
 //! Module expressions: paths, functors, applications and constraints.
 
+use pannier_base::{Diagnostic, Name, Span, deep};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, FunctorParameter, ModuleExprKind as Written, ModulePath};
-use pannier_syntax::{Diagnostic, Name, Span, Warning, deep};
 
 use super::alias::{folder_copy, is_aliasable};
 use super::avoid::Avoider;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pannier_syntax::{Diagnostic, ItemKey, Span, UnitPath, deep};
+use pannier_base::{Diagnostic, ItemKey, Span, UnitPath, deep};
 
 use super::compare;
 use crate::declaration::Definition;

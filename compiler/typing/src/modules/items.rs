@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Diagnostic, ItemKey, Span};
+use pannier_base::{Diagnostic, ItemKey, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::avoid::Avoider;

@@ -20,7 +20,7 @@ pub use compare::compare_definitions;
 pub use expression::{Module, Setting, apply_paths, not_a_structure};
 pub use items::DeclaredClass;
 pub use open::{local_open, open_path};
-pub use pack::{Pack, generate_folder, generate_pack};
+pub use pack::{PackShape, generate_folder, generate_pack};
 pub use package::{bind_unpacked, check_package, pack};
 pub use recursive::{recursive_signatures, seal_recursive_member};
 pub use signature::signature;

@@ -1,7 +1,7 @@
 //! `open`, and taking over a module's items as `include` does.
 
+use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, ModuleExprKind as Written, ModulePath, Open};
-use pannier_syntax::{Diagnostic, Span};
 
 use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};

@@ -3,8 +3,8 @@
 //! Members name each other and the parameters as units. The pack's type binds all of those, so that each application
 //! substitutes them. A member that the result does not show, but whose types it needs, stays as a hidden module.
 
+use pannier_base::{Name, Span, UnitPath};
 use pannier_syntax::ast::SignatureItem;
-use pannier_syntax::{Name, Span, UnitPath};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alias::{module_item, namespace_members};
@@ -19,7 +19,7 @@ use crate::tree::{self, ModuleExpr, ModuleExprKind, PackMember};
 use crate::types::{Level, Path, PathKind, Types};
 use crate::{Result, Role};
 
-pub struct Pack<'p> {
+pub struct PackShape<'p> {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
@@ -34,7 +34,7 @@ pub struct Pack<'p> {
     pub span: Span,
 }
 
-impl Pack<'_> {
+impl PackShape<'_> {
     /// Whether the unit has the pack as its one item.
     pub(crate) fn binds_members(&self) -> bool {
         self.recursive || !self.parameters.is_empty()
@@ -42,7 +42,7 @@ impl Pack<'_> {
 }
 
 /// The code of the pack's unit, and its items.
-pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<Item>)> {
+pub fn generate_pack(cx: &mut Context, pack: &PackShape) -> Result<(ModuleExpr, Vec<Item>)> {
     let (types, span, name) = (cx.types, pack.span, cx.unit.path.name());
     cx.sees_instances |= pack.binds_members();
     let mut binder =
@@ -76,7 +76,7 @@ pub fn generate_pack(cx: &mut Context, pack: &Pack) -> Result<(ModuleExpr, Vec<I
 }
 
 /// The code of a folder that is a member of a recursive pack, and so has its type `declared` beforehand.
-pub fn generate_folder(cx: &mut Context, pack: &Pack, declared: ModuleType) -> Result<ModuleExpr> {
+pub fn generate_folder(cx: &mut Context, pack: &PackShape, declared: ModuleType) -> Result<ModuleExpr> {
     let (types, unit) = (cx.types, cx.unit.path);
     pack.members.iter().for_each(|member| reopen_weak_variables(types, member.1));
     let headline = format!("The pack {} does not match its result signature:", unit.name());
@@ -85,12 +85,12 @@ pub fn generate_folder(cx: &mut Context, pack: &Pack, declared: ModuleType) -> R
 }
 
 /// What a pack shows before any result signature applies.
-fn unsealed(types: &Types, pack: &Pack) -> Module {
+fn unsealed(types: &Types, pack: &PackShape) -> Module {
     pack.face.map_or_else(|| aliases(types, pack), |face| Module::named(types.paths.unit(face), pack.span))
 }
 
 /// Binds the pack's parameters and instances around `code`.
-fn instantiate(types: &Types, pack: &Pack, code: ModuleExpr) -> ModuleExpr {
+fn instantiate(types: &Types, pack: &PackShape, code: ModuleExpr) -> ModuleExpr {
     let has_code = |unit: &&UnitPath| types.form(**unit).is_some_and(|form| form.role != Role::Alone);
     let member = |&unit: &UnitPath| {
         let shape = pack.recursive.then(|| member_shape(types, unit)).flatten();
@@ -107,7 +107,7 @@ fn member_shape(types: &Types, unit: UnitPath) -> Option<tree::Shape> {
 }
 
 /// A structure with an alias for each member.
-fn aliases(types: &Types, pack: &Pack) -> Module {
+fn aliases(types: &Types, pack: &PackShape) -> Module {
     let alias = |&(name, unit): &(Name, UnitPath)| {
         let ty = ModuleType::Alias(types.paths.unit(unit));
         module_item(types, name, ModuleDeclaration { ty, present: false, about: About::default() })
@@ -119,7 +119,7 @@ fn aliases(types: &Types, pack: &Pack) -> Module {
 struct Binder<'b> {
     types: &'b Types<'b>,
     unit: UnitPath,
-    pack: &'b Pack<'b>,
+    pack: &'b PackShape<'b>,
     /// From each unit that the pack binds to its path in the pack's type.
     bound: Substitution,
     shown: FxHashSet<UnitPath>,

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Diagnostic, Name, Namespace, Span, ast};
+use pannier_base::{Diagnostic, Name, Namespace, Span};
+use pannier_syntax::ast;
 
 use super::constraint::Target;
 use super::expression::{Setting, module_expr};

@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast::{
     self, Attributes, ModuleExprKind as Written, ModuleName, ModuleTypeKind, SignatureItem, SignatureItemKind,
 };
-use pannier_syntax::{Diagnostic, Name, Span, deep};
 
 use super::constraint::{Target, remove};
 use super::expression::{Module, Setting, module_expr, parameter};

@@ -1,7 +1,7 @@
 //! Signatures and module types.
 
+use pannier_base::{Diagnostic, deep};
 use pannier_syntax::ast::{self, ModuleTypeKind, SignatureItem, SignatureItemKind as Written};
-use pannier_syntax::{Diagnostic, deep};
 
 use super::alias::{alias, folder_copy, is_aliasable};
 use super::expression::{Setting, module_expr, parameter};

@@ -1,7 +1,7 @@
 //! Structures, and the definitions that an expression can make locally.
 
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::ast::{self, Attributes, ModuleName, Representation, StructureItem, StructureItemKind as Written};
-use pannier_syntax::{Diagnostic, Name, Span};
 
 use super::alias::{alias, is_aliasable};
 use super::expression::{Setting, kept_module};

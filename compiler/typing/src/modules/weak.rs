@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Diagnostic, Name, Namespace, Span, UnitPath};
+use pannier_base::{Diagnostic, Name, Namespace, Span, UnitPath};
 
 use crate::declaration::TypeDeclaration;
 use crate::interface::print_item;

@@ -1,7 +1,7 @@
 //! Typed classes and objects. Where a method or an instance variable sits in an object is decided when the class is
 //! initialised, so each `object ... end` binds a variable to the place of every member that it can name.
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::{Access, Argument, Bindings, Expr, Parameter, VarId};
 

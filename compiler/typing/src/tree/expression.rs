@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::{Access, Constant, ConstructorUse, Item, Label, ModuleExpr, ObjectExpr, Pattern, Primitive, Type, VarId};
 
@@ -18,7 +18,7 @@ pub struct Expr {
 impl Drop for Expr {
     fn drop(&mut self) {
         let kind = std::mem::replace(&mut self.kind, ExprKind::Unreachable);
-        pannier_syntax::deep(|| drop(kind));
+        pannier_base::deep(|| drop(kind));
     }
 }
 

@@ -12,7 +12,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 pub use expression::*;
 pub use kinds::*;
 pub use module::*;
-use pannier_syntax::{ItemKey, Name, Span, UnitPath};
+use pannier_base::{ItemKey, Name, Span, UnitPath};
 pub use pattern::*;
 
 pub use crate::declaration::{Constructor, Label, Passing, Primitive, RecordLayout, Tag};

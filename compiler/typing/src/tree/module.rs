@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{ItemKey, Name, Span, UnitPath};
+use pannier_base::{ItemKey, Name, Span, UnitPath};
 
 use super::{Access, Bindings, ClassBinding, Expr, Primitive, Type, VarId};
 

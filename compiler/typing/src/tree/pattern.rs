@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::{Access, Constant, Constructor, Label, Type, VarId};
 
@@ -17,7 +17,7 @@ pub struct Pattern {
 impl Drop for Pattern {
     fn drop(&mut self) {
         let kind = std::mem::replace(&mut self.kind, PatternKind::Any);
-        pannier_syntax::deep(|| drop(kind));
+        pannier_base::deep(|| drop(kind));
     }
 }
 
@@ -66,7 +66,7 @@ impl Pattern {
 
     /// Visits each variable that the pattern binds once, from left to right.
     pub fn for_each_variable(&self, visit: &mut impl FnMut(VarId)) {
-        pannier_syntax::deep(|| match &self.kind {
+        pannier_base::deep(|| match &self.kind {
             PatternKind::Variable(variable) => visit(*variable),
             PatternKind::Alias(inner, variable) => {
                 inner.for_each_variable(visit);

@@ -1,7 +1,7 @@
 //! Whether two types could be equal once the abstract types in them are known. A GADT's case is impossible only
 //! where they could not.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use super::expand::Expansions;
 use super::rows::align;

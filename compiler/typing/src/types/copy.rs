@@ -1,6 +1,6 @@
 //! Copies of types: instances of schemes and of declarations.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::FxHashMap;
 
 use super::{Kind, Level, Path, Type, Types};

@@ -1,6 +1,6 @@
 //! Local equations: what matching a GADT's constructor reveals about abstract types, for the length of one case.
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::expand::Expansions;
 use super::walk::Seen;
@@ -95,7 +95,7 @@ impl Types<'_> {
             return false;
         }
         let mut found = kind.path() == Some(path);
-        pannier_syntax::deep(|| {
+        pannier_base::deep(|| {
             kind.for_each_child(|child| found = found || self.unfolds_to(child, path, seen, expansions))
         });
         found

@@ -1,6 +1,6 @@
 //! Expansion of abbreviations, of module aliases in paths, and of types that have a local equation.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 
 use super::{ArgumentLabel, Arrow, Kind, Level, Path, Predefined, Type};
 

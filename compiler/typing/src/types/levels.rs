@@ -1,6 +1,6 @@
 //! Generalisation, and the lowering of levels that keeps it sound and keeps local types in their scopes.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use super::expand::Expansions;
 use super::walk::Seen;

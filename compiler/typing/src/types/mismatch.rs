@@ -1,6 +1,6 @@
 //! Why two types could not be related, and how that is worded.
 
-use pannier_syntax::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 
 use super::{Kind, Path, Printer, Type, Types};
 

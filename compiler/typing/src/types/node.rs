@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 use pannier_syntax::ast::ArgLabel;
 use serde::{Deserialize, Serialize};
 

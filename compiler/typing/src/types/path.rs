@@ -3,7 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use pannier_syntax::{Name, UnitPath};
+use pannier_base::{Name, UnitPath};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

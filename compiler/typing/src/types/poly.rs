@@ -1,6 +1,6 @@
 //! Explicitly polymorphic types: those of methods, of polymorphic fields and of annotated bindings.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::walk::Seen;

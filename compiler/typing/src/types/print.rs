@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use pannier_syntax::{Name, deep};
+use pannier_base::{Name, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ArgumentLabel, Kind, Path, Possible, Predefined, Row, Type, Types};

@@ -1,6 +1,6 @@
 //! Objects and polymorphic variants as wholes: unification adds to a row by linking its rest to a further row.
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 
 use super::{Fields, Graph, Kind, Row, Type};
 

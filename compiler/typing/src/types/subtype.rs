@@ -1,7 +1,7 @@
 //! Coercions. `(e : a :> b)` checks that `a` is a subtype of `b`; `(e :> b)` unifies the type of `e` with a guess at the
 //! most general subtype of `b`.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use super::expand::Expansions;
 use super::rows::align;

@@ -1,7 +1,7 @@
 //! Unification, and the relations that are unification with some variables held rigid: "is more general than" and
 //! "is equal to". One walk serves them all, and the typing of GADT patterns too.
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 
 use super::expand::{Expansions, MAX_EXPANSIONS};
 use super::rows::align;

@@ -1,7 +1,7 @@
 //! Unification of objects and of polymorphic variants. Each side's rest takes what only the other side has, and then
 //! what they both have is unified.
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 use rustc_hash::FxHashMap;
 
 use super::rows::{Alignment, align, tag_hash};

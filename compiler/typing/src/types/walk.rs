@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use pannier_syntax::deep;
+use pannier_base::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, Kind, Path, Row, Type};

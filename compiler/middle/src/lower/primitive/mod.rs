@@ -5,7 +5,7 @@ mod catalogue;
 mod expand;
 mod location;
 
-use pannier_syntax::{Diagnostic, Span};
+use pannier_base::{Diagnostic, Span};
 use pannier_typing::tree::{self, Expr, ExprKind, Tag, Type, ValueKind};
 
 use super::expression::{effect, right_to_left};

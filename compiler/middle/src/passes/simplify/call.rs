@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_syntax::{Name, Span};
+use pannier_base::{Name, Span};
 
 use super::control::Exit;
 use super::facts::Fact;
@@ -87,7 +87,7 @@ impl Simplifier<'_, '_> {
         let results = &[Repr::Value];
         match self.joined(results, site.span, |this, exit| this.saturated(&known, now, Site { results, exit, ..site }))
         {
-            Ok(function) => pannier_syntax::deep(|| self.apply(self.facts.refine(function[0]), later, site)),
+            Ok(function) => pannier_base::deep(|| self.apply(self.facts.refine(function[0]), later, site)),
             Err(end) => end,
         }
     }

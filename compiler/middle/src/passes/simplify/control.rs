@@ -1,6 +1,6 @@
 //! Blocks, join points, branches and loops.
 
-use pannier_syntax::{Span, deep};
+use pannier_base::{Span, deep};
 use smallvec::SmallVec;
 
 use super::facts::Fact;

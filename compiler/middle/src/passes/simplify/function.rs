@@ -3,7 +3,7 @@
 use std::mem::replace;
 use std::sync::Arc;
 
-use pannier_syntax::{Span, deep};
+use pannier_base::{Span, deep};
 
 use super::control::Exit;
 use super::facts::Fact;

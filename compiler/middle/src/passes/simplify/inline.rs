@@ -1,7 +1,7 @@
 //! When a call is replaced by a copy of its function: inlining, and the specialisation of functors and of
 //! higher-order functions.
 
-use pannier_syntax::Name;
+use pannier_base::Name;
 
 use super::call::{Known, Site};
 use super::facts::Fact;

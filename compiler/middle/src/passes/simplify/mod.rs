@@ -14,7 +14,7 @@ mod primitive;
 
 use std::sync::Arc;
 
-use pannier_syntax::{Name, Span, UnitPath};
+use pannier_base::{Name, Span, UnitPath};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 

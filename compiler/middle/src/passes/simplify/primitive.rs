@@ -1,6 +1,6 @@
 //! Primitives and C calls whose operands are partly known.
 
-use pannier_syntax::Span;
+use pannier_base::Span;
 
 use super::Simplifier;
 use super::constant::evaluate;

@@ -1,7 +1,7 @@
 //! The type of `x` in `p as x`. It is that of the value which `p` would build, and so may be more general than the
 //! matched type: `None as x` is an option of anything, and `` `A as x`` has no other tag.
 
-use pannier_syntax::{Span, deep};
+use pannier_base::{Span, deep};
 use rustc_hash::FxHashMap;
 
 use crate::Result;

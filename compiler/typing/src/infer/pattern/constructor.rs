@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use pannier_base::{Diagnostic, Name, Span};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, LongName, PatternKind as Source};
-use pannier_syntax::{Diagnostic, Name, Span, Warning};
 
 use super::{Existentials, Patterns, content};
 use crate::Result;
@@ -212,7 +213,7 @@ fn spread<'a>(cx: &mut Context, argument: Option<&'a ast::Pattern>, arity: usize
 }
 
 fn is_annotated(pattern: &ast::Pattern) -> bool {
-    pannier_syntax::deep(|| match &pattern.kind {
+    pannier_base::deep(|| match &pattern.kind {
         Source::Constraint(..) => true,
         Source::Alias(inner, _) => is_annotated(inner),
         Source::Or(sides) => sides.iter().any(is_annotated),
@@ -222,7 +223,7 @@ fn is_annotated(pattern: &ast::Pattern) -> bool {
 
 fn warn_fragile(cx: &mut Context, exception: &Access, argument: &ast::Pattern) {
     fn has_literal(pattern: &ast::Pattern) -> bool {
-        pannier_syntax::deep(|| match &pattern.kind {
+        pannier_base::deep(|| match &pattern.kind {
             Source::Constant(_) | Source::Range(..) => true,
             Source::Alias(inner, _) | Source::Constraint(inner, _) | Source::Open(_, inner) => has_literal(inner),
             Source::Tuple(parts) | Source::Or(parts) => parts.iter().any(has_literal),

@@ -6,8 +6,9 @@ pub(super) mod constructor;
 
 use std::collections::hash_map::Entry;
 
+use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast::{self, PatternKind as Source};
-use pannier_syntax::{Diagnostic, Name, Span, Warning, Warnings, deep};
+use pannier_syntax::{Warning, Warnings};
 use rustc_hash::FxHashMap;
 
 use super::closing::row_of;

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Name;
 
+/// The interned path of a source file: from the workspace's root, or as the user wrote it outside a workspace.
+pub type SourcePath = Name;
+
 /// A range of bytes in one file. The default is no place at all, for generated code and predefined names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
-    /// The file's path from the workspace's root.
-    pub file: Name,
+    pub file: SourcePath,
     pub start: u32,
     pub end: u32,
 }

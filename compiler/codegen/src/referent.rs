@@ -6,7 +6,7 @@ use pannier_middle::ir::{Arity, Atom, Number, Symbol};
 use pannier_runtime::layout::{closure, symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
+pub enum Referent {
     /// A function's code, a static block or a slot.
     Item(Symbol),
     /// The static closure of a function.
@@ -17,7 +17,7 @@ pub enum Target {
     Apply(usize),
 }
 
-impl Target {
+impl Referent {
     pub fn name(self) -> Cow<'static, str> {
         match self {
             Self::Item(symbol) => symbol.as_str().into(),
@@ -32,7 +32,7 @@ impl Target {
 #[derive(Clone, Copy)]
 pub enum Constant {
     Bits(u64),
-    Address(Target),
+    Address(Referent),
 }
 
 impl Constant {
@@ -41,8 +41,8 @@ impl Constant {
             Atom::Int(n) => Self::Bits(tagged(n) as u64),
             Atom::Word(n) => Self::Bits(n as u64),
             Atom::Float(bits) => Self::Bits(bits),
-            Atom::Data(symbol) => Self::Address(Target::Item(symbol)),
-            Atom::Closure(code) => Self::Address(Target::Closure(code)),
+            Atom::Data(symbol) => Self::Address(Referent::Item(symbol)),
+            Atom::Closure(code) => Self::Address(Referent::Closure(code)),
             Atom::Var(_) | Atom::Slot(_) => return None,
         })
     }
@@ -69,22 +69,22 @@ pub fn code_words(arity: Arity) -> usize {
 /// Those fields, for a closure whose first `unscanned` captures are not values.
 pub fn closure_start(code: Symbol, arity: Arity, unscanned: usize) -> impl Iterator<Item = Constant> {
     let unary = match arity {
-        Arity::Curried(1) => Target::Item(code),
-        Arity::Curried(_) => Target::Apply(1),
-        Arity::Tupled(_) => Target::Foreign(symbol::APPLY_TUPLE),
+        Arity::Curried(1) => Referent::Item(code),
+        Arity::Curried(_) => Referent::Apply(1),
+        Arity::Tupled(_) => Referent::Foreign(symbol::APPLY_TUPLE),
     };
     let info = closure::info(signed(arity), code_words(arity) + unscanned);
-    [Constant::Address(unary), Constant::Bits(info as u64), Constant::Address(Target::Item(code))]
+    [Constant::Address(unary), Constant::Bits(info as u64), Constant::Address(Referent::Item(code))]
         .into_iter()
         .take(code_words(arity))
 }
 
 /// The first field of a boxed integer, which is a custom block. A boxed float has none.
-pub fn custom_operations(number: Number) -> Option<Target> {
+pub fn custom_operations(number: Number) -> Option<Referent> {
     match number {
         Number::Float => None,
-        Number::Int32 => Some(Target::Foreign("caml_int32_ops")),
-        Number::Int64 => Some(Target::Foreign("caml_int64_ops")),
-        Number::Nativeint => Some(Target::Foreign("caml_nativeint_ops")),
+        Number::Int32 => Some(Referent::Foreign("caml_int32_ops")),
+        Number::Int64 => Some(Referent::Foreign("caml_int64_ops")),
+        Number::Nativeint => Some(Referent::Foreign("caml_nativeint_ops")),
     }
 }

@@ -5,7 +5,7 @@
 
 use std::mem::{replace, take};
 
-use pannier_syntax::{Span, deep};
+use pannier_base::{Span, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
@@ -30,11 +30,11 @@ pub(super) fn run(program: &mut Program) -> bool {
     if !census.workers.is_empty() {
         census.block(&program.body);
     }
-    let carried = census.carried();
-    if !carried.is_empty() {
-        program.body.each_block_mut(&mut |block| rewrite(block, &carried, &mut program.supply));
+    let promoted = census.promoted();
+    if !promoted.is_empty() {
+        program.body.each_block_mut(&mut |block| rewrite(block, &promoted, &mut program.supply));
     }
-    !carried.is_empty()
+    !promoted.is_empty()
 }
 
 /// How many of each enclose a place.
@@ -49,7 +49,7 @@ struct Census {
     workers: FxHashMap<Symbol, Vec<Var>>,
     /// New references and workers' parameters, with where each is bound.
     candidates: FxHashMap<Var, Depth>,
-    /// An argument and its parameter are carried together or not at all.
+    /// An argument and its parameter are passed by value together or not at all.
     partners: FxHashMap<Var, Vec<Var>>,
     spoilt: Vec<Var>,
     depth: Depth,
@@ -131,25 +131,25 @@ impl Census {
     }
 
     /// For each worker that takes references by value, their positions.
-    fn carried(mut self) -> FxHashMap<Symbol, Vec<usize>> {
+    fn promoted(mut self) -> FxHashMap<Symbol, Vec<usize>> {
         let mut spoilt = FxHashSet::default();
         loop {
             while let Some(var) = self.spoilt.pop() {
                 spoilt.insert(var);
                 self.spoilt.extend(self.partners.remove(&var).into_iter().flatten());
             }
-            let mut carried = FxHashMap::default();
+            let mut promoted = FxHashMap::default();
             for (&code, parameters) in &self.workers {
-                let is_carried = |&at: &usize| parameters[at].repr == Repr::Value && !spoilt.contains(&parameters[at]);
-                let positions = Vec::from_iter((0..parameters.len()).filter(is_carried));
+                let by_value = |&at: &usize| parameters[at].repr == Repr::Value && !spoilt.contains(&parameters[at]);
+                let positions = Vec::from_iter((0..parameters.len()).filter(by_value));
                 if positions.len() > MOST_REFERENCES {
                     self.spoilt.extend(parameters);
                 } else if !positions.is_empty() {
-                    carried.insert(code, positions);
+                    promoted.insert(code, positions);
                 }
             }
             if self.spoilt.is_empty() {
-                return carried;
+                return promoted;
             }
         }
     }
@@ -161,17 +161,17 @@ fn read(reference: Atom, code: &mut Vec<Statement>, supply: &mut Supply) -> Atom
     value.into()
 }
 
-fn rewrite(block: &mut Block, carried: &FxHashMap<Symbol, Vec<usize>>, supply: &mut Supply) {
+fn rewrite(block: &mut Block, promoted: &FxHashMap<Symbol, Vec<usize>>, supply: &mut Supply) {
     for mut statement in take(&mut block.statements) {
         let mut copies_back = Vec::new();
         match &mut statement.op {
             Op::Functions(functions) => {
                 for function in functions {
-                    carried.get(&function.code).into_iter().for_each(|at| take_by_value(function, at, supply));
+                    promoted.get(&function.code).into_iter().for_each(|at| take_by_value(function, at, supply));
                 }
             }
             Op::Call(call) => {
-                for &at in call.callee.function().symbol().and_then(|code| carried.get(&code)).into_iter().flatten() {
+                for &at in call.callee.function().symbol().and_then(|code| promoted.get(&code)).into_iter().flatten() {
                     let (reference, latest) = (call.arguments[at], supply.var(Repr::Value));
                     call.arguments[at] = read(reference, &mut block.statements, supply);
                     statement.results.push(latest);

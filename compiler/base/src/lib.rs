@@ -1,0 +1,18 @@
+//! The vocabulary that every stage of the compiler shares: names, places, fingerprints and diagnostics.
+
+mod diagnostic;
+mod fingerprint;
+mod name;
+mod span;
+
+pub use diagnostic::{Diagnostic, Label, Severity, nearest};
+pub use fingerprint::Fingerprint;
+pub use name::{ItemKey, Name, Namespace, UnitPath};
+pub use span::{SourcePath, Span};
+
+/// Runs `work`, first moving to a fresh stack segment if this one is nearly used up. Every recursion whose depth
+/// follows the user's input goes through here.
+#[inline]
+pub fn deep<R>(work: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(256 << 10, 16 << 20, work)
+}
