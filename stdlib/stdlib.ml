@@ -405,6 +405,7 @@ module Type = Type
 module Uchar = Uchar
 module Unit = Unit
 module Weak = Weak
+module CamlinternalEffect = CamlinternalEffect
 module CamlinternalLazy = CamlinternalLazy
 module CamlinternalMod = CamlinternalMod
 module CamlinternalOO = CamlinternalOO
