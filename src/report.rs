@@ -98,7 +98,11 @@ fn render(diagnostic: &Diagnostic, primary: Option<&Excerpt>, labels: &[(Excerpt
     let paint = |text: String, style: &str| if coloured { format!("\x1b[{style}m{text}\x1b[0m") } else { text };
     let mut text = String::new();
     match primary {
-        Some(excerpt) => drop(writeln!(text, "{}:", paint(excerpt.lines.describe(excerpt.span), "1"))),
+        Some(Excerpt { lines, span, .. }) => {
+            // An error may concern a whole structure or class, so its header names the line where that starts.
+            let span = if diagnostic.severity == Severity::Error { lines.first_line(*span) } else { *span };
+            let _ = writeln!(text, "{}:", paint(lines.describe(span), "1"));
+        }
         None if diagnostic.span.is_none() => {}
         None => drop(writeln!(text, "File \"{}\", line 1:", diagnostic.span.file)),
     }

@@ -46,7 +46,7 @@ pub fn compile_observed(
     let lowered = lower::unit(typed, origin, options, summaries);
     let mut compiled = optimise(typed.unit, lowered.initialiser, options, summaries, observe);
     compiled.diagnostics.splice(..0, lowered.diagnostics);
-    compiled.uses.extend(typed.external_homes.iter().filter(|&&unit| unit != typed.unit));
+    compiled.uses.extend(typed.required_units.iter().filter(|&&unit| unit != typed.unit));
     compiled.uses.sort_unstable();
     compiled.uses.dedup();
     compiled.pack_use = lowered.pack_use;

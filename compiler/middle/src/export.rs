@@ -31,10 +31,12 @@ pub(crate) fn export(program: &mut Program) -> Exported {
         symbols: Vec::new(),
         seen: FxHashSet::default(),
         item_slots: Vec::new(),
+        order: FxHashMap::default(),
     };
     let mut statics = FxHashMap::default();
     if !exporter.hides_values {
         collect_statics(&program.body, &mut statics);
+        program.body.each_static(&mut |function| _ = exporter.order.insert(function.code, exporter.order.len()));
     }
     let fields = match &program.exports {
         Exports::Items(items) => {
@@ -73,6 +75,8 @@ fn collect_statics<'a>(block: &'a Block, statics: &mut FxHashMap<Symbol, (&'a Fu
 }
 
 struct Exporter<'a, 'k> {
+    /// The position of each static function among them all.
+    order: FxHashMap<Symbol, usize>,
     knowledge: &'a mut Knowledge<'k>,
     /// Whether to tell only where the functions are, so that editing a body changes nothing.
     hides_values: bool,
@@ -196,8 +200,9 @@ impl Exporter<'_, '_> {
 
     fn template(&mut self, function: &Function, group: &[Function]) -> Option<Arc<Template>> {
         let group: Vec<_> = group.iter().map(|member| Atom::Closure(member.code)).collect();
+        let is_ahead = |code| self.order.get(&code) > self.order.get(&function.code);
         let mut template =
-            Arc::unwrap_or_clone(template(function, Atom::Closure(function.code), &group, self.knowledge)?);
+            Arc::unwrap_or_clone(template(function, Atom::Closure(function.code), &group, &is_ahead, self.knowledge)?);
         function.body.each_symbol(&mut |symbol| self.reach(symbol));
         Normaliser::default().function(&mut template.function);
         Some(Arc::new(template))

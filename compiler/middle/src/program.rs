@@ -19,13 +19,18 @@ pub(crate) struct Program<'a> {
     pub budget: Budget,
 }
 
-/// How much more code specialisation may copy in this unit.
+/// How much more code may be copied in this unit, over all rounds of the simplifier.
 pub(crate) struct Budget {
+    /// For every copy of a function that is not a functor.
+    pub growth: u32,
     pub functors: u32,
     /// For functions that are given functions. Each such copy invites more, so a bound on each caller is not enough.
     pub higher_order: u32,
 }
 
+/// Inlining may add this much to any unit, and [`GROWTH_FACTOR`] times its own size.
+const GROWTH_BUDGET: u32 = 20_000;
+pub(crate) const GROWTH_FACTOR: u32 = 10;
 /// Enough for a pack of some hundred members, and about a second of compilation.
 const FUNCTOR_BUDGET: u32 = 60_000;
 /// Beyond this, the copies of higher-order functions may only double a unit.
@@ -47,7 +52,8 @@ impl<'a> Program<'a> {
             statements.push(Statement::new(&[defined], Op::Define(name, *value), Span::default()));
             *value = defined.into();
         });
-        let budget = Budget { functors: FUNCTOR_BUDGET, higher_order: HIGHER_ORDER_BUDGET + supply.bound() };
+        let growth = GROWTH_BUDGET + supply.bound().saturating_mul(GROWTH_FACTOR);
+        let budget = Budget { growth, functors: FUNCTOR_BUDGET, higher_order: HIGHER_ORDER_BUDGET + supply.bound() };
         let (body, knowledge) = (Block { statements, end: End::value(Atom::UNIT) }, Knowledge::new(unit, summaries));
         Self { options, body, exports, supply, symbols: Symbols::default(), knowledge, budget }
     }

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use pannier_base::deep;
 
-use crate::ir::{Atom, Block, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Statement};
+use crate::ir::{Atom, Block, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Statement, Symbol};
 use crate::knowledge::Knowledge;
 use crate::summary::Template;
 
 /// Sizes count statements and branches. A body up to this size is about as long as a call of it.
 pub(crate) const TINY: u32 = 5;
+/// The size of a direct call.
+pub(crate) const CALL: u32 = 2;
 /// Inlined at any call that may run often.
 pub(crate) const SMALL: u32 = 12;
 /// Inlined where an argument is a constant or a block of known fields.
@@ -19,11 +21,13 @@ pub(crate) const LARGE: u32 = 160;
 const ON_REQUEST: u32 = 1_500;
 const FUNCTOR: u32 = 40_000;
 
-/// The template of one of the functions `group`, in which it is named `itself`.
+/// The template of one of the functions `group`, in which it is named `itself`. `is_ahead` tells the static functions that
+/// are defined after it.
 pub(crate) fn template(
     function: &Function,
     itself: Atom,
     group: &[Atom],
+    is_ahead: &dyn Fn(Symbol) -> bool,
     knowledge: &mut Knowledge,
 ) -> Option<Arc<Template>> {
     let limit = match (function.kind, function.inline) {
@@ -36,6 +40,14 @@ pub(crate) fn template(
     let size = size(&function.body, limit, knowledge)?;
     let mut uses = Uses { function, itself, group, recursive: false, called: 0, invariant: u64::MAX };
     function.body.each_block(&mut |block| uses.block(block, knowledge));
+    // A part that a pass has split off a recursive function comes before that function, and still names it.
+    if function.inline != Inline::Always && (function.kind == FunctionKind::Worker || size > SMALL) {
+        function.body.each_symbol(&mut |symbol| {
+            if is_ahead(symbol) && !group.contains(&Atom::Closure(symbol)) {
+                (uses.recursive, uses.invariant) = (true, 0);
+            }
+        });
+    }
     let Uses { recursive, called, invariant, .. } = uses;
     // A larger body is only ever copied for the sake of a function that it is given.
     let useful = if recursive || function.inline == Inline::Never {
@@ -97,8 +109,8 @@ fn charge(block: &Block, left: &mut Option<u32>, knowledge: &mut Knowledge) {
 fn call_cost(call: &Call, knowledge: &mut Knowledge) -> u32 {
     let Callee::Direct { code, .. } = call.callee else { return 3 };
     match knowledge.code(code).filter(|code| code.kind == FunctionKind::Instantiator) {
-        Some(code) => code.template.as_ref().map_or(u32::MAX, |template| template.size + 2),
-        None => 2,
+        Some(code) => code.template.as_ref().map_or(u32::MAX, |template| template.size + CALL),
+        None => CALL,
     }
 }
 

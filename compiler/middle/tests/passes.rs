@@ -250,3 +250,35 @@ fn a_functor_that_doubles_at_each_level_meets_the_budget() {
     source += "module R = F29 (struct let f x = x + 1 end)";
     assert!(World::new(Profile::Release).main(&source).code.functions.len() < 20_000);
 }
+
+/// How many lines of IR a source compiles to in release.
+fn release_lines(source: &str) -> usize {
+    let functions = World::new(Profile::Release).main(source).code.functions;
+    functions.iter().map(|function| function.to_string().lines().count()).sum()
+}
+
+#[test]
+fn a_curried_recursive_function_is_not_unrolled() {
+    let source = "module Tree = struct type t = Leaf of int | Left of t * int | Both of t * t end
+        let rec graft root = let open Tree in function
+          | Leaf n -> Left (root, n)
+          | Left (t, n) -> Left (graft root t, n)
+          | Both (t, u) -> Both (graft root t, u)
+        let plant t = graft (Tree.Leaf 0) t
+        let twice a = plant (Tree.Left (plant a, 1))";
+    assert!(release_lines(source) < 300, "{} lines", release_lines(source));
+}
+
+#[test]
+fn inlining_meets_the_budget_of_a_function_and_of_a_unit() {
+    // Each level asks for two copies of the one before, inside a function that has fuel of its own.
+    let level = |n| format!("let[@inline] f{n} x = effect_of (fun y -> f{0} y; f{0} x)\n", n - 1);
+    let doubling = "let f0 x = effect_of x\n".to_owned() + &(1..25).map(level).collect::<String>();
+    assert!(release_lines(&doubling) < 30_000, "{} lines", release_lines(&doubling));
+
+    let large = format!("let[@inline] large x = {}()\n", "effect_of x; ".repeat(100));
+    let one_caller = format!("{large}let f x = {}()", "large x; ".repeat(500));
+    assert!(release_lines(&one_caller) < 9_000, "{} lines", release_lines(&one_caller));
+    let callers: String = (0..500).map(|n| format!("let f{n} x = large (x, {n})\n")).collect();
+    assert!(release_lines(&(large + &callers)) < 25_000);
+}

@@ -64,6 +64,12 @@ impl LineTable {
         self.starts.get(line.checked_sub(1)? as usize).copied()
     }
 
+    /// The part of a span that is on its first line.
+    pub fn first_line(&self, span: Span) -> Span {
+        let next = self.starts.get(self.starts.partition_point(|&start| start <= span.start));
+        Span { end: next.map_or(span.end, |&next| span.end.min(next - 1)), ..span }
+    }
+
     /// `File "a.ml", line 3, characters 14-19`, or `lines 3-5` for a span over several.
     pub fn describe(&self, span: Span) -> String {
         let (start, end) = (self.position(span.start), self.position(span.end));

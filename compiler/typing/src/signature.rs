@@ -103,6 +103,9 @@ pub fn key(namespace: Namespace, name: Name) -> ItemKey {
     ItemKey { namespace, name }
 }
 
+/// What the name of a private row type is followed by, in the name of the abstract type that ends it.
+pub const ROW_SUFFIX: &str = "#row";
+
 /// Whether no program can write the name: that of a private row, or of a pack's member that a face hides.
 pub fn is_hidden(name: Name) -> bool {
     name.starts_with(|first: char| first.is_alphabetic() || first == '_') && name.contains('#')

@@ -75,7 +75,7 @@ fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) 
     types.ignore_labels.set(unit.options.no_labels);
     types.any_cycle.set(unit.options.recursive_types);
     let mut cx = Context::new(&types, unit);
-    let outcome = work(&mut cx);
+    let outcome = types.within_limits(work(&mut cx), Span::default());
     let mut diagnostics = cx.diagnostics;
     if outcome.is_ok() {
         diagnostics.extend(cx.uses.warnings());
@@ -108,7 +108,7 @@ pub fn index_interface(unit: &Unit, written: &[SignatureItem], imports: &dyn Imp
 }
 
 pub fn index_implementation(unit: &Unit, written: &[StructureItem], imports: &dyn Imports) -> Index {
-    let setting = Setting { applicative: unit.applicative, anchor: None };
+    let setting = Setting::new(unit.applicative);
     index(unit, imports, written.first().map(|it| it.span), |cx| modules::structure(cx, written, setting))
 }
 
@@ -134,7 +134,7 @@ pub fn describe_interface(unit: &Unit, written: &[SignatureItem], imports: &dyn 
 
 /// As [`describe_interface`], for the inferred one. It may have weak variables.
 pub fn describe_implementation(unit: &Unit, written: &[StructureItem], imports: &dyn Imports) -> Checked<String> {
-    let setting = Setting { applicative: unit.applicative, anchor: None };
+    let setting = Setting::new(unit.applicative);
     describe(unit, imports, written.first().map(|it| it.span), |cx| Ok(modules::structure(cx, written, setting)?.1))
 }
 
@@ -250,7 +250,7 @@ pub fn check_implementation(
         open_initial(cx, &unit.options, first)?;
         let root = types.paths.unit(unit.path);
         let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);
-        let (kind, mut items) = modules::structure(cx, written, Setting { applicative: unit.applicative, anchor })?;
+        let (kind, mut items) = modules::structure(cx, written, Setting { anchor, ..Setting::new(unit.applicative) })?;
         let Some(interface) = interface else {
             modules::follow_twin_tags(types);
             if unit.sealed {
@@ -314,7 +314,7 @@ pub fn check_recursive_folder(
 fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
     infer::finish(cx);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
-    let external_homes = cx.types.definitions.external_homes.take();
+    let required_units = cx.types.definitions.required_units.take();
     let (exports, deferred) = (interface.fields().collect(), std::mem::take(&mut cx.deferred));
-    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), external_homes, deferred }
+    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), required_units, deferred }
 }

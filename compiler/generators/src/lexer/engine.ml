@@ -1,5 +1,13 @@
 (* Runs the automaton of a rule. Each table holds 16-bit numbers. *)
 
+(* A project's -open flags may have hidden any name. *)
+open Stdlib
+
+type int = Int.t
+type string = String.t
+type 'a array = 'a Array.t
+type 'a option = 'a Option.t = None | Some of 'a
+
 type automaton = {
   classes : string;  (* The class of each byte, and then of the end of the input. *)
   width : int;  (* The number of classes. *)

@@ -12,7 +12,14 @@ use super::grammar::{ENTRY, Grammar, Production, SymbolId};
 use super::tables::Tables;
 use crate::output::{Output, table};
 
-const LEXER: &str = "(Stdlib.Lexing.lexbuf -> token)";
+/// What generated code needs, under a name that the user's header does not hide.
+const PRELUDE: &str = "open struct [@@@warning \"-a\"] module Pannier_parser__ = struct
+  include Stdlib.Parsing
+  type lexbuf = Stdlib.Lexing.lexbuf
+  type lexer = lexbuf -> token
+  external repr : 'a -> Stdlib.Obj.t = \"%identity\"
+  external raise : Stdlib.Printexc.t -> 'a = \"%raise\"
+end end;;";
 
 pub fn interface(file: SourcePath, source: &[u8], grammar: &Grammar) -> Vec<u8> {
     let mut output = Output::new(file, source, "mli");
@@ -21,7 +28,7 @@ pub fn interface(file: SourcePath, source: &[u8], grammar: &Grammar) -> Vec<u8> 
     for &(name, symbol) in &grammar.entries {
         out.line("val");
         out.copy(name.span);
-        out.line(format!("  : {LEXER} -> Stdlib.Lexing.lexbuf ->"));
+        out.line("  : (Stdlib.Lexing.lexbuf -> token) -> Stdlib.Lexing.lexbuf ->");
         symbol_type(out, grammar, symbol);
     }
     output.finish()
@@ -37,6 +44,7 @@ pub fn implementation(
     let mut output = Output::new(file, source, "ml");
     let out = &mut output;
     token_type(out, grammar);
+    out.line(PRELUDE);
     out.line("open Stdlib.Parsing;;\nlet _ = parse_error;;");
     definition.headers.iter().for_each(|header| out.definitions(*header));
     out.line("let __pannier_actions = [|");
@@ -46,9 +54,9 @@ pub fn implementation(
     for (index, &(name, symbol)) in grammar.entries.iter().enumerate() {
         out.line("let");
         out.copy(name.span);
-        out.line(format!("  (lexer : {LEXER}) (lexbuf : Stdlib.Lexing.lexbuf) :"));
+        out.line("  (lexer : Pannier_parser__.lexer) (lexbuf : Pannier_parser__.lexbuf) :");
         symbol_type(out, grammar, symbol);
-        out.line(format!("  = Stdlib.Parsing.yyparse __pannier_tables {} lexer lexbuf", index + 1));
+        out.line(format!("  = Pannier_parser__.yyparse __pannier_tables {} lexer lexbuf", index + 1));
     }
     out.line(";;");
     definition.trailer.iter().for_each(|trailer| out.definitions(*trailer));
@@ -81,13 +89,17 @@ fn token_type(out: &mut Output, grammar: &Grammar) {
 
 fn action(out: &mut Output, grammar: &Grammar, production: &Production) {
     let Some(written) = production.written else {
-        let result = if production.left == ENTRY { "Stdlib.Parsing.peek_val __parser 0" } else { "Stdlib.Obj.repr ()" };
-        return out.line(format!("(fun __parser -> Stdlib.raise (Stdlib.Parsing.YYexit ({result})));"));
+        let result =
+            if production.left == ENTRY { "Pannier_parser__.peek_val __parser 0" } else { "Pannier_parser__.repr 0" };
+        return out.line(format!("(fun __parser -> Pannier_parser__.raise (Pannier_parser__.YYexit ({result})));"));
     };
     let code = &written.action;
     out.line("(fun __parser ->");
     for number in code.references.iter().map(|reference| reference.0).collect::<BTreeSet<_>>() {
-        out.line(format!("  let _{number} = (Stdlib.Parsing.peek_val __parser {} :", production.right.len() - number));
+        out.line(format!(
+            "  let _{number} = (Pannier_parser__.peek_val __parser {} :",
+            production.right.len() - number
+        ));
         symbol_type(out, grammar, production.right[number - 1]);
         out.line("  ) in");
     }
@@ -95,7 +107,7 @@ fn action(out: &mut Output, grammar: &Grammar, production: &Production) {
     for (_, reference) in &code.references {
         text[(reference.start - code.span.start) as usize] = b'_';
     }
-    out.line("  Stdlib.Obj.repr (");
+    out.line("  Pannier_parser__.repr (");
     out.parenthesised(code.span, &text);
     out.line("  :");
     symbol_type(out, grammar, production.left);
@@ -106,7 +118,7 @@ fn parse_tables(out: &mut Output, grammar: &Grammar, tables: &Tables) {
     let counts = |numbers: &[usize]| table(numbers.iter().map(|number| *number as u16));
     let bases = |bases: &[i16]| table(bases.iter().map(|base| *base as u16));
     out.line(
-        "let __pannier_tables = {\n  Stdlib.Parsing.actions = __pannier_actions;\n  error_function = parse_error;",
+        "let __pannier_tables = {\n  Pannier_parser__.actions = __pannier_actions;\n  error_function = parse_error;",
     );
     for (kind, has_argument) in [("const", false), ("block", true)] {
         let tokens =

@@ -375,6 +375,8 @@ pub struct Function {
     pub body: Block,
     pub inline: Inline,
     pub zero_alloc: bool,
+    /// `[@poll error]`: nothing in it may give way to a signal, a thread or the collector.
+    pub poll_error: bool,
     pub span: Span,
 }
 
@@ -395,6 +397,7 @@ impl Function {
             body,
             inline: Inline::Default,
             zero_alloc: false,
+            poll_error: false,
             span,
         }
     }

@@ -58,7 +58,8 @@ pub fn subject(values: &[Atom]) -> Subject<'_> {
 fn matching_with_handlers<'t>(cx: &mut Context<'t>, matching: &'t Match, failure: Failure, next: Next) -> End {
     let cases = &matching.cases;
     // The body of `A | exception E` is reached from both matches.
-    let two_sided = |case: &Case| case.pattern.as_ref().filter(|_| case.exception.is_some()).map(matching::variables);
+    let two_sided =
+        |case: &Case| Some([case.pattern.as_ref()?, case.exception.as_ref()?].map(matching::variables).concat());
     let shared: Vec<Option<Meeting>> = cases.iter().map(|case| Some(Meeting::new(cx, two_sided(case)?))).collect();
     shared.iter().flatten().for_each(|_| cx.ir.open());
     let side = |cx: &mut Context<'t>, subject: Subject<'_>, failure, side| {

@@ -75,6 +75,7 @@ pub fn lower<'t>(
         tupled,
         inline: inline(function.attributes.inline),
         zero_alloc: function.attributes.zero_alloc,
+        poll_error: function.attributes.poll_error,
         ..lowered
     }
 }

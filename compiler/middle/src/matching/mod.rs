@@ -12,8 +12,11 @@ mod rows;
 use pannier_base::Span;
 use pannier_typing::tree::{Expr, Pattern, PatternKind, Type, VarId};
 
-use crate::ir::{Atom, End, Label, Var};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Atom, End, Label, Repr, Var};
 use crate::lower::Context;
+use crate::lower::representation::common;
 use decide::Decisions;
 use emit::Emitter;
 
@@ -95,11 +98,20 @@ pub fn bind<'t>(cx: &mut Context<'t>, subject: Subject<'_>, pattern: &'t Pattern
 /// A join point that takes the variables of a pattern.
 pub struct Meeting {
     label: Label,
-    variables: Vec<(VarId, Type)>,
+    variables: Vec<(VarId, Repr)>,
 }
 
 impl Meeting {
-    pub fn new(cx: &mut Context<'_>, variables: Vec<(VarId, Type)>) -> Self {
+    /// A variable may come with several types, since each side of an or-pattern has its own GADT equations.
+    pub fn new(cx: &mut Context<'_>, occurrences: Vec<(VarId, Type)>) -> Self {
+        let (mut variables, mut positions) = (Vec::new(), FxHashMap::default());
+        for (variable, ty) in occurrences {
+            let position = *positions.entry(variable).or_insert_with(|| {
+                variables.push((variable, cx.repr(ty)));
+                variables.len() - 1
+            });
+            variables[position].1 = common([variables[position].1, cx.repr(ty)]);
+        }
         Self { label: cx.ir.label(), variables }
     }
 
@@ -110,24 +122,19 @@ impl Meeting {
 
     /// Runs `body`; what is written next runs when it jumps here.
     pub fn arrive(&self, cx: &mut Context<'_>, body: crate::ir::Block) {
-        let parameters: Vec<Var> = self.variables.iter().map(|&(_, ty)| cx.var_of(ty)).collect();
+        let parameters: Vec<Var> = self.variables.iter().map(|&(_, repr)| cx.ir.var(repr)).collect();
         cx.ir.join(self.label, &parameters, body);
         self.variables.iter().zip(parameters).for_each(|(&(variable, _), value)| cx.bind(variable, value.into()));
     }
 }
 
-/// The variables that a pattern binds, with their types.
+/// Each place where a pattern binds a variable, with the type there.
 pub fn variables(pattern: &Pattern) -> Vec<(VarId, Type)> {
     fn collect(pattern: &Pattern, found: &mut Vec<(VarId, Type)>) {
-        pannier_base::deep(|| match &pattern.kind {
-            PatternKind::Or(alternatives) => collect(&alternatives[0], found),
-            kind => {
-                pattern.for_each_child(|child| collect(child, found));
-                if let PatternKind::Variable(variable) | PatternKind::Alias(_, variable) = kind {
-                    found.push((*variable, pattern.ty));
-                }
-            }
-        });
+        pattern.for_each_child(|child| pannier_base::deep(|| collect(child, found)));
+        if let PatternKind::Variable(variable) | PatternKind::Alias(_, variable) = pattern.kind {
+            found.push((variable, pattern.ty));
+        }
     }
     let mut found = Vec::new();
     collect(pattern, &mut found);

@@ -89,3 +89,28 @@ impl Type {
         Self { kind, span, attributes: Attributes::default() }
     }
 }
+
+impl Type {
+    /// This type expression and every one that is written inside it.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let ty = pending.pop()?;
+            match &ty.kind {
+                TypeKind::Any | TypeKind::Variable(_) | TypeKind::Extension(_) => {}
+                TypeKind::Arrow(_, parameter, result) => pending.extend([&**result, parameter]),
+                TypeKind::Tuple(parts) | TypeKind::Named(_, parts) | TypeKind::Class(_, parts) => pending.extend(parts),
+                TypeKind::Alias(inner, _) | TypeKind::Poly(_, inner) | TypeKind::Open(_, inner) => pending.push(inner),
+                TypeKind::Package(package) => pending.extend(package.constraints.iter().map(|it| &it.1)),
+                TypeKind::Object { fields, .. } => {
+                    pending.extend(fields.iter().map(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty))| ty));
+                }
+                TypeKind::Variant(fields, _) => pending.extend(fields.iter().flat_map(|field| match field {
+                    RowField::Tag(tag) => &tag.arguments[..],
+                    RowField::Inherit(ty) => std::slice::from_ref(ty),
+                })),
+            }
+            Some(ty)
+        })
+    }
+}

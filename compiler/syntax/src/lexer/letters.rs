@@ -57,3 +57,8 @@ pub(crate) fn identifier_name(spelling: &[u8]) -> Name {
         _ => Name::from(&compose(&String::from_utf8_lossy(spelling))),
     }
 }
+
+/// Whether a word has only small letters that an identifier may have, and underscores.
+pub(super) fn is_lowercase(word: &[u8]) -> bool {
+    str::from_utf8(word).is_ok_and(|text| compose(text).chars().all(|it| is_allowed(it) && !it.is_uppercase()))
+}

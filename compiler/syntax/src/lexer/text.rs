@@ -2,7 +2,7 @@
 
 use pannier_base::Diagnostic;
 
-use super::{DocComment, Kind, Lexer, Result, is_blank, is_identifier_byte};
+use super::{DocComment, Kind, Lexer, Result, is_blank, is_identifier_byte, letters};
 use crate::Warning;
 use crate::ast::Constant;
 
@@ -124,7 +124,11 @@ impl<'s> Lexer<'s> {
             start = self.skip((start > name).then_some(start)?, is_blank);
         }
         let bar = self.skip(start, |byte| matches!(byte, b'a'..=b'z' | b'_' | 0x80..));
-        (self.byte(bar) == b'|').then(|| QuotedOpening { kind, delimiter: &self.source[start..bar], end: bar + 1 })
+        (self.byte(bar) == b'|' && letters::is_lowercase(&self.source[start..bar])).then(|| QuotedOpening {
+            kind,
+            delimiter: &self.source[start..bar],
+            end: bar + 1,
+        })
     }
 
     /// The contents and the end of a quoted string.

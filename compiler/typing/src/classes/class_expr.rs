@@ -14,7 +14,7 @@ use crate::types::{Kind, Level, Predefined, Types};
 use crate::{Result, infer, modules};
 
 /// Where a class expression stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Position {
     /// It may have virtual members.
     pub is_virtual: bool,
@@ -36,7 +36,7 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
             Ok((restricted(ClassExpr::Named(access), &class), class))
         }
         ClassExprKind::Object(fields) => {
-            let (tree, body) = body(cx, fields, BodyKind::Class { is_virtual: position.is_virtual }, span)?;
+            let (tree, body) = body(cx, fields, BodyKind::Class(position), span)?;
             Ok((ClassExpr::Object(tree), ClassType { arguments: Vec::new(), body }))
         }
         ClassExprKind::Function(parameter, inner) => {
@@ -47,7 +47,7 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
         }
         ClassExprKind::Apply(function, arguments) => apply(cx, function, arguments, position),
         ClassExprKind::Let(bindings, inner) => {
-            let bindings = infer::local_bindings(cx, bindings)?;
+            let bindings = infer::class_bindings(cx, bindings)?;
             for binding in &bindings.bindings {
                 if let Some(level) = position.shared.filter(|_| !infer::is_value(cx, &binding.value)) {
                     types.at_level(level, || types.weaken(binding.pattern.ty));
@@ -87,7 +87,7 @@ fn apply(
     position: Position,
 ) -> Result<(ClassExpr, ClassType)> {
     let types = cx.types;
-    let (tree, class) = class_expr(cx, function, position)?;
+    let (tree, mut class) = class_expr(cx, function, position)?;
     if arguments.len() > class.arguments.len() {
         let message =
             format!("This class takes {} argument(s), but is given {}.", class.arguments.len(), arguments.len());
@@ -96,6 +96,7 @@ fn apply(
     let parameters = class.arguments.iter().rev();
     let ty = parameters.fold(class.body.self_type, |result, &(label, parameter)| types.arrow(label, parameter, result));
     let (arguments, mut result) = infer::class_arguments(cx, ty, function.span, arguments)?;
+    class.body.absorb_row(types, function.span)?;
     let mut remaining = Vec::new();
     while let Kind::Arrow(arrow) = types.kind(result) {
         remaining.push((arrow.label, arrow.parameter));

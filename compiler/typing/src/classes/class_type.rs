@@ -62,12 +62,17 @@ pub fn applied(
             format!("{name} cannot be used like this until its definition has ended."),
         ));
     }
+    if types.declaration(class.object).is_some_and(|object| object.manifest.is_none()) {
+        let message =
+            format!("{name} is declared in this group of recursive modules, so its members are not known yet");
+        return Err(Diagnostic::error(name.span, message).note("Declare it before the group."));
+    }
     let (wanted, given) = (class.parameters.len(), arguments.len());
     if wanted != given {
         let message = format!("{name} takes {wanted} type argument(s), and is given {given}.");
         return Err(Diagnostic::error(span, message));
     }
-    let class = instance(types, class);
+    let mut class = instance(types, class);
     for (written, &parameter) in arguments.iter().zip(&class.parameters) {
         types.unify(annotation(cx, written)?, parameter).map_err(|mismatch| {
             mismatch.diagnostic(
@@ -78,6 +83,7 @@ pub fn applied(
             )
         })?;
     }
+    class.body.absorb_row(types, span)?;
     Ok(ClassType { arguments: class.arguments, body: class.body })
 }
 

@@ -13,7 +13,7 @@ use crate::declaration::{About, ClassBody, ClassDeclaration, Definition, TypeDec
 use crate::env::Context;
 use crate::modules::DeclaredClass;
 use crate::tree::{ClassBinding, Item};
-use crate::types::{ArgumentLabel, Kind, Level, Predefined, Printer, Type, Types, Variance};
+use crate::types::{ArgumentLabel, Kind, Level, Predefined, Printer, Type, Types};
 use crate::{Result, declare, infer};
 
 /// What a group declares.
@@ -97,10 +97,13 @@ fn check<Body>(
         }
         for (class, written) in classes.iter_mut().zip(group) {
             cx.classes.defining.push(Defining { object: class.declaration.object, self_coercions: Vec::new() });
-            let checked = cx.with_attributes(&written.attributes, |cx| {
-                declare::with_type_variables(cx, |cx| {
-                    let parameters = written.parameters.iter().map(|it| declare::type_parameter(cx, it));
-                    Ok((parameters.collect::<Result<Vec<Type>>>()?, check_body(cx, written)?))
+            // One level further in, so that self cannot leave through the types of the group's other classes.
+            let checked = types.deeper(|| {
+                cx.with_attributes(&written.attributes, |cx| {
+                    declare::with_type_variables(cx, |cx| {
+                        let parameters = written.parameters.iter().map(|it| declare::type_parameter(cx, it));
+                        Ok((parameters.collect::<Result<Vec<Type>>>()?, check_body(cx, written)?))
+                    })
                 })
             });
             coercions.push(cx.classes.defining.pop().map(|it| it.self_coercions).unwrap_or_default());
@@ -116,9 +119,17 @@ fn check<Body>(
     let mut classes = checked?;
     classes.iter().flat_map(roots).for_each(|ty| types.generalize(ty));
     classes.iter().try_for_each(|class| check_variables(types, &class.declaration))?;
-    settle_variance(types, &mut classes);
-    for ((class, written), coercions) in classes.iter().zip(group).zip(coercions) {
-        declare::check_variance(&written.parameters, &class.object.variance, written.span)?;
+    let varying = classes.iter().zip(group).map(|(class, it)| declare::Varying {
+        path: class.ident.path(),
+        written: &it.parameters,
+        span: it.span,
+    });
+    declare::settle_variance(types, &varying.collect::<Vec<_>>())?;
+    for class in &mut classes {
+        class.object = types.declaration(class.ident.path()).unwrap_or_else(|| class.object.clone());
+        Arc::make_mut(&mut class.declaration).variance.clone_from(&class.object.variance);
+    }
+    for (class, coercions) in classes.iter().zip(coercions) {
         cx.bind_declared_class(class, sort != Sort::ClassType);
         coercions.into_iter().try_for_each(|span| check_self_coercion(types, &class.declaration, span))?;
     }
@@ -172,12 +183,13 @@ fn fill_in(types: &Types, class: &mut DeclaredClass, parameters: Vec<Type>, ty: 
         actual.body.require_concrete(if sort == Sort::ClassType { "class type" } else { "class" }, span)?;
     }
     let require_open_self = || match types.open_rest(types.expand(actual.body.self_type)) {
-        Some(rest) if types.is_variable(rest) && types.level_of(rest) >= types.level() => Ok(()),
+        Some(rest) if types.is_variable(rest) && types.level_of(rest) > types.level() => Ok(()),
         _ => {
             Err(Diagnostic::error(span, format!("The type of self cannot be closed or escape from the class {name}.")))
         }
     };
     require_open_self()?;
+    collapse_conjunctions(types, &actual)?;
     let agree = |found, used, what: &str| {
         types
             .unify(found, used)
@@ -252,24 +264,18 @@ fn check_variables(types: &Types, class: &ClassDeclaration) -> Result<()> {
     Ok(())
 }
 
-/// Finds the least variances that fit the group's object types.
-fn settle_variance(types: &Types, classes: &mut [DeclaredClass]) {
-    let set = |class: &mut DeclaredClass, variance: Vec<Variance>| {
-        Arc::make_mut(&mut class.declaration).variance.clone_from(&variance);
-        Arc::make_mut(&mut class.object).variance = variance;
-        types.declare_type(class.declaration.object, class.object.clone());
-    };
-    classes.iter_mut().for_each(|class| set(class, vec![Variance::UNUSED; class.object.parameters.len()]));
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for class in classes.iter_mut().filter(|class| !class.object.parameters.is_empty()) {
-            let places: Vec<_> = class.object.manifest.iter().map(|&ty| (ty, Variance::COVARIANT)).collect();
-            let found = declare::infer_variance(types, &class.object.parameters, &places);
-            let found: Vec<Variance> = found.iter().zip(&class.object.variance).map(|(a, &b)| a.union(b)).collect();
-            changed |= found != class.object.variance;
-            set(class, found);
+/// A parameter is copied into each use of its class, so a tag in it can have only one argument.
+fn collapse_conjunctions(types: &Types, class: &ClassDeclaration) -> Result<()> {
+    let mut pairs = Vec::new();
+    types.walk(&class.parameters, |_, kind| {
+        if let Kind::Possible(tag) = kind {
+            pairs.extend(tag.arguments.windows(2).map(|pair| (pair[0], pair[1])));
         }
-    }
+        true
+    });
+    pairs.into_iter().try_for_each(|(a, b)| types.unify(a, b)).map_err(|mismatch| {
+        mismatch.diagnostic(types, class.about.span, "A tag in this class's constraints must carry both", "and")
+    })
 }
 
 fn check_self_coercion(types: &Types, class: &ClassDeclaration, span: Span) -> Result<()> {

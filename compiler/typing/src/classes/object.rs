@@ -18,7 +18,7 @@ use crate::{Result, infer};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Immediate,
-    Class { is_virtual: bool },
+    Class(Position),
 }
 
 /// A field after the first pass.
@@ -46,7 +46,7 @@ pub(super) fn body(
     let (types, index) = (cx.types, cx.classes.objects.len());
     let body = ClassBody::empty(types);
     let open_selves = types.open_selves.borrow().len();
-    types.open_selves.borrow_mut().extend((kind != Kind::Immediate).then_some(body.self_type));
+    types.open_selves.borrow_mut().extend((kind != Kind::Immediate).then_some((body.self_type, types.level())));
     let (slots, entries, ancestors) = Default::default();
     cx.classes.objects.push(OpenObject {
         body,
@@ -229,7 +229,15 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Declared<'w>> {
         let types = self.cx.types;
-        let (class, parent) = class_expr(self.cx, written, Position { is_virtual: true, shared: None })?;
+        let shared = if let Kind::Class(position) = self.kind { position.shared } else { None };
+        let (class, parent) = class_expr(self.cx, written, Position { is_virtual: true, shared })?;
+        if types.open_rest(types.expand(parent.body.self_type)).is_none() {
+            let message =
+                format!("The arguments of this parent fix its type of self as {}", types.show(parent.body.self_type));
+            return Err(
+                Diagnostic::error(written.span, message).note("An heir may add methods, so that type must stay open.")
+            );
+        }
         if !parent.arguments.is_empty() {
             let message = format!("This class needs {} more argument(s) to be inherited.", parent.arguments.len());
             return Err(Diagnostic::error(span, message));
@@ -295,16 +303,25 @@ impl Checker<'_, '_> {
         Ok(())
     }
 
-    /// Between the passes: closes an immediate object's type, and names the place of each member.
+    /// Gives an immediate object its final type.
+    fn close(&mut self) -> Result<()> {
+        let (types, span) = (self.cx.types, self.span);
+        if self.kind != Kind::Immediate {
+            return Ok(());
+        }
+        let body = &self.open().body;
+        let public = body.methods.iter().filter(|it| !it.private).map(|it| (it.name, it.ty)).collect();
+        let unified = types.unify(body.self_type, types.object(public, types.make(types::Kind::End)));
+        unified.map_err(|it| it.diagnostic(types, span, "In this object, self has type", "but the object's type is"))
+    }
+
+    /// Between the passes: names the place of each member.
     fn complete_declarations(&mut self) -> Result<()> {
-        let types = self.cx.types;
         self.absorb_row()?;
         let body = self.open().body.clone();
-        if self.kind == Kind::Immediate {
-            let public = body.methods.iter().filter(|it| !it.private).map(|it| (it.name, it.ty)).collect();
-            types.unify(body.self_type, types.object(public, types.make(types::Kind::End))).map_err(|mismatch| {
-                mismatch.diagnostic(types, self.span, "In this object, self has type", "but the object's type is")
-            })?;
+        // A method may still make a private one public, by calling it on another object of this type.
+        if !body.methods.iter().any(|it| it.private) {
+            self.close()?;
         }
         let mut places = |members: &[ClassMember]| -> Vec<(Name, VarId)> {
             members.iter().map(|member| (member.name, self.cx.variable(member.name, self.span))).collect()
@@ -323,8 +340,8 @@ impl Checker<'_, '_> {
         }
         match self.kind {
             Kind::Immediate => self.open().body.require_concrete("object", span),
-            Kind::Class { is_virtual: false } => self.open().body.require_concrete("class", span),
-            Kind::Class { is_virtual: true } => Ok(()),
+            Kind::Class(Position { is_virtual: false, .. }) => self.open().body.require_concrete("class", span),
+            Kind::Class(_) => Ok(()),
         }
     }
 
@@ -373,6 +390,7 @@ impl Checker<'_, '_> {
     fn complete(&mut self, fields: &mut [(ObjectField, Option<usize>)]) -> Result<()> {
         let types = self.cx.types;
         self.absorb_row()?;
+        self.close()?;
         for method in self.open().body.methods.clone() {
             super::uses::entry(self.cx, self.index, method.name, self.span);
             if types.is_variable(method.ty) {

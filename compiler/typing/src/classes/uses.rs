@@ -147,6 +147,13 @@ pub fn send(cx: &mut Context, receiver: &ast::Expr, method: &ast::Ident, span: S
 fn public_method(types: &Types, object: Type, name: Name, span: Span) -> Result<Type> {
     let known = types.methods(types.expand(object));
     if let Some(ty) = known.as_ref().and_then(|known| field(&known.methods, name)) {
+        // Unification notices if the object is one only through an equation.
+        if types.equation_count() > 0 {
+            let called = types.object(vec![(name, ty)], types.variable());
+            types
+                .unify(object, called)
+                .map_err(|it| it.diagnostic(types, span, "This has type", "but the call needs"))?;
+        }
         return Ok(ty);
     }
     let ty = types.variable();

@@ -62,7 +62,6 @@ pub fn implicitly_polymorphic(cx: &mut Context, written: &ast::Type) -> Result<T
     let body = types.deeper(|| Translator::new(cx, Variables::Free).ty(written))?;
     let mut own = types.variables(&[body]);
     own.retain(|&variable| types.level_of(variable) > types.level());
-    types.force_level(body, types.level());
     Ok(types.quantify(&own, body))
 }
 
@@ -79,10 +78,7 @@ pub fn scheme(cx: &mut Context, written: &ast::Type) -> Result<Type> {
     let types = cx.types;
     let ty = types.deeper(|| {
         with_type_variables(cx, |cx| match &written.kind {
-            TypeKind::Poly(variables, body) => {
-                variables.iter().for_each(|it| _ = name_variable(cx, it.name));
-                annotation(cx, body)
-            }
+            TypeKind::Poly(..) => Ok(types.open_poly(translate(cx, written, Variables::Declared)?).1),
             _ => annotation(cx, written),
         })
     })?;
@@ -282,7 +278,12 @@ impl<'c, 'a> Translator<'c, 'a> {
         let (path, declaration) = self.cx.type_named(name)?;
         let arguments = self.arguments(name, written, declaration.parameters.len(), span)?;
         if declaration.is_constrained(types) {
-            self.constrain(written, &arguments, &Copier::instances(types).types(&declaration.parameters))?;
+            let parameters = Copier::instances(types).types(&declaration.parameters);
+            let constrained = types.attempt(|| self.constrain(written, &arguments, &parameters));
+            // The types of a group are abstract so far, and every application in it is checked again at its end.
+            if self.cx.type_variables.applications.is_none() {
+                constrained?;
+            }
         }
         self.tie_to_group(path, &arguments);
         let ty = types.named(path, &arguments);
@@ -324,7 +325,6 @@ impl<'c, 'a> Translator<'c, 'a> {
                 format!("The universal type variable '{name} cannot be generalized: {fault}."),
             ));
         }
-        types.force_level(body, types.level());
         Ok(types.quantify(&variables, body))
     }
 

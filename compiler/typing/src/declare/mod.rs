@@ -5,6 +5,7 @@ mod expression;
 mod extension;
 mod recursion;
 mod rows;
+mod separability;
 mod types;
 mod value;
 mod variance;
@@ -17,9 +18,9 @@ pub use extension::{DeclaredExtension, exception, type_extension};
 use pannier_base::Diagnostic;
 use pannier_syntax::ast::Extension;
 pub use recursion::check_abbreviations;
-pub use types::{abstract_type, constrained_type, type_group};
+pub use types::{abstract_type, approximate_type, constrained_type, recheck_reexport, type_group};
 pub use value::value;
-pub use variance::{check_variance, infer_variance};
+pub use variance::{Varying, settle_variance};
 
 /// The error for `[%name ...]`, which only a ppx rewriter could give a meaning.
 pub fn unsupported_extension(extension: &Extension) -> Diagnostic {

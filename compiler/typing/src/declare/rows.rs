@@ -59,6 +59,16 @@ fn not_inheritable(types: &Types, ty: Type, span: Span, wanted: &str) -> Diagnos
 }
 
 impl Translator<'_, '_> {
+    /// A type whose methods or tags are included. What a variable stands for depends on the order of inference.
+    fn included(&mut self, written: &ast::Type) -> Result<Type> {
+        match written.kind {
+            ast::TypeKind::Variable(name) => {
+                Err(Diagnostic::error(written.span, format!("The variable '{name} cannot be included in a row"))
+                    .note("Write the name of a type."))
+            }
+            _ => self.ty(written),
+        }
+    }
     pub fn object(&mut self, fields: &[ObjectField], open: bool) -> Result<Type> {
         let types = self.cx.types;
         let mut methods = Collected::new(types, "method");
@@ -70,7 +80,7 @@ impl Translator<'_, '_> {
                     methods.add(name.name, poly, written.span)?;
                 }
                 ObjectField::Inherit(written) => {
-                    let ty = self.ty(written)?;
+                    let ty = self.included(written)?;
                     let object = types.methods(types.expand(ty)).filter(|it| matches!(types.kind(it.rest), Kind::End));
                     let object =
                         object.ok_or_else(|| not_inheritable(types, ty, written.span, "a closed object type"))?;
@@ -105,7 +115,7 @@ impl Translator<'_, '_> {
                     tags.add(name, presence(name, tag.constant, &arguments), span)?;
                 }
                 RowField::Inherit(written) => {
-                    let ty = self.ty(written)?;
+                    let ty = self.included(written)?;
                     let row = types.row(types.expand(ty)).filter(|row| types.is_settled(row));
                     let row =
                         row.ok_or_else(|| not_inheritable(types, ty, written.span, "a polymorphic variant type"))?;

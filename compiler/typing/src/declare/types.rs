@@ -10,12 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constructors::{self, Owner};
 use super::expression::{Variables, translate};
-use super::{annotation, recursion, type_parameter, variance, with_type_variables};
+use super::{annotation, recursion, separability, type_parameter, variance, with_type_variables};
 use crate::declaration::{About, Definition, Tag, TypeDeclaration};
 use crate::env::{Context, Usage};
-use crate::signature::{Grouping, Item, ItemKind};
+use crate::signature::{Grouping, Item, ItemKind, ROW_SUFFIX};
 use crate::tree::ValueKind;
-use crate::types::{Copier, Ident, Kind, Level, Path, Type, Types};
+use crate::types::{Copier, Ident, Kind, Level, Path, Type, Types, Variance};
 use crate::{Result, modules};
 
 /// A declaration of the group, on its way to being complete.
@@ -61,8 +61,7 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     cx.uses.close_group(group.iter().map(|it| it.span));
     let members = members?;
     members.iter().for_each(|member| types.declare_type(member.path(), member.declaration.clone()));
-    applications.into_iter().try_for_each(|(ty, span)| recursion::check_application(types, ty, span))?;
-    let members = complete(cx, members)?;
+    let members = complete(cx, members, &applications)?;
     let grouping = |position| match position {
         0 if recursive => Grouping::First,
         0 => Grouping::Alone,
@@ -104,12 +103,23 @@ pub fn constrained_type(
 ) -> Result<Vec<Item>> {
     let member = member(cx, written, item.ident, Some(original))?;
     cx.types.declare_type(member.path(), member.declaration.clone());
-    Ok(complete(cx, vec![member])?.into_iter().flat_map(|member| member.into_items(item.grouping)).collect())
+    Ok(complete(cx, vec![member], &[])?.into_iter().flat_map(|member| member.into_items(item.grouping)).collect())
 }
 
 pub fn abstract_type(types: &Types, arity: usize, span: Span) -> TypeDeclaration {
     let parameters = (0..arity).map(|_| types.make_at(Level::GENERIC, Kind::Variable(None))).collect();
     TypeDeclaration::opaque(parameters, Definition::Abstract, span)
+}
+
+/// What can be said of a type in a recursive module without reading its definition.
+pub fn approximate_type(types: &Types, written: &ast::TypeDeclaration) -> TypeDeclaration {
+    let is_data = !matches!(written.representation, Representation::Abstract);
+    let variance = |it: &ast::TypeParameter| Variance {
+        injective: is_data || it.injective && written.manifest.is_none(),
+        ..Variance::UNKNOWN
+    };
+    let variance = written.parameters.iter().map(variance).collect();
+    TypeDeclaration { variance, ..abstract_type(types, written.parameters.len(), written.span) }
 }
 
 fn member<'w>(
@@ -217,7 +227,7 @@ fn private_row(
     let rest = types.open_rest(types.expand(manifest)).filter(|&rest| types.is_variable(rest));
     let rest =
         rest.ok_or_else(|| Diagnostic::error(written.span, "This private row type has no row variable of its own."))?;
-    let name = Name::from(&format!("{}#row", written.name.name));
+    let name = Name::from(&format!("{}{ROW_SUFFIX}", written.name.name));
     let ident = types.paths.ident(name, types.paths.scope(ident.path()));
     let mut row = abstract_type(types, declaration.parameters.len(), written.span);
     row.variance = written.parameters.iter().map(variance::declared).collect();
@@ -227,17 +237,21 @@ fn private_row(
     Ok(Some(item))
 }
 
-/// Checks a group whose members have been declared, and finds their variances.
-fn complete<'w>(cx: &Context, mut members: Vec<Member<'w>>) -> Result<Vec<Member<'w>>> {
+/// Checks a group whose members have been declared, with the `applications` of types in it, and finds their variances.
+fn complete<'w>(cx: &Context, mut members: Vec<Member<'w>>, applications: &[(Type, Span)]) -> Result<Vec<Member<'w>>> {
     let types = cx.types;
     let group: FxHashSet<Path> = members.iter().map(Member::path).collect();
     let spans: Vec<_> = members.iter().map(|member| (member.path(), member.written.span)).collect();
     recursion::check_abbreviations(types, &spans, &|path| group.contains(&path))?;
+    applications.iter().try_for_each(|&(ty, span)| recursion::check_application(types, ty, span))?;
     for member in &members {
         check_variables(types, &member.declaration, member.written.span)?;
     }
-    variance::settle(types, &mut members)?;
-    for member in &members {
+    let varying =
+        |it: &Member<'w>| variance::Varying { path: it.path(), written: &it.written.parameters, span: it.written.span };
+    variance::settle_variance(types, &members.iter().map(varying).collect::<Vec<_>>())?;
+    for member in &mut members {
+        member.declaration = types.declaration(member.path()).unwrap_or_else(|| member.declaration.clone());
         check_representation(types, member)?;
         check_reexport(cx, member)?;
     }
@@ -275,10 +289,13 @@ fn check_representation(types: &Types, member: &Member) -> Result<()> {
     if let Definition::Variant(all) = &declaration.definition
         && let [only] = all.as_slice()
         && only.tag == Tag::Unboxed
-        && only.carried().iter().any(|it| only.existentials.contains(&types.find(types.unwrapped(it.0))))
+        && !only.existentials.is_empty()
+        && let Some(hidden) = separability::offending_existential(types, member.path())
     {
-        let message = "This type cannot be unboxed because it might contain both floats and other values.";
-        return Err(Diagnostic::error(written.span, message));
+        let message =
+            format!("The existential type {} decides whether a value of this type is a float", types.show(hidden));
+        return Err(Diagnostic::error(written.span, message)
+            .note("An array of such values would have no one layout. Remove [@@unboxed]."));
     }
     Ok(())
 }
@@ -290,8 +307,7 @@ fn check_reexport(cx: &Context, member: &Member) -> Result<()> {
     else {
         return Ok(());
     };
-    let message = format!("This variant or record definition does not match that of type {}.", types.show(manifest));
-    let error = Diagnostic::error(member.written.span, message);
+    let error = unlike_original(types, manifest, member.written.span);
     let Kind::Named(path, arguments) = types.kind(manifest) else { return Err(error) };
     let Some(original) = types.declaration(path) else { return Err(error) };
     let error = error.label(original.about.span, "the original definition");
@@ -302,4 +318,19 @@ fn check_reexport(cx: &Context, member: &Member) -> Result<()> {
     }
     cx.uses.export_parts(&original, Usage::Export);
     modules::compare_definitions(types, &original, declaration).map_err(|reason| error.note(reason))
+}
+
+/// Checks again that the type at `path` has the definition that it repeats. In a recursive module, `with` may have
+/// changed the types in it since.
+pub fn recheck_reexport(types: &Types, path: Path, span: Span) -> Result<()> {
+    let is_defined = |it: &Arc<TypeDeclaration>| !matches!(it.definition, Definition::Abstract);
+    let Some(declaration) = types.declaration(path).filter(is_defined) else { return Ok(()) };
+    let Some(manifest) = declaration.manifest else { return Ok(()) };
+    let original = types.head(manifest).path().and_then(|it| types.declaration(it)).filter(is_defined);
+    let verdict = original.map_or(Ok(()), |it| modules::compare_definitions(types, &it, &declaration));
+    verdict.map_err(|reason| unlike_original(types, manifest, span).note(reason))
+}
+
+fn unlike_original(types: &Types, manifest: Type, span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("A type that equals {} must repeat its definition exactly", types.show(manifest)))
 }

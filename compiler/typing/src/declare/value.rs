@@ -27,17 +27,32 @@ pub fn value(cx: &mut Context, written: &ast::ValueDeclaration) -> Result<Item> 
 
 fn primitive(types: &Types, written: &ast::ValueDeclaration, mut ty: Type) -> Result<Primitive> {
     // Before the attributes existed, these two words were written among the names.
-    let flag = |word: &str| written.primitive[1..].iter().any(|it| it == word);
-    let (noalloc, floats) = (flag("noalloc"), flag("float"));
-    let name = written.primitive[0];
-    let native = written.primitive[1..].iter().copied().find(|it| !matches!(it.as_str(), "noalloc" | "float" | ""));
-    let pass = |part: &ast::Type, ty| match floats {
-        true => Ok(Passing::Float),
-        false => passing(types, ty, [&part.attributes, &written.attributes], part.span),
+    let words: Vec<&str> = written.primitive.iter().map(|it| it.as_str()).collect();
+    let (noalloc, names) = match &words[1..] {
+        ["noalloc", rest @ ..] => (true, rest),
+        rest => (false, rest),
+    };
+    let floats = names.get(1) == Some(&"float");
+    let (name, native) = (written.primitive[0], names.first().filter(|it| !it.is_empty()).map(|&it| it.into()));
+    let twice = |word, attribute| {
+        Diagnostic::error(written.span, format!("This external has both \"{word}\" and {attribute}"))
+            .note(format!("Remove \"{word}\"."))
+    };
+    if noalloc && written.attributes.has("noalloc") {
+        return Err(twice("noalloc", "[@@noalloc]"));
+    }
+    let pass = |part: &ast::Type, ty| {
+        reject_inner_attributes(part)?;
+        match passing(types, ty, [&part.attributes, &written.attributes], part.span)? {
+            Passing::Value if floats => Ok(Passing::Float),
+            _ if floats => Err(twice("float", "[@unboxed] or [@untagged]")),
+            passing => Ok(passing),
+        }
     };
     let mut rest = if let TypeKind::Poly(_, body) = &written.ty.kind { body } else { &written.ty };
     let mut parameters = Vec::new();
     while let (TypeKind::Arrow(_, parameter, result), Kind::Arrow(arrow)) = (&rest.kind, types.kind(ty)) {
+        passing(types, ty, [&rest.attributes, &Attributes::default()], rest.span)?;
         parameters.push(pass(parameter, arrow.parameter)?);
         (rest, ty) = (result, arrow.result);
     }
@@ -60,6 +75,13 @@ fn primitive(types: &Types, written: &ast::ValueDeclaration, mut ty: Type) -> Re
     }
     let noalloc = noalloc || floats || written.attributes.has("noalloc");
     Ok(Primitive { name, native_name: native.unwrap_or(name), parameters, result, noalloc })
+}
+
+fn reject_inner_attributes(part: &ast::Type) -> Result<()> {
+    let is_marked = |it: &&ast::Type| it.attributes.has("unboxed") || it.attributes.has("untagged");
+    part.parts().skip(1).find(is_marked).map_or(Ok(()), |inner| {
+        Err(Diagnostic::error(inner.span, "Only a whole argument or result of an external can be unboxed or untagged"))
+    })
 }
 
 fn passing(types: &Types, ty: Type, attributes: [&Attributes; 2], span: Span) -> Result<Passing> {

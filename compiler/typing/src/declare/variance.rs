@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, TypeParameter};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::types::Member;
 use crate::Result;
 use crate::declaration::{Constructor, Definition, TypeDeclaration};
-use crate::types::{Kind, Path, Type, Types, Variance};
+use crate::types::{Expansions, Kind, Path, Type, Types, Variance};
 
 /// How each node occurs in some types, each of which stands in a place of a given variance.
 struct Occurrences(FxHashMap<Type, Variance>);
@@ -44,7 +43,9 @@ impl Occurrences {
                 kind => {
                     let inner = match kind {
                         Kind::Package(..) => variance.compose(Variance::INVARIANT),
-                        Kind::Possible(_) => Variance { injective: false, invariant: false, ..variance },
+                        Kind::Possible(_) => {
+                            Variance { injective: false, surely_positive: false, surely_negative: false, ..variance }
+                        }
                         _ => variance,
                     };
                     kind.for_each_child(|child| pending.push((child, inner)));
@@ -57,18 +58,37 @@ impl Occurrences {
     fn of(&self, types: &Types, ty: Type) -> Variance {
         self.0.get(&types.find(ty)).copied().unwrap_or(Variance::UNUSED)
     }
-}
 
-pub fn infer_variance(types: &Types, parameters: &[Type], places: &[(Type, Variance)]) -> Vec<Variance> {
-    let occurrences = Occurrences::new(types, places);
-    parameters.iter().map(|&parameter| occurrences.of(types, parameter)).collect()
+    /// How a type occurs, in any node that equals it.
+    fn of_equals(&self, types: &Types, ty: Type) -> Variance {
+        let is_type = |node| !matches!(types.kind(node), Kind::Present(_) | Kind::Possible(_) | Kind::Absent);
+        let equals = self.0.iter().filter(|it| is_type(*it.0) && types.equal(*it.0, ty));
+        equals.fold(self.of(types, ty), |all, it| all.union(*it.1))
+    }
+
+    /// Whether the types that these are the occurrences of say what a constrained parameter is.
+    fn determine(&self, types: &Types, parameter: Type) -> bool {
+        let (mut determined, mut expansions, mut pending) = (true, Expansions::default(), vec![parameter]);
+        let mut seen = FxHashSet::default();
+        while let Some(ty) = pending.pop().filter(|_| determined) {
+            if self.of(types, ty).injective || !seen.insert(types.find(ty)) {
+                continue;
+            }
+            determined = !types.is_variable(ty);
+            match expansions.once(types, ty) {
+                Some(expansion) => pending.push(expansion),
+                None => types.kind(ty).for_each_child(|child| pending.push(child)),
+            }
+        }
+        determined
+    }
 }
 
 /// The variance that an annotation gives to a parameter of an abstract type.
 pub(super) fn declared(parameter: &TypeParameter) -> Variance {
     let (positive, negative) =
         (parameter.variance != ast::Variance::Contravariant, parameter.variance != ast::Variance::Covariant);
-    Variance { positive, negative, weak: negative, injective: parameter.injective, invariant: false }
+    Variance { positive, negative, weak: negative, injective: parameter.injective, ..Variance::UNUSED }
 }
 
 /// What can be deduced of the variables in a constrained parameter.
@@ -80,7 +100,7 @@ fn certain(parameter: &TypeParameter) -> Variance {
     }
 }
 
-pub fn check_variance(written: &[TypeParameter], found: &[Variance], span: Span) -> Result<()> {
+pub(super) fn check_variance(written: &[TypeParameter], found: &[Variance], span: Span) -> Result<()> {
     for ((parameter, found), number) in written.iter().zip(found).zip(1..) {
         let (wanted, actual) = match (parameter.variance, found.positive, found.negative) {
             (ast::Variance::Covariant, true, true) => ("covariant", "invariant"),
@@ -137,16 +157,19 @@ impl Part {
     }
 
     fn variance(&self, types: &Types, written: &[TypeParameter], concrete: bool) -> Vec<Variance> {
-        let found = infer_variance(types, &self.parameters, &self.places);
-        let adjust = |((found, &parameter), written): ((Variance, &Type), &TypeParameter)| {
-            let found = Variance { injective: found.injective || concrete, ..found };
-            match types.is_variable(parameter) {
-                false if concrete => found.union(certain(written)),
+        let used = Occurrences::new(types, &self.places);
+        let of_parameter = |(&parameter, written): (&Type, &TypeParameter)| {
+            let found = used.of(types, parameter);
+            let promised = Variance { injective: false, ..declared(written) };
+            let found = match types.is_variable(parameter) {
                 true if !self.rigid => found,
-                _ => found.union(Variance { injective: written.injective && self.rigid, ..declared(written) }),
-            }
+                false if concrete => found.union(certain(written)),
+                true => found.union(promised),
+                false => found.union(Variance { injective: used.determine(types, parameter), ..promised }),
+            };
+            if concrete { Variance { injective: true, weak: found.negative, ..found } } else { found }
         };
-        found.into_iter().zip(&self.parameters).zip(written).map(adjust).collect()
+        self.parameters.iter().zip(written).map(of_parameter).collect()
     }
 
     /// Checks the annotations, and that the variables inside constrained parameters vary no more than those do.
@@ -154,7 +177,7 @@ impl Part {
         let used = Occurrences::new(types, &self.places);
         let judge = |&parameter: &Type| match types.is_variable(parameter) {
             true => used.of(types, parameter).union(Variance { injective: concrete, ..Variance::UNUSED }),
-            false => Variance { injective: true, ..Variance::UNUSED },
+            false => Variance { injective: concrete || used.determine(types, parameter), ..Variance::UNUSED },
         };
         let found: Vec<_> = self.parameters.iter().map(judge).collect();
         check_variance(written, &found, span)?;
@@ -163,23 +186,28 @@ impl Part {
             return Ok(());
         }
         let known: Vec<_> = self.parameters.iter().zip(written).map(|(&ty, written)| (ty, certain(written))).collect();
-        let (known, inside) = (Occurrences::new(types, &known), types.variables(&self.parameters));
-        let mut sound = true;
+        let known = Occurrences::new(types, &known);
+        let mut doubtful = types.variables(&self.parameters);
+        doubtful.retain(|&it| !known.of(types, it).guarantees(used.of(types, it)));
+        // Such a variable is harmless inside a type that the parameters do give.
+        let mut culprit = None;
         types.walk(&self.places.iter().map(|it| it.0).collect::<Vec<_>>(), |ty, _| {
-            if inside.contains(&ty) {
-                let (used, known) = (used.of(types, ty), known.of(types, ty));
-                sound &= (!used.positive || known.positive && known.injective)
-                    && (!used.negative || known.negative && known.injective);
-            }
-            !self.parameters.iter().any(|&parameter| types.equal(parameter, ty))
+            let is_doubtful = doubtful.iter().any(|&it| types.contains(ty, it))
+                && !known.of_equals(types, ty).guarantees(used.of(types, ty));
+            culprit = culprit.or(Some(ty).filter(|it| is_doubtful && doubtful.contains(it)));
+            is_doubtful
         });
-        if !sound {
-            let message =
-                "In this definition, a type variable or its variance cannot be deduced from the type parameters.";
-            return Err(Diagnostic::error(span, message)
-                .note("It may occur only under type constructors that are not injective."));
-        }
-        Ok(())
+        let Some(culprit) = culprit else { return Ok(()) };
+        let name = types.show(culprit);
+        Err(match known.of(types, culprit).injective {
+            true => {
+                Diagnostic::error(span, format!("{name} is used with a variance that the parameters do not give it"))
+                    .note("Remove the + or - from the parameter that it is part of.")
+            }
+            false => Diagnostic::error(span, format!("The parameters of this type do not say what {name} is")).note(
+                "They have it only under types that may ignore their arguments. Declare those injective: type !'a t.",
+            ),
+        })
     }
 }
 
@@ -203,56 +231,57 @@ pub(super) fn check_constructor(
     part.check(types, written, true, span)
 }
 
-/// Finds the least variances that fit a recursive group, and checks them.
-pub(super) fn settle(types: &Types, members: &mut [Member]) -> Result<()> {
-    let set = |member: &mut Member, variance| {
-        Arc::make_mut(&mut member.declaration).variance = variance;
-        types.declare_type(member.path(), member.declaration.clone());
+/// A declared type, or the type of a class's objects, with the parameters as they are written.
+pub struct Varying<'w> {
+    pub path: Path,
+    pub written: &'w [TypeParameter],
+    pub span: Span,
+}
+
+/// Declares a recursive group again with the least variances that fit it, and checks them.
+pub fn settle_variance(types: &Types, group: &[Varying]) -> Result<()> {
+    let set = |path, declaration: &mut Arc<TypeDeclaration>, variance| {
+        Arc::make_mut(declaration).variance = variance;
+        types.declare_type(path, declaration.clone());
     };
     let mut defined = Vec::new();
-    for member in members.iter_mut().filter(|member| !member.written.parameters.is_empty()) {
-        let (declaration, written) = (&member.declaration, &member.written.parameters);
+    for member in group.iter().filter(|member| !member.written.is_empty()) {
+        let Some(mut declaration) = types.declaration(member.path) else { continue };
         let concrete = !matches!(declaration.definition, Definition::Abstract);
         if declaration.manifest.is_none()
             && matches!(declaration.definition, Definition::Abstract | Definition::Extensible)
         {
-            set(
-                member,
-                written.iter().map(|it| Variance { injective: concrete || it.injective, ..declared(it) }).collect(),
-            );
+            let promised = |it: &TypeParameter| Variance { injective: concrete || it.injective, ..declared(it) };
+            set(member.path, &mut declaration, member.written.iter().map(promised).collect());
         } else {
-            let parts = Part::all(types, declaration);
-            set(member, vec![Variance::UNUSED; written.len()]);
-            defined.push((member, parts, concrete));
+            set(member.path, &mut declaration, vec![Variance::UNUSED; member.written.len()]);
+            defined.push((member, Part::all(types, &declaration), declaration, concrete));
         }
     }
     let mut users: FxHashMap<Path, Vec<usize>> = FxHashMap::default();
-    for (index, (member, ..)) in defined.iter().enumerate().filter(|_| defined.len() > 1) {
-        types.walk(&member.declaration.all_types(), |_, kind| {
+    for (index, (_, _, declaration, _)) in defined.iter().enumerate().filter(|_| defined.len() > 1) {
+        types.walk(&declaration.all_types(), |_, kind| {
             kind.path().into_iter().for_each(|path| users.entry(path).or_default().push(index));
             true
         });
     }
     let mut pending: BTreeSet<usize> = (0..defined.len()).collect();
     while let Some(index) = pending.pop_first() {
-        let (member, parts, concrete) = &mut defined[index];
-        let mut variance = member.declaration.variance.clone();
+        let (member, parts, declaration, concrete) = &mut defined[index];
+        let mut variance = declaration.variance.clone();
         for part in parts.iter() {
-            let found = part.variance(types, &member.written.parameters, *concrete);
+            let found = part.variance(types, member.written, *concrete);
             variance.iter_mut().zip(found).for_each(|(known, found)| *known = known.union(found));
         }
-        if variance != member.declaration.variance {
-            set(member, variance);
-            pending.extend(users.get(&member.path()).into_iter().flatten().chain([&index]));
+        if variance != declaration.variance {
+            set(member.path, declaration, variance);
+            pending.extend(users.get(&member.path).into_iter().flatten().chain([&index]));
         }
     }
-    for (member, parts, concrete) in &defined {
-        let written = member.written;
-        parts.last().map_or(Ok(()), |part| part.check(types, &written.parameters, *concrete, written.span))?;
-        if let Definition::Variant(all) = &member.declaration.definition {
-            all.iter()
-                .filter(|it| it.generalized)
-                .try_for_each(|it| check_constructor(types, it, &written.parameters, written.span))?;
+    for (Varying { written, span, .. }, parts, declaration, concrete) in &defined {
+        parts.last().map_or(Ok(()), |part| part.check(types, written, *concrete, *span))?;
+        if let Definition::Variant(all) = &declaration.definition {
+            all.iter().filter(|it| it.generalized).try_for_each(|it| check_constructor(types, it, written, *span))?;
         }
     }
     Ok(())

@@ -68,8 +68,14 @@ impl Types<'_> {
                 Location::Unit(unit) => Some(unit),
                 Location::Block(access) => home(&access),
             });
-            let unit = unit.filter(|&unit| self.form(unit).is_none_or(|form| form.role != Role::Alone));
-            self.definitions.external_homes.borrow_mut().extend(unit);
+            unit.into_iter().for_each(|unit| self.require_unit(unit));
+        }
+    }
+
+    /// Notes that a static unit must be initialised first, even if the code reads none of its items.
+    pub fn require_unit(&self, unit: UnitPath) {
+        if self.form(unit).is_none_or(|form| form.role != Role::Alone) {
+            self.definitions.required_units.borrow_mut().push(unit);
         }
     }
 

@@ -31,15 +31,20 @@ pub struct Definitions<'a> {
     derived: RefCell<FxHashMap<Path, Vec<Path>>>,
     pub(super) members: RefCell<FxHashMap<Path, Option<Rc<Members>>>>,
     pub(super) variables: RefCell<FxHashMap<Path, VarId>>,
-    /// The static units of which a C `external` has been named.
-    pub external_homes: RefCell<Vec<pannier_base::UnitPath>>,
+    /// The declarations of the aliases that a path applies a functor to.
+    pub applied_aliases: RefCell<FxHashSet<pannier_base::Span>>,
+
+    /// The static units that the code takes as modules, or of which it names a C `external`.
+    pub required_units: RefCell<Vec<pannier_base::UnitPath>>,
 }
 
 impl<'a> Definitions<'a> {
     pub fn new(imports: &'a dyn Imports) -> Self {
         Self {
             imports,
-            external_homes: RefCell::default(),
+            applied_aliases: RefCell::default(),
+
+            required_units: RefCell::default(),
             types: RefCell::default(),
             items: RefCell::default(),
             unaliasable: RefCell::default(),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
+use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
 use pannier_syntax::ast::{LongName, ModulePath, ModulePathKind};
 
 use super::scope::{Binding, Layer, Source};
@@ -90,14 +90,16 @@ impl Context<'_> {
         self.scope.sources(key).filter(binds).count() > 1
     }
 
-    /// Whether the two innermost constructors or fields of a name belong to different types.
-    fn has_two_owners(&mut self, key: ItemKey) -> bool {
+    /// Whether a constructor or field that an open gives hides one of another type from before the open.
+    fn hides_another_owner(&mut self, key: ItemKey, open: Option<u32>) -> bool {
         let name = LongName { prefix: None, name: key.name, span: Span::default() };
-        let owners: Vec<Type> = match key.namespace {
-            Namespace::Label => self.labels(&name).iter().flatten().map(|it| it.item.record).collect(),
-            _ => self.constructors(&name).iter().flatten().map(|it| it.item.result).collect(),
+        let owners: Vec<(Option<u32>, Type)> = match key.namespace {
+            Namespace::Label => self.labels(&name).iter().flatten().map(|it| (it.open, it.item.record)).collect(),
+            _ => self.constructors(&name).iter().flatten().map(|it| (it.open, it.item.result)).collect(),
         };
-        matches!(owners[..], [a, b, ..] if self.types.head(a).path() != self.types.head(b).path())
+        let mut owners = owners.into_iter().skip_while(|it| it.0 != open);
+        let head = |it: (_, Type)| self.types.head(it.1).path();
+        owners.next().zip(owners.find(|it| it.0 != open)).is_some_and(|(own, earlier)| head(own) != head(earlier))
     }
 
     fn find_simple(&mut self, key: ItemKey) -> Option<Found> {
@@ -271,7 +273,7 @@ impl Context<'_> {
     }
 
     fn chosen(&mut self, open: Option<u32>, key: ItemKey, owner: Path, about: &About, span: Span, usage: Usage) {
-        self.use_open(open, key, |cx| cx.has_two_owners(key));
+        self.use_open(open, key, |cx| cx.hides_another_owner(key, open));
         self.index.name(span, key.name, about.span);
         self.used(about, usage, span, &key.name);
         if about.span.file == span.file
@@ -354,7 +356,11 @@ impl Context<'_> {
                 unit().or(Some(types.paths.dot(module, name)))
             }
             Some(Found::In(module, _)) => Some(types.paths.dot(module, name)),
-            _ => unit(),
+            // OCaml's own name for a unit of its standard library.
+            _ => unit().or_else(|| {
+                let (stdlib, name) = (types.paths.unit(UnitPath::new("Stdlib")), name.strip_prefix("Stdlib__")?.into());
+                types.component(stdlib, key(Namespace::Module, name)).map(|_| types.paths.dot(stdlib, name))
+            }),
         }
     }
 

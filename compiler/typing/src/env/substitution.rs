@@ -6,7 +6,7 @@ use pannier_base::{Namespace, deep};
 use rustc_hash::FxHashMap;
 
 use crate::declaration::Mapper;
-use crate::signature::{Item, ItemKind, ModuleMapper, ModuleType, Parameter, map_items};
+use crate::signature::{Item, ItemKind, ModuleMapper, ModuleType, Parameter, ROW_SUFFIX, map_items};
 use crate::types::{Ident, Kind, Level, Path, PathKind, Type, Types};
 
 /// Maps the path that a node names.
@@ -155,6 +155,23 @@ impl<'a> Copier<'a> {
         twin
     }
 
+    /// The type `M.t`, if this is its private row written out. The module that replaces `M` may define `t` in full.
+    fn owner_of_row(&self, kind: &Kind) -> Option<Kind> {
+        let types = self.types;
+        let rest = match kind {
+            Kind::Object(_, rest) => *rest,
+            Kind::Variant(row) => row.rest,
+            _ => return None,
+        };
+        match types.kind(rest) {
+            Kind::Named(row, arguments) if let PathKind::Dot(module, name) = types.paths.kind(row) => {
+                let owner = types.paths.dot(module, name.strip_suffix(ROW_SUFFIX)?.into());
+                (self.path(Namespace::Module, module) != module).then_some(Kind::Named(owner, arguments))
+            }
+            extension => self.owner_of_row(&extension),
+        }
+    }
+
     /// The body of a type function, with `arguments` for its parameters.
     fn apply(&mut self, parameters: &[Type], body: Type, arguments: &Rc<[Type]>) -> Type {
         let arguments = self.types(arguments);
@@ -180,8 +197,15 @@ impl Mapper for Copier<'_> {
             Kind::Possible(_) if !types.is_generic(ty) => return self.weak_tag(ty, &kind),
             _ => {}
         }
-        let copy = types.make_at(Level::GENERIC, Kind::End);
+        let copy = types.make_like(ty, Level::GENERIC, Kind::End);
         self.copies.insert(ty, copy);
+        if let Some(owner) = self.owner_of_row(&kind) {
+            types.fill(
+                copy,
+                map_kind(owner.map_children(|child| self.ty(child)), |namespace, path| self.path(namespace, path)),
+            );
+            return copy;
+        }
         deep(|| {
             if let Kind::Named(path, arguments) = &kind
                 && let Some(Replacement::Type(parameters, body)) = self.replacement(Namespace::Type, *path)

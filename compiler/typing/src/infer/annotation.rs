@@ -153,28 +153,13 @@ pub(crate) fn require_universal(types: &Types, variables: &[Type], value: &Expr,
 
 /// In `type a. written`, the abstract type becomes the variable `'a`, so the annotation may not have one of its own.
 pub(super) fn reject_namesakes(names: &[ast::Ident], written: &ast::Type) -> Result<()> {
-    use ast::{ObjectField, RowField, TypeKind};
-    let mut pending = vec![written];
-    while let Some(ty) = pending.pop() {
+    use ast::TypeKind;
+    for ty in written.parts() {
         if let TypeKind::Variable(name) | TypeKind::Alias(_, ast::Ident { name, .. }) = ty.kind
             && let Some(taken) = names.iter().find(|it| it.name == name)
         {
             let error = Diagnostic::error(ty.span, format!("The variable '{name} has the name of an abstract type"));
             return Err(error.label(taken.span, "declared here").note(format!("Write {name} without the quote.")));
-        }
-        match &ty.kind {
-            TypeKind::Any | TypeKind::Variable(_) | TypeKind::Extension(_) => {}
-            TypeKind::Arrow(_, parameter, result) => pending.extend([&**result, parameter]),
-            TypeKind::Tuple(parts) | TypeKind::Named(_, parts) | TypeKind::Class(_, parts) => pending.extend(parts),
-            TypeKind::Alias(inner, _) | TypeKind::Poly(_, inner) | TypeKind::Open(_, inner) => pending.push(inner),
-            TypeKind::Package(package) => pending.extend(package.constraints.iter().map(|it| &it.1)),
-            TypeKind::Object { fields, .. } => {
-                pending.extend(fields.iter().map(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty))| ty));
-            }
-            TypeKind::Variant(fields, _) => pending.extend(fields.iter().flat_map(|field| match field {
-                RowField::Tag(tag) => &tag.arguments[..],
-                RowField::Inherit(ty) => std::slice::from_ref(ty),
-            })),
         }
     }
     Ok(())

@@ -53,17 +53,21 @@ pub(crate) fn reject_modules(bound: &[Bound]) -> Result<()> {
     }
 }
 
+/// Checks the `let` of a class, and brings its names into the current scope.
+pub(crate) fn class_bindings(cx: &mut Context, source: &ast::Bindings) -> Result<Bindings> {
+    let group = Group::check(cx, source, "the let of a class")?;
+    reject_modules(&group.bound)?;
+    group.enter(cx)
+}
+
 /// Checks a local `let`, and brings its names into the current scope.
-pub(crate) fn local_bindings(cx: &mut Context, source: &ast::Bindings) -> Result<Bindings> {
+fn local_bindings(cx: &mut Context, source: &ast::Bindings) -> Result<Bindings> {
     let place = match source.bindings[..] {
         _ if source.recursive => "recursive bindings",
         [_] => "bindings that have attributes",
         _ => "a let with several bindings",
     };
-    let group = Group::check(cx, source, place)?;
-    group.ranges.into_iter().for_each(|range| unused::watch_binding(cx, &group.bound[range]));
-    group.bound.iter().try_for_each(|bound| bound.enter(cx))?;
-    Ok(group.bindings)
+    Group::check(cx, source, place)?.enter(cx)
 }
 
 /// The one binding of a `let` that is checked as a match, so that its constructors may be those of a GADT.
@@ -126,6 +130,11 @@ struct Left<'a> {
 }
 
 impl Group {
+    fn enter(self, cx: &mut Context) -> Result<Bindings> {
+        self.ranges.into_iter().for_each(|range| unused::watch_binding(cx, &self.bound[range]));
+        self.bound.iter().try_for_each(|bound| bound.enter(cx))?;
+        Ok(self.bindings)
+    }
     fn check(cx: &mut Context, source: &ast::Bindings, place: &'static str) -> Result<Self> {
         let types = cx.types;
         let mut patterns = Patterns::new(Existentials::Forbidden(place));
@@ -164,7 +173,6 @@ impl Group {
 }
 
 fn recursive_values(cx: &mut Context, lefts: &[Left], bound: &[Bound]) -> Result<Vec<Expr>> {
-    reject_modules(bound)?;
     for left in lefts {
         if !matches!(left.pattern.kind, PatternKind::Variable(_)) {
             return Err(Diagnostic::error(left.pattern.span, "A let rec can define only variables, not patterns"));
@@ -213,7 +221,7 @@ impl<'a> Left<'a> {
                 annotation::reject_namesakes(names, written)?;
                 let read = |cx: &mut Context| Ok(((), declare::annotation(cx, written)?));
                 let ((), body, variables) = annotation::with_abstract_types(cx, names, read)?;
-                types.force_level(body, types.level());
+
                 types.quantify(&variables, body)
             }
         };

@@ -236,6 +236,12 @@ fn heads(
                 );
                 return Err(Diagnostic::error(source.span, message).note("Annotate the type of the matched value."));
             }
+            let mut is_ambivalent = |node, _: &Kind| types.scope_of(node) >= scope;
+            if refines && types.any(own, &mut is_ambivalent) {
+                let message =
+                    format!("The matched type {} would rely on an equation that ends with this case", types.show(own));
+                return Err(Diagnostic::error(source.span, message).note("Annotate the type of the matched value."));
+            }
             own_types.push(types.instance(own));
         }
         let meet_all = |cx: &Context, ty| {

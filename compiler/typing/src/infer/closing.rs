@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use pannier_base::{Name, deep};
+use pannier_base::{Diagnostic, Name, Span, deep};
 use rustc_hash::FxHashMap;
 
 use super::expected::meet_pattern;
@@ -18,7 +18,7 @@ pub(super) fn close_rows<'p>(types: &Types, patterns: impl Iterator<Item = &'p P
 }
 
 /// Gives the tags that `pattern` names their final state.
-pub(super) fn settle_tags(cx: &Context, pattern: &Pattern) -> Result<()> {
+pub(super) fn settle_tags(cx: &mut Context, pattern: &Pattern) -> Result<()> {
     let types = cx.types;
     let mut pending = vec![pattern];
     while let Some(pattern) = pending.pop() {
@@ -27,6 +27,9 @@ pub(super) fn settle_tags(cx: &Context, pattern: &Pattern) -> Result<()> {
         let Some(row) = row_of(types, pattern.ty) else { continue };
         let Some(tag) = field(&row.tags, *name) else { continue };
         let Kind::Possible(possible) = types.kind(tag) else { continue };
+        if row.closed {
+            cx.inference.named_tags.push(NamedTag { name: *name, row: pattern.ty, span: pattern.span });
+        }
         if !row.closed && possible.constant == possible.arguments.is_empty() {
             types.set_kind(tag, Kind::Present(possible.arguments.first().copied()));
             for (argument, &ty) in argument.iter().flat_map(|it| possible.arguments.iter().map(move |ty| (it, ty))) {
@@ -37,6 +40,26 @@ pub(super) fn settle_tags(cx: &Context, pattern: &Pattern) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A tag that was only possible when a pattern named it.
+pub(super) struct NamedTag {
+    name: Name,
+    row: Type,
+    span: Span,
+}
+
+/// A pattern may not name a tag that its type has lost since, once that type is exact.
+pub(super) fn report_excluded_tags(cx: &mut Context) {
+    let types = cx.types;
+    for NamedTag { name, row: ty, span } in std::mem::take(&mut cx.inference.named_tags) {
+        let Some(row) = row_of(types, ty).filter(|row| types.is_settled(row) || is_rigid(types, row)) else { continue };
+        if field(&row.tags, name).is_none_or(|tag| matches!(types.kind(tag), Kind::Absent)) {
+            let message =
+                format!("The matched value turns out to have type {}, which has no tag `{name}", types.show(ty));
+            cx.diagnostics.push(Diagnostic::error(span, message).note("Remove this pattern, or widen the later use."));
+        }
+    }
 }
 
 /// The whole row of a type that expands to a polymorphic variant.

@@ -75,7 +75,7 @@ impl Search<'_> {
     }
 
     fn unify(&self, found: Type, expected: Type) -> Option<()> {
-        self.types.unify_refining(found, expected, self.scope).ok()
+        self.types.could_refine(found, expected, self.scope).then_some(())
     }
 
     fn pattern(&self, pattern: &Pattern, ty: Type, splits: u32, then: Then<Pattern>) -> Option<Pattern> {
@@ -93,6 +93,8 @@ impl Search<'_> {
             _ => {
                 let mut parts = Vec::new();
                 pattern.for_each_child(|part| parts.push(part));
+                // A suspension exists even if its type has no values.
+                let splits = if matches!(pattern.kind, PatternKind::Lazy(_)) { 0 } else { splits };
                 let goals: Vec<_> = parts.into_iter().zip(self.part_types(pattern, ty)?).collect();
                 self.all_of(&goals, &mut Vec::new(), splits, &mut |parts| then(with_parts(pattern, parts)))
             }
@@ -140,6 +142,7 @@ impl Search<'_> {
                 return match tag {
                     Some(Kind::Absent) => None,
                     Some(Kind::Present(Some(argument))) => Some(vec![argument]),
+                    Some(Kind::Possible(it)) if !it.arguments.is_empty() => Some(vec![it.arguments[0]]),
                     _ => Some(vec![types.variable()]),
                 };
             }

@@ -42,6 +42,7 @@ pub(super) fn add_attributes(cx: &mut Context, value: &mut Expr, attributes: &as
         match attribute.short_name() {
             "inline" => function.attributes.inline = inline_request(attribute),
             "tail_mod_cons" => (function.attributes.tail_mod_cons, cx.deferred.needs_trial) = (true, true),
+            "poll" => function.attributes.poll_error = attribute.word().is_some_and(|word| word == "error"),
             "zero_alloc" => function.attributes.zero_alloc = true,
             _ => {}
         }
@@ -64,7 +65,14 @@ pub(crate) fn unknown_parameter(types: &Types, label: ArgumentLabel) -> Type {
 
 /// No argument is matched before all have come, so the arrows cannot be ones that a parameter's pattern reveals.
 fn require_arity(types: &Types, ty: Type, arity: usize, span: Span) -> Result<()> {
-    if labels(types, ty).0.len() >= arity {
+    let result = |ty| match types.head(ty) {
+        Kind::Arrow(arrow) => Some(arrow.result),
+        _ => {
+            let result = types.variable();
+            types.unify(ty, types.arrow(ArgumentLabel::None, types.variable(), result)).ok().map(|()| result)
+        }
+    };
+    if (0..arity).try_fold(ty, |ty, _| result(ty)).is_some() {
         return Ok(());
     }
     let message = format!("This function has {arity} parameters, but its type {} shows fewer", types.show(ty));

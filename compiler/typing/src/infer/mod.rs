@@ -32,7 +32,7 @@ use pannier_base::{Name, Span};
 use pannier_syntax::ast;
 
 pub(crate) use approximate::approximate;
-pub(crate) use binding::{local_bindings, structure_bindings};
+pub(crate) use binding::{class_bindings, structure_bindings};
 pub(crate) use class::{class_arguments, class_parameter};
 pub(crate) use expression::infer as expression;
 pub(crate) use recursion::class_reads_group;
@@ -49,6 +49,8 @@ pub(crate) struct State {
     variables: unused::Variables,
     /// Dropped values whose types were still unknown.
     discarded: Vec<statement::Discarded>,
+    /// The tags that patterns name, which may yet be ruled out.
+    named_tags: Vec<closing::NamedTag>,
     /// The variables below this index are bound outside the innermost case that matches a GADT.
     outside_refinement: usize,
     /// The functions without `rec` whose bodies enclose this place.
@@ -65,8 +67,9 @@ pub(crate) fn toplevel_expression(cx: &mut Context, expression: &ast::Expr) -> R
     types.deeper(|| expression::infer(cx, expression))
 }
 
-/// Reports the warnings that depend on the whole unit.
+/// Reports what depends on the whole unit.
 pub(crate) fn finish(cx: &mut Context) {
+    closing::report_excluded_tags(cx);
     statement::report_discarded(cx);
     unused::report(cx);
 }

@@ -2,7 +2,7 @@
 
 use crate::declaration::{Constructor, Definition, Label, RecordLayout, Tag, TypeDeclaration, ValueDeclaration};
 use crate::tree::ValueKind;
-use crate::types::{Copier, Kind, Level, Mismatch, Path, Printer, Type, Types, field};
+use crate::types::{Copier, Kind, Level, MAX_EXPANSIONS, Mismatch, Path, Printer, Type, Types, field};
 
 type Verdict = Result<(), String>;
 
@@ -121,7 +121,8 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
     match wanted.manifest {
         Some(manifest) if is_row => private_row(&under, itself, manifest)?,
         Some(manifest) if wanted.private && is_abstract => {
-            let mut steps = std::iter::successors(Some(itself), |&ty| types.reveal_once(types.expand(ty)));
+            let mut steps =
+                std::iter::successors(Some(itself), |&ty| types.reveal_once(types.expand(ty))).take(MAX_EXPANSIONS);
             if !steps.any(|ty| under.equal(&[ty], &[manifest]).is_ok()) {
                 under.equal(&[itself], &[manifest])?;
             }
@@ -139,9 +140,12 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
     let immediate = !(opaque && wanted.immediate) || types.value_kind(itself) == ValueKind::Immediate;
     require(immediate, || "The first is not an immediate type.".to_owned())?;
     let open = matches!(wanted.definition, Definition::Extensible) && wanted.manifest.is_none();
-    let agree = given.variance.iter().zip(&wanted.variance).all(|(a, b)| match opaque {
-        true => a.positive <= b.positive && a.negative <= b.negative && a.injective >= b.injective,
-        false if is_row => a.positive <= b.positive && a.negative <= b.negative,
+    // A private type, like an abstract one, has the variance that it is declared with.
+    let is_promised = opaque || wanted.private && (is_abstract || wanted.manifest.is_none());
+    let agree = given.variance.iter().zip(&wanted.variance).all(|(a, b)| match is_promised {
+        true => {
+            a.positive <= b.positive && a.negative <= b.negative && (!(opaque || is_row) || a.injective >= b.injective)
+        }
         false => !open || (a.positive, a.negative) == (b.positive, b.negative),
     });
     require(agree, || "Their variances do not agree.".to_owned())

@@ -209,28 +209,31 @@ fn refine_type(
 ) -> Result<(Vec<Item>, Replacement)> {
     let (types, path) = (cx.types, item.ident.path());
     let refined = declare::constrained_type(cx, written, item, original)?;
-    let Some((declaration, body)) = types.declaration(path).and_then(|it| Some((it.clone(), it.manifest?))) else {
-        return Err(Diagnostic::error(written.span, "This constraint gives the type no definition."));
-    };
+    let declaration = types.declaration(path).expect("the constraint has just declared it");
     compare::declarations(types, path, &declaration, original).map_err(|reason| {
         let misfit = mismatch(types, item, &ItemKind::Type(declaration.clone()), &item.kind, &reason);
         target.refuse(misfit).label(original.about.span, "the original definition")
     })?;
+    Ok((refined, replacement(types, &declaration, destructive, target.span)?))
+}
+
+/// What `:=` would put for the name of a type. If it is to be `used`, it must mean the same as that name.
+pub(super) fn replacement(types: &Types, declaration: &TypeDeclaration, used: bool, span: Span) -> Result<Replacement> {
+    let body = declaration.manifest.ok_or_else(|| Diagnostic::error(span, "This gives the type no definition."))?;
     let parameters = &declaration.parameters;
-    let replacement = match types.kind(body) {
+    Ok(match types.kind(body) {
         Kind::Named(other, arguments)
             if arguments.len() == parameters.len()
                 && arguments.iter().zip(parameters).all(|(&a, &b)| types.same(a, b)) =>
         {
             Replacement::Path(other)
         }
-        _ if destructive && declaration.is_constrained(types) => {
+        _ if used && declaration.is_constrained(types) => {
             return Err(Diagnostic::error(
-                target.span,
+                span,
                 "A type with constraints can only be substituted by another name for it.",
             ));
         }
         _ => Replacement::Type(parameters.clone(), body),
-    };
-    Ok((refined, replacement))
+    })
 }

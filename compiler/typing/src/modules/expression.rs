@@ -9,7 +9,7 @@ use super::avoid::Avoider;
 use super::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
 use super::signature::watched_module_type;
 use super::strengthen::type_of_path;
-use super::{package, structure};
+use super::{package, recursive, structure};
 use crate::declaration::About;
 use crate::env::{Context, Subject, Substitution};
 use crate::signature::{Functor, ItemKind, ModuleDeclaration, ModuleType, Parameter};
@@ -24,6 +24,15 @@ pub struct Setting {
     pub applicative: bool,
     /// The recursive module, or the part of one, that it defines.
     pub anchor: Option<Path>,
+    /// What the anchor itself is part of, if its `module rec` is inside another.
+    pub outer_anchor: Option<Path>,
+}
+
+impl Setting {
+    /// Outside every recursive module.
+    pub fn new(applicative: bool) -> Self {
+        Self { applicative, ..Self::default() }
+    }
 }
 
 /// A checked module expression. One that has a path is not expanded until its use says how much of it is needed.
@@ -151,7 +160,7 @@ fn functor(cx: &mut Context, written: &FunctorParameter, body: &ast::ModuleExpr,
         cx.watch(Subject::Parameter { of_type: false }, name, span);
         variable
     });
-    let body = kept_module(cx, body, Setting { applicative: parameter.is_some(), anchor: None })?;
+    let body = kept_module(cx, body, Setting::new(parameter.is_some()))?;
     let ty = ModuleType::functor(parameter, body.ty(cx));
     Ok(Module::new(ModuleExprKind::Functor(variable, Box::new(body.into_code(types))), ty, span))
 }
@@ -171,7 +180,7 @@ fn application(
     setting: Setting,
     span: Span,
 ) -> Result<Module> {
-    let (types, inner) = (cx.types, Setting { anchor: None, ..setting });
+    let (types, inner) = (cx.types, Setting::new(setting.applicative));
     let argument = written_argument.map(|it| module_expr(cx, it, inner)).transpose()?;
     let module = module_expr(cx, written_functor, inner)?;
     let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
@@ -228,13 +237,17 @@ fn result(
     span: Span,
 ) -> Result<Source> {
     let with = |argument| Substitution::single(parameter.ident.path(), argument).module_type(types, &functor.result);
+    let with = |argument| recursive::recheck_type(types, with(argument), span);
     match (path, argument) {
-        (Some(path), Source::Path(argument)) => Ok(Source::Path(types.canonical(types.paths.apply(path, argument)))),
-        (None, Source::Path(argument)) => Ok(Source::Type(with(types.canonical_module(argument)))),
+        (Some(path), Source::Path(argument)) => {
+            let application = types.canonical(types.paths.apply(path, argument));
+            recursive::recheck(types, application, &functor.result, span).map(|()| Source::Path(application))
+        }
+        (None, Source::Path(argument)) => Ok(Source::Type(with(types.canonical_module(argument))?)),
         (_, Source::Type(ty)) => {
             let nameless = types.paths.ident(types.paths.name(parameter.ident.path()), types.level()).path();
             types.declare_module(nameless, ModuleDeclaration::new(ty, About::default()));
-            let avoided = Avoider::new(types, &|path| path == nameless).module_type(&with(nameless));
+            let avoided = Avoider::new(types, &|path| path == nameless).module_type(&with(nameless)?);
             avoided.map(Source::Type).map_err(|path| {
                 let message = format!(
                     "The result of this application needs {}, but the argument has no name.",
@@ -260,7 +273,11 @@ pub fn apply_paths(cx: &mut Context, written: &ModulePath, path: Path, argument:
     };
     let fits = Inclusion::new(types, Some(&cx.uses), span).module(&Source::Path(argument), &parameter.module.ty);
     fits.map_err(|it| wrong_argument(types, it, &written.to_string(), parameter, span))?;
-    Ok(types.paths.apply(path, argument))
+    if types.alias_target(argument).is_some() {
+        types.definitions.applied_aliases.borrow_mut().extend(types.module(argument).map(|it| it.about.span));
+    }
+    let application = types.paths.apply(path, argument);
+    recursive::recheck(types, application, &functor.result, span).map(|()| application)
 }
 
 fn check_no_fresh_types(types: &Types, ty: &ModuleType, setting: Setting, span: Span) -> Result<()> {

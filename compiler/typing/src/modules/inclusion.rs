@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pannier_base::{Diagnostic, ItemKey, Span, UnitPath, deep};
+use pannier_base::{Diagnostic, ItemKey, Span, UnitPath};
 
 use super::compare;
 use crate::declaration::Definition;
@@ -59,6 +59,8 @@ pub(super) struct Inclusion<'t> {
     span: Span,
     /// The source's path is rooted in the code's scope, so the targets of its aliases can be reached directly.
     in_scope: bool,
+    /// The source is in a package, whose aliases are not modules of their own.
+    is_packed: bool,
 }
 
 /// An item of the source.
@@ -68,15 +70,10 @@ struct Given {
     slot: Option<u32>,
 }
 
-impl Types<'_> {
-    /// Whether a package of the first module type can be used as one of the second with no coercion.
-    pub fn package_fits(&self, given: Path, wanted: Path) -> bool {
-        let source = Source::Type(ModuleType::Named(given));
-        matches!(
-            Inclusion::new(self, None, Span::default()).module(&source, &ModuleType::Named(wanted)),
-            Ok(Coercion::Identity)
-        )
-    }
+/// Whether a package of the first module type can be used as one of the second with no coercion.
+pub(super) fn fits_as_package(types: &Types, given: ModuleType, wanted: &ModuleType) -> bool {
+    let inclusion = Inclusion { is_packed: true, ..Inclusion::new(types, None, Span::default()) };
+    matches!(inclusion.module(&Source::Type(given), wanted), Ok(Coercion::Identity))
 }
 
 pub(super) fn coerced(module: ModuleExpr, coercion: Coercion) -> ModuleExpr {
@@ -90,7 +87,10 @@ pub(super) fn coerced(module: ModuleExpr, coercion: Coercion) -> ModuleExpr {
 pub(super) fn code_of_path(types: &Types, path: Path, span: Span) -> ModuleExpr {
     let kind = match types.location(path) {
         Some(Location::Block(access)) => ModuleExprKind::Access(access),
-        Some(Location::Unit(unit)) => ModuleExprKind::Unit(unit, types.unit_fields(unit)),
+        Some(Location::Unit(unit)) => {
+            types.require_unit(unit);
+            ModuleExprKind::Unit(unit, types.unit_fields(unit))
+        }
         None => ModuleExprKind::Structure(Vec::new(), Vec::new()),
     };
     ModuleExpr { kind, span }
@@ -98,7 +98,7 @@ pub(super) fn code_of_path(types: &Types, path: Path, span: Span) -> ModuleExpr 
 
 impl<'t> Inclusion<'t> {
     pub fn new(types: &'t Types<'t>, uses: Option<&'t Uses>, span: Span) -> Self {
-        Self { types, uses, span, in_scope: false }
+        Self { types, uses, span, in_scope: false, is_packed: false }
     }
 
     /// The code for the module at a path that is in scope, in the layout of `wanted`.
@@ -128,6 +128,7 @@ impl<'t> Inclusion<'t> {
                 Component::Alias(_) => {}
             }
         }
+        self.types.require_unit(unit);
         let kind = ModuleExprKind::Unit(unit, keys);
         Ok(coerced(ModuleExpr { kind, span: self.span }, Coercion::Block(components)))
     }
@@ -135,7 +136,11 @@ impl<'t> Inclusion<'t> {
     pub fn module(&self, source: &Source, wanted: &ModuleType) -> Outcome<Coercion> {
         let types = self.types;
         if let ModuleType::Alias(target) = *wanted {
+            let mut is_application = |part| matches!(types.paths.kind(part), PathKind::Apply(..));
             return match *source {
+                _ if types.paths.any_part(target, &mut is_application) => {
+                    Err(Misfit::new(format!("No module can be an alias of {}.", types.paths.show(target))))
+                }
                 Source::Path(path) if types.canonical_module(path) == types.canonical_module(target) => {
                     Ok(Coercion::Identity)
                 }
@@ -157,7 +162,7 @@ impl<'t> Inclusion<'t> {
             return Ok(Coercion::Identity);
         }
         let (given, expanded) = (declared.map(|it| types.expand_module_type(&it)), types.expand_module_type(wanted));
-        deep(|| match (&given, &expanded) {
+        let outcome = types.nested(|| match (&given, &expanded) {
             (None | Some(ModuleType::Signature(_)), ModuleType::Signature(wanted)) => self.signature(&source, wanted),
             (Some(ModuleType::Functor(given)), ModuleType::Functor(wanted)) => self.functor(&source, given, wanted),
             _ => {
@@ -174,13 +179,19 @@ impl<'t> Inclusion<'t> {
                     describe(Some(&expanded))
                 )))
             }
-        })
+        });
+        outcome.unwrap_or_else(|| Err(Misfit::new("The comparison does not end.".to_owned())))
     }
 
     fn functor(&self, source: &Source, given: &Rc<Functor>, wanted: &Functor) -> Outcome<Coercion> {
         let (types, this) = (self.types, Self { in_scope: false, ..*self });
         let mut wanted_result = wanted.result.clone();
         let (argument, result) = match (&given.parameter, &wanted.parameter) {
+            // Each application of a named functor has new types, which no weak variable of its body can stand for.
+            (None, None) if let Source::Path(_) = source => {
+                let scope = types.deeper(|| types.level());
+                (Coercion::Identity, Source::Type(Substitution::into_scope(scope).module_type(types, &given.result)))
+            }
             (None, None) => (Coercion::Identity, Source::Type(given.result.clone())),
             (Some(needed), Some(Parameter { ident, module })) => {
                 let (mut promised, scope) = (ident.path(), types.paths.scope(needed.ident.path()));
@@ -324,6 +335,10 @@ impl<'t> Inclusion<'t> {
         wanted: &ModuleDeclaration,
     ) -> Outcome<Option<Component>> {
         let types = self.types;
+        let is_alias = |it: &ModuleDeclaration| matches!(it.ty, ModuleType::Alias(_));
+        if self.is_packed && is_alias(module) && !is_alias(wanted) {
+            return Err(Misfit::new("It is an alias.".to_owned()));
+        }
         if !wanted.present {
             // No code is made, so an alias is compared without reading its unit.
             return self.module(&Source::Path(given.path), &wanted.ty).map(|_| None);

@@ -9,9 +9,9 @@ use super::avoid::Avoider;
 use crate::Result;
 use crate::declaration::{ClassDeclaration, TypeDeclaration};
 use crate::env::Context;
-use crate::signature::{Grouping, Item, ItemKind};
+use crate::signature::{Grouping, Item, ItemKind, ModuleType};
 use crate::tree::VarId;
-use crate::types::{Ident, Path, Types};
+use crate::types::{Ident, Kind, Path, Types};
 
 pub struct DeclaredClass {
     pub ident: Ident,
@@ -76,6 +76,20 @@ impl Items {
         origin: Origin,
         span: Span,
     ) -> Result<()> {
+        cx.bind_item(&item, variable);
+        self.record(item, variable, origin, span)
+    }
+
+    /// Adds a group of types. Where two have a constructor or a field of the same name, the first one's is meant.
+    pub fn add_types(&mut self, cx: &mut Context, group: Vec<Item>) -> Result<()> {
+        group.iter().rev().for_each(|item| cx.bind_item(item, None));
+        group.into_iter().try_for_each(|item| {
+            let span = item.about().span;
+            self.record(item, None, Origin::Written, span)
+        })
+    }
+
+    fn record(&mut self, item: Item, variable: Option<VarId>, origin: Origin, span: Span) -> Result<()> {
         let is_value = matches!(item.kind, ItemKind::Value(_));
         let hidden = match origin {
             Origin::Local => Some(item.ident),
@@ -90,7 +104,6 @@ impl Items {
         };
         self.hidden.extend(hidden.map(Ident::path));
         self.hides_more_than_values |= hidden.is_some() && !is_value;
-        cx.bind_item(&item, variable);
         self.entries.push(Entry { item, variable, origin, span });
         Ok(())
     }
@@ -100,6 +113,26 @@ impl Items {
             for item in class.items(cx.types, is_class, Grouping::in_group(position)) {
                 let variable = class.variable.filter(|_| item.has_field());
                 self.add(cx, item, variable, Origin::Written, class.declaration.about.span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A package's type names its module type, so `:=` cannot put a signature there.
+    pub fn check_packages(&self, types: &Types) -> Result<()> {
+        let substituted = |it: &&Entry| it.origin == Origin::Local && matches!(it.item.kind, ItemKind::ModuleType(_));
+        for gone in self.entries.iter().filter(substituted).map(|it| &it.item) {
+            let is_gone = |path| types.canonical_module_type(path) == gone.ident.path();
+            let packs = |ty| types.any(ty, &mut |_, kind| matches!(kind, Kind::Package(path, _) if is_gone(*path)));
+            let is_user = |it: &&Entry| {
+                let is_hidden_value =
+                    matches!(it.item.kind, ItemKind::Value(_)) && self.hidden.contains(&it.item.ident.path());
+                let whole = ModuleType::signature(vec![it.item.clone()]);
+                !is_hidden_value && whole.any_item(&mut |item| item.kind.types().into_iter().any(packs))
+            };
+            if let Some(user) = self.entries.iter().find(is_user) {
+                let message = format!("A package needs a named module type, but := takes the name {} away", gone.name);
+                return Err(Diagnostic::error(user.span, message).label(gone.about().span, "define it with = instead"));
             }
         }
         Ok(())

@@ -46,7 +46,7 @@ pub(super) fn include(
     setting: Setting,
     span: Span,
 ) -> Result<tree::Item> {
-    let module = kept_module(cx, written, Setting { anchor: None, ..setting })?;
+    let module = kept_module(cx, written, Setting::new(setting.applicative))?;
     let mut variables = Vec::new();
     for item in own_items(cx.types, &module.ty(cx), written.span)? {
         let variable = item.has_field().then(|| cx.variable(item.name, span));

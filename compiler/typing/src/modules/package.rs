@@ -7,13 +7,14 @@ use pannier_syntax::ast;
 
 use super::constraint::Target;
 use super::expression::{Setting, module_expr};
+use super::inclusion::fits_as_package;
 use super::open::own_items;
 use crate::declaration::{About, Definition};
 use crate::env::{Context, Subject};
 use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, key};
 use crate::tree::ValueKind;
 use crate::tree::{ModuleExpr, ModuleExprKind, VarId};
-use crate::types::{Fields, Kind, Path, Type, Types};
+use crate::types::{Fields, Kind, Path, Type, Types, field};
 use crate::{Result, infer};
 
 fn target(dotted: Name, span: Span) -> Target {
@@ -26,19 +27,58 @@ fn path_within(types: &Types, module: Path, dotted: Name) -> Path {
     dotted.split('.').fold(module, |path, name| types.paths.dot(path, Name::from(name)))
 }
 
+/// A module of the type at `path`, through which its types can be named.
+fn sample(types: &Types, path: Path) -> Path {
+    let module = types.paths.ident(types.paths.name(path), types.level()).path();
+    types.declare_module(module, ModuleDeclaration::new(ModuleType::Named(path), About::default()));
+    module
+}
+
+/// The module type of a package, and its constraints.
+type Package<'p> = (Path, &'p [(Name, Type)]);
+
+impl Types<'_> {
+    /// The types that must be equal for a package to be one of another type, and with `both_ways` for the converse
+    /// too. What one constrains, the module type of the other may define.
+    pub fn paired_constraints(&self, given: Package, wanted: Package, both_ways: bool) -> Option<Vec<(Type, Type)>> {
+        let type_of = |(path, constraints): Package, name| {
+            field(constraints, name).or_else(|| {
+                let module = sample(self, path);
+                let inner = path_within(self, module, name);
+                self.declaration(inner).filter(|it| it.parameters.is_empty())?;
+                let is_inner = |path| self.paths.any_part(path, &mut |part| part == module);
+                self.avoid(self.named(inner, &[]), &is_inner, false).ok()
+            })
+        };
+        let pair = |it: &(Name, Type)| type_of(given, it.0).zip(type_of(wanted, it.0));
+        let only_given = given.1.iter().filter(|it| field(wanted.1, it.0).is_none()).map(pair);
+        wanted.1.iter().map(pair).chain(only_given.filter(|it| both_ways || it.is_some())).collect()
+    }
+
+    /// Whether a package can be used as one of another type with no coercion, once their constraints agree.
+    pub fn package_fits(&self, given: Package, wanted: Package) -> bool {
+        let constrained = |(path, constraints): Package| {
+            let known: Vec<_> = constraints.iter().copied().filter(|it| self.variables(&[it.1]).is_empty()).collect();
+            module_type(self, path, &known, Span::default()).ok()
+        };
+        fits_as_package(self, ModuleType::Named(given.0), &ModuleType::Named(wanted.0))
+            || constrained(given).zip(constrained(wanted)).is_some_and(|it| fits_as_package(self, it.0, &it.1))
+    }
+}
+
 /// Checks that `S with type ...` constrains only abstract types of `S` that have no parameters.
 pub fn check_package(types: &Types, path: Path, constraints: &[(Name, Type)], span: Span) -> Result<()> {
     if constraints.is_empty() {
         return Ok(());
     }
-    let module = types.paths.ident(types.paths.name(path), types.level()).path();
-    types.declare_module(module, ModuleDeclaration::new(ModuleType::Named(path), About::default()));
+    let module = sample(types, path);
     for &(name, ty) in constraints {
-        let fault = match types.declaration(path_within(types, module, name)) {
+        let inner = path_within(types, module, name);
+        let fault = match types.declaration(inner) {
             None => "has no such type",
             Some(it) if !it.parameters.is_empty() => "gives it parameters",
-            Some(it) if it.manifest.is_some_and(|manifest| !types.equal(manifest, ty)) => "defines it as another type",
-            Some(it) if it.manifest.is_none() && !matches!(it.definition, Definition::Abstract) => "defines it",
+            Some(_) if types.canonical(inner) != inner => "has it only through an alias",
+            Some(it) if it.manifest.is_some() || !matches!(it.definition, Definition::Abstract) => "defines it",
             Some(it) if it.private => "makes it private",
             Some(it) if it.immediate && types.value_kind(ty) != ValueKind::Immediate => "makes it immediate",
             Some(_) => continue,

@@ -31,6 +31,11 @@ fn approximate(cx: &mut Context, written: &ast::ModuleType) -> Result<ModuleType
         }
         ModuleTypeKind::With(body, constraints) => {
             let mut items = own_items(cx.types, &approximate(cx, body)?, body.span)?;
+            for constraint in constraints {
+                if let ast::WithDefinition::Module(module) = &constraint.definition {
+                    cx.module(module)?;
+                }
+            }
             for constraint in constraints.iter().filter(|it| it.destructive) {
                 Target::new(constraint, written.span).edit(cx.types, &mut items, |items, position| {
                     remove(items, position);
@@ -54,9 +59,7 @@ fn approximate_item(cx: &mut Context, written: &SignatureItem, items: &mut Items
     let ident = |name| types.paths.ident(name, types.level());
     let declared: Vec<Item> = match &written.kind {
         SignatureItemKind::Types(group) => {
-            let kind = |it: &ast::TypeDeclaration| {
-                ItemKind::Type(Arc::new(declare::abstract_type(types, it.parameters.len(), it.span)))
-            };
+            let kind = |it| ItemKind::Type(Arc::new(declare::approximate_type(types, it)));
             group.declarations.iter().map(|it| Item::new(it.name.name, ident(it.name.name), kind(it))).collect()
         }
         SignatureItemKind::RecursiveModules(group) => {
@@ -110,13 +113,57 @@ fn settle(
         };
         let modules = roots.iter().enumerate().map(declare).collect::<Result<Vec<_>>>()?;
         roots.iter().zip(&modules).for_each(|((root, _), module)| types.declare_module(*root, module.clone()));
-        let mut declared = Vec::new();
-        roots.iter().for_each(|(root, about)| collect_types(types, *root, Some(about.span), &mut declared));
-        let in_group = |path| types.paths.any_part(path, &mut |part| roots.iter().any(|it| it.0 == part));
-        declare::check_abbreviations(types, &declared, &in_group).map(|()| modules)
+        let roots: Vec<_> = roots.iter().map(|(root, about)| (*root, about.span)).collect();
+        check_cycles(types, &roots).map(|declared| (modules, declared))
     };
     cx.quietly(|cx| round(cx, false).and_then(|_| round(cx, true)))?;
-    round(cx, true)
+    let (modules, declared) = round(cx, true)?;
+    declared.into_iter().try_for_each(|(path, span)| declare::recheck_reexport(types, path, span))?;
+    Ok(modules)
+}
+
+/// Checks that the abbreviations of some recursive modules unfold finitely, and gives all their types.
+fn check_cycles(types: &Types, roots: &[(Path, Span)]) -> Result<Vec<(Path, Span)>> {
+    let mut declared = Vec::new();
+    roots.iter().for_each(|&(root, span)| collect_types(types, root, Some(span), &mut declared));
+    let in_group = |path| types.paths.any_part(path, &mut |part| roots.iter().any(|it| it.0 == part));
+    declare::check_abbreviations(types, &declared, &in_group).map(|()| declared)
+}
+
+fn is_recursive(item: &Item) -> bool {
+    matches!(item.kind, ItemKind::Module(_)) && item.grouping != Grouping::Alone
+}
+
+fn has_recursive_module(types: &Types, ty: &ModuleType) -> bool {
+    !matches!(ty, ModuleType::Alias(_)) && types.expand_module_type(ty).any_item(&mut is_recursive)
+}
+
+/// Checks the recursive modules inside `module`, whose type is an instance of `model`. A functor's argument, or the
+/// module of a `with`, may have closed a cycle in them.
+pub(super) fn recheck(types: &Types, module: Path, model: &ModuleType, span: Span) -> Result<()> {
+    let (mut roots, mut pending) = (Vec::new(), vec![(module, model.clone())]);
+    while let Some((module, model)) = pending.pop() {
+        if has_recursive_module(types, &model)
+            && let ModuleType::Signature(signature) = types.expand_module_type(&model)
+        {
+            for item in &signature.items {
+                let ItemKind::Module(inner) = &item.kind else { continue };
+                let path = types.paths.dot(module, item.name);
+                if is_recursive(item) { roots.push((path, span)) } else { pending.push((path, inner.ty.clone())) }
+            }
+        }
+    }
+    if roots.is_empty() { Ok(()) } else { check_cycles(types, &roots).map(drop) }
+}
+
+/// [`recheck`] for a module that has no path.
+pub(super) fn recheck_type(types: &Types, ty: ModuleType, span: Span) -> Result<ModuleType> {
+    if has_recursive_module(types, &ty) {
+        let module = types.paths.ident(Name::from("_"), types.level()).path();
+        types.declare_module(module, ModuleDeclaration::new(ty.clone(), About::default()));
+        recheck(types, module, &ty, span)?;
+    }
+    Ok(ty)
 }
 
 /// A type is blamed at `span` or, under a functor, where it is declared.
@@ -231,8 +278,9 @@ pub(super) fn modules(
     let mut members = Vec::new();
     for ((item, head), body) in declared.iter().zip(&heads).zip(bodies) {
         let root = item.ident.path();
-        let module =
-            cx.with_attributes(head.attributes, |cx| module_expr(cx, body, Setting { anchor: Some(root), ..setting }))?;
+        let outer_anchor = setting.anchor.map(|outer| types.paths.dot(outer, item.name));
+        let setting = Setting { anchor: Some(root), outer_anchor, ..setting };
+        let module = cx.with_attributes(head.attributes, |cx| module_expr(cx, body, setting))?;
         members.extend(types.module(root).map(|it| Member { root, module, declared: it.ty }));
     }
     let shapes: Vec<_> = members

@@ -38,7 +38,7 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
             for constraint in constraints {
                 constraint::apply(cx, &mut items, constraint, written.span)?;
             }
-            Ok(ModuleType::signature(items))
+            recursive::recheck_type(cx.types, ModuleType::signature(items), written.span)
         }
         ModuleTypeKind::TypeOf(module) => {
             let expands = module.attributes.has("remove_aliases") || written.attributes.has("remove_aliases");
@@ -76,7 +76,7 @@ fn watch(cx: &mut Context, written: &ast::ModuleType) {
     cx.warnings = outer;
 }
 
-/// `module type of M`. Its types equal those of `M` only if the name is an alias.
+/// `module type of M`. Its types equal those of `M` only if the name leads through an alias.
 fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
     let types = cx.types;
     let module = module_expr(cx, written, Setting::default())?;
@@ -84,7 +84,7 @@ fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
         Some(path) => {
             let is_wrapped = cx.options.wrapped && matches!(types.paths.kind(path), PathKind::Unit(_));
             match types.module(path).map(|it| it.ty) {
-                Some(declared) if !is_wrapped && !matches!(declared, ModuleType::Alias(_)) => declared,
+                Some(declared) if !is_wrapped && types.canonical_module(path) == path => declared,
                 _ => type_of_path(types, path, false),
             }
         }
@@ -101,9 +101,11 @@ fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
 
 pub fn signature(cx: &mut Context, written: &[SignatureItem]) -> Result<Vec<Item>> {
     let (mut items, warnings) = (Items::default(), cx.warnings);
-    let checked = cx.scoped(|cx| written.iter().try_for_each(|it| item(cx, it, &mut items)));
+    let checked =
+        cx.scoped(|cx| written.iter().try_for_each(|it| cx.types.within_limits(item(cx, it, &mut items), it.span)));
     cx.warnings = warnings;
     checked?;
+    items.check_packages(cx.types)?;
     Ok(items.finish(cx.types)?.0)
 }
 
@@ -116,7 +118,13 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
             if let Some(other) = group.iter().find(|it| !is_plain(it)) {
                 return Err(Diagnostic::error(other.span, "Only an abbreviation can be substituted with :=."));
             }
-            (declare::type_group(cx, group, false)?, Origin::Local)
+            let declared = declare::type_group(cx, group, false)?;
+            for item in &declared {
+                if let ItemKind::Type(declaration) = &item.kind {
+                    constraint::replacement(cx.types, declaration, true, item.about().span)?;
+                }
+            }
+            (declared, Origin::Local)
         }
         Written::TypeExtension(extension) => {
             let declared =

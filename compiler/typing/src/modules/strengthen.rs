@@ -78,7 +78,8 @@ pub(super) fn equate(types: &Types, declaration: &mut Arc<TypeDeclaration>, path
     }
 }
 
-/// The module type with each alias in it replaced by the type of its target.
+/// The module type with each alias in it replaced by the type of its target. One to which a functor is applied stays,
+/// since the types that the application gives depend on which module it is.
 pub(super) fn without_aliases(types: &Types, ty: &ModuleType) -> ModuleType {
     let signature = match ty {
         ModuleType::Alias(target) => return without_aliases(types, &type_of_path(types, *target, false)),
@@ -87,7 +88,9 @@ pub(super) fn without_aliases(types: &Types, ty: &ModuleType) -> ModuleType {
     };
     let mut items = Substitution::default().items(types, &signature.items);
     for item in &mut items {
-        if let ItemKind::Module(module) = &mut item.kind {
+        if let ItemKind::Module(module) = &mut item.kind
+            && !types.definitions.applied_aliases.borrow().contains(&module.about.span)
+        {
             module.ty = deep(|| without_aliases(types, &module.ty));
             module.present = true;
             types.declare_item(item);

@@ -12,7 +12,7 @@ use crate::declare::{self, DeclaredExtension, TypeVariables};
 use crate::env::{Context, Subject};
 use crate::signature::{Item, ItemKind, ModuleDeclaration};
 use crate::tree::{self, ModuleExpr, ModuleExprKind};
-use crate::types::Level;
+use crate::types::{Level, Path};
 use crate::{Result, classes, infer};
 
 /// The code of a structure, and the items that it exports.
@@ -20,7 +20,7 @@ pub fn structure(cx: &mut Context, written: &[StructureItem], setting: Setting) 
     let mut builder = Builder::new(setting);
     let warnings = cx.warnings;
     let checked = declare::with_type_variables(cx, |cx| {
-        cx.scoped(|cx| written.iter().try_for_each(|item| builder.item(cx, item)))
+        cx.scoped(|cx| written.iter().try_for_each(|item| cx.types.within_limits(builder.item(cx, item), item.span)))
     });
     cx.warnings = warnings;
     checked?;
@@ -140,7 +140,8 @@ impl Builder {
     fn types(&mut self, cx: &mut Context, group: &ast::TypeDeclarations) -> Result<()> {
         let types = cx.types;
         let mut written = group.declarations.iter().peekable();
-        for mut item in declare::type_group(cx, &group.declarations, group.recursive)? {
+        let mut declared = declare::type_group(cx, &group.declarations, group.recursive)?;
+        for item in &mut declared {
             if let ItemKind::Type(declaration) = &mut item.kind
                 && let Some(written) = written.next_if(|it| it.name.name == item.name)
             {
@@ -149,17 +150,18 @@ impl Builder {
                 // Inside a recursive module, its new types are the ones that its signature declares.
                 if let Some(outside) = self.setting.anchor.map(|anchor| types.paths.dot(anchor, item.name))
                     && let Some(declared) = types.declaration(outside)
-                    && declared.manifest.is_none()
+                    && declared.manifest.is_none_or(|it| {
+                        let further_out = self.setting.outer_anchor.map(|anchor| types.paths.dot(anchor, item.name));
+                        further_out.is_some() && types.kind(it).path() == further_out
+                    })
                     && declaration.manifest.is_none()
                     && declared.parameters.len() == declaration.parameters.len()
                 {
                     strengthen::equate(types, declaration, outside);
                 }
             }
-            let span = item.about().span;
-            self.items.add(cx, item, None, Origin::Written, span)?;
         }
-        Ok(())
+        self.items.add_types(cx, declared)
     }
 
     fn extension(
@@ -169,7 +171,9 @@ impl Builder {
     ) -> Result<tree::Item> {
         let span = item.about().span;
         if let ItemKind::Extension(it) = &item.kind {
-            cx.watch(Subject::Extension { exception: it.is_exception(), private: it.private }, it.name, span);
+            // Values may be built under the original name.
+            let private = it.private || original.is_some();
+            cx.watch(Subject::Extension { exception: it.is_exception(), private }, it.name, span);
         }
         let variable = cx.variable(item.name, span);
         self.items.add(cx, item, Some(variable), Origin::Written, span)?;
@@ -185,9 +189,11 @@ impl Builder {
         span: Span,
     ) -> Result<()> {
         let types = cx.types;
+        let inner = |anchor: Option<Path>| anchor.zip(name.name).map(|(anchor, name)| types.paths.dot(anchor, name));
+        let (anchor, outer_anchor) = (inner(self.setting.anchor), inner(self.setting.outer_anchor));
+        let module = kept_module(cx, body, Setting { anchor, outer_anchor, ..self.setting })?;
+        // The name comes after the body, so no weak variable of the body can come to mention it.
         let ident = types.paths.ident(name.name.unwrap_or_else(|| Name::from("_")), types.open_scope());
-        let anchor = self.setting.anchor.zip(name.name).map(|(anchor, name)| types.paths.dot(anchor, name));
-        let module = kept_module(cx, body, Setting { anchor, ..self.setting })?;
         let about = About::of(span, attributes);
         let declaration = match module.name().filter(|&path| is_aliasable(cx, path)) {
             Some(target) => alias(cx, target, about),

@@ -75,8 +75,10 @@ pub fn name_weak_variables(types: &Types, items: &mut Vec<Item>) {
 pub(super) fn reopen_weak_variables(types: &Types, member: UnitPath) {
     let Some(interface) = types.definitions.imports.read(member, Query::Whole) else { return };
     for key in interface.keys().take_while(|key| key.namespace == Namespace::Type && key.name.starts_with(PREFIX)) {
+        // It is older than the parameters of functors, and than the types that generative ones make.
+        let variable = types.make_at(Level::OUTERMOST, Kind::Variable(None));
         let declaration =
-            TypeDeclaration { manifest: Some(types.variable()), ..declare::abstract_type(types, 0, Span::default()) };
+            TypeDeclaration { manifest: Some(variable), ..declare::abstract_type(types, 0, Span::default()) };
         types.declare_type(types.paths.dot(types.paths.unit(member), key.name), Arc::new(declaration));
     }
 }

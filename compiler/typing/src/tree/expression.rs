@@ -107,6 +107,8 @@ pub struct FunctionAttributes {
     pub inline: Inline,
     pub tail_mod_cons: bool,
     pub zero_alloc: bool,
+    /// `[@poll error]`
+    pub poll_error: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -28,8 +28,8 @@ pub struct Implementation {
     pub exports: Vec<ItemKey>,
     pub variables: PrimaryMap<VarId, Variable>,
     pub kinds: Kinds,
-    /// The static units whose C `external`s it names, with repetitions. They are initialised before it.
-    pub external_homes: Vec<UnitPath>,
+    /// The static units that it takes as modules or whose C `external`s it names, with repetitions. They are initialised before it.
+    pub required_units: Vec<UnitPath>,
     pub deferred: Deferred,
 }
 

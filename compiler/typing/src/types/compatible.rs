@@ -11,7 +11,7 @@ use crate::declaration::Definition;
 
 impl Types<'_> {
     pub fn could_be_equal(&self, a: Type, b: Type) -> bool {
-        Compatibility { types: self, seen: Seen::default(), expansions: Expansions::default() }.check(a, b)
+        Compatibility { types: self, seen: Seen::default(), expansions: Expansions::revealing() }.check(a, b)
     }
 }
 
@@ -24,7 +24,7 @@ struct Compatibility<'t> {
 impl Compatibility<'_> {
     fn check(&mut self, a: Type, b: Type) -> bool {
         let types = self.types;
-        let (a, b) = (types.reveal(self.expansions.head(types, a)), types.reveal(self.expansions.head(types, b)));
+        let (a, b) = (self.expansions.head(types, a), self.expansions.head(types, b));
         a == b || !self.seen.enter((a, b)) || deep(|| self.heads(a, b))
     }
 
@@ -40,7 +40,8 @@ impl Compatibility<'_> {
                 let pairs = left.iter().zip(right.iter()).zip(types.variances(p, left.len()));
                 pairs.into_iter().all(|((&a, &b), variance)| !variance.injective || self.check(a, b))
             }
-            (Kind::Named(path, _), _) | (_, Kind::Named(path, _)) if types.may_hide_anything(path) => true,
+            (Kind::Named(path, _), _) if types.may_hide_anything(path) => self.may_stand_for(a, b),
+            (_, Kind::Named(path, _)) if types.may_hide_anything(path) => self.may_stand_for(b, a),
             (Kind::Named(p, left), Kind::Named(q, right)) => self.definitions(p, q) && self.all(&left, &right),
             (Kind::Arrow(a), Kind::Arrow(b)) => {
                 (a.label == b.label || !a.label.is_optional() && !b.label.is_optional())
@@ -54,6 +55,14 @@ impl Compatibility<'_> {
             (Kind::End, Kind::End) => true,
             _ => false,
         }
+    }
+
+    /// An abstract type can have the variable of an enclosing binder only by way of an argument.
+    fn may_stand_for(&self, hidden: Type, other: Type) -> bool {
+        let types = self.types;
+        let has_universal = |ty| types.free_universal(ty).is_some();
+        let is_abstract = |path| types.may_hide_anything(path);
+        has_universal(hidden) || !has_universal(other) || types.mentions(other, is_abstract)
     }
 
     /// Two datatypes with different paths may be one type, re-exported behind a signature, if they look alike.

@@ -106,20 +106,33 @@ impl Types<'_> {
         Copier { types: self, job: Job::Structure, copies: FxHashMap::default() }.copy(ty)
     }
 
-    /// The generic `body` with `arguments` for its `parameters`.
-    pub fn apply(&self, parameters: &[Type], body: Type, arguments: &[Type], level: Level) -> Type {
+    /// The generic `body` in the declaration of `owner`, with `arguments` for its `parameters`.
+    pub fn apply(&self, owner: Path, parameters: &[Type], body: Type, arguments: &[Type], level: Level) -> Type {
         let mut copier = Copier::instances_at(self, level);
-        for (&parameter, &argument) in parameters.iter().zip(arguments) {
-            if !self.is_variable(parameter) {
+        if parameters.iter().any(|&it| !self.is_variable(it)) && self.projects(parameters, body) {
+            self.projecting.borrow_mut().push(owner);
+            for (&parameter, &argument) in parameters.iter().zip(arguments).filter(|it| !self.is_variable(*it.0)) {
                 // The argument gives the variables of a constrained parameter. It was checked against the constraint
                 // where it was written.
                 let pattern = copier.copy(parameter);
-                let _ = self.attempt(|| self.unify(pattern, argument));
+                self.nested(|| self.attempt(|| self.unify(pattern, argument)).ok());
             }
+            self.projecting.borrow_mut().pop();
         }
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
             copier.bind(parameter, argument);
         }
         copier.copy(body)
+    }
+
+    /// Whether `body` has a variable outside its occurrences of whole `parameters`.
+    fn projects(&self, parameters: &[Type], body: Type) -> bool {
+        let mut found = false;
+        self.walk(&[body], |node, kind| {
+            let is_parameter = parameters.iter().any(|&it| self.same(it, node));
+            found |= !is_parameter && matches!(kind, Kind::Variable(_));
+            !is_parameter && !found
+        });
+        found
     }
 }

@@ -1,8 +1,9 @@
 //! Local equations: what matching a GADT's constructor reveals about abstract types, for the length of one case.
 
-use pannier_base::{Name, Span};
+use pannier_base::{Name, Span, deep};
 
 use super::expand::Expansions;
+use super::rows::Methods;
 use super::walk::Seen;
 use super::{Kind, Level, Path, PathKind, Reason, Type, Types};
 use crate::declaration::{Definition, TypeDeclaration};
@@ -52,6 +53,12 @@ impl Types<'_> {
         })
     }
 
+    /// Whether the type is declared abstract in an enclosing structure, and so is nothing but its name and arguments.
+    pub(super) fn is_own_abstract(&self, path: Path) -> bool {
+        let is_opaque = |it: &TypeDeclaration| matches!(it.definition, Definition::Abstract) && it.manifest.is_none();
+        !self.may_hide_anything(path) && self.declaration(path).is_some_and(|it| is_opaque(&it))
+    }
+
     /// The path of an expanded type that can be given an equation.
     pub(super) fn refinable(&self, kind: &Kind) -> Option<Path> {
         let Kind::Named(path, arguments) = kind else { return None };
@@ -82,22 +89,41 @@ impl Types<'_> {
             return Err(Reason::UniversalEscapes(universal));
         }
         self.freeze(ty, scope)?;
-        if !self.unfolds_to(ty, path, &mut Seen::default(), &mut Expansions::default()) {
+        if !self.unfolds_to(ty, path, true, &mut Seen::default(), &mut Expansions::revealing()) {
             self.assume(&[Equation { path, ty: self.duplicate(ty), scope }]);
         }
         Ok(())
     }
 
-    fn unfolds_to(&self, ty: Type, path: Path, seen: &mut Seen<Type>, expansions: &mut Expansions) -> bool {
+    /// Whether `ty` may contain `path` outside every object and polymorphic variant. Under an abstract type, which may
+    /// take its argument apart, those are no `guards`.
+    fn unfolds_to(
+        &self,
+        ty: Type,
+        path: Path,
+        guards: bool,
+        seen: &mut Seen<(Type, bool)>,
+        expansions: &mut Expansions,
+    ) -> bool {
         let ty = expansions.head(self, ty);
         let kind = self.kind(ty);
-        if matches!(kind, Kind::Object(..) | Kind::Variant(_)) || !seen.enter(ty) {
+        if guards && matches!(kind, Kind::Object(..) | Kind::Variant(_)) || !seen.enter((ty, guards)) {
             return false;
         }
+        let guards = guards && !matches!(kind, Kind::Named(it, _) if !self.is_contractive(it));
         let mut found = kind.path() == Some(path);
-        pannier_base::deep(|| {
-            kind.for_each_child(|child| found = found || self.unfolds_to(child, path, seen, expansions))
-        });
+        deep(|| kind.for_each_child(|child| found = found || self.unfolds_to(child, path, guards, seen, expansions)));
         found
+    }
+
+    /// All the methods of a node that is an object type, with those that equations give to its abstract rest.
+    pub fn methods(&self, ty: Type) -> Option<Methods> {
+        let mut whole = self.linked_methods(ty)?;
+        for _ in 0..self.equation_count() {
+            let is_refined = self.kind(whole.rest).path().is_some_and(|path| self.equation(path).is_some());
+            let Some(more) = is_refined.then(|| self.expand_once(whole.rest)).flatten() else { break };
+            whole = self.linked_methods(self.make_at(self.level_of(ty), Kind::Object(whole.methods, more)))?;
+        }
+        Some(whole)
     }
 }

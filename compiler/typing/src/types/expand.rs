@@ -4,32 +4,41 @@ use pannier_base::deep;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Copier, Kind, Level, Path, Type, Types};
+use super::{Copier, Kind, Level, MAX_EXPANSIONS, Path, Type, Types};
 use crate::declaration::{Definition, TypeDeclaration};
-
-/// More steps than this mean that an abbreviation is cyclic.
-pub const MAX_EXPANSIONS: usize = 100_000;
 
 /// The expansions of one operation. A recursive abbreviation unfolds without end unless its occurrences in its own
 /// expansion lead back to that expansion; they have the same arguments, since such definitions are regular.
 #[derive(Default)]
-pub(super) struct Expansions {
+pub struct Expansions {
     known: FxHashMap<(Path, SmallVec<[Type; 2]>), Type>,
+    steps: usize,
+    /// Private abbreviations are expanded too.
+    reveals: bool,
 }
 
 impl Expansions {
+    /// How many new nodes count as a step.
+    const NODES_IN_A_STEP: usize = 16;
+
+    pub fn revealing() -> Self {
+        Self { reveals: true, ..Self::default() }
+    }
+
     pub fn once(&mut self, types: &Types, ty: Type) -> Option<Type> {
         let Kind::Named(path, arguments) = types.kind(ty) else { return None };
-        if path.predefined().is_some() {
+        if path.predefined().is_some() || types.has_given_up() {
             return None;
         }
         let key = (path, arguments.iter().map(|&argument| types.find(argument)).collect());
-        if let Some(&known) = self.known.get(&key) {
-            return Some(known);
+        let (known, before) = (self.known.get(&key).copied(), types.node_count());
+        let expansion = known.or_else(|| if self.reveals { types.reveal_once(ty) } else { types.expand_once(ty) })?;
+        self.steps += 1 + (types.node_count() - before) / Self::NODES_IN_A_STEP;
+        if self.steps > MAX_EXPANSIONS {
+            types.give_up();
         }
-        let expansion = types.expand_once(ty)?;
         let is_atom = matches!(types.kind(expansion), Kind::Named(_, arguments) if arguments.is_empty());
-        if !is_atom {
+        if known.is_none() && !is_atom {
             self.known.insert(key, expansion);
         }
         Some(expansion)
@@ -44,7 +53,7 @@ impl Types<'_> {
     /// The type with its outermost abbreviation replaced by the definition, if it is one.
     pub fn expand_once(&self, ty: Type) -> Option<Type> {
         let Kind::Named(path, arguments) = self.kind(ty) else { return None };
-        if path.predefined().is_some() {
+        if path.predefined().is_some() || self.has_given_up() {
             return None;
         }
         let level = self.level_of(ty);
@@ -58,7 +67,7 @@ impl Types<'_> {
         if let Some(declaration) = self.declaration(path)
             && let Some(body) = self.public_manifest(&declaration)
         {
-            return Some(self.apply(&declaration.parameters, body, &arguments, level));
+            return Some(self.apply(path, &declaration.parameters, body, &arguments, level));
         }
         let canonical = self.canonical(path);
         (canonical != path).then(|| self.make_at(level, Kind::Named(canonical, arguments)))
@@ -70,6 +79,13 @@ impl Types<'_> {
         declaration.manifest.filter(|&body| !hidden || self.is_private_row(body))
     }
 
+    /// Whether an application of the type constructor is certain to differ from each of its arguments.
+    pub fn is_contractive(&self, path: Path) -> bool {
+        let is_data =
+            |it: &TypeDeclaration| !matches!(it.definition, Definition::Abstract | Definition::LocallyAbstract);
+        path.predefined().is_some() || self.declaration(path).is_some_and(|it| is_data(&it))
+    }
+
     /// Whether this is an object or variant type whose rest is an abstract type.
     pub fn is_private_row(&self, ty: Type) -> bool {
         self.open_rest(ty).is_some_and(|rest| matches!(self.kind(rest), Kind::Named(..)))
@@ -79,8 +95,8 @@ impl Types<'_> {
     pub fn reveal_once(&self, ty: Type) -> Option<Type> {
         self.expand_once(ty).or_else(|| {
             let Kind::Named(path, arguments) = self.kind(ty) else { return None };
-            let declaration = self.declaration(path)?;
-            Some(self.apply(&declaration.parameters, declaration.manifest?, &arguments, self.level_of(ty)))
+            let declaration = self.declaration(path).filter(|_| !self.has_given_up())?;
+            Some(self.apply(path, &declaration.parameters, declaration.manifest?, &arguments, self.level_of(ty)))
         })
     }
 
@@ -88,9 +104,10 @@ impl Types<'_> {
         for _ in 0..MAX_EXPANSIONS {
             match step(ty) {
                 Some(next) => ty = next,
-                None => break,
+                None => return self.find(ty),
             }
         }
+        self.give_up();
         self.find(ty)
     }
 
@@ -112,15 +129,14 @@ impl Types<'_> {
     /// A copy of the type that names no path for which `banned` holds, or the path that cannot be expanded away.
     /// Variables are shared with the original. With `reveal`, private abbreviations are expanded too.
     pub fn avoid(&self, ty: Type, banned: &dyn Fn(Path) -> bool, reveal: bool) -> Result<Type, Path> {
-        let (copies, expansions) = Default::default();
-        Avoider { types: self, banned, reveal, copies, expansions }.copy(ty)
+        let expansions = if reveal { Expansions::revealing() } else { Expansions::default() };
+        Avoider { types: self, banned, copies: FxHashMap::default(), expansions }.copy(ty)
     }
 }
 
 struct Avoider<'t> {
     types: &'t Types<'t>,
     banned: &'t dyn Fn(Path) -> bool,
-    reveal: bool,
     copies: FxHashMap<Type, Result<Type, Path>>,
     expansions: Expansions,
 }
@@ -138,8 +154,7 @@ impl Avoider<'_> {
         let copy = types.make_at(types.level_of(ty), Kind::Variable(None));
         self.copies.insert(ty, Ok(copy));
         let result = deep(|| self.rebuild(ty)).map(|kind| types.set_kind(copy, kind)).or_else(|path| {
-            let revealed = || self.reveal.then(|| types.reveal_once(ty)).flatten();
-            let expansion = self.expansions.once(types, ty).or_else(revealed).ok_or(path)?;
+            let expansion = self.expansions.once(types, ty).ok_or(path)?;
             deep(|| self.copy(expansion)).map(|expansion| types.link(copy, expansion))
         });
         let result = result.map(|()| copy);

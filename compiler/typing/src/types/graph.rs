@@ -74,7 +74,7 @@ impl Graph {
     }
 
     /// A node that relies on the same local equations as `original`, which is a representative.
-    pub(super) fn make_like(&self, original: Type, level: Level, kind: Kind) -> Type {
+    pub fn make_like(&self, original: Type, level: Level, kind: Kind) -> Type {
         let mut nodes = self.nodes.borrow_mut();
         let (ty, scope) = (Type(nodes.len() as u32), nodes[original.index()].scope);
         nodes.push(Node { kind, link: ty, level, scope });

@@ -5,6 +5,7 @@ use pannier_base::deep;
 use super::expand::Expansions;
 use super::walk::Seen;
 use super::{Kind, Level, Path, Reason, Type, Types, Variance};
+use crate::declaration::TypeDeclaration;
 
 impl Types<'_> {
     /// Makes generic every node that belongs further in than the current level.
@@ -61,16 +62,44 @@ impl Types<'_> {
         if let Some(path) = kind.path().filter(|&path| self.paths.scope(path) > level) {
             return self.lower_by_expansion(ty, path, level);
         }
+        let by_expansion = |expansion| {
+            self.link(ty, expansion);
+            self.nested(|| self.lower(expansion, level)).unwrap_or(Err(Reason::Different))
+        };
+        if let Some(expansion) = self.ignores_inner_variable(&kind, level).then(|| self.expand_once(ty)).flatten() {
+            return by_expansion(expansion);
+        }
         self.set_level(ty, level);
         let mut result = Ok(());
         deep(|| kind.for_each_child(|child| result = result.and_then(|()| self.lower(child, level))));
         result.or_else(|reason| {
             // The argument that cannot come down may be one that the abbreviation ignores.
             self.set_level(ty, own);
-            let expansion = self.expand_once(ty).ok_or(reason)?;
-            self.link(ty, expansion);
-            self.lower(expansion, level)
+            match (&kind, reason) {
+                (Kind::Named(path, all), _) if self.variances(*path, all.len()).iter().all(|it| it.injective) => {
+                    Err(reason)
+                }
+                (Kind::Named(..), Reason::Escapes(path)) if self.equation(path).is_none() => {
+                    self.lower_by_avoiding(ty, level)
+                }
+                _ => by_expansion(self.expand_once(ty).ok_or(reason)?),
+            }
         })
+    }
+
+    /// Whether this is an abbreviation that ignores a variable from further in than `level`, which may then stay there.
+    fn ignores_inner_variable(&self, kind: &Kind, level: Level) -> bool {
+        let Kind::Named(path, arguments) = kind else { return false };
+        let is_inner = |&argument: &Type| self.is_variable(argument) && self.level_of(argument) > level;
+        let ignores = |it: &TypeDeclaration| {
+            let is_ignored = |at: usize| it.variance[at] == Variance::UNUSED && is_inner(&arguments[at]);
+            // A recursive one would name the variable again.
+            let is_finite = |body| !self.any(body, &mut |_, kind| matches!(kind, Kind::Object(..) | Kind::Variant(_)));
+            (0..it.variance.len().min(arguments.len())).any(is_ignored) && it.manifest.is_some_and(is_finite)
+        };
+        path.predefined().is_none()
+            && arguments.iter().any(is_inner)
+            && self.declaration(*path).is_some_and(|it| ignores(&it))
     }
 
     fn lower_by_expansion(&self, ty: Type, path: Path, level: Level) -> Result<(), Reason> {
@@ -85,10 +114,14 @@ impl Types<'_> {
         if self.equation(path).is_some() {
             return Err(Reason::Escapes(path));
         }
+        self.lower_by_avoiding(ty, level)
+    }
+
+    fn lower_by_avoiding(&self, ty: Type, level: Level) -> Result<(), Reason> {
         let is_local = |path| self.paths.scope(path) > level;
         let expansion = self.avoid(ty, &is_local, false).map_err(Reason::Escapes)?;
         self.link(ty, expansion);
-        deep(|| self.lower(expansion, level))
+        self.nested(|| self.lower(expansion, level)).unwrap_or(Err(Reason::Different))
     }
 
     /// Records that a node relies on a local equation of this scope.

@@ -32,6 +32,7 @@ pub enum Reason {
     Weak,
     NoMethod(Side, Name),
     ClosesSelf,
+    SelfEscapes,
     NoTag(Side, Name),
     TagNotCertain(Side, Name),
     TagArguments(Name),
@@ -140,6 +141,9 @@ impl Reason {
             Reason::NoMethod(side, name) => format!("The {} object type has no method {name}.", side.word()),
             Reason::ClosesSelf => {
                 "The type of self cannot be a closed object type: a subclass may add methods.".to_owned()
+            }
+            Reason::SelfEscapes => {
+                "Self has another type in each subclass, so nothing outside its class can have that type. Coerce it: (self :> c).".to_owned()
             }
             Reason::NoTag(side, name) => format!("The {} variant type does not allow the tag `{name}.", side.word()),
             Reason::TagNotCertain(side, name) => format!("The {} variant type may lack the tag `{name}.", side.word()),

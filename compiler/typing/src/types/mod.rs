@@ -7,6 +7,7 @@ mod equations;
 mod expand;
 mod graph;
 mod levels;
+mod limits;
 mod mismatch;
 mod node;
 mod path;
@@ -26,8 +27,9 @@ use std::ops::Deref;
 
 pub use copy::Copier;
 pub use equations::Equation;
-pub use expand::MAX_EXPANSIONS;
+pub use expand::Expansions;
 pub use graph::Graph;
+pub use limits::MAX_EXPANSIONS;
 pub use mismatch::{Mismatch, Reason, Side};
 pub use node::{ArgumentLabel, Arrow, Fields, Kind, Level, Possible, Row, Type};
 pub use path::{Ident, Path, PathKind, Paths};
@@ -48,8 +50,12 @@ pub struct Types<'a> {
     pub ignore_labels: Cell<bool>,
     /// `-rectypes`: a cycle may pass through any type constructor.
     pub any_cycle: Cell<bool>,
-    /// The types of self in the classes that are being checked, which a subclass may extend: none may be closed.
-    pub open_selves: RefCell<Vec<Type>>,
+    /// The types of self in the classes that are being checked, each with its level. A subclass may extend them, so
+    /// none may be closed or leave its class.
+    pub open_selves: RefCell<Vec<(Type, Level)>>,
+    limits: limits::Limits,
+    /// The abbreviations whose constrained parameters are being matched with arguments.
+    projecting: RefCell<Vec<Path>>,
     equations: RefCell<Vec<Equation>>,
     wanted: RefCell<representation::Wanted>,
 }
@@ -63,6 +69,8 @@ impl<'a> Types<'a> {
             ignore_labels: Cell::new(false),
             any_cycle: Cell::new(false),
             open_selves: RefCell::default(),
+            limits: limits::Limits::default(),
+            projecting: RefCell::default(),
             equations: RefCell::default(),
             wanted: RefCell::default(),
         }

@@ -118,10 +118,27 @@ impl Types<'_> {
         })
     }
 
-    /// Binds those of the variables that occur in `body`, turning them into universal ones in place.
+    /// Binds those of the variables that occur in `body`, turning them into universal ones in place, and brings `body`
+    /// down to the current level. A polymorphic variant from further in, whose tags name one of them, cannot be
+    /// extended from outside the binder, so its row is bound too.
     pub fn quantify(&self, variables: &[Type], body: Type) -> Type {
+        let mut variables: Vec<Type> = variables.iter().map(|&variable| self.find(variable)).collect();
+        let written = variables.len();
+        self.walk(&[body], |node, kind| {
+            if let Kind::Variant(_) = kind
+                && let Some(rest) = self.open_rest(node)
+                && self.is_variable(rest)
+                && self.level_of(rest) > self.level()
+                && !variables.contains(&rest)
+                && self.any(node, &mut |part, _| variables[..written].contains(&part))
+            {
+                variables.push(rest);
+            }
+            written > 0
+        });
+        self.force_level(body, self.level());
         let mut bound = Vec::new();
-        for &variable in variables {
+        for variable in variables {
             if let Kind::Variable(name) | Kind::Universal(name) = self.kind(variable)
                 && self.contains(body, variable)
             {

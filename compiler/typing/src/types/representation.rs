@@ -62,7 +62,7 @@ impl Types<'_> {
                 Kind::Named(path, arguments) if path.predefined().is_none() => {
                     let Some(declaration) = self.declaration(path) else { break };
                     let Some(content) = unboxed_content(&declaration) else { break };
-                    self.apply(&declaration.parameters, content, &arguments, self.level_of(ty))
+                    self.apply(path, &declaration.parameters, content, &arguments, self.level_of(ty))
                 }
                 _ => break,
             };

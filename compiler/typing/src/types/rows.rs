@@ -81,8 +81,8 @@ impl Graph {
         Some(whole)
     }
 
-    /// All the methods of a node that is an object type.
-    pub fn methods(&self, ty: Type) -> Option<Methods> {
+    /// The methods of a node that is an object type, with every one that it has gained.
+    pub(super) fn linked_methods(&self, ty: Type) -> Option<Methods> {
         let Kind::Object(methods, rest) = self.kind(ty) else { return None };
         let mut whole = Methods { methods, rest: self.find(rest) };
         let mut gained = Vec::new();
@@ -107,7 +107,7 @@ impl Graph {
         let rest = match self.row(ty) {
             Some(row) if self.is_settled(&row) && self.is_variable(row.rest) => return None,
             Some(row) => row.rest,
-            None => self.methods(ty)?.rest,
+            None => self.linked_methods(ty)?.rest,
         };
         (!matches!(self.kind(rest), Kind::End)).then_some(rest)
     }

@@ -11,10 +11,9 @@ use super::{Arrow, Kind, Mismatch, Path, Possible, Reason, Row, Side, Type, Type
 impl Types<'_> {
     /// Checks as much as the shapes of the types decide, and unifies the pairs that are left.
     pub fn subtype(&self, sub: Type, sup: Type) -> Result<(), Mismatch> {
-        let (seen, expansions, constraints) = Default::default();
-        let mut subtyping = Subtyping { types: self, seen, expansions, constraints };
-        let unify = |pairs: Vec<_>| pairs.into_iter().try_for_each(|(a, b)| self.unify(a, b));
-        subtyping.check(sub, sup).and_then(|()| unify(subtyping.constraints)).map_err(|it| it.within(sub, sup))
+        let (seen, expansions, constraints, binders) = Default::default();
+        let mut subtyping = Subtyping { types: self, seen, expansions, constraints, binders };
+        subtyping.check(sub, sup).and_then(|()| subtyping.finish()).map_err(|it| it.within(sub, sup))
     }
 
     /// A type whose instances are all subtypes of `ty`.
@@ -29,9 +28,30 @@ struct Subtyping<'t> {
     seen: Seen<(Type, Type)>,
     expansions: Expansions,
     constraints: Vec<(Type, Type)>,
+    binders: Vec<Binder>,
+}
+
+/// Two polymorphic types, whose bound variables must end up paired one to one.
+struct Binder {
+    types: (Type, Type),
+    /// The subtype's, as unification variables.
+    flexible: Vec<Type>,
+    /// The supertype's, as abstract types.
+    rigid: Vec<Path>,
 }
 
 impl Subtyping<'_> {
+    fn finish(self) -> Result<(), Mismatch> {
+        let types = self.types;
+        self.constraints.into_iter().try_for_each(|(a, b)| types.unify(a, b))?;
+        for Binder { types: (a, b), flexible, mut rigid } in self.binders {
+            for variable in flexible.into_iter().filter(|&it| !types.is_variable(it)) {
+                let partner = rigid.iter().position(|&it| types.kind(variable).path() == Some(it));
+                rigid.swap_remove(partner.ok_or(Mismatch::new(a, b, Reason::Different))?);
+            }
+        }
+        Ok(())
+    }
     fn check(&mut self, sub: Type, sup: Type) -> Result<(), Mismatch> {
         let types = self.types;
         let same_constant = matches!((types.kind(sub), types.kind(sup)),
@@ -83,11 +103,10 @@ impl Subtyping<'_> {
                 types.deeper(|| self.polymorphic(a, b))?
             }
             (Kind::Package(p, left), Kind::Package(q, right)) => {
-                let constraints = align(&left, &right);
-                if !constraints.right.is_empty() || p != q && !types.package_fits(p, q) {
-                    return Ok(false);
-                }
-                self.constraints.extend(constraints.both.iter().map(|&(_, a, b)| (a, b)));
+                let pairs = types.paired_constraints((p, &left), (q, &right), false);
+                let Some(pairs) = pairs else { return Ok(false) };
+                pairs.into_iter().try_for_each(|(a, b)| types.unify(a, b))?;
+                return Ok(p == q || types.package_fits((p, &left), (q, &right)));
             }
             _ => return Ok(false),
         }
@@ -97,11 +116,13 @@ impl Subtyping<'_> {
     /// Makes the supertype's bound variables rigid types of this level, for the subtype's to be unified with.
     fn polymorphic(&mut self, a: Type, b: Type) -> Result<(), Mismatch> {
         let types = self.types;
-        let (sub, (bound, sup)) = (types.open_poly(a).1, types.open_poly(b));
-        for variable in bound {
+        let ((flexible, sub), (bound, sup)) = (types.open_poly(a), types.open_poly(b));
+        let fix = |variable| {
             let rigid = types.locally_abstract("$poly".into(), types.level(), Default::default());
             types.link(variable, types.named(rigid, &[]));
-        }
+            rigid
+        };
+        self.binders.push(Binder { types: (a, b), flexible, rigid: bound.into_iter().map(fix).collect() });
         self.check(sub, sup)
     }
 
@@ -128,6 +149,9 @@ impl Subtyping<'_> {
     fn variants(&mut self, (a, sub): (Type, &Row), (b, sup): (Type, &Row)) -> Result<bool, Mismatch> {
         let types = self.types;
         let tags = align(&sub.tags, &sup.tags);
+        if self.binders.iter().any(|it| it.flexible.contains(&sub.rest)) && types.is_private_row(b) {
+            return self.bound_variants(sub, sup);
+        }
         if !sub.closed || tags.left.iter().any(|tag| !matches!(types.kind(tag.1), Kind::Absent)) {
             return Ok(false);
         }
@@ -143,6 +167,30 @@ impl Subtyping<'_> {
             }
         }
         arguments.into_iter().try_for_each(|(a, b)| self.check(a, b))?;
+        Ok(true)
+    }
+
+    /// Rows that end in bound variables have the same tags, but the arguments of those may vary.
+    fn bound_variants(&mut self, sub: &Row, sup: &Row) -> Result<bool, Mismatch> {
+        let types = self.types;
+        let tags = align(&sub.tags, &sup.tags);
+        let arguments = |&(_, a, b): &(_, Type, Type)| match (types.kind(a), types.kind(b)) {
+            (Kind::Present(a), Kind::Present(b)) if a.is_some() == b.is_some() => Some(a.zip(b)),
+            (Kind::Possible(a), Kind::Possible(b)) if a.constant == b.constant => {
+                match (&*a.arguments, &*b.arguments) {
+                    ([], []) => Some(None),
+                    (&[a], &[b]) => Some(Some((a, b))),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        let same_tags = sub.closed == sup.closed && tags.left.is_empty() && tags.right.is_empty();
+        let Some(pairs) = tags.both.iter().map(arguments).collect::<Option<Vec<_>>>().filter(|_| same_tags) else {
+            return Ok(false);
+        };
+        self.constraints.push((sub.rest, sup.rest));
+        pairs.into_iter().flatten().try_for_each(|(a, b)| self.check(a, b))?;
         Ok(true)
     }
 }
@@ -239,7 +287,7 @@ impl Widener<'_> {
     fn object_of_class(&self, path: Path, arguments: &[Type]) -> Option<Type> {
         let types = self.types;
         let class = types.class_type(path).filter(|class| types.is_generic(class.body.self_type))?;
-        let object = types.expand(types.apply(&class.parameters, class.body.self_type, arguments, types.level()));
+        let object = types.expand(types.apply(path, &class.parameters, class.body.self_type, arguments, types.level()));
         types.set_kind(types.open_rest(object)?, Kind::End);
         Some(object)
     }

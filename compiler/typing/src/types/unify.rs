@@ -3,8 +3,8 @@
 
 use pannier_base::deep;
 
-use super::expand::{Expansions, MAX_EXPANSIONS};
-use super::rows::align;
+use super::expand::Expansions;
+
 use super::walk::Seen;
 use super::{ArgumentLabel, Arrow, Copier, Fields, Kind, Level, Mismatch, Path, Reason, Type, Types};
 
@@ -26,12 +26,24 @@ pub(super) type Outcome = Result<(), Mismatch>;
 impl Types<'_> {
     /// Makes two types equal. After a failure some variables may be bound: see [`Graph::attempt`](super::Graph::attempt).
     pub fn unify(&self, found: Type, expected: Type) -> Result<(), Mismatch> {
-        Unifier::new(self, Mode::Unify).run(found, expected)
+        Unifier::new(self, Mode::Unify).run(found, expected)?;
+        let has_left =
+            |&(ty, level): &(Type, Level)| self.open_rest(ty).is_some_and(|rest| self.level_of(rest) < level);
+        match self.projecting.borrow().is_empty() && self.open_selves.borrow().iter().any(has_left) {
+            true => Err(Mismatch::new(found, expected, Reason::SelfEscapes)),
+            false => Ok(()),
+        }
     }
 
     /// Unifies the type of a GADT's constructor with that of the matched value, adding equations of this scope.
     pub fn unify_refining(&self, found: Type, expected: Type, scope: Level) -> Result<(), Mismatch> {
         Unifier::new(self, Mode::Refine(scope)).run(found, expected)
+    }
+
+    /// Like [`Types::unify_refining`], but it fails only if no program could make the types equal. One with recursive
+    /// modules can solve a cyclic equation.
+    pub fn could_refine(&self, found: Type, expected: Type, scope: Level) -> bool {
+        Unifier { is_hypothetical: true, ..Unifier::new(self, Mode::Refine(scope)) }.run(found, expected).is_ok()
     }
 
     /// Whether the scheme `specific` is an instance of `general`, whose weak variables this may bind.
@@ -63,11 +75,23 @@ impl Types<'_> {
 pub(super) struct Unifier<'t> {
     pub types: &'t Types<'t>,
     pub mode: Mode,
+    /// No program is being typed, so only a contradiction is a failure.
+    pub is_hypothetical: bool,
     seen: Seen<(Type, Type)>,
     expansions: Expansions,
     /// The variables of the binders that enclose the two sides.
     binders: Vec<Binders>,
     renaming: Vec<(Type, Type)>,
+}
+
+/// How a variable occurs in a type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Occurrence {
+    None,
+    /// If at all, then under what a cycle may pass through: an object, a polymorphic variant, or with `-rectypes` any
+    /// type that is not abstract.
+    Guarded,
+    Exposed,
 }
 
 /// Bound variables are paired where they first meet, since their order means nothing.
@@ -91,7 +115,7 @@ fn pair_up(pairs: &mut Vec<(Type, Type)>, a: Type, b: Type) -> bool {
 impl<'t> Unifier<'t> {
     fn new(types: &'t Types<'t>, mode: Mode) -> Self {
         let (seen, expansions) = Default::default();
-        Self { types, mode, seen, expansions, binders: Vec::new(), renaming: Vec::new() }
+        Self { types, mode, is_hypothetical: false, seen, expansions, binders: Vec::new(), renaming: Vec::new() }
     }
 
     fn run(&mut self, a: Type, b: Type) -> Outcome {
@@ -113,10 +137,7 @@ impl<'t> Unifier<'t> {
         let fail = |reason| Mismatch::new(a, b, reason);
         let (mut left, mut right) = (a, b);
         let mut scope = types.scope_of(a).max(types.scope_of(b));
-        for step in 0.. {
-            if step == MAX_EXPANSIONS {
-                return Err(fail(Reason::Different));
-            }
+        loop {
             if left == right && self.mode != (Mode::Equal { rename: true }) {
                 break;
             }
@@ -155,13 +176,14 @@ impl<'t> Unifier<'t> {
         let result = self.bind(variable, ty);
         // `'a` is `'a id`, and is not in `'a phantom`.
         let may_vanish = matches!(result, Err(Reason::Occurs(..) | Reason::UniversalEscapes(_)));
+        let result = if self.is_hypothetical && may_vanish { Ok(()) } else { result };
         (!may_vanish || self.expansions.once(types, ty).is_none()).then_some(result)
     }
 
     pub fn bind(&mut self, variable: Type, mut ty: Type) -> Result<(), Reason> {
         let types = self.types;
         let level = types.level_of(variable);
-        if self.occurs(variable, ty, &mut Seen::default()) {
+        if self.occurs(variable, ty) {
             return Err(Reason::Occurs(variable, ty));
         }
         if self.mode == Mode::Match && level == Level::INNERMOST && self.binders.is_empty() {
@@ -185,27 +207,45 @@ impl<'t> Unifier<'t> {
         Ok(())
     }
 
-    /// Whether binding would make a cycle that passes through no object or polymorphic variant.
-    fn occurs(&mut self, variable: Type, ty: Type, seen: &mut Seen<Type>) -> bool {
+    /// Whether `variable` cannot be bound to `ty` as it stands: that would make a cycle which nothing guards, or one
+    /// through the argument of an outermost abbreviation.
+    fn occurs(&mut self, variable: Type, ty: Type) -> bool {
+        match self.occurrence(variable, ty, &mut Seen::default()) {
+            Occurrence::None => false,
+            Occurrence::Guarded => self.types.contains(ty, variable) && self.expansions.once(self.types, ty).is_some(),
+            Occurrence::Exposed => true,
+        }
+    }
+
+    fn occurrence(&mut self, variable: Type, ty: Type, seen: &mut Seen<Type>) -> Occurrence {
         let types = self.types;
         let ty = types.find(ty);
         if ty == variable {
-            return true;
+            return Occurrence::Exposed;
         }
-        if types.any_cycle.get() {
-            return self.expansions.head(types, ty) == variable;
+        if types.level_of(ty) < types.level_of(variable) || !seen.enter(ty) {
+            return Occurrence::None;
         }
         let kind = types.kind(ty);
-        let is_guard = matches!(kind, Kind::Object(..) | Kind::Variant(_));
-        if is_guard || types.level_of(ty) < types.level_of(variable) || !seen.enter(ty) {
-            return false;
+        let is_guard = match &kind {
+            Kind::Object(..) | Kind::Variant(_) => true,
+            Kind::Arrow(_) | Kind::Tuple(_) | Kind::Package(..) => types.any_cycle.get(),
+            Kind::Named(path, _) => types.any_cycle.get() && types.is_contractive(*path),
+            _ => false,
+        };
+        if is_guard {
+            return Occurrence::Guarded;
         }
-        let mut found = false;
-        deep(|| kind.for_each_child(|child| found = found || self.occurs(variable, child, seen)));
-        match found.then(|| self.expansions.once(types, ty)).flatten() {
-            Some(expansion) => deep(|| self.occurs(variable, expansion, &mut Seen::default())),
-            None => found,
+        let mut found = Occurrence::None;
+        deep(|| kind.for_each_child(|child| found = found.max(self.occurrence(variable, child, seen))));
+        // An abbreviation may guard or drop its argument, and one with a constraint may take the guard off.
+        let projects = || kind.path().and_then(|it| types.declaration(it)).is_some_and(|it| it.is_constrained(types));
+        if (found == Occurrence::Exposed || found == Occurrence::Guarded && projects())
+            && let Some(expansion) = self.expansions.once(types, ty)
+        {
+            return deep(|| self.occurrence(variable, expansion, &mut Seen::default())).max(Occurrence::Guarded);
         }
+        found
     }
 
     /// Expands one side by a step, unless the two can be compared as they are. Equations come last, the newest first,
@@ -219,9 +259,14 @@ impl<'t> Unifier<'t> {
         let (left, right) = (named(a), named(b));
         if let Some((path, arity)) = left
             && left == right
-            && (arity == 0 || path.predefined().is_some() || types.variances(path, arity).iter().all(|it| it.injective))
         {
-            return None;
+            // A constraint may name its own type, whose arguments are then compared as they stand.
+            let by_arguments = arity == 0
+                || path.predefined().is_some()
+                || types.variances(path, arity).iter().all(|it| it.injective)
+                || types.projecting.borrow().contains(&path);
+            let mut expand = |ty| self.expansions.once(types, ty);
+            return if by_arguments { None } else { expand(a).zip(expand(b)) };
         }
         let urgency = |side: Option<(Path, usize)>| {
             side.map(|(path, _)| (types.equation(path).is_none(), types.paths.scope(path)))
@@ -305,7 +350,7 @@ impl<'t> Unifier<'t> {
         let types = self.types;
         let Mode::Refine(scope) = self.mode else { return self.unify_all(left, right) };
         for ((&a, &b), variance) in left.iter().zip(right).zip(types.variances(path, left.len())) {
-            if variance.injective {
+            if variance.injective || types.is_own_abstract(path) {
                 self.unify(a, b)?;
             } else if !types.equal(a, b) {
                 let frozen = types.freeze(a, scope).and_then(|()| types.freeze(b, scope));
@@ -347,11 +392,14 @@ impl<'t> Unifier<'t> {
 
     fn packages(&mut self, (a, p, left): (Type, Path, &Fields), (b, q, right): (Type, Path, &Fields)) -> Outcome {
         let types = self.types;
-        let constraints = align(left, right);
-        let same_constraints = constraints.left.is_empty() && constraints.right.is_empty();
-        if same_constraints && (p == q || types.package_fits(p, q) && types.package_fits(q, p)) {
-            constraints.both.iter().try_for_each(|&(_, a, b)| self.unify(a, b))
-        } else if let Mode::Refine(scope) = self.mode {
+        if let Some(pairs) = types.paired_constraints((p, left), (q, right), true) {
+            pairs.into_iter().try_for_each(|(a, b)| self.unify(a, b))?;
+            let (first, second) = ((p, &left[..]), (q, &right[..]));
+            if p == q || types.package_fits(first, second) && types.package_fits(second, first) {
+                return Ok(());
+            }
+        }
+        if let Mode::Refine(scope) = self.mode {
             types.freeze(a, scope).and_then(|()| types.freeze(b, scope)).map_err(|reason| Mismatch::new(a, b, reason))
         } else {
             Err(Mismatch::new(a, b, Reason::Different))

@@ -35,6 +35,7 @@ impl Unifier<'_> {
                 return Err(fail(Reason::NoMethod(side, name)));
             }
         }
+        self.share_level([(a, left.rest), (b, right.rest)]).map_err(fail)?;
         let level = types.level_of(left.rest).min(types.level_of(right.rest));
         let shared = match (methods.left.is_empty(), methods.right.is_empty()) {
             (true, _) => right.rest,
@@ -51,17 +52,28 @@ impl Unifier<'_> {
         for (found, expected) in rests.into_iter().take(count) {
             self.unify(found, expected).map_err(|mismatch| fail(mismatch.reason.of_rests()))?;
         }
-        if types.open_selves.borrow().iter().any(|&ty| types.open_rest(ty).is_none()) {
+        if types.open_selves.borrow().iter().any(|it| types.open_rest(it.0).is_none()) {
             return Err(fail(Reason::ClosesSelf));
         }
         methods.both.iter().try_for_each(|&(_, a, b)| self.unify(a, b))
+    }
+
+    /// An open row is one type wherever its variable occurs. So if that is outside a GADT's case, the row's fields
+    /// cannot rely on the case's equations. Takes each row with its rest.
+    fn share_level(&self, rows: [(Type, Type); 2]) -> Result<(), Reason> {
+        let types = self.types;
+        if self.mode != Mode::Unify || types.equation_count() == 0 {
+            return Ok(());
+        }
+        let is_open = |&(ty, rest): &(Type, Type)| types.is_variable(rest) && types.open_rest(ty).is_some();
+        rows.into_iter().filter(is_open).try_for_each(|(ty, rest)| types.lower(ty, types.level_of(rest)))
     }
 
     /// At run time a tag or a method is its hash, so two that share one cannot come together in a row.
     fn check_hashes(&self, fields: &Alignment) -> Result<(), Reason> {
         let mut sides = [&fields.left, &fields.right];
         sides.sort_by_key(|side| side.len());
-        if sides[0].is_empty() || matches!(self.mode, Mode::Refine(_)) {
+        if sides[0].is_empty() || self.is_hypothetical {
             return Ok(());
         }
         let hashes: FxHashMap<_, _> = sides[0].iter().map(|&(name, _)| (tag_hash(&name), name)).collect();
@@ -95,6 +107,7 @@ impl Unifier<'_> {
         }
         let tags = align(&left.row.tags, &right.row.tags);
         self.check_hashes(&tags).map_err(fail)?;
+        self.share_level([(a, left.row.rest), (b, right.row.rest)]).map_err(fail)?;
         let is_live = |tag: Type| !matches!(types.kind(tag), Kind::Absent);
         let has_tags = |it: &Variant| it.row.tags.iter().any(|tag| is_live(tag.1));
         if left.row.closed && right.row.closed && has_tags(&left) && has_tags(&right) {

@@ -8,20 +8,29 @@ pub struct Variance {
     pub positive: bool,
     /// The parameter may occur contravariantly, or under something mutable.
     pub negative: bool,
-    /// It may occur to the left of an arrow or under something mutable, at any depth. The relaxed value restriction
-    /// does not generalise such a variable, even where two negations cancel.
+    /// The relaxed value restriction does not generalise a variable here. Left of an arrow is such a place, even where
+    /// two negations cancel, unless a variant or a record hides the arrow.
     pub weak: bool,
     /// Equal applications of the constructor have equal arguments here.
     pub injective: bool,
-    /// It certainly occurs in an invariant place.
-    pub invariant: bool,
+    /// It occurs covariantly, whatever the abstract types on the way stand for.
+    pub surely_positive: bool,
+    pub surely_negative: bool,
 }
 
 impl Variance {
-    pub const UNUSED: Self = Self { positive: false, negative: false, weak: false, injective: false, invariant: false };
-    pub const COVARIANT: Self = Self { positive: true, injective: true, ..Self::UNUSED };
-    pub const CONTRAVARIANT: Self = Self { negative: true, weak: true, injective: true, ..Self::UNUSED };
-    pub const INVARIANT: Self = Self { injective: true, invariant: true, ..Self::UNKNOWN };
+    pub const UNUSED: Self = Self {
+        positive: false,
+        negative: false,
+        weak: false,
+        injective: false,
+        surely_positive: false,
+        surely_negative: false,
+    };
+    pub const COVARIANT: Self = Self { positive: true, surely_positive: true, injective: true, ..Self::UNUSED };
+    pub const CONTRAVARIANT: Self =
+        Self { negative: true, surely_negative: true, weak: true, injective: true, ..Self::UNUSED };
+    pub const INVARIANT: Self = Self { injective: true, surely_positive: true, surely_negative: true, ..Self::UNKNOWN };
     /// That of an abstract type with no annotation.
     pub const UNKNOWN: Self = Self { positive: true, negative: true, weak: true, ..Self::UNUSED };
 
@@ -33,7 +42,8 @@ impl Variance {
             negative: self.negative || other.negative,
             weak: self.weak || other.weak,
             injective: self.injective || other.injective,
-            invariant: self.invariant || other.invariant,
+            surely_positive: self.surely_positive || other.surely_positive,
+            surely_negative: self.surely_negative || other.surely_negative,
         }
     }
 
@@ -41,14 +51,24 @@ impl Variance {
     #[must_use]
     pub fn compose(self, inner: Self) -> Self {
         let occurs = |it: Self| it.positive || it.negative;
-        let invariant = self.invariant && inner.injective || self.injective && inner.invariant;
+        let invariant = self.surely_positive && self.surely_negative && inner.injective;
         Self {
             positive: invariant || self.positive && inner.positive || self.negative && inner.negative,
             negative: invariant || self.positive && inner.negative || self.negative && inner.positive,
             weak: invariant || self.weak && occurs(inner) || occurs(self) && inner.weak,
             injective: self.injective && inner.injective,
-            invariant,
+            surely_positive: invariant
+                || self.surely_positive && inner.surely_positive
+                || self.surely_negative && inner.surely_negative,
+            surely_negative: invariant
+                || self.surely_positive && inner.surely_negative
+                || self.surely_negative && inner.surely_positive,
         }
+    }
+
+    /// Whether a type that certainly has this variance may be used with the variance `used`.
+    pub fn guarantees(self, used: Self) -> bool {
+        used.positive <= self.surely_positive && used.negative <= self.surely_negative
     }
 }
 

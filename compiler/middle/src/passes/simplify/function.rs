@@ -29,6 +29,7 @@ impl Simplifier<'_, '_> {
         frame.bind(names, &closures);
         for (&symbol, function) in symbols.iter().zip(group) {
             self.declare(symbol, function);
+            self.ahead.remove(&symbol);
         }
         for (&var, &code) in vars.iter().zip(&symbols) {
             self.facts.state(var, Fact::Function { code, outer: self.supply.bound() });
@@ -39,7 +40,9 @@ impl Simplifier<'_, '_> {
         let mut functions = Vec::with_capacity(copies.len());
         for ((function, result), &itself) in copies.into_iter().zip(&closures) {
             let is_release = self.profile == Profile::Release;
-            let template = is_release.then(|| template(&function, itself, &closures, self.knowledge)).flatten();
+            let template = is_release
+                .then(|| template(&function, itself, &closures, &|code| self.ahead.contains(&code), self.knowledge))
+                .flatten();
             let code = Code { arity: function.arity(), kind: function.kind, result, template };
             self.knowledge.learn(function.code, Entry::Code(Arc::new(code)));
             functions.push(function);
@@ -89,6 +92,7 @@ impl Simplifier<'_, '_> {
 
     /// Copies one function, and tells what it returns.
     fn function(&mut self, frame: &mut Frame, source: &Function, code: Symbol) -> (Function, Shape) {
+        let fuel = if frame.depth == 0 || self.place.once { inline::FUEL } else { self.place.allotted / 2 };
         let inside = Place {
             owner: code,
             section: self.place.section,
@@ -96,7 +100,8 @@ impl Simplifier<'_, '_> {
             once: false,
             guarded: false,
             result: None,
-            fuel: inline::FUEL,
+            fuel,
+            allotted: fuel,
         };
         let outside = replace(&mut self.place, inside);
         let exit = replace(&mut frame.exit, Exit::Return);

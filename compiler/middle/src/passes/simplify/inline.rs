@@ -10,15 +10,26 @@ use crate::Profile;
 use crate::ir::{
     Atom, Block, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Statement, Var, atoms,
 };
+use crate::program::GROWTH_FACTOR;
 use crate::summary::{Shape, Template};
-use crate::template::{LARGE, MEDIUM, SMALL, TINY, bit};
+use crate::template::{CALL, LARGE, MEDIUM, SMALL, TINY, bit};
 
-/// How much may be inlined into one function in one walk.
+/// How much may be inlined into one function in one walk. A function that inlining brings into another gets half as
+/// much as that one.
 pub(super) const FUEL: u32 = 1_500;
 /// How deep inlined calls may nest. It ends the unrolling of recursion that no template shows.
 const DEPTH: u32 = 12;
 
+/// A tiny function costs its caller no fuel up to this depth.
+const FREE_DEPTH: u32 = 3;
+
 impl Simplifier<'_, '_> {
+    /// Takes `size` from the unit's budget and `fuel` from the function's, if both have enough.
+    fn spend(&mut self, size: u32, fuel: u32) -> Option<()> {
+        (self.budget.growth, self.place.fuel) =
+            (self.budget.growth.checked_sub(size)?, self.place.fuel.checked_sub(fuel)?);
+        Some(())
+    }
     /// Emits a copy of the function in place of a call, if that is worth it.
     pub(super) fn inline(&mut self, known: &Known, arguments: &[Atom], site: Site) -> Option<End> {
         let template = known.code.template.as_deref().filter(|_| known.outer.is_some())?;
@@ -35,6 +46,7 @@ impl Simplifier<'_, '_> {
         if function.kind == FunctionKind::Functor && self.specialises(template, arguments) {
             self.budget.functors -= template.size;
             self.budget.higher_order += template.size;
+            self.budget.growth += template.size * GROWTH_FACTOR;
             return Some(self.instantiate(known, function, arguments, site));
         }
         let is_affordable = template.size <= self.budget.higher_order;
@@ -45,14 +57,17 @@ impl Simplifier<'_, '_> {
                 && fixed != 0
                 && known.closure.is_none()
                 && fixed.count_ones() < arguments.len() as u32;
-            self.place.fuel = self.place.fuel.checked_sub(template.size).filter(|_| allowed)?;
+            allowed.then(|| self.spend(template.size, template.size))??;
             self.budget.higher_order -= template.size;
             return Some(self.copy(known, &with_fixed_parameters(function, fixed), arguments, site));
         }
         if template.size > TINY {
             let worth = template.size <= self.allowance(function, arguments, given_functions != 0, site);
-            self.place.fuel = self.place.fuel.checked_sub(template.size).filter(|_| worth)?;
+            worth.then(|| self.spend(template.size, template.size))??;
             self.budget.higher_order -= if given_functions == 0 { 0 } else { template.size };
+        } else {
+            let growth = template.size.saturating_sub(CALL);
+            self.spend(growth, if site.frame.depth < FREE_DEPTH { 0 } else { growth })?;
         }
         Some(self.copy(known, function, arguments, site))
     }

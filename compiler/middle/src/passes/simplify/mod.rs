@@ -15,7 +15,7 @@ mod primitive;
 use std::sync::Arc;
 
 use pannier_base::{Name, Span, UnitPath};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::ir::closed::Contents;
@@ -41,8 +41,12 @@ pub(super) fn run(program: &mut Program) -> bool {
         out: Vec::new(),
         hoisted: Vec::new(),
         targets: Vec::new(),
+        ahead: FxHashSet::default(),
     };
-    source.each_static(&mut |function| simplifier.declare(function.code, function));
+    source.each_static(&mut |function| {
+        simplifier.declare(function.code, function);
+        simplifier.ahead.insert(function.code);
+    });
     let mut frame = Frame::root();
     let end = simplifier.contents(&mut frame, &source);
     // An export has no value if the initialiser is certain to raise first.
@@ -64,6 +68,8 @@ struct Simplifier<'a, 'k> {
     /// Static functions that wait until the walk is back in the initialiser.
     hoisted: Vec<Statement>,
     targets: Vec<Target>,
+    /// The static functions whose definitions the walk has not reached.
+    ahead: FxHashSet<Symbol>,
     place: Place,
 }
 
@@ -82,11 +88,22 @@ struct Place {
     result: Option<Shape>,
     /// How much more may be inlined here.
     fuel: u32,
+    /// How much there was at the start of the function.
+    allotted: u32,
 }
 
 impl Place {
     fn top(section: Name, owner: Symbol) -> Self {
-        Self { owner, section, kind: None, once: true, guarded: true, result: None, fuel: inline::FUEL }
+        Self {
+            owner,
+            section,
+            kind: None,
+            once: true,
+            guarded: true,
+            result: None,
+            fuel: inline::FUEL,
+            allotted: inline::FUEL,
+        }
     }
 }
 

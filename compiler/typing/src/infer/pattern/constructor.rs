@@ -82,7 +82,12 @@ impl Patterns {
         let (types, scope) = (cx.types, self.scope(cx.types));
         let arguments = types.deeper(|| {
             let (arguments, result) = open(types, constructor, scope, span);
-            self.meet_result(cx, constructor, result, ty, span).map(|()| arguments)
+            self.meet_result(cx, constructor, result, types.instance(ty), span)?;
+            // An existential is one type only as long as the matched value has one.
+            if let (Existentials::Scoped(_), [_, ..]) = (self.existentials, &constructor.existentials[..]) {
+                types.variables(&[result]).into_iter().for_each(|it| types.force_level(it, self.case_level));
+            }
+            Result::Ok(arguments)
         })?;
         arguments.iter().for_each(|&argument| types.generalize_structure(argument));
         Ok(arguments)
@@ -168,7 +173,7 @@ impl Patterns {
         let elements = elements.iter().map(|it| self.check(cx, it, element)).collect::<Result<Vec<_>>>()?;
         let construct = |constructor: Arc<Constructor>, arguments, from: Span| Pattern {
             kind: PatternKind::Construct(ConstructorUse { constructor, identity: None }, arguments),
-            ty,
+            ty: types.instance(ty),
             span: from.to(span),
         };
         let mut whole = construct(predefined(types, Predefined::List, "[]"), Vec::new(), end);

@@ -70,6 +70,8 @@ pub(crate) struct Patterns {
     /// A polymorphic variant has been met.
     pub has_tags: bool,
     existentials: Existentials,
+    /// The level of the whole case, at which nothing is generalised.
+    case_level: Level,
     /// Each name's variable, which the sides of an or-pattern share, and whether the name is taken here.
     names: FxHashMap<Name, (VarId, bool)>,
     /// The annotated patterns under an `as`, if this place is under one.
@@ -84,6 +86,7 @@ impl Patterns {
             refines: false,
             has_tags: false,
             existentials,
+            case_level: if let Existentials::Scoped(scope) = existentials { scope } else { Level::INNERMOST },
             names: FxHashMap::default(),
             annotations: None,
         }
@@ -151,19 +154,19 @@ impl Patterns {
             Source::Range(..) => return Err(Diagnostic::error(span, "Only characters can be the ends of a range")),
             Source::Tuple(parts) => self.tuple(cx, parts, expected, span)?,
             Source::Construct { constructor, existentials, argument } => {
-                self.constructor(cx, constructor, existentials, argument.as_deref(), ty, span)?
+                self.constructor(cx, constructor, existentials, argument.as_deref(), expected, span)?
             }
-            Source::List(elements) => return self.list(cx, elements, ty, span),
-            Source::Variant(tag, argument) => self.tag(cx, tag.name, argument.as_deref(), ty, span)?,
+            Source::List(elements) => return self.list(cx, elements, expected, span),
+            Source::Variant(tag, argument) => self.tag(cx, tag.name, argument.as_deref(), expected, span)?,
             Source::Tags(name) => self.tags(cx, name, ty, span)?,
-            Source::Record { fields, open } => self.record(cx, fields, *open, ty, span)?,
+            Source::Record { fields, open } => self.record(cx, fields, *open, expected, span)?,
             Source::Array(elements) => {
-                let element = content(cx, Predefined::Array, ty, span)?;
+                let element = content(cx, Predefined::Array, expected, span)?;
                 types.want_kind(ty);
                 PatternKind::Array(elements.iter().map(|it| self.check(cx, it, element)).collect::<Result<_>>()?)
             }
             Source::Lazy(inner) => {
-                let content = content(cx, Predefined::Lazy, ty, span)?;
+                let content = content(cx, Predefined::Lazy, expected, span)?;
                 PatternKind::Lazy(Box::new(self.check(cx, inner, content)?))
             }
             Source::Or(sides) => {
@@ -189,9 +192,9 @@ impl Patterns {
     }
 
     fn bind(&mut self, cx: &mut Context, ast::Ident { name, span }: ast::Ident, ty: Type, role: Role) -> Result<VarId> {
-        if name.starts_with('#') {
+        if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') && name[1..].contains('#') {
             return Err(Diagnostic::error(span, format!("{name} is not a valid name for a value"))
-                .note("Operators that start with # are reserved for preprocessors."));
+                .note("Operators with a # after their first character are reserved for preprocessors."));
         }
         let variable = match self.names.entry(name) {
             Entry::Vacant(entry) => entry.insert((cx.variable(name, span), true)).0,
@@ -294,9 +297,13 @@ impl Patterns {
         written.sort_by_key(|field| field.0.index);
         let mut typed = Vec::with_capacity(written.len());
         for (label, field) in written {
-            let (content, owner) = types.instance_of_label(&label);
-            record::meet_owner(types, &field.label, owner, record)?;
-            typed.push((label, self.check(cx, &field.pattern, types.open_poly(content).1)?));
+            let content = types.deeper(|| {
+                let (content, owner) = types.instance_of_label(&label);
+                record::meet_owner(types, &field.label, owner, types.instance(record))
+                    .map(|()| types.open_poly(content).1)
+            })?;
+            types.generalize_structure(content);
+            typed.push((label, self.check(cx, &field.pattern, content)?));
         }
         record::reject_repeats(typed.iter().map(|field| &field.0), span)?;
         if !open
@@ -310,7 +317,7 @@ impl Patterns {
                 format!("this pattern leaves out {}. End it with `; _` if that is meant.", record::list(&missing));
             cx.warn(Warning::MissingRecordFieldPattern, span, message);
         }
-        meet_pattern(cx, record, ty, span)?;
+        meet_pattern(cx, types.instance(record), ty, span)?;
         Ok(PatternKind::Record(typed))
     }
 
@@ -334,8 +341,12 @@ impl Patterns {
         ty: Type,
         span: Span,
     ) -> Result<PatternKind> {
-        let content = argument.map(|_| cx.types.variable());
-        self.mention(cx, &[(name, content)], ty, span)?;
+        let types = cx.types;
+        let content = types.deeper(|| {
+            let content = argument.map(|_| types.variable());
+            self.mention(cx, &[(name, content)], ty, span).map(|()| content)
+        })?;
+        content.into_iter().for_each(|it| types.generalize_structure(it));
         let argument = argument.zip(content).map(|(argument, content)| self.check(cx, argument, content).map(Box::new));
         Ok(PatternKind::Variant(name, argument.transpose()?))
     }
@@ -416,8 +427,12 @@ impl Patterns {
 
 /// The type of the content, where the pattern at `span` matches a `container` of type `ty`.
 fn content(cx: &Context, container: Predefined, ty: Type, span: Span) -> Result<Type> {
-    let content = cx.types.variable();
-    meet_pattern(cx, cx.types.predefined(container, &[content]), ty, span)?;
+    let types = cx.types;
+    let content = types.deeper(|| {
+        let content = types.variable();
+        meet_pattern(cx, types.predefined(container, &[content]), ty, span).map(|()| content)
+    })?;
+    types.generalize_structure(content);
     Ok(content)
 }
 
