@@ -39,7 +39,6 @@ const IDLE: &[&str] = &[
     "-function-sections",
     "-fPIC",
     "-linscan",
-    "-principal",
     "-no-principal",
     "-opaque",
     "-compact",

@@ -9,7 +9,7 @@ use std::path::Path;
 use common::{Sandbox, repository};
 use libtest_mimic::{Arguments, Failed, Trial};
 
-const EXAMPLE: &str = "Here is an example of a case that is not matched:";
+const EXAMPLE: &str = "Add a case for what it misses, such as:";
 
 fn main() {
     let folder = fs::read_dir(repository().join("tests/conformance")).unwrap();

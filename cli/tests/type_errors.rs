@@ -112,3 +112,50 @@ fn mutants_get_the_verdict_of_ocamlopt() {
     let ended = common::run(Sandbox::new().command("python3").arg("-B").arg(script).args(["60", "--seed", "2"]));
     assert_eq!(ended.code, Some(0), "{}{}", ended.stdout, ended.stderr);
 }
+
+#[test]
+fn each_independent_error_is_reported() {
+    let shown = messages(&[
+        "let a : int = \"one\"\nlet b = a + 1\nlet c x = (x + 1.5, succ true)",
+        "type t = { x : missing }\nlet get r = r.x\nlet make () : t = { x = 1 }\nlet other = 1 2",
+        "module M : sig val f : int end = struct let f = () end\nlet g = M.f ^ \"s\"",
+        "let f = function Some (1, 2, 3) -> 1 | Nope x -> x.y | None -> \"two\"",
+        "class c = object method a = nope method b = 1 + () end\nlet o = (new c)#b + 1",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn an_error_has_no_follow_on() {
+    for program in [
+        "let f x = nope x\nlet a = f 1 + 1\nlet b = f \"s\" ^ \"s\"",
+        "type a = { x : int }\ntype b = { x : string }\nlet f r = nope r; r.x + 1",
+        "module M = Missing\nlet a = M.x + Missing.y\ntype t = M.t\nlet f (v : t) = v.field",
+        "open Missing\nlet a = its_value + 1",
+        "let cell = ref nope",
+        "let p = nope\nmodule M = (val p)\nlet x = M.y",
+        "let (a, Nope b) = (1, 2)\nlet c = a + b",
+        "exception E of missing\nlet f () = try raise (E 1) with E _ -> ()",
+        "type _ t = I : int t\nlet f (type a) (t : a t) : a = match t with J -> 1",
+    ] {
+        let shown = messages(&[program]);
+        assert_eq!(shown.matches("File \"").count(), 1, "{program}\n{shown}");
+    }
+}
+
+#[test]
+fn an_unsafe_cycle_names_its_values() {
+    let shown = messages(&[
+        "module rec A : sig val x : int end = struct let x = B.y end\nand B : sig val f : unit -> int val y : int end = struct let f () = 1 let y = A.x end",
+    ]);
+    insta::assert_snapshot!(shown);
+}
+
+#[test]
+fn types_that_unfold_without_end_are_refused() {
+    let program = "module type I = sig module type A module F : functor (X : sig module type A = A
+          module F : functor (X : A) -> sig end end) -> sig end end
+        module type J = sig module type A = I module F : functor (X : I) -> sig end end
+        module Loop (X : J) = (X : I)";
+    assert!(messages(&[program]).contains("keep unfolding"));
+}

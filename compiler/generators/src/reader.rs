@@ -85,7 +85,8 @@ impl<'s> Reader<'s> {
                 [b'#', b' ', b'0'..=b'9', ..] if self.at == 0 || self.source[self.at - 1] == b'\n' => line(),
                 [b'/', b'/', ..] if self.comments == Comments::OCamlAndC => line(),
                 [b'/', b'*', inside @ ..] if self.comments == Comments::OCamlAndC => {
-                    let unterminated = || Diagnostic::error(self.span(self.at, self.at + 2), "Comment not terminated");
+                    let unterminated =
+                        || Diagnostic::error(self.span(self.at, self.at + 2), "This comment is never closed");
                     inside.windows(2).position(|pair| pair == b"*/").ok_or_else(unterminated)? + 4
                 }
                 _ => return Ok(()),

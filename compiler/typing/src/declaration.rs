@@ -6,7 +6,10 @@ use pannier_base::{Name, Span};
 use pannier_syntax::ast::Attributes;
 use serde::{Deserialize, Serialize};
 
-use crate::types::{ArgumentLabel, Path, Predefined, Type, Types, Variance};
+use crate::types::{ArgumentLabel, Copier, Path, Predefined, Type, Types, Variance};
+
+/// The kind of the alert that a field has only where it is assigned.
+pub const DEPRECATED_MUTABLE: &str = "deprecated_mutable";
 
 /// What is known of a declaration beside its meaning.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,6 +33,8 @@ pub struct TypeDeclaration {
     pub private: bool,
     /// No value of the type is a pointer.
     pub immediate: bool,
+    /// It could be `[@@unboxed]`, and no attribute says whether it is.
+    pub unboxable: bool,
     pub about: About,
 }
 
@@ -63,6 +68,8 @@ pub struct Constructor {
     /// How many constructors of the type are `Tag::Constant`, and how many are not.
     pub constants: u32,
     pub blocks: u32,
+    /// Its argument is only for information, so a pattern should not name a literal there.
+    pub informative: bool,
     pub private: bool,
     pub about: About,
 }
@@ -193,7 +200,16 @@ impl About {
     }
 
     pub fn of(span: Span, attributes: &Attributes) -> Self {
-        Self { span, alerts: attributes.alerts().map(|alert| (alert.kind, alert.message)).collect() }
+        let mutable =
+            attributes.find(DEPRECATED_MUTABLE).map(|it| (DEPRECATED_MUTABLE.into(), it.string().unwrap_or_default()));
+        let mut alerts: Vec<(Name, String)> = Vec::new();
+        for (kind, message) in attributes.alerts().map(|alert| (alert.kind, alert.message)).chain(mutable) {
+            match alerts.iter_mut().find(|it| it.0 == kind) {
+                Some((_, earlier)) => *earlier = format!("{earlier}\n{message}").trim().to_owned(),
+                None => alerts.push((kind, message)),
+            }
+        }
+        Self { span, alerts }
     }
 }
 
@@ -224,7 +240,16 @@ impl TypeDeclaration {
     pub fn opaque(parameters: Vec<Type>, definition: Definition, span: Span) -> Self {
         let variance = vec![Variance::UNKNOWN; parameters.len()];
         let about = About::at(span);
-        Self { parameters, variance, manifest: None, definition, private: false, immediate: false, about }
+        Self {
+            parameters,
+            variance,
+            manifest: None,
+            definition,
+            private: false,
+            immediate: false,
+            unboxable: false,
+            about,
+        }
     }
 
     pub fn map(&self, mapper: &mut impl Mapper) -> Self {
@@ -285,6 +310,19 @@ impl Label {
 }
 
 impl ClassDeclaration {
+    /// A copy that has its own type of self, and shares all that does not depend on that.
+    pub fn with_own_self(&self, types: &Types) -> Self {
+        let rest = types.open_rest(types.expand(self.body.self_type));
+        self.map(&mut types.detach(&self.all_types(), rest.as_slice()))
+    }
+
+    /// An instance, which has its own type of self even within the class's recursive group.
+    pub fn instance(&self, types: &Types) -> Self {
+        match types.is_generic(self.body.self_type) {
+            true => self.map(&mut Copier::instances(types)),
+            false => self.with_own_self(types),
+        }
+    }
     pub fn all_types(&self) -> Vec<Type> {
         let members = self.body.variables.iter().chain(&self.body.methods).map(|member| member.ty);
         let arguments = self.arguments.iter().map(|argument| argument.1);
@@ -311,4 +349,9 @@ impl ClassBody {
             |all: &[ClassMember]| all.iter().map(|it| ClassMember { ty: mapper.ty(it.ty), ..*it }).collect();
         Self { self_type, variables: members(&self.variables), methods: members(&self.methods) }
     }
+}
+
+/// The member of this name, in a sorted list.
+pub fn find_member(members: &[ClassMember], name: Name) -> Option<&ClassMember> {
+    members.binary_search_by_key(&name, |member| member.name).ok().map(|index| &members[index])
 }

@@ -1,5 +1,5 @@
 //! The typed index of a source: the type of every expression and pattern, and the declaration that every name stands
-//! for. It is made on request, and covers as much as was checked before any error.
+//! for. It is made on request, and leaves out only what an error keeps from being checked.
 
 use pannier_base::{Name, Namespace, Span, UnitPath};
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ pub struct Index {
     terms: Vec<(Span, u32)>,
     types: Vec<String>,
     pub references: Vec<Reference>,
-    /// If checking stopped at a name that a module lacks, what that module does have.
+    /// What the first module that lacks a name does have.
     pub members: Vec<Member>,
 }
 
@@ -96,10 +96,9 @@ impl Indexer {
     /// Notes that a name was sought in `module` in vain.
     pub fn missed_in(&mut self, types: &Types, module: Path) {
         use Namespace::{Class, Constructor, Label, Module, ModuleType, Type, Value};
-        if !self.is_wanted {
+        if !self.is_wanted || !self.index.members.is_empty() {
             return;
         }
-        self.index.members.clear();
         for namespace in [Value, Constructor, Label, Type, Module, ModuleType, Class] {
             for name in types.names(module, namespace).into_iter().filter(|&name| !is_hidden(name)) {
                 let component = (namespace == Value).then(|| types.component(module, key(namespace, name))).flatten();

@@ -1,22 +1,33 @@
 //! Type inference, interfaces and the typed tree.
 //!
-//! `types` holds the graph of types and the algorithms on it. A path there finds its declaration with no scope at
-//! hand, so only the look-up of written names depends on the place in the program.
+//! The modules form layers, and each uses only those above it:
+//!
+//! | Layer | Holds |
+//! |---|---|
+//! | `types`, `definitions` | The graph of types, and the declaration behind each path. Neither needs a scope |
+//! | `module_types` | Inclusion and the other operations on signatures. Comparing two package types calls back here |
+//! | `env` | What written names stand for at one place, and what has been reported |
+//! | `declare` | Type expressions and declarations |
+//! | `infer`, `classes`, `modules` | The parts of the language that contain one another, which share a `context` |
 
 mod classes;
+mod context;
 mod coverage;
 mod declaration;
 mod declare;
+mod definitions;
 mod env;
 mod imports;
 pub mod index;
 mod infer;
 mod interface;
+mod module_types;
 mod modules;
 mod signature;
 pub mod tree;
 mod types;
 mod unit;
+mod uses;
 
 pub use env::unbound_module;
 pub use imports::{Imports, Query};
@@ -27,5 +38,5 @@ pub use unit::{
     check_recursive_interfaces, describe_implementation, describe_interface, index_implementation, index_interface,
 };
 
-/// Checking stops at the first error.
+/// An error ends the check of the innermost expression, case or item. See `env::Scoped::recover`.
 type Result<T> = std::result::Result<T, pannier_base::Diagnostic>;

@@ -5,7 +5,9 @@ use pannier_syntax::Warnings;
 use pannier_syntax::ast::{self, Attribute, ModulePath, ModulePathKind, SignatureItem, StructureItem};
 use serde::{Deserialize, Serialize};
 
-use crate::env::{Context, Substitution};
+use crate::context::Context;
+use crate::definitions::Substitution;
+use crate::env::{Env, Scoped};
 use crate::index::{Index, Indexer};
 use crate::interface::{encode, print_signature};
 use crate::modules::{self, Module, PackShape, Setting};
@@ -74,16 +76,9 @@ fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) 
     let types = Types::new(imports);
     types.ignore_labels.set(unit.options.no_labels);
     types.any_cycle.set(unit.options.recursive_types);
-    let mut cx = Context::new(&types, unit);
-    let outcome = types.within_limits(work(&mut cx), Span::default());
-    let mut diagnostics = cx.diagnostics;
-    if outcome.is_ok() {
-        diagnostics.extend(cx.uses.warnings());
-    }
-    // Some source is checked twice, and some warnings wait for the end of the unit.
-    diagnostics.sort_by_key(|it| it.span.start);
-    diagnostics.dedup();
-    let value = outcome.map_err(|error| diagnostics.push(error)).ok();
+    let mut cx = Context::new(Env::new(&types, unit));
+    let value = cx.recover(Span::default(), work);
+    let diagnostics = cx.take_diagnostics();
     Checked { value: value.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error)), diagnostics }
 }
 
@@ -95,8 +90,7 @@ fn index<T>(
 ) -> Index {
     let checked = check(unit, imports, |cx| {
         cx.index = Indexer::recording();
-        // What comes before an error is still of use.
-        let _ = open_initial(cx, &unit.options, first).and_then(|()| work(cx));
+        cx.recover(Span::default(), |cx| open_initial(cx, &unit.options, first).and_then(|()| work(cx)));
         cx.diagnostics.clear();
         Ok(std::mem::take(&mut cx.index).finish(cx.types))
     });
@@ -121,7 +115,7 @@ fn describe(
     check(unit, imports, |cx| {
         open_initial(cx, &unit.options, first)?;
         let items = items(cx)?;
-        items.iter().for_each(|item| cx.uses.export(&item.kind));
+        items.iter().for_each(|item| cx.uses.export(&item.kind, true));
         cx.types.paths.viewer.set(Some(unit.path));
         Ok(print_signature(cx.types, &items))
     })
@@ -178,6 +172,7 @@ pub fn check_interface(
     check(unit, imports, |cx| {
         open_initial(cx, &unit.options, written.first().map(|it| it.span))?;
         let mut items = modules::signature(cx, written)?;
+        items.iter().for_each(|item| cx.uses.export(&item.kind, true));
         if role == Role::Alone {
             without_code(cx.types, unit, &mut items)?;
         }
@@ -257,7 +252,7 @@ pub fn check_implementation(
                 modules::name_weak_variables(types, &mut items);
             }
             items.iter().try_for_each(|item| modules::check_generalised(types, item))?;
-            items.iter().for_each(|item| cx.uses.export(&item.kind));
+            items.iter().for_each(|item| cx.uses.export(&item.kind, false));
             let leading = written
                 .iter()
                 .map_while(|it| if let ast::StructureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None });
@@ -270,8 +265,8 @@ pub fn check_implementation(
         };
         let module = Module::new(kind, ModuleType::signature(items), span);
         let wanted = ModuleType::Signature(interface.signature(types).into());
-        let headline = format!("The implementation of {} does not match its interface:", unit.path.name());
-        let sealed = match anchor {
+        let headline = format!("{} does not keep the promises of its .mli:", unit.path.name());
+        let seal = |cx: &Context| match anchor {
             Some(root) => modules::seal_recursive_member(cx, root, module, wanted, &headline),
             None => module.seal(cx, &wanted, &headline),
         };
@@ -280,7 +275,8 @@ pub fn check_implementation(
             Some(label) if error.span.is_none() => Diagnostic { span: label.span, ..error },
             _ => error,
         };
-        Ok(Implemented { tree: finish(cx, sealed.map_err(placed)?, interface), interface: None })
+        let sealed = cx.recover(span, |cx| seal(cx).map_err(placed)).ok_or_else(|| cx.follow_on())?;
+        Ok(Implemented { tree: finish(cx, sealed, interface), interface: None })
     })
 }
 
@@ -312,6 +308,7 @@ pub fn check_recursive_folder(
 }
 
 fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
+    cx.report_dropped_alerts();
     infer::finish(cx);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
     let required_units = cx.types.definitions.required_units.take();

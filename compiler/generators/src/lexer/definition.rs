@@ -192,7 +192,7 @@ impl Parser<'_> {
         self.depth += 1;
         let inner = deep(|| self.regex())?;
         self.depth -= 1;
-        self.reader.expect(")").map_err(|error| error.label(opening, "This '(' might be unmatched"))?;
+        self.reader.expect(")").map_err(|error| error.label(opening, "This '(' is perhaps never closed"))?;
         Ok(inner)
     }
 

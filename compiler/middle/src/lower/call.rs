@@ -192,7 +192,11 @@ pub fn send<'t>(cx: &mut Context<'t>, operation: &'t ObjectExpr, ty: Type, next:
 
 fn check_tail_call(cx: &mut Context<'_>, apply: &Apply, is_tail: bool) {
     if apply.tail_call == Some(!is_tail) {
-        let message = if is_tail { "expected non-tailcall" } else { "expected tailcall" };
+        let message = if is_tail {
+            "this is a tail call, although its attribute says that it is none."
+        } else {
+            "work is left to do after this call, so it is no tail call."
+        };
         cx.diagnostics.extend(cx.origin.warnings.report(Warning::WrongTailcallExpectation, cx.ir.span, message));
     }
 }

@@ -1,12 +1,12 @@
 //! `match`, `try` and `let`: what is evaluated before patterns are matched, and what happens when none applies.
 
-use pannier_typing::tree::{Binding, Bindings, Case, Expr, ExprKind, Match, Pattern, PatternKind, VarId};
+use pannier_typing::tree::{Binding, Bindings, Case, Expr, ExprKind, Match, Pattern, PatternKind, Type, VarId};
 
 use super::context::Scope;
 use super::expression::{effect, finish, right_to_left, value};
 use super::flow::Next;
 use super::{Context, function, recursion};
-use crate::ir::{Atom, End, Var};
+use crate::ir::{Atom, End, Label, Var};
 use crate::matching::{self, Clause, Failure, Meeting, Subject};
 
 /// Runs the first of the cases whose pattern applies.
@@ -36,10 +36,16 @@ pub fn handle<'t>(cx: &mut Context<'t>, body: &'t Expr, handlers: &'t [Case], ne
 }
 
 pub fn matching<'t>(cx: &mut Context<'t>, matching: &'t Match, next: Next) -> End {
-    let failure = Failure::unless(matching.exhaustive, cx.ir.span);
     if matching.cases.iter().any(|case| case.exception.is_some()) {
-        return matching_with_handlers(cx, matching, failure, next);
+        let parts = components(&matching.subject);
+        let types: Vec<Type> = parts.iter().map(|part| part.ty).collect();
+        return with_exceptions(cx, matching, &types, next, |cx, returned, raised| {
+            let guarded = cx.block(|cx| End::jump(returned, &right_to_left(cx, parts.iter())));
+            let exception = cx.ir.catch(guarded);
+            raised(cx, exception)
+        });
     }
+    let failure = Failure::unless(matching.exhaustive, cx.ir.span);
     // Unlike any other tuple, one that is matched at once is evaluated from left to right.
     let values: Vec<Atom> = components(&matching.subject).iter().map(|part| value(cx, part)).collect();
     select(cx, subject(&values), &matching.cases, failure, next)
@@ -55,8 +61,16 @@ pub fn subject(values: &[Atom]) -> Subject<'_> {
     if let [whole] = values { Subject::Whole(*whole) } else { Subject::Parts(values) }
 }
 
-fn matching_with_handlers<'t>(cx: &mut Context<'t>, matching: &'t Match, failure: Failure, next: Next) -> End {
-    let cases = &matching.cases;
+/// The cases of a match for values and for exceptions. `attempt` either jumps to the label with the `parts` of a value,
+/// or ends with what the function that it is given writes for an exception.
+pub fn with_exceptions<'t>(
+    cx: &mut Context<'t>,
+    matching: &'t Match,
+    parts: &[Type],
+    next: Next,
+    attempt: impl FnOnce(&mut Context<'t>, Label, &dyn Fn(&mut Context<'t>, Atom) -> End) -> End,
+) -> End {
+    let (cases, failure) = (&matching.cases, Failure::unless(matching.exhaustive, cx.ir.span));
     // The body of `A | exception E` is reached from both matches.
     let two_sided =
         |case: &Case| Some([case.pattern.as_ref()?, case.exception.as_ref()?].map(matching::variables).concat());
@@ -70,13 +84,12 @@ fn matching_with_handlers<'t>(cx: &mut Context<'t>, matching: &'t Match, failure
         })
     };
 
-    let (parts, returned) = (components(&matching.subject), cx.ir.label());
-    let attempt = cx.block(|cx| {
-        let guarded = cx.block(|cx| End::jump(returned, &right_to_left(cx, parts.iter())));
-        let exception = cx.ir.catch(guarded);
+    let returned = cx.ir.label();
+    let raised = |cx: &mut Context<'t>, exception| {
         side(cx, Subject::Whole(exception), Failure::Reraise(exception), |case| case.exception.as_ref())
-    });
-    let results: Vec<Var> = parts.iter().map(|part| cx.var_of(part.ty)).collect();
+    };
+    let attempt = cx.block(|cx| attempt(cx, returned, &raised));
+    let results: Vec<Var> = parts.iter().map(|&part| cx.var_of(part)).collect();
     cx.ir.join(returned, &results, attempt);
     let values: Vec<Atom> = results.into_iter().map(Atom::from).collect();
     let mut end = side(cx, subject(&values), failure, |case| case.pattern.as_ref());

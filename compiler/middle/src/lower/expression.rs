@@ -3,7 +3,7 @@
 use pannier_typing::tree::{Expr, ExprKind};
 
 use super::flow::{self, Next};
-use super::{Context, call, cases, data, function, module, object, primitive, suspension, tail_cons};
+use super::{Context, call, cases, data, effects, function, module, object, primitive, suspension, tail_cons};
 use crate::ir::{Atom, End};
 
 /// Evaluates an expression in the open block.
@@ -47,6 +47,7 @@ pub fn value<'t>(cx: &mut Context<'t>, expr: &'t Expr) -> Atom {
             Atom::UNIT
         }
         ExprKind::Lazy(body) => suspension::suspend(cx, body),
+        ExprKind::Handle(handler) => effects::handle(cx, handler),
         ExprKind::Pack(packed) => module::block(cx, packed, None),
         ExprKind::Object(operation) => object::value(cx, operation, expr.ty),
         ExprKind::Apply(_)

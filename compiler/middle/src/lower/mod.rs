@@ -8,6 +8,7 @@ mod cases;
 mod class;
 mod context;
 mod data;
+mod effects;
 mod expression;
 pub(crate) mod flow;
 pub(crate) mod function;

@@ -4,7 +4,7 @@
 //! safe ones last, each being copied into its placeholder.
 
 use pannier_base::{Diagnostic, Span, deep};
-use pannier_typing::tree::{RecursiveModule, Shape};
+use pannier_typing::tree::{Obstacle, RecursiveModule, Shape};
 use rustc_hash::FxHashMap;
 
 use super::Context;
@@ -49,12 +49,18 @@ pub fn order(members: &[Member]) -> Result<Vec<usize>, Vec<usize>> {
     Ok(search.order)
 }
 
-/// The error for a cycle of these names.
-pub fn unsafe_cycle(span: Span, names: &[String]) -> Diagnostic {
+/// The error for a cycle of these names, with what keeps each from being safe.
+pub fn unsafe_cycle<'o>(span: Span, names: &[String], obstacles: impl Iterator<Item = &'o Obstacle>) -> Diagnostic {
     let cycle = format!("{} -> {}", names.join(" -> "), names[0]);
-    Diagnostic::error(span, format!("Cannot safely evaluate this cycle of recursive modules: {cycle}."))
-        .note("No module in the cycle is safe. A safe module exports only functions, lazy values, classes and safe modules.")
-        .note("Make one of them safe, for example by turning its other values into functions of ().")
+    let obstacles: Vec<&Obstacle> = obstacles.collect();
+    let named: Vec<&str> = obstacles.iter().map(|it| it.description.as_str()).collect();
+    let error = Diagnostic::error(span, format!("No module of this recursive cycle can be initialised first: {cycle}"));
+    obstacles
+        .iter()
+        .fold(error, |error, it| error.label(it.span, "this has no value until its module has run"))
+        .note(format!("What makes the cycle unsafe is {}.", named.join(" and ")))
+        .note("One module of a cycle must export only functions, lazy values and classes, for which something can stand in.")
+        .note("Make one of those values lazy or a function of (), or move it out of the group.")
 }
 
 /// The module that stands in for a safe one. Using it too early raises `Undefined_recursive_module` with `place`.
@@ -92,12 +98,13 @@ pub fn group<'t>(cx: &mut Context<'t>, modules: &'t [RecursiveModule], path: Pat
         body.each_operand(&mut |operand| names.extend(operand.as_var().and_then(|var| indices.get(&var))));
         names.sort_unstable();
         names.dedup();
-        members.push(Member { is_safe: module.shape.is_some(), names });
+        members.push(Member { is_safe: module.shape.is_ok(), names });
         bodies.push(body);
     }
     let order = order(&members).unwrap_or_else(|cycle| {
         let names: Vec<String> = cycle.iter().map(|&index| cx.name(modules[index].variable).to_string()).collect();
-        cx.diagnostics.push(unsafe_cycle(modules[cycle[0]].module.span, &names));
+        let obstacles = cycle.iter().filter_map(|&index| modules[index].shape.as_ref().err());
+        cx.diagnostics.push(unsafe_cycle(modules[cycle[0]].module.span, &names, obstacles));
         Vec::new()
     });
     for index in order {
@@ -105,9 +112,9 @@ pub fn group<'t>(cx: &mut Context<'t>, modules: &'t [RecursiveModule], path: Pat
         cx.attach(statements);
         let RecursiveModule { variable, shape, .. } = &modules[index];
         match shape {
-            None => cx.ir.push(&[stand_ins[index]], Op::Define(cx.name(*variable), result[0])),
+            Err(_) => cx.ir.push(&[stand_ins[index]], Op::Define(cx.name(*variable), result[0])),
             // Later code names the module itself, whose functions the optimiser knows.
-            Some(shape) => {
+            Ok(shape) => {
                 patch(cx, shape, stand_ins[index].into(), result[0]);
                 cx.define(*variable, result[0]);
             }
@@ -118,7 +125,7 @@ pub fn group<'t>(cx: &mut Context<'t>, modules: &'t [RecursiveModule], path: Pat
 /// The variable by which the group names a module. That of a module which is not safe is bound when it is evaluated.
 fn stand_in(cx: &mut Context<'_>, module: &RecursiveModule) -> Var {
     let stand_in = cx.ir.var(Repr::Value);
-    if let Some(shape) = &module.shape {
+    if let Ok(shape) = &module.shape {
         let place = cx.place(module.module.span);
         let placeholder = placeholder(cx, shape, place);
         cx.ir.push(&[stand_in], Op::Define(cx.name(module.variable), placeholder));

@@ -36,6 +36,8 @@ pub enum Failure {
     At(Span),
     /// The subject is an exception, which goes on to the next handler.
     Reraise(Atom),
+    /// The subject is an effect, which this function of `()` passes to the next handler.
+    Forward(Atom),
 }
 
 impl Failure {

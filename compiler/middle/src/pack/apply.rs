@@ -33,7 +33,7 @@ fn instance<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
     for &index in &order {
         let member = &pack.members[index];
         let block = instantiate(cx, member.unit, &conversions[index].captures);
-        if let (Some(shape), Some(placeholder)) = (&member.shape, placeholders[index]) {
+        if let (Some(Ok(shape)), Some(placeholder)) = (&member.shape, placeholders[index]) {
             recursive_module::patch(cx, shape, placeholder, block);
         }
         bind(cx, member, block);
@@ -67,7 +67,7 @@ fn instantiate(cx: &mut Context<'_>, member: UnitPath, captures: &[UnitPath]) ->
 
 /// Binds a safe member of a recursive pack to its placeholder.
 fn placeholder(cx: &mut Context<'_>, member: &PackMember, conversion: &Conversion) -> Option<Atom> {
-    let shape = member.shape.as_ref()?;
+    let shape = member.shape.as_ref()?.as_ref().ok()?;
     let file = cx.ir.string(conversion.file.as_bytes());
     let place = cx.ir.block(0, &[file, Atom::Int(1), Atom::Int(0)]);
     let placeholder = recursive_module::placeholder(cx, shape, place);
@@ -86,13 +86,14 @@ fn recursive_order(cx: &mut Context<'_>, pack: &Pack, conversions: &[Conversion]
     let start = |index: usize| Span { file: conversions[index].file, start: 0, end: 0 };
     let described = |index: usize| format!("{} ({})", pack.members[index].unit, conversions[index].file);
     let member = |(member, conversion): (&PackMember, &Conversion)| Member {
-        is_safe: member.shape.is_some(),
+        is_safe: matches!(member.shape, Some(Ok(_))),
         names: siblings(&conversion.captures),
     };
     let members: Vec<Member> = pack.members.iter().zip(conversions).map(member).collect();
     let order = recursive_module::order(&members).unwrap_or_else(|cycle| {
         let names: Vec<String> = cycle.iter().map(|&index| described(index)).collect();
-        cx.diagnostics.push(recursive_module::unsafe_cycle(start(cycle[0]), &names));
+        let obstacles = cycle.iter().filter_map(|&index| pack.members[index].shape.as_ref()?.as_ref().err());
+        cx.diagnostics.push(recursive_module::unsafe_cycle(start(cycle[0]), &names, obstacles));
         Vec::new()
     });
     let mut initialised = vec![false; members.len()];

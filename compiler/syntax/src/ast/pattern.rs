@@ -63,6 +63,33 @@ pub struct FieldPattern {
 }
 
 impl Pattern {
+    /// The value that this pattern binds itself, apart from those that its parts do.
+    pub fn variable(&self) -> Option<pannier_base::Name> {
+        match &self.kind {
+            PatternKind::Variable(name) | PatternKind::Alias(_, name) => Some(name.name),
+            _ => None,
+        }
+    }
+
+    /// This pattern and every one that is written inside it.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        use PatternKind::*;
+        let (mut first, mut pending) = (Some(self), Vec::new());
+        std::iter::from_fn(move || {
+            let pattern = first.take().or_else(|| pending.pop())?;
+            match &pattern.kind {
+                Alias(inner, _) | Constraint(inner, _) | Open(_, inner) | Lazy(inner) | Exception(inner) => {
+                    first = Some(inner)
+                }
+                Construct { argument, .. } | Variant(_, argument) => first = argument.as_deref(),
+                Tuple(parts) | List(parts) | Array(parts) | Or(parts) => pending.extend(parts),
+                Record { fields, .. } => pending.extend(fields.iter().map(|field| &field.pattern)),
+                Effect(effect, continuation) => pending.extend([&**effect, continuation]),
+                Any | Variable(_) | Constant(_) | Range(..) | Tags(_) | Unpack(..) | Extension(_) => {}
+            }
+            Some(pattern)
+        })
+    }
     pub fn new(kind: PatternKind, span: Span) -> Self {
         Self { kind, span, attributes: Attributes::default() }
     }

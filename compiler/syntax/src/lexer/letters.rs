@@ -40,11 +40,17 @@ pub(super) fn is_capitalised(identifier: &[u8]) -> Result<bool, String> {
         return Ok(identifier[0].is_ascii_uppercase());
     }
     let Ok(text) = str::from_utf8(identifier) else {
-        return Err(format!("Invalid encoding of identifier {}: save the file as UTF-8", identifier.escape_ascii()));
+        return Err(format!(
+            "The name {} is not valid UTF-8. Save the file in that encoding.",
+            identifier.escape_ascii()
+        ));
     };
     let text = compose(text);
     match text.chars().find(|letter| !is_allowed(*letter)) {
-        Some(letter) => Err(format!("Invalid character U+{:04X} in identifier", u32::from(letter))),
+        Some(letter) => Err(format!(
+            "A name cannot have the character U+{:04X}: its letters must be those of Latin-9",
+            u32::from(letter)
+        )),
         None => Ok(text.starts_with(char::is_uppercase)),
     }
 }

@@ -192,12 +192,21 @@ impl Lexer<'_> {
             [b'.', ..] => self.take(1, Kind::Dot),
             [b'~' | b'?', b'a'..=b'z' | b'_' | b'\\' | 0x80.., ..] => self.label()?,
             [b'*', b')', ..] => {
-                self.warn(Warning::CommentNotEnd, start, start + 2, "this is not the end of a comment.");
+                self.warn(
+                    Warning::CommentNotEnd,
+                    start,
+                    start + 2,
+                    "this looks like the end of a comment, but none is open. For the operator, write ( * ).",
+                );
                 self.take(1, Kind::Star)
             }
             [first, ..] if first == b'#' || is_operator_byte(first) => self.operator(),
             [first, ..] => {
-                return self.error(start, start + 1, format!("Illegal character ({})", first.escape_ascii()));
+                return self.error(
+                    start,
+                    start + 1,
+                    format!("The character {} has no meaning outside strings and comments", first.escape_ascii()),
+                );
             }
         })
     }
@@ -257,7 +266,7 @@ impl Lexer<'_> {
         let reserved = !raw && word != b"_" && Kind::keyword(word).is_some();
         if reserved || self.accented_word(name)? == Kind::Upper {
             let what = if reserved { "a keyword" } else { "capitalised" };
-            let message = format!("{} is {what}, it cannot be used as label name", String::from_utf8_lossy(word));
+            let message = format!("{} is {what}, so no label can have that name", String::from_utf8_lossy(word));
             return self.error(start, end + 1, message);
         }
         self.at = end + 1;

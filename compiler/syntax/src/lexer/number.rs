@@ -27,11 +27,11 @@ impl Lexer<'_> {
             (b"", false) => Ok(Constant::Float(float(text, radix))),
             _ => {
                 let literal = String::from_utf8_lossy(&self.source[start..self.at]);
-                return self.error(start, self.at, format!("Invalid literal {literal}"));
+                return self.error(start, self.at, format!("{literal} is neither a number nor a name"));
             }
         };
         let constant = constant.or_else(|ty| {
-            let message = format!("Integer literal exceeds the range of representable integers of type {ty}");
+            let message = format!("This number does not fit in the type {ty}");
             self.error(start, self.at, message)
         })?;
         self.out.constants.push(constant);

@@ -48,7 +48,9 @@ impl<'s> Lexer<'s> {
         let start = self.at;
         let Some((code, end)) = self.character_at(start) else {
             return match self.source[start + 1..] {
-                [b'\'', ..] => self.error(start, start + 2, "Illegal empty character literal ''"),
+                [b'\'', ..] => {
+                    self.error(start, start + 2, "There is no character between these quotes. A space is written ' '.")
+                }
                 [b'\\', next, ..] if next != b'#' => self.illegal_escape(start, start + 3, "no such character"),
                 _ => Ok(self.take(1, Kind::Quote)),
             };
@@ -61,11 +63,11 @@ impl<'s> Lexer<'s> {
 
     fn illegal_escape<T>(&self, start: usize, end: usize, reason: &str) -> Result<T> {
         let text = String::from_utf8_lossy(&self.source[start..end]);
-        self.error(start, end, format!("Illegal backslash escape in string or character ({text}): {reason}"))
+        self.error(start, end, format!("The escape {text} stands for nothing: {reason}"))
     }
 
     fn escaped_byte(&self, code: u32, start: usize, end: usize) -> Result<u8> {
-        u8::try_from(code).or_else(|_| self.illegal_escape(start, end, &format!("{code} is outside the range 0-255")))
+        u8::try_from(code).or_else(|_| self.illegal_escape(start, end, &format!("a byte is at most 255, not {code}")))
     }
 
     pub(super) fn string(&mut self) -> Result<Kind> {
@@ -77,11 +79,15 @@ impl<'s> Lexer<'s> {
             bytes.extend_from_slice(&self.source[self.at..stop]);
             self.at = stop;
             match self.source[stop..] {
-                [] => return self.error(start, start + 1, "String literal not terminated"),
+                [] => return self.error(start, start + 1, "This string is never closed"),
                 [b'"', ..] => break,
                 [b'\\', ..] => self.string_escape(&mut bytes)?,
                 [b'\r', b'\n', ..] => self.at += 1,
                 [byte, ..] => {
+                    if byte == b'\n' {
+                        let message = "this string holds a line break. Write \\n, or use a quoted string.";
+                        self.warn(Warning::EolInString, stop, stop + 1, message);
+                    }
                     bytes.push(byte);
                     self.at += 1;
                 }
@@ -104,10 +110,12 @@ impl<'s> Lexer<'s> {
             self.at = hex_end + 1;
             let digits = String::from_utf8_lossy(&self.source[start + 3..hex_end]);
             let scalar = u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32).filter(|_| digits.len() <= 6);
-            let Some(scalar) = scalar else { return self.illegal_escape(start, self.at, "not a Unicode scalar value") };
+            let Some(scalar) = scalar else {
+                return self.illegal_escape(start, self.at, "Unicode has no such character");
+            };
             bytes.extend_from_slice(scalar.encode_utf8(&mut [0; 4]).as_bytes());
         } else {
-            let message = "illegal backslash escape in string.\nWrite \\\\ for a backslash, or use a quoted string.";
+            let message = "this backslash starts no escape, so it is kept as it is.\nWrite \\\\ for a backslash, or use a quoted string.";
             self.warn(Warning::IllegalBackslash, start, start + 2, message);
             bytes.push(b'\\');
             self.at += 1;
@@ -142,7 +150,7 @@ impl<'s> Lexer<'s> {
     pub(super) fn brace_or_quoted_string(&mut self) -> Result<Kind> {
         let Some(opening) = self.quoted_opening(self.at) else { return Ok(self.take(1, Kind::OpenBrace)) };
         let Some((text, end)) = self.quoted_contents(&opening) else {
-            return self.error(self.at, opening.end, "String literal not terminated");
+            return self.error(self.at, opening.end, "This string is never closed");
         };
         let kept = (0..text.len()).filter(|index| !text[*index..].starts_with(b"\r\n"));
         self.out.constants.push(Constant::String(kept.map(|index| text[index]).collect()));
@@ -154,7 +162,7 @@ impl<'s> Lexer<'s> {
     pub(super) fn comment(&mut self) -> Result<()> {
         let start = self.at;
         if self.byte(start + 2) == b')' {
-            self.warn(Warning::CommentStart, start, start + 3, "this `(*' is the start of a comment.");
+            self.warn(Warning::CommentStart, start, start + 3, "(*) opens a comment. For the operator, write ( * ).");
         }
         let is_doc = self.byte(start + 2) == b'*' && !matches!(self.byte(start + 3), b'*' | b')');
         let mut innermost = (start, start + 2 + usize::from(is_doc));
@@ -163,7 +171,7 @@ impl<'s> Lexer<'s> {
         loop {
             let at = self.skip(self.at, |byte| !matches!(byte, b'(' | b'*' | b'"' | b'{' | b'\''));
             self.at = match self.source[at..] {
-                [] => return self.error(innermost.0, innermost.1, "Comment not terminated"),
+                [] => return self.error(innermost.0, innermost.1, "This comment is never closed"),
                 [b'(', b'*', ..] => {
                     enclosing.push(std::mem::replace(&mut innermost, (at, at + 2)));
                     at + 2
@@ -175,9 +183,9 @@ impl<'s> Lexer<'s> {
                     at + 2
                 }
                 _ => self.skip_literal_in_comment(at).ok_or_else(|| {
-                    let message = "This comment contains an unterminated string literal";
+                    let message = "A string in this comment is never closed, so the comment is not either";
                     Diagnostic::error(self.span(innermost.0, innermost.1), message)
-                        .label(self.span(at, at + 1), "String literal begins here")
+                        .label(self.span(at, at + 1), "the string opens here")
                 })?,
             };
         }

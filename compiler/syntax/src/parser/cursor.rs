@@ -111,7 +111,7 @@ impl<'s> Cursor<'s> {
         if self.at(Kind::Invalid) {
             return Err(error);
         }
-        let text = format!("This {} might be unmatched", self.lexed.tokens[opening.0].kind.describe());
+        let text = format!("perhaps this {} is never closed", self.lexed.tokens[opening.0].kind.describe());
         Err(Box::new(error.label(self.span_of(opening), text)))
     }
 

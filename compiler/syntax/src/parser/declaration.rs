@@ -234,7 +234,11 @@ pub(super) fn forbid_rebinding(constructor: &ExtensionConstructor) -> Result<()>
 /// What follows the `exception` at `start`.
 pub(super) fn exception(p: &mut Cursor, start: Mark, leading: Attributes) -> Result<Box<ExtensionConstructor>> {
     let mut constructor = extension_constructor(p, start)?;
-    constructor.attributes.append(item_attributes(p, start, leading)?);
+    // An alert belongs after the constructor, with one `@`. OCaml ignores one on the whole item.
+    constructor.attributes.append(leading);
+    let mut of_item = item_attributes(p, start, Attributes::default())?.to_vec();
+    of_item.retain(|it| it.alert().is_none());
+    constructor.attributes.append(of_item.into());
     Ok(Box::new(constructor))
 }
 

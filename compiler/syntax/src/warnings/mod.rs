@@ -111,23 +111,33 @@ impl Warnings {
         Ok(())
     }
 
-    /// Applies `[@warning "..."]`, `[@warnerror "..."]` and `[@alert "..."]`, and ignores other attributes. A
+    /// Applies `[@warning "..."]`, `[@warnerror "..."]` and `[@alert "..."]`, and reports `[@ppwarning "..."]`. A
     /// malformed one changes nothing and adds warning 47 to `diagnostics`.
     pub fn apply_attributes(&mut self, attributes: &[Attribute], diagnostics: &mut Vec<Diagnostic>) {
-        for attribute in attributes {
+        // The first has the last word.
+        for attribute in attributes.iter().rev() {
             let name = attribute.short_name();
             let set = match name {
                 "warning" => Self::set_warnings,
                 "warnerror" => Self::set_errors,
                 "alert" if attribute.alert().is_none() => Self::set_alerts,
+                "ppwarning" => {
+                    diagnostics.extend(match attribute.string().zip(attribute.expression()) {
+                        Some((text, payload)) => self.report(Warning::Preprocessor, payload.span, text),
+                        None => {
+                            self.report(Warning::AttributePayload, attribute.span, "[@ppwarning] takes one string.")
+                        }
+                    });
+                    continue;
+                }
                 _ => continue,
             };
             let fault = match attribute.string() {
                 Some(specification) => set(self, &specification).err().map(|error| error.to_string()),
-                None => Some("A single string literal is expected".to_owned()),
+                None => Some("It takes one string".to_owned()),
             };
             if let Some(fault) = fault {
-                let message = format!("illegal payload for attribute '{name}'.\n{fault}");
+                let message = format!("this [@{name}] is ignored.\n{fault}");
                 diagnostics.extend(self.report(Warning::AttributePayload, attribute.span, message));
             }
         }

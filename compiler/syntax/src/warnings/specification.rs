@@ -13,8 +13,8 @@ pub enum BadSpecification {
 impl fmt::Display for BadSpecification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Warnings(text) => write!(f, "Ill-formed list of warnings {text:?}: write it as in \"+a-4-32..42\""),
-            Self::Alerts(text) => write!(f, "Ill-formed list of alerts {text:?}: write it as in \"+all-deprecated\""),
+            Self::Warnings(text) => write!(f, "{text:?} is no list of warnings: write it as in \"+a-4-32..42\""),
+            Self::Alerts(text) => write!(f, "{text:?} is no list of alerts: write it as in \"+all-deprecated\""),
         }
     }
 }

@@ -1,17 +1,19 @@
 //! Class expressions: what stands around and between the bodies of objects.
 
 use pannier_base::{Diagnostic, Span, deep};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, ClassExprKind};
 
+use super::ClassType;
 use super::class_type::{applied, class_type};
 use super::object::{Kind as BodyKind, body};
-use super::{ClassType, inclusion, with_own_self};
+use crate::context::Context;
 use crate::declaration::{About, ClassDeclaration, ClassMember};
-use crate::declare::with_inner_type_variables;
-use crate::env::Context;
+use crate::env::{Scoped, with_inner_type_variables};
+use crate::module_types::classes as inclusion;
 use crate::tree::ClassExpr;
-use crate::types::{Kind, Level, Predefined, Types};
-use crate::{Result, infer, modules};
+use crate::types::{ArgumentLabel, Kind, Level, Predefined, Types};
+use crate::{Result, infer};
 
 /// Where a class expression stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,10 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
         ClassExprKind::Function(parameter, inner) => {
             let (parameter, label, ty) = infer::class_parameter(cx, parameter)?;
             let (inner, mut class) = class_expr(cx, inner, Position { shared: None, ..position })?;
+            if label.is_optional() && class.arguments.iter().all(|it| it.0 != ArgumentLabel::None) {
+                let message = "no unlabelled parameter follows this optional one, so new cannot leave it out.";
+                cx.warn(Warning::UnerasableOptionalArgument, parameter.pattern.span, message);
+            }
             class.arguments.insert(0, (label, ty));
             Ok((ClassExpr::Function(Box::new(parameter), Box::new(inner)), class))
         }
@@ -63,7 +69,7 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
             Ok((restricted(tree, &wanted), wanted))
         }
         ClassExprKind::Open(open, inner) => {
-            modules::open_path(cx, &open.module, open.span)?;
+            cx.open(&open.module, false, open.span)?;
             class_expr(cx, inner, position)
         }
         ClassExprKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
@@ -116,7 +122,7 @@ fn constrain(types: &Types, given: ClassType, wanted: &ClassType, span: Span) ->
         about: About::default(),
     };
     let fail = |reason| Diagnostic::error(span, "This class does not match its class type.").note(reason);
-    let given = with_own_self(types, &declaration(&given));
+    let given = declaration(&given).with_own_self(types);
     let wanted = declaration(wanted);
     let rest_of_self = |class: &ClassDeclaration| types.open_rest(types.expand(class.body.self_type));
     let selves = [rest_of_self(&given), rest_of_self(&wanted)];

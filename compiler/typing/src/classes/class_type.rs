@@ -3,12 +3,13 @@
 use pannier_base::{Diagnostic, Span, deep};
 use pannier_syntax::ast::{self, ClassTypeFieldKind, ClassTypeKind};
 
-use super::{ClassType, instance, members};
+use super::{ClassType, members};
+use crate::Result;
+use crate::context::Context;
 use crate::declaration::{ClassBody, ClassDeclaration};
 use crate::declare::{annotation, implicitly_polymorphic};
-use crate::env::Context;
+use crate::env::Scoped;
 use crate::types::{ArgumentLabel, Kind, Predefined, Type};
-use crate::{Result, modules};
 
 pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassType> {
     let types = cx.types;
@@ -24,9 +25,21 @@ pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassTyp
                 constrain_self(cx, ty, &body, written.span)?;
             }
             // The other fields decide which variables a method leaves free.
-            let (last, first): (Vec<_>, Vec<_>) = fields.iter().partition(|it| is_implicitly_polymorphic(it));
-            let mut fields = first.into_iter().chain(last);
-            cx.with_attributes(&written.attributes, |cx| fields.try_for_each(|it| field(cx, &mut body, it)))?;
+            let outer = cx.warnings;
+            cx.apply_attributes(&written.attributes);
+            let with_settings = fields.iter().map(|it| {
+                if let ClassTypeFieldKind::Attribute(attribute) = &it.kind {
+                    cx.apply_attributes(std::slice::from_ref(attribute));
+                }
+                (it, cx.warnings)
+            });
+            let (last, first): (Vec<_>, Vec<_>) = with_settings.partition(|it| is_implicitly_polymorphic(it.0));
+            let checked = first.into_iter().chain(last).try_for_each(|(it, warnings)| {
+                cx.warnings = warnings;
+                cx.with_attributes(&it.attributes, |cx| field(cx, &mut body, it))
+            });
+            cx.warnings = outer;
+            checked?;
             body.absorb_row(types, written.span)?;
             Ok(ClassType { arguments: Vec::new(), body })
         }
@@ -40,7 +53,7 @@ pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassTyp
             Ok(result)
         }
         ClassTypeKind::Open(open, inner) => cx.scoped(|cx| {
-            modules::open_path(cx, &open.module, open.span)?;
+            cx.open(&open.module, false, open.span)?;
             class_type(cx, inner)
         }),
         ClassTypeKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
@@ -72,7 +85,7 @@ pub fn applied(
         let message = format!("{name} takes {wanted} type argument(s), and is given {given}.");
         return Err(Diagnostic::error(span, message));
     }
-    let mut class = instance(types, class);
+    let mut class = class.instance(types);
     for (written, &parameter) in arguments.iter().zip(&class.parameters) {
         types.unify(annotation(cx, written)?, parameter).map_err(|mismatch| {
             mismatch.diagnostic(

@@ -8,9 +8,10 @@ use pannier_syntax::ast::{self, ClassExprKind, ClassTypeKind};
 
 use super::class_expr::{Position, class_expr};
 use super::class_type::class_type;
-use super::{ClassType, Defining, with_own_self};
+use super::{ClassType, Defining};
+use crate::context::Context;
 use crate::declaration::{About, ClassBody, ClassDeclaration, Definition, TypeDeclaration};
-use crate::env::Context;
+use crate::env::{Scoped, with_type_variables};
 use crate::modules::DeclaredClass;
 use crate::tree::{ClassBinding, Item};
 use crate::types::{ArgumentLabel, Kind, Level, Predefined, Printer, Type, Types};
@@ -88,7 +89,7 @@ fn check<Body>(
     mut check_body: impl FnMut(&mut Context, &ast::ClassDeclaration<Body>) -> Result<ClassType>,
 ) -> Result<Vec<DeclaredClass>> {
     let types = cx.types;
-    let (scope, pending, groups) = (types.open_scope(), cx.classes.pending.len(), cx.classes.groups.len());
+    let (scope, pending, groups) = (types.open_scope(), cx.classes.pending.len(), cx.open_classes.len());
     let mut coercions = Vec::new();
     let checked = types.deeper(|| {
         let mut classes = Vec::new();
@@ -100,7 +101,7 @@ fn check<Body>(
             // One level further in, so that self cannot leave through the types of the group's other classes.
             let checked = types.deeper(|| {
                 cx.with_attributes(&written.attributes, |cx| {
-                    declare::with_type_variables(cx, |cx| {
+                    with_type_variables(cx, |cx| {
                         let parameters = written.parameters.iter().map(|it| declare::type_parameter(cx, it));
                         Ok((parameters.collect::<Result<Vec<Type>>>()?, check_body(cx, written)?))
                     })
@@ -115,7 +116,7 @@ fn check<Body>(
         classes.iter().try_for_each(|class| check_regularity(types, class, &classes)).map(|()| classes)
     });
     cx.classes.pending.truncate(pending);
-    cx.classes.groups.truncate(groups);
+    cx.open_classes.truncate(groups);
     let mut classes = checked?;
     classes.iter().flat_map(roots).for_each(|ty| types.generalize(ty));
     classes.iter().try_for_each(|class| check_variables(types, &class.declaration))?;
@@ -169,7 +170,7 @@ fn provisional<Body>(
     let variable = (sort == Sort::Definition).then(|| cx.variable(written.name.name, written.name.span));
     let class = DeclaredClass { ident, variable, declaration: Arc::new(declaration), object: Arc::new(object) };
     cx.classes.pending.push(ident.path());
-    cx.classes.groups.push((ident.path(), types.level()));
+    cx.open_classes.push((ident.path(), types.level()));
     cx.bind_declared_class(&class, sort != Sort::ClassType);
     class
 }
@@ -195,8 +196,8 @@ fn fill_in(types: &Types, class: &mut DeclaredClass, parameters: Vec<Type>, ty: 
             .unify(found, used)
             .map_err(|it| it.diagnostic(types, span, &format!("{what} {name} is"), "but it is used as"))
     };
-    agree(with_own_self(types, &actual).body.self_type, provisional.body.self_type, "The open type of")?;
-    let closed = with_own_self(types, &actual);
+    agree(actual.with_own_self(types).body.self_type, provisional.body.self_type, "The open type of")?;
+    let closed = actual.with_own_self(types);
     if let Some(rest) = types.open_rest(types.expand(closed.body.self_type)) {
         types.set_kind(rest, Kind::End);
     }
@@ -258,7 +259,7 @@ fn check_variables(types: &Types, class: &ClassDeclaration) -> Result<()> {
         return Err(error.note("Annotate the method, make it polymorphic, or give the class a type parameter."));
     }
     if types.variables(&class.all_types()).into_iter().any(|ty| !types.is_generic(ty)) {
-        let message = "This class's type has a variable that cannot be generalised.";
+        let message = "All objects of this class share a value whose type is not fully known. Annotate it, or make it for each object.";
         return Err(Diagnostic::error(class.about.span, message));
     }
     Ok(())
@@ -279,12 +280,12 @@ fn collapse_conjunctions(types: &Types, class: &ClassDeclaration) -> Result<()> 
 }
 
 fn check_self_coercion(types: &Types, class: &ClassDeclaration, span: Span) -> Result<()> {
-    let class = super::instance(types, class);
+    let class = class.instance(types);
     let object = types.named(class.object, &class.parameters);
     let holds = types.subtype(class.body.self_type, object).is_ok();
     if holds && types.open_rest(types.expand(class.body.self_type)).is_some() {
         return Ok(());
     }
-    let message = format!("The type of self cannot be coerced to {}, the type of its class.", types.show(object));
-    Err(Diagnostic::error(span, message).note("The type of self occurs contravariantly in it, as in a binary method."))
+    let message = format!("An heir of this class may not be a {}, so self has no such coercion", types.show(object));
+    Err(Diagnostic::error(span, message).note("A method takes an argument that has the type of self."))
 }

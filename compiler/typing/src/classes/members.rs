@@ -3,12 +3,8 @@
 use pannier_base::{Diagnostic, Name, Span};
 
 use crate::Result;
-use crate::declaration::{ClassBody, ClassMember};
+use crate::declaration::{ClassBody, ClassMember, find_member};
 use crate::types::{Reason, Type, Types, field};
-
-pub fn find(members: &[ClassMember], name: Name) -> Option<&ClassMember> {
-    members.binary_search_by_key(&name, |member| member.name).ok().map(|index| &members[index])
-}
 
 fn put(members: &mut Vec<ClassMember>, member: ClassMember) {
     match members.binary_search_by_key(&member.name, |member| member.name) {
@@ -37,7 +33,7 @@ impl ClassBody {
 
     /// Declares a method or overrides one. Once public or concrete, a method stays so.
     pub(super) fn add_method(&mut self, types: &Types, mut new: ClassMember, span: Span) -> Result<()> {
-        let (name, known) = (new.name, find(&self.methods, new.name).copied());
+        let (name, known) = (new.name, find_member(&self.methods, new.name).copied());
         let public = self.public_method(types, name);
         for earlier in known.map(|it| it.ty).into_iter().chain(public) {
             types.unify(new.ty, earlier).map_err(|mismatch| {
@@ -49,7 +45,9 @@ impl ClassBody {
         if !new.private && public.is_none() {
             types.unify(types.object(vec![(name, new.ty)], types.variable()), self.self_type).map_err(|mismatch| {
                 let message = match mismatch.reason {
-                    Reason::SameHash(a, b) => format!("The methods {a} and {b} have the same hash value."),
+                    Reason::SameHash(a, b) => {
+                        format!("{a} and {b} share a hash, by which methods are called. Rename either.")
+                    }
                     _ => format!("The type of self is {}, which has no method {name}.", types.show(self.self_type)),
                 };
                 Diagnostic::error(span, message)
@@ -61,7 +59,7 @@ impl ClassBody {
 
     pub(super) fn add_variable(&mut self, types: &Types, new: ClassMember, span: Span) -> Result<()> {
         let name = new.name;
-        if let Some(known) = find(&self.variables, name) {
+        if let Some(known) = find_member(&self.variables, name) {
             if known.mutable != new.mutable {
                 let word = |mutable| if mutable { "mutable" } else { "immutable" };
                 let (was, now) = (word(known.mutable), word(new.mutable));
@@ -79,7 +77,7 @@ impl ClassBody {
 
     /// In a class type, a later declaration replaces an earlier one, whatever its type. Once concrete, it stays so.
     pub(super) fn describe_variable(&mut self, mut new: ClassMember) {
-        new.is_virtual &= find(&self.variables, new.name).is_none_or(|known| known.is_virtual);
+        new.is_virtual &= find_member(&self.variables, new.name).is_none_or(|known| known.is_virtual);
         put(&mut self.variables, new);
     }
 
@@ -101,7 +99,7 @@ impl ClassBody {
         let mut revealed = Vec::new();
         let Some(row) = types.methods(types.expand(self.self_type)) else { return Ok(revealed) };
         for &(name, ty) in row.methods.iter() {
-            let private = find(&self.methods, name).map(|method| method.private);
+            let private = find_member(&self.methods, name).map(|method| method.private);
             revealed.extend((private == Some(true)).then_some(name));
             if private != Some(false) {
                 self.add_method(types, method(name, ty, false, true), span)?;

@@ -7,22 +7,22 @@
 mod class_expr;
 mod class_type;
 mod group;
-mod inclusion;
+
 mod members;
 mod object;
-mod print;
+
 mod uses;
 
 pub use group::{class_types, declarations, descriptions};
-pub use inclusion::{equal, includes};
+
 pub use object::object;
 use pannier_base::{Name, Span};
-pub use print::print;
+
 pub use uses::{copy, is_self_coercion, member, new, send, set_variable};
 
-use crate::declaration::{ClassBody, ClassDeclaration};
+use crate::declaration::ClassBody;
 use crate::tree::VarId;
-use crate::types::{ArgumentLabel, Copier, Level, Path, Type, Types};
+use crate::types::{ArgumentLabel, Path, Type};
 
 /// What the expressions inside classes need to know of them.
 #[derive(Default)]
@@ -35,14 +35,6 @@ pub struct State {
     defining: Vec<Defining>,
     /// The object types of the classes of a recursive group that have not been checked yet.
     pending: Vec<Path>,
-    /// The object types of all the classes of the groups that are being checked, with each group's level.
-    groups: Vec<(Path, Level)>,
-}
-
-impl State {
-    pub fn level_of_open_group(&self, object: Path) -> Option<Level> {
-        self.groups.iter().find(|it| it.0 == object).map(|it| it.1)
-    }
 }
 
 struct Defining {
@@ -81,18 +73,4 @@ enum Role {
 struct ClassType {
     arguments: Vec<(ArgumentLabel, Type)>,
     body: ClassBody,
-}
-
-/// A copy of a class that has its own type of self, and shares all that does not depend on that.
-fn with_own_self(types: &Types, class: &ClassDeclaration) -> ClassDeclaration {
-    let rest = types.open_rest(types.expand(class.body.self_type));
-    class.map(&mut types.detach(&class.all_types(), rest.as_slice()))
-}
-
-/// An instance of a class, which has its own type of self even within the class's recursive group.
-pub fn instance(types: &Types, class: &ClassDeclaration) -> ClassDeclaration {
-    match types.is_generic(class.body.self_type) {
-        true => class.map(&mut Copier::instances(types)),
-        false => with_own_self(types, class),
-    }
 }

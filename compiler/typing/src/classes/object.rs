@@ -6,13 +6,14 @@ use pannier_syntax::ast::{self, ClassFieldKind, MemberDefinition, PatternKind};
 
 use super::class_expr::{Position, class_expr};
 use super::class_type::{constrain_self, equation, method_type};
-use super::members::{self, find};
-use super::{Member, OpenObject, Role};
-use crate::declaration::{About, ClassBody, ClassMember, ValueDeclaration};
+use super::{Member, OpenObject, Role, members};
+use crate::context::Context;
+use crate::declaration::{About, ClassBody, ClassMember, ValueDeclaration, find_member};
 use crate::declare::annotation;
-use crate::env::{Context, Place};
+use crate::env::{Place, Scoped};
 use crate::tree::{ClassExpr, Expr, ExprKind, Method, ObjectBody, ObjectExpr, ObjectField, VarId};
 use crate::types::{self, Predefined, Type};
+use crate::uses::Subject;
 use crate::{Result, infer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,11 +78,29 @@ impl Checker<'_, '_> {
         &mut self.cx.classes.objects[self.index]
     }
 
-    fn bind(&mut self, name: Name, role: Role) {
+    /// Names the object itself.
+    fn bind_self(&mut self, ast::Ident { name, span }: ast::Ident) {
+        self.cx.watch(Subject::Myself, name, span);
+        self.bind(name, Role::Myself, span);
+    }
+
+    /// Runs one pass over a field, under its attributes. A floating attribute holds for the rest of the pass.
+    fn in_field<R>(&mut self, field: &ast::ClassField, work: impl FnOnce(&mut Self) -> R) -> R {
+        if let ClassFieldKind::Attribute(attribute) = &field.kind {
+            self.cx.apply_attributes(std::slice::from_ref(attribute));
+        }
+        let outer = self.cx.warnings;
+        self.cx.apply_attributes(&field.attributes);
+        let result = work(self);
+        self.cx.warnings = outer;
+        result
+    }
+
+    fn bind(&mut self, name: Name, role: Role, span: Span) {
         let place = Place::Member(self.cx.classes.members.len() as u32);
         self.cx.classes.members.push(Member { object: self.index, name, role });
         let ty = self.open().body.self_type;
-        self.cx.bind_value_as(name, place, ValueDeclaration { ty, primitive: None, about: About::default() });
+        self.cx.bind_value_as(name, place, ValueDeclaration { ty, primitive: None, about: About::at(span) });
     }
 
     fn fields(&mut self, written: &ast::ClassBody) -> Result<Vec<ObjectField>> {
@@ -91,21 +110,23 @@ impl Checker<'_, '_> {
             let types = self.cx.types;
             self.open().body.absorb_row(types, pattern.span)?;
         }
-        let with_self = self.cx.scope.mark();
+        let (with_self, warnings) = (self.cx.scope.mark(), self.cx.warnings);
         let mut declared = Vec::new();
         for field in &written.fields {
-            let field = (self.declare(field)?, field);
+            let field = (self.in_field(field, |it| it.declare(field))?, field);
             self.bind_names(&field.0);
             declared.push(field);
         }
         self.cx.scope.restore(with_self);
+        self.cx.warnings = warnings;
         self.complete_declarations()?;
         let mut fields = Vec::new();
         for (declared, written) in declared {
             self.bind_names(&declared);
-            fields.extend(self.define(declared, written)?);
+            fields.extend(self.in_field(written, |it| it.define(declared, written))?);
         }
         self.cx.scope.restore(outside);
+        self.cx.warnings = warnings;
         self.report_unused_ancestors(written);
         self.complete(&mut fields)?;
         Ok(fields.into_iter().map(|field| field.0).collect())
@@ -118,7 +139,7 @@ impl Checker<'_, '_> {
                 && !alias.name.starts_with('_')
                 && self.open().ancestors[ancestor].1.is_empty()
             {
-                let message = format!("unused ancestor variable {}.", alias.name);
+                let message = format!("no method is called through {}.", alias.name);
                 self.cx.with_attributes(&field.attributes, |cx| cx.warn(Warning::UnusedAncestor, field.span, message));
             }
         }
@@ -127,10 +148,10 @@ impl Checker<'_, '_> {
     fn self_pattern(&mut self, pattern: &ast::Pattern) -> Result<()> {
         match &pattern.kind {
             PatternKind::Any => {}
-            PatternKind::Variable(name) => self.bind(name.name, Role::Myself),
+            PatternKind::Variable(name) => self.bind_self(*name),
             PatternKind::Alias(inner, name) => {
                 self.self_pattern(inner)?;
-                self.bind(name.name, Role::Myself);
+                self.bind_self(*name);
             }
             PatternKind::Constraint(inner, written) => {
                 let ty = annotation(self.cx, written)?;
@@ -145,10 +166,10 @@ impl Checker<'_, '_> {
     fn bind_names(&mut self, field: &Declared) {
         match field {
             Declared::Inherit { ancestor, variables, alias, .. } => {
-                variables.iter().for_each(|&name| self.bind(name, Role::Variable));
-                alias.iter().for_each(|&name| self.bind(name, Role::Ancestor(*ancestor)));
+                variables.iter().for_each(|&name| self.bind(name, Role::Variable, Span::default()));
+                alias.iter().for_each(|&name| self.bind(name, Role::Ancestor(*ancestor), Span::default()));
             }
-            Declared::Variable(name, _) => self.bind(*name, Role::Variable),
+            Declared::Variable(name, _) => self.bind(*name, Role::Variable, Span::default()),
             Declared::Method(..) | Declared::Initializer(_) | Declared::Nothing => {}
         }
     }
@@ -162,7 +183,7 @@ impl Checker<'_, '_> {
                     MemberDefinition::Virtual(ty) => (annotation(self.cx, ty)?, None),
                     MemberDefinition::Concrete { overriding, body, .. } => {
                         self.check_override(name.name, false, *overriding, field)?;
-                        let value = self.cx.with_attributes(&field.attributes, |cx| infer::expression(cx, body))?;
+                        let value = infer::expression(self.cx, body)?;
                         (value.ty, Some(value))
                     }
                 };
@@ -244,7 +265,8 @@ impl Checker<'_, '_> {
         }
         let own = &self.open().body;
         let overridden = |own: &[ClassMember], inherited: &[ClassMember]| -> Vec<&str> {
-            let twice = |it: &&ClassMember| !it.is_virtual && find(own, it.name).is_some_and(|own| !own.is_virtual);
+            let twice =
+                |it: &&ClassMember| !it.is_virtual && find_member(own, it.name).is_some_and(|own| !own.is_virtual);
             inherited.iter().filter(twice).map(|it| it.name.as_str()).collect()
         };
         let lists = [
@@ -281,7 +303,7 @@ impl Checker<'_, '_> {
             true => ("method", &body.methods, Warning::MethodOverride),
             false => ("instance variable", &body.variables, Warning::InstanceVariableOverride),
         };
-        let overrides = find(members, name).is_some_and(|member| !member.is_virtual);
+        let overrides = find_member(members, name).is_some_and(|member| !member.is_virtual);
         if overrides && self.defined.contains(&(name, is_method)) {
             return Err(Diagnostic::error(
                 field.span,
@@ -296,9 +318,10 @@ impl Checker<'_, '_> {
             ));
         }
         if overrides && !overriding {
-            let message = format!("the {kind} {name} is overridden.");
+            let message =
+                format!("this replaces the inherited {kind} {name}. If that is meant, put ! after the keyword.");
             let span = if let ast::ClassFieldKind::Variable { name, .. } = field.kind { name.span } else { field.span };
-            self.cx.with_attributes(&field.attributes, |cx| cx.warn(warning, span, message));
+            self.cx.warn(warning, span, message);
         }
         Ok(())
     }
@@ -356,7 +379,8 @@ impl Checker<'_, '_> {
                 place(&self.open().slots, name).map(|it| ObjectField::Variable(it, value))
             }
             Declared::Method(name, body) => {
-                let ty = find(&self.open().body.methods, name).map_or_else(|| types.variable(), |method| method.ty);
+                let ty =
+                    find_member(&self.open().body.methods, name).map_or_else(|| types.variable(), |method| method.ty);
                 let method = self.method(body, ty, written)?;
                 place(&self.open().entries, name).map(|entry| ObjectField::Method(entry, method))
             }
@@ -374,7 +398,7 @@ impl Checker<'_, '_> {
         self.open().current = Some(object);
         let (variables, body) = types.deeper(|| {
             let (variables, expected) = types.open_poly_to_check(ty);
-            (variables, self.cx.with_attributes(&field.attributes, |cx| infer::check(cx, written, expected)))
+            (variables, infer::check(self.cx, written, expected))
         });
         self.open().current = None;
         let body = body?;

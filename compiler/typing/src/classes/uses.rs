@@ -1,14 +1,13 @@
 //! Expressions that use objects and classes: calls of methods, instance variables, `new` and `{< >}`.
 
 use pannier_base::{Diagnostic, Name, Span};
-use pannier_syntax::Warning;
-use pannier_syntax::ast;
+use pannier_syntax::{Warning, ast};
 
-use super::members::{self, find};
 use super::object::place;
-use super::{Member, Role, instance};
-use crate::declaration::ClassMember;
-use crate::env::{Context, Place};
+use super::{Member, Role, members};
+use crate::context::Context;
+use crate::declaration::{ClassMember, find_member};
+use crate::env::Place;
 use crate::tree::{Access, Expr, ExprKind, ObjectExpr, VarId};
 use crate::types::{Kind, Predefined, Type, Types, field};
 use crate::{Result, infer};
@@ -38,7 +37,7 @@ fn owner(cx: &Context, member: Member, span: Span) -> Result<VarId> {
 
 fn instance_variable(cx: &Context, object: usize, name: Name) -> Option<(VarId, ClassMember)> {
     let object = &cx.classes.objects[object];
-    Some((place(&object.slots, name)?, *find(&object.body.variables, name)?))
+    Some((place(&object.slots, name)?, *find_member(&object.body.variables, name)?))
 }
 
 fn not_a_variable(name: Name, span: Span) -> Diagnostic {
@@ -111,7 +110,7 @@ pub fn new(cx: &mut Context, name: &ast::LongName, span: Span) -> Result<Expr> {
             format!("The class {name} is virtual, so `new` cannot make an object of it."),
         ));
     }
-    let class = instance(types, &class);
+    let class = class.instance(types);
     let object = types.named(class.object, &class.parameters);
     let ty = class.arguments.iter().rev().fold(object, |result, &(label, ty)| types.arrow(label, ty, result));
     if types.open_rest(types.expand(class.body.self_type)).is_some_and(|rest| types.contains(ty, rest)) {
@@ -145,10 +144,11 @@ pub fn send(cx: &mut Context, receiver: &ast::Expr, method: &ast::Ident, span: S
 }
 
 fn public_method(types: &Types, object: Type, name: Name, span: Span) -> Result<Type> {
-    let known = types.methods(types.expand(object));
+    let expanded = types.expand(object);
+    let known = types.methods(expanded);
     if let Some(ty) = known.as_ref().and_then(|known| field(&known.methods, name)) {
-        // Unification notices if the object is one only through an equation.
-        if types.equation_count() > 0 {
+        // If the object is one only through an equation, unification sees that its type stays inside the case.
+        if types.scope_of(expanded) > types.scope_of(object) {
             let called = types.object(vec![(name, ty)], types.variable());
             types
                 .unify(object, called)
@@ -187,7 +187,7 @@ fn send_to_self(
     let types = cx.types;
     let object = owner(cx, member, receiver)?;
     let open = &mut cx.classes.objects[member.object];
-    let ty = match find(&open.body.methods, name) {
+    let ty = match find_member(&open.body.methods, name) {
         Some(method) => method.ty,
         None if open.immediate => {
             let known = open.body.methods.iter().map(|method| method.name);
@@ -196,7 +196,11 @@ fn send_to_self(
         None => {
             let ty = types.make_at(types.level_of(open.body.self_type), Kind::Variable(None));
             open.body.add_method(types, members::method(name, ty, true, true), span)?;
-            cx.warn(Warning::UndeclaredVirtualMethod, span, format!("the virtual method {name} is not declared."));
+            cx.warn(
+                Warning::UndeclaredVirtualMethod,
+                span,
+                format!("nothing declares {name}, so this call adds it as a virtual method."),
+            );
             ty
         }
     };
@@ -212,7 +216,7 @@ fn send_to_ancestor(
 ) -> Result<(ObjectExpr, Type)> {
     let object = owner(cx, member, span)?;
     let (parent, called) = &cx.classes.objects[member.object].ancestors[ancestor];
-    let Some(&ClassMember { ty, .. }) = find(&parent.methods, name).filter(|method| !method.is_virtual) else {
+    let Some(&ClassMember { ty, .. }) = find_member(&parent.methods, name).filter(|method| !method.is_virtual) else {
         let known = parent.methods.iter().filter(|method| !method.is_virtual).map(|method| method.name);
         return Err(Diagnostic::error(span, format!("This ancestor defines no method {name}")).suggest(&name, known));
     };

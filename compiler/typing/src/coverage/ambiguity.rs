@@ -57,11 +57,18 @@ pub(super) fn reads(guard: &Expr, variable: VarId) -> bool {
     fn parts(cases: &[Case]) -> impl Iterator<Item = &Expr> {
         cases.iter().flat_map(|case| case.guard.iter().chain([&case.body]))
     }
+    fn root(access: &Access) -> Option<VarId> {
+        match access {
+            Access::Local(variable) => Some(*variable),
+            Access::Field(module, _) => root(module),
+            _ => None,
+        }
+    }
     use ExprKind::*;
     let mut pending = vec![guard];
     while let Some(expr) = pending.pop() {
         match &expr.kind {
-            Value(access) if *access == Access::Local(variable) => return true,
+            Value(access) if root(access) == Some(variable) => return true,
             Value(_) | Primitive(_) | Constant(_) | Pack(_) | Object(_) | Unreachable => {}
             LetItem(_, inner) | Field(inner, _) | Assert(inner) | Lazy(inner) => pending.push(inner),
             Variant(_, argument) => pending.extend(argument.as_deref()),
@@ -73,6 +80,9 @@ pub(super) fn reads(guard: &Expr, variable: VarId) -> bool {
             Apply(call) => pending.extend(call.arguments.iter().flat_map(|it| &it.value).chain([&call.function])),
             Record { fields, base } => pending.extend(fields.iter().flat_map(|it| &it.1).chain(base.as_deref())),
             Match(matching) => pending.extend(parts(&matching.cases).chain([&matching.subject])),
+            Handle(it) => {
+                pending.extend(parts(&it.matching.cases).chain(parts(&it.effects)).chain([&it.matching.subject]))
+            }
             Try(body, cases) => pending.extend(parts(cases).chain([&**body])),
             Function(function) => match &function.body {
                 FunctionBody::Expr(body) => pending.push(body),

@@ -102,15 +102,15 @@ impl Coverage<'_> {
         let effort = if arms.len() == 1 { Effort::SplitWildcards } else { Effort::AsWritten };
         let Some(escape) = self.escape(matrix, &rows, (WILDCARD, first.pattern), effort) else { return true };
 
-        let mut lines = vec!["this pattern-matching is not exhaustive.".to_owned()];
+        let mut lines = vec!["this match can fail.".to_owned()];
         if rows.is_empty() {
-            lines.push("All clauses in this pattern-matching are guarded.".to_owned());
+            lines.push("Every case has a guard. End with one that has none.".to_owned());
         } else {
-            lines.push("Here is an example of a case that is not matched:".to_owned());
+            lines.push("Add a case for what it misses, such as:".to_owned());
             lines.push(show::show(&escape.pattern));
             lines.extend(escape.remark.map(str::to_owned));
             if guard_may_match(arms, &escape.pattern) {
-                lines.push("(However, some guarded clause may match this value.)".to_owned());
+                lines.push("A case with a guard does not count, since the guard may be false.".to_owned());
             }
         }
         self.warn(Warning::PartialMatch, span, lines.join("\n"));
@@ -133,8 +133,12 @@ impl Coverage<'_> {
             matrix.extended = Some(owner);
             if missing::covers(matrix, rows) {
                 let name = self.types.paths.show(owner);
-                let reason = format!("It will remain exhaustive when constructors are added to type {name}.");
-                self.warn(Warning::FragileMatch, span, format!("this pattern-matching is fragile.\n{reason}"));
+                let reason = format!("Name each constructor of {name} in place of the _.");
+                self.warn(
+                    Warning::FragileMatch,
+                    span,
+                    format!("a new constructor would fall into a catch-all case here, with no warning.\n{reason}"),
+                );
             }
         }
     }
@@ -163,7 +167,11 @@ impl Coverage<'_> {
         for (index, (arm, &root)) in arms.iter().zip(&roots).enumerate() {
             if !useful.arms[index] {
                 if !arm.refutation {
-                    self.warn(Warning::RedundantCase, arm.pattern.span, "this match case is unused.");
+                    self.warn(
+                        Warning::RedundantCase,
+                        arm.pattern.span,
+                        "no value gets as far as this case. Remove it, or move it up.",
+                    );
                 }
                 continue;
             }
@@ -181,7 +189,11 @@ impl Coverage<'_> {
                 let alternative = &shapes.alternatives[number];
                 if !useful.alternatives[number] && alternative.enclosing.is_none_or(|outer| useful.alternatives[outer])
                 {
-                    self.warn(Warning::RedundantSubpat, alternative.source.span, "this sub-pattern is unused.");
+                    self.warn(
+                        Warning::RedundantSubpat,
+                        alternative.source.span,
+                        "no value gets as far as this alternative. Remove it.",
+                    );
                 }
             }
             if arm.guard.is_some() && !bindings[index].is_empty() {
@@ -207,14 +219,17 @@ impl Coverage<'_> {
                 return Ok(false);
             };
             let example = show::show(&escape.pattern);
-            let reason = format!("Here is an example of a value that would reach it: {example}");
-            return Err(Diagnostic::error(span, format!("This match case could not be refuted.\n{reason}")));
+            let reason = format!("Handle {example} in an earlier case, or give this one a body.");
+            return Err(Diagnostic::error(
+                span,
+                format!("The dot says that no value gets here, but the types allow one\n{reason}"),
+            ));
         }
         let reached =
             earlier.is_empty() || self.escape(matrix, earlier, (root, arm.pattern), Effort::AsWritten).is_some();
         if !reached {
-            let advice = "Consider replacing it with a refutation case '<pat> -> .'";
-            self.warn(Warning::UnreachableCase, span, format!("this match case is unreachable.\n{advice}"));
+            let advice = "Write a dot for its body, and the checker will keep that true.";
+            self.warn(Warning::UnreachableCase, span, format!("the types let no value into this case.\n{advice}"));
         }
         Ok(reached)
     }
@@ -226,9 +241,9 @@ impl Coverage<'_> {
                 && ambiguity::is_ambiguous(matrix, rows, bindings, variable)
         };
         if ambiguity::movable_variables(bindings).iter().any(is_ambiguous) {
-            let message = "Ambiguous or-pattern variables under guard;\n\
-                a variable of the guard is in different places on different sides of the or-pattern.\n\
-                Only the first side that matches is used to evaluate the guard. Write the sides as separate cases.";
+            let message = "the guard may not see the value that would satisfy it.\n\
+                The sides of the or-pattern bind one of its variables to different parts of a value, and\n\
+                once one side has matched no other is tried. Write the sides as separate cases.";
             self.warn(Warning::AmbiguousVarInPatternGuard, arm.pattern.span, message);
         }
     }

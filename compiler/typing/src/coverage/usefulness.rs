@@ -39,6 +39,16 @@ impl Usefulness {
         }
         matrix.step(|matrix| {
             let split = matrix.split(&rows);
+            // A polymorphic field can be matched at several types. Nothing is claimed of such rows.
+            if split.incoherent {
+                for row in &rows {
+                    let ahead =
+                        matrix.shapes_in(row.columns).flat_map(|shape| matrix.shapes[shape].alternatives.clone());
+                    matrix.choices(*row).chain(ahead).for_each(|alternative| self.alternatives[alternative] = true);
+                    self.arms[row.arm] = true;
+                }
+                return;
+            }
             // If a head is missing, a row with a wildcard is useful for that head or for none.
             let wildcards = if matrix.is_complete(&split) { Wildcards::Keep } else { Wildcards::Irrelevant };
             let tags = split.groups.first().map(|group| matrix.shapes.test(group.example));

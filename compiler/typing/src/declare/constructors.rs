@@ -6,10 +6,10 @@ use pannier_base::{Diagnostic, Span};
 use pannier_syntax::ast::{self, Attributes, ConstructorArguments, ConstructorSignature, FieldDeclaration};
 use rustc_hash::FxHashSet;
 
-use super::expression::{Variables, name_variable, translate, with_type_variables};
+use super::expression::{Variables, name_variable, translate};
 use crate::Result;
 use crate::declaration::{About, Constructor, Definition, Label, RecordLayout, Tag, TypeDeclaration};
-use crate::env::Context;
+use crate::env::{Env, Scoped, Site, with_type_variables};
 use crate::types::{Kind, Path, PathKind, Predefined, Type, Types};
 
 /// Tags above this many are the runtime's own.
@@ -28,11 +28,18 @@ pub(super) fn is_unboxed(written: &ast::TypeDeclaration) -> Result<bool> {
     if !written.attributes.has("unboxed") {
         return Ok(false);
     }
+    obstacle_to_unboxing(written).map_or(Ok(true), |fault| {
+        Err(Diagnostic::error(written.span, format!("[@@unboxed] does not suit this type: {fault}"))
+            .note("It needs one constructor with one argument, or one field that is not mutable."))
+    })
+}
+
+pub(super) fn obstacle_to_unboxing(written: &ast::TypeDeclaration) -> Option<&'static str> {
     let of_fields = |fields: &[FieldDeclaration]| match fields {
         [only] => only.mutable.then_some("it is mutable"),
         _ => Some("it has more than one field"),
     };
-    let fault = match &written.representation {
+    match &written.representation {
         _ if written.attributes.has("boxed") => Some("it is also marked as boxed"),
         ast::Representation::Abstract => Some("it is abstract"),
         ast::Representation::Extensible => Some("it is extensible"),
@@ -46,14 +53,11 @@ pub(super) fn is_unboxed(written: &ast::TypeDeclaration) -> Result<bool> {
             },
             _ => Some("it does not have exactly one constructor"),
         },
-    };
-    fault.map_or(Ok(true), |fault| {
-        Err(Diagnostic::error(written.span, format!("This type cannot be unboxed because {fault}.")))
-    })
+    }
 }
 
 pub(super) fn variant(
-    cx: &mut Context,
+    cx: &mut Env,
     owner: Owner,
     written: &[ast::ConstructorDeclaration],
     unboxed: bool,
@@ -98,13 +102,14 @@ pub(super) struct Head<'h> {
 }
 
 pub(super) fn constructor(
-    cx: &mut Context,
+    cx: &mut Env,
     owner: Owner,
     head: Head,
     written: &ConstructorSignature,
 ) -> Result<Constructor> {
     let types = cx.types;
     cx.with_attributes(head.attributes, |cx| {
+        cx.check_attributes(head.attributes, &[Site::Constructor]);
         let Some(result) = &written.result else {
             let result = types.named(owner.path, owner.parameters);
             return with_arguments(cx, owner, head, &written.arguments, Variables::Declared, |_| Ok(result));
@@ -128,12 +133,12 @@ pub(super) fn constructor(
 }
 
 fn with_arguments(
-    cx: &mut Context,
+    cx: &mut Env,
     owner: Owner,
     head: Head,
     written: &ConstructorArguments,
     variables: Variables,
-    result: impl FnOnce(&mut Context) -> Result<Type>,
+    result: impl FnOnce(&mut Env) -> Result<Type>,
 ) -> Result<Constructor> {
     let types = cx.types;
     let (arguments, inline_record) = match written {
@@ -166,17 +171,13 @@ fn with_arguments(
         tag: head.tag,
         constants: 0,
         blocks: 0,
+        informative: head.attributes.has("warn_on_literal_pattern"),
         private: owner.private,
         about: About::of(head.span, head.attributes),
     })
 }
 
-pub(super) fn record(
-    cx: &mut Context,
-    owner: Owner,
-    written: &[FieldDeclaration],
-    unboxed: bool,
-) -> Result<Definition> {
+pub(super) fn record(cx: &mut Env, owner: Owner, written: &[FieldDeclaration], unboxed: bool) -> Result<Definition> {
     let types = cx.types;
     let field_types = field_types(cx, written, Variables::Declared)?;
     let is_float = |&ty: &Type| types.kind(types.unwrapped(ty)).path() == Some(Predefined::Float.path());
@@ -188,13 +189,19 @@ pub(super) fn record(
     Ok(labels(types, owner, written, &field_types, layout))
 }
 
-fn field_types(cx: &mut Context, written: &[FieldDeclaration], variables: Variables) -> Result<Vec<Type>> {
+fn field_types(cx: &mut Env, written: &[FieldDeclaration], variables: Variables) -> Result<Vec<Type>> {
     let mut names = FxHashSet::default();
     if let Some(again) = written.iter().find(|it| !names.insert(it.name.name)) {
         return Err(Diagnostic::error(again.name.span, format!("Two fields are named {}.", again.name.name)));
     }
     let field_type = |field: &FieldDeclaration| {
-        let ty = cx.with_attributes(&field.attributes, |cx| translate(cx, &field.ty, variables))?;
+        let ty = cx.with_attributes(&field.attributes, |cx| {
+            cx.check_attributes(
+                &field.attributes,
+                &[if field.mutable { Site::MutableField } else { Site::Declaration }],
+            );
+            translate(cx, &field.ty, variables)
+        })?;
         Ok(match cx.types.kind(ty) {
             Kind::Poly(variables, body) if variables.is_empty() => body,
             _ => ty,

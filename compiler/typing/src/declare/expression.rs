@@ -2,47 +2,13 @@
 
 use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast::{self, LongName, TypeKind};
-use rustc_hash::FxHashMap;
 
 use super::unsupported_extension;
+use crate::Result;
 use crate::declaration::Mapper;
-use crate::env::Context;
-use crate::types::{Copier, Kind, Level, Path, Predefined, Type};
-use crate::{Result, classes, modules};
-
-/// The named type variables of a structure item or a declaration.
-pub struct TypeVariables {
-    named: FxHashMap<Name, Type>,
-    /// Where they belong, so that no inner `let` generalises them.
-    level: Level,
-    /// While a group of types is declared, the applications of type constructors in it.
-    pub(super) applications: Option<Vec<(Type, Span)>>,
-}
-
-impl TypeVariables {
-    pub fn at(level: Level) -> Self {
-        Self { named: FxHashMap::default(), level, applications: None }
-    }
-}
-
-/// Runs `work` with no type variable named yet.
-pub fn with_type_variables<'a, R>(cx: &mut Context<'a>, work: impl FnOnce(&mut Context<'a>) -> R) -> R {
-    let inner =
-        TypeVariables { applications: cx.type_variables.applications.take(), ..TypeVariables::at(cx.types.level()) };
-    let mut outer = std::mem::replace(&mut cx.type_variables, inner);
-    let result = work(cx);
-    outer.applications = cx.type_variables.applications.take();
-    cx.type_variables = outer;
-    result
-}
-
-/// Runs `work`, and forgets the type variables that it is the first to name.
-pub fn with_inner_type_variables<'a, R>(cx: &mut Context<'a>, work: impl FnOnce(&mut Context<'a>) -> R) -> R {
-    let outer = cx.type_variables.named.clone();
-    let result = work(cx);
-    cx.type_variables.named = outer;
-    result
-}
+use crate::env::{Env, Site, with_type_variables};
+use crate::module_types::package::check_package;
+use crate::types::{Copier, Kind, Path, Predefined, Type};
 
 /// Whether a type expression may bring in variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,12 +18,12 @@ pub(super) enum Variables {
     Declared,
 }
 
-pub fn annotation(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+pub fn annotation(cx: &mut Env, written: &ast::Type) -> Result<Type> {
     translate(cx, written, Variables::Free)
 }
 
 /// The type of a public method in a class type, which binds each variable that nothing else has named.
-pub fn implicitly_polymorphic(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+pub fn implicitly_polymorphic(cx: &mut Env, written: &ast::Type) -> Result<Type> {
     let types = cx.types;
     let body = types.deeper(|| Translator::new(cx, Variables::Free).ty(written))?;
     let mut own = types.variables(&[body]);
@@ -65,16 +31,16 @@ pub fn implicitly_polymorphic(cx: &mut Context, written: &ast::Type) -> Result<T
     Ok(types.quantify(&own, body))
 }
 
-pub(super) fn translate(cx: &mut Context, written: &ast::Type, variables: Variables) -> Result<Type> {
+pub(super) fn translate(cx: &mut Env, written: &ast::Type, variables: Variables) -> Result<Type> {
     Translator::run(cx, variables, |translator| translator.ty(written))
 }
 
-pub fn package_type(cx: &mut Context, written: &ast::PackageType) -> Result<Type> {
+pub fn package_type(cx: &mut Env, written: &ast::PackageType) -> Result<Type> {
     Translator::run(cx, Variables::Free, |translator| translator.package(written, written.span))
 }
 
 /// The type of a `val`, whose variables are its own and generic.
-pub fn scheme(cx: &mut Context, written: &ast::Type) -> Result<Type> {
+pub fn scheme(cx: &mut Env, written: &ast::Type) -> Result<Type> {
     let types = cx.types;
     let ty = types.deeper(|| {
         with_type_variables(cx, |cx| match &written.kind {
@@ -86,37 +52,40 @@ pub fn scheme(cx: &mut Context, written: &ast::Type) -> Result<Type> {
     Ok(ty)
 }
 
-pub(super) fn name_variable(cx: &mut Context, name: Name) -> Type {
+pub(super) fn name_variable(cx: &mut Env, name: Name) -> Type {
     let variable = cx.types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
     cx.type_variables.named.insert(name, variable);
     variable
 }
 
-pub fn type_parameter(cx: &mut Context, written: &ast::TypeParameter) -> Result<Type> {
+pub fn type_parameter(cx: &mut Env, written: &ast::TypeParameter) -> Result<Type> {
     let Some(name) = written.name else { return Ok(cx.types.variable()) };
     check_name(name, written.span)?;
     if cx.type_variables.named.contains_key(&name) {
-        return Err(Diagnostic::error(written.span, format!("The type parameter '{name} occurs several times.")));
+        return Err(Diagnostic::error(written.span, format!("Two parameters are named '{name}")));
     }
     Ok(name_variable(cx, name))
 }
 
 fn check_name(name: Name, span: Span) -> Result<()> {
     if name.starts_with('_') {
-        return Err(Diagnostic::error(span, format!("The type variable name '{name} is not allowed in programs.")));
+        return Err(Diagnostic::error(
+            span,
+            format!("Names like '{name} are kept for weak variables. Remove the underscore."),
+        ));
     }
     Ok(())
 }
 
 /// Moves a named type out to its item's level. One that has a universal variable or a local type cannot go.
-fn leaves_expression(cx: &Context, name: Name, ty: Type) -> bool {
+fn leaves_expression(cx: &Env, name: Name, ty: Type) -> bool {
     let types = cx.types;
     let outer = types.make_at(cx.type_variables.level, Kind::Variable(Some(name)));
     types.free_universal(ty).is_none() && types.attempt(|| types.unify(outer, ty)).is_ok()
 }
 
 pub(super) struct Translator<'c, 'a> {
-    pub cx: &'c mut Context<'a>,
+    pub cx: &'c mut Env<'a>,
     variables: Variables,
     /// Those of the enclosing `'a.`, innermost last.
     universals: Vec<(Name, Type)>,
@@ -125,23 +94,23 @@ pub(super) struct Translator<'c, 'a> {
 }
 
 impl<'c, 'a> Translator<'c, 'a> {
-    fn new(cx: &'c mut Context<'a>, variables: Variables) -> Self {
+    fn new(cx: &'c mut Env<'a>, variables: Variables) -> Self {
         Self { cx, variables, universals: Vec::new(), fresh: Vec::new() }
     }
 
-    fn run(
-        cx: &'c mut Context<'a>,
-        variables: Variables,
-        work: impl FnOnce(&mut Self) -> Result<Type>,
-    ) -> Result<Type> {
+    fn run(cx: &'c mut Env<'a>, variables: Variables, work: impl FnOnce(&mut Self) -> Result<Type>) -> Result<Type> {
         let mut translator = Self::new(cx, variables);
         let ty = work(&mut translator)?;
         let Self { cx, fresh, .. } = translator;
         let types = cx.types;
         for (name, variable, span) in fresh {
             if variables == Variables::Declared && types.is_variable(variable) {
-                let error =
-                    Diagnostic::error(span, format!("The type variable '{name} is unbound in this type declaration."));
+                let error = Diagnostic::error(
+                    span,
+                    format!(
+                        "Nothing introduces '{name} here. Add it to the parameters, or to the variables before the dot."
+                    ),
+                );
                 return Err(error.suggest(&name, cx.type_variables.named.keys().map(Name::as_str)));
             }
             if leaves_expression(cx, name, variable) {
@@ -151,9 +120,19 @@ impl<'c, 'a> Translator<'c, 'a> {
         Ok(ty)
     }
 
+    /// The type of a method, or an argument of a tag, under the attributes of that.
+    pub fn field(&mut self, written: &ast::Type, attributes: &ast::Attributes) -> Result<Type> {
+        let outer = self.cx.warnings;
+        self.cx.apply_attributes(attributes);
+        let ty = self.ty(written);
+        self.cx.warnings = outer;
+        ty
+    }
+
     pub fn ty(&mut self, written: &ast::Type) -> Result<Type> {
         let outer = self.cx.warnings;
-        self.cx.warnings.apply_attributes(&written.attributes, &mut self.cx.diagnostics);
+        self.cx.apply_attributes(&written.attributes);
+        self.cx.check_attributes(&written.attributes, &[Site::TypeExpression]);
         let ty = deep(|| self.plain(written));
         self.cx.warnings = outer;
         ty
@@ -163,7 +142,7 @@ impl<'c, 'a> Translator<'c, 'a> {
         let (types, span) = (self.cx.types, written.span);
         match &written.kind {
             TypeKind::Any if self.variables == Variables::Declared => {
-                Err(Diagnostic::error(span, "A type wildcard _ is not allowed in this type declaration."))
+                Err(Diagnostic::error(span, "A declaration has nothing to infer _ from. Write the type."))
             }
             TypeKind::Any => Ok(types.variable()),
             TypeKind::Variable(name) => self.variable(*name, span),
@@ -178,7 +157,7 @@ impl<'c, 'a> Translator<'c, 'a> {
             TypeKind::Object { fields, open } => self.object(fields, *open),
             TypeKind::Class(name, written) => {
                 let declared = self.cx.class_type(name)?.1;
-                let class = classes::instance(types, &declared);
+                let class = declared.instance(types);
                 self.tie_to_group(declared.object, &[class.body.self_type]);
                 let arguments = self.arguments(name, written, class.parameters.len(), span)?;
                 self.constrain(written, &arguments, &class.parameters)?;
@@ -190,7 +169,7 @@ impl<'c, 'a> Translator<'c, 'a> {
             TypeKind::Package(package) => self.package(package, span),
             TypeKind::Open(module, body) => {
                 let mark = self.cx.scope.mark();
-                let ty = modules::open_path(self.cx, module, span).and_then(|()| self.ty(body));
+                let ty = self.cx.open(module, false, span).and_then(|()| self.ty(body));
                 self.cx.scope.restore(mark);
                 ty
             }
@@ -234,7 +213,7 @@ impl<'c, 'a> Translator<'c, 'a> {
         let bind = |variable, ty| {
             types
                 .unify(variable, ty)
-                .map_err(|it| it.diagnostic(types, span, "This alias is used as", "but is bound to type"))
+                .map_err(|it| it.diagnostic(types, span, "Elsewhere this variable stands for", "but `as` makes it"))
         };
         let named = self.variable(name, span)?;
         let variable = self.own_variable(name).map_or_else(|| self.fresh_variable(name, span), |_| named);
@@ -258,7 +237,7 @@ impl<'c, 'a> Translator<'c, 'a> {
             _ => {
                 let given = written.len();
                 let message =
-                    format!("The type constructor {name} expects {arity} argument(s), but is here applied to {given}.");
+                    format!("The type {name} takes {arity} argument{}, not {given}", if arity == 1 { "" } else { "s" });
                 Err(Diagnostic::error(span, message))
             }
         }
@@ -268,7 +247,8 @@ impl<'c, 'a> Translator<'c, 'a> {
         let types = self.cx.types;
         for ((written, &argument), &parameter) in written.iter().cycle().zip(arguments).zip(parameters) {
             let unified = types.unify(argument, parameter);
-            unified.map_err(|it| it.diagnostic(types, written.span, "This type", "should be an instance of type"))?;
+            unified
+                .map_err(|it| it.diagnostic(types, written.span, "This argument is", "but a constraint asks for"))?;
         }
         Ok(())
     }
@@ -295,7 +275,7 @@ impl<'c, 'a> Translator<'c, 'a> {
 
     /// A class is not polymorphic within its own group, so no binder there may take the variables of its uses.
     fn tie_to_group(&self, class: Path, used: &[Type]) {
-        if let Some(level) = self.cx.classes.level_of_open_group(class) {
+        if let Some(&(_, level)) = self.cx.open_classes.iter().find(|it| it.0 == class) {
             used.iter().for_each(|&ty| _ = self.cx.types.lower(ty, level));
         }
     }
@@ -311,19 +291,16 @@ impl<'c, 'a> Translator<'c, 'a> {
             // In `'a. (< .. > as 'a) -> t`, what is universal is the rest of the row.
             let variable = types.find(types.open_rest(ty).unwrap_or(ty));
             let fault = if !types.is_variable(variable) {
-                format!("it is bound to {}", types.show(variable))
+                format!("a constraint or an alias makes it {}", types.show(variable))
             } else if variables.contains(&variable) {
-                "it is already bound to another variable".to_owned()
+                "it must equal another of the variables".to_owned()
             } else if types.level_of(variable) <= types.level() {
-                "it escapes its scope".to_owned()
+                "a type from outside the binder depends on it".to_owned()
             } else {
                 variables.push(variable);
                 continue;
             };
-            return Err(Diagnostic::error(
-                span,
-                format!("The universal type variable '{name} cannot be generalized: {fault}."),
-            ));
+            return Err(Diagnostic::error(span, format!("'{name} cannot stand for every type here, since {fault}")));
         }
         Ok(types.quantify(&variables, body))
     }
@@ -335,12 +312,12 @@ impl<'c, 'a> Translator<'c, 'a> {
         for (name, ty) in &written.constraints {
             let dotted = Name::from(&name.to_string());
             if constraints.iter().any(|it| it.0 == dotted) {
-                return Err(Diagnostic::error(span, format!("Multiple constraints for type {name}.")));
+                return Err(Diagnostic::error(span, format!("This package constrains {name} twice")));
             }
             constraints.push((dotted, self.ty(ty)?));
         }
         constraints.sort_by_key(|it| it.0);
-        modules::check_package(types, path, &constraints, span)?;
+        check_package(types, path, &constraints, span)?;
         Ok(types.make(Kind::Package(path, constraints.into())))
     }
 }

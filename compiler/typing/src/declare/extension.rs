@@ -7,13 +7,14 @@ use pannier_syntax::ast::{self, ExtensionConstructor, ExtensionDefinition, LongN
 
 use super::constructors::{self, Head, Owner};
 use super::types::check_bound;
-use super::{type_parameter, variance, with_type_variables};
+use super::{type_parameter, variance};
 use crate::Result;
 use crate::declaration::{About, Constructor, Definition, Mapper, Tag};
-use crate::env::{Context, Usage};
+use crate::env::{Env, with_type_variables};
 use crate::signature::{Grouping, Item, ItemKind};
 use crate::tree::Access;
 use crate::types::{Copier, Path, PathKind, Predefined, Type, Variance};
+use crate::uses::Usage;
 
 pub struct DeclaredExtension {
     pub item: Item,
@@ -21,12 +22,12 @@ pub struct DeclaredExtension {
     pub original: Option<Access>,
 }
 
-pub fn exception(cx: &mut Context, written: &ExtensionConstructor) -> Result<DeclaredExtension> {
+pub fn exception(cx: &mut Env, written: &ExtensionConstructor) -> Result<DeclaredExtension> {
     extension(cx, Predefined::Exn.path(), &[], false, written)
 }
 
 /// A signature may declare constructors of a private type, which a structure may not `define`.
-pub fn type_extension(cx: &mut Context, written: &ast::TypeExtension, define: bool) -> Result<Vec<DeclaredExtension>> {
+pub fn type_extension(cx: &mut Env, written: &ast::TypeExtension, define: bool) -> Result<Vec<DeclaredExtension>> {
     let (path, declaration) = cx.type_named(&written.name)?;
     let refuse = |span, why: &str| {
         let error = Diagnostic::error(span, format!("The type {} cannot be extended here: {why}.", written.name));
@@ -64,7 +65,7 @@ pub fn type_extension(cx: &mut Context, written: &ast::TypeExtension, define: bo
 }
 
 fn extension(
-    cx: &mut Context,
+    cx: &mut Env,
     path: Path,
     written_parameters: &[TypeParameter],
     private: bool,
@@ -79,7 +80,9 @@ fn extension(
             let constraints = types.declaration(path).map(|it| Copier::instances(types).types(&it.parameters));
             for (&parameter, constraint) in parameters.iter().zip(constraints.unwrap_or_default()) {
                 let unified = types.unify(constraint, parameter);
-                unified.map_err(|it| it.diagnostic(types, written.span, "The parameter", "is not compatible with"))?;
+                unified.map_err(|it| {
+                    it.diagnostic(types, written.span, "The extended type has the parameter", "but here it is")
+                })?;
             }
             let owner = Owner { path, parameters: &parameters, private };
             match &written.definition {
@@ -110,7 +113,7 @@ fn extension(
 }
 
 fn rebind(
-    cx: &mut Context,
+    cx: &mut Env,
     owner: Owner,
     written: &ExtensionConstructor,
     name: &LongName,
@@ -128,7 +131,7 @@ fn rebind(
     let has = format!("The constructor {name} has type");
     types
         .unify(original.result, result)
-        .map_err(|it| it.diagnostic(types, name.span, &has, "but was expected to be of type"))?;
+        .map_err(|it| it.diagnostic(types, name.span, &has, "but this extends the type"))?;
     if found.identity.is_none() {
         return Err(Diagnostic::error(
             name.span,
@@ -136,7 +139,10 @@ fn rebind(
         ));
     }
     if original.private && !owner.private {
-        return Err(Diagnostic::error(name.span, format!("The constructor {name} is private.")));
+        return Err(Diagnostic::error(
+            name.span,
+            format!("{name} is private, so another name for it must be private too"),
+        ));
     }
     let about = About::of(written.span, &written.attributes);
     Ok((

@@ -3,21 +3,18 @@
 mod constructors;
 mod expression;
 mod extension;
-mod recursion;
+
 mod rows;
 mod separability;
 mod types;
 mod value;
 mod variance;
 
-pub use expression::{
-    TypeVariables, annotation, implicitly_polymorphic, package_type, scheme, type_parameter, with_inner_type_variables,
-    with_type_variables,
-};
+pub use expression::{annotation, implicitly_polymorphic, package_type, scheme, type_parameter};
 pub use extension::{DeclaredExtension, exception, type_extension};
 use pannier_base::Diagnostic;
 use pannier_syntax::ast::Extension;
-pub use recursion::check_abbreviations;
+
 pub use types::{abstract_type, approximate_type, constrained_type, recheck_reexport, type_group};
 pub use value::value;
 pub use variance::{Varying, settle_variance};

@@ -24,8 +24,8 @@ impl<'t> Collected<'t> {
         let (types, noun) = (self.types, self.noun);
         let (other, earlier) = *self.fields.entry(tag_hash(&name)).or_insert((name, ty));
         if other != name {
-            let message = format!("The {noun}s {other} and {name} have the same hash value.");
-            return Err(Diagnostic::error(span, message).note("Rename one of them."));
+            let message = format!("{other} and {name} share a hash, by which {noun}s are told apart");
+            return Err(Diagnostic::error(span, message).note("Rename either."));
         }
         let agree = |&a: &Type, &b: &Type| types.equal(a, b) || types.unify(a, b).is_ok();
         let same = match (types.kind(earlier), types.kind(ty)) {
@@ -51,11 +51,8 @@ impl<'t> Collected<'t> {
 }
 
 fn not_inheritable(types: &Types, ty: Type, span: Span, wanted: &str) -> Diagnostic {
-    Diagnostic::error(
-        span,
-        format!("The type {} does not expand to {wanted}, so it cannot be included.", types.show(ty)),
-    )
-    .note("Its definition must be complete and visible here.")
+    Diagnostic::error(span, format!("Only {wanted} can be included here, and {} is none", types.show(ty)))
+        .note("Its definition must be complete and visible here.")
 }
 
 impl Translator<'_, '_> {
@@ -74,8 +71,8 @@ impl Translator<'_, '_> {
         let mut methods = Collected::new(types, "method");
         for field in fields {
             match field {
-                ObjectField::Method { name, ty: written, .. } => {
-                    let ty = self.ty(written)?;
+                ObjectField::Method { name, ty: written, attributes } => {
+                    let ty = self.field(written, attributes)?;
                     let poly = if matches!(types.kind(ty), Kind::Poly(..)) { ty } else { types.poly(&[], ty) };
                     methods.add(name.name, poly, written.span)?;
                 }
@@ -105,11 +102,12 @@ impl Translator<'_, '_> {
         for field in fields {
             match field {
                 RowField::Tag(tag) => {
-                    let (name, arguments) = (tag.name.name, self.all(&tag.arguments)?);
+                    let arguments = tag.arguments.iter().map(|it| self.field(it, &tag.attributes));
+                    let (name, arguments) = (tag.name.name, arguments.collect::<Result<Vec<_>>>()?);
                     if is_certain(name) && arguments.len() + usize::from(tag.constant) > 1 {
                         return Err(Diagnostic::error(
                             span,
-                            format!("The present constructor `{name} has a conjunctive type."),
+                            format!("The type certainly has the tag `{name}, so & cannot give that several arguments"),
                         ));
                     }
                     tags.add(name, presence(name, tag.constant, &arguments), span)?;

@@ -10,13 +10,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constructors::{self, Owner};
 use super::expression::{Variables, translate};
-use super::{annotation, recursion, separability, type_parameter, variance, with_type_variables};
+use super::{annotation, separability, type_parameter, variance};
+use crate::Result;
 use crate::declaration::{About, Definition, Tag, TypeDeclaration};
-use crate::env::{Context, Usage};
+use crate::env::{Env, Scoped, Site, with_type_variables};
+use crate::module_types::compare::compare_definitions;
 use crate::signature::{Grouping, Item, ItemKind, ROW_SUFFIX};
 use crate::tree::ValueKind;
-use crate::types::{Copier, Ident, Kind, Level, Path, Type, Types, Variance};
-use crate::{Result, modules};
+use crate::types::{Copier, Ident, Kind, Level, Path, Type, Types, Variance, check_abbreviations, check_application};
+use crate::uses::Usage;
 
 /// A declaration of the group, on its way to being complete.
 pub(super) struct Member<'w> {
@@ -40,7 +42,7 @@ impl Member<'_> {
 }
 
 /// Declares a group. The caller binds the items.
-pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: bool) -> Result<Vec<Item>> {
+pub fn type_group(cx: &mut Env, group: &[ast::TypeDeclaration], recursive: bool) -> Result<Vec<Item>> {
     let types = cx.types;
     let scope = types.open_scope();
     let idents: Vec<Ident> = group.iter().map(|it| types.paths.ident(it.name.name, scope)).collect();
@@ -48,7 +50,7 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     let members = cx.scoped(|cx| {
         for (written, &ident) in group.iter().zip(&idents) {
             let mut provisional = abstract_type(types, written.parameters.len(), written.span);
-            provisional.about = About::at(written.span);
+            provisional.about = About::of(written.span, &written.attributes);
             types.declare_type(ident.path(), Arc::new(provisional));
             if recursive {
                 cx.bind_type(written.name.name, ident);
@@ -62,6 +64,7 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     let members = members?;
     members.iter().for_each(|member| types.declare_type(member.path(), member.declaration.clone()));
     let members = complete(cx, members, &applications)?;
+    cx.report_dropped_alerts();
     let grouping = |position| match position {
         0 if recursive => Grouping::First,
         0 => Grouping::Alone,
@@ -70,7 +73,7 @@ pub fn type_group(cx: &mut Context, group: &[ast::TypeDeclaration], recursive: b
     Ok(members.into_iter().enumerate().flat_map(|(position, member)| member.into_items(grouping(position))).collect())
 }
 
-fn warn_of_duplicates(cx: &mut Context, group: &[ast::TypeDeclaration]) {
+fn warn_of_duplicates(cx: &mut Env, group: &[ast::TypeDeclaration]) {
     if !cx.warnings.is_enabled(Warning::DuplicateDefinitions) {
         return;
     }
@@ -96,7 +99,7 @@ fn warn_of_duplicates(cx: &mut Context, group: &[ast::TypeDeclaration]) {
 
 /// Redeclares an item of a signature as `with type` says, keeping its constructors or fields.
 pub fn constrained_type(
-    cx: &mut Context,
+    cx: &mut Env,
     written: &ast::TypeDeclaration,
     item: &Item,
     original: &TypeDeclaration,
@@ -123,7 +126,7 @@ pub fn approximate_type(types: &Types, written: &ast::TypeDeclaration) -> TypeDe
 }
 
 fn member<'w>(
-    cx: &mut Context,
+    cx: &mut Env,
     written: &'w ast::TypeDeclaration,
     ident: Ident,
     original: Option<&TypeDeclaration>,
@@ -143,14 +146,15 @@ fn member<'w>(
     Ok(Member { written, ident, declaration: Arc::new(declaration), row })
 }
 
-fn declaration(cx: &mut Context, written: &ast::TypeDeclaration, path: Path) -> Result<TypeDeclaration> {
+fn declaration(cx: &mut Env, written: &ast::TypeDeclaration, path: Path) -> Result<TypeDeclaration> {
     let types = cx.types;
     let parameters = written.parameters.iter().map(|it| type_parameter(cx, it)).collect::<Result<Vec<Type>>>()?;
     for equation in &written.constraints {
         let (left, right) = (annotation(cx, &equation.left)?, annotation(cx, &equation.right)?);
-        let has = "The type constraints are not consistent. The type";
-        types.unify(left, right).map_err(|it| it.diagnostic(types, equation.span, has, "is not compatible with"))?;
+        let has = "No type meets the constraints. It would be both";
+        types.unify(left, right).map_err(|it| it.diagnostic(types, equation.span, has, "and"))?;
     }
+    warn_of_oddities(cx, written);
     let unboxed = constructors::is_unboxed(written)?;
     let owner = Owner { path, parameters: &parameters, private: written.private };
     let definition = match &written.representation {
@@ -171,9 +175,29 @@ fn declaration(cx: &mut Context, written: &ast::TypeDeclaration, path: Path) -> 
         manifest,
         private: written.private,
         immediate,
+        unboxable: !unboxed && constructors::obstacle_to_unboxing(written).is_none(),
         about,
         ..TypeDeclaration::opaque(parameters, definition, written.span)
     })
+}
+
+fn warn_of_oddities(cx: &mut Env, written: &ast::TypeDeclaration) {
+    cx.check_attributes(&written.attributes, &[Site::Type]);
+    let Representation::Variant(all) = &written.representation else { return };
+    if let Some(equation) = written.constraints.first().filter(|_| all.iter().any(|it| it.signature.result.is_some())) {
+        cx.warn(
+            Warning::ConstraintOnGadt,
+            equation.span,
+            "a constructor with a result type does not see this constraint.",
+        );
+    }
+    if written.manifest.is_none() && matches!(&all[..], [only] if only.name.name == "()") {
+        let message = format!(
+            "this makes () a value of a new type. For another name of unit, write type {} = unit.",
+            written.name.name
+        );
+        cx.warn(Warning::RedefiningUnit, written.span, message);
+    }
 }
 
 /// Gives a `with type` declaration the constraints and the definition of the one that it refines.
@@ -185,8 +209,8 @@ fn inherit(
 ) -> Result<()> {
     let original = original.map(&mut Copier::instances(types));
     for ((&new, &old), parameter) in refined.parameters.iter().zip(&original.parameters).zip(&written.parameters) {
-        let has = "The type constraints are not consistent. The type";
-        types.unify(new, old).map_err(|it| it.diagnostic(types, parameter.span, has, "is not compatible with"))?;
+        let has = "No type meets the constraints. It would be both";
+        types.unify(new, old).map_err(|it| it.diagnostic(types, parameter.span, has, "and"))?;
     }
     if !matches!(original.definition, Definition::Abstract) {
         refined.private |= original.private;
@@ -238,12 +262,12 @@ fn private_row(
 }
 
 /// Checks a group whose members have been declared, with the `applications` of types in it, and finds their variances.
-fn complete<'w>(cx: &Context, mut members: Vec<Member<'w>>, applications: &[(Type, Span)]) -> Result<Vec<Member<'w>>> {
+fn complete<'w>(cx: &Env, mut members: Vec<Member<'w>>, applications: &[(Type, Span)]) -> Result<Vec<Member<'w>>> {
     let types = cx.types;
     let group: FxHashSet<Path> = members.iter().map(Member::path).collect();
     let spans: Vec<_> = members.iter().map(|member| (member.path(), member.written.span)).collect();
-    recursion::check_abbreviations(types, &spans, &|path| group.contains(&path))?;
-    applications.iter().try_for_each(|&(ty, span)| recursion::check_application(types, ty, span))?;
+    check_abbreviations(types, &spans, &|path| group.contains(&path))?;
+    applications.iter().try_for_each(|&(ty, span)| check_application(types, ty, span))?;
     for member in &members {
         check_variables(types, &member.declaration, member.written.span)?;
     }
@@ -272,7 +296,7 @@ fn check_variables(types: &Types, declaration: &TypeDeclaration, span: Span) -> 
 pub(super) fn check_bound(types: &Types, parameters: &[Type], body: &[Type], span: Span) -> Result<()> {
     let bound = types.variables(parameters);
     let Some(loose) = types.variables(body).into_iter().find(|it| !bound.contains(it)) else { return Ok(()) };
-    let error = Diagnostic::error(span, "A type variable is unbound in this type declaration.");
+    let error = Diagnostic::error(span, "This definition has a type variable that is none of its parameters");
     let holder = body.iter().find(|&&ty| types.contains(ty, loose)).map(|&ty| types.show(ty)).unwrap_or_default();
     Err(error.note(format!("The type {holder} is open. Close it, or name it with a parameter: (... as 'a).")))
 }
@@ -282,7 +306,7 @@ fn check_representation(types: &Types, member: &Member) -> Result<()> {
     if asks_immediate(written) && !declaration.immediate {
         let ty = types.make_at(Level::GENERIC, Kind::Named(member.path(), types.list(&declaration.parameters)));
         if types.value_kind(ty) != ValueKind::Immediate {
-            let message = "A type that is marked as immediate must have no pointer among its values, like int or bool.";
+            let message = "Some values of this type may be pointers, so it is not [@@immediate]";
             return Err(Diagnostic::error(written.span, message));
         }
     }
@@ -301,7 +325,7 @@ fn check_representation(types: &Types, member: &Member) -> Result<()> {
 }
 
 /// In `type t = M.t = A | B`, the definition must be that of `M.t`.
-fn check_reexport(cx: &Context, member: &Member) -> Result<()> {
+fn check_reexport(cx: &Env, member: &Member) -> Result<()> {
     let (types, declaration) = (cx.types, &member.declaration);
     let Some(manifest) = declaration.manifest.filter(|_| !matches!(declaration.definition, Definition::Abstract))
     else {
@@ -314,10 +338,11 @@ fn check_reexport(cx: &Context, member: &Member) -> Result<()> {
     let same = arguments.len() == declaration.parameters.len()
         && arguments.iter().zip(&declaration.parameters).all(|(&a, &b)| types.equal(a, b));
     if !same {
-        return Err(error.note("Their parameters differ."));
+        return Err(error.note("It must pass its own parameters on, in their order."));
     }
     cx.uses.export_parts(&original, Usage::Export);
-    modules::compare_definitions(types, &original, declaration).map_err(|reason| error.note(reason))
+    cx.uses.note_dropped_alerts_of_parts(&original, declaration, member.written.span);
+    compare_definitions(types, &original, declaration).map_err(|reason| error.note(reason))
 }
 
 /// Checks again that the type at `path` has the definition that it repeats. In a recursive module, `with` may have
@@ -327,7 +352,7 @@ pub fn recheck_reexport(types: &Types, path: Path, span: Span) -> Result<()> {
     let Some(declaration) = types.declaration(path).filter(is_defined) else { return Ok(()) };
     let Some(manifest) = declaration.manifest else { return Ok(()) };
     let original = types.head(manifest).path().and_then(|it| types.declaration(it)).filter(is_defined);
-    let verdict = original.map_or(Ok(()), |it| modules::compare_definitions(types, &it, &declaration));
+    let verdict = original.map_or(Ok(()), |it| compare_definitions(types, &it, &declaration));
     verdict.map_err(|reason| unlike_original(types, manifest, span).note(reason))
 }
 

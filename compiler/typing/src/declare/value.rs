@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Span};
+use pannier_base::{Diagnostic, Name, Span};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, Attributes, TypeKind};
 
 use super::scheme;
 use crate::Result;
 use crate::declaration::{About, Passing, Primitive, ValueDeclaration};
-use crate::env::Context;
+use crate::env::{Env, Scoped, Site};
 use crate::signature::{Item, ItemKind};
 use crate::tree::ValueKind;
 use crate::types::{Kind, Predefined, Type, Types};
@@ -16,13 +17,45 @@ use crate::types::{Kind, Predefined, Type, Types};
 /// The most arguments that a C function with one name takes.
 const MAX_ARGUMENTS: usize = 5;
 
-pub fn value(cx: &mut Context, written: &ast::ValueDeclaration) -> Result<Item> {
+pub fn value(cx: &mut Env, written: &ast::ValueDeclaration) -> Result<Item> {
     let (types, name) = (cx.types, written.name.name);
     let ty = cx.with_attributes(&written.attributes, |cx| scheme(cx, &written.ty))?;
     let primitive = (!written.primitive.is_empty()).then(|| primitive(types, written, ty)).transpose()?.map(Arc::new);
-    cx.deferred.externals.extend(primitive.clone().map(|primitive| (primitive, written.span)));
+
+    cx.with_attributes(&written.attributes, |cx| {
+        cx.check_attributes(
+            &written.attributes,
+            &[if primitive.is_some() { Site::External } else { Site::Declaration }],
+        );
+        primitive.iter().for_each(|it| warn_of_external(cx, written, it, ty));
+    });
     let declaration = ValueDeclaration { ty, primitive, about: About::of(written.span, &written.attributes) };
     Ok(Item::new(name, types.paths.ident(name, types.level()), ItemKind::Value(declaration)))
+}
+
+fn warn_of_external(cx: &mut Env, written: &ast::ValueDeclaration, primitive: &Primitive, ty: Type) {
+    let types = cx.types;
+    let is_flag = |word: &&Name| **word != primitive.native_name && matches!(word.as_str(), "noalloc" | "float");
+    if let Some(word) = written.primitive[1..].iter().find(is_flag) {
+        let advice = ("deprecated".into(), "Use [@@noalloc] and [@@unboxed].".to_owned());
+        cx.alert(&[advice], written.span, &format_args!("\"{word}\" among the names of an external"));
+    }
+    if !cx.warnings.is_enabled(Warning::UnboxableTypeInPrimDecl) {
+        return;
+    }
+    let mut unboxable = Vec::new();
+    types.walk(&[ty], |node, kind| {
+        if let Kind::Named(..) = kind {
+            let path = types.head(node).path().filter(|it| !unboxable.contains(it));
+            unboxable.extend(path.filter(|&it| types.declaration(it).is_some_and(|it| it.unboxable)));
+        }
+        true
+    });
+    for name in unboxable.into_iter().map(|path| types.paths.show(path)) {
+        let message =
+            format!("this external relies on the layout of {name}, so declare that type [@@boxed] or [@@unboxed].");
+        cx.warn(Warning::UnboxableTypeInPrimDecl, written.span, message);
+    }
 }
 
 fn primitive(types: &Types, written: &ast::ValueDeclaration, mut ty: Type) -> Result<Primitive> {
@@ -64,7 +97,10 @@ fn primitive(types: &Types, written: &ast::ValueDeclaration, mut ty: Type) -> Re
         };
         match native {
             _ if parameters.is_empty() => {
-                return Err(Diagnostic::error(written.ty.span, "An external identifier must be a function."));
+                return Err(Diagnostic::error(
+                    written.ty.span,
+                    "An external names a C function, so its type must show an arrow",
+                ));
             }
             None if unboxes => return Err(needs_native(written.span, "unboxed or untagged types")),
             None if parameters.len() > MAX_ARGUMENTS => {
@@ -90,13 +126,13 @@ fn passing(types: &Types, ty: Type, attributes: [&Attributes; 2], span: Span) ->
     match (count("unboxed"), count("untagged")) {
         (0, 0) => Ok(Passing::Value),
         (0, 1) if types.value_kind(ty) == ValueKind::Immediate => Ok(Passing::Untagged),
-        (0, 1) => refuse("Only int and other immediate types can be untagged."),
+        (0, 1) => refuse("[@untagged] needs a type with no pointers among its values, such as int"),
         (1, 0) => match types.kind(types.reveal(ty)).path().and_then(|it| it.predefined()) {
             Some(Predefined::Float) => Ok(Passing::Float),
             Some(Predefined::Int32) => Ok(Passing::Int32),
             Some(Predefined::Int64) => Ok(Passing::Int64),
             Some(Predefined::Nativeint) => Ok(Passing::Nativeint),
-            _ => refuse("Only float, int32, int64 and nativeint can be unboxed."),
+            _ => refuse("[@unboxed] needs a boxed number: float, int32, int64 or nativeint"),
         },
         _ => refuse("This type has too many [@unboxed] and [@untagged] attributes."),
     }

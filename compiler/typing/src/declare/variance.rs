@@ -224,7 +224,7 @@ pub(super) fn check_constructor(
             || part.parameters.iter().enumerate().any(|(other, &ty)| other != index && types.contains(ty, parameter));
         if written.variance != ast::Variance::Unspecified && (!types.is_variable(parameter) || shared()) {
             let message =
-                "In this GADT definition, the variance of a parameter that a constructor constrains cannot be checked.";
+                "A constructor's result type fixes or repeats a parameter, so that parameter cannot have a + or a -";
             return Err(Diagnostic::error(span, message));
         }
     }

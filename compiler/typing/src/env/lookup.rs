@@ -8,12 +8,17 @@ use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
 use pannier_syntax::ast::{LongName, ModulePath, ModulePathKind};
 
 use super::scope::{Binding, Layer, Source};
-use super::{Component, Context, Place, Usage, predefined};
-use crate::declaration::{About, ClassDeclaration, Constructor, Definition, Label, TypeDeclaration, ValueDeclaration};
+use super::{Env, Place, Scoped};
+use crate::Result;
+use crate::declaration::{
+    About, ClassDeclaration, Constructor, DEPRECATED_MUTABLE, Definition, Label, TypeDeclaration, ValueDeclaration,
+};
+use crate::definitions::{Component, predefined};
+use crate::module_types::application::{apply_paths, not_a_structure};
 use crate::signature::{ItemKind, ModuleType, is_hidden, key, noun};
 use crate::tree::Access;
 use crate::types::{Path, PathKind, Predefined, Type};
-use crate::{Result, modules};
+use crate::uses::Usage;
 
 const UNBOUND_MODULE: &str = "Unbound module ";
 
@@ -71,7 +76,7 @@ enum Found {
     In(Path, Rc<Component>),
 }
 
-impl Context<'_> {
+impl Env<'_> {
     /// `hides` says whether the binding that the open gives hides a different one.
     fn use_open(&mut self, open: Option<u32>, key: ItemKey, hides: impl FnOnce(&mut Self) -> bool) {
         let Some(open) = open else { return };
@@ -87,7 +92,12 @@ impl Context<'_> {
             Source::Bound(_) => true,
             Source::Open(layer) => self.types.component(layer.module, key).is_some(),
         };
-        self.scope.sources(key).filter(binds).count() > 1
+        let is_global = || match key.namespace {
+            Namespace::Type => predefined::type_named(key.name).is_some(),
+            Namespace::Module => self.types.definitions.imports.resolve(key.name).is_some(),
+            _ => false,
+        };
+        self.scope.sources(key).filter(binds).count() > 1 || is_global()
     }
 
     /// Whether a constructor or field that an open gives hides one of another type from before the open.
@@ -109,13 +119,21 @@ impl Context<'_> {
                 Some((Found::In(module, self.types.component(module, key)?), watch))
             }
         })?;
+        if let Found::Bound(Binding::Failed) = found {
+            self.types.doubt();
+        }
         self.use_open(open, key, |cx| cx.is_bound_twice(key));
         Some(found)
     }
 
     fn find(&mut self, namespace: Namespace, name: &LongName) -> Result<Option<Found>> {
         let key = key(namespace, name.name);
-        let Some(prefix) = &name.prefix else { return Ok(self.find_simple(key)) };
+        let Some(prefix) = &name.prefix else {
+            return match self.find_simple(key) {
+                Some(Found::Bound(Binding::Failed)) => Err(self.follow_on()),
+                found => Ok(found),
+            };
+        };
         let module = self.structure(prefix, name.span)?;
         Ok(self.types.component(module, key).map(|component| Found::In(module, component)))
     }
@@ -217,7 +235,11 @@ impl Context<'_> {
             }
             _ => None,
         })?;
-        all.extend(name.simple().and_then(|name| predefined::constructor(types, name)));
+        all.extend(
+            name.simple()
+                .and_then(|name| predefined::constructor(types, name))
+                .map(|it| Candidate::extension(it.0, it.1)),
+        );
         Ok(all)
     }
 
@@ -255,6 +277,7 @@ impl Context<'_> {
         let mut all = Vec::new();
         for source in self.scope.sources(key) {
             match source {
+                Source::Bound(Binding::Failed) => return Err(self.follow_on()),
                 Source::Bound(binding) => all.extend(bound(binding)),
                 Source::Open(layer) => all.extend(within(layer.module, layer.watch)),
             }
@@ -270,6 +293,13 @@ impl Context<'_> {
     pub fn chosen_label(&mut self, chosen: &Candidate<Label>, span: Span, usage: Usage) {
         let it = &chosen.item;
         self.chosen(chosen.open, key(Namespace::Label, it.name), it.owner, &it.about, span, usage);
+        for (_, message) in it.about.alerts.iter().filter(|it| usage == Usage::Mutate && it.0 == DEPRECATED_MUTABLE) {
+            self.alert(
+                &[("deprecated".into(), message.clone())],
+                span,
+                &format_args!("assigning the field {}", it.name),
+            );
+        }
     }
 
     fn chosen(&mut self, open: Option<u32>, key: ItemKey, owner: Path, about: &About, span: Span, usage: Usage) {
@@ -299,7 +329,7 @@ impl Context<'_> {
     fn enter(&mut self, module: Path, written: &ModulePath, span: Span) -> Result<()> {
         let types = self.types;
         if !types.is_structure(module) {
-            return Err(modules::not_a_structure(types, module, written, span));
+            return Err(not_a_structure(types, module, written, span));
         }
 
         if let PathKind::Unit(unit) = types.paths.kind(module)
@@ -324,7 +354,7 @@ impl Context<'_> {
                 let (functor_path, argument) = deep(|| {
                     Ok::<_, Diagnostic>((self.module_within(functor, span)?, self.module_within(argument, span)?))
                 })?;
-                return modules::apply_paths(self, functor, functor_path, argument, span);
+                return apply_paths(types, &self.uses, functor, (functor_path, argument), span);
             }
         };
         let Some(path) = path else {
@@ -349,6 +379,7 @@ impl Context<'_> {
         let unit = || types.definitions.imports.resolve(name).map(|unit| types.paths.unit(unit));
         match self.find_simple(key(Namespace::Module, name)) {
             Some(Found::Bound(Binding::Ident(ident))) => Some(ident.path()),
+            Some(Found::Bound(Binding::Failed)) => None,
             // The workspace's units hide the standard library's modules, unless the source opens it again.
             Some(Found::In(module, _))
                 if self.scope.open_modules().filter(|&it| it == module).count() == 1 && self.is_stdlib(module) =>

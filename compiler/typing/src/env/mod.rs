@@ -1,21 +1,62 @@
-//! What names and paths stand for. Paths are answered by [`Types`](crate::types::Types), wherever they occur; written
-//! names are answered by the [`Context`], from its scope.
+//! What written names stand for at the place that is being checked, and what has been reported so far. Paths need no
+//! place: [`Types`] answers them.
 
-mod access;
-mod components;
-mod context;
-mod definitions;
+mod attributes;
+mod bind;
 mod lookup;
-mod predefined;
+mod report;
 mod scope;
-mod substitution;
-mod uses;
+mod scoped;
+mod type_variables;
 
-pub use access::Location;
-pub use components::Component;
-pub use context::Context;
-pub use definitions::Definitions;
+pub use attributes::Site;
 pub use lookup::{Candidate, FoundValue, unbound_module};
+use pannier_base::Diagnostic;
+use pannier_syntax::Warnings;
 pub use scope::{Place, Scope};
-pub use substitution::{Replacement, Substitution, map_kind, map_path_kind};
-pub use uses::{Subject, Usage, Uses};
+pub use scoped::Scoped;
+pub use type_variables::{TypeVariables, with_inner_type_variables, with_type_variables};
+
+use crate::index::Indexer;
+use crate::tree::Linkage;
+use crate::types::{Level, Path, Types};
+use crate::uses::Uses;
+use crate::{Options, Unit};
+
+pub struct Env<'a> {
+    pub types: &'a Types<'a>,
+    pub unit: &'a Unit,
+    pub options: &'a Options,
+    /// It is inside a pack with parameters or recursion, where a unit may be an instance.
+    pub sees_instances: bool,
+    /// This is inside a signature or the definition of a module type, and not in a structure within that.
+    pub in_signature: bool,
+    pub scope: Scope,
+    pub type_variables: TypeVariables,
+    /// The object types of the groups of classes that are being checked, with each group's level.
+    pub open_classes: Vec<(Path, Level)>,
+    pub uses: Uses,
+    pub index: Indexer,
+    /// The settings at the place that is being checked.
+    pub warnings: Warnings,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Env<'a> {
+    pub fn new(types: &'a Types<'a>, unit: &'a Unit) -> Self {
+        Self {
+            types,
+            unit,
+            options: &unit.options,
+            sees_instances: unit.linkage == Linkage::Instance,
+            in_signature: false,
+            scope: Scope::default(),
+            type_variables: TypeVariables::at(types.level()),
+            open_classes: Vec::new(),
+            uses: Uses::default(),
+            index: Indexer::default(),
+            warnings: unit.options.warnings,
+            diagnostics: Vec::new(),
+        }
+    }
+}

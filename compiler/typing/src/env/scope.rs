@@ -30,6 +30,8 @@ pub(super) enum Binding {
     Class(Ident, Option<VarId>),
     /// A type, module, module type or class type.
     Ident(Ident),
+    /// Its definition has an error.
+    Failed,
 }
 
 struct Entry {

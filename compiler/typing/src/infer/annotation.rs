@@ -5,8 +5,10 @@ use pannier_syntax::ast;
 
 use super::expected::Expected;
 use super::{Context, Result, application, expression};
+use crate::env::Scoped;
 use crate::tree::Expr;
 use crate::types::{Kind, Path, PathKind, Printer, Type, Types};
+use crate::uses::Subject;
 use crate::{classes, declare};
 
 /// The type that an annotation writes, with generic structure.
@@ -96,7 +98,7 @@ pub(super) fn constrained_by<T>(
 
 fn subtype(cx: &Context, source: Type, target: Type, span: Span) -> Result<()> {
     let types = cx.types;
-    types.subtype(source, target).map_err(|it| it.diagnostic(types, span, "The type", "is not a subtype of"))
+    types.subtype(source, target).map_err(|it| it.diagnostic(types, span, "A coercion cannot take", "to"))
 }
 
 /// Where both types are fully known, this is subtyping. Otherwise the source is guessed from the target.
@@ -126,6 +128,7 @@ pub(crate) fn with_abstract_types<T>(
 ) -> Result<(T, Type, Vec<Type>)> {
     let types = cx.types;
     let variables: Vec<Type> = names.iter().map(|name| types.make(Kind::Variable(Some(name.name)))).collect();
+    names.iter().for_each(|name| cx.watch(Subject::Type, name.name, name.span));
     let (result, ty) = types.deeper(|| {
         let paths: Vec<_> =
             names.iter().map(|name| types.locally_abstract(name.name, types.level(), name.span)).collect();

@@ -72,10 +72,14 @@ pub(super) fn infer(
     let types = cx.types;
     let mut given = given(arguments);
     // One level further in, so that a result which nothing constrains can be told from one that is merely unknown.
-    let mut function = types.deeper(|| expression::infer(cx, callee))?;
+    let infer = |cx: &mut Context, callee: &ast::Expr| {
+        cx.inference.callee = callee.span;
+        types.deeper(|| expression::infer(cx, callee))
+    };
+    let mut function = infer(cx, callee)?;
     let mut attributes = &callee.attributes;
     if let Some((callee, operand)) = piped(types, &function, &given) {
-        function = types.deeper(|| expression::infer(cx, callee))?;
+        function = infer(cx, callee)?;
         given = vec![(ArgumentLabel::None, operand)];
         attributes = &callee.attributes;
     }
@@ -258,6 +262,7 @@ impl<'a> Pairing<'a> {
         let types = cx.types;
         let rest = types.expand(self.rest);
         let arrow = match types.kind(rest) {
+            _ if types.is_erroneous(rest) => Arrow { label, parameter: rest, result: rest, guessed: true },
             Kind::Variable(_) => {
                 if types.level_of(rest) > types.level() && !function.is_cast {
                     cx.warn(

@@ -6,6 +6,7 @@ use pannier_syntax::ast::{self, ExprKind as Source, TypeKind};
 
 use super::Context;
 use super::function::unknown_parameter;
+use crate::env::Scoped;
 use crate::types::{ArgumentLabel, Predefined, Type};
 
 pub(crate) fn approximate(cx: &mut Context, expression: &ast::Expr) -> Type {

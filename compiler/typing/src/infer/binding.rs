@@ -16,6 +16,7 @@ use super::{
 };
 use crate::declaration::{About, ValueDeclaration};
 use crate::declare;
+use crate::env::{Scoped, Site};
 use crate::tree::{Binding, Bindings, Expr, ExprKind, Pattern, PatternKind, VarId};
 use crate::types::{Kind, Type};
 
@@ -38,7 +39,8 @@ pub(crate) fn structure_bindings(cx: &mut Context, source: &ast::Bindings) -> Re
     for (binding, range) in source.bindings.iter().zip(group.ranges) {
         for &Bound { name, variable, ty, span, .. } in &group.bound[range] {
             let mut declaration = declaration(ty, span);
-            declaration.about.alerts = binding.attributes.alerts().map(|alert| (alert.kind, alert.message)).collect();
+            declaration.about = About::of(span, &binding.attributes);
+            declaration.about.alerts.extend(cx.inference.alerts.remove(&variable).into_iter().flatten());
             values.push(BoundValue { name, variable, declaration });
         }
     }
@@ -98,7 +100,8 @@ pub(super) fn chain(cx: &mut Context, whole: &ast::Expr, expected: Expected) -> 
                         }
                         _ => expression::infer(cx, &binding.value),
                     };
-                    let kind = cases::match_on(cx, subject, &[case], current.span, expected)?;
+                    let kind =
+                        ExprKind::Match(Box::new(cases::match_on(cx, subject, &[case], current.span, expected)?));
                     return Ok(Expr { kind, ty, span: current.span });
                 }
                 links.push((local_bindings(cx, source)?, current.span));
@@ -290,6 +293,8 @@ impl<'a> Left<'a> {
         let Self { source, pattern, wanted, universals } = self;
         annotation::require_universal(cx.types, &universals, &value, wanted, "definition")?;
         function::add_attributes(cx, &mut value, &source.attributes);
+        let site = function::site(&value, Site::Declaration);
+        cx.with_attributes(&source.attributes, |cx| cx.check_attributes(&source.attributes, &[site]));
         let exhaustive = matches!(pattern.kind, PatternKind::Variable(_))
             || cx.with_attributes(&source.attributes, |cx| {
                 if matches!((&source.pattern.kind, &source.constraint), (ast::PatternKind::Any, None)) {

@@ -5,13 +5,14 @@ use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast;
 use rustc_hash::FxHashMap;
 
-use super::closing::{close_rows, is_rigid, settle_tags};
+use super::closing::{close_rows, is_rigid, leave_excluded_tags_to_coverage, settle_tags};
 use super::exhaustive::{self, Arm};
 use super::expected::{Expected, meet_pattern};
 use super::pattern::{Bound, Existentials, Patterns, Survey};
-use super::{Context, Result, annotation, binding, expression, is_value, unused};
-use crate::tree::{Case, Expr, ExprKind, Match, Pattern, PatternKind};
-use crate::types::{Equation, Kind, Path, Predefined, Row, Type, Types};
+use super::{Context, Result, annotation, application, binding, expression, is_value, statement, unused};
+use crate::env::Scoped;
+use crate::tree::{Case, Expr, ExprKind, Handler, Match, Pattern, PatternKind, VarId};
+use crate::types::{Equation, Kind, Level, Path, Predefined, Row, Type, Types};
 
 /// A case as it is written.
 #[derive(Clone, Copy)]
@@ -21,8 +22,11 @@ pub(super) struct Source<'a> {
     pub body: &'a ast::Expr,
 }
 
-fn sources(cases: &[ast::Case]) -> Vec<Source<'_>> {
-    cases.iter().map(|case| Source { pattern: &case.pattern, guard: case.guard.as_deref(), body: &case.body }).collect()
+/// The cases for values and exceptions, and those for effects.
+fn sources(cases: &[ast::Case]) -> (Vec<Source<'_>>, Vec<Source<'_>>) {
+    let all =
+        cases.iter().map(|case| Source { pattern: &case.pattern, guard: case.guard.as_deref(), body: &case.body });
+    all.partition(|case| !matches!(case.pattern.kind, ast::PatternKind::Effect(..)))
 }
 
 pub(super) fn matching(
@@ -32,7 +36,55 @@ pub(super) fn matching(
     span: Span,
     expected: Expected,
 ) -> Result<ExprKind> {
-    match_on(cx, |cx| expression::infer(cx, subject), &sources(cases), span, expected)
+    let (cases, effects) = sources(cases);
+    let matching = match_on(cx, |cx| expression::infer(cx, subject), &cases, span, expected)?;
+    let mut of_values = matching.cases.iter().filter_map(|case| case.pattern.as_ref());
+    if of_values.all(|it| matches!(it.kind, PatternKind::Any))
+        && !cases.iter().any(|it| matches!(it.pattern.kind, ast::PatternKind::Constraint(..)))
+    {
+        statement::ignored(cx, subject, matching.subject.ty);
+    }
+    if effects.is_empty() { Ok(ExprKind::Match(Box::new(matching))) } else { handler(cx, matching, &effects, expected) }
+}
+
+/// A match with cases for effects. Each effect has a result type of its own, which its continuation takes.
+fn handler(cx: &mut Context, matching: Match, sources: &[Source], expected: Expected) -> Result<ExprKind> {
+    let (types, span) = (cx.types, sources[0].pattern.span);
+    let (variable, result) = (cx.variable("continuation".into(), span), types.instance(expected.ty));
+    let effects = types.deeper(|| {
+        let answer = types.named(types.locally_abstract("$answer".into(), types.level(), span), &[]);
+        let effect = types.predefined(Predefined::Effect, &[answer]);
+        let continuation = Sort::Effects(variable, types.predefined(Predefined::Continuation, &[answer, result]));
+        let (cases, matched) = check_cases(cx, sources, effect, continuation, expected)?;
+        exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, None).map(|_| cases)
+    })?;
+    Ok(ExprKind::Handle(Box::new(Handler { matching, effects, continuation: variable })))
+}
+
+/// What a list of cases is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sort {
+    Values,
+    ValuesAndExceptions,
+    /// With the variable of the continuation, and its type.
+    Effects(VarId, Type),
+}
+
+impl Sort {
+    /// The pattern that is matched, and the name that is given to the continuation.
+    fn split(self, whole: &ast::Pattern) -> Result<(&ast::Pattern, Option<ast::Ident>)> {
+        let (Self::Effects(..), ast::PatternKind::Effect(effect, continuation)) = (self, &whole.kind) else {
+            return Ok((whole, None));
+        };
+        match continuation.kind {
+            ast::PatternKind::Variable(name) if effect.parts().any(|it| it.variable() == Some(name.name)) => {
+                Err(Diagnostic::error(name.span, format!("The name {} is bound twice", name.name)))
+            }
+            ast::PatternKind::Variable(name) => Ok((effect, Some(name))),
+            ast::PatternKind::Any => Ok((effect, None)),
+            _ => Err(Diagnostic::error(continuation.span, "A continuation can only be matched by a variable or _")),
+        }
+    }
 }
 
 /// A match on the value that `subject` checks. Its type is generalised as that of a `let` is.
@@ -42,21 +94,21 @@ pub(super) fn match_on(
     cases: &[Source],
     span: Span,
     expected: Expected,
-) -> Result<ExprKind> {
+) -> Result<Match> {
     let types = cx.types;
     let subject = types.deeper(|| subject(cx))?;
     if !is_value(cx, &subject) {
         types.weaken(subject.ty);
     }
     types.generalize(subject.ty);
-    let (cases, matched) = check_cases(cx, cases, subject.ty, true, expected)?;
+    let (cases, matched) = check_cases(cx, cases, subject.ty, Sort::ValuesAndExceptions, expected)?;
     if cases.iter().all(|case| case.pattern.is_none()) {
-        return Err(Diagnostic::error(span, "This match has cases for exceptions only")
-            .note("To handle only exceptions, use try."));
+        return Err(Diagnostic::error(span, "This match has no case for a value")
+            .note("To handle only exceptions or effects, use try."));
     }
     let exhaustive = exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, Some(span))?;
     exhaustive::check(cx, &arms(&cases, |case| &case.exception), types.predefined(Predefined::Exn, &[]), None)?;
-    Ok(ExprKind::Match(Box::new(Match { subject, cases, exhaustive })))
+    Ok(Match { subject, cases, exhaustive })
 }
 
 pub(super) fn handling(
@@ -68,9 +120,19 @@ pub(super) fn handling(
     let like_body = expected.like(cx.types, body.span, "expected because of the body of the try");
     let body = expression::check(cx, body, expected)?;
     let exn = cx.types.predefined(Predefined::Exn, &[]);
-    let (cases, _) = check_cases(cx, &sources(handlers), exn, false, like_body)?;
+    let (handlers, effects) = sources(handlers);
+    let (cases, _) = check_cases(cx, &handlers, exn, Sort::Values, like_body)?;
     exhaustive::check(cx, &arms(&cases, |case| &case.pattern), exn, None)?;
-    Ok(ExprKind::Try(Box::new(body), cases))
+    if effects.is_empty() {
+        return Ok(ExprKind::Try(Box::new(body), cases));
+    }
+    // It is a match whose one case for a value gives that value.
+    let (variable, ty, span) = (cx.variable("result".into(), body.span), body.ty, body.span);
+    let pattern = Some(Pattern { kind: PatternKind::Variable(variable), ty, span });
+    let returning = Case { pattern, exception: None, guard: None, body: application::local(variable, ty, span) };
+    let raising = cases.into_iter().map(|case| Case { pattern: None, exception: case.pattern, ..case });
+    let matching = Match { subject: body, cases: [returning].into_iter().chain(raising).collect(), exhaustive: true };
+    handler(cx, matching, &effects, like_body)
 }
 
 /// The cases that end a function, and whether they are exhaustive.
@@ -81,7 +143,8 @@ pub(super) fn function(
     span: Span,
     expected: Expected,
 ) -> Result<(Vec<Case>, bool)> {
-    let (cases, matched) = check_cases(cx, &sources(cases), subject, false, expected)?;
+    let (cases, effects) = sources(cases);
+    let (cases, matched) = check_cases(cx, &[cases, effects].concat(), subject, Sort::Values, expected)?;
     let exhaustive = exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, Some(span))?;
     Ok((cases, exhaustive))
 }
@@ -113,7 +176,7 @@ pub(super) fn parameter<T>(
     }
     let (pattern, matched, rest) = types.deeper(|| {
         let (mut heads, matched) = heads(cx, &[source], ty, false)?;
-        let head = heads.swap_remove(0);
+        let head = heads.swap_remove(0).ok_or_else(|| cx.follow_on())?;
         let rest = head.enter(cx, expected, |cx, expected| rest(cx, expected, head.refines))?;
         Result::Ok((head.patterns.into_iter().flatten().next(), matched, rest))
     })?;
@@ -135,22 +198,31 @@ fn check_cases(
     cx: &mut Context,
     sources: &[Source],
     subject: Type,
-    has_exceptions: bool,
+    sort: Sort,
     mut expected: Expected,
 ) -> Result<(Vec<Case>, Type)> {
     let types = cx.types;
+    if sources.is_empty() {
+        return Ok((Vec::new(), subject));
+    }
     types.deeper(|| {
-        let patterns: Vec<&ast::Pattern> = sources.iter().map(|case| case.pattern).collect();
-        let (heads, matched) = heads(cx, &patterns, subject, has_exceptions)?;
-        if heads.iter().any(|head| head.refines) {
+        let split = sources.iter().map(|case| sort.split(case.pattern));
+        let (patterns, continuations): (Vec<_>, Vec<_>) = split.collect::<Result<_>>()?;
+        let (heads, matched) = heads(cx, &patterns, subject, sort == Sort::ValuesAndExceptions)?;
+        if heads.iter().flatten().any(|head| head.refines) {
             expected.ty = types.duplicate(expected.ty);
         }
         let mut cases = Vec::with_capacity(sources.len());
-        for (head, source) in heads.into_iter().zip(sources) {
+        for ((head, source), continuation) in heads.into_iter().zip(sources).zip(continuations) {
+            let Some(head) = head else { continue };
             let later = expected.like(types, source.body.span, "expected because of this case");
             let (guard, body) = head.enter(cx, expected, |cx, expected| {
                 let condition = Expected::by_rule(types, Predefined::Bool, "the guard of a case");
                 let guard = source.guard.map(|guard| expression::check(cx, guard, condition)).transpose()?;
+                // A guard that resumed the continuation and then failed would leave none for the next case.
+                if let (Sort::Effects(variable, ty), Some(name)) = (sort, continuation) {
+                    cx.bind_value(name.name, variable, binding::declaration(ty, name.span));
+                }
                 Ok((guard, expression::check(cx, source.body, expected)?))
             })?;
             let [pattern, exception] = head.patterns;
@@ -161,7 +233,7 @@ fn check_cases(
             cases.push(Case { pattern, exception, guard, body });
             expected = later;
         }
-        Ok((cases, matched))
+        if cases.len() == sources.len() { Ok((cases, matched)) } else { Err(cx.follow_on()) }
     })
 }
 
@@ -186,7 +258,7 @@ impl Head {
         let (equations, outside) = (types.equation_count(), cx.inference.outside_refinement);
         if self.refines {
             expected.ty = types.duplicate(expected.ty);
-            cx.inference.outside_refinement = cx.variables.len() + 1;
+            cx.inference.outside_refinement = Some(cx.variables.len());
         }
         types.assume(&self.equations);
         unused::watch_case(cx, &self.bound);
@@ -204,62 +276,72 @@ impl Head {
 }
 
 /// Checks the patterns of a match against `subject`, a scheme. The current level is the scope of their existential
-/// types and equations. Also gives the type that they match.
+/// types and equations. Also gives the type that they match. A pattern that has an error gives nothing.
 fn heads(
     cx: &mut Context,
     sources: &[&ast::Pattern],
     subject: Type,
     has_exceptions: bool,
-) -> Result<(Vec<Head>, Type)> {
+) -> Result<(Vec<Option<Head>>, Type)> {
     let (types, scope) = (cx.types, cx.types.level());
     let survey = Survey::of(sources.iter().copied());
     let is_loosened = survey.has_tags && has_possible_tags(types, subject);
     let scheme = if survey.has_constructors { types.duplicate(subject) } else { subject };
     let (heads, matched) = types.deeper(|| {
         let mut heads = Vec::with_capacity(sources.len());
-        let mut own_types = Vec::with_capacity(sources.len());
+        let (mut own_types, named_tags) = (Vec::with_capacity(sources.len()), cx.inference.named_tags.len());
         for source in sources {
             let own =
                 types.deeper(|| if is_loosened { fresh_copy(types, subject, true) } else { types.instance(scheme) });
             types.generalize_structure(own);
             let (mut checker, equations) = (Patterns::new(Existentials::Scoped(scope)), types.equation_count());
-            let patterns = cx.scoped(|cx| match has_exceptions {
-                true => checker.check_case(cx, source, own),
-                false => Ok([Some(checker.check(cx, source, own)?), None]),
-            })?;
-            let Patterns { bound, type_names, refines, .. } = checker;
-            heads.push(Head { patterns, bound, type_names, equations: types.take_equations(equations), refines });
-            if refines && let Err(path) = types.avoid(own, &|path| types.paths.scope(path) >= scope, false) {
-                let message = format!(
-                    "The type {} exists only inside this case, but the matched type would name it",
-                    types.paths.show(path)
-                );
-                return Err(Diagnostic::error(source.span, message).note("Annotate the type of the matched value."));
-            }
-            let mut is_ambivalent = |node, _: &Kind| types.scope_of(node) >= scope;
-            if refines && types.any(own, &mut is_ambivalent) {
-                let message =
-                    format!("The matched type {} would rely on an equation that ends with this case", types.show(own));
-                return Err(Diagnostic::error(source.span, message).note("Annotate the type of the matched value."));
-            }
-            own_types.push(types.instance(own));
+            let head = cx.recover(source.span, |cx| {
+                let patterns = cx.scoped(|cx| match has_exceptions {
+                    true => checker.check_case(cx, source, own),
+                    false => Ok([Some(checker.check(cx, source, own)?), None]),
+                })?;
+                let Patterns { bound, type_names, refines, .. } = checker;
+                let equations = types.take_equations(equations);
+                if refines {
+                    require_outside(types, own, scope, source.span)?;
+                }
+                Ok(Head { patterns, bound, type_names, equations, refines })
+            });
+            own_types.extend(head.as_ref().map(|_| (types.instance(own), source.span)));
+            heads.push(head);
         }
-        let meet_all = |cx: &Context, ty| {
-            own_types.iter().zip(sources).try_for_each(|(&own, it)| meet_pattern(cx, own, ty, it.span))
-        };
-        meet_all(cx, own_types[0])?;
+        let matched = own_types.first().ok_or_else(|| cx.follow_on())?.0;
+        let meet_all = |cx: &Context, ty| own_types.iter().try_for_each(|&(own, span)| meet_pattern(cx, own, ty, span));
+        meet_all(cx, matched)?;
         if survey.has_tags {
-            (0..2).for_each(|part| close_rows(types, heads.iter().filter_map(|head| head.patterns[part].as_ref())));
-            heads.iter().flat_map(|head| head.patterns.iter().flatten()).try_for_each(|it| settle_tags(cx, it))?;
+            let checked = || heads.iter().flatten();
+            (0..2).for_each(|part| close_rows(types, checked().filter_map(|head| head.patterns[part].as_ref())));
+            checked().flat_map(|head| head.patterns.iter().flatten()).try_for_each(|it| settle_tags(cx, it))?;
         }
         if is_loosened {
             meet_all(cx, types.instance(subject))?;
+            leave_excluded_tags_to_coverage(cx, named_tags);
         }
-        Ok((heads, own_types[0]))
+        Result::Ok((heads, matched))
     })?;
     types.generalize(matched);
-    heads.iter().flat_map(|head| &head.bound).for_each(|bound| types.generalize(bound.ty));
+    heads.iter().flatten().flat_map(|head| &head.bound).for_each(|bound| types.generalize(bound.ty));
     Ok((heads, matched))
+}
+
+/// Checks that the type which a case matches does not depend on what holds only in its `scope`.
+fn require_outside(types: &Types, matched: Type, scope: Level, span: Span) -> Result<()> {
+    let message = match types.avoid(matched, &|path| types.paths.scope(path) >= scope, false) {
+        Err(path) => format!(
+            "The type {} exists only inside this case, but the matched type would name it",
+            types.paths.show(path)
+        ),
+        Ok(_) if types.any(matched, &mut |node, _| types.scope_of(node) >= scope) => {
+            format!("The matched type {} would rely on an equation that ends with this case", types.show(matched))
+        }
+        Ok(_) => return Ok(()),
+    };
+    Err(Diagnostic::error(span, message).note("Annotate the type of the matched value."))
 }
 
 fn is_undecided(types: &Types, row: &Row) -> bool {

@@ -6,7 +6,7 @@ use pannier_syntax::ast;
 use super::application::{self, Callee};
 use super::closing::{close_rows, settle_tags};
 use super::pattern::{Existentials, Patterns};
-use super::{Context, Result, binding, exhaustive, function};
+use super::{Context, Result, binding, exhaustive, function, unused};
 use crate::tree::{Argument, Parameter};
 use crate::types::{ArgumentLabel, Type};
 
@@ -23,6 +23,7 @@ pub(crate) fn class_parameter(
     close_rows(types, [&pattern].into_iter());
     settle_tags(cx, &pattern)?;
     binding::reject_modules(&patterns.bound)?;
+    unused::watch_case(cx, &patterns.bound);
     patterns.bound.iter().try_for_each(|bound| bound.enter(cx))?;
     let exhaustive = exhaustive::check_one(cx, &pattern, matched, pattern.span)?;
     Ok((Parameter { pattern, default, exhaustive, span: source.span }, label, ty))

@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use pannier_base::{Diagnostic, Name, Span, deep};
+use pannier_syntax::{Warning, Warnings};
 use rustc_hash::FxHashMap;
 
 use super::expected::meet_pattern;
@@ -20,15 +21,19 @@ pub(super) fn close_rows<'p>(types: &Types, patterns: impl Iterator<Item = &'p P
 /// Gives the tags that `pattern` names their final state.
 pub(super) fn settle_tags(cx: &mut Context, pattern: &Pattern) -> Result<()> {
     let types = cx.types;
-    let mut pending = vec![pattern];
-    while let Some(pattern) = pending.pop() {
-        pattern.for_each_child(|child| pending.push(child));
+    let mut pending = vec![(pattern, Some((Warning::RedundantCase, pattern.span)))];
+    while let Some((pattern, useless)) = pending.pop() {
+        let is_or = matches!(pattern.kind, PatternKind::Or(_));
+        // The sides that `#t` stands for have no place of their own.
+        let as_side = |side: &Pattern| (side.span != pattern.span).then_some((Warning::RedundantSubpat, side.span));
+        pattern.for_each_child(|child| pending.push((child, if is_or { as_side(child) } else { useless })));
         let PatternKind::Variant(name, argument) = &pattern.kind else { continue };
         let Some(row) = row_of(types, pattern.ty) else { continue };
         let Some(tag) = field(&row.tags, *name) else { continue };
         let Kind::Possible(possible) = types.kind(tag) else { continue };
         if row.closed {
-            cx.inference.named_tags.push(NamedTag { name: *name, row: pattern.ty, span: pattern.span });
+            let warning = useless.map(|it| (it, cx.warnings));
+            cx.inference.named_tags.push(NamedTag { name: *name, row: pattern.ty, span: pattern.span, warning });
         }
         if !row.closed && possible.constant == possible.arguments.is_empty() {
             types.set_kind(tag, Kind::Present(possible.arguments.first().copied()));
@@ -47,17 +52,34 @@ pub(super) struct NamedTag {
     name: Name,
     row: Type,
     span: Span,
+    /// What becomes useless without the tag, and the settings there.
+    warning: Option<((Warning, Span), Warnings)>,
 }
 
-/// A pattern may not name a tag that its type has lost since, once that type is exact.
+fn is_excluded(types: &Types, row: &Row, name: Name) -> bool {
+    field(&row.tags, name).is_none_or(|tag| matches!(types.kind(tag), Kind::Absent))
+}
+
+/// Of the tags from `first` on, those that are ruled out already get their warning with the rest of their match.
+pub(super) fn leave_excluded_tags_to_coverage(cx: &mut Context, first: usize) {
+    let types = cx.types;
+    for tag in &mut cx.inference.named_tags[first..] {
+        tag.warning.take_if(|_| row_of(types, tag.row).is_some_and(|row| is_excluded(types, &row, tag.name)));
+    }
+}
+
+/// A pattern with a tag that its type has lost since is useless. If that type is exact, the pattern does not have it.
 pub(super) fn report_excluded_tags(cx: &mut Context) {
     let types = cx.types;
-    for NamedTag { name, row: ty, span } in std::mem::take(&mut cx.inference.named_tags) {
-        let Some(row) = row_of(types, ty).filter(|row| types.is_settled(row) || is_rigid(types, row)) else { continue };
-        if field(&row.tags, name).is_none_or(|tag| matches!(types.kind(tag), Kind::Absent)) {
+    for NamedTag { name, row: ty, span, warning } in std::mem::take(&mut cx.inference.named_tags) {
+        let Some(row) = row_of(types, ty).filter(|row| is_excluded(types, row, name)) else { continue };
+        if types.is_settled(&row) || is_rigid(types, &row) {
             let message =
                 format!("The matched value turns out to have type {}, which has no tag `{name}", types.show(ty));
-            cx.diagnostics.push(Diagnostic::error(span, message).note("Remove this pattern, or widen the later use."));
+            cx.report(Diagnostic::error(span, message).note("Remove this pattern, or widen the later use."));
+        } else if let Some(((warning, span), settings)) = warning {
+            let message = format!("this never matches, since another use of the value rules out `{name}.");
+            cx.diagnostics.extend(settings.report(warning, span, message));
         }
     }
 }

@@ -9,9 +9,9 @@ use super::closing::row_of;
 use super::expected::Expected;
 use super::{Context, Result, application, disambiguate, expression, record};
 use crate::declaration::{Constructor, Definition};
-use crate::env::Usage;
 use crate::tree::{Access, ConstructorUse, Expr, ExprKind};
 use crate::types::{Kind, Predefined, Type, Types, field};
+use crate::uses::Usage;
 
 pub(super) fn build(
     cx: &mut Context,
@@ -136,5 +136,7 @@ pub(super) fn option(types: &Types, span: Span, ty: Type, content: Option<Expr>)
 /// What tells an exception or an extension from the others of its type.
 pub(super) fn identity(cx: &mut Context, name: &LongName) -> Result<Access> {
     let chosen = disambiguate::constructor(cx, name, cx.types.variable(), Usage::Build)?;
-    chosen.identity.ok_or_else(|| Diagnostic::error(name.span, format!("{name} is not an extension constructor")))
+    chosen.identity.ok_or_else(|| {
+        Diagnostic::error(name.span, format!("{name} belongs to an ordinary variant, so it has no identity to take"))
+    })
 }

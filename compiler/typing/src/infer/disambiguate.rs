@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name, Namespace};
+use pannier_base::{Diagnostic, Name, Namespace, Span};
 use pannier_syntax::Warning;
 use pannier_syntax::ast::LongName;
 use rustc_hash::FxHashMap;
@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use super::expression::is_inline_record;
 use super::{Context, Result};
 use crate::declaration::{Constructor, Definition, Label, Mapper, TypeDeclaration};
-use crate::env::{Candidate, Usage};
+use crate::env::Candidate;
 use crate::types::{Copier, MAX_EXPANSIONS, Path, Type, Types};
+use crate::uses::Usage;
 
 /// A constructor or a field.
 trait Member: Sized {
@@ -108,6 +109,7 @@ impl Known {
         cx: &mut Context,
         name: &LongName,
         mut candidates: Vec<Candidate<M>>,
+        remarks: &mut Vec<Remark>,
     ) -> Result<Candidate<M>> {
         let types = cx.types;
         if let Some(position) = candidates.iter().position(|it| self.owns(types, &*it.item)) {
@@ -129,7 +131,7 @@ impl Known {
                     "{name} is not in scope, and is found only through the type {}.",
                     types.paths.show(self.path)
                 );
-                cx.warn(Warning::NameOutOfScope, name.span, message);
+                remarks.push((Warning::NameOutOfScope, name.span, message));
             }
             warn_disambiguated(cx, name);
         }
@@ -161,6 +163,15 @@ impl Known {
     }
 }
 
+/// A warning about one name, which the fields of a record share.
+type Remark = (Warning, Span, String);
+
+/// Gives each warning once for a `record`, or else where it arose.
+fn report(cx: &mut Context, mut remarks: Vec<Remark>, record: Option<Span>) {
+    remarks.dedup_by_key(|it| it.0);
+    remarks.into_iter().for_each(|(warning, span, message)| cx.warn(warning, record.unwrap_or(span), message));
+}
+
 fn warn_disambiguated(cx: &mut Context, name: &LongName) {
     if cx.warnings.is_enabled(Warning::DisambiguatedName) {
         let message = format!("only the type at this place says which {} is meant.", name.name);
@@ -169,7 +180,12 @@ fn warn_disambiguated(cx: &mut Context, name: &LongName) {
 }
 
 /// The first candidate, where no type guides the choice.
-fn innermost<M: Member>(cx: &mut Context, name: &LongName, mut candidates: Vec<Candidate<M>>) -> Result<Candidate<M>> {
+fn innermost<M: Member>(
+    cx: &mut Context,
+    name: &LongName,
+    mut candidates: Vec<Candidate<M>>,
+    remarks: &mut Vec<Remark>,
+) -> Result<Candidate<M>> {
     let types = cx.types;
     if candidates.is_empty() {
         return Err(cx.unbound(M::NAMESPACE, name));
@@ -188,7 +204,7 @@ fn innermost<M: Member>(cx: &mut Context, name: &LongName, mut candidates: Vec<C
                 name.name,
                 owners.join(", ")
             );
-            cx.warn(Warning::AmbiguousName, name.span, message);
+            remarks.push((Warning::AmbiguousName, name.span, message));
         }
     }
     Ok(candidates.swap_remove(0))
@@ -200,32 +216,33 @@ pub(super) fn constructor(
     expected: Type,
     usage: Usage,
 ) -> Result<Candidate<Constructor>> {
-    let mut candidates = cx.constructors(name)?;
+    let (mut candidates, mut remarks) = (cx.constructors(name)?, Vec::new());
     let evident = cx.types.kind(expected).path();
     let chosen = if candidates.first().is_some_and(|first| Some(first.item.owner) == evident) {
         candidates.swap_remove(0)
     } else {
         match Known::new::<Constructor>(cx.types, expected) {
-            Some(mut known) => known.choose(cx, name, candidates)?,
-            None => innermost(cx, name, candidates)?,
+            Some(mut known) => known.choose(cx, name, candidates, &mut remarks)?,
+            None => innermost(cx, name, candidates, &mut remarks)?,
         }
     };
+    report(cx, remarks, None);
     cx.chosen_constructor(&chosen, name.span, usage);
     Ok(chosen)
 }
 
-/// The fields of one record expression or pattern, or the one that is read or assigned. If `is_whole`, they are to be
+/// The fields of the `record` expression or pattern at a place, or the one that is read or assigned. If `is_whole`, they are to be
 /// all the fields of their record.
 pub(super) fn labels(
     cx: &mut Context,
-    names: &[&LongName],
+    (names, record): (&[&LongName], Option<Span>),
     mut known: Option<Known>,
     is_whole: bool,
     usage: Usage,
 ) -> Result<Vec<Arc<Label>>> {
     // One qualified field stands for all.
     let prefix = names.iter().find_map(|name| name.prefix.as_ref());
-    let mut fitness = FxHashMap::default();
+    let (mut fitness, mut remarks) = (FxHashMap::default(), Vec::new());
     let mut labels = Vec::with_capacity(names.len());
     for &name in names {
         let qualified =
@@ -233,7 +250,7 @@ pub(super) fn labels(
         let name = qualified.as_ref().unwrap_or(name);
         let mut candidates = cx.labels(name)?;
         let chosen = match &mut known {
-            Some(known) => known.choose(cx, name, candidates)?,
+            Some(known) => known.choose(cx, name, candidates, &mut remarks)?,
             None => {
                 if candidates.len() > 1 {
                     let mut rate = |it: &Candidate<Label>| {
@@ -242,14 +259,19 @@ pub(super) fn labels(
                             .or_insert_with(|| Fit::of(cx.types, it.item.owner, names, is_whole))
                     };
                     let best = candidates.iter().map(&mut rate).max();
+                    let is_innermost = Some(rate(&candidates[0])) == best;
                     candidates.retain(|it| Some(rate(it)) == best);
+                    if !is_innermost {
+                        warn_disambiguated(cx, name);
+                    }
                 }
-                innermost(cx, name, candidates)?
+                innermost(cx, name, candidates, &mut remarks)?
             }
         };
         cx.chosen_label(&chosen, name.span, usage);
         labels.push(chosen.item);
     }
+    report(cx, remarks, record);
     Ok(labels)
 }
 

@@ -9,7 +9,7 @@ use super::{
     Context, Result, annotation, application, binding, cases, constructor, format, function, let_operator, record,
     statement, unused,
 };
-use crate::env::Place;
+use crate::env::{Place, Scoped, Site};
 use crate::tree::{Access, Constant, Expr, ExprKind, For, Item, Tag};
 use crate::types::{Kind, PathKind, Predefined, Type, Types};
 use crate::{classes, declare, modules};
@@ -18,15 +18,35 @@ use crate::{classes, declare, modules};
 const MAX_TYPE_SIZE: usize = 500_000;
 
 pub(super) fn check(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> Result<Expr> {
-    let typed = deep(|| cx.with_attributes(&expression.attributes, |cx| check_form(cx, expression, expected)))?;
+    let check = |cx: &mut Context| match &expression.attributes[..] {
+        [] => check_form(cx, expression, expected),
+        attributes => cx.with_attributes(attributes, |cx| {
+            let as_callee = if cx.inference.callee == expression.span { Site::Callee } else { Site::Plain };
+            let typed = check_form(cx, expression, expected)?;
+            cx.check_attributes(attributes, &[as_callee, function::site(&typed, Site::Plain)]);
+            Ok(typed)
+        }),
+    };
+    let Some(typed) = deep(|| cx.recover(expression.span, check)) else {
+        cx.types.poison(expected.ty);
+        return Ok(erroneous(cx.types, expression.span));
+    };
     cx.index.term(expression.span, typed.ty);
     Ok(typed)
+}
+
+/// What stands in the tree for an expression that has an error. It is never lowered.
+fn erroneous(types: &Types, span: Span) -> Expr {
+    Expr { kind: ExprKind::Constant(Constant::Int(0)), ty: types.predefined(Predefined::Erroneous, &[]), span }
 }
 
 /// Checks an expression of which nothing is expected.
 pub(crate) fn infer(cx: &mut Context, expression: &ast::Expr) -> Result<Expr> {
     match &expression.kind {
-        Source::Name(name) if expression.attributes.is_empty() => plain_value(cx, name, expression.span),
+        Source::Name(name) if expression.attributes.is_empty() => {
+            let typed = cx.recover(expression.span, |cx| plain_value(cx, name, expression.span));
+            Ok(typed.unwrap_or_else(|| erroneous(cx.types, expression.span)))
+        }
         _ => check(cx, expression, cx.types.variable().into()),
     }
 }
@@ -140,8 +160,8 @@ pub(super) fn value(cx: &mut Context, name: &ast::LongName, span: Span) -> Resul
     let types = cx.types;
     let found = cx.value(name).map_err(|error| suggest_rec(cx, name, error))?;
     let mut scheme = found.declaration.ty;
-    let is_inner = matches!(found.place, Place::Access(Access::Local(it)) if it.as_u32() as usize >= cx.inference.outside_refinement);
-    if cx.inference.outside_refinement > 0 && !is_inner {
+    let is_inner = |first| matches!(found.place, Place::Access(Access::Local(it)) if it.as_u32() as usize >= first);
+    if cx.inference.outside_refinement.is_some_and(|first| !is_inner(first)) {
         scheme = types.duplicate(scheme);
     }
     let before = types.node_count();

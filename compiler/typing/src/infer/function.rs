@@ -6,6 +6,7 @@ use pannier_syntax::{Warning, ast};
 use super::application::{describe, labels};
 use super::expected::Expected;
 use super::{Context, Result, annotation, cases, expression};
+use crate::env::{Scoped, Site};
 use crate::tree::{Expr, ExprKind, Function, FunctionAttributes, FunctionBody, Inline, Parameter};
 use crate::types::{ArgumentLabel, Kind, Predefined, Type, Types};
 
@@ -46,6 +47,15 @@ pub(super) fn add_attributes(cx: &mut Context, value: &mut Expr, attributes: &as
             "zero_alloc" => function.attributes.zero_alloc = true,
             _ => {}
         }
+    }
+}
+
+/// What the attributes of an expression, or of its binding, are attached to: a function if it may be lowered to one.
+pub(super) fn site(value: &Expr, otherwise: Site) -> Site {
+    match &value.kind {
+        ExprKind::Function(_) | ExprKind::Primitive(_) | ExprKind::Let(..) | ExprKind::LetItem(..) => Site::Function,
+        ExprKind::Apply(call) if call.arguments.iter().any(|it| it.value.is_none()) => Site::Function,
+        _ => otherwise,
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) use recursion::class_reads_group;
 pub(crate) use value::is_value;
 
 use crate::Result;
-use crate::env::Context;
+use crate::context::Context;
 use crate::tree::Expr;
 use crate::types::Type;
 
@@ -51,8 +51,12 @@ pub(crate) struct State {
     discarded: Vec<statement::Discarded>,
     /// The tags that patterns name, which may yet be ruled out.
     named_tags: Vec<closing::NamedTag>,
+    /// The alerts of the variables that have any.
+    alerts: rustc_hash::FxHashMap<crate::tree::VarId, Vec<(Name, String)>>,
+    /// The function of the call that is being checked.
+    callee: Span,
     /// The variables below this index are bound outside the innermost case that matches a GADT.
-    outside_refinement: usize,
+    outside_refinement: Option<usize>,
     /// The functions without `rec` whose bodies enclose this place.
     defining: Vec<(Name, Span)>,
 }

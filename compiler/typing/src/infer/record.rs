@@ -10,9 +10,10 @@ use super::disambiguate::{self, Known};
 use super::expected::Expected;
 use super::{Context, Result, annotation, application, expression, is_value};
 use crate::declaration::{Definition, Label};
-use crate::env::Usage;
+use crate::env::Scoped;
 use crate::tree::{Expr, ExprKind};
 use crate::types::{Kind, Predefined, Type, Types};
+use crate::uses::Usage;
 
 pub(super) fn escapes(span: Span) -> Diagnostic {
     Diagnostic::error(span, "An inline record cannot be used apart from its constructor")
@@ -81,8 +82,8 @@ fn with_base(
             }
         };
     let names: Vec<&LongName> = fields.iter().map(|field| &field.label).collect();
-    let labels =
-        disambiguate::labels(cx, &names, known, base.is_none(), Usage::Build).map_err(|it| expected.explain(it))?;
+    let labels = disambiguate::labels(cx, (&names, Some(span)), known, base.is_none(), Usage::Build)
+        .map_err(|it| expected.explain(it))?;
     let mut written: Vec<(Arc<Label>, &ast::RecordField)> = labels.into_iter().zip(fields).collect();
     written.sort_by_key(|field| field.0.index);
     let mut values = Vec::with_capacity(written.len());
@@ -180,7 +181,8 @@ fn content(cx: &mut Context, name: &LongName, source: &ast::Expr, wanted: Type) 
 fn field_of(cx: &mut Context, record: &ast::Expr, name: &LongName, usage: Usage) -> Result<(Expr, Arc<Label>, Type)> {
     let types = cx.types;
     let record = operand(cx, record)?;
-    let label = disambiguate::labels(cx, &[name], Known::record(types, record.ty), false, usage)?.swap_remove(0);
+    let label =
+        disambiguate::labels(cx, (&[name], None), Known::record(types, record.ty), false, usage)?.swap_remove(0);
     let (ty, owner) = types.instance_of_label(&label);
     Expected::by_source(owner, name.span, "expected because of this field").meet(types, record.ty, record.span)?;
     Ok((record, label, ty))

@@ -122,6 +122,11 @@ impl Uses<'_, '_> {
                 self.expression(body, mode);
                 self.cases(cases, mode);
             }
+            ExprKind::Handle(handler) => {
+                self.cases(&handler.effects, mode);
+                let subject = self.cases(&handler.matching.cases, mode);
+                self.expression(&handler.matching.subject, subject);
+            }
             ExprKind::Tuple(parts) | ExprKind::List(parts) => self.all(parts, stored),
             ExprKind::Construct(constructor, arguments) => {
                 constructor.identity.iter().for_each(|identity| self.access(identity, inspected));
@@ -359,6 +364,7 @@ impl Sizes {
             ExprKind::Primitive(_)
             | ExprKind::Match(_)
             | ExprKind::Try(..)
+            | ExprKind::Handle(_)
             | ExprKind::If(..)
             | ExprKind::Field(..)
             | ExprKind::Assert(_)

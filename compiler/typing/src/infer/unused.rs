@@ -115,7 +115,7 @@ pub(super) fn watch_binding(cx: &mut Context, bound: &[Bound]) {
 
 pub(super) fn report(cx: &mut Context) {
     let watched = std::mem::take(&mut cx.inference.variables.watched);
-    let variables = &cx.inference.variables;
+    let variables = std::mem::take(&mut cx.inference.variables);
     for Watch { variable, binder, warnings } in watched.into_iter().filter(|it| !variables.is_used(it.variable)) {
         let crate::tree::Variable { name, span } = cx.variables[variable];
         // A binding that is of no use at all is more suspect than a part of a pattern.

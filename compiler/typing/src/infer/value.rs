@@ -3,7 +3,7 @@
 
 use pannier_base::deep;
 
-use crate::env::Context;
+use crate::context::Context;
 use crate::tree::{Apply, Bindings, Expr, ExprKind, Item, ModuleExpr, ModuleExprKind, ObjectExpr, ObjectField};
 use crate::types::Kind;
 
@@ -50,7 +50,9 @@ pub(crate) fn is_value(cx: &Context, expression: &Expr) -> bool {
             }),
             _ => false,
         },
-        ExprKind::Try(..) | ExprKind::SetField(..) | ExprKind::While(..) | ExprKind::For(_) => false,
+        ExprKind::Try(..) | ExprKind::Handle(_) | ExprKind::SetField(..) | ExprKind::While(..) | ExprKind::For(_) => {
+            false
+        }
     })
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Entry, Interface, Stored, StoredPath};
 use crate::declaration::{About, Mapper};
-use crate::env::{map_kind, map_path_kind};
+use crate::definitions::{map_kind, map_path_kind};
 use crate::signature::{Grouping, Item, ItemKind, ModuleMapper, ModuleType, Parameter, Signature};
 use crate::types::{Ident, Kind, Level, Path, PathKind, Type, Types};
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Entry, Form, Header, Interface, Stored, StoredPath};
 use crate::declaration::{About, Mapper};
-use crate::env::{map_kind, map_path_kind};
+use crate::definitions::{map_kind, map_path_kind};
 use crate::signature::{Grouping, Item, ModuleMapper, ModuleType, Parameter};
 use crate::tree::Linkage;
 use crate::types::{Ident, Kind, Path, PathKind, Type, Types};

@@ -1,6 +1,7 @@
 //! Compiled interfaces: immutable, shared between threads, and stored item by item, so that an importer decodes only
 //! the items that it names and depends only on those.
 
+mod class;
 mod decode;
 mod encode;
 mod print;

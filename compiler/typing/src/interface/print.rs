@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use pannier_base::{Name, deep};
 
-use super::Interface;
+use super::{Interface, class};
+use crate::Imports;
 use crate::declaration::{Constructor, Definition, Label, Passing, Primitive, RecordLayout, Tag, TypeDeclaration};
 use crate::signature::{Grouping, Item, ItemKind, ModuleType};
 use crate::types::{Kind, Printer, Type, Types, Variance};
-use crate::{Imports, classes};
 
 const WIDTH: usize = 80;
 
@@ -78,8 +78,8 @@ pub fn print_item(types: &Types, item: &Item) -> String {
             Some(ty) => hang(&format!("module type {name} ="), &module_type(types, ty)),
             None => format!("module type {name}"),
         },
-        ItemKind::Class(class) => classes::print(types, &mut printer, name, class, false),
-        ItemKind::ClassType(class) => classes::print(types, &mut printer, name, class, true),
+        ItemKind::Class(class) => class::print(types, &mut printer, name, class, false),
+        ItemKind::ClassType(class) => class::print(types, &mut printer, name, class, true),
     }
 }
 

@@ -5,9 +5,9 @@
 
 use pannier_base::{Name, Namespace, UnitPath};
 
-use super::strengthen::type_of_path;
+use crate::context::Context;
 use crate::declaration::About;
-use crate::env::Context;
+use crate::module_types::strengthen::type_of_path;
 use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType, key};
 use crate::tree::Linkage;
 use crate::types::{Level, Path, PathKind, Types};

@@ -2,19 +2,22 @@
 
 use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::Warning;
-use pannier_syntax::ast::{self, FunctorParameter, ModuleExprKind as Written, ModulePath};
+use pannier_syntax::ast::{self, FunctorParameter, ModuleExprKind as Written};
 
 use super::alias::{folder_copy, is_aliasable};
-use super::avoid::Avoider;
-use super::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
-use super::signature::watched_module_type;
-use super::strengthen::type_of_path;
-use super::{package, recursive, structure};
+use super::signature::module_type;
+use super::{package, structure};
+use crate::context::Context;
 use crate::declaration::About;
-use crate::env::{Context, Subject, Substitution};
-use crate::signature::{Functor, ItemKind, ModuleDeclaration, ModuleType, Parameter};
+use crate::definitions::Substitution;
+use crate::env::Scoped;
+use crate::module_types::application::{functor_of, result, wrong_argument};
+use crate::module_types::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
+use crate::module_types::strengthen::type_of_path;
+use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, Parameter};
 use crate::tree::{ModuleExpr, ModuleExprKind};
-use crate::types::{Path, PathKind, Types};
+use crate::types::{Path, Types};
+use crate::uses::Subject;
 use crate::{Result, declare};
 
 /// Where a module expression stands.
@@ -102,7 +105,9 @@ impl Module {
 pub(super) fn kept_module(cx: &mut Context, written: &ast::ModuleExpr, setting: Setting) -> Result<Module> {
     let module = module_expr(cx, written, setting)?;
     match module.name().and_then(|path| folder_copy(cx, path)) {
-        Some(ty) => Ok(Module::new(module.seal(cx, &ty, "Signature mismatch:")?.kind, ty, written.span)),
+        Some(ty) => {
+            Ok(Module::new(module.seal(cx, &ty, "This module does not fit its signature:")?.kind, ty, written.span))
+        }
         None => Ok(module),
     }
 }
@@ -118,12 +123,14 @@ pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: 
         Written::Functor(parameter, body) => cx.scoped(|cx| functor(cx, parameter, body, span)),
         Written::Apply(functor, argument) => application(cx, functor, argument.as_deref(), setting, span),
         Written::Constraint(inner, wanted) => {
-            let (inner, wanted) = (module_expr(cx, inner, setting)?, watched_module_type(cx, wanted)?);
-            let constrained = inner.path().or(inner.constrained);
-            Ok(Module {
-                constrained,
-                ..Module::new(inner.seal(cx, &wanted, "Signature mismatch:")?.kind, wanted, span)
-            })
+            // The module has this type for its users, whatever is wrong inside it.
+            let inner = cx.recover(span, |cx| module_expr(cx, inner, setting));
+            let wanted = module_type(cx, wanted)?;
+            let constrained = inner.as_ref().and_then(|it| it.path().or(it.constrained));
+            let code = inner
+                .and_then(|it| cx.recover(span, |cx| it.seal(cx, &wanted, "This module does not fit its signature:")));
+            let kind = code.map_or(ModuleExprKind::Structure(Vec::new(), Vec::new()), |it| it.kind);
+            Ok(Module { constrained, ..Module::new(kind, wanted, span) })
         }
         Written::Unpack(expression) => {
             let (kind, ty) = package::unpack(cx, expression, span)?;
@@ -132,7 +139,7 @@ pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: 
         }
         Written::Extension(extension) => Err(declare::unsupported_extension(extension)),
     };
-    deep(|| cx.with_attributes(&written.attributes, check))
+    deep(|| cx.with_attributes(&written.attributes, |cx| check(cx).inspect(|_| cx.report_dropped_alerts())))
 }
 
 /// Declares and binds a functor's parameter.
@@ -152,7 +159,7 @@ pub(super) fn parameter(
 
 fn functor(cx: &mut Context, written: &FunctorParameter, body: &ast::ModuleExpr, span: Span) -> Result<Module> {
     let types = cx.types;
-    let parameter = parameter(cx, written, watched_module_type)?;
+    let parameter = parameter(cx, written, module_type)?;
     let variable = parameter.as_ref().map(|it| {
         let (name, span) = (types.paths.name(it.ident.path()), it.module.about.span);
         let variable = cx.variable(name, span);
@@ -163,14 +170,6 @@ fn functor(cx: &mut Context, written: &FunctorParameter, body: &ast::ModuleExpr,
     let body = kept_module(cx, body, Setting::new(parameter.is_some()))?;
     let ty = ModuleType::functor(parameter, body.ty(cx));
     Ok(Module::new(ModuleExprKind::Functor(variable, Box::new(body.into_code(types))), ty, span))
-}
-
-fn functor_of(types: &Types, source: &Source) -> Option<std::rc::Rc<Functor>> {
-    let ty = match source {
-        Source::Path(path) => ModuleType::Alias(*path),
-        Source::Type(ty) => ty.clone(),
-    };
-    if let ModuleType::Functor(functor) = types.expand_module_type(&ty) { Some(functor) } else { None }
 }
 
 fn application(
@@ -185,30 +184,29 @@ fn application(
     let module = module_expr(cx, written_functor, inner)?;
     let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
     let functor = functor_of(types, &module.source)
-        .ok_or_else(|| Diagnostic::error(span, "This module is not a functor, so it cannot be applied."))?;
+        .ok_or_else(|| Diagnostic::error(span, "This module is given an argument, but it is no functor"))?;
     let (source, argument) = match (&functor.parameter, argument) {
         (None, argument) => {
-            match written_argument.map(|it| (&it.kind, it.span)) {
-                Some((Written::Structure(items), span)) if items.is_empty() => {
-                    cx.warn(
-                        Warning::GenerativeApplicationExpectsUnit,
-                        span,
-                        "A generative functor should be applied to ().",
-                    );
+            match written_argument.map(|it| (&it.kind, it)) {
+                Some((Written::Structure(items), it)) if items.is_empty() => {
+                    let message = "this functor is generative, so write () for its argument.";
+                    cx.with_attributes(&it.attributes, |cx| {
+                        cx.warn(Warning::GenerativeApplicationExpectsUnit, it.span, message)
+                    });
                 }
                 _ if argument.is_none() => {}
                 _ => {
-                    return Err(Diagnostic::error(
-                        written_functor.span,
-                        "This functor is generative: it can only be applied to ().",
-                    ));
+                    return Err(Diagnostic::error(written_functor.span, "This functor takes (), and no module"));
                 }
             }
             check_no_fresh_types(types, &functor.result, setting, span)?;
             (Source::Type(Substitution::default().module_type(types, &functor.result)), None)
         }
         (Some(_), None) => {
-            return Err(Diagnostic::error(span, "This functor is not generative: it expects a module, not ()."));
+            return Err(Diagnostic::error(
+                span,
+                "This functor takes a module, and not (). An empty one is struct end.",
+            ));
         }
         (Some(parameter), Some(argument)) => {
             let given = argument.constrained.map_or_else(|| argument.source.clone(), Source::Path);
@@ -222,68 +220,12 @@ fn application(
     Ok(Module { source, code: Some(ModuleExpr { kind, span }), constrained: None, span })
 }
 
-fn wrong_argument(types: &Types, misfit: Misfit, functor: &str, parameter: &Parameter, span: Span) -> Diagnostic {
-    let parameter = types.paths.name(parameter.ident.path());
-    misfit.diagnostic(span, &format!("The argument does not match the parameter {parameter} of {functor}:"))
-}
-
-/// What an applicative functor gives.
-fn result(
-    types: &Types,
-    path: Option<Path>,
-    functor: &Functor,
-    parameter: &Parameter,
-    argument: Source,
-    span: Span,
-) -> Result<Source> {
-    let with = |argument| Substitution::single(parameter.ident.path(), argument).module_type(types, &functor.result);
-    let with = |argument| recursive::recheck_type(types, with(argument), span);
-    match (path, argument) {
-        (Some(path), Source::Path(argument)) => {
-            let application = types.canonical(types.paths.apply(path, argument));
-            recursive::recheck(types, application, &functor.result, span).map(|()| Source::Path(application))
-        }
-        (None, Source::Path(argument)) => Ok(Source::Type(with(types.canonical_module(argument))?)),
-        (_, Source::Type(ty)) => {
-            let nameless = types.paths.ident(types.paths.name(parameter.ident.path()), types.level()).path();
-            types.declare_module(nameless, ModuleDeclaration::new(ty, About::default()));
-            let avoided = Avoider::new(types, &|path| path == nameless).module_type(&with(nameless)?);
-            avoided.map(Source::Type).map_err(|path| {
-                let message = format!(
-                    "The result of this application needs {}, but the argument has no name.",
-                    types.paths.show(path)
-                );
-                Diagnostic::error(span, message).note("Bind the argument to a module name first.")
-            })
-        }
-    }
-}
-
-/// `F(X)` in the path of a type.
-pub fn apply_paths(cx: &mut Context, written: &ModulePath, path: Path, argument: Path, span: Span) -> Result<Path> {
-    let types = cx.types;
-    let functor = functor_of(types, &Source::Path(path)).ok_or_else(|| {
-        Diagnostic::error(span, format!("The module {written} is not a functor, so it cannot be applied."))
-    })?;
-    let Some(parameter) = &functor.parameter else {
-        return Err(Diagnostic::error(
-            span,
-            format!("The functor {written} is generative, so it cannot be applied in a type."),
-        ));
-    };
-    let fits = Inclusion::new(types, Some(&cx.uses), span).module(&Source::Path(argument), &parameter.module.ty);
-    fits.map_err(|it| wrong_argument(types, it, &written.to_string(), parameter, span))?;
-    if types.alias_target(argument).is_some() {
-        types.definitions.applied_aliases.borrow_mut().extend(types.module(argument).map(|it| it.about.span));
-    }
-    let application = types.paths.apply(path, argument);
-    recursive::recheck(types, application, &functor.result, span).map(|()| application)
-}
-
 fn check_no_fresh_types(types: &Types, ty: &ModuleType, setting: Setting, span: Span) -> Result<()> {
     if setting.applicative && has_own_types(types, ty) {
-        let error =
-            Diagnostic::error(span, "This expression creates fresh types, which an applicative functor may not do.");
+        let error = Diagnostic::error(
+            span,
+            "This makes new types each time it runs, but equal arguments must give this functor equal types",
+        );
         return Err(error.note("Make the functor or the pack generative, with a last parameter ()."));
     }
     Ok(())
@@ -304,33 +246,4 @@ fn has_own_types(types: &Types, ty: &ModuleType) -> bool {
         ModuleType::Functor(functor) => has_own_types(types, &functor.result),
         ModuleType::Named(_) | ModuleType::Alias(_) => true,
     })
-}
-
-/// The error for asking a module for items that it cannot have.
-pub fn not_a_structure(types: &Types, module: Path, written: &ModulePath, span: Span) -> Diagnostic {
-    let mut ty = types.expand_module_type(&ModuleType::Alias(module));
-    let mut arguments = String::new();
-    while let ModuleType::Functor(functor) = ty.clone() {
-        let name = functor.parameter.as_ref().map(|it| types.paths.name(it.ident.path()));
-        arguments += &format!(" ({})", name.unwrap_or_default());
-        ty = types.expand_module_type(&functor.result);
-    }
-    let is_unit = matches!(types.paths.kind(types.canonical_module(module)), PathKind::Unit(_));
-    let message = match ty {
-        _ if !arguments.is_empty() => {
-            let what = if is_unit { "functor pack" } else { "functor" };
-            let error =
-                Diagnostic::error(span, format!("{written} is a {what}, and has no members until it is applied."));
-            return error.note(format!("Apply it first: module M = {written}{arguments}"));
-        }
-        ModuleType::Alias(missing) => {
-            let target = types.paths.show(types.canonical_module(missing));
-            format!("The module {written} stands for {target}, which is missing.")
-        }
-        ModuleType::Named(path) if path == module => {
-            format!("The recursive module {written} is used before its signature is known.")
-        }
-        _ => format!("The module {written} is abstract, so it has no components."),
-    };
-    Diagnostic::error(span, message)
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use pannier_base::{Diagnostic, ItemKey, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::avoid::Avoider;
 use crate::Result;
+use crate::context::Context;
 use crate::declaration::{ClassDeclaration, TypeDeclaration};
-use crate::env::Context;
+use crate::module_types::avoid::Avoider;
 use crate::signature::{Grouping, Item, ItemKind, ModuleType};
 use crate::tree::VarId;
 use crate::types::{Ident, Kind, Path, Types};
@@ -93,15 +93,20 @@ impl Items {
         let is_value = matches!(item.kind, ItemKind::Value(_));
         let hidden = match origin {
             Origin::Local => Some(item.ident),
-            _ => match self.latest.insert(item.key(), self.entries.len()).map(|earlier| &self.entries[earlier]) {
+            _ => match self.latest.get(&item.key()).map(|&earlier| &self.entries[earlier]) {
                 Some(earlier) if earlier.origin == Origin::Written && !is_value => {
-                    let error = Diagnostic::error(span, format!("Multiple definition of the {}.", item.describe()));
+                    let error = Diagnostic::error(
+                        span,
+                        format!("This is a second {} in one structure or signature", item.describe()),
+                    );
                     let error = error.label(earlier.span, "the first definition");
-                    return Err(error.note("Names must be unique in a given structure or signature."));
+                    return Err(error
+                        .note("Only a value can be defined again. Rename one, or move it into a module of its own."));
                 }
                 earlier => earlier.map(|it| it.item.ident),
             },
         };
+        self.latest.extend((origin != Origin::Local).then_some((item.key(), self.entries.len())));
         self.hidden.extend(hidden.map(Ident::path));
         self.hides_more_than_values |= hidden.is_some() && !is_value;
         self.entries.push(Entry { item, variable, origin, span });

@@ -1,26 +1,14 @@
 //! `open`, and taking over a module's items as `include` does.
 
-use pannier_base::{Diagnostic, Span};
-use pannier_syntax::ast::{self, ModuleExprKind as Written, ModulePath, Open};
+use pannier_base::Span;
+use pannier_syntax::ast::{self, ModuleExprKind as Written, Open};
 
 use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};
-use crate::Result;
-use crate::env::{Context, Substitution};
-use crate::signature::{Item, ModuleType};
-use crate::tree;
-use crate::types::Types;
-
-pub fn open_path(cx: &mut Context, written: &ModulePath, span: Span) -> Result<()> {
-    open_named(cx, written, false, span)
-}
-
-pub(super) fn open_named(cx: &mut Context, written: &ModulePath, overriding: bool, span: Span) -> Result<()> {
-    let module = cx.structure(written, written.span)?;
-    let watch = cx.uses.watch_open(written.to_string(), span, overriding, cx.warnings);
-    cx.scope.open(module, Some(watch));
-    Ok(())
-}
+use crate::context::Context;
+use crate::env::Scoped;
+use crate::module_types::edit::own_items;
+use crate::{Result, tree};
 
 pub fn local_open(cx: &mut Context, written: &Open<ast::ModuleExpr>) -> Result<Option<tree::Item>> {
     open(cx, written, &mut Items::default(), Setting::default())
@@ -33,7 +21,7 @@ pub(super) fn open(
     setting: Setting,
 ) -> Result<Option<tree::Item>> {
     cx.with_attributes(&written.attributes, |cx| match &written.module.kind {
-        Written::Path(path) => open_named(cx, path, written.overriding, written.span).map(|()| None),
+        Written::Path(path) => cx.open(path, written.overriding, written.span).map(|()| None),
         _ => include(cx, &written.module, items, Origin::Local, setting, written.span).map(Some),
     })
 }
@@ -55,17 +43,4 @@ pub(super) fn include(
     }
     let item = if matches!(origin, Origin::Local) { tree::Item::Open } else { tree::Item::Include };
     Ok(item(module.into_code(cx.types), variables))
-}
-
-/// A copy of a signature's items, with identifiers that are defined here.
-pub(super) fn own_items(types: &Types, ty: &ModuleType, span: Span) -> Result<Vec<Item>> {
-    match types.expand_module_type(ty) {
-        ModuleType::Signature(signature) => {
-            Ok(Substitution::into_scope(types.open_scope()).items(types, &signature.items))
-        }
-        ModuleType::Functor(_) => {
-            Err(Diagnostic::error(span, "This is a functor, but a structure or a signature is expected."))
-        }
-        _ => Err(Diagnostic::error(span, "This module type is abstract, but a signature is expected.")),
-    }
 }

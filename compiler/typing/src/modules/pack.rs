@@ -9,11 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alias::{module_item, namespace_members};
 use super::expression::Module;
-use super::inclusion::code_of_path;
 use super::recursive::{seal_recursive_member, shape};
 use super::weak::reopen_weak_variables;
+use crate::context::Context;
 use crate::declaration::About;
-use crate::env::{Context, Substitution};
+use crate::definitions::Substitution;
+use crate::module_types::inclusion::code_of_path;
 use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter};
 use crate::tree::{self, ModuleExpr, ModuleExprKind, PackMember};
 use crate::types::{Level, Path, PathKind, Types};
@@ -52,7 +53,11 @@ pub fn generate_pack(cx: &mut Context, pack: &PackShape) -> Result<(ModuleExpr, 
         (result, _) => {
             let whole = unsealed(types, pack);
             let wanted = match result {
-                Some(written) => ModuleType::signature(super::signature(cx, written)?),
+                Some(written) => {
+                    let items = super::signature(cx, written)?;
+                    items.iter().for_each(|item| cx.uses.export(&item.kind, true));
+                    ModuleType::signature(items)
+                }
                 None => whole.path().and_then(|face| types.module(face)).map_or_else(|| whole.ty(cx), |it| it.ty),
             };
             let code = match result {
@@ -93,7 +98,7 @@ fn unsealed(types: &Types, pack: &PackShape) -> Module {
 fn instantiate(types: &Types, pack: &PackShape, code: ModuleExpr) -> ModuleExpr {
     let has_code = |unit: &&UnitPath| types.form(**unit).is_some_and(|form| form.role != Role::Alone);
     let member = |&unit: &UnitPath| {
-        let shape = pack.recursive.then(|| member_shape(types, unit)).flatten();
+        let shape = pack.recursive.then(|| member_shape(types, unit));
         PackMember { name: unit.name(), unit, shape }
     };
     let members = pack.instances.iter().filter(has_code).map(member).collect();
@@ -101,9 +106,9 @@ fn instantiate(types: &Types, pack: &PackShape, code: ModuleExpr) -> ModuleExpr 
     ModuleExpr { kind: ModuleExprKind::Pack(Box::new(body)), span: pack.span }
 }
 
-fn member_shape(types: &Types, unit: UnitPath) -> Option<tree::Shape> {
-    let shape = shape(types, &ModuleType::Alias(types.paths.unit(unit)))?;
-    Some(if types.form(unit)?.single { tree::Shape::Module(vec![shape]) } else { shape })
+fn member_shape(types: &Types, unit: UnitPath) -> std::result::Result<tree::Shape, tree::Obstacle> {
+    let shape = shape(types, &ModuleType::Alias(types.paths.unit(unit)), &unit.name(), Span::default())?;
+    Ok(if types.form(unit).is_some_and(|form| form.single) { tree::Shape::Module(vec![shape]) } else { shape })
 }
 
 /// A structure with an alias for each member.

@@ -8,18 +8,21 @@ use pannier_syntax::ast::{
     self, Attributes, ModuleExprKind as Written, ModuleName, ModuleTypeKind, SignatureItem, SignatureItemKind,
 };
 
-use super::constraint::{Target, remove};
 use super::expression::{Module, Setting, module_expr, parameter};
 use super::items::{Items, Origin};
-use super::open::own_items;
 use super::signature::{module_item, module_type};
-use super::strengthen::strengthen;
+use crate::context::Context;
 use crate::declaration::{About, ClassBody, ClassDeclaration};
-use crate::env::{Context, Substitution};
+use crate::definitions::Substitution;
+use crate::env::Scoped;
+use crate::module_types::cycles::check_cycles;
+use crate::module_types::edit::{Target, own_items, remove};
+use crate::module_types::strengthen::strengthen;
 use crate::modules::DeclaredClass;
 use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType};
-use crate::tree::{self, ModuleExpr, RecursiveModule, Shape};
+use crate::tree::{self, ModuleExpr, Obstacle, RecursiveModule, Shape};
 use crate::types::{Ident, Kind, Level, Path, Predefined, Types};
+use crate::uses::Subject;
 use crate::{Result, declare};
 
 /// A module type with only its types, which are abstract, and the modules and module types that hold them.
@@ -122,71 +125,6 @@ fn settle(
     Ok(modules)
 }
 
-/// Checks that the abbreviations of some recursive modules unfold finitely, and gives all their types.
-fn check_cycles(types: &Types, roots: &[(Path, Span)]) -> Result<Vec<(Path, Span)>> {
-    let mut declared = Vec::new();
-    roots.iter().for_each(|&(root, span)| collect_types(types, root, Some(span), &mut declared));
-    let in_group = |path| types.paths.any_part(path, &mut |part| roots.iter().any(|it| it.0 == part));
-    declare::check_abbreviations(types, &declared, &in_group).map(|()| declared)
-}
-
-fn is_recursive(item: &Item) -> bool {
-    matches!(item.kind, ItemKind::Module(_)) && item.grouping != Grouping::Alone
-}
-
-fn has_recursive_module(types: &Types, ty: &ModuleType) -> bool {
-    !matches!(ty, ModuleType::Alias(_)) && types.expand_module_type(ty).any_item(&mut is_recursive)
-}
-
-/// Checks the recursive modules inside `module`, whose type is an instance of `model`. A functor's argument, or the
-/// module of a `with`, may have closed a cycle in them.
-pub(super) fn recheck(types: &Types, module: Path, model: &ModuleType, span: Span) -> Result<()> {
-    let (mut roots, mut pending) = (Vec::new(), vec![(module, model.clone())]);
-    while let Some((module, model)) = pending.pop() {
-        if has_recursive_module(types, &model)
-            && let ModuleType::Signature(signature) = types.expand_module_type(&model)
-        {
-            for item in &signature.items {
-                let ItemKind::Module(inner) = &item.kind else { continue };
-                let path = types.paths.dot(module, item.name);
-                if is_recursive(item) { roots.push((path, span)) } else { pending.push((path, inner.ty.clone())) }
-            }
-        }
-    }
-    if roots.is_empty() { Ok(()) } else { check_cycles(types, &roots).map(drop) }
-}
-
-/// [`recheck`] for a module that has no path.
-pub(super) fn recheck_type(types: &Types, ty: ModuleType, span: Span) -> Result<ModuleType> {
-    if has_recursive_module(types, &ty) {
-        let module = types.paths.ident(Name::from("_"), types.level()).path();
-        types.declare_module(module, ModuleDeclaration::new(ty.clone(), About::default()));
-        recheck(types, module, &ty, span)?;
-    }
-    Ok(ty)
-}
-
-/// A type is blamed at `span` or, under a functor, where it is declared.
-fn collect_types(types: &Types, module: Path, span: Option<Span>, found: &mut Vec<(Path, Span)>) {
-    let Some(ty) = types.module(module).map(|it| it.ty).filter(|it| !matches!(it, ModuleType::Alias(_))) else {
-        return;
-    };
-    let signature = match types.expand_module_type(&ty) {
-        ModuleType::Signature(signature) => signature,
-        ModuleType::Functor(ref functor) if let Some(parameter) = &functor.parameter => {
-            return deep(|| collect_types(types, types.paths.apply(module, parameter.ident.path()), None, found));
-        }
-        _ => return,
-    };
-    for item in &signature.items {
-        match item.kind {
-            ItemKind::Type(_) => found.push((types.paths.dot(module, item.name), span.unwrap_or(item.about().span))),
-            ItemKind::Module(_) => deep(|| collect_types(types, types.paths.dot(module, item.name), span, found)),
-            _ => {}
-        }
-    }
-}
-
 /// The interfaces of a recursive pack's members, whose units are at `roots`. `prepare` sets the scope up for one.
 pub fn recursive_signatures(
     cx: &mut Context,
@@ -202,7 +140,9 @@ pub fn recursive_signatures(
             prepare(cx, position)?;
             let items = members[position].1;
             if exact {
-                super::signature(cx, items).map(ModuleType::signature)
+                let items = super::signature(cx, items)?;
+                items.iter().for_each(|item| cx.uses.export(&item.kind, true));
+                Ok(ModuleType::signature(items))
             } else {
                 approximate_signature(cx, items)
             }
@@ -234,6 +174,8 @@ fn group(cx: &mut Context, heads: &[Head]) -> Result<Vec<Item>> {
             |cx| if exact { module_type(cx, head.ty) } else { approximate(cx, head.ty) },
         )
     })?;
+    let subject = if cx.in_signature { Subject::Parameter { of_type: true } } else { Subject::Module };
+    idents.iter().zip(heads).for_each(|(it, head)| cx.watch_under(head.attributes, subject, it.0, head.span));
     let item = |(position, ((name, ident), module))| Item {
         name,
         ident,
@@ -266,7 +208,10 @@ pub(super) fn modules(
     let (mut heads, mut bodies) = (Vec::new(), Vec::new());
     for it in written {
         let Written::Constraint(body, ty) = &it.body.kind else {
-            return Err(Diagnostic::error(it.body.span, "Recursive modules require an explicit module type."));
+            return Err(Diagnostic::error(
+                it.body.span,
+                "A recursive module needs its type written out: module rec M : S = ...",
+            ));
         };
         heads.push(Head { name: it.name, ty, attributes: &it.attributes, span: it.span });
         bodies.push(&**body);
@@ -286,9 +231,12 @@ pub(super) fn modules(
     let shapes: Vec<_> = members
         .iter()
         .zip(written)
-        .map(|(it, written)| written.name.name.and_then(|_| shape(types, &it.declared)))
+        .map(|(it, written)| match written.name.name {
+            Some(name) => shape(types, &it.declared, &name, written.span),
+            None => Err(Obstacle { description: "a module with no name".to_owned(), span: written.span }),
+        })
         .collect();
-    let sealed = seal(cx, members, "Signature mismatch:")?;
+    let sealed = seal(cx, members, "This module does not fit its signature:")?;
     for (item, &variable) in declared.into_iter().zip(&variables).filter(|it| it.0.name != "_") {
         types.set_aliasable(item.ident.path(), true);
         let span = item.about().span;
@@ -346,20 +294,28 @@ fn seal(cx: &Context, members: Vec<Member>, headline: &str) -> Result<Vec<Module
     members.into_iter().zip(&actual).zip(names).map(check).collect()
 }
 
-/// What can stand in for a module of this type until it is initialised, if anything can.
-pub(super) fn shape(types: &Types, ty: &ModuleType) -> Option<Shape> {
-    let ModuleType::Signature(signature) = types.expand_module_type(ty) else { return None };
-    let field = |item: &Item| match &item.kind {
-        ItemKind::Value(value) => match types.head(value.ty) {
-            Kind::Arrow(_) => Some(Shape::Function),
-            Kind::Named(path, _) if path == Predefined::Lazy.path() => Some(Shape::Lazy),
-            _ => None,
-        },
-        // Code reaches an alias's target directly, so the field is never read.
-        ItemKind::Module(ModuleDeclaration { ty: ModuleType::Alias(_), .. }) => Some(Shape::Module(Vec::new())),
-        ItemKind::Module(module) => deep(|| shape(types, &module.ty)),
-        ItemKind::Class(_) => Some(Shape::Class),
-        _ => None,
+/// What can stand in for the module `name` of this type until it is initialised.
+pub(super) fn shape(types: &Types, ty: &ModuleType, name: &str, span: Span) -> std::result::Result<Shape, Obstacle> {
+    let signature = match types.expand_module_type(ty) {
+        ModuleType::Signature(signature) => signature,
+        ModuleType::Functor(_) => return Err(Obstacle { description: format!("the functor {name}"), span }),
+        _ => return Err(Obstacle { description: format!("the abstract module {name}"), span }),
     };
-    signature.fields().map(field).collect::<Option<_>>().map(Shape::Module)
+    let field = |item: &Item| {
+        let (name, span) = (|| format!("{name}.{}", item.name), item.about().span);
+        let obstacle = |noun| Err(Obstacle { description: format!("the {noun} {}", name()), span });
+        match &item.kind {
+            ItemKind::Value(value) => match types.head(value.ty) {
+                Kind::Arrow(_) => Ok(Shape::Function),
+                Kind::Named(path, _) if path == Predefined::Lazy.path() => Ok(Shape::Lazy),
+                _ => obstacle("value"),
+            },
+            // Code reaches an alias's target directly, so the field is never read.
+            ItemKind::Module(ModuleDeclaration { ty: ModuleType::Alias(_), .. }) => Ok(Shape::Module(Vec::new())),
+            ItemKind::Module(module) => deep(|| shape(types, &module.ty, &name(), span)),
+            ItemKind::Class(_) => Ok(Shape::Class),
+            _ => obstacle("constructor"),
+        }
+    };
+    signature.fields().map(field).collect::<std::result::Result<_, _>>().map(Shape::Module)
 }

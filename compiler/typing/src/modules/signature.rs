@@ -6,13 +6,16 @@ use pannier_syntax::ast::{self, ModuleTypeKind, SignatureItem, SignatureItemKind
 use super::alias::{alias, folder_copy, is_aliasable};
 use super::expression::{Setting, module_expr, parameter};
 use super::items::{Items, Origin};
-use super::open::{open_named, own_items};
-use super::strengthen::{type_of_path, without_aliases};
-use super::{constraint, recursive};
+use super::{constraint, failed, recursive};
+use crate::context::Context;
 use crate::declaration::About;
-use crate::env::{Context, Subject};
+use crate::env::Scoped;
+use crate::module_types::cycles::recheck_type;
+use crate::module_types::edit::{own_items, replacement};
+use crate::module_types::strengthen::{type_of_path, without_aliases};
 use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType, ModuleTypeDeclaration};
 use crate::types::PathKind;
+use crate::uses::Subject;
 use crate::{Result, classes, declare};
 
 /// Translates a module type, exactly or approximately.
@@ -25,11 +28,9 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
         ModuleTypeKind::Functor(written, result) => cx.scoped(|cx| {
             let parameter = parameter(cx, written, module_type)?;
             if let Some(it) = &parameter {
-                cx.watch(
-                    Subject::Parameter { of_type: true },
-                    cx.types.paths.name(it.ident.path()),
-                    it.module.about.span,
-                );
+                let (subject, name) =
+                    (Subject::Parameter { of_type: cx.in_signature }, cx.types.paths.name(it.ident.path()));
+                cx.watch(subject, name, it.module.about.span);
             }
             Ok(ModuleType::functor(parameter, module_type(cx, result)?))
         }),
@@ -38,7 +39,7 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
             for constraint in constraints {
                 constraint::apply(cx, &mut items, constraint, written.span)?;
             }
-            recursive::recheck_type(cx.types, ModuleType::signature(items), written.span)
+            recheck_type(cx.types, ModuleType::signature(items), written.span)
         }
         ModuleTypeKind::TypeOf(module) => {
             let expands = module.attributes.has("remove_aliases") || written.attributes.has("remove_aliases");
@@ -50,30 +51,21 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
     deep(|| cx.with_attributes(&written.attributes, translate))
 }
 
-/// The type of one module, whose values and types are reported if nothing uses them.
-pub(super) fn watched_module_type(cx: &mut Context, written: &ast::ModuleType) -> Result<ModuleType> {
-    let ty = module_type(cx, written)?;
-    watch(cx, written);
-    Ok(ty)
-}
-
-fn watch(cx: &mut Context, written: &ast::ModuleType) {
-    let ModuleTypeKind::Signature(items) = &written.kind else { return };
-    let outer = cx.warnings;
-    cx.warnings.apply_attributes(&written.attributes, &mut Vec::new());
-    for item in items {
-        match &item.kind {
-            Written::Value(it) => cx.watch_under(&it.attributes, Subject::Value, it.name.name, it.span),
-            Written::Types(group) => group
-                .declarations
-                .iter()
-                .for_each(|it| cx.watch_under(&it.attributes, Subject::Type, it.name.name, it.span)),
-            Written::Module(it) if it.attributes.is_empty() => deep(|| watch(cx, &it.ty)),
-            Written::Attribute(it) => cx.warnings.apply_attributes(std::slice::from_ref(it), &mut Vec::new()),
-            _ => {}
+/// Asks for a warning if nothing uses what an item declares.
+fn watch(cx: &mut Context, written: &SignatureItem) {
+    match &written.kind {
+        Written::Value(it) => cx.watch_under(&it.attributes, Subject::Value, it.name.name, it.span),
+        Written::Types(ast::TypeDeclarations { declarations: group, .. }) | Written::TypeSubstitutions(group) => {
+            group.iter().for_each(|it| cx.watch_under(&it.attributes, Subject::Type, it.name.name, it.span));
         }
+        Written::Classes(group) | Written::ClassTypes(group) => {
+            group.iter().for_each(|it| cx.watch_under(&it.attributes, Subject::Type, it.name.name, it.span));
+        }
+        Written::Module(it) if let Some(name) = it.name.name => {
+            cx.watch_under(&it.attributes, Subject::Module, name, it.span)
+        }
+        _ => {}
     }
-    cx.warnings = outer;
 }
 
 /// `module type of M`. Its types equal those of `M` only if the name leads through an alias.
@@ -93,25 +85,25 @@ fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
     if ty.any_item(&mut |item| item.has_weak_variable(types)) {
         return Err(Diagnostic::error(
             written.span,
-            "The type of this module has type variables that cannot be generalized.",
+            "A value of this module has a weak type variable, which no module type can hold. Annotate that value.",
         ));
     }
     Ok(ty)
 }
 
 pub fn signature(cx: &mut Context, written: &[SignatureItem]) -> Result<Vec<Item>> {
-    let (mut items, warnings) = (Items::default(), cx.warnings);
-    let checked =
-        cx.scoped(|cx| written.iter().try_for_each(|it| cx.types.within_limits(item(cx, it, &mut items), it.span)));
-    cx.warnings = warnings;
+    let (mut items, outer) = (Items::default(), (cx.warnings, std::mem::replace(&mut cx.in_signature, true)));
+    let checked = cx.scoped(|cx| failed::check_all(cx, written, |cx, it| item(cx, it, &mut items)));
+    (cx.warnings, cx.in_signature) = outer;
     checked?;
     items.check_packages(cx.types)?;
     Ok(items.finish(cx.types)?.0)
 }
 
 fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<()> {
+    watch(cx, written);
     let (declared, origin) = match &written.kind {
-        Written::Value(value) => (vec![declare::value(cx, value)?], Origin::Written),
+        Written::Value(value) => (vec![self::value(cx, value)?], Origin::Written),
         Written::Types(group) => (declare::type_group(cx, &group.declarations, group.recursive)?, Origin::Written),
         Written::TypeSubstitutions(group) => {
             let is_plain = |it: &&ast::TypeDeclaration| it.manifest.is_some() && !it.private;
@@ -121,7 +113,7 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
             let declared = declare::type_group(cx, group, false)?;
             for item in &declared {
                 if let ItemKind::Type(declaration) = &item.kind {
-                    constraint::replacement(cx.types, declaration, true, item.about().span)?;
+                    replacement(cx.types, declaration, true, item.about().span)?;
                 }
             }
             (declared, Origin::Local)
@@ -142,7 +134,7 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
             return items.add_classes(cx, &classes, false);
         }
         Written::Attribute(attribute) => {
-            cx.warnings.apply_attributes(std::slice::from_ref(attribute), &mut cx.diagnostics);
+            cx.floating_attribute(attribute);
             return Ok(());
         }
         Written::Extension(extension) => return Err(declare::unsupported_extension(extension)),
@@ -152,6 +144,15 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
         let span = item.about().span;
         items.add(cx, item, None, origin, span)
     })
+}
+
+/// A `val` or an `external`.
+pub(super) fn value(cx: &mut Context, written: &ast::ValueDeclaration) -> Result<Item> {
+    let item = declare::value(cx, written)?;
+    if let ItemKind::Value(value) = &item.kind {
+        cx.deferred.externals.extend(value.primitive.clone().map(|primitive| (primitive, written.span)));
+    }
+    Ok(item)
 }
 
 /// Adds an item that is made of module types and paths, and ignores any other.
@@ -190,7 +191,7 @@ pub(super) fn module_item(
         Written::ModuleType(it) => (vec![module_type_item(cx, it, translate)?], Origin::Written),
         Written::ModuleTypeSubstitution(it) => (vec![module_type_item(cx, it, translate)?], Origin::Local),
         Written::Open(open) => {
-            return cx.with_attributes(&open.attributes, |cx| open_named(cx, &open.module, open.overriding, open.span));
+            return cx.with_attributes(&open.attributes, |cx| cx.open(&open.module, open.overriding, open.span));
         }
         Written::Include(ty, attributes) => {
             (own_items(types, &cx.with_attributes(attributes, |cx| translate(cx, ty))?, ty.span)?, Origin::Included)
@@ -205,10 +206,12 @@ pub(super) fn module_type_item(
     written: &ast::ModuleTypeDeclaration,
     translate: Translate,
 ) -> Result<Item> {
-    let definition = cx.with_attributes(&written.attributes, |cx| {
-        written.definition.as_ref().map(|it| translate(cx, it)).transpose()
-    })?;
-    let declaration = ModuleTypeDeclaration { definition, about: About::of(written.span, &written.attributes) };
+    let outer = std::mem::replace(&mut cx.in_signature, true);
+    let definition = cx
+        .with_attributes(&written.attributes, |cx| written.definition.as_ref().map(|it| translate(cx, it)).transpose());
+    cx.in_signature = outer;
+    let declaration =
+        ModuleTypeDeclaration { definition: definition?, about: About::of(written.span, &written.attributes) };
     let ident = cx.types.paths.ident(written.name.name, cx.types.open_scope());
     Ok(Item::new(written.name.name, ident, ItemKind::ModuleType(declaration)))
 }

@@ -6,23 +6,25 @@ use pannier_syntax::ast::{self, Attributes, ModuleName, Representation, Structur
 use super::alias::{alias, is_aliasable};
 use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};
-use super::{open, recursive, signature, strengthen};
+use super::{failed, open, recursive, signature};
+use crate::context::Context;
 use crate::declaration::About;
-use crate::declare::{self, DeclaredExtension, TypeVariables};
-use crate::env::{Context, Subject};
+use crate::declare::{self, DeclaredExtension};
+use crate::env::{Scoped, Site, TypeVariables, with_type_variables};
+use crate::module_types::strengthen;
 use crate::signature::{Item, ItemKind, ModuleDeclaration};
 use crate::tree::{self, ModuleExpr, ModuleExprKind};
 use crate::types::{Level, Path};
+use crate::uses::Subject;
 use crate::{Result, classes, infer};
 
 /// The code of a structure, and the items that it exports.
 pub fn structure(cx: &mut Context, written: &[StructureItem], setting: Setting) -> Result<(ModuleExprKind, Vec<Item>)> {
     let mut builder = Builder::new(setting);
-    let warnings = cx.warnings;
-    let checked = declare::with_type_variables(cx, |cx| {
-        cx.scoped(|cx| written.iter().try_for_each(|item| cx.types.within_limits(builder.item(cx, item), item.span)))
-    });
-    cx.warnings = warnings;
+    let outer = (cx.warnings, std::mem::replace(&mut cx.in_signature, false));
+    let checked =
+        with_type_variables(cx, |cx| cx.scoped(|cx| failed::check_all(cx, written, |cx, item| builder.item(cx, item))));
+    (cx.warnings, cx.in_signature) = outer;
     checked?;
     let (items, fields) = builder.items.finish(cx.types)?;
     Ok((ModuleExprKind::Structure(builder.code, fields), items))
@@ -63,13 +65,15 @@ impl Builder {
             Written::External(value) => return self.external(cx, value),
             Written::Types(group) => return self.types(cx, group),
             Written::TypeExtension(extension) => {
-                for declared in
-                    cx.with_attributes(&extension.attributes, |cx| declare::type_extension(cx, extension, true))?
-                {
-                    let code = self.extension(cx, declared)?;
-                    self.code.push(code);
-                }
-                return Ok(());
+                return cx.with_attributes(&extension.attributes, |cx| {
+                    for (declared, it) in
+                        declare::type_extension(cx, extension, true)?.into_iter().zip(&extension.constructors)
+                    {
+                        let code = cx.with_attributes(&it.attributes, |cx| self.extension(cx, declared))?;
+                        self.code.push(code);
+                    }
+                    Ok(())
+                });
             }
             Written::Exception(exception) => {
                 let declared = declare::exception(cx, exception)?;
@@ -99,10 +103,11 @@ impl Builder {
             }
             Written::ClassTypes(group) => {
                 let classes = classes::class_types(cx, group)?;
+                group.iter().for_each(|it| cx.watch_under(&it.attributes, Subject::Type, it.name.name, it.span));
                 return self.items.add_classes(cx, &classes, false);
             }
             Written::Attribute(attribute) => {
-                cx.warnings.apply_attributes(std::slice::from_ref(attribute), &mut cx.diagnostics);
+                cx.floating_attribute(attribute);
                 return Ok(());
             }
             Written::Extension(extension) => return Err(declare::unsupported_extension(extension)),
@@ -130,9 +135,12 @@ impl Builder {
 
     fn external(&mut self, cx: &mut Context, written: &ast::ValueDeclaration) -> Result<()> {
         if written.primitive.is_empty() {
-            return Err(Diagnostic::error(written.span, "Value declarations are only allowed in signatures."));
+            return Err(Diagnostic::error(
+                written.span,
+                "A structure defines a value with let. val is for signatures.",
+            ));
         }
-        let item = declare::value(cx, written)?;
+        let item = signature::value(cx, written)?;
         cx.watch_under(&written.attributes, Subject::Value, item.name, written.span);
         self.items.add(cx, item, None, Origin::Written, written.span)
     }
@@ -194,6 +202,8 @@ impl Builder {
         let module = kept_module(cx, body, Setting { anchor, outer_anchor, ..self.setting })?;
         // The name comes after the body, so no weak variable of the body can come to mention it.
         let ident = types.paths.ident(name.name.unwrap_or_else(|| Name::from("_")), types.open_scope());
+        let may_be_functor = !matches!(body.kind, ast::ModuleExprKind::Structure(_));
+        cx.check_attributes(attributes, &[if may_be_functor { Site::Function } else { Site::Declaration }]);
         let about = About::of(span, attributes);
         let declaration = match module.name().filter(|&path| is_aliasable(cx, path)) {
             Some(target) => alias(cx, target, about),

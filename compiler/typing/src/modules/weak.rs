@@ -37,7 +37,7 @@ pub fn check_generalised(types: &Types, item: &Item) -> Result<()> {
     }
     let Some(weak) = weak else { return Ok(()) };
     let message = format!(
-        "The type of the {} has variables that cannot be generalized:\n  {}",
+        "The {} stands for one type only, and nothing says which:\n  {}",
         item.describe(),
         print_item(types, &weak)
     );

@@ -36,6 +36,7 @@ pub enum ExprKind {
     Apply(Box<Apply>),
     Match(Box<Match>),
     Try(Box<Expr>, Vec<Case>),
+    Handle(Box<Handler>),
     Tuple(Vec<Expr>),
     Construct(ConstructorUse, Vec<Expr>),
     /// `[a; b; c]`, with at least one element.
@@ -144,10 +145,19 @@ pub struct Match {
     pub exhaustive: bool,
 }
 
+/// A `match` or a `try` that has cases for effects.
+#[derive(Debug)]
+pub struct Handler {
+    pub matching: Match,
+    pub effects: Vec<Case>,
+    /// The continuation, in the bodies of all of `effects`.
+    pub continuation: VarId,
+}
+
 /// At least one pattern is there. Both are for `A | exception E`, and then they bind the same variables.
 #[derive(Debug)]
 pub struct Case {
-    /// For the subject's value, a function's argument, or the exception in a `try`.
+    /// For the subject's value, a function's argument, an effect, or the exception in a `try`.
     pub pattern: Option<Pattern>,
     /// For an exception that the subject of a `match` raises.
     pub exception: Option<Pattern>,

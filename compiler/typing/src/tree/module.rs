@@ -51,9 +51,16 @@ pub enum Item {
 #[derive(Debug)]
 pub struct RecursiveModule {
     pub variable: VarId,
-    /// Nothing if the module is not safe.
-    pub shape: Option<Shape>,
+    pub shape: Result<Shape, Obstacle>,
     pub module: ModuleExpr,
+    pub span: Span,
+}
+
+/// What keeps a recursive module from being safe: nothing can stand in for it.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    /// As in `the value M.x`.
+    pub description: String,
     pub span: Span,
 }
 
@@ -103,6 +110,6 @@ pub struct Pack {
 pub struct PackMember {
     pub name: Name,
     pub unit: UnitPath,
-    /// In a recursive pack, the shape of a safe member.
-    pub shape: Option<Shape>,
+    /// Only in a recursive pack.
+    pub shape: Option<Result<Shape, Obstacle>>,
 }

@@ -4,7 +4,7 @@ use pannier_base::deep;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Copier, Kind, Level, MAX_EXPANSIONS, Path, Type, Types};
+use super::{Copier, Kind, Level, MAX_EXPANSIONS, Path, Predefined, Type, Types};
 use crate::declaration::{Definition, TypeDeclaration};
 
 /// The expansions of one operation. A recursive abbreviation unfolds without end unless its occurrences in its own
@@ -53,6 +53,9 @@ impl Types<'_> {
     /// The type with its outermost abbreviation replaced by the definition, if it is one.
     pub fn expand_once(&self, ty: Type) -> Option<Type> {
         let Kind::Named(path, arguments) = self.kind(ty) else { return None };
+        if path == Predefined::Erroneous.path() {
+            self.doubt();
+        }
         if path.predefined().is_some() || self.has_given_up() {
             return None;
         }

@@ -93,7 +93,7 @@ impl Mismatch {
         let mut diagnostic = Diagnostic::error(span, message);
         if !is_whole && !is_marked {
             let (a, b) = (printer.ty(self.parts.0), printer.ty(self.parts.1));
-            diagnostic.notes.push(format!("Within them, {a} is not compatible with {b}."));
+            diagnostic.notes.push(format!("They differ where one has {a} and the other {b}."));
         }
         diagnostic.notes.extend(self.notes(types, &mut printer));
         diagnostic
@@ -138,18 +138,18 @@ impl Reason {
             Reason::Weak => "A weak type variable stands for one type, and cannot be made polymorphic. If the value \
                                 is a function, give its definition a parameter."
                 .to_owned(),
-            Reason::NoMethod(side, name) => format!("The {} object type has no method {name}.", side.word()),
+            Reason::NoMethod(side, name) => format!("The {} lacks the method {name}.", side.word()),
             Reason::ClosesSelf => {
-                "The type of self cannot be a closed object type: a subclass may add methods.".to_owned()
+                "An heir may add methods, so the type of self must stay open.".to_owned()
             }
             Reason::SelfEscapes => {
                 "Self has another type in each subclass, so nothing outside its class can have that type. Coerce it: (self :> c).".to_owned()
             }
-            Reason::NoTag(side, name) => format!("The {} variant type does not allow the tag `{name}.", side.word()),
+            Reason::NoTag(side, name) => format!("The {} has no room for the tag `{name}.", side.word()),
             Reason::TagNotCertain(side, name) => format!("The {} variant type may lack the tag `{name}.", side.word()),
             Reason::TagArguments(name) => format!("The tag `{name} is used with different numbers of arguments."),
-            Reason::NoCommonTag => "These two variant types have no tag in common.".to_owned(),
-            Reason::SameHash(a, b) => format!("The names {a} and {b} have the same hash value. Rename one of them."),
+            Reason::NoCommonTag => "No tag is in both.".to_owned(),
+            Reason::SameHash(a, b) => format!("{a} and {b} share a hash, by which they are told apart. Rename either."),
             Reason::Unbounded(side) => format!("The {} variant type may have other tags.", side.word()),
             Reason::Rests => {
                 "One of the two has an abstract row, which may hold more than the other allows.".to_owned()

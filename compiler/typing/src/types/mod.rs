@@ -4,6 +4,7 @@
 mod compatible;
 mod copy;
 mod equations;
+mod erroneous;
 mod expand;
 mod graph;
 mod levels;
@@ -21,6 +22,7 @@ mod unify;
 mod unify_rows;
 mod variance;
 mod walk;
+mod well_founded;
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
@@ -37,9 +39,10 @@ pub use predefined::{Predefined, PredefinedException};
 pub use print::Printer;
 pub use rows::{field, tag_hash};
 pub use variance::Variance;
+pub use well_founded::{check_abbreviations, check_application};
 
 use crate::Imports;
-use crate::env::Definitions;
+use crate::definitions::Definitions;
 
 /// All that the algorithms on types work on, for one unit. It changes through shared references.
 pub struct Types<'a> {
@@ -54,6 +57,8 @@ pub struct Types<'a> {
     /// none may be closed or leave its class.
     pub open_selves: RefCell<Vec<(Type, Level)>>,
     limits: limits::Limits,
+    /// How often something has been met that an earlier error left unknown.
+    doubts: Cell<u32>,
     /// The abbreviations whose constrained parameters are being matched with arguments.
     projecting: RefCell<Vec<Path>>,
     equations: RefCell<Vec<Equation>>,
@@ -70,6 +75,7 @@ impl<'a> Types<'a> {
             any_cycle: Cell::new(false),
             open_selves: RefCell::default(),
             limits: limits::Limits::default(),
+            doubts: Cell::new(0),
             projecting: RefCell::default(),
             equations: RefCell::default(),
             wanted: RefCell::default(),

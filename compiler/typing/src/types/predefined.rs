@@ -41,6 +41,7 @@ named! {
         Lazy = "lazy_t",
         ExtensionConstructor = "extension_constructor",
         Format6 = "format6",
+Erroneous = "<unknown>",
     }
 }
 

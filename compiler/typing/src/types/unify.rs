@@ -4,7 +4,6 @@
 use pannier_base::deep;
 
 use super::expand::Expansions;
-
 use super::walk::Seen;
 use super::{ArgumentLabel, Arrow, Copier, Fields, Kind, Level, Mismatch, Path, Reason, Type, Types};
 
@@ -139,6 +138,10 @@ impl<'t> Unifier<'t> {
         let mut scope = types.scope_of(a).max(types.scope_of(b));
         loop {
             if left == right && self.mode != (Mode::Equal { rename: true }) {
+                break;
+            }
+            if types.is_erroneous(left) || types.is_erroneous(right) {
+                [left, right].into_iter().for_each(|ty| types.poison(ty));
                 break;
             }
             if let Some(bound) = self.try_binding(left, right) {
@@ -362,7 +365,9 @@ impl<'t> Unifier<'t> {
 
     fn refine(&mut self, (a, left): (Type, &Kind), (b, right): (Type, &Kind), scope: Level) -> Result<(), Reason> {
         let types = self.types;
-        match (types.refinable(left), types.refinable(right)) {
+        // Under a binder, a type may equal another for each instance although no equation can say so.
+        let is_bound = self.is_hypothetical && [a, b].iter().any(|&ty| types.free_universal(ty).is_some());
+        match (types.refinable(left).filter(|_| !is_bound), types.refinable(right).filter(|_| !is_bound)) {
             (Some(p), Some(q)) if types.paths.scope(p) <= types.paths.scope(q) => types.refine(q, a, scope),
             (Some(p), _) => types.refine(p, b, scope),
             (None, Some(q)) => types.refine(q, a, scope),

@@ -70,10 +70,10 @@ fn operation(name: &str, given: usize) -> Result<Operation, String> {
         Some((operation @ Operation::Unsupported(_), _)) => Ok(operation),
         Some((operation @ Operation::Location(_), _)) if given <= 1 => Ok(operation),
         Some((operation, arity)) if arity == given => Ok(operation),
-        Some((_, arity)) => {
-            Err(format!("Wrong arity for builtin primitive \"{name}\": it takes {arity}, and its type says {given}."))
-        }
-        None => Err(format!("Unknown builtin primitive \"{name}\".")),
+        Some((_, arity)) => Err(format!(
+            "This type has the wrong number of arguments for \"{name}\": it takes {arity}, and its type says {given}."
+        )),
+        None => Err(format!("The compiler has no primitive \"{name}\".")),
     }
 }
 

@@ -8,13 +8,14 @@ use pannier_syntax::ast::{self, LongName, PatternKind as Source};
 
 use super::{Existentials, Patterns, content};
 use crate::Result;
+use crate::context::Context;
 use crate::declaration::{Constructor, Definition, Mapper, TypeDeclaration};
-use crate::env::{Context, Usage};
 use crate::infer::constructor::{check_arity, list_constructor, predefined};
 use crate::infer::expected::{meet_pattern, pattern_refusal};
 use crate::infer::{annotation, disambiguate, record};
 use crate::tree::{Access, ConstructorUse, Pattern, PatternKind};
-use crate::types::{Copier, Kind, Level, Path, Predefined, Type, Types};
+use crate::types::{Copier, Kind, Level, Path, Predefined, PredefinedException, Type, Types};
+use crate::uses::Usage;
 
 /// The types of a constructor's arguments and result, with a new abstract type for each existential.
 pub(in crate::infer) fn open(types: &Types, constructor: &Constructor, scope: Level, span: Span) -> (Vec<Type>, Type) {
@@ -55,8 +56,11 @@ impl Patterns {
         };
         let given = spread(cx, argument, arity);
         check_arity(&constructor, name, given.len(), span)?;
-        if let (Some(identity), [argument, ..]) = (&identity, &given[..]) {
-            warn_fragile(cx, identity, argument);
+        if let Some(argument) = given.first().filter(|_| is_informative(&constructor, identity.as_ref()))
+            && argument.parts().any(|it| matches!(it.kind, Source::Constant(_) | Source::Range(..)))
+        {
+            let message = format!("what {name} carries is only for information, and may change. Match it with _.");
+            cx.warn(Warning::FragileLiteralPattern, argument.span, message);
         }
         if constructor.inline_record.is_some() && given.iter().any(|argument| is_annotated(argument)) {
             return Err(record::escapes(given[0].span));
@@ -226,22 +230,9 @@ fn is_annotated(pattern: &ast::Pattern) -> bool {
     })
 }
 
-fn warn_fragile(cx: &mut Context, exception: &Access, argument: &ast::Pattern) {
-    fn has_literal(pattern: &ast::Pattern) -> bool {
-        pannier_base::deep(|| match &pattern.kind {
-            Source::Constant(_) | Source::Range(..) => true,
-            Source::Alias(inner, _) | Source::Constraint(inner, _) | Source::Open(_, inner) => has_literal(inner),
-            Source::Tuple(parts) | Source::Or(parts) => parts.iter().any(has_literal),
-            _ => false,
-        })
-    }
-    let name = match exception {
-        Access::Exception(predefined) => predefined.name(),
-        Access::Item(unit, key) if unit.as_str() == "Stdlib" => key.name.as_str(),
-        _ => return,
-    };
-    if matches!(name, "Failure" | "Invalid_argument" | "Sys_error") && has_literal(argument) {
-        let message = "the text that this exception carries is only for information, and may change.";
-        cx.warn(Warning::FragileLiteralPattern, argument.span, message);
-    }
+/// The standard library declares the predefined exceptions again.
+fn is_informative(constructor: &Constructor, identity: Option<&Access>) -> bool {
+    let is_predefined = || PredefinedException::ALL.iter().any(|it| it.name() == constructor.name.as_str());
+    constructor.informative
+        || matches!(identity, Some(Access::Item(unit, _)) if unit.as_str() == "Stdlib") && is_predefined()
 }

@@ -15,9 +15,11 @@ use super::closing::row_of;
 use super::disambiguate::{self, Known};
 use super::expected::meet_pattern;
 use super::{Context, Result, annotation, binding, expression, record};
-use crate::env::Usage;
+use crate::declaration::About;
+use crate::env::{Scoped, Site};
 use crate::tree::{Pattern, PatternKind, VarId};
 use crate::types::{Kind, Level, Path, Possible, Predefined, Type};
+use crate::uses::Usage;
 use crate::{declare, modules};
 
 /// A name that a pattern binds.
@@ -46,7 +48,9 @@ impl Bound {
         if self.role == Role::Module {
             return modules::bind_unpacked(cx, self.name, self.span, self.variable, cx.types.instance(self.ty));
         }
-        cx.bind_value(self.name, self.variable, binding::declaration(self.ty, self.span));
+        let mut declaration = binding::declaration(self.ty, self.span);
+        declaration.about.alerts.extend(cx.inference.alerts.get(&self.variable).into_iter().flatten().cloned());
+        cx.bind_value(self.name, self.variable, declaration);
         Ok(())
     }
 }
@@ -109,7 +113,7 @@ impl Patterns {
                 Ok([None, Some(self.check(cx, inner, types.predefined(Predefined::Exn, &[]))?)])
             }
             Source::Open(path, inner) => cx.scoped(|cx| {
-                modules::open_path(cx, path, path.span)?;
+                cx.open(path, false, path.span)?;
                 self.check_case(cx, inner, expected)
             }),
             Source::Constraint(inner, written) if has_exception(inner) => {
@@ -175,17 +179,26 @@ impl Patterns {
             Source::Constraint(inner, written) => return self.annotated(cx, inner, written, ty, span),
             Source::Unpack(name, package) => self.unpack(cx, *name, package.as_deref(), ty, span)?,
             Source::Open(path, inner) => {
-                return cx.scoped(|cx| {
-                    modules::open_path(cx, path, path.span).and_then(|()| self.check(cx, inner, expected))
-                });
+                return cx.scoped(|cx| cx.open(path, false, path.span).and_then(|()| self.check(cx, inner, expected)));
             }
             Source::Exception(_) => {
                 let error = Diagnostic::error(span, "An exception cannot be matched here");
                 return Err(error.note("Only a whole case of a match, or a side of its or-pattern, can be one."));
             }
-            Source::Effect(..) => return Err(Diagnostic::error(span, "Effect handlers are unsupported")),
+            Source::Effect(..) => {
+                let error = Diagnostic::error(span, "An effect cannot be matched here");
+                return Err(error.note("Only a whole case of a match or a try can be one."));
+            }
             Source::Extension(extension) => return Err(declare::unsupported_extension(extension)),
         };
+        match kind {
+            _ if source.attributes.is_empty() => {}
+            PatternKind::Variable(variable) | PatternKind::Alias(_, variable) => {
+                cx.check_attributes(&source.attributes, &[Site::Declaration]);
+                cx.inference.alerts.insert(variable, About::of(span, &source.attributes).alerts);
+            }
+            _ => cx.check_attributes(&source.attributes, &[Site::Plain]),
+        }
         // A row that is known through a local equation is needed after the equation has gone.
         let ty = if matches!(kind, PatternKind::Variant(..)) { types.expand(ty) } else { ty };
         Ok(Pattern { kind, ty, span })
@@ -292,8 +305,10 @@ impl Patterns {
         let known = Known::record(types, ty);
         let record = if known.is_some() { ty } else { types.variable() };
         let names: Vec<&ast::LongName> = fields.iter().map(|field| &field.label).collect();
-        let mut written: Vec<_> =
-            disambiguate::labels(cx, &names, known, false, Usage::Read)?.into_iter().zip(fields).collect();
+        let mut written: Vec<_> = disambiguate::labels(cx, (&names, Some(span)), known, false, Usage::Read)?
+            .into_iter()
+            .zip(fields)
+            .collect();
         written.sort_by_key(|field| field.0.index);
         let mut typed = Vec::with_capacity(written.len());
         for (label, field) in written {
@@ -466,25 +481,11 @@ pub(super) struct Survey {
 impl Survey {
     pub fn of<'a>(patterns: impl IntoIterator<Item = &'a ast::Pattern>) -> Self {
         let mut survey = Self::default();
-        patterns.into_iter().for_each(|pattern| survey.add(pattern));
+        for part in patterns.into_iter().flat_map(ast::Pattern::parts) {
+            survey.has_constructors |= matches!(part.kind, Source::Construct { .. } | Source::List(_));
+            survey.has_tags |= matches!(part.kind, Source::Variant(..) | Source::Tags(_));
+        }
         survey
-    }
-
-    fn add(&mut self, pattern: &ast::Pattern) {
-        self.has_constructors |= matches!(pattern.kind, Source::Construct { .. } | Source::List(_));
-        self.has_tags |= matches!(pattern.kind, Source::Variant(..) | Source::Tags(_));
-        deep(|| match &pattern.kind {
-            Source::Alias(inner, _) | Source::Constraint(inner, _) | Source::Open(_, inner) => self.add(inner),
-            Source::Lazy(inner) | Source::Exception(inner) => self.add(inner),
-            Source::Construct { argument, .. } | Source::Variant(_, argument) => {
-                argument.iter().for_each(|it| self.add(it))
-            }
-            Source::Tuple(parts) | Source::List(parts) | Source::Array(parts) | Source::Or(parts) => {
-                parts.iter().for_each(|part| self.add(part));
-            }
-            Source::Record { fields, .. } => fields.iter().for_each(|field| self.add(&field.pattern)),
-            _ => {}
-        });
     }
 }
 

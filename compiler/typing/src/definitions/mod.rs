@@ -1,5 +1,10 @@
 //! The declaration behind each path. Every identifier has one current declaration, so no scope is needed to find it.
 
+mod access;
+mod components;
+pub mod predefined;
+mod substitution;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,8 +12,10 @@ use std::sync::Arc;
 use pannier_base::{Namespace, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::components::Members;
-use super::{Substitution, map_path_kind, predefined};
+pub use self::access::Location;
+pub use self::components::Component;
+use self::components::Members;
+pub use self::substitution::{Replacement, Substitution, map_kind, map_path_kind};
 use crate::declaration::{About, ClassDeclaration, Constructor, Definition, TypeDeclaration};
 use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType, ModuleTypeDeclaration, Parameter, key};
 use crate::tree::VarId;
@@ -29,8 +36,8 @@ pub struct Definitions<'a> {
     canonical_modules: RefCell<FxHashMap<Path, Path>>,
     /// For an identifier or a unit, the paths built from it for which something is cached.
     derived: RefCell<FxHashMap<Path, Vec<Path>>>,
-    pub(super) members: RefCell<FxHashMap<Path, Option<Rc<Members>>>>,
-    pub(super) variables: RefCell<FxHashMap<Path, VarId>>,
+    members: RefCell<FxHashMap<Path, Option<Rc<Members>>>>,
+    variables: RefCell<FxHashMap<Path, VarId>>,
     /// The declarations of the aliases that a path applies a functor to.
     pub applied_aliases: RefCell<FxHashSet<pannier_base::Span>>,
 
@@ -100,7 +107,7 @@ impl Types<'_> {
     }
 
     /// Notes that something is cached for the path, which holds only until one of its roots is declared again.
-    pub(super) fn note_cached(&self, path: Path) {
+    fn note_cached(&self, path: Path) {
         let mut derived = self.definitions.derived.borrow_mut();
         self.paths.any_part(path, &mut |part| {
             if matches!(self.paths.kind(part), PathKind::Local(_) | PathKind::Unit(_)) {
@@ -127,7 +134,7 @@ impl Types<'_> {
         })
     }
 
-    pub(super) fn declared(&self, namespace: Namespace, path: Path) -> Option<ItemKind> {
+    fn declared(&self, namespace: Namespace, path: Path) -> Option<ItemKind> {
         self.definitions.items.borrow().get(&(namespace, path)).cloned()
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pannier_base::deep;
 
 use crate::declaration::{Definition, Mapper, TypeDeclaration};
-use crate::env::Substitution;
+use crate::definitions::Substitution;
 use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType, ModuleTypeDeclaration, Parameter};
 use crate::types::{Path, Type, Types};
 
@@ -21,7 +21,7 @@ enum Polarity {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Avoider<'t> {
+pub struct Avoider<'t> {
     types: &'t Types<'t>,
     is_leaving: &'t dyn Fn(Path) -> bool,
     polarity: Polarity,

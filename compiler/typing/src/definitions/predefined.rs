@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use pannier_base::{Name, Span};
 
-use super::Candidate;
 use crate::declaration::{About, Constructor, Definition, Tag, TypeDeclaration};
 use crate::tree::Access;
 use crate::types::{Kind, Level, Predefined, PredefinedException, Type, Types, Variance};
@@ -68,6 +67,7 @@ fn extension(name: &str, owner: Predefined, arguments: Vec<Type>, result: Type) 
         tag: Tag::Extension,
         constants: 0,
         blocks: 0,
+        informative: owner == Predefined::Exn,
         private: false,
         about: About::default(),
     }
@@ -77,10 +77,11 @@ pub fn type_named(name: Name) -> Option<Predefined> {
     Predefined::ALL.iter().copied().find(|it| it.name() == name.as_str())
 }
 
-pub fn constructor(types: &Types, name: Name) -> Option<Candidate<Constructor>> {
+/// The constructor, and its identity if it is an exception.
+pub fn constructor(types: &Types, name: Name) -> Option<(Arc<Constructor>, Option<Access>)> {
     if let Some((_, owner)) = VARIANT_CONSTRUCTORS.iter().find(|it| it.0 == name.as_str()) {
         let Definition::Variant(all) = &types.declaration(owner.path())?.definition else { return None };
-        return all.iter().find(|it| it.name == name).cloned().map(Candidate::from);
+        return all.iter().find(|it| it.name == name).map(|it| (it.clone(), None));
     }
     use PredefinedException as E;
     let exception = E::ALL.iter().copied().find(|it| it.name() == name.as_str())?;
@@ -94,7 +95,7 @@ pub fn constructor(types: &Types, name: Name) -> Option<Candidate<Constructor>> 
         };
         extension(&name, Predefined::Exn, arguments, exn)
     });
-    Some(Candidate::extension(Arc::new(constructor), Some(Access::Exception(exception))))
+    Some((Arc::new(constructor), Some(Access::Exception(exception))))
 }
 
 pub fn constructor_names() -> impl Iterator<Item = &'static str> {

@@ -13,15 +13,15 @@ fn require(holds: bool, reason: impl FnOnce() -> String) -> Verdict {
 fn explain(types: &Types, mismatch: &Mismatch, relation: &str) -> String {
     let (found, expected) = mismatch.parts;
     let mut printer = Printer::new(types, &[found, expected]);
-    let first = format!("The type {} is not {relation} the type {}.", printer.ty(found), printer.ty(expected));
+    let first = format!("It has {} where {relation}{} is needed.", printer.ty(found), printer.ty(expected));
     [first].into_iter().chain(mismatch.reason.explain(types, &mut printer)).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn values(types: &Types, given: &ValueDeclaration, wanted: &ValueDeclaration) -> Verdict {
-    types.more_general(given.ty, wanted.ty).map_err(|it| explain(types, &it, "compatible with"))?;
+pub fn values(types: &Types, given: &ValueDeclaration, wanted: &ValueDeclaration) -> Verdict {
+    types.more_general(given.ty, wanted.ty).map_err(|it| explain(types, &it, ""))?;
     require(wanted.primitive.is_none() || wanted.primitive == given.primitive, || match given.primitive {
-        Some(_) => "The two primitives differ.".to_owned(),
-        None => "The implementation is not a primitive.".to_owned(),
+        Some(_) => "Both must name the same C functions, with the same attributes.".to_owned(),
+        None => "The signature promises an external. Declare it with val.".to_owned(),
     })
 }
 
@@ -35,7 +35,7 @@ struct Under<'u> {
 impl Under<'_> {
     fn equal(&self, given: &[Type], wanted: &[Type]) -> Verdict {
         let outcome = self.types.equal_renaming(&[self.given, given].concat(), &[self.wanted, wanted].concat());
-        outcome.map_err(|it| explain(self.types, &it, "equal to"))
+        outcome.map_err(|it| explain(self.types, &it, "exactly "))
     }
 
     fn labels(&self, given: &[std::sync::Arc<Label>], wanted: &[std::sync::Arc<Label>]) -> Verdict {
@@ -59,24 +59,24 @@ fn same_names<'n>(noun: &str, given: impl Iterator<Item = &'n str>, wanted: impl
         return Ok(());
     };
     Err(match (given.get(at), wanted.get(at)) {
-        (Some(extra), _) if !wanted.contains(extra) => format!("The {noun} {extra} is only in the first declaration."),
+        (Some(extra), _) if !wanted.contains(extra) => format!("The {noun} {extra} must be listed in both."),
         (Some(a), Some(b)) if given.contains(b) => format!("The {noun}s {a} and {b} are in another order."),
-        (_, missing) => format!("The {noun} {} is only in the second declaration.", missing.unwrap_or(&"")),
+        (_, missing) => format!("The {noun} {} is promised, but not defined.", missing.unwrap_or(&"")),
     })
 }
 
-pub(super) fn constructors(types: &Types, given: &Constructor, wanted: &Constructor) -> Verdict {
+pub fn constructors(types: &Types, given: &Constructor, wanted: &Constructor) -> Verdict {
     let is_extension = given.tag == Tag::Extension;
     require(given.generalized == wanted.generalized || is_extension, || "Only one has a result type.".to_owned())?;
-    require(!given.private || wanted.private, || "A private constructor would be revealed.".to_owned())?;
+    require(!given.private || wanted.private, || "The constructor is private, and must stay so.".to_owned())?;
     let (given_result, wanted_result) = ([given.result], [wanted.result]);
     let under = Under { types, given: &given_result, wanted: &wanted_result };
     let records = [given, wanted].map(|it| it.inline_record.as_ref().map(|record| &record.definition));
     match records {
         [Some(Definition::Record(given)), Some(Definition::Record(wanted))] => under.labels(given, wanted)?,
-        [None, None] => {
-            require(given.arguments.len() == wanted.arguments.len(), || "They have different arities.".to_owned())?
-        }
+        [None, None] => require(given.arguments.len() == wanted.arguments.len(), || {
+            "One takes more arguments than the other.".to_owned()
+        })?,
         _ => return Err("Only one has an inline record.".to_owned()),
     }
     let carried = |it: &Constructor| it.carried().into_iter().map(|it| it.0).collect::<Vec<_>>();
@@ -90,7 +90,7 @@ pub fn compare_definitions(types: &Types, given: &TypeDeclaration, wanted: &Type
         return Ok(());
     }
     let revealed = given.private && !wanted.private && !matches!(given.definition, Definition::Abstract);
-    require(!revealed, || "A private type would be revealed.".to_owned())?;
+    require(!revealed, || "The type is private, and must stay so.".to_owned())?;
     match (&given.definition, &wanted.definition) {
         (Definition::Extensible, Definition::Extensible) => Ok(()),
         (Definition::Record(a), Definition::Record(b)) => {
@@ -106,15 +106,17 @@ pub fn compare_definitions(types: &Types, given: &TypeDeclaration, wanted: &Type
         (Definition::Abstract, _) => {
             Err("The first does not show the constructors or fields of the second.".to_owned())
         }
-        _ => Err("Their kinds differ.".to_owned()),
+        _ => Err("Both must be variants, both records, or both extensible.".to_owned()),
     }
 }
 
 /// `given` is the declaration of `path`.
-pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, wanted: &TypeDeclaration) -> Verdict {
-    require(given.parameters.len() == wanted.parameters.len(), || "They have different arities.".to_owned())?;
+pub fn declarations(types: &Types, path: Path, given: &TypeDeclaration, wanted: &TypeDeclaration) -> Verdict {
+    require(given.parameters.len() == wanted.parameters.len(), || {
+        "One has more parameters than the other.".to_owned()
+    })?;
     let under = Under { types, given: &given.parameters, wanted: &wanted.parameters };
-    under.equal(&[], &[]).map_err(|reason| format!("Their parameters differ.\n{reason}"))?;
+    under.equal(&[], &[]).map_err(|reason| format!("The parameters are constrained differently.\n{reason}"))?;
     let itself = types.make_at(Level::GENERIC, Kind::Named(path, types.list(&given.parameters)));
     let is_abstract = matches!(wanted.definition, Definition::Abstract);
     let is_row = wanted.private && is_abstract && wanted.manifest.is_some_and(|it| types.is_private_row(it));
@@ -129,7 +131,7 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
         }
         Some(manifest) => {
             under.equal(&[itself], &[manifest]).map_err(|reason| match given.private && given.manifest.is_some() {
-                true => "A private type abbreviation would be revealed.".to_owned(),
+                true => "The abbreviation is private, and must stay so.".to_owned(),
                 false => reason,
             })?
         }
@@ -138,7 +140,7 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
     compare_definitions(types, given, wanted)?;
     let opaque = is_abstract && wanted.manifest.is_none();
     let immediate = !(opaque && wanted.immediate) || types.value_kind(itself) == ValueKind::Immediate;
-    require(immediate, || "The first is not an immediate type.".to_owned())?;
+    require(immediate, || "Some of its values may be pointers, so it is not [@@immediate].".to_owned())?;
     let open = matches!(wanted.definition, Definition::Extensible) && wanted.manifest.is_none();
     // A private type, like an abstract one, has the variance that it is declared with.
     let is_promised = opaque || wanted.private && (is_abstract || wanted.manifest.is_none());
@@ -148,7 +150,7 @@ pub(super) fn declarations(types: &Types, path: Path, given: &TypeDeclaration, w
         }
         false => !open || (a.positive, a.negative) == (b.positive, b.negative),
     });
-    require(agree, || "Their variances do not agree.".to_owned())
+    require(agree, || "A +, - or ! on a parameter promises more than the definition gives.".to_owned())
 }
 
 fn private_row(under: &Under, given: Type, wanted: Type) -> Verdict {
@@ -164,7 +166,9 @@ fn private_row(under: &Under, given: Type, wanted: Type) -> Verdict {
             pairs.push((field(&given.methods, name).ok_or_else(|| format!("The first has no method {name}."))?, ty));
         }
     } else if let (Some(given), Some(wanted)) = (types.row(given), types.row(wanted)) {
-        require(given.closed || !wanted.closed, || "The first is open, and the second is closed.".to_owned())?;
+        require(given.closed || !wanted.closed, || {
+            "The definition may have tags beyond those that are promised.".to_owned()
+        })?;
         for &(name, _) in given.tags.iter().chain(wanted.tags.iter()) {
             let [a, b] =
                 [&given, &wanted].map(|row| field(&row.tags, name).map_or(Kind::Absent, |tag| types.kind(tag)));

@@ -4,26 +4,27 @@ use std::rc::Rc;
 
 use pannier_base::{Diagnostic, ItemKey, Span, UnitPath};
 
-use super::compare;
+use super::{classes, compare};
 use crate::declaration::Definition;
-use crate::env::{Location, Substitution, Usage, Uses};
+use crate::definitions::{Location, Substitution};
+use crate::interface;
 use crate::signature::{
     Functor, Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, Signature, is_hidden,
 };
 use crate::tree::{Coercion, Component, ModuleExpr, ModuleExprKind};
 use crate::types::{Path, PathKind, Types};
-use crate::{classes, interface};
+use crate::uses::{Usage, Uses};
 
 /// What is known of the module that has to fit.
 #[derive(Clone)]
-pub(super) enum Source {
+pub enum Source {
     /// It is the module at this path, of which only the items that are wanted are read.
     Path(Path),
     Type(ModuleType),
 }
 
 /// Why a module does not fit.
-pub(super) struct Misfit {
+pub struct Misfit {
     /// From the inside out.
     within: Vec<String>,
     explanation: String,
@@ -46,14 +47,12 @@ impl Misfit {
     pub fn diagnostic(self, span: Span, headline: &str) -> Diagnostic {
         let places = self.within.iter().rev().map(|place| format!("In {place}:"));
         let lines: Vec<String> = [headline.to_owned()].into_iter().chain(places).chain([self.explanation]).collect();
-        Diagnostic::error(span, lines.join("\n"))
-            .label(self.wanted, "expected declaration")
-            .label(self.given, "actual declaration")
+        Diagnostic::error(span, lines.join("\n")).label(self.wanted, "asked for here").label(self.given, "given here")
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Inclusion<'t> {
+pub struct Inclusion<'t> {
     types: &'t Types<'t>,
     uses: Option<&'t Uses>,
     span: Span,
@@ -71,12 +70,12 @@ struct Given {
 }
 
 /// Whether a package of the first module type can be used as one of the second with no coercion.
-pub(super) fn fits_as_package(types: &Types, given: ModuleType, wanted: &ModuleType) -> bool {
+pub fn fits_as_package(types: &Types, given: ModuleType, wanted: &ModuleType) -> bool {
     let inclusion = Inclusion { is_packed: true, ..Inclusion::new(types, None, Span::default()) };
     matches!(inclusion.module(&Source::Type(given), wanted), Ok(Coercion::Identity))
 }
 
-pub(super) fn coerced(module: ModuleExpr, coercion: Coercion) -> ModuleExpr {
+pub fn coerced(module: ModuleExpr, coercion: Coercion) -> ModuleExpr {
     match coercion {
         Coercion::Identity => module,
         _ => ModuleExpr { span: module.span, kind: ModuleExprKind::Coerce(Box::new(module), coercion) },
@@ -84,7 +83,7 @@ pub(super) fn coerced(module: ModuleExpr, coercion: Coercion) -> ModuleExpr {
 }
 
 /// The code for the module at a path, in its own layout.
-pub(super) fn code_of_path(types: &Types, path: Path, span: Span) -> ModuleExpr {
+pub fn code_of_path(types: &Types, path: Path, span: Span) -> ModuleExpr {
     let kind = match types.location(path) {
         Some(Location::Block(access)) => ModuleExprKind::Access(access),
         Some(Location::Unit(unit)) => {
@@ -275,7 +274,7 @@ impl<'t> Inclusion<'t> {
                 }
                 None if is_hidden(item.name) => {}
                 None => {
-                    let explanation = format!("The {} is required but not provided.", item.describe());
+                    let explanation = format!("It lacks the {}.", item.describe());
                     return Err(Misfit { wanted: item.about().span, ..Misfit::new(explanation) });
                 }
             }
@@ -295,7 +294,7 @@ impl<'t> Inclusion<'t> {
             true => Misfit { given: given.kind.about().span, wanted: item.about().span, ..misfit },
             false => misfit,
         };
-        self.mark(&given.kind, wanted);
+        self.mark(item, &given.kind, wanted);
         let verdict = match (&given.kind, wanted) {
             (ItemKind::Module(module), ItemKind::Module(wanted)) => {
                 return self
@@ -354,15 +353,24 @@ impl<'t> Inclusion<'t> {
     }
 
     pub fn equivalent(&self, a: &ModuleType, b: &ModuleType) -> Outcome<()> {
-        let this = Self { in_scope: false, uses: None, ..*self };
+        let this = Self { in_scope: false, ..*self };
         match (this.module(&Source::Type(a.clone()), b)?, this.module(&Source::Type(b.clone()), a)?) {
             (Coercion::Identity, Coercion::Identity) => Ok(()),
             _ => Err(Misfit::new("The two have the same items, but in another order.".to_owned())),
         }
     }
 
-    fn mark(&self, given: &ItemKind, wanted: &ItemKind) {
-        let Some(uses) = self.uses.filter(|uses| uses.is_watching()) else { return };
+    fn mark(&self, item: &Item, given: &ItemKind, wanted: &ItemKind) {
+        let Some(uses) = self.uses else { return };
+        if item.grouping != Grouping::Implied {
+            uses.note_dropped_alerts(item.name, given.about(), wanted.about(), self.span);
+        }
+        if let (ItemKind::Type(given), ItemKind::Type(wanted)) = (given, wanted) {
+            uses.note_dropped_alerts_of_parts(given, wanted, self.span);
+        }
+        if !uses.is_watching() {
+            return;
+        }
         let usage = |private| if private { Usage::ExportPrivate } else { Usage::Export };
         match (given, wanted) {
             (ItemKind::Extension(given), ItemKind::Extension(wanted)) => {
@@ -379,9 +387,9 @@ impl<'t> Inclusion<'t> {
     }
 }
 
-pub(super) fn mismatch(types: &Types, item: &Item, given: &ItemKind, wanted: &ItemKind, reason: &str) -> Misfit {
+pub fn mismatch(types: &Types, item: &Item, given: &ItemKind, wanted: &ItemKind, reason: &str) -> Misfit {
     let grouping = if matches!(given, ItemKind::Type(_)) { Grouping::First } else { Grouping::Alone };
     let show = |kind: &ItemKind| interface::print_item(types, &Item { grouping, kind: kind.clone(), ..*item });
     let (given, wanted) = (show(given), show(wanted));
-    Misfit::new(format!("The {} does not match:\n  {given}\nis not included in\n  {wanted}\n{reason}", item.describe()))
+    Misfit::new(format!("The {} is\n  {given}\nbut it has to be\n  {wanted}\n{reason}", item.describe()))
 }

@@ -158,7 +158,7 @@ impl Regularity<'_> {
 
 /// A group's types were abstract while it was translated, so an application of one is checked against its
 /// `constraint`s afterwards.
-pub(super) fn check_application(types: &Types, ty: Type, span: Span) -> Result<()> {
+pub fn check_application(types: &Types, ty: Type, span: Span) -> Result<()> {
     let Kind::Named(path, arguments) = types.kind(ty) else { return Ok(()) };
     let Some(used) = types.declaration(path).filter(|it| it.is_constrained(types)) else { return Ok(()) };
     let tuple = |parts: &[Type]| types.make_at(Level::GENERIC, Kind::Tuple(parts.into()));

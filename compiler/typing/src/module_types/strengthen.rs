@@ -5,12 +5,12 @@ use std::sync::Arc;
 use pannier_base::deep;
 
 use crate::declaration::{Definition, TypeDeclaration};
-use crate::env::Substitution;
+use crate::definitions::Substitution;
 use crate::signature::{Grouping, ItemKind, ModuleType, is_hidden};
 use crate::types::{Kind, Level, Path, Types};
 
 /// The type of the module at `path`. With `aliases`, its submodules are aliases of the originals.
-pub(super) fn type_of_path(types: &Types, path: Path, aliases: bool) -> ModuleType {
+pub fn type_of_path(types: &Types, path: Path, aliases: bool) -> ModuleType {
     let path = types.canonical_module(path);
     match types.module(path) {
         Some(module) => strengthen(types, &module.ty, path, aliases),
@@ -18,7 +18,7 @@ pub(super) fn type_of_path(types: &Types, path: Path, aliases: bool) -> ModuleTy
     }
 }
 
-pub(super) fn strengthen(types: &Types, ty: &ModuleType, path: Path, aliases: bool) -> ModuleType {
+pub fn strengthen(types: &Types, ty: &ModuleType, path: Path, aliases: bool) -> ModuleType {
     match ty {
         ModuleType::Alias(_) => ty.clone(),
         _ => match types.expand_module_type(ty) {
@@ -68,7 +68,7 @@ fn owned(types: &Types, ty: &ModuleType, path: Path, aliases: bool) -> ModuleTyp
 }
 
 /// Makes a type equal to the one at `path`, unless it already equals another.
-pub(super) fn equate(types: &Types, declaration: &mut Arc<TypeDeclaration>, path: Path) {
+pub fn equate(types: &Types, declaration: &mut Arc<TypeDeclaration>, path: Path) {
     let is_abstract = matches!(declaration.definition, Definition::Abstract);
     if declaration.manifest.is_none() || is_abstract && declaration.private {
         let declaration = Arc::make_mut(declaration);
@@ -80,7 +80,7 @@ pub(super) fn equate(types: &Types, declaration: &mut Arc<TypeDeclaration>, path
 
 /// The module type with each alias in it replaced by the type of its target. One to which a functor is applied stays,
 /// since the types that the application gives depend on which module it is.
-pub(super) fn without_aliases(types: &Types, ty: &ModuleType) -> ModuleType {
+pub fn without_aliases(types: &Types, ty: &ModuleType) -> ModuleType {
     let signature = match ty {
         ModuleType::Alias(target) => return without_aliases(types, &type_of_path(types, *target, false)),
         ModuleType::Signature(signature) => signature,

@@ -7,7 +7,7 @@ use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, deep};
 use pannier_syntax::{Warning, Warnings};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declaration::{Definition, TypeDeclaration};
+use crate::declaration::{About, DEPRECATED_MUTABLE, Definition, TypeDeclaration};
 use crate::signature::{ItemKind, ModuleType, noun};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub enum Usage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Value,
+    /// The variable that names an object in its own methods.
+    Myself,
     Type,
     Module,
     /// The parameter of a functor, or of a functor type.
@@ -49,6 +51,7 @@ impl Subject {
     fn warning(self) -> Warning {
         match self {
             Self::Value => Warning::UnusedValueDeclaration,
+            Self::Myself => Warning::UnusedVarStrict,
             Self::Type => Warning::UnusedTypeDeclaration,
             Self::Module | Self::Parameter { of_type: false } => Warning::UnusedModule,
             Self::Parameter { of_type: true } => Warning::UnusedFunctorParameter,
@@ -63,6 +66,7 @@ impl Subject {
         let (noun, private) = match self {
             _ if has(Usage::Export) => return None,
             Self::Value => ("value", true),
+            Self::Myself => ("variable", true),
             Self::Type => ("type", true),
             Self::Module | Self::Parameter { of_type: false } => ("module", true),
             Self::Parameter { of_type: true } => ("functor parameter", true),
@@ -73,19 +77,17 @@ impl Subject {
             Self::Field { private, .. } => ("record field", private),
         };
         if usages == 0 {
-            return Some(format!("unused {noun} {name}."));
+            return Some(format!("the {noun} {name} is never used."));
         }
         match self {
-            Self::Field { .. } if !has(Usage::Read) && !has(Usage::Match) && !has(Usage::ExportPrivate) => Some(
-                format!("record field {name} is never read.\n(However, this field is used to build or mutate values.)"),
-            ),
+            Self::Field { .. } if !has(Usage::Read) && !has(Usage::Match) && !has(Usage::ExportPrivate) => {
+                Some(format!("the field {name} is given values, but nothing reads them."))
+            }
             Self::Field { mutable, .. } => (mutable && !private && !has(Usage::Mutate))
-                .then(|| format!("mutable record field {name} is never mutated.")),
+                .then(|| format!("nothing assigns the field {name}, so it need not be mutable.")),
             _ if private || has(Usage::Build) => None,
-            _ if has(Usage::Match) => Some(format!(
-                "{noun} {name} is never used to build values.\n(However, this constructor appears in patterns.)"
-            )),
-            _ => Some(format!("{noun} {name} is never used to build values.\nIts type is exported as a private type.")),
+            _ if has(Usage::Match) => Some(format!("patterns match the {noun} {name}, but nothing applies it.")),
+            _ => Some(format!("nothing here applies the {noun} {name}, and nothing outside can, since it is private.")),
         }
     }
 }
@@ -105,6 +107,9 @@ struct Open {
     used: Cell<bool>,
 }
 
+/// An alert that a declaration has and its counterpart lacks, the declaration's name, and where the two meet.
+type DroppedAlert = ((Name, String), Name, Span);
+
 #[derive(Default)]
 pub struct Uses {
     usages: RefCell<FxHashMap<Span, u8>>,
@@ -113,6 +118,7 @@ pub struct Uses {
     groups: Vec<Vec<(Span, bool)>>,
     opens: Vec<Open>,
     shadowings: FxHashSet<(u32, ItemKey)>,
+    dropped_alerts: RefCell<Vec<DroppedAlert>>,
 }
 
 impl Uses {
@@ -165,36 +171,66 @@ impl Uses {
     pub fn shadowing(&mut self, open: u32, key: ItemKey) -> Option<Diagnostic> {
         self.shadowings.insert((open, key));
         let it = &self.opens[open as usize];
-        let message =
-            format!("this open statement shadows the {} {} (which is later used)", noun(key.namespace), key.name);
+        let message = format!(
+            "the {} {} that is used later comes from this open, which hides another. If that is meant, write open!.",
+            noun(key.namespace),
+            key.name
+        );
         it.warnings.report(Self::shadow_warning(key), it.span, message)
     }
 
-    /// Marks an item, and all that it holds, as visible from outside.
-    pub fn export(&self, kind: &ItemKind) {
-        if !self.is_watching() {
-            return;
-        }
-        match kind {
-            ItemKind::Value(it) => self.mark(it.about.span, Usage::Export),
-            ItemKind::Type(it) => {
-                self.mark(it.about.span, Usage::Export);
-                self.export_parts(it, Usage::Export);
+    /// Showing a declaration without its alerts is a use of it, at `span`.
+    pub fn note_dropped_alerts(&self, name: Name, given: &About, wanted: &About, span: Span) {
+        let dropped =
+            given.alerts.iter().filter(|it| it.0 != "unsupported" && wanted.alerts.iter().all(|kept| kept.0 != it.0));
+        let shown = |(kind, message): &(Name, String)| {
+            (if kind == DEPRECATED_MUTABLE { "deprecated".into() } else { *kind }, message.clone())
+        };
+        self.dropped_alerts.borrow_mut().extend(dropped.map(|alert| (shown(alert), name, span)));
+    }
+
+    pub fn note_dropped_alerts_of_parts(&self, given: &TypeDeclaration, wanted: &TypeDeclaration, span: Span) {
+        match (&given.definition, &wanted.definition) {
+            (Definition::Variant(given), Definition::Variant(wanted)) => {
+                given.iter().zip(wanted).for_each(|(a, b)| self.note_dropped_alerts(a.name, &a.about, &b.about, span));
             }
-            ItemKind::Extension(it) => self.mark(it.about.span, Usage::Export),
-            ItemKind::Module(it) => {
-                self.mark(it.about.span, Usage::Export);
-                self.export_module(&it.ty);
+            (Definition::Record(given), Definition::Record(wanted)) => {
+                given.iter().zip(wanted).for_each(|(a, b)| self.note_dropped_alerts(a.name, &a.about, &b.about, span));
             }
-            ItemKind::ModuleType(it) => it.definition.iter().for_each(|ty| self.export_module(ty)),
-            ItemKind::Class(_) | ItemKind::ClassType(_) => {}
+            _ => {}
         }
     }
 
-    pub fn export_module(&self, ty: &ModuleType) {
+    pub fn take_dropped_alerts(&self) -> Vec<DroppedAlert> {
+        self.dropped_alerts.take()
+    }
+
+    /// Marks an item, and all that it holds, as visible from outside. What a functor asks of its argument is for the
+    /// functor's body to use, unless this is only a `specification`.
+    pub fn export(&self, kind: &ItemKind, specification: bool) {
+        if !self.is_watching() {
+            return;
+        }
+        self.mark(kind.about().span, Usage::Export);
+        match kind {
+            ItemKind::Type(it) => self.export_parts(it, Usage::Export),
+            ItemKind::Module(it) => self.export_module(&it.ty, specification),
+            ItemKind::ModuleType(it) => it.definition.iter().for_each(|ty| self.export_module(ty, true)),
+            _ => {}
+        }
+    }
+
+    fn export_module(&self, ty: &ModuleType, specification: bool) {
         deep(|| match ty {
-            ModuleType::Signature(signature) => signature.items.iter().for_each(|item| self.export(&item.kind)),
-            ModuleType::Functor(functor) => self.export_module(&functor.result),
+            ModuleType::Signature(it) => it.items.iter().for_each(|item| self.export(&item.kind, specification)),
+            ModuleType::Functor(functor) => {
+                functor
+                    .parameter
+                    .iter()
+                    .filter(|_| specification)
+                    .for_each(|it| self.export_module(&it.module.ty, true));
+                self.export_module(&functor.result, specification);
+            }
             ModuleType::Named(_) | ModuleType::Alias(_) => {}
         });
     }
@@ -221,7 +257,7 @@ impl Uses {
         let opens = self.opens.iter().filter(|open| !open.used.get()).filter_map(|open| {
             let (warning, bang) =
                 if open.overriding { (Warning::UnusedOpenBang, "!") } else { (Warning::UnusedOpen, "") };
-            open.warnings.report(warning, open.span, format!("unused open{bang} {}.", open.module))
+            open.warnings.report(warning, open.span, format!("nothing needs open{bang} {}.", open.module))
         });
         declarations.chain(opens).collect()
     }

@@ -2,12 +2,11 @@
 
 use pannier_base::{Name, Span};
 
-use super::members::find;
-use crate::declaration::{ClassDeclaration, ClassMember};
+use crate::declaration::{ClassDeclaration, ClassMember, find_member};
 use crate::types::{Mismatch, Type, Types};
 
 /// Two types that have to match, and what they are the types of.
-pub(super) struct Pair {
+pub struct Pair {
     pub given: Type,
     pub wanted: Type,
     of: Part,
@@ -35,7 +34,7 @@ impl Pair {
 
 pub fn includes(types: &Types, given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<(), String> {
     if given.is_virtual && !wanted.is_virtual {
-        return Err("A virtual class cannot be declared concrete.".to_owned());
+        return Err("The class is virtual, so its declaration must say so too.".to_owned());
     }
     let pairs = pairs(given, wanted)?;
     let all: Vec<(Type, Type)> = pairs.iter().map(|pair| (pair.given, pair.wanted)).collect();
@@ -55,7 +54,7 @@ fn culprit<'p>(pairs: &'p [Pair], mismatch: &Mismatch) -> &'p Pair {
 }
 
 /// Checks all but the types, and gives those.
-pub(super) fn pairs(given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<Vec<Pair>, String> {
+pub fn pairs(given: &ClassDeclaration, wanted: &ClassDeclaration) -> Result<Vec<Pair>, String> {
     if given.parameters.len() != wanted.parameters.len() {
         return Err("They have different numbers of type parameters.".to_owned());
     }
@@ -67,13 +66,13 @@ pub(super) fn pairs(given: &ClassDeclaration, wanted: &ClassDeclaration) -> Resu
     pairs.extend(given.arguments.iter().zip(&wanted.arguments).map(|(a, b)| (&a.1, &b.1)).map(pair(Part::Argument)));
     members("method", &given.body.methods, &wanted.body.methods, &mut pairs)?;
     members("instance variable", &given.body.variables, &wanted.body.variables, &mut pairs)?;
-    if let Some(method) = given
-        .body
-        .methods
-        .iter()
-        .find(|given| !given.private && find(&wanted.body.methods, given.name).is_none_or(|wanted| wanted.private))
-    {
-        return Err(format!("The public method {} cannot be hidden or become private.", method.name));
+    if let Some(method) = given.body.methods.iter().find(|given| {
+        !given.private && find_member(&wanted.body.methods, given.name).is_none_or(|wanted| wanted.private)
+    }) {
+        return Err(format!(
+            "The class type must list {} as a public method, since the type of self has it.",
+            method.name
+        ));
     }
     pairs.push(Pair { given: given.body.self_type, wanted: wanted.body.self_type, of: Part::Myself });
     Ok(pairs)
@@ -87,17 +86,19 @@ fn members(
 ) -> Result<(), String> {
     for wanted in wanted {
         let name = wanted.name;
-        let given = find(given, name).ok_or_else(|| format!("The class has no {kind} {name}."))?;
+        let given = find_member(given, name).ok_or_else(|| format!("The class has no {kind} {name}."))?;
         if given.is_virtual && !wanted.is_virtual {
-            return Err(format!("The virtual {kind} {name} cannot become concrete."));
+            return Err(format!("The class leaves the {kind} {name} virtual, so the class type must say virtual too."));
         }
         if wanted.mutable && !given.mutable {
-            return Err(format!("The {kind} {name} is not mutable."));
+            return Err(format!("The class type says that the {kind} {name} is mutable, and the class does not."));
         }
         pairs.push(Pair { given: given.ty, wanted: wanted.ty, of: Part::Member(kind, name) });
     }
-    match given.iter().find(|given| given.is_virtual && find(wanted, given.name).is_none()) {
-        Some(hidden) => Err(format!("The virtual {kind} {} cannot be hidden.", hidden.name)),
+    match given.iter().find(|given| given.is_virtual && find_member(wanted, given.name).is_none()) {
+        Some(hidden) => {
+            Err(format!("The class type must list the {kind} {}, since an heir has to define it.", hidden.name))
+        }
         None => Ok(()),
     }
 }

@@ -1,0 +1,115 @@
+//! What applying a functor gives, in a module expression or in a path.
+
+use pannier_base::{Diagnostic, Span};
+use pannier_syntax::ast::ModulePath;
+
+use super::avoid::Avoider;
+use super::cycles;
+use super::inclusion::{Inclusion, Misfit, Source};
+use crate::Result;
+use crate::declaration::About;
+use crate::definitions::Substitution;
+use crate::signature::{Functor, ModuleDeclaration, ModuleType, Parameter};
+use crate::types::{Path, PathKind, Types};
+use crate::uses::Uses;
+
+pub fn functor_of(types: &Types, source: &Source) -> Option<std::rc::Rc<Functor>> {
+    let ty = match source {
+        Source::Path(path) => ModuleType::Alias(*path),
+        Source::Type(ty) => ty.clone(),
+    };
+    if let ModuleType::Functor(functor) = types.expand_module_type(&ty) { Some(functor) } else { None }
+}
+
+pub fn wrong_argument(types: &Types, misfit: Misfit, functor: &str, parameter: &Parameter, span: Span) -> Diagnostic {
+    let parameter = types.paths.name(parameter.ident.path());
+    misfit.diagnostic(span, &format!("The argument does not match the parameter {parameter} of {functor}:"))
+}
+
+/// What an applicative functor gives.
+pub fn result(
+    types: &Types,
+    path: Option<Path>,
+    functor: &Functor,
+    parameter: &Parameter,
+    argument: Source,
+    span: Span,
+) -> Result<Source> {
+    let with = |argument| Substitution::single(parameter.ident.path(), argument).module_type(types, &functor.result);
+    let with = |argument| cycles::recheck_type(types, with(argument), span);
+    match (path, argument) {
+        (Some(path), Source::Path(argument)) => {
+            let application = types.canonical(types.paths.apply(path, argument));
+            cycles::recheck(types, application, &functor.result, span).map(|()| Source::Path(application))
+        }
+        (None, Source::Path(argument)) => Ok(Source::Type(with(types.canonical_module(argument))?)),
+        (_, Source::Type(ty)) => {
+            let nameless = types.paths.ident(types.paths.name(parameter.ident.path()), types.level()).path();
+            types.declare_module(nameless, ModuleDeclaration::new(ty, About::default()));
+            let avoided = Avoider::new(types, &|path| path == nameless).module_type(&with(nameless)?);
+            avoided.map(Source::Type).map_err(|path| {
+                let message = format!(
+                    "The result of this application needs {}, but the argument has no name.",
+                    types.paths.show(path)
+                );
+                Diagnostic::error(span, message).note("Bind the argument to a module name first.")
+            })
+        }
+    }
+}
+
+/// `F(X)` in the path of a type.
+pub fn apply_paths(
+    types: &Types,
+    uses: &Uses,
+    written: &ModulePath,
+    (path, argument): (Path, Path),
+    span: Span,
+) -> Result<Path> {
+    let functor = functor_of(types, &Source::Path(path))
+        .ok_or_else(|| Diagnostic::error(span, format!("{written} is given an argument, but it is no functor")))?;
+    let Some(parameter) = &functor.parameter else {
+        return Err(Diagnostic::error(
+            span,
+            format!(
+                "Each application of {written} makes new types, so a path cannot name them. Bind one to a module first."
+            ),
+        ));
+    };
+    let fits = Inclusion::new(types, Some(uses), span).module(&Source::Path(argument), &parameter.module.ty);
+    fits.map_err(|it| wrong_argument(types, it, &written.to_string(), parameter, span))?;
+    if types.alias_target(argument).is_some() {
+        types.definitions.applied_aliases.borrow_mut().extend(types.module(argument).map(|it| it.about.span));
+    }
+    let application = types.paths.apply(path, argument);
+    cycles::recheck(types, application, &functor.result, span).map(|()| application)
+}
+
+/// The error for asking a module for items that it cannot have.
+pub fn not_a_structure(types: &Types, module: Path, written: &ModulePath, span: Span) -> Diagnostic {
+    let mut ty = types.expand_module_type(&ModuleType::Alias(module));
+    let mut arguments = String::new();
+    while let ModuleType::Functor(functor) = ty.clone() {
+        let name = functor.parameter.as_ref().map(|it| types.paths.name(it.ident.path()));
+        arguments += &format!(" ({})", name.unwrap_or_default());
+        ty = types.expand_module_type(&functor.result);
+    }
+    let is_unit = matches!(types.paths.kind(types.canonical_module(module)), PathKind::Unit(_));
+    let message = match ty {
+        _ if !arguments.is_empty() => {
+            let what = if is_unit { "functor pack" } else { "functor" };
+            let error =
+                Diagnostic::error(span, format!("{written} is a {what}, and has no members until it is applied."));
+            return error.note(format!("Apply it first: module M = {written}{arguments}"));
+        }
+        ModuleType::Alias(missing) => {
+            let target = types.paths.show(types.canonical_module(missing));
+            format!("The module {written} stands for {target}, which is missing.")
+        }
+        ModuleType::Named(path) if path == module => {
+            format!("The recursive module {written} is used before its signature is known.")
+        }
+        _ => format!("The type of {written} is abstract, so nothing is known to be in it"),
+    };
+    Diagnostic::error(span, message)
+}
