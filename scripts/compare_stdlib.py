@@ -13,8 +13,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-UNSUPPORTED = {"Effect"}
-
 
 def reference_signature(module: str, folder: Path) -> str:
     """The definition of a module type `Reference`, as ocamlopt sees `module`."""
@@ -49,7 +47,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         members = re.findall(r"module (\w+) =", reference_signature("Stdlib", folder))
-        modules = sys.argv[2:] or ["Stdlib", *(member for member in members if member not in UNSUPPORTED)]
+        modules = sys.argv[2:] or ["Stdlib", *members]
         reports = {module: report for module in modules if (report := differences(pannier, module, folder))}
     for module, report in reports.items():
         print(f"{module} differs:\n{report}")

@@ -1,27 +1,18 @@
-(* There is one domain, and no operation here allocates between its read and its write, so neither a
-   signal handler nor a finaliser can come between them. *)
+type !'a t
 
-type 'a t = { mutable current : 'a }
+external make : 'a -> 'a t = "%makemutable"
+external get : 'a t -> 'a = "%atomic_load"
+external exchange : 'a t -> 'a -> 'a = "%atomic_exchange"
+external compare_and_set : 'a t -> 'a -> 'a -> bool = "%atomic_cas"
+external fetch_and_add : int t -> int -> int = "%atomic_fetch_add"
+external block : int -> int -> 'a t = "caml_obj_block"
 
-let make x = { current = x }
-let make_contended = make
-let get cell = cell.current
-let set cell x = cell.current <- x
-
-let exchange cell x =
-  let previous = cell.current in
-  cell.current <- x;
-  previous
-
-let compare_and_set cell expected x =
-  let matches = cell.current == expected in
-  if matches then cell.current <- x;
-  matches
-
-let fetch_and_add cell n =
-  let previous = cell.current in
-  cell.current <- previous + n;
-  previous
-
+let set cell x = ignore (exchange cell x)
 let incr cell = ignore (fetch_and_add cell 1)
 let decr cell = ignore (fetch_and_add cell (-1))
+
+(* With its header, the block is as long as two cache lines, which processors fetch together. *)
+let make_contended x =
+  let cell = block 0 15 in
+  set cell x;
+  cell

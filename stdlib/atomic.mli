@@ -6,7 +6,7 @@ val make : 'a -> 'a t
 (** A new cell. *)
 
 val make_contended : 'a -> 'a t
-(** Another name for [make]. *)
+(** The same, in memory of its own, so that domains which use cells nearby do not slow one another down. *)
 
 val get : 'a t -> 'a
 (** A cell's contents. *)

@@ -1,5 +1,5 @@
-(* [capacity] repeats the length of [storage], which takes longer to read from the block. *)
-type t = { mutable storage : bytes; mutable used : int; mutable capacity : int; first : bytes }
+(* Another thread may replace [storage] at any time, so each unchecked access reads it once and tests its length. *)
+type t = { mutable storage : bytes; mutable used : int; first : bytes }
 
 external string_length : string -> int = "%string_length"
 
@@ -8,7 +8,7 @@ let largest = 0x1FF_FFFF_FFFF_FFF7
 let create hint =
   let capacity = if hint < 1 then 1 else if hint > largest then largest else hint in
   let first = Bytes.create capacity in
-  { storage = first; used = 0; capacity; first }
+  { storage = first; used = 0; first }
 
 let[@inline] within total pos len = pos >= 0 && len >= 0 && pos <= total - len
 let length b = b.used
@@ -16,7 +16,7 @@ let contents b = Bytes.sub_string b.storage 0 b.used
 let to_bytes b = Bytes.sub b.storage 0 b.used
 let output_buffer oc b = output oc b.storage 0 b.used
 let clear b = b.used <- 0
-let nth b i = if within b.used i 1 then Bytes.unsafe_get b.storage i else invalid_arg "Buffer.nth"
+let nth b i = if within b.used i 1 then Bytes.get b.storage i else invalid_arg "Buffer.nth"
 let truncate b len = if within b.used 0 len then b.used <- len else invalid_arg "Buffer.truncate"
 
 let sub b pos len =
@@ -24,40 +24,37 @@ let sub b pos len =
 
 let blit b src_pos dst dst_pos len =
   if within b.used src_pos len && within (Bytes.length dst) dst_pos len then
-    Bytes.unsafe_blit b.storage src_pos dst dst_pos len
+    Bytes.blit b.storage src_pos dst dst_pos len
   else invalid_arg "Buffer.blit"
-
-let adopt b storage =
-  b.storage <- storage;
-  b.capacity <- Bytes.length storage
 
 let reset b =
   clear b;
-  adopt b b.first
+  b.storage <- b.first
 
 let[@inline never] grow b needed =
-  let larger = Bytes.create (if needed > 2 * b.capacity then needed else 2 * b.capacity) in
-  Bytes.unsafe_blit b.storage 0 larger 0 b.used;
-  adopt b larger
+  let doubled = 2 * Bytes.length b.storage in
+  let larger = Bytes.create (if needed > doubled then needed else doubled) in
+  Bytes.blit b.storage 0 larger 0 b.used;
+  b.storage <- larger;
+  larger
 
-(* Lengthens the text by [len] bytes, and gives their offset. Read [storage] only afterwards. *)
-let[@inline] claim b len =
-  let start = b.used in
-  if start + len > b.capacity then grow b (start + len);
-  b.used <- start + len;
-  start
+(* Lengthens the text to [stop] bytes, and gives storage that has them. *)
+let[@inline] lengthen b stop =
+  let storage = b.storage in
+  let storage = if stop <= Bytes.length storage then storage else grow b stop in
+  b.used <- stop;
+  storage
 
 let add_char b c =
-  let pos = claim b 1 in
-  Bytes.unsafe_set b.storage pos c
+  let pos = b.used in
+  Bytes.unsafe_set (lengthen b (pos + 1)) pos c
 
 let[@inline] add_range b s from len =
-  let pos = claim b len in
-  Bytes.unsafe_blit_string s from b.storage pos len
+  let pos = b.used in
+  Bytes.unsafe_blit_string s from (lengthen b (pos + len)) pos len
 
 let add_string b s = add_range b s 0 (string_length s)
 let add_bytes b bytes = add_string b (Bytes.unsafe_to_string bytes)
-let add_buffer b other = add_range b (Bytes.unsafe_to_string other.storage) 0 other.used
 
 let add_substring b s pos len =
   if within (string_length s) pos len then add_range b s pos len
@@ -67,10 +64,12 @@ let add_subbytes b bytes pos len =
   if within (Bytes.length bytes) pos len then add_range b (Bytes.unsafe_to_string bytes) pos len
   else invalid_arg "Buffer.add_subbytes"
 
+let add_buffer b other = add_subbytes b other.storage 0 other.used
+
 let add_channel b ic len =
   if len < 0 || len > largest then invalid_arg "Buffer.add_channel";
   let stop = b.used + len in
-  if stop > b.capacity then grow b stop;
+  if stop > Bytes.length b.storage then ignore (grow b stop);
   while b.used < stop do
     match input ic b.storage b.used (stop - b.used) with
     | 0 -> raise End_of_file
@@ -78,8 +77,8 @@ let add_channel b ic len =
   done
 
 let[@inline] add_with set len b x =
-  let pos = claim b len in
-  ignore (set b.storage pos x)
+  let pos = b.used in
+  ignore (set (lengthen b (pos + len)) pos x)
 
 let add_utf_8_uchar b u = add_with Bytes.set_utf_8_uchar (Uchar.utf_8_byte_length u) b u
 let add_utf_16be_uchar b u = add_with Bytes.set_utf_16be_uchar (Uchar.utf_16_byte_length u) b u

@@ -15,14 +15,18 @@ external cell : 'a t -> 'b cell = "%identity"
 external cast : 'a -> 'b = "%identity"
 external tag : 'a t -> int = "caml_obj_tag" [@@noalloc]
 external set_tag : 'a t -> int -> unit = "caml_obj_set_tag" [@@noalloc]
+external claim : 'a t -> int = "caml_lazy_update_to_forcing" [@@noalloc]
 
-(* Marks the suspension as running, and lets go of its function so that what it captures can be collected. *)
+(* Marks the suspension as running, and lets go of its function so that what it captures can be collected. Of several
+   domains only one can, and the others raise unless the result is there by now. *)
 let start (suspension : 'a t) : unit -> 'a =
-  if tag suspension = running_tag then raise Undefined;
-  let work = (cell suspension).content in
-  (cell suspension).content <- cast ();
-  set_tag suspension running_tag;
-  work
+  if claim suspension = 0 then begin
+    let work = (cell suspension).content in
+    (cell suspension).content <- cast ();
+    work
+  end
+  else if tag suspension = forced_tag then fun () -> (cell suspension).content
+  else raise Undefined
 
 let finish suspension result =
   (cell suspension).content <- result;

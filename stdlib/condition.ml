@@ -1,7 +1,6 @@
-(* An object, so that comparison and hashing go by its identity. *)
-type t = < >
+type t
 
-let create () = object end
-let signal _ = ()
-let broadcast _ = ()
-let wait _ _ = raise (Sys_error "Condition.wait: no other thread exists to end the wait")
+external create : unit -> t = "caml_ml_condition_new"
+external wait : t -> Mutex.t -> unit = "caml_ml_condition_wait"
+external signal : t -> unit = "caml_ml_condition_signal"
+external broadcast : t -> unit = "caml_ml_condition_broadcast"

@@ -1,4 +1,4 @@
-(** Condition variables, on which nothing can wait in a program with one thread. *)
+(** Condition variables, on which threads wait for a change to what a mutex guards. *)
 
 type t
 
@@ -6,10 +6,10 @@ val create : unit -> t
 (** A new variable. *)
 
 val wait : t -> Mutex.t -> unit
-(** Raises [Sys_error], since the wait could never end. *)
+(** Frees the mutex, sleeps until it is woken, and takes the mutex again. It may also wake for no reason. *)
 
 val signal : t -> unit
-(** Wakes one waiter, of which there is none. *)
+(** Wakes one waiter, if there is any. *)
 
 val broadcast : t -> unit
-(** Wakes every waiter, of which there is none. *)
+(** Wakes every waiter. *)

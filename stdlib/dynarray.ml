@@ -1,6 +1,8 @@
-(* Unlike ['a array], an array of this type is never flat, so its unused slots can hold [Vacant] and
-   keep nothing alive. [Held] is never built: it tells the compiler that a slot may be a pointer. *)
-type slot = Vacant | Held of slot [@@warning "-unused-constructor"]
+(* Unlike ['a array], an array of this type is never flat, so its unused slots can hold [nothing] and keep nothing
+   alive. No element is that very block. *)
+type slot = Vacant | Held of slot
+
+let nothing = Held Vacant
 
 (* The slots below [count] hold elements. Every read checks [count], which a callback may change. *)
 type 'a t = { mutable count : int; mutable slots : slot array }
@@ -14,25 +16,29 @@ let create () = { count = 0; slots = [||] }
 let length a = a.count
 let is_empty a = a.count = 0
 let capacity a = Array.length a.slots
-let[@inline] unsafe_get (a : 'a t) i : 'a = of_slot (Array.unsafe_get a.slots i)
+
+(* For an index below [count]. The checks fail only if another thread changes the array meanwhile. *)
+let[@inline] element (a : 'a t) i : 'a =
+  let slot = a.slots.(i) in
+  if slot == nothing then invalid_arg "Dynarray: changed by another thread" else of_slot slot
 
 let[@inline never] outside name a i =
   if i < 0 || (name = "get" && i >= capacity a) then invalid_arg "index out of bounds"
   else if is_empty a then refuse name "index %d out of bounds (empty dynarray)" i
   else refuse name "index %d out of bounds (0..%d)" i (a.count - 1)
 
-let[@inline] get a i = if i >= 0 && i < a.count then unsafe_get a i else outside "get" a i
+let[@inline] get a i = if i >= 0 && i < a.count then element a i else outside "get" a i
 
 let[@inline] set (a : 'a t) i (x : 'a) =
-  if i >= 0 && i < a.count then Array.unsafe_set a.slots i (to_slot x) else outside "set" a i
+  if i >= 0 && i < a.count then Array.set a.slots i (to_slot x) else outside "set" a i
 
-let get_last a = if is_empty a then refuse "get_last" "empty array" else unsafe_get a (a.count - 1)
+let get_last a = if is_empty a then refuse "get_last" "empty array" else element a (a.count - 1)
 let find_last a = if is_empty a then None else Some (get_last a)
 let copy a = { count = a.count; slots = Array.sub a.slots 0 a.count }
 
 let vacant name count =
   non_negative name "length" count;
-  { count; slots = Array.make count Vacant }
+  { count; slots = Array.make count nothing }
 
 let init count f =
   let a = vacant "init" count in
@@ -51,7 +57,7 @@ let make count x =
 let set_capacity a room =
   non_negative "set_capacity" "capacity" room;
   if room <> capacity a then begin
-    let slots = Array.make room Vacant in
+    let slots = Array.make room nothing in
     a.count <- min a.count room;
     Array.blit a.slots 0 slots 0 a.count;
     a.slots <- slots
@@ -73,14 +79,14 @@ let reset a = set_capacity a 0
 
 let add_last (a : 'a t) (x : 'a) =
   if a.count = capacity a then ensure_extra_capacity a 1;
-  Array.unsafe_set a.slots a.count (to_slot x);
+  Array.set a.slots a.count (to_slot x);
   a.count <- a.count + 1
 
 let pop_last a =
   if is_empty a then raise Not_found;
   a.count <- a.count - 1;
-  let x = unsafe_get a a.count in
-  Array.unsafe_set a.slots a.count Vacant;
+  let x = element a a.count in
+  Array.set a.slots a.count nothing;
   x
 
 let pop_last_opt a = if is_empty a then None else Some (pop_last a)
@@ -89,7 +95,7 @@ let remove_last a = if not (is_empty a) then ignore (pop_last a)
 let truncate a count =
   non_negative "truncate" "length" count;
   if count < a.count then begin
-    Array.fill a.slots count (a.count - count) Vacant;
+    Array.fill a.slots count (a.count - count) nothing;
     a.count <- count
   end
 
@@ -113,7 +119,7 @@ let unchanged name a count =
 
 let[@inline] during name a count i =
   if i >= a.count then unchanged name a count;
-  unsafe_get a i
+  element a i
 
 let[@inline] visit name f a =
   let count = a.count in
@@ -207,7 +213,7 @@ let rec items check a i step () =
   check ();
   if i < 0 || (step > 0 && i >= a.count) then Seq.Nil
   else if i >= a.count then items check a (a.count - 1) step ()
-  else Seq.Cons (unsafe_get a i, items check a (i + step) step)
+  else Seq.Cons (element a i, items check a (i + step) step)
 
 let guard name a =
   let count = a.count in

@@ -53,20 +53,23 @@ let quote_command command ?stdin ?stdout ?stderr arguments =
 
 external format_int : string -> int -> string = "caml_format_int"
 
-let temporaries = ref (match Sys.getenv_opt "TMPDIR" with Some dir -> dir | None -> "/tmp")
-let get_temp_dir_name () = !temporaries
-let set_temp_dir_name dir = temporaries := dir
-let names = lazy (Random.State.make_self_init ())
+let temporaries =
+  let initial = match Sys.getenv_opt "TMPDIR" with Some dir -> dir | None -> "/tmp" in
+  Domain.DLS.new_key ~split_from_parent:(fun dir -> dir) (fun () -> initial)
+
+let get_temp_dir_name () = Domain.DLS.get temporaries
+let set_temp_dir_name dir = Domain.DLS.set temporaries dir
+let names = Domain.DLS.new_key Random.State.make_self_init
 
 (* [create] must fail if the name is taken. *)
 let rec create_fresh attempts dir prefix suffix create =
-  let middle = format_int "%06x" (Random.State.int (Lazy.force names) 0x100_0000) in
+  let middle = format_int "%06x" (Random.State.int (Domain.DLS.get names) 0x100_0000) in
   let path = concat dir (prefix ^ middle ^ suffix) in
   match create path with
   | result -> (path, result)
   | exception Sys_error _ when attempts > 1 -> create_fresh (attempts - 1) dir prefix suffix create
 
-let open_temp_file ?(mode = [ Open_text ]) ?(perms = 0o600) ?(temp_dir = !temporaries) prefix suffix =
+let open_temp_file ?(mode = [ Open_text ]) ?(perms = 0o600) ?(temp_dir = get_temp_dir_name ()) prefix suffix =
   create_fresh 20 temp_dir prefix suffix (open_out_gen (Open_wronly :: Open_creat :: Open_excl :: mode) perms)
 
 let temp_file ?temp_dir prefix suffix =
@@ -74,5 +77,5 @@ let temp_file ?temp_dir prefix suffix =
   close_out oc;
   path
 
-let temp_dir ?(temp_dir = !temporaries) ?(perms = 0o700) prefix suffix =
+let temp_dir ?(temp_dir = get_temp_dir_name ()) ?(perms = 0o700) prefix suffix =
   fst (create_fresh 20 temp_dir prefix suffix (fun path -> Sys.mkdir path perms))

@@ -231,15 +231,18 @@ let formatter_of_out_channel oc =
 
 let formatter_of_buffer b = make_formatter (fun s pos len -> Buffer.add_substring b s pos len) ignore
 
+(* It holds its text until it is flushed, so that domains do not write in the middle of one another's. *)
+let holding_formatter out_string out_flush =
+  let held = Buffer.create 512 in
+  let release () =
+    out_string (Buffer.contents held) 0 (Buffer.length held);
+    Buffer.clear held;
+    out_flush ()
+  in
+  make_formatter (Buffer.add_substring held) release
+
 let make_synchronized_formatter out_string out_flush =
-  Domain.DLS.new_key (fun () ->
-      let held = Buffer.create 512 in
-      let release () =
-        out_string (Buffer.contents held) 0 (Buffer.length held);
-        Buffer.clear held;
-        out_flush ()
-      in
-      make_formatter (Buffer.add_substring held) release)
+  Domain.DLS.new_key (fun () -> holding_formatter out_string out_flush)
 
 let synchronized_formatter_of_out_channel oc =
   make_synchronized_formatter (output_substring oc) (fun () -> flush oc)
@@ -248,21 +251,32 @@ let stdbuf = Buffer.create 512
 let std_formatter = formatter_of_out_channel stdout
 let err_formatter = formatter_of_out_channel stderr
 let str_formatter = formatter_of_buffer stdbuf
-let get_stdbuf () = stdbuf
-let get_std_formatter () = std_formatter
-let get_err_formatter () = err_formatter
-let get_str_formatter () = str_formatter
+
+(* Gives [main] in the main domain, and in each other domain what [other] makes for it. *)
+let for_each_domain main other =
+  let key = Domain.DLS.new_key (fun () -> if Domain.is_main_domain () then main else other ()) in
+  fun () -> Domain.DLS.get key
+
+let until_domain_exits oc () =
+  let ppf = holding_formatter (output_substring oc) (fun () -> flush oc) in
+  Domain.at_exit (pp_print_flush ppf);
+  ppf
+
+let get_stdbuf = for_each_domain stdbuf (fun () -> Buffer.create 512)
+let get_std_formatter = for_each_domain std_formatter (until_domain_exits stdout)
+let get_err_formatter = for_each_domain err_formatter (until_domain_exits stderr)
+let get_str_formatter = for_each_domain str_formatter (fun () -> formatter_of_buffer (get_stdbuf ()))
 
 let flush_str_formatter () =
-  finish str_formatter ~newline:false;
-  let text = Buffer.contents stdbuf in
-  Buffer.reset stdbuf;
+  finish (get_str_formatter ()) ~newline:false;
+  let text = Buffer.contents (get_stdbuf ()) in
+  Buffer.reset (get_stdbuf ());
   text
 
 let () =
   at_exit (fun () ->
-      pp_print_flush std_formatter ();
-      pp_print_flush err_formatter ())
+      pp_print_flush (get_std_formatter ()) ();
+      pp_print_flush (get_err_formatter ()) ())
 
 type symbolic_output_item =
   | Output_flush
@@ -414,65 +428,65 @@ let kdprintf k format =
 
 let fprintf ppf format = kfprintf ignore ppf format
 let ifprintf ppf format = ikfprintf ignore ppf format
-let printf format = fprintf std_formatter format
-let eprintf format = fprintf err_formatter format
+let printf format = fprintf (get_std_formatter ()) format
+let eprintf format = fprintf (get_err_formatter ()) format
 let sprintf format = ksprintf (fun s -> s) format
 let asprintf format = kasprintf (fun s -> s) format
 let dprintf format = kdprintf (fun print -> print) format
 
 (* The same operations on the standard formatter *)
 
-let open_box n = pp_open_box std_formatter n
-let close_box () = pp_close_box std_formatter ()
-let open_hbox () = pp_open_hbox std_formatter ()
-let open_vbox n = pp_open_vbox std_formatter n
-let open_hvbox n = pp_open_hvbox std_formatter n
-let open_hovbox n = pp_open_hovbox std_formatter n
-let print_string s = pp_print_string std_formatter s
-let print_substring ~pos ~len s = pp_print_substring ~pos ~len std_formatter s
-let print_bytes b = pp_print_bytes std_formatter b
-let print_as width s = pp_print_as std_formatter width s
-let print_substring_as ~pos ~len n s = pp_print_substring_as ~pos ~len std_formatter n s
-let print_int n = pp_print_int std_formatter n
-let print_float x = pp_print_float std_formatter x
-let print_char c = pp_print_char std_formatter c
-let print_bool b = pp_print_bool std_formatter b
-let print_space () = pp_print_space std_formatter ()
-let print_cut () = pp_print_cut std_formatter ()
-let print_break spaces offset = pp_print_break std_formatter spaces offset
-let force_newline () = pp_force_newline std_formatter ()
-let print_if_newline () = pp_print_if_newline std_formatter ()
-let print_flush () = pp_print_flush std_formatter ()
-let print_newline () = pp_print_newline std_formatter ()
-let set_margin n = pp_set_margin std_formatter n
-let get_margin () = pp_get_margin std_formatter ()
-let set_max_indent n = pp_set_max_indent std_formatter n
-let get_max_indent () = pp_get_max_indent std_formatter ()
-let set_geometry ~max_indent ~margin = pp_set_geometry std_formatter ~max_indent ~margin
-let safe_set_geometry ~max_indent ~margin = pp_safe_set_geometry std_formatter ~max_indent ~margin
-let update_geometry x = pp_update_geometry std_formatter x
-let get_geometry () = pp_get_geometry std_formatter ()
-let set_max_boxes n = pp_set_max_boxes std_formatter n
-let get_max_boxes () = pp_get_max_boxes std_formatter ()
-let over_max_boxes () = pp_over_max_boxes std_formatter ()
-let open_tbox () = pp_open_tbox std_formatter ()
-let close_tbox () = pp_close_tbox std_formatter ()
-let set_tab () = pp_set_tab std_formatter ()
-let print_tab () = pp_print_tab std_formatter ()
-let print_tbreak spaces offset = pp_print_tbreak std_formatter spaces offset
-let set_ellipsis_text s = pp_set_ellipsis_text std_formatter s
-let get_ellipsis_text () = pp_get_ellipsis_text std_formatter ()
-let open_stag tag = pp_open_stag std_formatter tag
-let close_stag () = pp_close_stag std_formatter ()
-let set_tags b = pp_set_tags std_formatter b
-let set_print_tags b = pp_set_print_tags std_formatter b
-let set_mark_tags b = pp_set_mark_tags std_formatter b
-let get_print_tags () = pp_get_print_tags std_formatter ()
-let get_mark_tags () = pp_get_mark_tags std_formatter ()
-let set_formatter_out_channel oc = pp_set_formatter_out_channel std_formatter oc
-let set_formatter_output_functions out flush = pp_set_formatter_output_functions std_formatter out flush
-let get_formatter_output_functions () = pp_get_formatter_output_functions std_formatter ()
-let set_formatter_out_functions x = pp_set_formatter_out_functions std_formatter x
-let get_formatter_out_functions () = pp_get_formatter_out_functions std_formatter ()
-let set_formatter_stag_functions x = pp_set_formatter_stag_functions std_formatter x
-let get_formatter_stag_functions () = pp_get_formatter_stag_functions std_formatter ()
+let open_box n = pp_open_box (get_std_formatter ()) n
+let close_box () = pp_close_box (get_std_formatter ()) ()
+let open_hbox () = pp_open_hbox (get_std_formatter ()) ()
+let open_vbox n = pp_open_vbox (get_std_formatter ()) n
+let open_hvbox n = pp_open_hvbox (get_std_formatter ()) n
+let open_hovbox n = pp_open_hovbox (get_std_formatter ()) n
+let print_string s = pp_print_string (get_std_formatter ()) s
+let print_substring ~pos ~len s = pp_print_substring ~pos ~len (get_std_formatter ()) s
+let print_bytes b = pp_print_bytes (get_std_formatter ()) b
+let print_as width s = pp_print_as (get_std_formatter ()) width s
+let print_substring_as ~pos ~len n s = pp_print_substring_as ~pos ~len (get_std_formatter ()) n s
+let print_int n = pp_print_int (get_std_formatter ()) n
+let print_float x = pp_print_float (get_std_formatter ()) x
+let print_char c = pp_print_char (get_std_formatter ()) c
+let print_bool b = pp_print_bool (get_std_formatter ()) b
+let print_space () = pp_print_space (get_std_formatter ()) ()
+let print_cut () = pp_print_cut (get_std_formatter ()) ()
+let print_break spaces offset = pp_print_break (get_std_formatter ()) spaces offset
+let force_newline () = pp_force_newline (get_std_formatter ()) ()
+let print_if_newline () = pp_print_if_newline (get_std_formatter ()) ()
+let print_flush () = pp_print_flush (get_std_formatter ()) ()
+let print_newline () = pp_print_newline (get_std_formatter ()) ()
+let set_margin n = pp_set_margin (get_std_formatter ()) n
+let get_margin () = pp_get_margin (get_std_formatter ()) ()
+let set_max_indent n = pp_set_max_indent (get_std_formatter ()) n
+let get_max_indent () = pp_get_max_indent (get_std_formatter ()) ()
+let set_geometry ~max_indent ~margin = pp_set_geometry (get_std_formatter ()) ~max_indent ~margin
+let safe_set_geometry ~max_indent ~margin = pp_safe_set_geometry (get_std_formatter ()) ~max_indent ~margin
+let update_geometry x = pp_update_geometry (get_std_formatter ()) x
+let get_geometry () = pp_get_geometry (get_std_formatter ()) ()
+let set_max_boxes n = pp_set_max_boxes (get_std_formatter ()) n
+let get_max_boxes () = pp_get_max_boxes (get_std_formatter ()) ()
+let over_max_boxes () = pp_over_max_boxes (get_std_formatter ()) ()
+let open_tbox () = pp_open_tbox (get_std_formatter ()) ()
+let close_tbox () = pp_close_tbox (get_std_formatter ()) ()
+let set_tab () = pp_set_tab (get_std_formatter ()) ()
+let print_tab () = pp_print_tab (get_std_formatter ()) ()
+let print_tbreak spaces offset = pp_print_tbreak (get_std_formatter ()) spaces offset
+let set_ellipsis_text s = pp_set_ellipsis_text (get_std_formatter ()) s
+let get_ellipsis_text () = pp_get_ellipsis_text (get_std_formatter ()) ()
+let open_stag tag = pp_open_stag (get_std_formatter ()) tag
+let close_stag () = pp_close_stag (get_std_formatter ()) ()
+let set_tags b = pp_set_tags (get_std_formatter ()) b
+let set_print_tags b = pp_set_print_tags (get_std_formatter ()) b
+let set_mark_tags b = pp_set_mark_tags (get_std_formatter ()) b
+let get_print_tags () = pp_get_print_tags (get_std_formatter ()) ()
+let get_mark_tags () = pp_get_mark_tags (get_std_formatter ()) ()
+let set_formatter_out_channel oc = pp_set_formatter_out_channel (get_std_formatter ()) oc
+let set_formatter_output_functions out flush = pp_set_formatter_output_functions (get_std_formatter ()) out flush
+let get_formatter_output_functions () = pp_get_formatter_output_functions (get_std_formatter ()) ()
+let set_formatter_out_functions x = pp_set_formatter_out_functions (get_std_formatter ()) x
+let get_formatter_out_functions () = pp_get_formatter_out_functions (get_std_formatter ()) ()
+let set_formatter_stag_functions x = pp_set_formatter_stag_functions (get_std_formatter ()) x
+let get_formatter_stag_functions () = pp_get_formatter_stag_functions (get_std_formatter ()) ()

@@ -390,13 +390,13 @@ val std_formatter : formatter
 (** Writes to [stdout], and is flushed at exit. *)
 
 val get_std_formatter : unit -> formatter
-(** Gives [std_formatter]. *)
+(** The calling domain's own [std_formatter]. *)
 
 val err_formatter : formatter
 (** Writes to [stderr], and is flushed at exit. *)
 
 val get_err_formatter : unit -> formatter
-(** Gives [err_formatter]. *)
+(** The calling domain's own [err_formatter]. *)
 
 val formatter_of_buffer : Buffer.t -> formatter
 (** A formatter that writes to a buffer. *)
@@ -405,13 +405,13 @@ val stdbuf : Buffer.t
 (** The buffer of [str_formatter]. *)
 
 val get_stdbuf : unit -> Buffer.t
-(** Gives [stdbuf]. *)
+(** The calling domain's own [stdbuf]. *)
 
 val str_formatter : formatter
 (** Writes to [stdbuf]. *)
 
 val get_str_formatter : unit -> formatter
-(** Gives [str_formatter]. *)
+(** The calling domain's own [str_formatter]. *)
 
 val flush_str_formatter : unit -> string
 (** Flushes [str_formatter], and takes the text out of [stdbuf]. *)

@@ -112,7 +112,6 @@ let eventlog_pause () = ()
 let eventlog_resume () = ()
 
 module Memprof = struct
-  type t = |
   type allocation_source = Normal | Marshal | Custom
 
   type allocation = private {
@@ -139,7 +138,66 @@ module Memprof = struct
       dealloc_major = ignore;
     }
 
-  let start ~sampling_rate:_ ?callstack_size:_ _ = failwith "Gc.Memprof.start is unsupported"
-  let stop () = failwith "Gc.Memprof.stop: no profile running."
-  let discard : t -> unit = function _ -> .
+  type state = Sampling | Stopped | Discarded
+
+  (* The runtime calls [on_sample] with a description, whether the block was young, and the block. *)
+  type t = { on_sample : allocation -> bool -> Obj.t -> unit; state : state ref } [@@warning "-69"]
+
+  external profile : unit -> t option = "caml_memprof_profile"
+  external set_profile : t option -> float -> int -> unit = "caml_memprof_set_profile"
+  external suspend : bool -> bool = "caml_memprof_suspend"
+  external watch : while_young:bool -> (Obj.t -> unit) -> Obj.t -> unit = "caml_memprof_watch" [@@noalloc]
+
+  let running () = match profile () with Some { state = { contents = Sampling }; _ } as found -> found | _ -> None
+
+  (* What a callback allocates is not sampled. *)
+  let unsampled callback x =
+    let was_suspended = suspend true in
+    match callback x with
+    | () -> ignore (suspend was_suspended)
+    | exception e ->
+      ignore (suspend was_suspended);
+      raise e
+
+  let follow tracker state allocation was_young block =
+    let when_due ~while_young callback block =
+      watch ~while_young (fun block -> if !state <> Discarded then unsampled callback block) block
+    in
+    let follow_old block = function
+      | Some data -> when_due ~while_young:false (fun _ -> tracker.dealloc_major data) block
+      | None -> ()
+    in
+    let leave_nursery data block =
+      if Obj.is_int block then tracker.dealloc_minor data else follow_old block (tracker.promote data)
+    in
+    if !state <> Sampling then (if running () == None then set_profile None 0. 0)
+    else if not was_young then follow_old block (tracker.alloc_major allocation)
+    else
+      match tracker.alloc_minor allocation with
+      | Some data -> when_due ~while_young:true (leave_nursery data) block
+      | None -> ()
+
+  let start ~sampling_rate ?(callstack_size = max_int) tracker =
+    if not (sampling_rate >= 0. && sampling_rate <= 1.) || callstack_size < 0 then invalid_arg "Gc.Memprof.start";
+    if running () != None then failwith "Gc.Memprof.start: already started.";
+    let state = ref Sampling in
+    let profile = { on_sample = follow tracker state; state } in
+    set_profile (Some profile) sampling_rate callstack_size;
+    profile
+
+  let stop () =
+    let was_suspended = suspend true in
+    let found = running () in
+    ignore (suspend was_suspended);
+    match found with
+    | None -> failwith "Gc.Memprof.stop: no profile running."
+    | Some { state; _ } ->
+      set_profile None 0. 0;
+      state := Stopped
+
+  let discard { state; _ } =
+    match !state with
+    | Sampling -> failwith "Gc.Memprof.discard: profile not stopped."
+    | Discarded -> failwith "Gc.Memprof.discard: profile already discarded."
+    | Stopped -> state := Discarded
 end

@@ -105,7 +105,7 @@ val eventlog_resume : unit -> unit
 [@@deprecated "There is no event log to resume."]
 (** Does nothing. *)
 
-(** The types of the sampling memory profiler, which pannier does not have. *)
+(** A memory profiler that samples allocated words at random, and follows the blocks in which they lie. *)
 module Memprof : sig
   type t
   type allocation_source = Normal | Marshal | Custom
@@ -129,12 +129,11 @@ module Memprof : sig
   (** Callbacks that follow nothing. *)
 
   val start : sampling_rate:float -> ?callstack_size:int -> ('minor, 'major) tracker -> t
-  [@@alert unsupported "pannier has no sampling memory profiler."]
-  (** Would start sampling. *)
+  (** Starts sampling in this domain and those that it spawns; raises [Failure] if it already is. *)
 
   val stop : unit -> unit
-  (** Raises [Failure], since no profile is running. *)
+  (** Stops sampling, and goes on following the blocks sampled so far; raises [Failure] if no profile is running. *)
 
   val discard : t -> unit
-  (** Forgets a profile. *)
+  (** Stops following the blocks of a profile that has been stopped. *)
 end

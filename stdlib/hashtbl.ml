@@ -66,7 +66,7 @@ let copy t = { t with buckets = Array.map copy_chain t.buckets; first_width = ab
 let[@inline] attach buckets i previous chain =
   match previous with
   | Link link -> if link.next != chain then link.next <- chain
-  | End -> Array.unsafe_set buckets i chain
+  | End -> buckets.(i) <- chain
 
 (* Shares an old chain between the buckets [low] and [low + half] of a doubled array. *)
 let rec deal hash seed buckets low half last_low last_high = function
@@ -92,10 +92,13 @@ let double hash t =
     deal hash t.seed buckets low half End End (Array.unsafe_get old low)
   done
 
-let[@inline] chain_of t code = Array.unsafe_get t.buckets (code land (width t - 1))
+(* Another thread may replace the array, so an unchecked access reads the field once. *)
+let[@inline] chain_of { buckets; _ } code = Array.unsafe_get buckets (code land (Array.length buckets - 1))
 
 let insert hash t code key value =
-  Array.unsafe_set t.buckets (code land (width t - 1)) (Link { key; value; next = chain_of t code });
+  let buckets = t.buckets in
+  let i = code land (Array.length buckets - 1) in
+  Array.unsafe_set buckets i (Link { key; value; next = Array.unsafe_get buckets i });
   t.count <- t.count + 1;
   if t.count > 2 * width t then double hash t
 

@@ -1,21 +1,12 @@
-(* With one thread, a mutex that is held can only be held by its caller. *)
+type t
 
-(* An object, so that comparison and hashing go by its identity. *)
-type t = < held : bool ref >
+external create : unit -> t = "caml_ml_mutex_new"
+external lock : t -> unit = "caml_ml_mutex_lock"
+external try_lock : t -> bool = "caml_ml_mutex_try_lock" [@@noalloc]
+external unlock : t -> unit = "caml_ml_mutex_unlock"
 
-let create () =
-  let held = ref false in
-  object method held = held end
-
-let try_lock (m : t) =
-  let was_free = not !(m#held) in
-  m#held := true;
-  was_free
-
-let lock m = if not (try_lock m) then raise (Sys_error "Mutex.lock: Resource deadlock avoided")
-let unlock (m : t) = if !(m#held) then m#held := false else raise (Sys_error "Mutex.unlock: Operation not permitted")
-
-let protect m work =
+(* Nothing polls between the lock and the handler, where the exception of a signal handler would leave it held. *)
+let[@inline never] protect m work =
   lock m;
   match work () with
   | result ->

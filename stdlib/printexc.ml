@@ -46,14 +46,17 @@ let to_string_default = function
   | Undefined_recursive_module place -> located place 6 "Undefined recursive module"
   | e -> string_of_extension_constructor (Obj.repr e)
 
-let printers = ref []
-let register_printer printer = printers := printer :: !printers
+let printers = Atomic.make []
+
+let rec register_printer printer =
+  let older = Atomic.get printers in
+  if not (Atomic.compare_and_set printers older (printer :: older)) then register_printer printer
 
 let rec first_answer e = function
   | [] -> None
   | printer :: older -> ( match printer e with None | (exception _) -> first_answer e older | text -> text)
 
-let use_printers e = first_answer e !printers
+let use_printers e = first_answer e (Atomic.get printers)
 let to_string e = match use_printers e with Some text -> text | None -> to_string_default e
 
 let print f x =

@@ -11,7 +11,7 @@ module Counting : sig
   (** Adds a permit. *)
 
   val acquire : t -> unit
-  (** Takes a permit; raises [Sys_error] if there is none, since the wait could never end. *)
+  (** Takes a permit, after waiting for one if there is none. *)
 
   val try_acquire : t -> bool
   (** Takes a permit if there is one, and says if it did. *)
@@ -31,7 +31,7 @@ module Binary : sig
   (** Makes the permit available. *)
 
   val acquire : t -> unit
-  (** Takes a permit; raises [Sys_error] if there is none, since the wait could never end. *)
+  (** Takes a permit, after waiting for one if there is none. *)
 
   val try_acquire : t -> bool
   (** Takes a permit if there is one, and says if it did. *)

@@ -320,25 +320,31 @@ let ( ^^ ) first second = unsafe_format (string_of_format first ^ "%," ^ string_
 external register : string -> 'a -> unit = "caml_register_named_value"
 external terminate : int -> 'a = "caml_sys_exit"
 
-let exit_actions : (unit -> unit) list ref = ref []
+type exit_actions
+
+external no_exit_actions : (unit -> unit) list -> exit_actions = "%makemutable"
+external actions_in : exit_actions -> (unit -> unit) list = "%atomic_load"
+external replace_actions : exit_actions -> (unit -> unit) list -> (unit -> unit) list -> bool = "%atomic_cas"
+
+let exit_actions = no_exit_actions []
 let do_domain_local_at_exit = ref (fun () -> ())
 
 (* An action leaves the list before it runs, so that one which calls [exit] does not run again. *)
 let rec run_exit_actions () =
-  match !exit_actions with
+  match actions_in exit_actions with
   | [] -> flush_all ()
-  | action :: rest ->
-    exit_actions := rest;
-    action ();
+  | action :: rest as actions ->
+    if replace_actions exit_actions actions rest then action ();
     run_exit_actions ()
 
 let do_at_exit () =
   !do_domain_local_at_exit ();
   run_exit_actions ()
 
-let at_exit action =
+let rec at_exit action =
   register "Pervasives.do_at_exit" do_at_exit;
-  exit_actions := action :: !exit_actions
+  let earlier = actions_in exit_actions in
+  if not (replace_actions exit_actions earlier (action :: earlier)) then at_exit action
 
 let exit code =
   do_at_exit ();

@@ -1,8 +1,9 @@
 //! Allocation for primitives. Unless it says otherwise, each function may collect, and protects its own arguments.
 
+use crate::heap::profiler;
 use crate::layout::{Header, WORD, nursery, string_words, tag};
 use crate::roots::{self, Root};
-use crate::state::STATE;
+use crate::state::state;
 use crate::value::Value;
 use crate::{fail, heap};
 
@@ -23,12 +24,17 @@ pub fn atom(tag: u8) -> Value {
     Value(ATOMS[tag as usize + 1..].as_ptr() as usize)
 }
 
-/// A young block of 1 to [`nursery::MAX_SIZE`] uninitialised fields, if there is room without collecting.
+/// A young block of 1 to [`nursery::MAX_SIZE`] uninitialised fields, unless the collector is to have a turn first.
 #[inline]
 pub fn try_young(size: usize, tag: u8) -> Option<Value> {
-    let start = STATE.young.get() - (size + 1) * WORD;
-    (start >= nursery::START).then(|| {
-        STATE.young.set(start);
+    young_above(state().floor.get(), size, tag)
+}
+
+#[inline]
+fn young_above(floor: usize, size: usize, tag: u8) -> Option<Value> {
+    let start = state().young.get() - (size + 1) * WORD;
+    (start >= floor).then(|| {
+        state().young.set(start);
         let block = Value(start + WORD);
         block.set_header(Header::new(size, tag));
         block
@@ -40,18 +46,23 @@ pub fn try_young(size: usize, tag: u8) -> Option<Value> {
 #[inline]
 pub fn uninitialised(size: usize, tag: u8) -> Value {
     if (1..=nursery::MAX_SIZE).contains(&size) {
-        loop {
-            match try_young(size, tag) {
-                Some(block) => return block,
-                None => heap::make_room(),
-            }
-        }
+        return try_young(size, tag).unwrap_or_else(|| young_after_collecting(size, tag));
     }
     heap::collect_if_due();
     old_uninitialised(size, tag)
 }
 
-/// A block of the major heap, where nothing moves, with its fields unset. It never collects.
+#[cold]
+fn young_after_collecting(size: usize, tag: u8) -> Value {
+    let bytes = (size + 1) * WORD;
+    let attempt = || {
+        heap::make_room(bytes);
+        try_young(size, tag)
+    };
+    profiler::sampling(bytes, || std::iter::repeat_with(attempt).flatten().next()).expect("the attempts never end")
+}
+
+/// A block of the major heap with its fields unset. It never collects.
 pub fn old_uninitialised(size: usize, tag: u8) -> Value {
     if size == 0 {
         return atom(tag);
@@ -65,16 +76,29 @@ pub fn block(size: usize, tag: u8) -> Value {
     cleared(uninitialised(size, tag))
 }
 
+/// Like [`uninitialised`], but it never collects, and so the block may be old whatever its size.
+#[inline]
+pub fn uninitialised_without_collecting(size: usize, tag: u8) -> Value {
+    let is_small = (1..=nursery::MAX_SIZE).contains(&size);
+    is_small.then(|| try_young(size, tag)).flatten().unwrap_or_else(|| past_the_floor(size, tag))
+}
+
+#[inline(never)]
+fn past_the_floor(size: usize, tag: u8) -> Value {
+    let young = || profiler::sampling((size + 1) * WORD, || young_above(state().nursery_start.get(), size, tag));
+    (1..=nursery::MAX_SIZE).contains(&size).then(young).flatten().unwrap_or_else(|| old_uninitialised(size, tag))
+}
+
 /// Like [`block`], but it never collects, so a whole graph can be built without roots.
+#[inline]
 pub fn block_without_collecting(size: usize, tag: u8) -> Value {
-    let young = if (1..=nursery::MAX_SIZE).contains(&size) { try_young(size, tag) } else { None };
-    cleared(young.unwrap_or_else(|| old_uninitialised(size, tag)))
+    cleared(uninitialised_without_collecting(size, tag))
 }
 
 #[inline]
 pub fn cleared(block: Value) -> Value {
     if block.tag() < tag::NO_SCAN {
-        block.fields_mut().fill(Value::UNIT);
+        block.fill(0..block.size(), Value::UNIT);
     }
     block
 }
@@ -84,7 +108,7 @@ pub fn cleared(block: Value) -> Value {
 pub fn block_of<const N: usize>(tag: u8, mut fields: [Value; N]) -> Value {
     const { assert!(0 < N && N <= nursery::MAX_SIZE) };
     let block = try_young(N, tag).unwrap_or_else(|| roots::protect(&mut fields, || uninitialised(N, tag)));
-    block.fields_mut().copy_from_slice(&fields);
+    block.initialise(0, &fields);
     block
 }
 
@@ -133,7 +157,7 @@ fn padded(block: Value, length: usize) -> Value {
 pub fn string(text: impl AsRef<[u8]>) -> Value {
     let text = text.as_ref();
     let block = bytes(text.len());
-    block.bytes_mut().copy_from_slice(text);
+    block.write_bytes(0, text);
     block
 }
 

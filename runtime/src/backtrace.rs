@@ -2,57 +2,79 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::frames::{self, Place};
-use crate::state::{Global, STATE};
+use crate::state::state;
 use crate::value::Value;
-use crate::{alloc, machine, roots};
+use crate::{alloc, fibers, machine, roots};
 
 const MAX_LENGTH: usize = 1024;
 
-static ADDRESSES: Global<RefCell<Vec<usize>>> = Global::new(RefCell::new(Vec::new()));
-/// The exception that `ADDRESSES` belongs to.
-static EXCEPTION: Global<Cell<Value>> = Global::new(Cell::new(Value::UNIT));
-/// Whether the next raise is that of `Printexc.raise_with_backtrace`.
-static RESTORED: Global<Cell<bool>> = Global::new(Cell::new(false));
+pub static IS_RECORDING: AtomicBool = AtomicBool::new(false);
 
-pub fn set_recording(on: bool) {
-    if STATE.records_backtraces.replace(on) != on {
-        ADDRESSES.borrow_mut().clear();
-        EXCEPTION.set(Value::UNIT);
-        roots::caml_register_global_root(EXCEPTION.as_ptr());
+/// A thread's last backtrace.
+pub struct Backtrace {
+    addresses: RefCell<Vec<usize>>,
+    /// The exception that it belongs to, which is a root.
+    pub exception: Cell<Value>,
+    /// Whether the next raise continues it: after `Printexc.raise_with_backtrace`, or an exception that left a fiber.
+    pub continues: Cell<bool>,
+}
+
+impl Default for Backtrace {
+    fn default() -> Self {
+        Self { addresses: RefCell::default(), exception: Cell::new(Value::UNIT), continues: Cell::new(false) }
     }
 }
 
-fn source_frames() -> impl Iterator<Item = frames::Frame> {
-    frames::stack().filter(|frame| !machine::returns_to_surplus(frame.return_address))
+pub fn set_recording(on: bool) {
+    if IS_RECORDING.swap(on, Ordering::Relaxed) != on {
+        state().backtrace.addresses.borrow_mut().clear();
+        state().backtrace.exception.set(Value::UNIT);
+    }
+}
+
+fn is_recording() -> bool {
+    IS_RECORDING.load(Ordering::Relaxed)
+}
+
+fn is_in_source(return_address: &usize) -> bool {
+    !machine::returns_to_counted_frame(*return_address)
 }
 
 /// Records the frames from the raise to the innermost handler.
 pub extern "C" fn record(exception: Value, continues: bool) {
-    let mut addresses = ADDRESSES.borrow_mut();
-    let continues = RESTORED.take() || continues;
-    if EXCEPTION.replace(exception) != exception || !continues {
+    let last = &state().backtrace;
+    let mut addresses = last.addresses.borrow_mut();
+    let continues = last.continues.take() || continues;
+    if last.exception.replace(exception) != exception || !continues {
         addresses.clear();
     }
     // SAFETY: a handler is installed whenever OCaml code is on the stack.
-    let handler_frame = unsafe { (*STATE.handler.get()).frame };
+    let handler_frame = unsafe { (*state().handler.get()).frame };
     let room = MAX_LENGTH.saturating_sub(addresses.len());
-    let unwound = source_frames().take_while(|frame| frame.pointer <= handler_frame);
-    addresses.extend(unwound.take(room).map(|frame| frame.return_address));
+    let unwound = frames::stack(state()).take_while(|frame| frame.pointer <= handler_frame);
+    addresses.extend(unwound.map(|frame| frame.return_address).filter(is_in_source).take(room));
 }
 
 /// An exception with arguments may be passing through a callback; the same constant one is more likely a new raise.
 pub fn record_from_runtime(exception: Value) {
-    if STATE.records_backtraces.get() {
+    if is_recording() {
         record(exception, exception.tag() == 0);
     }
+}
+
+/// The return addresses of this thread's calls in progress, innermost first.
+pub fn call_stack(limit: usize) -> Vec<usize> {
+    let with_frozen = |frame: frames::Frame| std::iter::once(frame.return_address).chain(fibers::frozen_beneath(frame));
+    frames::stack(state()).flat_map(with_frozen).filter(is_in_source).take(limit).collect()
 }
 
 /// The last backtrace, as the lines that follow an uncaught exception.
 pub fn describe() -> String {
     let mut text = String::new();
-    for (position, &address) in ADDRESSES.borrow().iter().enumerate() {
+    for (position, &address) in state().backtrace.addresses.borrow().iter().enumerate() {
         let (is_raise, Some(place)) = frames::describe(address) else { continue };
         let event = match (is_raise, position) {
             (true, 0) => "Raised at",
@@ -76,30 +98,35 @@ extern "C" fn caml_record_backtrace(on: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_backtrace_status(_: Value) -> Value {
-    Value::bool(STATE.records_backtraces.get())
+    Value::bool(is_recording())
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_get_exception_raw_backtrace(_: Value) -> Value {
-    let addresses = ADDRESSES.borrow().clone();
+    let addresses = state().backtrace.addresses.borrow().clone();
     alloc::array(addresses, Value::usize)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_restore_raw_backtrace(exception: Value, backtrace: Value) -> Value {
-    if STATE.records_backtraces.get() {
-        EXCEPTION.set(exception);
-        RESTORED.set(true);
-        *ADDRESSES.borrow_mut() = backtrace.fields().iter().map(|address| address.as_usize()).collect();
+    if is_recording() {
+        let last = &state().backtrace;
+        last.exception.set(exception);
+        last.continues.set(true);
+        *last.addresses.borrow_mut() = backtrace.fields().iter().map(|address| address.as_usize()).collect();
     }
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_get_current_callstack(limit: Value) -> Value {
-    let addresses: Vec<_> =
-        source_frames().take(limit.as_int().max(0) as usize).map(|frame| frame.return_address).collect();
-    alloc::array(addresses, Value::usize)
+    alloc::array(call_stack(limit.as_int().max(0) as usize), Value::usize)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_get_continuation_callstack(continuation: Value, limit: Value) -> Value {
+    let addresses = fibers::suspended_calls(continuation).filter(is_in_source).take(limit.as_int().max(0) as usize);
+    alloc::array(addresses.collect::<Vec<_>>(), Value::usize)
 }
 
 /// Gives a `Printexc.Slot.t`: the nine fields of a known place, or the one of an unknown place.

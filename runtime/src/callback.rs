@@ -1,12 +1,12 @@
 //! Calling OCaml closures from the runtime, and the values that OCaml code registers by name.
 
-use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ptr;
 
 use crate::layout::closure::MAX_ARITY;
-use crate::roots::{self, Checkpoint};
-use crate::state::{Global, STATE};
+use crate::lock::Lock;
+use crate::roots::{self, Checkpoint, StaticRoot};
+use crate::state::state;
 use crate::value::Value;
 use crate::{fail, machine};
 
@@ -18,12 +18,10 @@ pub(crate) struct Entry {
     roots: Checkpoint,
 }
 
-pub(crate) static INNERMOST_ENTRY: Global<Cell<*const Entry>> = Global::new(Cell::new(ptr::null()));
-
 /// Forgets the local roots of every primitive that a raise is about to leave.
 pub(crate) fn discard_local_roots() {
     // SAFETY: an entry is unlinked before its frame ends.
-    if let Some(entry) = unsafe { INNERMOST_ENTRY.get().as_ref() } {
+    if let Some(entry) = unsafe { state().entry.get().as_ref() } {
         entry.roots.restore();
     }
 }
@@ -35,12 +33,18 @@ pub fn try_call(closure: Value, arguments: &[Value]) -> Result<Value, Value> {
         let closure = roots::protect(&mut rest, || try_call(closure, &arguments[..MAX_ARITY]))?;
         return try_call(closure, &rest);
     }
-    let entry = Entry { previous: INNERMOST_ENTRY.get(), exit_frame: STATE.exit_frame.get(), roots: Checkpoint::now() };
-    INNERMOST_ENTRY.set(&entry);
-    // SAFETY: the closure takes these arguments, by the crate's contract, and they number at most `MAX_ARITY`.
-    let outcome = unsafe { machine::enter(closure, arguments.as_ptr(), arguments.len()) };
-    INNERMOST_ENTRY.set(entry.previous);
-    STATE.exit_frame.set(entry.exit_frame);
+    let state = state();
+    let entry = Entry { previous: state.entry.get(), exit_frame: state.exit_frame.get(), roots: Checkpoint::now() };
+    state.entry.set(&entry);
+    // An effect cannot suspend the frames of C, so a callback starts with no handler of effects.
+    let fiber = state.fiber.replace(ptr::null());
+    let stack = if entry.previous.is_null() { state.stack.top() } else { 0 };
+    // SAFETY: the closure takes these arguments, by the crate's contract, and they number at most `MAX_ARITY`. The
+    // thread's stack for OCaml code is empty while there is no entry.
+    let outcome = unsafe { machine::enter(closure, arguments.as_ptr(), arguments.len(), stack) };
+    state.fiber.set(fiber);
+    state.entry.set(entry.previous);
+    state.exit_frame.set(entry.exit_frame);
     if outcome.raised == 0 { Ok(outcome.value) } else { Err(outcome.value) }
 }
 
@@ -49,24 +53,20 @@ pub fn call(closure: Value, arguments: &[Value]) -> Value {
     try_call(closure, arguments).unwrap_or_else(|exception| fail::raise(exception))
 }
 
-/// C code keeps the addresses of these cells, so they are never freed.
-type NamedValues = BTreeMap<Vec<u8>, &'static Cell<Value>>;
-static NAMED: Global<RefCell<NamedValues>> = Global::new(RefCell::new(BTreeMap::new()));
+/// C code keeps the addresses of these roots, so they are never freed.
+static NAMED: Lock<BTreeMap<Vec<u8>, &'static StaticRoot>> = Lock::new(BTreeMap::new());
 
-pub(crate) fn named_cell(name: &[u8]) -> Option<&'static Cell<Value>> {
-    NAMED.borrow().get(name).copied()
+pub(crate) fn named_root(name: &[u8]) -> Option<&'static StaticRoot> {
+    NAMED.lock().get(name).copied()
 }
 
 /// What `Callback.register` last gave this name.
 pub fn named(name: &str) -> Option<Value> {
-    named_cell(name.as_bytes()).map(Cell::get)
+    named_root(name.as_bytes()).map(StaticRoot::get)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_register_named_value(name: Value, value: Value) -> Value {
-    let mut named = NAMED.borrow_mut();
-    let cell = named.entry(name.bytes().to_vec()).or_insert_with(|| Box::leak(Box::new(Cell::new(value))));
-    cell.set(value);
-    roots::caml_register_generational_global_root(cell.as_ptr());
+    NAMED.lock().entry(name.bytes().to_vec()).or_insert_with(|| Box::leak(Box::new(StaticRoot::new()))).replace(value);
     Value::UNIT
 }

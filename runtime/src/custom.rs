@@ -1,11 +1,10 @@
 //! Custom blocks: foreign data with its own finalisation, comparison, hashing and serialisation.
 
-use std::cell::RefCell;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 
 use crate::layout::{WORD, tag};
-use crate::state::Global;
+use crate::lock::Lock;
 use crate::value::Value;
 use crate::{alloc, heap};
 
@@ -63,10 +62,10 @@ impl Value {
         unsafe { &*(self.field(0).0 as *const Operations) }
     }
 
-    /// The data of a custom block, until the next allocation.
-    pub fn custom_data<'a, T>(self) -> &'a mut T {
+    /// The data of a custom block.
+    pub fn custom_data<T: Copy>(self) -> T {
         // SAFETY: the block was made with a `T`, by the crate's contract.
-        unsafe { &mut *self.slot(1).cast() }
+        unsafe { self.slot(1).cast::<T>().read() }
     }
 }
 
@@ -91,21 +90,21 @@ pub fn uninitialised(operations: &'static Operations, bytes: usize, outside_byte
 pub fn adopt(block: Value, operations: &'static Operations, outside_bytes: usize) -> Value {
     block.set_field_unrecorded(0, Value(ptr::from_ref(operations) as usize));
     if operations.finalize.is_some() {
-        heap::watch_custom(block, outside_bytes);
+        heap::customs::watch(block, outside_bytes);
     }
     block
 }
 
-static REGISTERED: Global<RefCell<Vec<&'static Operations>>> = Global::new(RefCell::new(Vec::new()));
+static REGISTERED: Lock<Vec<&'static Operations>> = Lock::new(Vec::new());
 
 #[unsafe(no_mangle)]
 pub extern "C" fn caml_register_custom_operations(operations: &'static Operations) {
-    REGISTERED.borrow_mut().push(operations);
+    REGISTERED.lock().push(operations);
 }
 
 /// The operations that foreign code registered under this identifier, for unmarshalling.
 pub fn registered(identifier: &[u8]) -> Option<&'static Operations> {
-    REGISTERED.borrow().iter().rev().copied().find(|operations| operations.identifier().to_bytes() == identifier)
+    REGISTERED.lock().iter().rev().copied().find(|operations| operations.identifier().to_bytes() == identifier)
 }
 
 /// Operations with nothing but this finaliser.
@@ -114,7 +113,7 @@ pub(crate) fn finalising_only(finalize: Option<extern "C" fn(Value)>) -> &'stati
     let address = |finalize: Option<extern "C" fn(Value)>| finalize.map(|function| function as usize);
     let matches =
         |known: &&Operations| known.identifier() == IDENTIFIER && address(known.finalize) == address(finalize);
-    let known = REGISTERED.borrow().iter().copied().find(matches);
+    let known = REGISTERED.lock().iter().copied().find(matches);
     known.unwrap_or_else(|| {
         let operations = Box::leak(Box::new(Operations { finalize, ..Operations::named(IDENTIFIER) }));
         caml_register_custom_operations(operations);

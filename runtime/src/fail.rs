@@ -74,7 +74,7 @@ pub fn raise_with(constructor: Value, argument: Value) -> ! {
 /// The message is copied before anything is allocated, so it may lie in the heap.
 pub fn raise_with_message(constructor: Value, message: impl AsRef<[u8]>) -> ! {
     let copy = alloc::bytes_without_collecting(message.as_ref().len());
-    copy.bytes_mut().copy_from_slice(message.as_ref());
+    copy.write_bytes(0, message.as_ref());
     drop(message);
     raise_with(constructor, copy)
 }

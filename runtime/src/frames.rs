@@ -1,34 +1,64 @@
 //! Walking the OCaml stack, and reading the frame tables that [`crate::layout::FRAME_SECTION`] describes.
 
-use std::cell::{Cell, OnceCell};
-use std::ptr;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
 
-use crate::callback::{Entry, INNERMOST_ENTRY};
+use crate::callback::Entry;
 use crate::layout::WORD;
 use crate::machine;
-use crate::state::{Global, STATE};
+use crate::state::State;
 use crate::value::Value;
 
-/// An OCaml function's activation, suspended at a call.
+/// An OCaml function's activation, suspended at a call. It is also the first two words of the callee's frame.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Frame {
     pub pointer: usize,
     pub return_address: usize,
 }
 
-/// The OCaml frames beneath the running primitive, innermost first, across callbacks.
-pub fn stack() -> impl Iterator<Item = Frame> {
-    let mut callee = STATE.exit_frame.get();
-    let mut entry: *const Entry = INNERMOST_ENTRY.get();
+impl Frame {
+    /// The frame that called the one at `pointer`.
+    ///
+    /// # Safety
+    /// `pointer` is the frame pointer of OCaml code or of a stub, or its place in a copy of the frame.
+    pub unsafe fn calling(pointer: usize) -> Self {
+        // SAFETY: every such frame starts with its caller's frame pointer and its return address.
+        let [pointer, return_address] = unsafe { *(pointer as *const [usize; 2]) };
+        Self { pointer, return_address }
+    }
+
+    /// Visits the addresses of the frame's live values.
+    #[inline]
+    pub fn for_each_slot(self, visit: &mut impl FnMut(*mut Value)) {
+        let word = |depth: usize| (self.pointer - depth * WORD) as *mut Value;
+        if let Some(mut site) = WITH_ROOTS.find(self.return_address) {
+            site.skip_numbers(1);
+            (0..site.number()).for_each(|_| visit(word(site.number())));
+        } else if machine::returns_to_counted_frame(self.return_address) {
+            // SAFETY: such a frame starts with the number of the values that follow.
+            (0..unsafe { *word(1) }.0).for_each(|position| visit(word(2 + position)));
+        }
+    }
+
+    /// Where the stack pointer must be when the call returns, if the frame is one of generated code.
+    pub fn stack_pointer(self) -> Option<usize> {
+        EVERY_SITE.find(self.return_address).map(|mut site| self.pointer - site.number() * WORD)
+    }
+}
+
+/// The OCaml frames of a thread that is in the runtime, innermost first, across callbacks and fibers.
+pub fn stack(thread: &State) -> impl Iterator<Item = Frame> + use<> {
+    let mut callee = thread.exit_frame.get();
+    let mut entry: *const Entry = thread.entry.get();
     std::iter::from_fn(move || {
         while callee != 0 {
-            // SAFETY: every OCaml frame and stub starts with its caller's frame pointer and its return address, and each
-            // run of them ends at the return to the runtime that `entry` stands for.
+            // SAFETY: each run of OCaml frames and stubs ends at the return to the runtime that `entry` stands for.
             unsafe {
-                let [pointer, return_address] = *(callee as *const [usize; 2]);
-                if !machine::returns_to_runtime(return_address) {
-                    callee = pointer;
-                    return Some(Frame { pointer, return_address });
+                let frame = Frame::calling(callee);
+                if !machine::returns_to_runtime(frame.return_address) {
+                    callee = frame.pointer;
+                    return Some(frame);
                 }
                 callee = (*entry).exit_frame;
                 entry = (*entry).previous;
@@ -38,41 +68,29 @@ pub fn stack() -> impl Iterator<Item = Frame> {
     })
 }
 
-/// Visits the live values of every frame. Returns the depth of the stack in bytes.
-pub fn for_each_root(visit: &mut impl FnMut(&mut Value)) -> usize {
-    let index = INDEX.get_or_init(Index::new);
-    let mut outermost = STATE.exit_frame.get();
-    for frame in stack() {
-        // SAFETY: the frame's description lists the words that hold values.
-        let word = |depth: usize| unsafe { &mut *((frame.pointer - depth * WORD) as *mut Value) };
-        if let Some(mut roots) = index.find(frame.return_address) {
-            (0..roots.number()).for_each(|_| visit(word(roots.number())));
-        } else if machine::returns_to_surplus(frame.return_address) {
-            (0..word(1).0).for_each(|position| visit(word(2 + position)));
-        }
-        outermost = frame.pointer;
-    }
-    outermost - STATE.exit_frame.get()
+static TABLES: OnceLock<Range<usize>> = OnceLock::new();
+static WITH_ROOTS: LazyLock<Index> = LazyLock::new(|| Index::new(|roots| roots > 0));
+static EVERY_SITE: LazyLock<Index> = LazyLock::new(|| Index::new(|_| true));
+static FUNCTIONS: OnceLock<Vec<Function>> = OnceLock::new();
+
+pub fn set_tables(tables: Range<usize>) {
+    TABLES.get_or_init(|| tables);
 }
 
-static TABLES: Global<Cell<(*const u8, *const u8)>> = Global::new(Cell::new((ptr::null(), ptr::null())));
-static INDEX: Global<OnceCell<Index>> = Global::new(OnceCell::new());
-static FUNCTIONS: Global<OnceCell<Vec<Function>>> = Global::new(OnceCell::new());
-
-pub fn set_tables(start: *const u8, end: *const u8) {
-    TABLES.set((start, end));
+fn tables() -> Range<usize> {
+    TABLES.get().cloned().unwrap_or_default()
 }
 
 /// A position in the tables.
 #[derive(Clone, Copy)]
-struct Reader(*const u8);
+struct Reader(usize);
 
 impl Reader {
     #[inline]
     fn bytes(&mut self, length: usize) -> &'static [u8] {
         // SAFETY: the compiler wrote the tables in the format that is being read, and they are static.
-        let bytes = unsafe { std::slice::from_raw_parts(self.0, length) };
-        self.0 = self.0.wrapping_add(length);
+        let bytes = unsafe { std::slice::from_raw_parts(self.0 as *const u8, length) };
+        self.0 += length;
         bytes
     }
 
@@ -100,10 +118,10 @@ impl Reader {
         self.bytes(length)
     }
 
-    fn reference(&mut self) -> *const u8 {
+    fn reference(&mut self) -> usize {
         let base = self.0;
         let bytes = self.bytes(4);
-        base.wrapping_offset(i32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) as isize)
+        base.wrapping_add_signed(i32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) as isize)
     }
 }
 
@@ -117,7 +135,9 @@ struct Function {
 
 struct Site {
     return_address: usize,
-    roots: Reader,
+    /// At the depth of the stack pointer, which the roots follow.
+    layout: Reader,
+    root_count: usize,
     place: Reader,
 }
 
@@ -127,14 +147,15 @@ impl Function {
         let (mut reader, mut return_address) = (self.sites, self.code);
         for _ in 0..reader.number() {
             return_address += reader.number();
-            let roots = reader;
+            let layout = reader;
+            reader.skip_numbers(1);
             let root_count = reader.number();
             reader.skip_numbers(root_count);
             let place = reader;
             if reader.number() >= 2 {
                 reader.skip_numbers(5);
             }
-            visit(Site { return_address, roots, place });
+            visit(Site { return_address, layout, root_count, place });
         }
         reader
     }
@@ -142,31 +163,32 @@ impl Function {
 
 /// Reads all the tables. `read_sites` returns the end of a function's record.
 fn for_each_function(mut read_sites: impl FnMut(Function) -> Reader) {
-    let (start, end) = TABLES.get();
+    let Range { start, end } = tables();
     let mut reader = Reader(start);
     while reader.0 < end {
-        let (code, name, file_count) = (reader.reference() as usize, reader.name(), reader.number());
+        let (code, name, file_count) = (reader.reference(), reader.name(), reader.number());
         let files = reader;
         reader.bytes(4 * file_count);
         reader = read_sites(Function { code, name, files, sites: reader });
     }
 }
 
-/// An open-addressed table from each return address that has roots to their list. Both are kept in 32 bits, relative
-/// to the start of the tables.
+/// An open-addressed table from return addresses to their frames' layouts. Both are kept in 32 bits, relative to the
+/// start of the tables.
 struct Index {
     base: usize,
     entries: Vec<(u32, u32)>,
 }
 
 impl Index {
-    fn new() -> Self {
-        let base = TABLES.get().0 as usize;
+    /// Of the sites whose number of roots is `wanted`.
+    fn new(wanted: fn(usize) -> bool) -> Self {
+        let base = tables().start;
         let mut sites = Vec::new();
         for_each_function(|function| {
             function.for_each_site(|site| {
-                if { site.roots }.number() != 0 {
-                    sites.push((site.return_address.wrapping_sub(base) as u32, (site.roots.0 as usize - base) as u32));
+                if wanted(site.root_count) {
+                    sites.push((site.return_address.wrapping_sub(base) as u32, (site.layout.0 - base) as u32));
                 }
             })
         });
@@ -191,8 +213,8 @@ impl Index {
 
     #[inline]
     fn find(&self, return_address: usize) -> Option<Reader> {
-        let (key, roots) = self.entries[self.position(return_address.wrapping_sub(self.base) as u32)];
-        (key != 0).then(|| Reader((self.base + roots as usize) as *const u8))
+        let (key, layout) = self.entries[self.position(return_address.wrapping_sub(self.base) as u32)];
+        (key != 0).then(|| Reader(self.base + layout as usize))
     }
 }
 

@@ -2,15 +2,16 @@
 
 /// Bytes in a word.
 pub const WORD: usize = 8;
-/// From [`symbol::HANDLER`] to the byte that is set while a signal handler or a finaliser waits to run.
-pub const PENDING_OFFSET: usize = 2 * WORD;
 
 /// The low byte of a block's header.
 pub mod tag {
     pub const FORCING: u8 = 244;
+    pub const CONTINUATION: u8 = 245;
     pub const LAZY: u8 = 246;
     pub const CLOSURE: u8 = 247;
     pub const OBJECT: u8 = 248;
+    /// The frames of a suspended fiber. OCaml has infix headers here, and we have none.
+    pub const FRAMES: u8 = 249;
     pub const FORWARD: u8 = 250;
     /// The collector does not look inside blocks of this tag or above.
     pub const NO_SCAN: u8 = 251;
@@ -93,21 +94,26 @@ pub mod closure {
     }
 }
 
-/// The nursery has a fixed address, so that the allocation check and the write barrier compare with constants.
-/// Allocation moves `r15` down towards `START`.
+/// Allocation moves the pinned register down through the domain's nursery, as far as [`state::LIMIT`].
 pub mod nursery {
-    pub const START: usize = 0x6000_0000;
-    pub const CAPACITY: usize = 0x1000_0000;
-    /// A word is a young block if it equals `START` under this mask.
-    pub const MASK: usize = !(CAPACITY - 1) | 1;
     /// The most fields in a young block.
     pub const MAX_SIZE: usize = 256;
     /// The most words, headers included, that one check may reserve.
     pub const MAX_RESERVATION: usize = 384;
+}
 
-    pub const fn holds(word: usize) -> bool {
-        word & MASK == START
-    }
+/// The words of [`symbol::STATE`] that generated code reads, by their offsets in bytes.
+pub mod state {
+    /// Points at the innermost [`super::Handler`].
+    pub const HANDLER: usize = 0;
+    /// The lowest address that an allocation may take. It is the highest of all while the thread is interrupted, so
+    /// one comparison with the allocation pointer is also a poll.
+    pub const LIMIT: usize = 24;
+    /// A store into a block must call [`super::symbol::REMEMBER`] first, unless its value is less than this as a signed
+    /// number.
+    pub const BARRIER: usize = 32;
+    /// The record's own address.
+    pub const ADDRESS: usize = 40;
 }
 
 /// The fields of a bigarray's block that generated code reads.
@@ -117,7 +123,8 @@ pub mod bigarray {
     pub const DIMENSIONS: usize = 5;
 }
 
-/// The record of a `try`, in its function's frame. Raising pops it and jumps to `code`, with the exception in `rax`.
+/// The record of a `try`, in its function's frame. Raising pops it and jumps to `code`, with the exception in the
+/// register of a result.
 #[repr(C)]
 pub struct Handler {
     pub previous: *const Handler,
@@ -134,7 +141,8 @@ pub struct Handler {
 /// ```text
 /// function = reference to the code, name, file count, reference to each file's name, site count, sites
 /// name     = length, bytes
-/// site     = bytes from the last return address (or the entry) to this one, root count, roots, place
+/// site     = bytes from the last return address (or the entry) to this one, stack, root count, roots, place
+/// stack    = words from the frame pointer down to the stack pointer, when the call has just returned
 /// root     = words below the frame pointer
 /// place    = kind | 2 * (1 + file index) + kind, line, first column, further lines, end offset, end column
 /// kind     = 0 at a call | 1 at a raise
@@ -145,8 +153,8 @@ pub const FRAME_SECTION: &str = "caml_frames";
 pub mod symbol {
     /// `(argc, argv, program: *const Program)`: runs the program and exits.
     pub const MAIN: &str = "caml_run_program";
-    /// The word that points at the innermost [`super::Handler`].
-    pub const HANDLER: &str = "caml_state";
+    /// The thread-local record of [`super::state`].
+    pub const STATE: &str = "caml_state";
     /// `(handler, code)`: fills in a handler record and makes it the innermost.
     pub const PUSH_HANDLER: &str = "caml_push_handler";
     /// `(exception)`: raises, starting a backtrace.
@@ -157,7 +165,8 @@ pub mod symbol {
     pub const RAISE_DIVISION: &str = "caml_raise_division";
     /// `()`: raises `Invalid_argument "index out of bounds"`.
     pub const RAISE_BOUNDS: &str = "caml_raise_bounds";
-    /// `(bytes)`: after a reservation has taken `r15` below the nursery, collects and repeats it. Keeps other registers.
+    /// `(bytes)`: after a reservation has passed the limit, serves what is pending and repeats it. A poll reserves 0
+    /// bytes. Keeps the other registers.
     pub const COLLECT: &str = "caml_collect_and_reserve";
     /// `(size, tag)`, through [`CALL_C`]: gives a block whose fields are `()`.
     pub const ALLOCATE: &str = "caml_alloc";
@@ -165,7 +174,7 @@ pub mod symbol {
     pub const ALLOCATE_LARGE: &str = "caml_allocate_large";
     /// `(block)`: records which fields of such a block, now filled, hold young blocks.
     pub const REMEMBER_ALL: &str = "caml_remember_young_fields";
-    /// `(field address)`: records that a field is about to hold a young block. Keeps all registers.
+    /// `(field address, value)`: the write barrier, before the store. Keeps all registers.
     pub const REMEMBER: &str = "caml_remember_field";
     /// `(slot address)`: makes a top-level slot, just filled, a root.
     pub const REGISTER_SLOT: &str = "caml_register_slot";

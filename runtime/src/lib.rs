@@ -3,10 +3,10 @@
 //! The compiler uses [`layout`] and the items of this file. The rest runs inside compiled programs, under one contract,
 //! on which every `unsafe` block here relies:
 //!
-//! - One thread runs OCaml code and the runtime.
+//! - A thread touches values only while it holds a domain (see `world`).
 //! - A primitive's arguments have the types that its `external` declares.
-//! - Allocating or calling back may move every young block. A [`value::Value`], or a slice borrowed from one, is stale
-//!   afterwards unless it was kept in a [`roots::Root`].
+//! - Allocating or calling back may move every block, and so may waiting. A [`value::Value`], or a slice borrowed
+//!   from one, is stale afterwards unless it was kept in a [`roots::Root`].
 //! - Raising discards the Rust frames above the handler without running destructors.
 
 pub mod layout;
@@ -16,27 +16,33 @@ mod apply;
 mod backtrace;
 mod callback;
 mod custom;
+mod domain;
 mod fail;
+mod fibers;
 mod frames;
 mod heap;
+mod interrupts;
 mod intrinsics;
+mod lock;
 mod machine;
 mod os;
 mod primitives;
 mod roots;
 mod settings;
 mod signals;
+mod stack;
 mod start;
 mod state;
+mod threads;
 mod value;
+mod world;
 
 /// The runtime as one ELF object file.
 #[cfg(feature = "object")]
 pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
 
 /// What `cc` needs, after the object files, to link a program.
-pub const LINK_ARGUMENTS: &[&str] =
-    &["-no-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];
+pub const LINK_ARGUMENTS: &[&str] = &["-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];
 
 macro_rules! headers {
     ($($name:ident)*) => {
@@ -46,5 +52,5 @@ macro_rules! headers {
 
 /// The headers that C stubs include: each one's path and text.
 pub static HEADERS: &[(&str, &str)] = headers!(
-    alloc bigarray callback config custom fail hash intext memory misc mlvalues printexc signals threads unixsupport version
+    alloc bigarray callback config custom fail gc hash intext memory misc mlvalues printexc signals threads unixsupport version
 );

@@ -1,35 +1,46 @@
-//! The memory and signal calls of x86-64 Linux that the runtime itself needs.
+//! The memory, signal and process calls of Linux that the runtime itself needs.
 
 use std::ffi::c_int;
+use std::io;
 use std::ops::Range;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub const PAGE: usize = 4 << 10;
-pub const HUGE_PAGE: usize = 2 << 20;
+pub use crate::machine::{HUGE_PAGE, PAGE};
 
+const NO_ACCESS: c_int = 0;
 const READ_WRITE: c_int = 3;
 const PRIVATE_ANONYMOUS_UNRESERVED: c_int = 0x4022;
+const FIXED: c_int = 0x10;
 const FIXED_WITHOUT_REPLACING: c_int = 0x10_0000;
 const DO_NOT_NEED: c_int = 4;
 const USE_HUGE_PAGES: c_int = 14;
+const ADDRESS_SPACE_LIMIT: c_int = 9;
+const DISABLE_SIGNAL_STACK: c_int = 2;
 
 pub const DEFAULT_ACTION: usize = 0;
 pub const IGNORE: usize = 1;
 pub const SEGMENTATION_FAULT: c_int = 11;
-/// The flags `SA_SIGINFO | SA_ONSTACK`.
-pub const WITH_CONTEXT_ON_SIGNAL_STACK: c_int = 0x0800_0004;
+/// The flag `SA_SIGINFO`: the handler also takes a [`Fault`] and the thread's registers.
+pub const WITH_CONTEXT: c_int = 4;
+pub const ON_SIGNAL_STACK: c_int = 0x0800_0000;
+
+/// `sigset_t`.
+type SignalSet = [u64; 16];
 
 /// `struct sigaction`.
 #[repr(C)]
 #[derive(Default)]
 struct SignalAction {
     handler: usize,
-    mask: [u64; 16],
+    mask: SignalSet,
     flags: c_int,
     restorer: usize,
 }
 
 /// `stack_t`.
 #[repr(C)]
+#[derive(Default)]
 struct SignalStack {
     start: usize,
     flags: c_int,
@@ -43,54 +54,89 @@ pub struct Fault {
     pub address: usize,
 }
 
-/// The start of `ucontext_t`.
-#[repr(C)]
-pub struct Context {
-    flags_link_and_stack: [usize; 5],
-    r8_to_r14: [usize; 7],
-    pub r15: usize,
-    rdi_and_rsi: [usize; 2],
-    pub rbp: usize,
-    rbx_and_rdx: [usize; 2],
-    pub rax: usize,
-    rcx: usize,
-    pub rsp: usize,
-    pub rip: usize,
-}
-
 unsafe extern "C" {
     fn mmap(address: usize, length: usize, protection: c_int, flags: c_int, file: c_int, offset: i64) -> isize;
+    pub fn munmap(address: usize, length: usize) -> c_int;
     fn mprotect(address: usize, length: usize, protection: c_int) -> c_int;
     fn madvise(address: usize, length: usize, advice: c_int) -> c_int;
+    safe fn getrlimit(resource: c_int, soft_and_hard: &mut [u64; 2]) -> c_int;
     fn sigaction(signal: c_int, action: &SignalAction, previous: &mut SignalAction) -> c_int;
-    fn sigaltstack(stack: &SignalStack, previous: usize) -> c_int;
+    fn sigaltstack(stack: Option<&SignalStack>, previous: Option<&mut SignalStack>) -> c_int;
+    safe fn pthread_sigmask(how: c_int, set: Option<&SignalSet>, previous: &mut SignalSet) -> c_int;
+    safe fn __errno_location() -> *mut c_int;
+    safe fn fork() -> c_int;
+    safe fn malloc_trim(padding: usize) -> c_int;
 }
 
-/// Zeroed address space, for good. Only the pages that are touched take memory.
-pub fn reserve(length: usize) -> Option<Range<usize>> {
-    // SAFETY: a new mapping disturbs nothing.
-    let start = unsafe { mmap(0, length, READ_WRITE, PRIVATE_ANONYMOUS_UNRESERVED, -1, 0) };
-    (start != -1).then(|| start as usize..start as usize + length)
-}
-
-/// Like [`reserve`], settling for less where the process's address space is limited.
-pub fn reserve_up_to(length: usize) -> Option<Range<usize>> {
-    (0..12).find_map(|halvings| reserve(length >> halvings))
-}
-
-pub fn reserve_at(range: Range<usize>) -> bool {
-    let flags = PRIVATE_ANONYMOUS_UNRESERVED | FIXED_WITHOUT_REPLACING;
-    // SAFETY: the call fails rather than replace a mapping.
-    unsafe { mmap(range.start, range.len(), READ_WRITE, flags, -1, 0) as usize == range.start }
-}
-
-/// Makes every access to `range` a fault.
+/// A range of addresses that is ours for good, and parts of which are mapped as they are needed.
 ///
-/// # Safety
-/// Nothing may be using the range.
-pub unsafe fn forbid(range: Range<usize>) {
-    // SAFETY: the caller's promise.
-    unsafe { mprotect(range.start, range.len(), 0) };
+/// Usually the range is reserved, by a mapping that allows no access. That would count against `ulimit -v`, so under
+/// such a limit it is merely chosen, terabytes below the mappings that the system places itself.
+#[derive(Clone)]
+pub struct Space {
+    range: Range<usize>,
+    is_reserved: bool,
+}
+
+impl Space {
+    pub fn claim(length: usize, alignment: usize) -> Self {
+        static IS_LIMITED: LazyLock<bool> = LazyLock::new(|| {
+            let mut limits = [u64::MAX; 2];
+            getrlimit(ADDRESS_SPACE_LIMIT, &mut limits);
+            limits[0] != u64::MAX
+        });
+        // The system's mappings start near its stack, and go down from there.
+        static UNCLAIMED_END: LazyLock<AtomicUsize> = LazyLock::new(|| {
+            let on_stack = 0;
+            AtomicUsize::new(std::hint::black_box(&raw const on_stack) as usize / 2)
+        });
+
+        let padded = length + alignment;
+        // SAFETY: a new mapping disturbs nothing.
+        let reserve = || unsafe { mmap(0, padded, NO_ACCESS, PRIVATE_ANONYMOUS_UNRESERVED, -1, 0) };
+        let reserved = (!*IS_LIMITED).then(reserve).and_then(|start| usize::try_from(start).ok());
+        let start = reserved.unwrap_or_else(|| UNCLAIMED_END.fetch_sub(padded, Ordering::Relaxed) - padded);
+        let start = start.next_multiple_of(alignment);
+        Self { range: start..start + length, is_reserved: reserved.is_some() }
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// Whether mapping more of it costs nothing until the memory is touched.
+    pub fn is_reserved(&self) -> bool {
+        self.is_reserved
+    }
+
+    /// Maps whole pages that are not mapped yet, as zeros. It fails when memory has run out.
+    pub fn commit(&self, part: Range<usize>) -> bool {
+        assert!(self.range.start <= part.start && part.end <= self.range.end);
+        let flags = PRIVATE_ANONYMOUS_UNRESERVED | FIXED_WITHOUT_REPLACING;
+        // SAFETY: the first call changes only our own mapping, and the second fails rather than replace one.
+        unsafe {
+            if self.is_reserved {
+                mprotect(part.start, part.len(), READ_WRITE) == 0
+            } else {
+                mmap(part.start, part.len(), READ_WRITE, flags, -1, 0) as usize == part.start
+            }
+        }
+    }
+
+    /// Undoes [`Self::commit`].
+    ///
+    /// # Safety
+    /// The part is committed, and nothing uses it.
+    pub unsafe fn decommit(&self, part: Range<usize>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.is_reserved {
+                mmap(part.start, part.len(), NO_ACCESS, PRIVATE_ANONYMOUS_UNRESERVED | FIXED, -1, 0);
+            } else {
+                munmap(part.start, part.len());
+            }
+        }
+    }
 }
 
 /// Gives the memory of `range` back to the system. It reads as zeros afterwards.
@@ -102,30 +148,76 @@ pub unsafe fn release(range: Range<usize>) {
     unsafe { madvise(range.start, range.len(), DO_NOT_NEED) };
 }
 
+/// Gives the system the free memory that `malloc` keeps.
+pub fn release_free_c_memory() {
+    malloc_trim(0);
+}
+
 /// Asks for huge pages within `range`, which save most of the cost of first touching memory.
 pub fn prefer_huge_pages(range: Range<usize>) {
     let start = range.start.next_multiple_of(PAGE);
-    // SAFETY: this advice changes no contents.
-    unsafe { madvise(start, range.end.saturating_sub(start) / PAGE * PAGE, USE_HUGE_PAGES) };
+    if start < range.end {
+        // SAFETY: this advice changes no contents.
+        unsafe { madvise(start, (range.end - start) / PAGE * PAGE, USE_HUGE_PAGES) };
+    }
 }
 
 /// Sets what a signal does, and returns what it did.
 ///
 /// # Safety
 /// `handler` is [`DEFAULT_ACTION`], [`IGNORE`], or a function that suits `flags` and is safe to run at any moment.
-pub unsafe fn set_signal_action(signal: c_int, handler: usize, flags: c_int) -> std::io::Result<usize> {
+pub unsafe fn set_signal_action(signal: c_int, handler: usize, flags: c_int) -> io::Result<usize> {
     let mut previous = SignalAction::default();
     // SAFETY: the caller's promise.
     match unsafe { sigaction(signal, &SignalAction { handler, flags, ..SignalAction::default() }, &mut previous) } {
         0 => Ok(previous.handler),
-        _ => Err(std::io::Error::last_os_error()),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 
-/// Gives signal handlers a stack of their own.
-pub fn create_signal_stack() {
-    if let Some(stack) = reserve(256 << 10) {
-        // SAFETY: the mapping is new and is never unmapped.
-        unsafe { sigaltstack(&SignalStack { start: stack.start, flags: 0, size: stack.len() }, 0) };
+/// Gives this thread's signal handlers a stack of their own.
+///
+/// # Safety
+/// The memory is mapped and has no other use, until the thread ends or calls [`forget_signal_stack`].
+pub unsafe fn set_signal_stack(stack: Range<usize>) {
+    // SAFETY: the caller's promise.
+    unsafe { sigaltstack(Some(&SignalStack { start: stack.start, flags: 0, size: stack.len() }), None) };
+}
+
+/// Withdraws this thread's stack for signal handlers, if it is the one that starts at `start`.
+pub fn forget_signal_stack(start: usize) {
+    let mut current = SignalStack::default();
+    // SAFETY: neither call names any memory for handlers.
+    unsafe {
+        if sigaltstack(None, Some(&mut current)) == 0 && current.start == start {
+            sigaltstack(Some(&SignalStack { flags: DISABLE_SIGNAL_STACK, ..current }), None);
+        }
+    }
+}
+
+/// The signals that this thread blocks. Bit `n` stands for signal `n + 1`.
+pub fn blocked_signals() -> u64 {
+    let mut blocked = SignalSet::default();
+    pthread_sigmask(0, None, &mut blocked);
+    blocked[0]
+}
+
+pub fn set_errno(code: c_int) {
+    // SAFETY: this is the calling thread's own variable.
+    unsafe { *__errno_location() = code }
+}
+
+pub fn keeping_errno<R>(work: impl FnOnce() -> R) -> R {
+    // SAFETY: this is the calling thread's own variable.
+    let code = unsafe { *__errno_location() };
+    let result = work();
+    set_errno(code);
+    result
+}
+
+pub fn fork_process() -> io::Result<c_int> {
+    match fork() {
+        -1 => Err(io::Error::last_os_error()),
+        id => Ok(id),
     }
 }

@@ -9,6 +9,7 @@ pub struct Settings {
     /// The garbage that the major heap may hold, as a percentage of its live data.
     pub space_overhead: Option<usize>,
     pub stack_words: Option<usize>,
+    pub max_domains: Option<usize>,
     pub records_backtraces: bool,
     pub randomizes_tables: bool,
     pub verifies_heap: bool,
@@ -34,6 +35,7 @@ impl Settings {
             match letter {
                 "b" => settings.records_backtraces = value.is_some_and(|value| value != 0),
                 "R" => settings.randomizes_tables = true,
+                "d" => settings.max_domains = value,
                 "l" => settings.stack_words = value,
                 "o" => settings.space_overhead = value,
                 "s" => settings.nursery_words = value,

@@ -1,14 +1,13 @@
-//! Signals. The system's handler only takes a note; the OCaml handler runs when an allocation in OCaml code next
-//! enters the runtime, or when a waiting loop or a primitive asks.
+//! Signals. The system's handler only takes a note and interrupts every domain. The OCaml handler runs at the next poll
+//! of any thread that does not block the signal.
 
-use std::cell::Cell;
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::roots::{self, Root};
-use crate::state::{Global, STATE};
+use crate::roots::{Root, StaticRoot};
+use crate::state::state;
 use crate::value::Value;
-use crate::{alloc, callback, fail, heap, os};
+use crate::{alloc, callback, domain, fail, interrupts, os};
 
 const COUNT: usize = 64;
 
@@ -16,10 +15,9 @@ const COUNT: usize = 64;
 const SYSTEM_NUMBERS: [c_int; 28] =
     [6, 14, 8, 1, 4, 2, 9, 13, 3, 11, 15, 10, 12, 17, 18, 19, 20, 21, 22, 26, 27, 7, 29, 31, 5, 23, 24, 25];
 
-/// Bit `n` stands for signal `n + 1`, in both sets.
+/// Bit `n` stands for signal `n + 1`.
 static PENDING: AtomicU64 = AtomicU64::new(0);
-static BEING_HANDLED: Global<Cell<u64>> = Global::new(Cell::new(0));
-static HANDLERS: Global<[Cell<Value>; COUNT]> = Global::new([const { Cell::new(Value::UNIT) }; COUNT]);
+static HANDLERS: [StaticRoot; COUNT] = [const { StaticRoot::new() }; COUNT];
 
 pub fn to_system(signal: c_int) -> c_int {
     usize::try_from(!signal).ok().and_then(|index| SYSTEM_NUMBERS.get(index).copied()).unwrap_or(signal)
@@ -30,24 +28,26 @@ pub fn from_system(signal: c_int) -> c_int {
 }
 
 extern "C" fn take_note(signal: c_int) {
-    PENDING.fetch_or(1 << (signal - 1), Ordering::Relaxed);
-    request_processing();
+    PENDING.fetch_or(1 << (signal - 1), Ordering::SeqCst);
+    domain::all().for_each(|domain| domain.interrupt());
 }
 
-pub(crate) fn request_processing() {
-    STATE.has_pending.store(true, Ordering::Relaxed);
+/// The signals that have arrived and await their handlers.
+pub fn pending() -> u64 {
+    PENDING.load(Ordering::SeqCst)
 }
 
-/// Runs the handlers of the signals that have arrived, and the finalisers that are due. It may collect and raise.
-pub fn process_pending() {
-    if let Err(exception) = try_process_pending() {
-        fail::raise(exception)
+/// The child of a fork has received no signal.
+pub fn forget_pending() {
+    PENDING.store(0, Ordering::SeqCst);
+}
+
+/// Those of the pending signals that this thread may handle now.
+fn due() -> u64 {
+    match pending() & !state().signals_being_handled.get() {
+        0 => 0,
+        waiting => waiting & !os::blocked_signals(),
     }
-}
-
-pub(crate) fn try_process_pending() -> Result<(), Value> {
-    STATE.has_pending.store(false, Ordering::Relaxed);
-    run_handlers().and_then(|()| heap::finalisers::run_due()).inspect_err(|_| request_processing())
 }
 
 /// Whether a handler is due. A call that may block runs it first, or it would wait as long as the call.
@@ -55,26 +55,27 @@ pub fn any_is_due() -> bool {
     due() != 0
 }
 
-fn due() -> u64 {
-    PENDING.load(Ordering::Relaxed) & !BEING_HANDLED.get()
+/// Runs the handlers that are due. It may collect and raise.
+pub fn run_handlers() {
+    if let Err(exception) = try_run_handlers() {
+        fail::raise(exception)
+    }
 }
 
-fn run_handlers() -> Result<(), Value> {
-    loop {
-        let ready = due();
-        if ready == 0 {
-            return Ok(());
-        }
+pub fn try_run_handlers() -> Result<(), Value> {
+    let being_handled = &state().signals_being_handled;
+    while let ready @ 1.. = due() {
         let index = ready.trailing_zeros();
-        PENDING.fetch_and(!(1 << index), Ordering::Relaxed);
+        let is_ours = PENDING.fetch_and(!(1 << index), Ordering::SeqCst) & 1 << index != 0;
         let handler = HANDLERS[index as usize].get();
-        if handler.is_block() {
-            let outer = BEING_HANDLED.replace(BEING_HANDLED.get() | 1 << index);
+        if is_ours && handler.is_block() {
+            let outer = being_handled.replace(being_handled.get() | 1 << index);
             let outcome = callback::try_call(handler, &[Value::int(from_system(index as c_int + 1) as isize)]);
-            BEING_HANDLED.set(outer);
-            outcome?;
+            being_handled.set(outer);
+            outcome.inspect_err(|_| state().interrupt())?;
         }
     }
+    Ok(())
 }
 
 /// `Sys.signal`. A behaviour is `Signal_default`, `Signal_ignore` or `Signal_handle` of a closure.
@@ -91,15 +92,14 @@ extern "C" fn caml_install_signal_handler(signal: Value, behaviour: Value) -> Va
         None => os::DEFAULT_ACTION,
     };
     // SAFETY: `take_note` touches only atomics.
-    let Ok(previous_action) = (unsafe { os::set_signal_action(signal, action, 0) }) else {
+    let Ok(previous_action) = (unsafe { os::set_signal_action(signal, action, os::ON_SIGNAL_STACK) }) else {
         fail::sys_error("Invalid argument")
     };
     let previous_handler = handler.replace(behaviour.as_option().unwrap_or(Value::UNIT));
-    roots::caml_register_global_root(handler.as_ptr());
     let previous = Root::new(match previous_action {
         action if action == noting => alloc::some(previous_handler),
         action => Value::bool(action == os::IGNORE),
     });
-    process_pending();
+    interrupts::process();
     previous.get()
 }

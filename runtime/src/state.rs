@@ -1,61 +1,152 @@
-//! The words that the runtime shares with generated code, its own assembly and C stubs.
+//! The record that each thread shares with generated code, the runtime's assembly and C stubs.
+//!
+//! It is thread-local, so generated code needs no register for it, and a fiber finds the right one wherever it resumes.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell, UnsafeCell};
+use std::ffi::c_int;
 use std::mem::offset_of;
-use std::ops::Deref;
 use std::ptr;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::layout::{Handler, PENDING_OFFSET, nursery};
+use crate::backtrace::Backtrace;
+use crate::callback::Entry;
+use crate::domain::Domain;
+use crate::fibers::Base;
+use crate::heap::profiler::Samples;
+use crate::heap::remembered::Remembered;
+use crate::layout::closure::MAX_ARITY;
+use crate::layout::{self, Handler};
+use crate::machine;
 use crate::roots::RootBlock;
+use crate::stack::Stack;
+use crate::value::Value;
 
-/// A static that only the thread running OCaml code touches. Put a `Cell` or a `RefCell` in it.
-#[repr(transparent)]
-pub struct Global<T>(T);
+/// The limit of a thread that must enter the runtime at its next allocation or poll.
+pub const INTERRUPTED: usize = usize::MAX;
 
-// SAFETY: one thread runs the runtime, by the crate's contract.
-unsafe impl<T> Sync for Global<T> {}
-
-impl<T> Global<T> {
-    pub const fn new(contents: T) -> Self {
-        Self(contents)
-    }
-}
-
-impl<T> Deref for Global<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-/// Generated code knows the first and third fields, and `caml/memory.h` the first two.
+/// `caml/memory.h` knows the first three fields, and generated code those of [`layout::state`].
+///
+/// Other threads touch `limit` at any time, and the rest only as the collector, while the world is stopped.
 #[repr(C)]
-pub(crate) struct State {
+pub struct State {
     pub handler: Cell<*const Handler>,
     pub root_blocks: Cell<*const RootBlock>,
-    /// Whether a signal handler or a finaliser may be waiting to run.
-    pub has_pending: AtomicBool,
-    /// The allocation pointer while the runtime runs. OCaml code keeps it in `r15`.
+    /// A custom block's comparison sets this when it meets a NaN.
+    pub met_nan: Cell<c_int>,
+    /// `floor`, or [`INTERRUPTED`].
+    pub limit: AtomicUsize,
+    pub barrier: Cell<isize>,
+    address: *const State,
+
+    /// The allocation pointer while the runtime runs. OCaml code keeps it in a register.
     pub young: Cell<usize>,
+    /// How far `young` may fall before the runtime has work to do, which is the highest of the next three.
+    pub floor: Cell<usize>,
+    pub nursery_start: Cell<usize>,
+    pub slice_floor: Cell<usize>,
+    pub sample_floor: Cell<usize>,
+    pub remembered: Remembered,
+
     /// The frame of the stub through which OCaml code last entered the runtime.
     pub exit_frame: Cell<usize>,
-    /// The true allocation pointer, or 0. While something is pending, a return to OCaml code keeps it here and calls
-    /// the nursery full, so that the next allocation there enters the runtime.
-    pub hidden_young: Cell<usize>,
-    pub records_backtraces: Cell<bool>,
+    /// The innermost call of OCaml code from the runtime, and the innermost fiber within that call.
+    pub entry: Cell<*const Entry>,
+    pub fiber: Cell<*const Base>,
+    pub locals: RefCell<Vec<Value>>,
+
+    pub domain: &'static Domain,
+    pub holds_domain: Cell<bool>,
+    /// The `Thread.t`, which is a root.
+    pub descriptor: Cell<Value>,
+    pub signals_being_handled: Cell<u64>,
+    pub backtrace: Backtrace,
+    pub samples: Samples,
+    pub stack: Stack,
+
+    /// Where applications regroup their arguments. These start in the middle, so that those of a partial application
+    /// can go before them.
+    pub arguments_middle: *mut Value,
+    arguments: UnsafeCell<[Value; 2 * MAX_ARITY + 1]>,
 }
 
-const _: () = assert!(offset_of!(State, has_pending) == PENDING_OFFSET);
+const _: () = {
+    assert!(offset_of!(State, handler) == layout::state::HANDLER);
+    assert!(offset_of!(State, limit) == layout::state::LIMIT);
+    assert!(offset_of!(State, barrier) == layout::state::BARRIER);
+    assert!(offset_of!(State, address) == layout::state::ADDRESS);
+};
 
-#[unsafe(export_name = "caml_state")]
-pub(crate) static STATE: Global<State> = Global::new(State {
-    handler: Cell::new(ptr::null()),
-    root_blocks: Cell::new(ptr::null()),
-    young: Cell::new(nursery::START),
-    exit_frame: Cell::new(0),
-    hidden_young: Cell::new(0),
-    has_pending: AtomicBool::new(false),
-    records_backtraces: Cell::new(false),
-});
+/// This thread's record. The reference cannot leave the thread, since the record is not `Sync`.
+#[inline(always)]
+pub fn state() -> &'static State {
+    // SAFETY: a thread that holds a domain has a record, and by the crate's contract no other thread asks.
+    unsafe { &*machine::thread_state() }
+}
+
+/// The same, on a thread that may be unknown to the runtime.
+pub fn try_state() -> Option<&'static State> {
+    // SAFETY: the record's memory is there for every thread, and its address field is null unless it is in use.
+    unsafe { (*machine::thread_state()).address.as_ref() }
+}
+
+impl State {
+    /// Gives this thread its record.
+    pub fn create(domain: &'static Domain, stack: Stack) {
+        let address = machine::thread_state();
+        let arguments = address.wrapping_byte_add(offset_of!(State, arguments)).cast::<Value>();
+        let state = Self {
+            handler: Cell::default(),
+            root_blocks: Cell::default(),
+            met_nan: Cell::default(),
+            limit: AtomicUsize::default(),
+            barrier: Cell::default(),
+            address,
+            young: Cell::default(),
+            floor: Cell::default(),
+            nursery_start: Cell::default(),
+            slice_floor: Cell::default(),
+            sample_floor: Cell::default(),
+            samples: Samples::default(),
+            remembered: Remembered::default(),
+            exit_frame: Cell::default(),
+            entry: Cell::default(),
+            fiber: Cell::default(),
+            locals: RefCell::default(),
+            domain,
+            holds_domain: Cell::default(),
+            descriptor: Cell::new(Value::UNIT),
+            signals_being_handled: Cell::default(),
+            backtrace: Backtrace::default(),
+            stack,
+            arguments_middle: arguments.wrapping_add(MAX_ARITY),
+            arguments: UnsafeCell::new([Value::UNIT; _]),
+        };
+        // SAFETY: the memory is this thread's, and is sized for a record.
+        unsafe { address.write(state) }
+    }
+
+    /// Ends this thread's record.
+    ///
+    /// # Safety
+    /// There is one, and nothing refers to it any more.
+    pub unsafe fn destroy() {
+        let address = machine::thread_state();
+        // SAFETY: the caller's promise.
+        unsafe {
+            (*address).address = ptr::null();
+            address.drop_in_place();
+        }
+    }
+
+    /// Makes this thread's OCaml code enter the runtime at its next allocation or poll.
+    pub fn interrupt(&self) {
+        self.limit.store(INTERRUPTED, Ordering::SeqCst);
+    }
+
+    /// Moves the floor, and the limit with it unless the thread is interrupted.
+    pub fn set_floor(&self, floor: usize) {
+        self.floor.set(floor);
+        let moved = |limit| (limit != INTERRUPTED).then_some(floor);
+        let _ = self.limit.fetch_update(Ordering::SeqCst, Ordering::SeqCst, moved);
+    }
+}

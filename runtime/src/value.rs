@@ -2,12 +2,14 @@
 //!
 //! Accessors trust the crate's contract that a value has the shape that its OCaml type promises.
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 use std::ffi::c_char;
-use std::slice;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{ptr, slice};
 
-use crate::heap;
-use crate::layout::{Header, WORD, closure, nursery, tag};
+use crate::heap::{nursery, remembered};
+use crate::layout::{Header, WORD, closure, tag};
+use crate::{fibers, machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -38,8 +40,8 @@ impl Value {
         !self.is_int()
     }
 
-    pub const fn is_young(self) -> bool {
-        nursery::holds(self.0)
+    pub fn is_young(self) -> bool {
+        nursery::Area::get().holds(self)
     }
 
     pub const fn as_int(self) -> isize {
@@ -74,10 +76,21 @@ impl Value {
         unsafe { *(self.0 as *mut Header).sub(1) = header }
     }
 
+    /// The header, for a change that other domains may be making too.
+    pub fn shared_header(&self) -> &AtomicUsize {
+        // SAFETY: a header precedes every block, and is aligned.
+        unsafe { AtomicUsize::from_ptr((self.0 as *mut usize).sub(1)) }
+    }
+
+    /// Changes the tag, and leaves alone the colour, which another domain may be setting.
+    pub fn set_tag(self, tag: u8) {
+        let retagged = |header: usize| Some(header & !0xff | usize::from(tag));
+        let _ = self.shared_header().fetch_update(Ordering::SeqCst, Ordering::SeqCst, retagged);
+    }
+
     /// Starts loading a block's header into the cache.
     pub fn prefetch(self) {
-        // SAFETY: prefetching never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.wrapping_sub(WORD) as *const i8) }
+        machine::prefetch(self.0.wrapping_sub(WORD));
     }
 
     pub fn tag(self) -> u8 {
@@ -96,28 +109,35 @@ impl Value {
 
     /// Stores through the write barrier. It never collects.
     pub fn set_field(self, index: usize, value: Value) {
-        if value.is_young() && !self.is_young() && !self.field(index).is_young() {
-            heap::remember(self.slot(index));
-        }
+        remembered::before_store(self.slot(index), value);
         self.set_field_unrecorded(index, value);
     }
 
-    /// Stores without the barrier: for a young or unscanned block, or a value that is not young.
+    /// Stores without the barrier: into a young or unscanned block, or of an integer.
     pub fn set_field_unrecorded(self, index: usize, value: Value) {
         // SAFETY: the block has this field, by the crate's contract.
         unsafe { *self.slot(index) = value }
     }
 
     /// The fields, until the next allocation.
-    pub fn fields<'a>(self) -> &'a [Value] {
+    pub fn fields(&self) -> &[Value] {
         // SAFETY: the header gives the block's extent.
         unsafe { slice::from_raw_parts(self.slot(0), self.size()) }
     }
 
-    /// The fields, until the next allocation. Stores bypass the barrier.
-    pub fn fields_mut<'a>(self) -> &'a mut [Value] {
-        // SAFETY: the header gives the block's extent.
-        unsafe { slice::from_raw_parts_mut(self.slot(0), self.size()) }
+    /// Copies words into a new block from `start` on, without the barrier.
+    #[inline]
+    pub fn initialise(self, start: usize, words: &[Value]) {
+        assert!(start + words.len() <= self.size());
+        // SAFETY: the range lies within the block.
+        unsafe { ptr::copy(words.as_ptr(), self.slot(start), words.len()) }
+    }
+
+    /// Sets a range of fields to one word, without the barrier.
+    #[inline]
+    pub fn fill(self, range: Range<usize>, word: Value) {
+        assert!(range.end <= self.size());
+        range.for_each(|index| self.set_field_unrecorded(index, word));
     }
 
     /// The elements of a list, until the next allocation.
@@ -144,15 +164,17 @@ impl Value {
     }
 
     /// The contents of a string, until the next allocation.
-    pub fn bytes<'a>(self) -> &'a [u8] {
+    pub fn bytes(&self) -> &[u8] {
         // SAFETY: the length lies within the block.
         unsafe { slice::from_raw_parts(self.0 as *const u8, self.string_length()) }
     }
 
-    /// The contents of a byte sequence, until the next allocation.
-    pub fn bytes_mut<'a>(self) -> &'a mut [u8] {
-        // SAFETY: the length lies within the block.
-        unsafe { slice::from_raw_parts_mut(self.0 as *mut u8, self.string_length()) }
+    /// Copies `source` into a byte sequence from `start` on.
+    #[inline]
+    pub fn write_bytes(self, start: usize, source: &[u8]) {
+        assert!(start + source.len() <= self.string_length());
+        // SAFETY: the range lies within the block.
+        unsafe { ptr::copy(source.as_ptr(), (self.0 as *mut u8).add(start), source.len()) }
     }
 
     /// A string as C sees it, until the next allocation. Padding always ends it with a zero.
@@ -160,9 +182,18 @@ impl Value {
         self.0 as *const c_char
     }
 
-    /// The index of the first field that holds a value, in a block whose tag is below [`tag::NO_SCAN`].
+    /// The index of the first field that holds a value, in a block that is scanned and holds no frames.
     pub fn first_scanned(self) -> usize {
         if self.tag() == tag::CLOSURE { self.closure_environment() } else { 0 }
+    }
+
+    /// Visits the address of each value that a block holds.
+    pub fn for_each_slot(self, mut visit: impl FnMut(*mut Value)) {
+        match self.tag() {
+            tag::NO_SCAN.. => {}
+            tag::FRAMES => fibers::Chunk(self).for_each_slot(&mut visit),
+            _ => (self.first_scanned()..self.size()).for_each(|index| visit(self.slot(index))),
+        }
     }
 
     /// The index at which a closure's environment starts.

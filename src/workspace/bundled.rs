@@ -15,9 +15,13 @@ pub const STANDARD: &str = "stdlib";
 /// Names a folder to use in place of the embedded sources, for work on the standard library itself.
 pub const OVERRIDE: &str = "PANNIER_STDLIB_DIR";
 
+/// The bundled libraries that need another. One that has no folder is only a second name for what it needs.
+const NEEDS: [(&str, &str); 2] = [("threads", "unix"), ("threads.posix", "threads")];
+
 /// Whether this is a bundled library that a workspace can list.
 pub fn offers(library: &str) -> bool {
-    SOURCES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(folder, _)| folder == library))
+    NEEDS.iter().any(|&(name, _)| name == library)
+        || SOURCES.iter().any(|(path, _)| path.split_once('/').is_some_and(|(folder, _)| folder == library))
 }
 
 /// Whether a bundled module needs `-nolabels`, because it includes an unlabelled module under a labelled interface.
@@ -47,6 +51,9 @@ pub fn libraries(files: &Files) -> Result<Vec<Target>, Diagnostic> {
             }
         }
     }
+    for (name, _) in NEEDS {
+        groups.entry(name.into()).or_default();
+    }
     let target = |(name, mut group): (Name, Group)| {
         if name != STANDARD {
             group.namespace = Namespace::Flat;
@@ -56,7 +63,11 @@ pub fn libraries(files: &Files) -> Result<Vec<Target>, Diagnostic> {
             kind: TargetKind::Library,
             origin: Origin::Bundled,
             folder: Name::default(),
-            libraries: Vec::new(),
+            libraries: NEEDS
+                .iter()
+                .filter(|(user, _)| name == *user)
+                .map(|(_, needed)| Word::implied(needed))
+                .collect(),
             flags: ["-w", "-a", "-alert", "-all"].map(Word::implied).into(),
             module: Module::of_group(module_name(&name), group, Vec::new())?,
             foreign: Foreign::default(),

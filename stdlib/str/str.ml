@@ -23,24 +23,25 @@ let regexp_string_case_fold text = regexp_case_fold (quote text)
 
 (* Matching *)
 
-let latest = ref [||]
+let latest = Domain.DLS.new_key (fun () -> [||])
+let groups () = Domain.DLS.get latest
 
 let find caller ?(partial = false) regexp text ~from ~until =
   if from < 0 || from > String.length text then invalid_arg caller;
-  latest := Str__matcher.search regexp ~partial text ~from ~until;
-  Array.length !latest > 0
+  Domain.DLS.set latest (Str__matcher.search regexp ~partial text ~from ~until);
+  Array.length (groups ()) > 0
 
 let string_match regexp text at = find "Str.string_match" regexp text ~from:at ~until:at
 let string_partial_match regexp text at = find "Str.string_partial_match" ~partial:true regexp text ~from:at ~until:at
 let find_from regexp text from = find "Str.search_forward" regexp text ~from ~until:(String.length text)
-let search_forward regexp text from = if find_from regexp text from then !latest.(0) else raise Not_found
+let search_forward regexp text from = if find_from regexp text from then (groups ()).(0) else raise Not_found
 
 let search_backward regexp text from =
-  if find "Str.search_backward" regexp text ~from ~until:0 then !latest.(0) else raise Not_found
+  if find "Str.search_backward" regexp text ~from ~until:0 then (groups ()).(0) else raise Not_found
 
 let bounds caller group =
-  if group < 0 || 2 * group >= Array.length !latest then invalid_arg caller;
-  let start = !latest.(2 * group) and stop = !latest.((2 * group) + 1) in
+  if group < 0 || 2 * group >= Array.length (groups ()) then invalid_arg caller;
+  let start = (groups ()).(2 * group) and stop = (groups ()).((2 * group) + 1) in
   if start < 0 || stop < 0 then raise Not_found else (start, stop)
 
 let group_beginning group = fst (bounds "Str.group_beginning" group)

@@ -17,8 +17,9 @@ type tm = {
 }
 
 external c_gettimeofday : bytes -> (address[@untagged]) -> (int32[@unboxed]) = "gettimeofday" "gettimeofday" [@@noalloc]
-external c_gmtime : bytes -> (address[@untagged]) = "gmtime" "gmtime" [@@noalloc]
-external c_localtime : bytes -> (address[@untagged]) = "localtime" "localtime" [@@noalloc]
+external c_gmtime : bytes -> bytes -> (address[@untagged]) = "gmtime_r" "gmtime_r" [@@noalloc]
+external c_localtime : bytes -> bytes -> (address[@untagged]) = "localtime_r" "localtime_r" [@@noalloc]
+external c_tzset : unit -> (int32[@unboxed]) = "tzset" "tzset" [@@noalloc]
 external c_mktime : bytes -> (int[@untagged]) = "mktime" "mktime" [@@noalloc]
 
 let gettimeofday () =
@@ -43,10 +44,14 @@ let date data =
   }
 
 let broken_down name convert seconds =
-  match convert (ints64 [ int_of_float seconds ]) with 0 -> fail name EINVAL | address -> date (peek address 36)
+  let data = zeroes 56 in
+  if convert (ints64 [ int_of_float seconds ]) data = 0 then fail name EINVAL else date data
 
 let gmtime = broken_down "gmtime" c_gmtime
-let localtime = broken_down "localtime" c_localtime
+
+let localtime seconds =
+  ignore (c_tzset ());
+  broken_down "localtime" c_localtime seconds
 
 let mktime { tm_sec; tm_min; tm_hour; tm_mday; tm_mon; tm_year; _ } =
   let unknown = -1 in
@@ -56,11 +61,11 @@ let mktime { tm_sec; tm_min; tm_hour; tm_mday; tm_mon; tm_year; _ } =
   let seconds = c_mktime data in
   if (date data).tm_wday = unknown then fail "mktime" ERANGE else (float seconds, date data)
 
-let alarm seconds = syscall 37 [| int seconds |]
+let alarm seconds = libc "alarm" [| int seconds |]
 
 let sleepf seconds =
   let remaining = buffer (ints64 (split_seconds ~per_second:1_000_000_000 (max seconds 0.))) in
-  let rec sleep () = try run "sleep" 35 [| remaining; remaining |] with Unix_error (EINTR, _, _) -> sleep () in
+  let rec sleep () = try run ~via:"nanosleep" "sleep" [| remaining; remaining |] with Unix_error (EINTR, _, _) -> sleep () in
   sleep ()
 
 let sleep seconds = sleepf (float seconds)
@@ -68,7 +73,7 @@ let sleep seconds = sleepf (float seconds)
 let times () =
   let usage who =
     let data = zeroes 144 in
-    run "times" 98 [| int who; buffer data |];
+    run ~via:"getrusage" "times" [| int who; buffer data |];
     (get_timeval data 0, get_timeval data 16)
   in
   let tms_utime, tms_stime = usage 0 and tms_cutime, tms_cstime = usage (-1) in
@@ -77,14 +82,14 @@ let times () =
 type interval_timer = ITIMER_REAL | ITIMER_VIRTUAL | ITIMER_PROF
 type interval_timer_status = { it_interval : float; it_value : float }
 
-let timer name number which setting =
+let timer name which setting =
   let which = match which with ITIMER_REAL -> 0 | ITIMER_VIRTUAL -> 1 | ITIMER_PROF -> 2 and data = zeroes 32 in
-  run name number (Array.concat [ [| int which |]; setting; [| buffer data |] ]);
+  run name (Array.concat [ [| int which |]; setting; [| buffer data |] ]);
   { it_interval = get_timeval data 0; it_value = get_timeval data 16 }
 
-let getitimer which = timer "getitimer" 36 which [||]
+let getitimer which = timer "getitimer" which [||]
 
 let setitimer which { it_interval; it_value } =
   (* Zero stops a timer, so a short time must not round to it. *)
   let span seconds = timeval (if seconds > 0. then Float.max seconds 1e-6 else seconds) in
-  timer "setitimer" 38 which [| buffer (ints64 (span it_interval @ span it_value)) |]
+  timer "setitimer" which [| buffer (ints64 (span it_interval @ span it_value)) |]

@@ -28,42 +28,38 @@ let open_bits = function
   | O_CLOEXEC -> 0o2000000
 
 let cloexec_bit cloexec = if cloexec = Some true then open_bits O_CLOEXEC else 0
-let on_path name number file rest = run ~on:file name number (Array.append [| path name file |] rest)
-let openfile file how perm = call ~on:file "open" 2 [| path "open" file; int (flags open_bits how); int perm |]
-let close fd = run "close" 3 [| int fd |]
-let fsync fd = run "fsync" 74 [| int fd |]
+let on_path name file rest = run ~on:file name (Array.append [| path name file |] rest)
+let openfile file how perm = call ~on:file "open" [| path "open" file; int (flags open_bits how); int perm |]
+let close fd = run "close" [| int fd |]
+let fsync fd = run "fsync" [| int fd |]
 
 (* Reading and writing *)
 
-external transfer : int -> file_descr -> Obj.t -> int -> int -> int = "caml_unix_transfer"
+external transfer : writes:bool -> file_descr -> Obj.t -> int -> int -> int = "caml_unix_transfer"
 
 let check_range name size at count = if at < 0 || count < 0 || at > size - count then invalid_arg ("Unix." ^ name)
 let largest_single_transfer = 65536
 
-let once name number size fd data at count =
+let once name ~writes size fd data at count =
   check_range name size at count;
-  checked name (transfer number fd (Obj.repr data) at count)
+  checked name (transfer ~writes fd (Obj.repr data) at count)
 
 let write_all name size fd data at count =
   check_range name size at count;
   let rec from written =
     if written = count then written
     else
-      match checked name (transfer 1 fd (Obj.repr data) (at + written) (count - written)) with
+      match checked name (transfer ~writes:true fd (Obj.repr data) (at + written) (count - written)) with
       | more -> from (written + more)
       | exception Unix_error ((EAGAIN | EWOULDBLOCK), _, _) when written > 0 -> written
   in
   from 0
 
-let bounded name number fd data at count =
-  check_range name (Bytes.length data) at count;
-  once name number (Bytes.length data) fd data at (min count largest_single_transfer)
-
-let read fd data at count = bounded "read" 0 fd data at count
+let read fd data at count = once "read" ~writes:false (Bytes.length data) fd data at count
 
 let single_write fd data at count =
   check_range "single_write" (Bytes.length data) at count;
-  if count = 0 then 0 else bounded "single_write" 1 fd data at count
+  if count = 0 then 0 else once "single_write" ~writes:true (Bytes.length data) fd data at count
 
 let write fd data at count = write_all "write" (Bytes.length data) fd data at count
 let write_substring fd text at count = write fd (Bytes.unsafe_of_string text) at count
@@ -71,8 +67,8 @@ let single_write_substring fd text at count = single_write fd (Bytes.unsafe_of_s
 
 external dimension : ('a, 'b, 'c) Bigarray.Array1.t -> int = "%caml_ba_dim_1"
 
-let read_bigarray fd data at count = once "read_bigarray" 0 (dimension data) fd data at count
-let single_write_bigarray fd data at count = once "single_write_bigarray" 1 (dimension data) fd data at count
+let read_bigarray fd data at count = once "read_bigarray" ~writes:false (dimension data) fd data at count
+let single_write_bigarray fd data at count = once "single_write_bigarray" ~writes:true (dimension data) fd data at count
 let write_bigarray fd data at count = write_all "write_bigarray" (dimension data) fd data at count
 
 external open_in_channel : file_descr -> in_channel = "caml_ml_open_descriptor_in"
@@ -83,10 +79,10 @@ external descr_of_out_channel : out_channel -> file_descr = "caml_channel_descri
 type seek_command = SEEK_SET | SEEK_CUR | SEEK_END
 
 let lseek fd offset whence =
-  call "lseek" 8 [| int fd; int offset; int (match whence with SEEK_SET -> 0 | SEEK_CUR -> 1 | SEEK_END -> 2) |]
+  call "lseek" [| int fd; int offset; int (match whence with SEEK_SET -> 0 | SEEK_CUR -> 1 | SEEK_END -> 2) |]
 
-let truncate file size = on_path "truncate" 76 file [| int size |]
-let ftruncate fd size = run "ftruncate" 77 [| int fd; int size |]
+let truncate file size = on_path "truncate" file [| int size |]
+let ftruncate fd size = run "ftruncate" [| int fd; int size |]
 
 (* Status *)
 
@@ -129,11 +125,11 @@ let status fill =
     st_ctime = time 104;
   }
 
-let stat file = status (fun data -> on_path "stat" 4 file [| data |])
-let lstat file = status (fun data -> on_path "lstat" 6 file [| data |])
-let fstat fd = status (fun data -> run "fstat" 5 [| int fd; data |])
+let stat file = status (fun data -> on_path "stat" file [| data |])
+let lstat file = status (fun data -> on_path "lstat" file [| data |])
+let fstat fd = status (fun data -> run "fstat" [| int fd; data |])
 
-let stream name fd = if (status (fun data -> run name 5 [| int fd; data |])).st_kind = S_DIR then fail name EINVAL else fd
+let stream name fd = if (status (fun data -> run ~via:"fstat" name [| int fd; data |])).st_kind = S_DIR then fail name EINVAL else fd
 let in_channel_of_descr fd = open_in_channel (stream "in_channel_of_descr" fd)
 let out_channel_of_descr fd = open_out_channel (stream "out_channel_of_descr" fd)
 
@@ -168,9 +164,8 @@ module LargeFile = struct
   let fstat fd = widen (fstat fd)
 end
 
-external bigarray_at :
-  (int[@untagged]) -> (int[@untagged]) -> (address[@untagged]) -> bytes -> ('a, 'b, 'c) Bigarray.Genarray.t
-  = "caml_ba_alloc" "caml_ba_alloc"
+external of_mapping : int -> int array -> address -> length:int -> slack:int -> ('a, 'b, 'c) Bigarray.Genarray.t
+  = "caml_ba_of_mapping"
 
 let map_file (type c) fd ?(pos = 0L) kind (layout : c Bigarray.layout) shared dimensions =
   let dimensions = Array.copy dimensions and pos = Int64.to_int pos and rank = Array.length dimensions in
@@ -179,60 +174,61 @@ let map_file (type c) fd ?(pos = 0L) kind (layout : c Bigarray.layout) shared di
   if Array.exists Fun.id (Array.mapi (fun index n -> n < if index = major then -1 else 0) dimensions) then
     invalid_arg "Unix.map_file: negative dimension";
   let size () = abs (Array.fold_left ( * ) (Bigarray.kind_size_in_bytes kind) dimensions) in
-  let available = (status (fun data -> run "map_file" 5 [| int fd; data |])).st_size - pos in
+  let available = (status (fun data -> run ~via:"fstat" "map_file" [| int fd; data |])).st_size - pos in
   if dimensions.(major) < 0 then (
     if available < 0 then failwith "Unix.map_file: file position exceeds file size";
     if size () = 0 || available mod size () <> 0 then
       failwith "Unix.map_file: file size doesn't match array dimensions";
     dimensions.(major) <- available / size ())
-  else if available < size () then run "map_file" 77 [| int fd; int (pos + size ()) |];
+  else if available < size () then run ~via:"ftruncate" "map_file" [| int fd; int (pos + size ()) |];
   let slack = pos mod 4096 and read_write = 3 and sharing = if shared then 1 else 2 in
-  let map () = call "map_file" 9 (Array.map int [| 0; size () + slack; read_write; sharing; fd; pos - slack |]) in
-  let flags = Obj.magic kind lor (Obj.magic layout lsl 8) in
-  bigarray_at flags rank (if size () = 0 then 0 else map () + slack) (ints64 (Array.to_list dimensions))
+  let length = size () + slack in
+  if size () = 0 then Bigarray.Genarray.create kind layout dimensions
+  else
+    let address = call ~via:"mmap" "map_file" (Array.map int [| 0; length; read_write; sharing; fd; pos - slack |]) in
+    of_mapping (Obj.magic kind lor (Obj.magic layout lsl 8)) dimensions address ~length ~slack
 
 (* Names and permissions *)
 
-let unlink file = on_path "unlink" 87 file [||]
-let rename file target = on_path "rename" 82 file [| path "rename" target |]
+let unlink file = on_path "unlink" file [||]
+let rename file target = on_path "rename" file [| path "rename" target |]
 
 let link ?follow file target =
   let here = int (-100) and follow = if follow = Some true then 0x400 else 0 in
-  run ~on:target "link" 265 [| here; path "link" file; here; path "link" target; int follow |]
+  run ~on:target ~via:"linkat" "link" [| here; path "link" file; here; path "link" target; int follow |]
 
-let symlink ?to_dir:_ file target = run ~on:target "symlink" 88 [| path "symlink" file; path "symlink" target |]
+let symlink ?to_dir:_ file target = run ~on:target "symlink" [| path "symlink" file; path "symlink" target |]
 let has_symlink () = true
 let longest_path = 4096
 
 let readlink file =
   let data = zeroes longest_path in
-  Bytes.sub_string data 0 (call ~on:file "readlink" 89 [| path "readlink" file; buffer data; int longest_path |])
-
-external resolve : string -> bytes -> (address[@untagged]) = "realpath" "realpath" [@@noalloc]
+  Bytes.sub_string data 0 (call ~on:file "readlink" [| path "readlink" file; buffer data; int longest_path |])
 
 let realpath file =
   let data = zeroes longest_path in
-  if resolve (c_string "realpath" file) data = 0 then fail_with_errno ~on:file "realpath" else text_in data
+  on_path "realpath" file [| buffer data |];
+  text_in data
 
 type access_permission = R_OK | W_OK | X_OK | F_OK
 
 let access file wanted =
-  on_path "access" 21 file [| int (flags (function R_OK -> 4 | W_OK -> 2 | X_OK -> 1 | F_OK -> 0) wanted) |]
+  on_path "access" file [| int (flags (function R_OK -> 4 | W_OK -> 2 | X_OK -> 1 | F_OK -> 0) wanted) |]
 
-let chmod file perm = on_path "chmod" 90 file [| int perm |]
-let fchmod fd perm = run "fchmod" 91 [| int fd; int perm |]
-let chown file user group = on_path "chown" 92 file [| int user; int group |]
-let fchown fd user group = run "fchown" 93 [| int fd; int user; int group |]
-let umask mask = call "umask" 95 [| int mask |]
-let mkfifo file perm = on_path "mkfifo" 133 file [| int (0o10000 lor (perm land 0o7777)); int 0 |]
+let chmod file perm = on_path "chmod" file [| int perm |]
+let fchmod fd perm = run "fchmod" [| int fd; int perm |]
+let chown file user group = on_path "chown" file [| int user; int group |]
+let fchown fd user group = run "fchown" [| int fd; int user; int group |]
+let umask mask = call "umask" [| int mask |]
+let mkfifo file perm = on_path "mkfifo" file [| int perm |]
 
 let utimes file accessed modified =
   let times = if accessed = 0. && modified = 0. then int 0 else buffer (ints64 (timeval accessed @ timeval modified)) in
-  on_path "utimes" 235 file [| times |]
+  on_path "utimes" file [| times |]
 
 (* Descriptors *)
 
-let control name fd command argument = call name 72 [| int fd; int command; argument |]
+let control name fd command argument = call ~via:"fcntl" name [| int fd; int command; argument |]
 let dup ?cloexec fd = control "dup" fd (if cloexec = Some true then 1030 else 0) (int 0)
 
 let change_flags name ~get fd change =
@@ -244,12 +240,12 @@ let set_close_on_exec fd = change_flags "set_close_on_exec" ~get:1 fd (( lor ) 1
 let clear_close_on_exec fd = change_flags "clear_close_on_exec" ~get:1 fd (( land ) (lnot 1))
 
 let dup2 ?cloexec fd target =
-  if fd <> target then run "dup2" 292 [| int fd; int target; int (cloexec_bit cloexec) |]
+  if fd <> target then run ~via:"dup3" "dup2" [| int fd; int target; int (cloexec_bit cloexec) |]
   else Option.iter (fun closes -> if closes then set_close_on_exec fd else clear_close_on_exec fd) cloexec
 
 let pipe ?cloexec () =
   let ends = zeroes 8 in
-  run "pipe" 293 [| buffer ends; int (cloexec_bit cloexec) |];
+  run ~via:"pipe2" "pipe" [| buffer ends; int (cloexec_bit cloexec) |];
   (get32 ends 0, get32 ends 4)
 
 let select reading writing failing timeout =
@@ -265,7 +261,7 @@ let select reading writing failing timeout =
   in
   let r, readable = set reading and w, writable = set writing and e, failed = set failing in
   let count = 1 + List.fold_left max (-1) (reading @ writing @ failing) in
-  run "select" 23 [| int count; r; w; e; (if timeout < 0. then int 0 else buffer (ints64 (timeval timeout))) |];
+  run "select" [| int count; r; w; e; (if timeout < 0. then int 0 else buffer (ints64 (timeval timeout))) |];
   (readable (), writable (), failed ())
 
 type lock_command = F_ULOCK | F_LOCK | F_TLOCK | F_TEST | F_RLOCK | F_TRLOCK
@@ -287,14 +283,14 @@ let lockf fd command size =
 
 (* Folders *)
 
-let mkdir folder perm = on_path "mkdir" 83 folder [| int perm |]
-let rmdir folder = on_path "rmdir" 84 folder [||]
-let chdir folder = on_path "chdir" 80 folder [||]
-let chroot folder = on_path "chroot" 161 folder [||]
+let mkdir folder perm = on_path "mkdir" folder [| int perm |]
+let rmdir folder = on_path "rmdir" folder [||]
+let chdir folder = on_path "chdir" folder [||]
+let chroot folder = on_path "chroot" folder [||]
 
 let getcwd () =
   let data = zeroes longest_path in
-  run "getcwd" 79 [| buffer data; int longest_path |];
+  run "getcwd" [| buffer data; int longest_path |];
   text_in data
 
 (* The entries that the kernel has given and [readdir] has not are those from [next] to [filled]. *)
@@ -302,12 +298,12 @@ type dir_handle = { mutable fd : file_descr; entries : bytes; mutable next : int
 
 let opendir folder =
   let only_folders = 0o200000 in
-  let fd = call ~on:folder "opendir" 2 [| path "opendir" folder; int (only_folders lor open_bits O_CLOEXEC) |] in
+  let fd = call ~on:folder ~via:"open" "opendir" [| path "opendir" folder; int (only_folders lor open_bits O_CLOEXEC) |] in
   { fd; entries = Bytes.create 8192; next = 0; filled = 0 }
 
 let readdir dir =
   if dir.next >= dir.filled then (
-    dir.filled <- call "readdir" 217 [| int dir.fd; buffer dir.entries; int (Bytes.length dir.entries) |];
+    dir.filled <- call ~via:"getdents64" "readdir" [| int dir.fd; buffer dir.entries; int (Bytes.length dir.entries) |];
     dir.next <- 0;
     if dir.filled = 0 then raise End_of_file);
   let entry = dir.next in
@@ -316,10 +312,10 @@ let readdir dir =
 
 let rewinddir dir =
   dir.filled <- 0;
-  run "rewinddir" 8 [| int dir.fd; int 0; int 0 |]
+  run ~via:"lseek" "rewinddir" [| int dir.fd; int 0; int 0 |]
 
 let closedir dir =
   let fd = dir.fd in
   dir.fd <- -1;
   dir.filled <- 0;
-  run "closedir" 3 [| int fd |]
+  run ~via:"close" "closedir" [| int fd |]

@@ -13,7 +13,6 @@ type host_entry = {
 type protocol_entry = { p_name : string; p_aliases : string array; p_proto : int }
 type service_entry = { s_name : string; s_aliases : string array; s_port : int; s_proto : string }
 
-external c_gethostbyname : string -> (address[@untagged]) = "gethostbyname" "gethostbyname" [@@noalloc]
 external c_getprotobyname : string -> (address[@untagged]) = "getprotobyname" "getprotobyname" [@@noalloc]
 external c_getprotobynumber : (int[@untagged]) -> (address[@untagged])
   = "getprotobynumber" "getprotobynumber"
@@ -24,16 +23,12 @@ external c_getservbyport : (int[@untagged]) -> string -> (address[@untagged])
   = "getservbyport" "getservbyport"
 [@@noalloc]
 
-external c_gethostbyaddr : string -> (int[@untagged]) -> (int[@untagged]) -> (address[@untagged])
-  = "gethostbyaddr" "gethostbyaddr"
-[@@noalloc]
-
 external swap16 : int -> int = "%bswap16"
 
 let gethostname () =
-  let names = zeroes 390 in
-  run "gethostname" 63 [| buffer names |];
-  text_in ~from:65 names
+  let name = zeroes 256 in
+  run "gethostname" [| buffer name; int 255 |];
+  text_in name
 
 let aliases data = vector_at text_at (get64 data 8)
 
@@ -50,13 +45,18 @@ let service address =
   let data, text = entry address 32 in
   { s_name = text 0; s_aliases = aliases data; s_port = Bytes.get_uint16_be data 16; s_proto = text 24 }
 
-let gethostbyname name = host (c_gethostbyname (key name))
+(* The C library answers each of these in one buffer for all threads. *)
+let find_host by arguments = exclusively (fun () -> host (max 0 (libc by arguments)))
+let text s = buffer (Bytes.of_string s)
+let gethostbyname name = find_host "gethostbyname" [| text (key name) |]
+
 let gethostbyaddr address =
-  host (c_gethostbyaddr address (String.length address) (family (domain_of_inet_addr address)))
-let getprotobyname name = protocol (c_getprotobyname (key name))
-let getprotobynumber number = protocol (c_getprotobynumber number)
-let getservbyname name protocol = service (c_getservbyname (key name) (key protocol))
-let getservbyport port protocol = service (c_getservbyport (swap16 port) (key protocol))
+  find_host "gethostbyaddr" [| text address; int (String.length address); int (family (domain_of_inet_addr address)) |]
+
+let getprotobyname name = exclusively (fun () -> protocol (c_getprotobyname (key name)))
+let getprotobynumber number = exclusively (fun () -> protocol (c_getprotobynumber number))
+let getservbyname name protocol = exclusively (fun () -> service (c_getservbyname (key name) (key protocol)))
+let getservbyport port protocol = exclusively (fun () -> service (c_getservbyport (swap16 port) (key protocol)))
 
 type addr_info = {
   ai_family : socket_domain;
@@ -74,7 +74,6 @@ type getaddrinfo_option =
   | AI_CANONNAME
   | AI_PASSIVE
 
-external c_getaddrinfo : string -> string -> bytes -> address = "caml_unix_address_list" [@@noalloc]
 external c_freeaddrinfo : (address[@untagged]) -> (int32[@unboxed]) = "freeaddrinfo" "freeaddrinfo" [@@noalloc]
 
 let getaddrinfo node service options =
@@ -101,7 +100,9 @@ let getaddrinfo node service options =
       :: answers (get64 data 40)
   in
   List.iter add options;
-  let first = if String.contains (node ^ service) '\000' then 0 else c_getaddrinfo node service hints in
+  let optional s = if s = "" then int 0 else text s and answer = zeroes 8 in
+  let ask () = libc "getaddrinfo" [| optional node; optional service; buffer hints; buffer answer |] in
+  let first = if String.contains (node ^ service) '\000' || ask () <> 0 then 0 else get64 answer 0 in
   let found = answers first in
   ignore (c_freeaddrinfo first);
   found
@@ -109,15 +110,10 @@ let getaddrinfo node service options =
 type name_info = { ni_hostname : string; ni_service : string }
 type getnameinfo_option = NI_NOFQDN | NI_NUMERICHOST | NI_NAMEREQD | NI_NUMERICSERV | NI_DGRAM
 
-external c_getnameinfo :
-  bytes -> (int[@untagged]) -> bytes -> (int[@untagged]) -> bytes -> (int[@untagged]) -> (int[@untagged]) ->
-  (int32[@unboxed])
-  = "getnameinfo" "getnameinfo"
-[@@noalloc]
-
 let getnameinfo address options =
   let bits = function NI_NUMERICHOST -> 1 | NI_NUMERICSERV -> 2 | NI_NOFQDN -> 4 | NI_NAMEREQD -> 8 | NI_DGRAM -> 16 in
   let data = encode "getnameinfo" address and room = 1025 in
   let host = zeroes room and service = zeroes room in
-  if c_getnameinfo data (Bytes.length data) host room service room (flags bits options) <> 0l then raise Not_found;
+  let arguments = Array.concat [ with_size data; with_size host; with_size service; [| int (flags bits options) |] ] in
+  if libc "getnameinfo" arguments <> 0 then raise Not_found;
   { ni_hostname = text_in host; ni_service = text_in service }

@@ -1,4 +1,4 @@
-(* Linux's system calls on x86-64, and the C library's data. A string is passed as a pointer to its bytes, which end
+(* Calls of the C library, and its data. A string is passed as a pointer to its bytes, which end
    in a zero, so the structures that calls read and fill are byte sequences. *)
 
 type error =
@@ -51,7 +51,7 @@ type word = Obj.t
 
 external int : int -> word = "%identity"
 external buffer : bytes -> word = "%identity"
-external syscall : int -> word array -> int = "caml_unix_syscall"
+external libc : string -> word array -> int = "caml_unix_call"
 external errno : unit -> int = "caml_unix_errno" [@@noalloc]
 
 let fail ?(on = "") call error = raise (Unix_error (error, call, on))
@@ -60,8 +60,10 @@ let fail ?(on = "") call error = raise (Unix_error (error, call, on))
 let () = Callback.register "Unix.raise_error" (fun code call on -> fail ~on call (error_of_code code))
 
 let checked ?on call result = if result < 0 && result > -4096 then fail ?on call (error_of_code (-result)) else result
-let call ?on name number arguments = checked ?on name (syscall number arguments)
-let run ?on name number arguments = ignore (call ?on name number arguments)
+let call ?on ?via name arguments = checked ?on name (libc (Option.value via ~default:name) arguments)
+let run ?on ?via name arguments = ignore (call ?on ?via name arguments)
+let shared_state = Mutex.create ()
+let exclusively work = Mutex.protect shared_state work
 let fail_with_errno ?on call = fail ?on call (error_of_code (errno ()))
 let c_string ?(error = ENOENT) call text = if String.contains text '\000' then fail ~on:text call error else text
 let path call text = Obj.repr (c_string call text)

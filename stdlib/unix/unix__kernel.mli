@@ -1,4 +1,4 @@
-(** What the parts of [Unix] share: errors, system calls, and the C library's data. *)
+(** What the parts of [Unix] share: errors, calls of the C library, and its data. *)
 
 type error =
   | E2BIG | EACCES | EAGAIN | EBADF | EBUSY | ECHILD | EDEADLK | EDOM | EEXIST | EFAULT | EFBIG | EINTR | EINVAL | EIO
@@ -18,7 +18,7 @@ val code_of_error : error -> int
 (** To a value of [errno]. *)
 
 type word
-(** An argument of a system call. *)
+(** An argument of a function of the C library. *)
 
 external int : int -> word = "%identity"
 (** A number, which is passed untagged. *)
@@ -32,17 +32,21 @@ val c_string : ?error:error -> string -> string -> string
 val path : string -> string -> word
 (** A file name, checked as by [c_string]. *)
 
-external syscall : int -> word array -> int = "caml_unix_syscall"
-(** The system call of this number. It gives its result or a negated error code, after running signal handlers. *)
+external libc : string -> word array -> int = "caml_unix_call"
+(** Calls the function of this name, which the runtime must list, while other threads run. It gives the result or a
+    negated error code, after running signal handlers. *)
 
 val checked : ?on:string -> string -> int -> int
 (** Raises for a negated error code, naming the function and what it was called [on]. *)
 
-val call : ?on:string -> string -> int -> word array -> int
-(** A checked system call. *)
+val call : ?on:string -> ?via:string -> string -> word array -> int
+(** A checked call for the named function of [Unix], of the C function [via] or else of that of the same name. *)
 
-val run : ?on:string -> string -> int -> word array -> unit
-(** A checked system call with no result. *)
+val run : ?on:string -> ?via:string -> string -> word array -> unit
+(** The same with no result. *)
+
+val exclusively : (unit -> 'a) -> 'a
+(** Runs what uses state that all threads share, such as the buffers in which the C library answers. *)
 
 val fail : ?on:string -> string -> error -> 'a
 (** Raises [Unix_error] for the named function. *)

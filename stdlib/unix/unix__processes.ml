@@ -6,14 +6,14 @@ open Unix__files
 external environ : unit -> address = "caml_unix_environ" [@@noalloc]
 external setenv : string -> string -> (int[@untagged]) -> (int32[@unboxed]) = "setenv" "setenv" [@@noalloc]
 
-let environment () = vector_at text_at (environ ())
+let environment () = exclusively (fun () -> vector_at text_at (environ ()))
 let unsafe_environment = environment
 let getenv = Sys.getenv
 let unsafe_getenv = getenv
 
 let putenv name value =
   let checked = c_string ~error:EINVAL "putenv" in
-  if setenv (checked name) (checked value) 1 < 0l then fail_with_errno ~on:name "putenv"
+  exclusively (fun () -> if setenv (checked name) (checked value) 1 < 0l then fail_with_errno ~on:name "putenv")
 
 (* Signals *)
 
@@ -22,27 +22,34 @@ external ocaml_signal : int -> int = "caml_unix_ocaml_signal" [@@noalloc]
 
 type sigprocmask_command = SIG_SETMASK | SIG_BLOCK | SIG_UNBLOCK
 
+let signal_set_size = 128
+
 let signal_set signals =
-  let set = zeroes 8 in
+  let set = zeroes signal_set_size in
   let add bit = Bytes.set_int64_le set 0 (Int64.logor (Bytes.get_int64_le set 0) (Int64.shift_left 1L bit)) in
   List.map (fun signal -> system_signal signal - 1) signals |> List.iter (fun bit -> if bit >= 0 && bit < 64 then add bit);
   buffer set
 
 let signals_of fill =
-  let set = zeroes 8 in
+  let set = zeroes signal_set_size in
   fill (buffer set);
   let member bit = Int64.logand (Bytes.get_int64_le set 0) (Int64.shift_left 1L bit) <> 0L in
   List.init 64 Fun.id |> List.filter member |> List.rev_map (fun bit -> ocaml_signal (bit + 1))
 
-let kill pid signal = run "kill" 62 [| int pid; int (system_signal signal) |]
+let kill pid signal = run "kill" [| int pid; int (system_signal signal) |]
 
 let sigprocmask command signals =
   let how = match command with SIG_BLOCK -> 0 | SIG_UNBLOCK -> 1 | SIG_SETMASK -> 2 in
-  signals_of (fun previous -> run "sigprocmask" 14 [| int how; signal_set signals; previous; int 8 |])
+  signals_of (fun previous -> run "sigprocmask" [| int how; signal_set signals; previous |])
 
-let sigpending () = signals_of (fun pending -> run "sigpending" 127 [| pending; int 8 |])
-let sigsuspend signals = try run "sigsuspend" 130 [| signal_set signals; int 8 |] with Unix_error (EINTR, _, _) -> ()
+let sigpending () = signals_of (fun pending -> run "sigpending" [| pending |])
+let sigsuspend signals = try run "sigsuspend" [| signal_set signals |] with Unix_error (EINTR, _, _) -> ()
 let pause () = sigsuspend (sigprocmask SIG_BLOCK [])
+
+let rec wait_for_signal signals =
+  match call ~via:"sigwaitinfo" "Thread.wait_signal" [| signal_set signals; int 0 |] with
+  | signal -> ocaml_signal signal
+  | exception Unix_error (EINTR, _, _) -> wait_for_signal signals
 
 (* Processes *)
 
@@ -51,8 +58,11 @@ type wait_flag = WNOHANG | WUNTRACED
 
 external exec : search:bool -> string -> string array -> string array -> int = "caml_unix_exec"
 external spawn : string -> string array -> string array -> file_descr array -> int = "caml_unix_spawn"
-external c_fork : unit -> (int32[@unboxed]) = "fork" "fork" [@@noalloc]
+external c_fork : unit -> int = "caml_unix_fork"
 external c_nice : (int[@untagged]) -> (int32[@unboxed]) = "nice" "nice" [@@noalloc]
+
+external c_getpriority : (int[@untagged]) -> (int[@untagged]) -> (int32[@unboxed]) = "getpriority" "getpriority"
+[@@noalloc]
 
 let launch name start program arguments environment =
   let words = Array.map (c_string ~error:EINVAL name) in
@@ -66,23 +76,23 @@ let execve program = replace "execve" ~search:false program
 let execvpe program = replace "execvpe" ~search:true program
 let execv program arguments = replace "execv" ~search:false program arguments (environment ())
 let execvp program arguments = replace "execvp" ~search:true program arguments (environment ())
-let fork () = match Int32.to_int (c_fork ()) with -1 -> fail_with_errno "fork" | pid -> pid
-let getpid () = syscall 39 [||]
-let getppid () = syscall 110 [||]
-let setsid () = call "setsid" 112 [||]
+let fork () = checked "fork" (c_fork ())
+let getpid () = libc "getpid" [||]
+let getppid () = libc "getppid" [||]
+let setsid () = call "setsid" [||]
 
 let nice change =
-  let priority () = 20 - call "nice" 140 [| int 0; int 0 |] in
+  let priority () = Int32.to_int (c_getpriority 0 0) in
   let before = priority () in
   if c_nice change = -1l && change < 0 && priority () = before && before > -20 then fail "nice" EPERM else priority ()
 
 let rec _exit code =
-  run "_exit" 231 [| int code |];
+  run "_exit" [| int code |];
   _exit code
 
 let wait_for name options pid =
   let status = zeroes 4 and options = flags (function WNOHANG -> 1 | WUNTRACED -> 2) options in
-  let pid = call name 61 [| int pid; buffer status; int options; int 0 |] in
+  let pid = call ~via:"waitpid" name [| int pid; buffer status; int options |] in
   let detail = Bytes.get_uint8 status 1 in
   match Bytes.get_uint8 status 0 land 0x7f with
   | 0 -> (pid, WEXITED detail)
@@ -130,7 +140,7 @@ let open_with ~piped program arguments environment channels first =
   | pid ->
       close_all theirs;
       let channels = channels ours in
-      children := (Obj.repr (first channels), pid) :: !children;
+      exclusively (fun () -> children := (Obj.repr (first channels), pid) :: !children);
       channels
   | exception error ->
       close_all theirs;
@@ -160,7 +170,7 @@ let process_full_pid (output, _, _) = child "process_full_pid" output
 
 let finish name first ~reading ~writing =
   let pid = child name first in
-  children := List.remove_assq (Obj.repr first) !children;
+  exclusively (fun () -> children := List.remove_assq (Obj.repr first) !children);
   List.iter close_in reading;
   List.iter close_out_noerr writing;
   reap pid

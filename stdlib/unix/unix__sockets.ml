@@ -80,47 +80,47 @@ let receiving_address call =
 let creation cloexec domain kind protocol =
   [| int (family domain); int (socket_kind kind lor cloexec_bit cloexec); int protocol |]
 
-let socket ?cloexec domain kind protocol = call "socket" 41 (creation cloexec domain kind protocol)
+let socket ?cloexec domain kind protocol = call "socket" (creation cloexec domain kind protocol)
 
 let socketpair ?cloexec domain kind protocol =
   let ends = zeroes 8 in
-  run "socketpair" 53 (Array.append (creation cloexec domain kind protocol) [| buffer ends |]);
+  run "socketpair" (Array.append (creation cloexec domain kind protocol) [| buffer ends |]);
   (get32 ends 0, get32 ends 4)
 
 let accept ?cloexec fd =
-  receiving_address (fun data size -> call "accept" 288 [| int fd; data; size; int (cloexec_bit cloexec) |])
+  receiving_address (fun data size -> call ~via:"accept4" "accept" [| int fd; data; size; int (cloexec_bit cloexec) |])
 
-let at_address name number fd address = run name number (Array.append [| int fd |] (with_size (encode name address)))
-let bind = at_address "bind" 49
-let connect = at_address "connect" 42
-let listen fd backlog = run "listen" 50 [| int fd; int backlog |]
-let address_of name number fd = snd (receiving_address (fun data size -> run name number [| int fd; data; size |]))
-let getsockname = address_of "getsockname" 51
-let getpeername = address_of "getpeername" 52
+let at_address name fd address = run name (Array.append [| int fd |] (with_size (encode name address)))
+let bind = at_address "bind"
+let connect = at_address "connect"
+let listen fd backlog = run "listen" [| int fd; int backlog |]
+let address_of name fd = snd (receiving_address (fun data size -> run name [| int fd; data; size |]))
+let getsockname = address_of "getsockname"
+let getpeername = address_of "getpeername"
 
 type shutdown_command = SHUTDOWN_RECEIVE | SHUTDOWN_SEND | SHUTDOWN_ALL
 
 let shutdown fd how =
-  run "shutdown" 48 [| int fd; int (match how with SHUTDOWN_RECEIVE -> 0 | SHUTDOWN_SEND -> 1 | SHUTDOWN_ALL -> 2) |]
+  run "shutdown" [| int fd; int (match how with SHUTDOWN_RECEIVE -> 0 | SHUTDOWN_SEND -> 1 | SHUTDOWN_ALL -> 2) |]
 
 (* Messages *)
 
 type msg_flag = MSG_OOB | MSG_DONTROUTE | MSG_PEEK
 
-let message name number fd chunk options rest =
+let message ~via name fd chunk options rest =
   let options = flags (function MSG_OOB -> 1 | MSG_PEEK -> 2 | MSG_DONTROUTE -> 4) options in
-  call name number (Array.concat [ [| int fd |]; with_size chunk; [| int options |]; rest ])
+  call ~via name (Array.concat [ [| int fd |]; with_size chunk; [| int options |]; rest ])
 
 let receive name fd data at count options sender =
   check_range name (Bytes.length data) at count;
   let chunk = Bytes.create (min count largest_single_transfer) in
-  let received = message name 45 fd chunk options sender in
+  let received = message ~via:"recvfrom" name fd chunk options sender in
   Bytes.blit chunk 0 data at received;
   received
 
 let transmit name fd data at count options receiver =
   check_range name (Bytes.length data) at count;
-  message name 44 fd (Bytes.sub data at (min count largest_single_transfer)) options receiver
+  message ~via:"sendto" name fd (Bytes.sub data at (min count largest_single_transfer)) options receiver
 
 let recv fd data at count options = receive "recv" fd data at count options [| int 0; int 0 |]
 let send fd data at count options = transmit "send" fd data at count options [| int 0; int 0 |]
@@ -170,11 +170,11 @@ let float_option = function SO_RCVTIMEO -> (1, 20) | SO_SNDTIMEO -> (1, 21)
 
 let get_option name fd (level, number) size =
   let data = zeroes size in
-  run name 55 [| int fd; int level; int number; buffer data; buffer (ints32 [ size ]) |];
+  run ~via:"getsockopt" name [| int fd; int level; int number; buffer data; buffer (ints32 [ size ]) |];
   data
 
 let set_option name fd (level, number) data =
-  run name 54 (Array.append [| int fd; int level; int number |] (with_size data))
+  run ~via:"setsockopt" name (Array.append [| int fd; int level; int number |] (with_size data))
 let getsockopt fd option = get32 (get_option "getsockopt" fd (bool_option option) 4) 0 <> 0
 let setsockopt fd option value = set_option "setsockopt" fd (bool_option option) (ints32 [ Bool.to_int value ])
 let getsockopt_int fd option = get32 (get_option "getsockopt_int" fd (int_option option) 4) 0

@@ -57,7 +57,7 @@ let speeds =
   @ numbered 0o10001 [ 57600; 115200; 230400; 460800; 500000; 576000; 921600; 1000000; 1152000; 1500000; 2000000 ]
   @ numbered 0o10014 [ 2500000; 3000000; 3500000; 4000000 ]
 
-let request name fd number argument = run name 16 [| int fd; int number; argument |]
+let request name fd number argument = run ~via:"ioctl" name [| int fd; int number; argument |]
 let lowest_bit mask = mask land -mask
 
 let settings name fd =

@@ -21,24 +21,24 @@ external c_getpwuid : (int[@untagged]) -> (address[@untagged]) = "getpwuid" "get
 external c_getgrgid : (int[@untagged]) -> (address[@untagged]) = "getgrgid" "getgrgid" [@@noalloc]
 external c_initgroups : string -> (int[@untagged]) -> (int32[@unboxed]) = "initgroups" "initgroups" [@@noalloc]
 
-let getuid () = syscall 102 [||]
-let getgid () = syscall 104 [||]
-let geteuid () = syscall 107 [||]
-let getegid () = syscall 108 [||]
-let setuid user = run "setuid" 105 [| int user |]
-let setgid group = run "setgid" 106 [| int group |]
+let getuid () = libc "getuid" [||]
+let getgid () = libc "getgid" [||]
+let geteuid () = libc "geteuid" [||]
+let getegid () = libc "getegid" [||]
+let setuid user = run "setuid" [| int user |]
+let setgid group = run "setgid" [| int group |]
 
 let getgroups () =
-  let room = call "getgroups" 115 [| int 0; int 0 |] in
+  let room = call "getgroups" [| int 0; int 0 |] in
   let data = zeroes (4 * room) in
-  Array.init (call "getgroups" 115 [| int room; buffer data |]) (fun index -> get_unsigned32 data (4 * index))
+  Array.init (call "getgroups" [| int room; buffer data |]) (fun index -> get_unsigned32 data (4 * index))
 
-let setgroups groups = run "setgroups" 116 [| int (Array.length groups); buffer (ints32 (Array.to_list groups)) |]
+let setgroups groups = run "setgroups" [| int (Array.length groups); buffer (ints32 (Array.to_list groups)) |]
 
 let initgroups user group =
   if c_initgroups (c_string ~error:EINVAL "initgroups" user) group < 0l then fail_with_errno "initgroups"
 
-let getlogin () = match c_getlogin () with 0 -> fail "getlogin" ENOENT | name -> text_at name
+let getlogin () = exclusively (fun () -> match c_getlogin () with 0 -> fail "getlogin" ENOENT | name -> text_at name)
 
 let user address =
   let data, text = entry address 48 in
@@ -49,7 +49,7 @@ let group address =
   let data, text = entry address 32 in
   { gr_name = text 0; gr_passwd = text 8; gr_gid = get_unsigned32 data 16; gr_mem = vector_at text_at (get64 data 24) }
 
-let getpwnam name = user (c_getpwnam (key name))
-let getgrnam name = group (c_getgrnam (key name))
-let getpwuid id = user (c_getpwuid id)
-let getgrgid id = group (c_getgrgid id)
+let getpwnam name = exclusively (fun () -> user (c_getpwnam (key name)))
+let getgrnam name = exclusively (fun () -> group (c_getgrnam (key name)))
+let getpwuid id = exclusively (fun () -> user (c_getpwuid id))
+let getgrgid id = exclusively (fun () -> group (c_getgrgid id))

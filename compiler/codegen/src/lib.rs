@@ -7,9 +7,10 @@
 mod function;
 mod large_blocks;
 mod liveness;
+mod machine;
 mod object;
+mod polls;
 mod referent;
-mod waiting;
 
 use std::borrow::Cow;
 
@@ -73,10 +74,11 @@ pub fn emit(unit: &Unit, lines: &LineTable, options: Options) -> Result<Vec<u8>,
     let isa = baseline_isa(options)?;
     let adapters = unit.functions.iter().filter_map(function::closure_adapter).map(Cow::Owned);
     let functions: Vec<_> = unit.functions.iter().map(large_blocks::fill_early).chain(adapters).collect();
+    let order = polls::TailCallOrder::of(&unit.functions);
     let code = functions
         .par_iter()
         .with_min_len(FUNCTIONS_PER_TASK)
-        .map_init(Context::new, |context, function| function::compile(function, options, &*isa, context))
+        .map_init(Context::new, |context, function| function::compile(function, &order, options, &*isa, context))
         .collect::<Result<Vec<_>, _>>()?;
     object::write(unit, &code, lines, isa, options)
 }

@@ -12,7 +12,7 @@ use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::waiting;
+use crate::polls::Polls;
 
 /// The numbers of variables, in increasing order.
 pub type LiveSet = SmallVec<[u32; 12]>;
@@ -48,8 +48,7 @@ pub struct Liveness {
     /// At the start of the bodies of `Try`s and the entries of loops.
     at_blocks: FxHashMap<*const Block, Range<u32>>,
     labels: Vec<LabelInfo>,
-    /// The first heads of the loops that look for signals.
-    waiting: Vec<Label>,
+    pub polls: Polls,
 }
 
 /// Whether the operation takes memory from the nursery. Its operands are still needed once it has that.
@@ -82,6 +81,12 @@ fn insert_operand(set: &mut LiveSet, operand: &Atom) {
     }
 }
 
+/// Adds the variables that the end of a block uses.
+pub fn with_operands(mut set: LiveSet, end: &End) -> LiveSet {
+    end.operands(&mut |operand| insert_operand(&mut set, operand));
+    set
+}
+
 fn remove(set: &mut LiveSet, id: u32) {
     if let Ok(position) = set.binary_search(&id) {
         set.remove(position);
@@ -97,9 +102,9 @@ fn union(mut set: LiveSet, mut other: LiveSet) -> LiveSet {
 }
 
 impl Liveness {
-    pub fn of(function: &Function) -> Self {
+    pub fn of(function: &Function, polls: Polls) -> Self {
         let labels = vec![LabelInfo::NotALabel; function.bound as usize];
-        let mut liveness = Self { labels, ..Self::default() };
+        let mut liveness = Self { labels, polls, ..Self::default() };
         liveness.block(&function.body);
         liveness
     }
@@ -127,10 +132,6 @@ impl Liveness {
             LabelInfo::Loop { disturbance, .. } => disturbance,
             _ => Disturbance::Nothing,
         }
-    }
-
-    pub fn waits(&self, first_head: Label) -> bool {
-        self.waiting.contains(&first_head)
     }
 
     fn stored(&self, range: &Range<u32>) -> &[u32] {
@@ -230,18 +231,15 @@ impl Liveness {
             End::Loop(body) => live = deep(|| self.whole_loop(body)),
             _ => end.blocks(&mut |block| live = union(self.block(block), std::mem::take(&mut live))),
         }
-        end.operands(&mut |operand| insert_operand(&mut live, operand));
-        live
+        with_operands(live, end)
     }
 
     fn whole_loop(&mut self, body: &Loop) -> LiveSet {
         let Some(first) = body.heads.first().map(|head| head.label) else { return self.block(&body.entry) };
         body.heads.iter().for_each(|head| self.labels[head.label.0 as usize] = LabelInfo::LaterHead(first.0));
-        let mut disturbance = Disturbance::Nothing;
-        if waiting::waits(body) {
-            self.waiting.push(first);
-            disturbance = Disturbance::Collection;
-        }
+        // After a poll has collected, a loop of one head starts afresh, so it need not count that against itself.
+        let of_polls = if self.polls.are_in(first) { Disturbance::Collection } else { Disturbance::Nothing };
+        let disturbance = if body.heads.len() > 1 { of_polls } else { Disturbance::Nothing };
         self.labels[first.0 as usize] = LabelInfo::Loop { live: 0..0, disturbance };
 
         let mut live = LiveSet::new();
@@ -255,7 +253,7 @@ impl Liveness {
         remove(&mut at_entry, first.0);
 
         let disturbance = self.disturbance(first);
-        self.disturb(&live, disturbance);
+        self.disturb(&live, disturbance.max(of_polls));
         self.labels[first.0 as usize] = LabelInfo::Loop { live: self.store(&live), disturbance };
         union(live, at_entry)
     }

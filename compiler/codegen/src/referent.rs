@@ -15,6 +15,8 @@ pub enum Referent {
     Foreign(&'static str),
     /// The runtime's application of any closure to this many arguments.
     Apply(usize),
+    /// The contents of the word at this offset in the thread's record.
+    State(usize),
 }
 
 impl Referent {
@@ -23,6 +25,7 @@ impl Referent {
             Self::Item(symbol) => symbol.as_str().into(),
             Self::Closure(code) => format!("{}$closure", code.as_str()).into(),
             Self::Foreign(name) => name.into(),
+            Self::State(_) => symbol::STATE.into(),
             Self::Apply(count) => format!("{}{count}", symbol::APPLY).into(),
         }
     }

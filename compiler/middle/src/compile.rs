@@ -23,7 +23,7 @@ pub fn deferred_errors(typed: &Implementation, origin: &Origin<'_>) -> Vec<Diagn
     let mut errors: Vec<_> =
         declared.filter_map(|(external, span)| lower::check_declaration(external, *span)).collect();
     if errors.is_empty() && typed.deferred.needs_trial {
-        errors = lower::unit(typed, origin, &Options::default(), &Unread).diagnostics;
+        errors = compile(typed, origin, &Options::default(), &Unread).diagnostics;
         errors.retain(Diagnostic::is_fatal);
     }
     errors.dedup();

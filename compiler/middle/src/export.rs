@@ -232,7 +232,7 @@ impl Normaliser {
     }
 
     fn heading(&mut self, function: &mut Function) {
-        (function.span, function.zero_alloc) = (Span::default(), false);
+        (function.span, function.zero_alloc, function.poll_error) = (Span::default(), false, false);
         self.vars(&mut function.parameters);
     }
 

@@ -14,6 +14,7 @@ mod origin;
 mod pack;
 mod passes;
 mod pipeline;
+mod poll_error;
 mod program;
 mod remarks;
 mod summary;

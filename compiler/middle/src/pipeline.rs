@@ -4,7 +4,7 @@ use pannier_base::UnitPath;
 
 use crate::ir::{Block, Initialiser, Op, verify};
 use crate::program::Program;
-use crate::{Compiled, Options, Profile, Summaries, close, export, passes, zero_alloc};
+use crate::{Compiled, Options, Profile, Summaries, close, export, passes, poll_error, zero_alloc};
 
 /// The name under which an observer sees the program before any pass.
 const LOWERED: &str = "lower";
@@ -30,7 +30,8 @@ pub(crate) fn optimise(
     after(LOWERED, &program);
     passes::run(&mut program, &mut after);
     let is_release = options.profile == Profile::Release;
-    let diagnostics = if is_release { zero_alloc::check(&program.body) } else { Vec::new() };
+    let mut diagnostics = if is_release { zero_alloc::check(&program.body) } else { Vec::new() };
+    diagnostics.extend(poll_error::check(&program.body, options.profile));
     let exported = export::export(&mut program);
     let code = close::close(program, &exported);
     Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics }

@@ -34,6 +34,7 @@ enum caml_ba_kind {
 /* Managed data came from malloc, and is freed with the last array that shares it. */
 #define CAML_BA_EXTERNAL 0
 #define CAML_BA_MANAGED 0x200
+#define CAML_BA_MAPPED_FILE 0x400
 #define CAML_BA_MANAGED_MASK 0x600
 
 struct caml_ba_array {

@@ -17,7 +17,7 @@
 CAMLextern void caml_modify(volatile value *field, value v);
 CAMLextern void caml_initialize(volatile value *field, value v);
 
-/* A block that never moves. Allocating it moves nothing either. */
+/* A block of the major heap, which only Gc.compact moves. Allocating it moves nothing. */
 CAMLextern value caml_alloc_shr(mlsize_t size, tag_t tag);
 CAMLextern value caml_check_urgent_gc(value root);
 CAMLextern void caml_minor_collection(void);
@@ -54,12 +54,16 @@ struct pannier_roots {
   value *tables[5];
 };
 
-/* The start of the runtime's state. */
+/* The start of the runtime's record for each thread. */
 struct pannier_state {
   void *handler;
   struct pannier_roots *roots;
+  int compare_unordered;
 };
-CAMLextern struct pannier_state caml_state;
+CAMLextern __thread struct pannier_state caml_state __attribute__((tls_model("initial-exec")));
+
+/* The comparison of a custom block sets this when it meets a NaN. */
+#define caml_compare_unordered (caml_state.compare_unordered)
 
 Caml_inline int pannier_link_roots(struct pannier_roots *link) {
   caml_state.roots = link;

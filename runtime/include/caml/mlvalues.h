@@ -51,6 +51,7 @@ typedef unsigned int tag_t;
 #define Field(v, index) (Op_val(v)[index])
 
 #define Forcing_tag 244
+#define Cont_tag 245
 #define Lazy_tag 246
 #define Closure_tag 247
 #define Object_tag 248

@@ -1,13 +1,15 @@
-/* Blocking calls and signals. Programs have one thread, so there is no lock to give up. */
+/* Blocking calls and signals. */
 
 #ifndef CAML_SIGNALS_H
 #define CAML_SIGNALS_H
 
 #include "mlvalues.h"
 
+/* Between entering and leaving, other threads run and blocks may move, so the stub must touch no value. */
 CAMLextern void caml_enter_blocking_section(void);
 CAMLextern void caml_leave_blocking_section(void);
-#define caml_enter_blocking_section_no_pending() ((void)0)
+/* Enters without first running the signal handlers that are due, and so never raises. */
+CAMLextern void caml_enter_blocking_section_no_pending(void);
 
 /* Runs the signal handlers and finalisers that are due. */
 CAMLextern void caml_process_pending_actions(void);

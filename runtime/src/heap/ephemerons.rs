@@ -3,12 +3,10 @@
 //! One is an abstract block of the major heap: an unused word, the data, and the keys. The data lives while the
 //! ephemeron and all its keys do. Minor collections keep young data regardless.
 
-use std::cell::RefCell;
-
 use super::mark::Marker;
-use super::minor;
+use super::{local, minor};
 use crate::layout::tag;
-use crate::state::Global;
+use crate::lock::Lock;
 use crate::value::Value;
 use crate::{alloc, heap};
 
@@ -16,9 +14,7 @@ const DATA: usize = 1;
 pub const FIRST_KEY: usize = 2;
 const EMPTY: Value = Value(0);
 
-static ALL: Global<RefCell<Vec<Ephemeron>>> = Global::new(RefCell::new(Vec::new()));
-/// The keys that may be young.
-static YOUNG_KEYS: Global<RefCell<Vec<(Ephemeron, usize)>>> = Global::new(RefCell::new(Vec::new()));
+static ALL: Lock<Vec<Ephemeron>> = Lock::new(Vec::new());
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -28,8 +24,8 @@ impl Ephemeron {
     pub fn new(keys: usize) -> Self {
         heap::collect_if_due();
         let block = alloc::old_uninitialised(FIRST_KEY + keys, tag::ABSTRACT);
-        block.fields_mut().fill(EMPTY);
-        ALL.borrow_mut().push(Self(block));
+        block.fill(0..block.size(), EMPTY);
+        ALL.lock().push(Self(block));
         Self(block)
     }
 
@@ -47,7 +43,7 @@ impl Ephemeron {
 
     pub fn set_key(self, index: usize, key: Option<Value>) {
         if key.is_some_and(Value::is_young) && !self.key(index).is_some_and(Value::is_young) {
-            YOUNG_KEYS.borrow_mut().push((self, index));
+            local().nursery.lock().weak_keys.push((self, index));
         }
         self.0.set_field_unrecorded(FIRST_KEY + index, key.unwrap_or(EMPTY));
     }
@@ -57,7 +53,16 @@ impl Ephemeron {
     }
 
     pub fn set_data(self, data: Option<Value>) {
-        self.0.set_field(DATA, data.unwrap_or(EMPTY));
+        match data {
+            Some(data) => self.0.set_field(DATA, data),
+            None => self.0.set_field_unrecorded(DATA, EMPTY),
+        }
+    }
+
+    /// Removes a key that has died, and the data with it.
+    fn clear(self, index: usize) {
+        self.0.set_field_unrecorded(FIRST_KEY + index, EMPTY);
+        self.0.set_field_unrecorded(DATA, EMPTY);
     }
 
     fn has_dead_key(self, index: usize, marker: &Marker) -> bool {
@@ -65,36 +70,36 @@ impl Ephemeron {
     }
 }
 
-/// After promotion, follows or clears each young key.
-pub(super) fn update_young_keys() {
-    for (ephemeron, index) in YOUNG_KEYS.take() {
+/// After promotion, follows or clears each of these keys that is young.
+pub(super) fn update_young_keys(keys: Vec<(Ephemeron, usize)>) {
+    for (ephemeron, index) in keys {
         if let Some(key) = ephemeron.key(index).filter(|key| key.is_young()) {
-            let survivor = minor::survivor(key);
-            ephemeron.set_key(index, survivor);
-            if survivor.is_none() {
-                ephemeron.set_data(None);
+            match minor::survivor(key) {
+                Some(copy) => ephemeron.0.set_field_unrecorded(FIRST_KEY + index, copy),
+                None => ephemeron.clear(index),
             }
         }
     }
 }
 
-/// Marks the data of ephemerons whose keys are marked, until that marks no more.
-pub(super) fn mark_data(marker: &mut Marker) {
-    let mut waiting: Vec<_> =
-        ALL.borrow().iter().filter_map(|&ephemeron| Some((ephemeron, ephemeron.data()?))).collect();
+/// Marks the data of ephemerons whose keys are marked, until that marks no more. Tells whether `budget` was enough.
+pub(super) fn mark_data(marker: &mut Marker, budget: &mut usize) -> bool {
+    let unmarked =
+        |&ephemeron: &Ephemeron| Some((ephemeron, ephemeron.data().filter(|&data| !marker.is_marked(data))?));
+    let mut waiting: Vec<_> = ALL.lock().iter().filter_map(unmarked).collect();
     loop {
-        let before = waiting.len();
+        let (before, mut is_idle) = (waiting.len(), true);
         waiting.retain(|&(ephemeron, data)| {
             let lives = marker.is_marked(ephemeron.0)
                 && !(0..ephemeron.key_count()).any(|key| ephemeron.has_dead_key(key, marker));
             if lives {
                 marker.add(data);
-                marker.finish();
+                is_idle = is_idle && marker.run(budget);
             }
             !lives
         });
-        if waiting.len() == before {
-            return;
+        if !is_idle || waiting.len() == before {
+            return is_idle;
         }
         // A chain from data to keys then takes two passes, whichever way it runs.
         waiting.reverse();
@@ -102,12 +107,18 @@ pub(super) fn mark_data(marker: &mut Marker) {
 }
 
 pub(super) fn clear_dead_keys(marker: &Marker) {
-    let mut all = ALL.borrow_mut();
+    let mut all = ALL.lock();
     all.retain(|ephemeron| marker.is_marked(ephemeron.0));
     for &ephemeron in all.iter() {
-        for index in (0..ephemeron.key_count()).filter(|&index| ephemeron.has_dead_key(index, marker)) {
-            ephemeron.set_key(index, None);
-            ephemeron.set_data(None);
-        }
+        let dead = (0..ephemeron.key_count()).filter(|&index| ephemeron.has_dead_key(index, marker));
+        dead.for_each(|index| ephemeron.clear(index));
+    }
+}
+
+/// Replaces every ephemeron, and then its keys and data, with what `moved` gives.
+pub(super) fn relocate(moved: impl Fn(Value) -> Value) {
+    for Ephemeron(block) in ALL.lock().iter_mut() {
+        *block = moved(*block);
+        (DATA..block.size()).for_each(|field| block.set_field_unrecorded(field, moved(block.field(field))));
     }
 }

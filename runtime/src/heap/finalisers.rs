@@ -1,16 +1,25 @@
-//! Finalisation: the OCaml functions of `Gc.finalise` and `Gc.finalise_last`, and the C functions of custom blocks.
+//! The functions of `Gc.finalise` and `Gc.finalise_last`. Each runs in the domain that registered it, or in the main
+//! domain if that has ended.
 
-use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::mark::Marker;
-use super::minor;
-use crate::state::Global;
+use super::{local, minor};
+use crate::callback;
+use crate::domain::{self, Domain, Request};
+use crate::state::state;
 use crate::value::Value;
-use crate::{callback, signals};
 
-/// Young custom blocks may hold this much other memory before they cause a minor collection.
-const MAX_YOUNG_OUTSIDE_BYTES: usize = 4 << 20;
+/// A watched value may stand for something scarce, so each new one brings the next cycle closer by this much growth,
+/// as far as a part of the allocation in the nurseries pays for that.
+const BYTES_FOR_A_WATCH: usize = 16 << 10;
+const ALLOCATION_FOR_A_BYTE: usize = 4;
+
+/// Both count from the end of the last cycle.
+static NEW_WATCHES: AtomicUsize = AtomicUsize::new(0);
+static ALLOCATED: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
@@ -18,6 +27,8 @@ pub enum Moment {
     First,
     /// When it is gone for good.
     Last,
+    /// At the next minor collection. The function gets the value if it survived, and otherwise `()`.
+    Minor,
 }
 
 struct Watch {
@@ -26,95 +37,121 @@ struct Watch {
     moment: Moment,
 }
 
-struct Watches {
-    /// Those from `old` on may hold young blocks.
+#[derive(Default)]
+pub(super) struct Watches {
+    /// In the order of registration. Those from `old` on may hold young blocks.
     waiting: Vec<Watch>,
     old: usize,
     /// Functions to call, with their arguments.
     due: VecDeque<[Value; 2]>,
+    /// Whether a finaliser is running, and has not called `Gc.finalise_release`.
+    is_running: bool,
 }
-
-static WATCHES: Global<RefCell<Watches>> =
-    Global::new(RefCell::new(Watches { waiting: Vec::new(), old: 0, due: VecDeque::new() }));
-/// Whether a finaliser is running, and has not called `Gc.finalise_release`.
-static RUNNING: Global<Cell<bool>> = Global::new(Cell::new(false));
-
-struct Custom {
-    block: Value,
-    outside_bytes: usize,
-}
-
-/// Custom blocks with a finaliser, and the other memory that they hold: the young ones, those that are old since the
-/// last major collection, and those that survived it.
-struct Customs {
-    young: Vec<Custom>,
-    old: Vec<Custom>,
-    young_bytes: usize,
-    promoted_bytes: usize,
-    old_bytes: usize,
-}
-
-static CUSTOMS: Global<RefCell<Customs>> = Global::new(RefCell::new(Customs {
-    young: Vec::new(),
-    old: Vec::new(),
-    young_bytes: 0,
-    promoted_bytes: 0,
-    old_bytes: 0,
-}));
 
 pub fn watch(function: Value, value: Value, moment: Moment) {
-    WATCHES.borrow_mut().waiting.push(Watch { function, value, moment });
+    local().watches.lock().waiting.push(Watch { function, value, moment });
+    NEW_WATCHES.fetch_add(1, Relaxed);
+}
+
+/// The growth that new watches stand for, once a stop has found this much more allocation.
+pub(super) fn urgency(allocated: usize) -> usize {
+    let allocated = ALLOCATED.fetch_add(allocated, Relaxed) + allocated;
+    (NEW_WATCHES.load(Relaxed) * BYTES_FOR_A_WATCH).min(allocated / ALLOCATION_FOR_A_BYTE)
 }
 
 /// Calls the finalisers that are due, one at a time. The error is the exception that one raised.
 pub fn run_due() -> Result<(), Value> {
-    while !RUNNING.get() {
-        let Some([function, argument]) = WATCHES.borrow_mut().due.pop_front() else { break };
-        RUNNING.set(true);
+    let domain = state().domain;
+    if state().samples.is_suspended() || !domain.take(Request::Finalise) {
+        return Ok(());
+    }
+    let next = || {
+        let watches = &mut *local().watches.lock();
+        let call = if watches.is_running { None } else { watches.due.pop_front() };
+        call.inspect(|_| watches.is_running = true)
+    };
+    while let Some([function, argument]) = next() {
         let outcome = callback::try_call(function, &[argument]);
-        RUNNING.set(false);
-        outcome?;
+        local().watches.lock().is_running = false;
+        outcome.inspect_err(|_| domain.request(Request::Finalise))?;
     }
     Ok(())
 }
 
 /// Lets other finalisers run before the current one ends.
 pub fn release() {
-    RUNNING.set(false);
+    local().watches.lock().is_running = false;
+    state().domain.request(Request::Finalise);
 }
 
-/// Only major collections judge watched values, so minor ones keep them.
-pub(super) fn for_each_young_root(visit: &mut impl FnMut(&mut Value)) {
-    let watches = &mut *WATCHES.borrow_mut();
+/// Hands the finalisers of the calling thread's domain to the main one.
+pub(super) fn bequeath() {
+    let Watches { waiting, due, .. } = std::mem::take(&mut *local().watches.lock());
+    let heir = &mut *domain::main().heap.watches.lock();
+    heir.waiting.extend(waiting);
+    if !due.is_empty() {
+        heir.due.extend(due);
+        domain::main().request(Request::Finalise);
+    }
+}
+
+/// A value that its finaliser will get survives until a major cycle has judged it.
+pub(super) fn for_each_young_root(domain: &Domain, visit: &mut impl FnMut(&mut Value)) {
+    let watches = &mut *domain.heap.watches.lock();
     for watch in &mut watches.waiting[watches.old..] {
         visit(&mut watch.function);
-        visit(&mut watch.value);
+        if watch.moment == Moment::First {
+            visit(&mut watch.value);
+        }
     }
-    watches.old = watches.waiting.len();
+}
+
+/// After promotion, follows the other watched values, or makes their finalisers due.
+pub(super) fn update_young(domain: &Domain) {
+    let first = domain.heap.watches.lock().old;
+    make_due(domain, first, |watch| {
+        if watch.value.is_young() {
+            watch.value = minor::survivor(watch.value).unwrap_or(Value::UNIT);
+        }
+        watch.value == Value::UNIT || watch.moment == Moment::Minor
+    });
 }
 
 pub(super) fn for_each_root(visit: &mut impl FnMut(&mut Value)) {
-    let watches = &mut *WATCHES.borrow_mut();
-    watches.waiting.iter_mut().map(|watch| &mut watch.function).chain(watches.due.iter_mut().flatten()).for_each(visit);
+    for domain in domain::all() {
+        let Watches { waiting, due, .. } = &mut *domain.heap.watches.lock();
+        waiting.iter_mut().map(|watch| &mut watch.function).chain(due.iter_mut().flatten()).for_each(&mut *visit);
+    }
 }
 
-/// Makes the finalisers of unmarked values due, and returns those values.
-fn make_due(moment: Moment, marker: &Marker) -> Vec<Value> {
-    let watches = &mut *WATCHES.borrow_mut();
-    let unreachable = |watch: &mut Watch| watch.moment == moment && !marker.is_marked(watch.value);
-    let found: Vec<_> = watches.waiting.extract_if(.., unreachable).collect();
+/// Replaces every watched value with what `moved` gives.
+pub(super) fn relocate(moved: impl Fn(Value) -> Value) {
+    for domain in domain::all() {
+        domain.heap.watches.lock().waiting.iter_mut().for_each(|watch| watch.value = moved(watch.value));
+    }
+}
+
+/// Makes the finalisers of dead values due, the latest first, among the watches from `first` on. Returns those values.
+fn make_due(domain: &Domain, first: usize, is_dead: impl FnMut(&mut Watch) -> bool) -> Vec<Value> {
+    let watches = &mut *domain.heap.watches.lock();
+    let found: Vec<_> = watches.waiting.extract_if(first.., is_dead).collect();
     watches.old = watches.waiting.len();
-    let call = |watch: &Watch| [watch.function, if moment == Moment::First { watch.value } else { Value::UNIT }];
-    watches.due.extend(found.iter().map(call));
+    let call = |watch: &Watch| [watch.function, if watch.moment == Moment::Last { Value::UNIT } else { watch.value }];
+    watches.due.extend(found.iter().rev().map(call));
     if !found.is_empty() {
-        signals::request_processing();
+        domain.request(Request::Finalise);
     }
     found.iter().map(|watch| watch.value).collect()
 }
 
+fn make_unmarked_due(moment: Moment, marker: &Marker) -> Vec<Value> {
+    let is_dead = |watch: &mut Watch| watch.moment == moment && !marker.is_marked(watch.value);
+    domain::all().flat_map(|domain| make_due(domain, 0, is_dead)).collect()
+}
+
 /// Marks the values whose finalisers will get them, and tells whether there are any.
 pub(super) fn revive_unreachable(marker: &mut Marker) -> bool {
-    let revived = make_due(Moment::First, marker);
+    let revived = make_unmarked_due(Moment::First, marker);
     revived.iter().for_each(|&value| marker.add(value));
     marker.finish();
     !revived.is_empty()
@@ -122,56 +159,7 @@ pub(super) fn revive_unreachable(marker: &mut Marker) -> bool {
 
 /// Runs once marking is over.
 pub(super) fn finalise_dead(marker: &Marker) {
-    make_due(Moment::Last, marker);
-    let customs = &mut *CUSTOMS.borrow_mut();
-    customs.old.extract_if(.., |custom| !marker.is_marked(custom.block)).for_each(Custom::finalise);
-    customs.old_bytes = customs.old.iter().map(|custom| custom.outside_bytes).sum();
-    customs.promoted_bytes = 0;
-}
-
-impl Custom {
-    fn finalise(self) {
-        if let Some(finalise) = self.block.custom_operations().finalize {
-            finalise(self.block);
-        }
-    }
-}
-
-impl Customs {
-    fn add_old(&mut self, custom: Custom) {
-        self.promoted_bytes += custom.outside_bytes;
-        self.old.push(custom);
-    }
-}
-
-pub fn watch_custom(block: Value, outside_bytes: usize) {
-    let customs = &mut *CUSTOMS.borrow_mut();
-    if !block.is_young() {
-        return customs.add_old(Custom { block, outside_bytes });
-    }
-    customs.young.push(Custom { block, outside_bytes });
-    customs.young_bytes += outside_bytes;
-    if customs.young_bytes > MAX_YOUNG_OUTSIDE_BYTES {
-        super::request_collection();
-    }
-}
-
-/// Runs once promotion is over.
-pub(super) fn finalise_young_customs() {
-    let customs = &mut *CUSTOMS.borrow_mut();
-    customs.young_bytes = 0;
-    for custom in std::mem::take(&mut customs.young) {
-        match minor::survivor(custom.block) {
-            Some(block) => customs.add_old(Custom { block, ..custom }),
-            None => custom.finalise(),
-        }
-    }
-}
-
-pub(super) fn promoted_outside_bytes() -> usize {
-    CUSTOMS.borrow().promoted_bytes
-}
-
-pub(super) fn old_outside_bytes() -> usize {
-    CUSTOMS.borrow().old_bytes
+    make_unmarked_due(Moment::Last, marker);
+    NEW_WATCHES.store(0, Relaxed);
+    ALLOCATED.store(0, Relaxed);
 }

@@ -1,98 +1,132 @@
 //! Marking the major heap. Blocks wait in a short queue after being prefetched, so that cache misses overlap.
+//!
+//! A slice may run while other domains change the heap. It skips young blocks, and it may read a field just before a
+//! store; in both cases the field is in a remembered set, from which the next stop hands the marker its contents.
 
 use std::ops::Range;
 
-use super::major::MajorHeap;
-use super::{ephemerons, finalisers};
-use crate::frames;
-use crate::layout::tag;
-use crate::roots::{self, Scope};
+use super::nursery::Area;
+use super::pages::Bitmap;
+use crate::layout::{WORD, tag};
 use crate::value::Value;
 
 const QUEUE_CAPACITY: usize = 256;
 /// With no more blocks than this in the queue, the first one has probably not arrived yet.
 const QUEUE_LOW: usize = 32;
+/// The most bytes of one block that are scanned between two looks at the budget.
+const LONGEST_SCAN: usize = 8 << 10;
+/// Work is counted in bytes scanned, and each block that is looked at counts as this many.
+pub const WORK_FOR_A_BLOCK: usize = 16;
 
-pub struct Marker<'a> {
-    heap: &'a mut MajorHeap,
-    queue: [Value; QUEUE_CAPACITY],
-    /// How many blocks have ever entered the queue, and left it.
-    entered: usize,
-    left: usize,
-    /// Fields that did not fit in the queue.
-    unscanned: Vec<Range<*mut Value>>,
+pub struct Marker {
+    marks: Bitmap,
+    /// Blocks that are reachable and may be unmarked.
+    reached: Vec<Value>,
+    /// The addresses of the fields of marked blocks that have not been scanned.
+    unscanned: Vec<Range<usize>>,
+    pub live_bytes: usize,
+    pub live_blocks: usize,
 }
 
-/// Marks what is live, and settles the ephemerons and finalisers of what is not.
-pub fn mark_live(heap: &mut MajorHeap) {
-    heap.clear_marks();
-    let mut marker = Marker { heap, queue: [Value::UNIT; QUEUE_CAPACITY], entered: 0, left: 0, unscanned: Vec::new() };
-    let mut visit = |root: &mut Value| marker.add(*root);
-    frames::for_each_root(&mut visit);
-    roots::for_each(Scope::All, &mut visit);
-    finalisers::for_each_root(&mut visit);
-    marker.finish();
-    ephemerons::mark_data(&mut marker);
-    if finalisers::revive_unreachable(&mut marker) {
-        ephemerons::mark_data(&mut marker);
+impl Marker {
+    pub fn new(marks: Bitmap) -> Self {
+        Self { marks, reached: Vec::new(), unscanned: Vec::new(), live_bytes: 0, live_blocks: 0 }
     }
-    ephemerons::clear_dead_keys(&marker);
-    finalisers::finalise_dead(&marker);
-}
 
-impl Marker<'_> {
+    /// Whether marking has reached an old value. Integers and static blocks always count as reached.
     pub fn is_marked(&self, value: Value) -> bool {
-        self.heap.is_marked(value)
+        value.is_int()
+            || if self.marks.covers(value) { self.marks.is_marked(value) } else { value.header().is_marked() }
     }
 
-    /// Adds a root. What it reaches is marked by the time that [`Self::finish`] returns.
-    pub fn add(&mut self, root: Value) {
-        if root.is_block() {
-            if self.entered - self.left == QUEUE_CAPACITY {
-                self.finish();
-            }
-            self.queue[self.entered % QUEUE_CAPACITY] = root;
-            self.entered += 1;
+    /// Adds a reachable value, or the null of an empty field.
+    #[inline]
+    pub fn add(&mut self, value: Value) {
+        if value.is_block() && value.0 != 0 && !(self.marks.covers(value) && self.marks.is_marked(value)) {
+            self.reached.push(value);
         }
     }
 
-    #[inline(never)]
+    /// How many added values it has not looked at.
+    pub fn backlog(&self) -> usize {
+        self.reached.len()
+    }
+
     pub fn finish(&mut self) {
-        let (mut entered, mut left) = (self.entered, self.left);
-        loop {
-            let postponed = if entered - left <= QUEUE_LOW { self.unscanned.pop() } else { None };
-            let mut fields = match postponed {
-                Some(fields) => fields,
-                None if entered == left => break,
-                None => {
-                    left += 1;
-                    let Some(fields) = self.mark(self.queue[(left - 1) % QUEUE_CAPACITY]) else { continue };
-                    fields
-                }
+        self.run(&mut { usize::MAX });
+    }
+
+    /// Marks until `budget` is spent, and tells whether all that was added is then marked.
+    #[inline(never)]
+    pub fn run(&mut self, budget: &mut usize) -> bool {
+        let mut queue = [Value::UNIT; QUEUE_CAPACITY];
+        // How many blocks have ever entered the queue, and left it.
+        let (mut entered, mut left) = (0, 0);
+        let (area, mut work) = (Area::get(), 0);
+        while work < *budget {
+            let is_low = entered - left <= QUEUE_LOW;
+            let mut fields = if is_low && let Some(fields) = self.unscanned.pop() {
+                fields
+            } else if is_low && let Some(block) = self.reached.pop() {
+                block.prefetch();
+                queue[entered % QUEUE_CAPACITY] = block;
+                entered += 1;
+                continue;
+            } else if entered == left {
+                break;
+            } else {
+                (left, work) = (left + 1, work + WORK_FOR_A_BLOCK);
+                let Some(fields) = self.mark(queue[(left - 1) % QUEUE_CAPACITY], area) else { continue };
+                fields
             };
-            while fields.start < fields.end {
-                // SAFETY: the range lies within a live block.
-                let value = unsafe { *fields.start };
+            let (start, end) = (fields.start, fields.end.min(fields.start + LONGEST_SCAN));
+            while fields.start < end && entered - left < QUEUE_CAPACITY {
+                // SAFETY: the range lies within a marked block, which nothing frees or moves until marking ends.
+                let value = unsafe { (fields.start as *const Value).read_volatile() };
                 if value.is_block() {
-                    if entered - left == QUEUE_CAPACITY {
-                        self.unscanned.push(fields);
-                        break;
-                    }
                     value.prefetch();
-                    self.queue[entered % QUEUE_CAPACITY] = value;
+                    queue[entered % QUEUE_CAPACITY] = value;
                     entered += 1;
                 }
-                fields.start = fields.start.wrapping_add(1);
+                fields.start += WORD;
+            }
+            work += fields.start - start;
+            if fields.start < fields.end {
+                self.unscanned.push(fields);
             }
         }
-        (self.entered, self.left) = (entered, left);
+        *budget = budget.saturating_sub(work);
+        self.reached.extend((left..entered).map(|position| queue[position % QUEUE_CAPACITY]));
+        self.reached.is_empty() && self.unscanned.is_empty()
     }
 
     /// Marks one block, and gives the fields that this leaves to scan.
     #[inline(always)]
-    fn mark(&mut self, block: Value) -> Option<Range<*mut Value>> {
+    fn mark(&mut self, block: Value, area: Area) -> Option<Range<usize>> {
+        if self.marks.covers(block) {
+            self.marks.mark(block).then_some(())?;
+        } else if area.holds(block) || block.header().is_marked() {
+            return None;
+        } else {
+            block.set_header(block.header().marked());
+        }
         let header = block.header();
-        (self.heap.mark(block, header) && header.tag() < tag::NO_SCAN)
-            .then(|| block.slot(block.first_scanned())..block.slot(header.size()))
+        self.live_bytes += (header.size() + 1) * WORD;
+        self.live_blocks += 1;
+        let first = match header.tag() {
+            ..tag::CLOSURE => 0,
+            tag::NO_SCAN.. => return None,
+            tag::FRAMES => {
+                self.add_frames(block);
+                return None;
+            }
+            _ => block.first_scanned(),
+        };
+        Some(block.slot(first) as usize..block.slot(header.size()) as usize)
+    }
+
+    #[inline(never)]
+    fn add_frames(&mut self, chunk: Value) {
+        chunk.for_each_slot(|slot| self.add(Value(slot as usize).field(0)));
     }
 }

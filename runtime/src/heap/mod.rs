@@ -1,269 +1,184 @@
-//! The collector: a copying nursery in front of a major heap that is marked in one go and never moves.
+//! The collector: a copying nursery for each domain, in front of one major heap that is marked in slices.
 //!
-//! This file decides when to collect, and how large the nursery is. A major collection always follows a minor one, so
-//! it meets no young block.
+//! A minor collection stops the world, and the domains empty their nurseries in parallel (`minor`). The same stop
+//! starts and ends the marking of the major heap (`cycle`). Between stops one domain at a time marks a slice while the
+//! others run (`mark`, `pace`), and allocation sweeps (`pages`, `large`).
+//!
+//! This file is how the rest of the runtime asks for all that.
 
+mod allocator;
+mod compact;
+pub mod customs;
+mod cycle;
 pub mod ephemerons;
 pub mod finalisers;
-mod major;
+mod large;
 mod mark;
 mod minor;
+pub mod nursery;
+mod pace;
+mod pages;
+pub mod profiler;
 pub mod remembered;
+pub mod statistics;
 mod verify;
 
-use std::cell::{OnceCell, RefCell, RefMut};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use finalisers::watch_custom;
-use major::MajorHeap;
-pub use remembered::remember;
+use allocator::Allocator;
+pub use cycle::{Goal, Tuning, set_tuning, tuning};
+use nursery::Nursery;
 
-use crate::layout::{Header, WORD, nursery};
+use crate::domain::{self, Request};
+use crate::fail;
+use crate::layout::{Header, WORD};
+use crate::lock::Lock;
+use crate::roots::{self, Scope};
 use crate::settings::Settings;
-use crate::state::{Global, STATE};
+use crate::state::{INTERRUPTED, state};
 use crate::value::Value;
-use crate::{fail, os, signals};
+use crate::world::{self, Stopped};
 
-/// A nursery that adapts starts at a size that stays in the processor's cache, and grows while much of it survives.
-const SMALL_NURSERY: usize = 512 << 10;
-const LARGE_NURSERY: usize = 8 << 20;
-/// The limit for a nursery that grows with the major heap.
-const LARGEST_NURSERY: usize = 64 << 20;
-/// The least growth of the major heap between its collections, unless the nursery is fixed at a smaller size.
-const MIN_BUDGET: usize = 8 << 20;
-const DEFAULT_SPACE_OVERHEAD: usize = 120;
-
-/// Running totals. Sizes are in bytes.
-#[derive(Clone, Copy, Default)]
-pub struct Counters {
-    pub minor: usize,
-    pub promoted: usize,
-    /// Allocated in the major heap, by promotion or directly.
-    pub major: usize,
-    pub minor_collections: usize,
-    pub major_collections: usize,
-    pub forced_major_collections: usize,
-    pub heap: usize,
-    pub top_heap: usize,
-    /// As the last major collection found them.
-    pub live: usize,
-    pub live_blocks: usize,
+/// A domain's part of the heap. Its locks are taken by its own threads and by the collector, and so never contended.
+pub struct Local {
+    nursery: Lock<Nursery>,
+    allocator: Lock<Allocator>,
+    watches: Lock<finalisers::Watches>,
+    totals: Lock<statistics::Totals>,
+    sampler: Lock<profiler::Sampler>,
+    /// Whether a thread of the present stop has taken on its roots.
+    is_claimed: AtomicBool,
 }
 
-/// What `Gc.get` and `Gc.set` reach.
-#[derive(Clone, Copy)]
-pub struct Tuning {
-    /// In bytes. Without it, the nursery adapts.
-    pub fixed_nursery: Option<usize>,
-    pub space_overhead: usize,
+impl Local {
+    pub fn new(domain: usize) -> Option<Self> {
+        Some(Self {
+            nursery: Lock::new(Nursery::new(domain, tuning().fixed_nursery)?),
+            allocator: Lock::default(),
+            watches: Lock::default(),
+            totals: Lock::default(),
+            sampler: Lock::default(),
+            is_claimed: AtomicBool::new(false),
+        })
+    }
 }
 
-struct Heap {
-    major: MajorHeap,
-    promotion_stack: Vec<minor::Slot>,
-    tuning: Tuning,
-    /// The nursery's size before a deep stack enlarges it, and after.
-    preferred_nursery: usize,
-    nursery: usize,
-    /// The free bytes at the nursery's bottom that were given up, to bring the next collection forward.
-    forgone: usize,
-    /// The bytes that the major heap and custom blocks may take before the next major collection.
-    budget: usize,
-    counters: Counters,
-    verifier: Option<verify::Verifier>,
-}
-
-static HEAP: Global<OnceCell<RefCell<Heap>>> = Global::new(OnceCell::new());
-
-fn heap() -> RefMut<'static, Heap> {
-    HEAP.get().expect("the heap exists before OCaml code runs").borrow_mut()
+fn local() -> &'static Local {
+    &state().domain.heap
 }
 
 pub fn create(settings: &Settings) {
-    let range = nursery::START..nursery::START + nursery::CAPACITY;
-    // A call of an unknown closure reads its third field, which for the topmost block lies past the end.
-    let major = os::reserve_at(range.start..range.end + os::PAGE).then(MajorHeap::new).flatten();
-    let Some(major) = major else { fail::fatal("there is no address space for the heap") };
-    os::prefer_huge_pages(range.start + os::HUGE_PAGE..range.end);
-    let mut heap = Heap {
-        major,
-        promotion_stack: Vec::new(),
-        tuning: Tuning {
-            fixed_nursery: settings.nursery_words.map(nursery_bytes),
-            space_overhead: settings.space_overhead.unwrap_or(DEFAULT_SPACE_OVERHEAD),
-        },
-        preferred_nursery: SMALL_NURSERY,
-        nursery: 0,
-        forgone: 0,
-        budget: 0,
-        counters: Counters::default(),
-        verifier: settings.verifies_heap.then(verify::Verifier::default),
-    };
-    heap.reset_nursery(0);
-    heap.reset_budget(0);
-    HEAP.get_or_init(|| RefCell::new(heap));
+    // The nurseries come first, so that they lie above the major heap: see `remembered`.
+    nursery::Area::create();
+    pages::create(settings.verifies_heap);
+    cycle::create(settings);
 }
 
-/// The nearest usable nursery size.
-pub fn nursery_bytes(words: usize) -> usize {
-    words.clamp(nursery::MAX_RESERVATION, nursery::CAPACITY / WORD) * WORD
+/// Moves the domain's allocation pointer and remembered set to the thread that now holds it.
+pub fn adopt_nursery() {
+    local().nursery.lock().lend(state());
+    state().slice_floor.set(usize::MAX);
+    plan_floor(0);
 }
 
-impl Heap {
-    fn nursery_used(&self) -> usize {
-        reveal_nursery();
-        nursery::START + self.nursery - self.forgone - STATE.young.get()
-    }
-
-    /// Returns the depth of the stack.
-    fn collect_minor(&mut self) -> usize {
-        let used = self.nursery_used();
-        let (promoted, stack) = minor::collect(&mut self.major, &mut self.promotion_stack);
-        self.counters.minor += used;
-        self.counters.promoted += promoted;
-        self.counters.major += promoted;
-        self.counters.minor_collections += 1;
-        if let Some(verifier) = &mut self.verifier {
-            verifier.after_minor(&self.major, nursery::START + self.nursery, used);
-        }
-        if promoted > self.nursery / 64 {
-            let limit = (self.counters.live / 4).clamp(LARGE_NURSERY, LARGEST_NURSERY);
-            self.preferred_nursery = (self.preferred_nursery * 2).min(limit);
-        } else if promoted < used / 1024 {
-            self.preferred_nursery = (self.preferred_nursery / 2).max(SMALL_NURSERY);
-        }
-        self.reset_nursery(stack);
-        stack
-    }
-
-    /// Every minor collection scans the whole stack. A nursery at least as large pays for that, so that deep recursion
-    /// stays linear.
-    fn reset_nursery(&mut self, stack: usize) {
-        let size = self.tuning.fixed_nursery.unwrap_or(self.preferred_nursery);
-        self.nursery = size.max(stack).min(nursery::CAPACITY) / WORD * WORD;
-        self.forgone = 0;
-        STATE.young.set(nursery::START + self.nursery);
-    }
-
-    fn collect_major(&mut self, stack: usize) {
-        self.counters.top_heap = self.counters.top_heap.max(self.major.size());
-        mark::mark_live(&mut self.major);
-        (self.counters.live, self.counters.live_blocks) = self.major.sweep();
-        self.counters.major_collections += 1;
-        self.reset_budget(stack);
-        if let Some(verifier) = &mut self.verifier {
-            verifier.after_major(&self.major);
-        }
-        self.major.release_beyond(self.budget + self.nursery);
-    }
-
-    fn reset_budget(&mut self, stack: usize) {
-        let least = self.tuning.fixed_nursery.map_or(MIN_BUDGET, |nursery| MIN_BUDGET.min(16 * nursery));
-        let traced = self.counters.live + stack + finalisers::old_outside_bytes();
-        self.budget = (traced / 100).saturating_mul(self.tuning.space_overhead).max(least);
-    }
-
-    fn major_is_due(&self) -> bool {
-        self.major.allocated() + finalisers::promoted_outside_bytes() > self.budget
-    }
+/// Moves them back.
+pub fn surrender_nursery() {
+    state().samples.resolve();
+    local().nursery.lock().take_back(state());
 }
 
-/// Undoes the pretence that the nursery is full, and tells whether there was one.
-fn reveal_nursery() -> bool {
-    let hidden = STATE.hidden_young.take();
-    if hidden != 0 {
-        STATE.young.set(hidden);
+/// Sets the floor where the next slice of marking or the next sample is due, which is at least `bytes` away.
+fn plan_floor(bytes: usize) {
+    let state = state();
+    let young = state.young.get() - bytes;
+    if state.slice_floor.get() > young {
+        state.slice_floor.set(if pace::is_behind() { young.saturating_sub(pace::slice_interval()) } else { 0 });
     }
-    hidden != 0
+    let slice = state.slice_floor.get();
+    let floor = slice.max(profiler::plan(young)).max(state.nursery_start.get());
+    state.set_floor(if state.domain.is_asked_to(Request::Collect) { INTERRUPTED } else { floor });
 }
 
-/// What to do, perhaps twice, when a young block does not fit.
+/// Gives the collector the turn that it is owed, on the way to room for `bytes` above the floor, which may take a
+/// second call. It runs no OCaml code.
 #[cold]
-pub fn make_room() {
-    if !reveal_nursery() {
-        collect();
+pub fn make_room(bytes: usize) {
+    let state = state();
+    let fits_above = |floor| state.young.get() - bytes >= floor;
+    if world::is_stopping() || state.domain.is_asked_to(Request::Collect) || !fits_above(state.nursery_start.get()) {
+        collect(Goal::Minor);
+    } else if !fits_above(state.floor.get()) {
+        if !fits_above(state.slice_floor.get()) {
+            let room = state.young.get() - state.nursery_start.get();
+            // While another domain marks, this one may run on, until the end of its nursery is near.
+            cycle::mark_slice(pace::slice_before(room), room <= pace::slice_interval());
+        }
+        plan_floor(bytes);
     }
 }
 
-/// Empties the nursery, and collects the major heap if that is due. It runs no OCaml code.
+/// Empties the nurseries, and takes the major heap as far as `goal` and its pace ask. It runs no OCaml code.
 #[cold]
-pub fn collect() {
-    let mut heap = heap();
-    let stack = heap.collect_minor();
-    if heap.major_is_due() {
-        heap.collect_major(stack);
-    }
-}
-
-/// Collects everything. It runs no OCaml code.
-pub fn collect_all() {
-    let mut heap = heap();
-    let stack = heap.collect_minor();
-    heap.collect_major(stack);
-    heap.counters.forced_major_collections += 1;
+pub fn collect(goal: Goal) {
+    cycle::aim_for(goal);
+    local().is_claimed.store(true, Ordering::Relaxed);
+    surrender_nursery();
+    world::stop(minor::promote, cycle::end_stop);
+    adopt_nursery();
 }
 
 /// Called before allocating outside the nursery, which a program could otherwise do for ever.
 pub fn collect_if_due() {
-    if heap().major_is_due() {
-        collect();
+    if world::is_stopping() || state().domain.is_asked_to(Request::Collect) {
+        collect(Goal::Minor);
     }
 }
 
-/// Makes the next young allocation collect. It follows an allocation outside the nursery that may not do so itself.
-pub fn collect_soon_if_due() {
-    if heap().major_is_due() {
-        request_collection();
-    }
-}
-
+/// Makes the next allocation or poll collect.
 fn request_collection() {
-    reveal_nursery();
-    heap().forgone += STATE.young.replace(nursery::START) - nursery::START;
+    state().floor.set(INTERRUPTED);
+    state().domain.request(Request::Collect);
 }
 
-/// The slow path of generated code's allocations, and the place where finalisers and signal handlers interrupt it.
-pub extern "C" fn collect_and_reserve(bytes: usize) {
-    loop {
-        make_room();
-        signals::process_pending();
-        if STATE.young.get() - bytes >= nursery::START {
-            return STATE.young.set(STATE.young.get() - bytes);
-        }
+/// Accounts for memory that was taken other than by promotion. It may mark, which moves and frees nothing.
+pub fn charge(bytes: usize) {
+    if let Some(work) = pace::charge_directly(bytes) {
+        cycle::mark_slice(work, true);
+    }
+    if pace::cycle_is_due() {
+        request_collection();
     }
 }
 
 /// A block of the major heap with its fields unset, unless memory has run out. It never collects.
 pub fn allocate_old(size: usize, tag: u8) -> Option<Value> {
-    let mut heap = heap();
-    let block = heap.major.allocate(size, tag)?;
-    heap.counters.major += (size + 1) * WORD;
+    let block = if size <= allocator::MAX_SMALL {
+        local().allocator.lock().allocate(Header::new(size, tag))?
+    } else {
+        large::allocate(size, tag)?
+    };
+    local().totals.lock().major += (size + 1) * WORD;
+    profiler::sample_whole(block, size, state().samples.source.get());
+    charge((size + 1) * WORD);
     Some(block)
 }
 
 /// For generated code, which gives the collector its turn before each such allocation.
 #[unsafe(no_mangle)]
 extern "C" fn caml_allocate_large(header: Header) -> Value {
-    let block = allocate_old(header.size(), header.tag()).unwrap_or_else(|| fail::fatal("out of memory"));
-    collect_soon_if_due();
-    block
+    allocate_old(header.size(), header.tag()).unwrap_or_else(|| fail::fatal("out of memory"))
 }
 
-pub fn counters() -> Counters {
-    let heap = heap();
-    let size = heap.major.size();
-    Counters {
-        minor: heap.counters.minor + heap.nursery_used(),
-        heap: size,
-        top_heap: heap.counters.top_heap.max(size),
-        ..heap.counters
-    }
+/// Hands on what the calling thread's domain leaves behind when it ends.
+pub fn end_domain() {
+    finalisers::bequeath();
+    statistics::end_domain();
 }
 
-pub fn tuning() -> Tuning {
-    heap().tuning
-}
-
-pub fn set_tuning(tuning: Tuning) {
-    heap().tuning = tuning;
-    collect();
+/// Visits every root. Returns the depth of all stacks in bytes.
+fn for_each_root(stopped: Stopped, visit: &mut impl FnMut(&mut Value)) -> usize {
+    roots::for_each_global(Scope::All, visit);
+    finalisers::for_each_root(visit);
+    domain::all().for_each(|domain| profiler::for_each_root_of(domain, visit));
+    domain::all().map(|domain| domain.for_each_root(stopped, visit)).sum()
 }

@@ -1,78 +1,110 @@
-//! The remembered set: the fields outside the nursery that may hold young blocks.
+//! The write barrier, and its remembered set: the fields outside the nurseries that the collector must look at again.
 //!
-//! Every such field that does hold one is in the set, so a store over a young block adds nothing.
+//! Those are the fields that may hold young blocks and, while the major heap is being marked, all fields in which a
+//! block was stored. Each field that does hold a young block is in some domain's set, so a store over one adds nothing.
+//!
+//! The test in line is one signed comparison of the value with [`barrier`]. The nurseries lie above the rest of the
+//! heap, so few other values pass it.
 
 use std::cell::{Cell, RefCell};
-use std::ptr;
 
-use crate::state::Global;
+use super::nursery::Area;
+use super::pace;
+use crate::layout::WORD;
+use crate::state::state;
 use crate::value::Value;
 
-type Field = *mut Value;
+/// The address of a field.
+pub type Field = usize;
 
-/// The write barrier's assembly appends at `next`, within `storage`.
+/// The barrier of a thread while the major heap is being marked.
+pub const EVERY_VALUE: isize = isize::MIN;
+
+/// The most entries between two looks at the size of the set.
+const WINDOW: usize = 32 << 10;
+/// The sizes at which the set asks for a collection, which a program that stores without allocating would never have.
+const MOST_ENTRIES: usize = 1 << 20;
+const MOST_ENTRIES_TO_MARK: usize = 64 << 10;
+
+/// The set of the domain that a thread holds. The barrier's assembly appends at `next`, in the storage's spare room.
 #[repr(C)]
+#[derive(Default)]
 pub struct Remembered {
-    pub next: Cell<*mut Field>,
-    pub end: Cell<*mut Field>,
+    pub next: Cell<usize>,
+    pub end: Cell<usize>,
     storage: RefCell<Vec<Field>>,
 }
 
-pub static TABLE: Global<Remembered> = Global::new(Remembered {
-    next: Cell::new(ptr::null_mut()),
-    end: Cell::new(ptr::null_mut()),
-    storage: RefCell::new(Vec::new()),
-});
-
-const MIN_CAPACITY: usize = 32 << 10;
-
 impl Remembered {
-    fn len(&self, storage: &[Field]) -> usize {
-        storage.len() - (self.end.get() as usize - self.next.get() as usize) / size_of::<Field>()
+    pub(super) fn adopt(&self, mut fields: Vec<Field>) {
+        let spare = fields.spare_capacity_mut();
+        self.next.set(spare.as_mut_ptr() as usize);
+        self.end.set(self.next.get() + spare.len().min(WINDOW) * WORD);
+        self.storage.replace(fields);
     }
 
-    fn set_len(&self, storage: &mut [Field], len: usize) {
-        let free = storage[len..].as_mut_ptr_range();
-        self.next.set(free.start);
-        self.end.set(free.end);
+    pub(super) fn surrender(&self) -> Vec<Field> {
+        let mut fields = self.storage.take();
+        // SAFETY: the entries below `next` have been written.
+        unsafe { fields.set_len((self.next.take() - fields.as_ptr() as usize) / WORD) };
+        self.end.take();
+        fields
     }
 
-    /// The barrier cannot collect, and a loop that does not allocate can add the same fields for ever. So a full table
-    /// first sheds what is stale or repeated.
     #[cold]
     fn make_room(&self) {
-        let mut storage = self.storage.borrow_mut();
-        let mut capacity = storage.len().max(MIN_CAPACITY);
-        // SAFETY: no major collection has freed anything since these fields were added.
-        storage.retain(|&field| unsafe { *field }.is_young());
-        storage.sort_unstable();
-        storage.dedup();
-        let len = storage.len();
-        if len > capacity / 4 {
-            capacity *= 2;
+        let mut fields = self.surrender();
+        if fields.len() >= if pace::is_marking() { MOST_ENTRIES_TO_MARK } else { MOST_ENTRIES } {
+            super::request_collection();
         }
-        storage.resize(capacity, ptr::null_mut());
-        self.set_len(&mut storage, len);
+        fields.reserve(WINDOW / 8);
+        self.adopt(fields);
     }
 }
 
-/// Adds a field that holds a young block, or is about to.
+pub(super) fn barrier() -> isize {
+    if pace::is_marking() { EVERY_VALUE } else { Area::get().0 as isize }
+}
+
 #[inline]
-pub extern "C" fn remember(field: Field) {
-    if TABLE.next == TABLE.end {
-        TABLE.make_room();
+pub extern "C" fn remember(field: *mut Value) {
+    let set = &state().remembered;
+    if set.next == set.end {
+        set.make_room();
     }
     // SAFETY: `next` is below `end`, within the storage.
-    unsafe { TABLE.next.get().write(field) };
-    TABLE.next.set(TABLE.next.get().wrapping_add(1));
+    unsafe { *(set.next.get() as *mut Field) = field as Field };
+    set.next.set(set.next.get() + WORD);
 }
 
-/// Visits the fields, and empties the set.
-pub fn drain(mut visit: impl FnMut(&mut Value)) {
-    let mut storage = TABLE.storage.borrow_mut();
-    for &field in &storage[..TABLE.len(&storage)] {
-        // SAFETY: no major collection has freed anything since the field was added.
-        visit(unsafe { &mut *field });
+/// Whether storing this value needs no barrier.
+#[inline]
+pub fn ignores(value: Value) -> bool {
+    value.is_int() || !(value.is_young() || state().barrier.get() == EVERY_VALUE)
+}
+
+/// The barrier, as `machine` has it in assembly for generated code.
+#[inline]
+pub fn before_store(field: *mut Value, value: Value) {
+    let field = Value(field as usize);
+    if !ignores(value) && !field.is_young() && !field.field(0).is_young() {
+        remember(field.slot(0));
     }
-    TABLE.set_len(&mut storage, 0);
+}
+
+/// The barrier for all the fields of a new block. Marking has not reached it yet, so only young values matter.
+#[inline]
+pub fn after_initialising(block: Value) {
+    if !block.is_young() {
+        remember_young_fields(block);
+    }
+}
+
+#[unsafe(export_name = "caml_remember_young_fields")]
+extern "C" fn remember_young_fields(block: Value) {
+    block.for_each_slot(|slot| {
+        if !block.is_young() && Value(slot as usize).field(0).is_young() {
+            remember(slot);
+        }
+    });
 }

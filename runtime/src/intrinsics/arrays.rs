@@ -2,10 +2,11 @@
 
 use std::ptr;
 
+use crate::heap::{Goal, remembered};
 use crate::layout::{Header, nursery, tag};
 use crate::roots::{self, Root};
 use crate::value::Value;
-use crate::{alloc, fail, heap};
+use crate::{alloc, domain, fail, heap};
 
 fn is_float(value: Value) -> bool {
     value.is_block() && value.tag() == tag::DOUBLE
@@ -18,18 +19,9 @@ fn checked_length(length: Value, function: &str) -> usize {
     length.as_usize()
 }
 
-/// Applies the write barrier to a fresh block whose fields were copied in.
-#[unsafe(export_name = "caml_remember_young_fields")]
-pub(super) extern "C" fn remember_young_fields(block: Value) {
-    if !block.is_young() && block.tag() < tag::NO_SCAN {
-        let young = (block.first_scanned()..block.size()).filter(|&index| block.field(index).is_young());
-        young.for_each(|index| heap::remember(block.slot(index)));
-    }
-}
-
 fn filled_floats(length: usize, x: f64) -> Value {
     let array = alloc::float_array(length);
-    array.fields_mut().fill(Value(x.to_bits() as usize));
+    array.fill(0..length, Value(x.to_bits() as usize));
     array
 }
 
@@ -44,13 +36,13 @@ extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
     let mut element = [element];
     let array = roots::protect(&mut element, || {
         if promotes {
-            heap::collect();
+            heap::collect(Goal::Minor);
         }
         alloc::uninitialised(length, 0)
     });
-    array.fields_mut().fill(element[0]);
+    array.fill(0..length, element[0]);
     if element[0].is_young() {
-        remember_young_fields(array);
+        remembered::after_initialising(array);
     }
     array
 }
@@ -78,9 +70,7 @@ extern "C" fn caml_make_array(boxed: Value) -> Value {
     }
     let boxed = Root::new(boxed);
     let flat = alloc::float_array(boxed.get().size());
-    for (field, element) in flat.fields_mut().iter_mut().zip(boxed.get().fields()) {
-        *field = element.field(0);
-    }
+    (0..flat.size()).for_each(|index| flat.set_field_unrecorded(index, boxed.get().field(index).field(0)));
     flat
 }
 
@@ -90,8 +80,8 @@ extern "C" fn caml_array_sub(array: Value, start: Value, length: Value) -> Value
     let tag = if length == 0 { 0 } else { array.tag() };
     let mut array = [array];
     let copy = roots::protect(&mut array, || alloc::uninitialised(length, tag));
-    copy.fields_mut().copy_from_slice(&array[0].fields()[start..start + length]);
-    remember_young_fields(copy);
+    copy.initialise(0, &array[0].fields()[start..start + length]);
+    remembered::after_initialising(copy);
     copy
 }
 
@@ -101,10 +91,10 @@ fn concatenate(arrays: &mut [Value]) -> Value {
     let whole = roots::protect(arrays, || alloc::uninitialised(length, tag));
     let mut start = 0;
     for part in arrays.iter().map(|array| array.fields()) {
-        whole.fields_mut()[start..][..part.len()].copy_from_slice(part);
+        whole.initialise(start, part);
         start += part.len();
     }
-    remember_young_fields(whole);
+    remembered::after_initialising(whole);
     whole
 }
 
@@ -121,7 +111,8 @@ extern "C" fn caml_array_concat(arrays: Value) -> Value {
 #[unsafe(no_mangle)]
 extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
     let (from, to, length) = (from.as_usize(), to.as_usize(), length.as_usize());
-    if target.is_young() || target.tag() == tag::DOUBLE_ARRAY {
+    // Another domain must never see half a pointer, and `ptr::copy` may work in bytes.
+    if target.tag() == tag::DOUBLE_ARRAY || (target.is_young() && !domain::any_was_spawned()) {
         // SAFETY: the caller has checked both ranges.
         unsafe { ptr::copy(source.slot(from), target.slot(to), length) };
     } else {
@@ -135,11 +126,11 @@ extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Val
 extern "C" fn caml_array_fill(array: Value, start: Value, length: Value, element: Value) -> Value {
     let range = start.as_usize()..start.as_usize() + length.as_usize();
     if array.tag() == tag::DOUBLE_ARRAY {
-        array.fields_mut()[range].fill(element.field(0));
-    } else if element.is_young() {
-        range.for_each(|index| array.set_field(index, element));
+        array.fill(range, element.field(0));
+    } else if remembered::ignores(element) {
+        array.fill(range, element);
     } else {
-        array.fields_mut()[range].fill(element);
+        range.for_each(|index| array.set_field(index, element));
     }
     Value::UNIT
 }

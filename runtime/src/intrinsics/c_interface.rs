@@ -1,15 +1,16 @@
 //! The functions that `include/caml/*.h` declares for C stubs. Callers keep the promises of OCaml's manual, which is
 //! what makes each raw pointer here valid.
 
-use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::slice;
 
 use crate::custom::{self, Operations};
 use crate::fail::predefined;
+use crate::heap::Goal;
 use crate::layout::{WORD, tag};
+use crate::roots::StaticRoot;
 use crate::value::Value;
-use crate::{alloc, callback, fail, heap, roots, signals, start};
+use crate::{alloc, callback, fail, heap, interrupts, roots, signals, start, world};
 
 /// The memory that a custom block is taken to hold when it uses all of its kind's allowance.
 const FULL_ALLOWANCE: f64 = (8 << 20) as f64;
@@ -82,11 +83,7 @@ export! {
 
 // memory.h
 export! {
-    fn caml_alloc_shr(size: usize, tag: c_uint) -> Value {
-        let block = alloc::cleared(alloc::old_uninitialised(size, tag as u8));
-        crate::heap::collect_soon_if_due();
-        block
-    }
+    fn caml_alloc_shr(size: usize, tag: c_uint) -> Value { alloc::cleared(alloc::old_uninitialised(size, tag as u8)) }
     fn caml_modify(field: *mut Value, value: Value) { Value(field as usize).set_field(0, value) }
     fn caml_initialize(field: *mut Value, value: Value) {
         caml_modify(field, Value::UNIT);
@@ -97,7 +94,7 @@ export! {
         roots::protect(&mut value, heap::collect_if_due);
         value[0]
     }
-    fn caml_minor_collection() { heap::collect() }
+    fn caml_minor_collection() { heap::collect(Goal::Minor) }
 }
 
 // fail.h and printexc.h
@@ -149,7 +146,7 @@ export! {
     fn caml_callbackN_exn(closure: Value, count: c_int, arguments: *mut Value) -> Value {
         encode(callback::try_call(closure, values(arguments, count)))
     }
-    fn caml_named_value(name: *const c_char) -> Option<&'static Cell<Value>> { callback::named_cell(text(name)) }
+    fn caml_named_value(name: *const c_char) -> Option<&'static StaticRoot> { callback::named_root(text(name)) }
 }
 
 // custom.h
@@ -169,12 +166,16 @@ export! {
     }
 }
 
-// signals.h. With one thread, there is no lock to give up around a blocking call.
+// signals.h
 export! {
-    fn caml_enter_blocking_section() { signals::process_pending() }
-    fn caml_leave_blocking_section() {}
-    fn caml_process_pending_actions() { signals::process_pending() }
-    fn caml_process_pending_actions_exn() -> Value { encode(signals::try_process_pending().map(|()| Value::UNIT)) }
+    fn caml_enter_blocking_section() {
+        signals::run_handlers();
+        world::release();
+    }
+    fn caml_enter_blocking_section_no_pending() { world::release() }
+    fn caml_leave_blocking_section() { world::acquire() }
+    fn caml_process_pending_actions() { interrupts::process() }
+    fn caml_process_pending_actions_exn() -> Value { encode(interrupts::try_process().map(|()| Value::UNIT)) }
     fn caml_convert_signal_number(signal: c_int) -> c_int { signals::to_system(signal) }
     fn caml_rev_convert_signal_number(signal: c_int) -> c_int { signals::from_system(signal) }
 }

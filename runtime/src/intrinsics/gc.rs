@@ -1,18 +1,25 @@
 //! The primitives of `Gc`.
 
 use crate::heap::finalisers::{self, Moment};
-use crate::heap::{self, Tuning};
-use crate::layout::{WORD, nursery, tag};
-use crate::state::STATE;
+use crate::heap::statistics::{self, Totals};
+use crate::heap::{self, Goal, Tuning, nursery, profiler};
+use crate::layout::{WORD, tag};
+use crate::lock::Lock;
+use crate::roots::Root;
+use crate::state::state;
 use crate::value::Value;
-use crate::{alloc, fail, signals, start};
+use crate::{alloc, fail, interrupts, stack};
 
 /// What `Gc.get` reports for a nursery that adapts. Setting this size leaves it so.
 const NOMINAL_NURSERY_WORDS: usize = 256 << 10;
 
+/// The fields of `Gc.control` that `Gc.get` only gives back: `verbose` and the three for custom blocks.
+const IDLE_FIELDS: [usize; 4] = [3, 8, 9, 10];
+static IDLE_SETTINGS: Lock<[usize; 4]> = Lock::new([0, 44, 100, 70_000]);
+
 /// A record whose first fields are the three totals of allocated words, as floats.
-fn totals_record(counters: &heap::Counters, rest: &[usize]) -> Value {
-    let totals = [counters.minor, counters.promoted, counters.major];
+fn totals_record(totals: Totals, rest: &[usize]) -> Value {
+    let totals = [totals.minor, totals.promoted, totals.major];
     alloc::array(0..totals.len() + rest.len(), |index| match totals.get(index) {
         Some(bytes) => alloc::float((bytes / WORD) as f64),
         None => Value::usize(rest[index - totals.len()]),
@@ -21,31 +28,31 @@ fn totals_record(counters: &heap::Counters, rest: &[usize]) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_counters(_: Value) -> Value {
-    totals_record(&heap::counters(), &[])
+    totals_record(statistics::of_this_domain(), &[])
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_quick_stat(_: Value) -> Value {
-    let counters = heap::counters();
-    let [heap, live, top_heap] = [counters.heap, counters.live, counters.top_heap].map(|bytes| bytes / WORD);
-    let [chunks, free_blocks, largest_free, fragments, compactions, stack_size] = [0; 6];
+    let cycles = statistics::cycles();
+    let [heap, live, top_heap] = [statistics::heap_bytes(), cycles.live, cycles.top_heap].map(|bytes| bytes / WORD);
+    let [chunks, free_blocks, largest_free, fragments, stack_size] = [0; 5];
     let rest = [
-        counters.minor_collections,
-        counters.major_collections,
+        cycles.minor,
+        cycles.major,
         heap,
         chunks,
         live,
-        counters.live_blocks,
+        cycles.live_blocks,
         heap.saturating_sub(live),
         free_blocks,
         largest_free,
         fragments,
-        compactions,
-        top_heap,
+        cycles.compactions,
+        top_heap.max(heap),
         stack_size,
-        counters.forced_major_collections,
+        cycles.forced,
     ];
-    totals_record(&counters, &rest)
+    totals_record(statistics::of_program(), &rest)
 }
 
 #[unsafe(no_mangle)]
@@ -55,7 +62,7 @@ extern "C" fn caml_gc_stat(unit: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_minor_words_unboxed(_: Value) -> f64 {
-    (heap::counters().minor / WORD) as f64
+    (statistics::of_this_domain().minor / WORD) as f64
 }
 
 #[unsafe(no_mangle)]
@@ -65,55 +72,67 @@ extern "C" fn caml_gc_minor_words(unit: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_get_minor_free(_: Value) -> Value {
-    Value::usize((STATE.young.get() - nursery::START) / WORD)
+    Value::usize((state().young.get() - state().nursery_start.get()) / WORD)
 }
 
-/// Gives a `Gc.control`. The fields that mean nothing here hold OCaml's defaults.
+/// Gives a `Gc.control`.
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_get(_: Value) -> Value {
     let Tuning { fixed_nursery, space_overhead } = heap::tuning();
     let nursery = fixed_nursery.map_or(NOMINAL_NURSERY_WORDS, |bytes| bytes / WORD);
-    let stack_limit = start::DEFAULT_STACK_BYTES / WORD;
-    alloc::tuple([nursery, 0, space_overhead, 0, 0, stack_limit, 0, 0, 44, 100, 70_000].map(Value::usize))
+    let mut fields = [nursery, 0, space_overhead, 0, 0, stack::limit() / WORD, 0, 0, 0, 0, 0];
+    IDLE_FIELDS.into_iter().zip(*IDLE_SETTINGS.lock()).for_each(|(field, setting)| fields[field] = setting);
+    alloc::tuple(fields.map(Value::usize))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_set(control: Value) -> Value {
-    let [nursery, space_overhead] = [0, 2].map(|field| control.field(field).as_int().max(1) as usize);
-    let fixed_nursery = (nursery != NOMINAL_NURSERY_WORDS).then(|| heap::nursery_bytes(nursery));
+    let [nursery, space_overhead, stack] = [0, 2, 5].map(|field| control.field(field).as_int().max(1) as usize);
+    *IDLE_SETTINGS.lock() = IDLE_FIELDS.map(|field| control.field(field).as_usize());
+    state().stack.set_limit(stack);
+    let fixed_nursery = (nursery != NOMINAL_NURSERY_WORDS).then(|| nursery::size_for(nursery));
+    let is_resized = fixed_nursery != heap::tuning().fixed_nursery;
     heap::set_tuning(Tuning { fixed_nursery, space_overhead });
+    if is_resized { caml_gc_minor(Value::UNIT) } else { Value::UNIT }
+}
+
+/// Runs the finalisers after each collection.
+fn collect(goals: &[Goal]) -> Value {
+    for &goal in goals {
+        heap::collect(goal);
+        interrupts::process();
+    }
+    statistics::update(|cycles| cycles.forced += usize::from(goals != [Goal::Minor]));
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_minor(_: Value) -> Value {
-    heap::collect();
-    signals::process_pending();
-    Value::UNIT
+    collect(&[Goal::Minor])
 }
 
-/// Marking is not incremental, so a slice is the whole collection if one is due, and otherwise nothing.
+/// Does the marking that allocating this many words would cause, or an eighth of a nursery's worth by default.
 #[unsafe(no_mangle)]
-extern "C" fn caml_gc_major_slice(_work: Value) -> Value {
-    caml_gc_minor(Value::UNIT)
+extern "C" fn caml_gc_major_slice(words: Value) -> Value {
+    let words = usize::try_from(words.as_int()).ok().filter(|&words| words > 0).unwrap_or(NOMINAL_NURSERY_WORDS / 8);
+    heap::charge(words.min(1 << 40) * WORD);
+    collect(&[Goal::Minor])
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_major(_: Value) -> Value {
-    heap::collect_all();
-    signals::process_pending();
-    Value::UNIT
+    collect(&[Goal::Major])
 }
 
 /// The second collection frees what the finalisers of the first let go.
 #[unsafe(no_mangle)]
-extern "C" fn caml_gc_full_major(unit: Value) -> Value {
-    caml_gc_major(caml_gc_major(unit))
+extern "C" fn caml_gc_full_major(_: Value) -> Value {
+    collect(&[Goal::Major, Goal::Major])
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_gc_compaction(unit: Value) -> Value {
-    caml_gc_full_major(unit)
+extern "C" fn caml_gc_compaction(_: Value) -> Value {
+    collect(&[Goal::Major, Goal::Compact])
 }
 
 fn watch(function: Value, value: Value, moment: Moment) -> Value {
@@ -139,4 +158,30 @@ extern "C" fn caml_final_register_called_without_value(function: Value, value: V
 extern "C" fn caml_final_release(_: Value) -> Value {
     finalisers::release();
     Value::UNIT
+}
+
+/// Watches a sampled block until the next minor collection, or else until its death.
+#[unsafe(no_mangle)]
+extern "C" fn caml_memprof_watch(while_young: Value, function: Value, block: Value) -> Value {
+    finalisers::watch(function, block, if while_young.as_bool() { Moment::Minor } else { Moment::Last });
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_memprof_profile(_: Value) -> Value {
+    alloc::option(profiler::profile())
+}
+
+/// It first hands over the samples that are waiting.
+#[unsafe(no_mangle)]
+extern "C" fn caml_memprof_set_profile(profile: Value, rate: Value, callstack_size: Value) -> Value {
+    let (profile, rate) = (Root::new(profile), rate.as_float());
+    interrupts::process();
+    profiler::set_profile(profile.get().as_option(), rate, callstack_size.as_int().max(0) as usize);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_memprof_suspend(suspends: Value) -> Value {
+    Value::bool(profiler::suspend(suspends.as_bool()))
 }

@@ -1,7 +1,8 @@
-//! The primitives that depend on how the heap works: arrays, `Obj`, `Gc`, `Weak` and the interface for C stubs.
+//! The primitives that depend on how the heap works: arrays, `Obj`, `Gc`, `Weak`, domains and the interface for C stubs.
 
 mod arrays;
 mod c_interface;
+mod domains;
 mod gc;
 pub(crate) mod obj;
 mod weak;

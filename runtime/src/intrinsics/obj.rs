@@ -1,13 +1,12 @@
-//! `Obj`, and the identities of objects and exceptions. Generated code needs none of the primitives for lazy values and
-//! placeholders, which are here for libraries that bind them.
+//! `Obj`, and the identities of objects and exceptions. Generated code needs none of the primitives for placeholders,
+//! which are here for libraries that bind them.
 
-use std::cell::Cell;
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicIsize, Ordering};
 
-use super::arrays::remember_young_fields;
+use crate::heap::remembered;
 use crate::layout::{Header, WORD, closure, tag};
 use crate::primitives::integers::nativeint;
-use crate::state::Global;
 use crate::value::Value;
 use crate::{alloc, fail, roots};
 
@@ -28,7 +27,7 @@ extern "C" fn caml_obj_tag(value: Value) -> Value {
 extern "C" fn caml_obj_block(tag: Value, size: Value) -> Value {
     let (tag, size) = (tag.as_int() as u8, size.as_usize());
     let too_small = (tag == tag::CLOSURE && size < 2) || (tag == tag::STRING && size == 0);
-    if too_small || tag == tag::CUSTOM || size > Header::MAX_SIZE {
+    if too_small || tag == tag::CUSTOM || tag == tag::FRAMES || size > Header::MAX_SIZE {
         fail::invalid_argument("Obj.new_block");
     }
     let block = alloc::block(size, tag);
@@ -45,8 +44,8 @@ extern "C" fn caml_obj_with_tag(tag: Value, block: Value) -> Value {
     let size = block.size();
     let mut block = [block];
     let copy = roots::protect(&mut block, || alloc::uninitialised(size, tag.as_int() as u8));
-    copy.fields_mut().copy_from_slice(block[0].fields());
-    remember_young_fields(copy);
+    copy.initialise(0, block[0].fields());
+    remembered::after_initialising(copy);
     copy
 }
 
@@ -57,8 +56,13 @@ pub(super) extern "C" fn caml_obj_dup(value: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_obj_set_tag(block: Value, tag: Value) -> Value {
-    block.set_header(Header(block.header().0 & !0xff | tag.as_usize() & 0xff));
+    block.set_tag(tag.as_int() as u8);
     Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_obj_is_shared(value: Value) -> Value {
+    Value::bool(!value.is_young())
 }
 
 #[unsafe(no_mangle)]
@@ -68,13 +72,13 @@ extern "C" fn caml_obj_raw_field(block: Value, index: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_obj_set_raw_field(block: Value, index: Value, word: Value) -> Value {
-    block.set_field_unrecorded(index.as_usize(), *word.custom_data());
+    block.set_field_unrecorded(index.as_usize(), word.custom_data());
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_obj_add_offset(value: Value, offset: Value) -> Value {
-    Value(value.0.wrapping_add_signed(*offset.custom_data::<i32>() as isize))
+    Value(value.0.wrapping_add_signed(offset.custom_data::<i32>() as isize))
 }
 
 #[unsafe(no_mangle)]
@@ -83,19 +87,17 @@ extern "C" fn caml_obj_reachable_words(root: Value) -> Value {
     while let Some(block) = unvisited.pop() {
         if block.is_block() && visited.insert(block) {
             words += block.size() + 1;
-            if block.tag() < tag::NO_SCAN {
-                unvisited.extend(&block.fields()[block.first_scanned()..]);
-            }
+            block.for_each_slot(|slot| unvisited.push(Value(slot as usize).field(0)));
         }
     }
     Value::usize(words)
 }
 
-static NEXT_IDENTITY: Global<Cell<isize>> = Global::new(Cell::new(0));
+static NEXT_IDENTITY: AtomicIsize = AtomicIsize::new(0);
 
 #[unsafe(no_mangle)]
 pub(crate) extern "C" fn caml_fresh_oo_id(_: Value) -> Value {
-    Value::int(NEXT_IDENTITY.replace(NEXT_IDENTITY.get() + 1))
+    Value::int(NEXT_IDENTITY.fetch_add(1, Ordering::Relaxed))
 }
 
 #[unsafe(no_mangle)]
@@ -109,14 +111,12 @@ extern "C" fn caml_lazy_make_forward(value: Value) -> Value {
     alloc::block_of(tag::FORWARD, [value])
 }
 
-/// Gives 0 if the value was waiting to be forced, and 1 otherwise.
+/// Gives 0 if the value was waiting to be forced, and 1 otherwise. Of several domains, only one gets 0.
 #[unsafe(no_mangle)]
 extern "C" fn caml_lazy_update_to_forcing(lazy: Value) -> Value {
-    let waiting = lazy.is_block() && lazy.tag() == tag::LAZY;
-    if waiting {
-        caml_obj_set_tag(lazy, Value::int(tag::FORCING.into()));
-    }
-    Value::bool(!waiting)
+    let start =
+        |header: usize| (Header(header).tag() == tag::LAZY).then_some(header & !0xff | usize::from(tag::FORCING));
+    Value::bool(lazy.is_int() || lazy.shared_header().fetch_update(Ordering::SeqCst, Ordering::SeqCst, start).is_err())
 }
 
 #[unsafe(no_mangle)]
@@ -144,8 +144,9 @@ extern "C" fn caml_alloc_dummy_float(size: Value) -> Value {
 extern "C" fn caml_update_dummy(placeholder: Value, block: Value) -> Value {
     if block.size() > 0 {
         caml_obj_set_tag(placeholder, Value::int(block.tag().into()));
-        placeholder.fields_mut()[..block.size()].copy_from_slice(block.fields());
-        remember_young_fields(placeholder);
+        let first_value = if block.tag() < tag::NO_SCAN { block.first_scanned() } else { block.size() };
+        placeholder.initialise(0, &block.fields()[..first_value]);
+        (first_value..block.size()).for_each(|index| placeholder.set_field(index, block.field(index)));
     }
     Value::UNIT
 }

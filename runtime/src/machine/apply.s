@@ -1,10 +1,10 @@
 # Applying a closure to a number of arguments that may differ from its arity.
 #
-# The arguments move to a static buffer, where they can be regrouped, and back. Meanwhile r10 points at the first, eax
+# The arguments move to the thread's buffer, where they can be regrouped, and back. Meanwhile r10 points at the first, eax
 # counts them, and the closure follows the last. Nothing in the buffer outlives the next call of OCaml code.
 
 .macro buffer_arguments
-    lea r10, [rip + {arguments} + {arguments_middle}]
+    mov r10, fs:[caml_state@tpoff + {arguments_middle}]
     mov [r10], rdi
     mov [r10 + 8], rsi
     mov [r10 + 16], rdx
@@ -81,7 +81,7 @@ caml_apply_buffered:
     jae 5f
 2:  imul rdx, rax, -8
     lea rdx, [r15 + rdx - 40]
-    cmp rdx, {nursery_start}
+    cmp rdx, fs:[caml_state@tpoff + {floor}]
     jb 5f
     sub ecx, eax
     imul r11d, ecx, {partial_entry_size}
@@ -118,8 +118,8 @@ caml_apply_buffered:
 .Lcall_with_buffer:
     jump_with_buffer
 
-# The surplus waits in a frame: a count, and that many values below it. The collector knows such a frame by a return
-# address within this function.
+# The surplus waits in a counted frame: a count, and that many values below it. The collector knows such a frame by a
+# return address within this function.
 .Ltoo_many:
     enter_frame
     sub eax, ecx
@@ -134,7 +134,7 @@ caml_apply_buffered:
     mov [rsi], rdi
     mov eax, ecx
     call .Lcall_with_buffer
-    lea r10, [rip + {arguments} + {arguments_middle}]
+    mov r10, fs:[caml_state@tpoff + {arguments_middle}]
     mov rcx, [rbp - 8]
     mov [r10 + 8 * rcx], rax
     lea rsi, [rbp - 8]
@@ -164,7 +164,7 @@ caml_apply_end:
 end_function caml_apply
 
 function caml_apply_tuple
-    lea r10, [rip + {arguments} + {arguments_middle}]
+    mov r10, fs:[caml_state@tpoff + {arguments_middle}]
     movsx eax, byte ptr [rsi + {arity_byte}]
     neg eax
     mov [r10 + 8 * rax], rsi
@@ -202,7 +202,7 @@ caml_partial_few_entries:
 caml_partial_entries_end:
 
 .Llacks_one:
-    lea r10, [rip + {arguments} + {arguments_middle}]
+    mov r10, fs:[caml_state@tpoff + {arguments_middle}]
     mov [r10], rdi
     mov eax, 1
     add rsi, 16

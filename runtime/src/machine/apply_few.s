@@ -49,7 +49,8 @@
 .macro apply_too_few count
     cmp eax, {few}
     ja 5f
-    cmp r15, {nursery_start} + 8 * (\count + 5)
+    lea r10, [r15 - 8 * (\count + 5)]
+    cmp r10, fs:[caml_state@tpoff + {floor}]
     jb 5f
     lea r10, [rip + caml_partial_entries]
     cmp [r11 + {full_entry}], r10

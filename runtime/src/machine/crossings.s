@@ -1,7 +1,16 @@
 # The crossings between OCaml code and the runtime, on x86-64.
 #
 # OCaml's convention is C's, except that a function pops its stack arguments, which are padded to 16 bytes, and that r15
-# is the allocation pointer.
+# is the allocation pointer. OCaml code also keeps nothing in rbx and r12 to r14 across a call of OCaml code.
+
+# Each thread's record.
+.pushsection .tbss.caml_state, "awT", @nobits
+.balign 64
+.globl caml_state
+.type caml_state, @tls_object
+.size caml_state, {state_size}
+caml_state: .zero {state_size}
+.popsection
 
 # Overflows the stack now, if the runtime might otherwise do so in the middle of its work.
 .macro probe_stack
@@ -10,20 +19,13 @@
 
 .macro leave_ocaml
     probe_stack
-    mov [rip + {state} + {young}], r15
-    mov [rip + {state} + {exit_frame}], rbp
+    mov fs:[caml_state@tpoff + {young}], r15
+    mov fs:[caml_state@tpoff + {exit_frame}], rbp
 .endm
 
 .macro return_to_ocaml
-    mov r15, [rip + {state} + {young}]
+    mov r15, fs:[caml_state@tpoff + {young}]
     leave_frame
-    cmp byte ptr [rip + {state} + {has_pending}], 0
-    jne 8f
-9:  ret
-8:  cmp r15, {nursery_start}
-    je 9b
-    mov [rip + {state} + {hidden_young}], r15
-    mov r15d, {nursery_start}
     ret
 .endm
 
@@ -49,21 +51,14 @@
 
 .macro jump_to_handler
     mov rax, rdi
-    mov rcx, [rip + {state} + {handler}]
+    mov rcx, fs:[caml_state@tpoff + {handler}]
     mov rdx, [rcx + {handler_previous}]
-    mov [rip + {state} + {handler}], rdx
+    mov fs:[caml_state@tpoff + {handler}], rdx
     mov rdx, [rcx + {handler_code}]
     mov rbp, [rcx + {handler_frame}]
     mov rsp, [rcx + {handler_stack}]
     jmp rdx
 .endm
-
-function caml_switch_stack
-    enter_frame
-    mov rsp, rdi
-    call rsi
-    ud2
-end_function caml_switch_stack
 
 function caml_call_c
     enter_frame
@@ -101,29 +96,43 @@ function caml_collect_and_reserve
     leave_ocaml
     save_scratch_registers
     call {collect_and_reserve}
-    mov r15, [rip + {state} + {young}]
+    mov r15, fs:[caml_state@tpoff + {young}]
     restore_scratch_registers
     leave_frame
     ret
 end_function caml_collect_and_reserve
 
-# Runs before the store. A field that is young, or already holds a young block, needs no entry.
+# Sets the zero flag if rax is a young block, or a field of one.
+.macro test_young
+    xor rax, [rip + {nursery_area}]
+    ror rax, 1
+    shr rax, {nursery_area_bits} - 1
+.endm
+
+# (field, value), before the store: `remembered::before_store`.
 function caml_remember_field
     push rax
     .cfi_adjust_cfa_offset 8
-    lea rax, [rdi - {nursery_start}]
-    cmp rax, {nursery_capacity}
-    jb 2f
+    mov rax, rdi
+    test_young
+    jz 2f
     mov rax, [rdi]
-    and rax, {nursery_mask}
-    cmp rax, {nursery_start}
-    je 2f
-    mov rax, [rip + {remembered} + {remembered_next}]
-    cmp rax, [rip + {remembered} + {remembered_end}]
+    test_young
+    jz 2f
+    mov rax, rsi
+    test_young
+    jz 4f
+    test sil, 1
+    jnz 2f
+    cmp qword ptr fs:[caml_state@tpoff + {barrier}], 0
+    jns 2f
+4:
+    mov rax, fs:[caml_state@tpoff + {remembered_next}]
+    cmp rax, fs:[caml_state@tpoff + {remembered_end}]
     je 3f
     mov [rax], rdi
     add rax, 8
-    mov [rip + {remembered} + {remembered_next}], rax
+    mov fs:[caml_state@tpoff + {remembered_next}], rax
 2:  pop rax
     .cfi_adjust_cfa_offset -8
     ret
@@ -138,19 +147,19 @@ function caml_remember_field
 end_function caml_remember_field
 
 function caml_push_handler
-    mov rax, [rip + {state} + {handler}]
+    mov rax, fs:[caml_state@tpoff + {handler}]
     mov [rdi + {handler_previous}], rax
     mov [rdi + {handler_frame}], rbp
     lea rax, [rsp + 8]
     mov [rdi + {handler_stack}], rax
     mov [rdi + {handler_code}], rsi
-    mov [rip + {state} + {handler}], rdi
+    mov fs:[caml_state@tpoff + {handler}], rdi
     ret
 end_function caml_push_handler
 
 .macro tracing_raise name, continues
 function \name
-    cmp byte ptr [rip + {state} + {records_backtraces}], 0
+    cmp byte ptr [rip + {records_backtraces}], 0
     jne 2f
     jump_to_handler
 2:  enter_frame
@@ -172,7 +181,7 @@ function caml_raise_division
 end_function caml_raise_division
 
 function caml_raise_from_runtime
-    mov r15, [rip + {state} + {young}]
+    mov r15, fs:[caml_state@tpoff + {young}]
     jump_to_handler
 end_function caml_raise_from_runtime
 
@@ -181,15 +190,24 @@ function caml_raise_bounds
     jmp caml_call_c
 end_function caml_raise_bounds
 
-# (closure, arguments, count): gives the result in rax and 0 in rdx, or an exception in rax and 1 in rdx.
+# (closure, arguments, count, top of the stack to use or 0): gives the result in rax and 0 in rdx, or an exception in rax
+# and 1 in rdx.
 function caml_enter_ocaml
     enter_frame
     .irp register, rbx, r12, r13, r14, r15
     push \register
     .endr
-    sub rsp, {handler_size} + 8
-    mov r15, [rip + {state} + {young}]
-    lea r10, [rip + {arguments} + {arguments_middle}]
+    .cfi_offset rbx, -24
+    .cfi_offset r12, -32
+    .cfi_offset r13, -40
+    .cfi_offset r14, -48
+    .cfi_offset r15, -56
+    test rcx, rcx
+    cmovnz rsp, rcx
+    sub rsp, {handler_size}
+    and rsp, -16
+    mov r15, fs:[caml_state@tpoff + {young}]
+    mov r10, fs:[caml_state@tpoff + {arguments_middle}]
     mov [r10 + 8 * rdx], rdi
     mov ebx, edx
 2:  mov rax, [rsi + 8 * rdx - 8]
@@ -203,12 +221,12 @@ function caml_enter_ocaml
     call caml_apply_buffered
     .globl caml_return_to_runtime
 caml_return_to_runtime:
-    mov rdx, [rbp - 48 - {handler_size} + {handler_previous}]
-    mov [rip + {state} + {handler}], rdx
+    mov rdx, [rsp + {handler_previous}]
+    mov fs:[caml_state@tpoff + {handler}], rdx
     xor edx, edx
     jmp 3f
 4:  mov edx, 1
-3:  mov [rip + {state} + {young}], r15
+3:  mov fs:[caml_state@tpoff + {young}], r15
     lea rsp, [rbp - 40]
     .irp register, r15, r14, r13, r12, rbx
     pop \register

@@ -1,18 +1,21 @@
-//! The runtime's assembly, and the Rust view of it.
+//! All that the runtime knows of the processor, which is x86-64: its assembly, and the Rust view of that.
 
-use std::arch::global_asm;
-use std::cell::UnsafeCell;
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::arch::{asm, global_asm};
 use std::mem::offset_of;
 
-use crate::heap::remembered::{self, Remembered};
+use crate::fibers::{self, Base, Description};
+use crate::heap::{nursery, remembered};
 use crate::layout::closure::{self, MAX_ARITY};
-use crate::layout::{Handler, Header, WORD, nursery, tag};
-use crate::state::{Global, STATE, State};
+use crate::layout::{Handler, Header, WORD, tag};
+use crate::state::State;
 use crate::value::Value;
-use crate::{apply, backtrace, fail, heap};
+use crate::{apply, backtrace, fail, interrupts};
 
+pub const PAGE: usize = 4 << 10;
+pub const HUGE_PAGE: usize = 2 << 20;
 /// The stack that the runtime and C stubs can count on.
-const STACK_RESERVE: usize = 64 << 10;
+pub const STACK_RESERVE: usize = 64 << 10;
 
 /// The distance between the entries of partial applications.
 const PARTIAL_ENTRY_SIZE: usize = 16;
@@ -20,39 +23,45 @@ const PARTIAL_ENTRY_SIZE: usize = 16;
 const FEW: usize = 5;
 const FEW_ENTRY_SIZE: usize = 64;
 
-/// Arguments start in the middle, so that those of a partial application can go before them.
-static ARGUMENTS: Global<UnsafeCell<[usize; 2 * MAX_ARITY + 1]>> = Global::new(UnsafeCell::new([0; 2 * MAX_ARITY + 1]));
-
 global_asm!(
     include_str!("macros.s"),
     include_str!("crossings.s"),
     include_str!("apply_few.s"),
     include_str!("apply.s"),
-    state = sym STATE,
+    include_str!("fibers.s"),
+    state_size = const size_of::<State>(),
     young = const offset_of!(State, young),
-    hidden_young = const offset_of!(State, hidden_young),
-    has_pending = const offset_of!(State, has_pending),
+    floor = const offset_of!(State, floor),
+    barrier = const offset_of!(State, barrier),
     exit_frame = const offset_of!(State, exit_frame),
     handler = const offset_of!(State, handler),
-    records_backtraces = const offset_of!(State, records_backtraces),
+    fiber = const offset_of!(State, fiber),
+    continues_backtrace = const offset_of!(State, backtrace.continues),
+    records_backtraces = sym backtrace::IS_RECORDING,
+    base_size = const size_of::<Base>(),
+    base_parent = const offset_of!(Base, parent),
+    base_frozen = const offset_of!(Base, frozen),
+    base_cases = const offset_of!(Base, cases),
+    chunk_next = const offset_of!(Description, next),
+    chunk_description_size = const size_of::<Description>(),
+    capture = sym fibers::capture,
+    thaw = sym fibers::thaw,
+    size_shift = const Header::SIZE_SHIFT,
     handler_size = const size_of::<Handler>(),
     handler_previous = const offset_of!(Handler, previous),
     handler_frame = const offset_of!(Handler, frame),
     handler_stack = const offset_of!(Handler, stack),
     handler_code = const offset_of!(Handler, code),
     stack_reserve = const STACK_RESERVE,
-    nursery_start = const nursery::START,
-    nursery_capacity = const nursery::CAPACITY,
-    nursery_mask = const nursery::MASK as isize,
-    remembered = sym remembered::TABLE,
-    remembered_next = const offset_of!(Remembered, next),
-    remembered_end = const offset_of!(Remembered, end),
+    nursery_area = sym nursery::AREA_START,
+    nursery_area_bits = const nursery::AREA_BYTES.ilog2(),
+    remembered_next = const offset_of!(State, remembered.next),
+    remembered_end = const offset_of!(State, remembered.end),
     remember = sym remembered::remember,
-    collect_and_reserve = sym heap::collect_and_reserve,
+    collect_and_reserve = sym interrupts::collect_and_reserve,
     record_backtrace = sym backtrace::record,
     index_out_of_bounds = sym fail::index_out_of_bounds,
-    arguments = sym ARGUMENTS,
-    arguments_middle = const MAX_ARITY * WORD,
+    arguments_middle = const offset_of!(State, arguments_middle),
     max_arity = const MAX_ARITY,
     arity_byte = const closure::ARITY_BYTE,
     full_entry = const closure::FULL_ENTRY * WORD,
@@ -74,10 +83,8 @@ pub struct Outcome {
 }
 
 unsafe extern "C" {
-    #[link_name = "caml_switch_stack"]
-    pub fn switch_stack(top: usize, run: extern "C" fn() -> !) -> !;
     #[link_name = "caml_enter_ocaml"]
-    pub fn enter(closure: Value, arguments: *const Value, count: usize) -> Outcome;
+    pub fn enter(closure: Value, arguments: *const Value, count: usize, stack_top: usize) -> Outcome;
     #[link_name = "caml_raise_from_runtime"]
     pub fn raise_from_runtime(exception: Value) -> !;
 
@@ -89,6 +96,11 @@ unsafe extern "C" {
     safe static caml_partial_entries: u8;
     safe static caml_partial_few_entries: u8;
     safe static caml_partial_entries_end: u8;
+    safe static caml_fiber_start: u8;
+    safe static caml_fiber_return: u8;
+    safe static caml_fiber_perform: u8;
+    safe static caml_fiber_resume: u8;
+    safe static caml_fiber_resume_raising: u8;
 }
 
 fn address(label: &'static u8) -> usize {
@@ -100,9 +112,25 @@ pub fn returns_to_runtime(return_address: usize) -> bool {
     return_address == address(&caml_return_to_runtime)
 }
 
-/// Whether this returns to a frame that holds the surplus arguments of an application.
-pub fn returns_to_surplus(return_address: usize) -> bool {
-    (address(&caml_apply)..address(&caml_apply_end)).contains(&return_address)
+/// Whether this returns to a frame that starts with a count, and holds that many values: the surplus arguments of an
+/// application, or those of a fiber's base.
+pub fn returns_to_counted_frame(return_address: usize) -> bool {
+    (address(&caml_apply)..address(&caml_apply_end)).contains(&return_address) || returns_to_base(return_address)
+}
+
+/// Where the outermost thawed frame of a fiber returns to.
+pub fn base_return() -> usize {
+    address(&caml_fiber_return)
+}
+
+pub fn returns_to_base(return_address: usize) -> bool {
+    return_address == base_return()
+}
+
+/// The code and the arity of each switch between fibers.
+pub fn fiber_switches() -> [(usize, i8); 4] {
+    [(&caml_fiber_start, 3), (&caml_fiber_perform, 2), (&caml_fiber_resume, 3), (&caml_fiber_resume_raising, 3)]
+        .map(|(code, arity)| (address(code), arity))
 }
 
 /// The unary entry of every closure of arity 2 or more.
@@ -121,4 +149,45 @@ pub fn partial_entry(held: usize, lacking: usize) -> usize {
 
 pub fn is_partial_entry(code: usize) -> bool {
     (address(&caml_partial_entries)..address(&caml_partial_entries_end)).contains(&code)
+}
+
+/// Where this thread's record is, or would be.
+#[inline(always)]
+pub fn thread_state() -> *mut State {
+    let state;
+    // SAFETY: this only reads the thread pointer, which never changes.
+    unsafe {
+        asm!("mov {0}, fs:[0]", "lea {0}, [{0} + caml_state@tpoff]", out(reg) state, options(pure, nomem, nostack, preserves_flags))
+    };
+    state
+}
+
+/// Starts loading an address into the cache.
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    // SAFETY: prefetching never faults.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address as *const i8) }
+}
+
+/// The start of `ucontext_t`: the registers of a thread that a signal has interrupted.
+#[repr(C)]
+pub struct Context {
+    flags_link_and_stack: [usize; 5],
+    r8_to_r14: [usize; 7],
+    r15: usize,
+    rdi_and_rsi: [usize; 2],
+    rbp: usize,
+    rbx_and_rdx: [usize; 2],
+    rax: usize,
+    rcx: usize,
+    rsp: usize,
+    rip: usize,
+}
+
+impl Context {
+    /// Makes the thread go on in `handler`, with this exception and this allocation pointer.
+    pub fn raise(&mut self, handler: &Handler, exception: Value, young: usize) {
+        (self.rip, self.rbp, self.rsp) = (handler.code, handler.frame, handler.stack);
+        (self.rax, self.r15) = (exception.0, young);
+    }
 }

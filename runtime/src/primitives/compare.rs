@@ -1,18 +1,13 @@
 //! Structural comparison.
 
-use std::cell::Cell;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::ffi::c_int;
 
 use super::{floats, strings};
 use crate::fail;
 use crate::layout::tag;
-use crate::state::Global;
+use crate::state::state;
 use crate::value::Value;
-
-/// A custom block's comparison sets this when it meets a NaN.
-#[unsafe(export_name = "caml_compare_unordered")]
-pub static MET_NAN: Global<Cell<c_int>> = Global::new(Cell::new(0));
 
 /// Under a `TOTAL` order a NaN equals itself. Otherwise it makes the two values unordered, which is `None`.
 ///
@@ -76,6 +71,7 @@ fn order_specially<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
         tag::OBJECT => Some(a.field(1).as_int().cmp(&b.field(1).as_int())),
         tag::CUSTOM => order_custom::<TOTAL>(a, b),
         tag::ABSTRACT => fail::invalid_argument("compare: abstract value"),
+        tag::CONTINUATION => fail::invalid_argument("compare: continuation value"),
         // A lazy value that has not been computed holds a function.
         _ => fail::invalid_argument("compare: functional value"),
     }
@@ -90,9 +86,9 @@ fn order_custom<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
 }
 
 fn order_by<const TOTAL: bool>(compare: extern "C" fn(Value, Value) -> c_int, a: Value, b: Value) -> Option<Ordering> {
-    MET_NAN.set(0);
+    state().met_nan.set(0);
     let order = compare(a, b).cmp(&0);
-    (TOTAL || MET_NAN.get() == 0).then_some(order)
+    (TOTAL || state().met_nan.get() == 0).then_some(order)
 }
 
 #[unsafe(no_mangle)]

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::channels::Channel;
+use super::channels;
 use crate::value::Value;
 use crate::{alloc, fail};
 
@@ -194,7 +194,16 @@ fn of_substring(hasher: impl Hasher, text: Value, start: Value, length: Value) -
 
 /// A negative length means all the input.
 fn of_channel(mut hasher: impl Hasher, channel: Value, length: Value) -> Value {
-    let count = Channel::of(channel).read_up_to(length.as_usize(), |bytes| hasher.update(bytes));
+    let mut count = 0;
+    channels::with(channel, |buffer| {
+        while count < length.as_usize() && !buffer.available()?.is_empty() {
+            let part = buffer.pending().len().min(length.as_usize() - count);
+            hasher.update(&buffer.pending()[..part]);
+            buffer.consume(part);
+            count += part;
+        }
+        Ok(())
+    });
     if (count as isize) < length.as_int() {
         fail::end_of_file()
     }

@@ -37,7 +37,9 @@ pub fn raise(code: c_int) -> ! {
     fail::sys_error(message(code))
 }
 
-/// Raises an error that concerns a path or a command.
-pub fn raise_about(subject: &[u8], code: c_int) -> ! {
-    fail::sys_error([subject, b": ", message(code)].concat())
+/// Raises an error that concerns a path, a command or a function.
+pub fn raise_about(subject: impl AsRef<[u8]>, code: c_int) -> ! {
+    let text = [subject.as_ref(), b": ", message(code)].concat();
+    drop(subject);
+    fail::sys_error(text)
 }

@@ -83,7 +83,7 @@ fn walk(mut meaningful: isize, total: usize, mut hash: u32, root: Value) -> u32 
         let leaves;
         (hash, leaves) = mix_node(hash, node, meaningful);
         meaningful -= leaves;
-        if node.is_block() && node.tag() < tag::OBJECT {
+        if node.is_block() && node.tag() < tag::OBJECT && node.tag() != tag::CONTINUATION {
             for &field in node.fields()[node.first_scanned()..].iter().take(total.saturating_sub(queued)) {
                 queue[queued].write(field);
                 queued += 1;
@@ -119,7 +119,7 @@ fn mix_node(hash: u32, node: Value, meaningful: isize) -> (u32, isize) {
         }
         tag::OBJECT => (mix_word(hash, node.field(1).as_int()), 1),
         tag::CUSTOM => node.custom_operations().hash.map_or((hash, 0), |own| (mix(hash, own(node) as u32), 1)),
-        tag::ABSTRACT => (hash, 0),
+        tag::ABSTRACT | tag::CONTINUATION => (hash, 0),
         kind => {
             let code = &node.fields()[..node.first_scanned()];
             let hash = mix(hash, Header::new(node.size(), kind).0 as u32);

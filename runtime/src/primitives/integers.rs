@@ -29,7 +29,8 @@ fn digits<const RADIX: u64>(is_negative: bool, mut magnitude: u64) -> Value {
     let sign = usize::from(is_negative);
     let logarithm = if RADIX == 10 { magnitude.checked_ilog10() } else { magnitude.checked_ilog(RADIX) };
     let text = alloc::bytes(sign + 1 + logarithm.unwrap_or(0) as usize);
-    let bytes = text.bytes_mut();
+    // SAFETY: the string is new, and nothing allocates while it is filled.
+    let bytes = unsafe { std::slice::from_raw_parts_mut(text.slot(0).cast::<u8>(), text.string_length()) };
     bytes[0] = b'-';
     for digit in bytes[sign..].iter_mut().rev() {
         *digit = b"0123456789abcdef"[(magnitude % RADIX) as usize];
@@ -105,7 +106,7 @@ macro_rules! boxed_integer {
             };
 
             pub fn get(boxed: Value) -> $integer {
-                *boxed.custom_data()
+                boxed.custom_data()
             }
 
             #[unsafe(export_name = concat!("caml_copy_", $prefix))]

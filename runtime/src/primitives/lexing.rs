@@ -53,7 +53,8 @@ fn transition(tables: Value, group: usize, state: isize, symbol: isize) -> isize
 /// Code is pairs of a target and a source register. 255 as a target ends it, and as a source stands for `fresh`.
 fn move_registers(tables: Value, start: isize, buffer: Value, fresh: Value) {
     let registers = buffer.field(lexbuf::REGISTERS);
-    let (moves, _) = tables.field(table::CODE).bytes()[start as usize..].as_chunks();
+    let code = tables.field(table::CODE);
+    let (moves, _) = code.bytes()[start as usize..].as_chunks();
     for &[target, source] in moves.iter().take_while(|[target, _]| *target != 255) {
         let position = if source == 255 { fresh } else { registers.field(source.into()) };
         registers.set_field_unrecorded(target.into(), position);
@@ -72,7 +73,8 @@ fn run<const REGISTERS: bool>(tables: Value, state: Value, buffer: Value) -> Val
     } else {
         state = !state;
     }
-    let input = &buffer.field(lexbuf::BUFFER).bytes()[..buffer.field(lexbuf::LENGTH).as_usize()];
+    let text = buffer.field(lexbuf::BUFFER);
+    let input = &text.bytes()[..buffer.field(lexbuf::LENGTH).as_usize()];
     let tag_by = |table, state| {
         if REGISTERS {
             move_registers(tables, entry(tables, table::OF_CODE + table, state), buffer, UNSET);

@@ -22,7 +22,7 @@ extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
     let y = y ^ x;
     let next =
         [linear.wrapping_mul(MULTIPLIER).wrapping_add(increment), x.rotate_left(24) ^ y ^ y << 16, y.rotate_left(37)];
-    state.fields_mut()[1..4].copy_from_slice(&next.map(Value));
+    state.initialise(1, &next.map(Value));
 
     let fold = |z: usize| z ^ z >> 32;
     fold(fold(fold(linear.wrapping_add(x)).wrapping_mul(MIXER)).wrapping_mul(MIXER)) as i64

@@ -22,9 +22,8 @@ extern "C" fn caml_string_append(first: Value, second: Value) -> Value {
     let length = split + second.string_length();
     let mut parts = [first, second];
     let joined = roots::protect(&mut parts, || alloc::bytes(length));
-    let (front, back) = joined.bytes_mut().split_at_mut(split);
-    front.copy_from_slice(parts[0].bytes());
-    back.copy_from_slice(parts[1].bytes());
+    joined.write_bytes(0, parts[0].bytes());
+    joined.write_bytes(split, parts[1].bytes());
     joined
 }
 

@@ -1,17 +1,17 @@
 //! Files, the environment and the process, for `Sys`.
 
-use std::cell::Cell;
-use std::ffi::{OsStr, c_char, c_int};
+use std::ffi::{CString, OsStr, c_char, c_int};
 use std::fs::{self, DirBuilder};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
 use std::{env, io};
 
 use super::{channels, errors};
+use crate::roots::StaticRoot;
 use crate::settings::Settings;
-use crate::state::Global;
 use crate::value::Value;
-use crate::{alloc, fail, roots, start};
+use crate::{alloc, fail, signals, start, world};
 
 /// The flags of `open` for the constructors of `open_flag`, in their order.
 const OPEN_FLAGS: [c_int; 9] = [0, 0o1, 0o2001, 0o100, 0o1000, 0o200, 0, 0, 0o4000];
@@ -24,24 +24,26 @@ unsafe extern "C" {
     safe fn clock_gettime(clock: c_int, seconds_and_nanoseconds: &mut [i64; 2]) -> c_int;
 }
 
-fn os_str<'a>(text: Value) -> &'a OsStr {
-    OsStr::from_bytes(text.bytes())
+/// A copy, which stays valid while other threads run.
+fn path_of(text: Value) -> PathBuf {
+    OsStr::from_bytes(text.bytes()).into()
 }
 
-/// Runs an operation on a path, which an error names.
-fn on_path<'a, T>(path: Value, operation: impl FnOnce(&'a OsStr) -> io::Result<T>) -> T {
-    operation(os_str(path)).unwrap_or_else(|error| errors::raise_about(path.bytes(), errors::code(&error)))
+/// Runs an operation on a path, which an error names. Other threads run meanwhile.
+fn on_path<T>(path: Value, operation: impl FnOnce(PathBuf) -> io::Result<T>) -> T {
+    let path = path_of(path);
+    signals::run_handlers();
+    let outcome = world::blocking(|| operation(path.clone()));
+    outcome
+        .unwrap_or_else(|error| errors::raise_about(path.into_os_string().into_encoded_bytes(), errors::code(&error)))
 }
 
-/// Runs a function of C on a string, and fails if it gives -1.
+/// The same for a function of C on a string, which fails by giving -1.
 fn on_c_string(text: Value, operation: impl FnOnce(*const c_char) -> c_int) -> c_int {
-    if text.bytes().contains(&0) {
-        errors::raise_about(text.bytes(), errors::NO_SUCH_FILE)
-    }
-    match operation(text.as_c_string()) {
-        -1 => errors::raise_about(text.bytes(), errors::latest()),
-        result => result,
-    }
+    on_path(text, |text| match operation(CString::new(text.into_os_string().into_encoded_bytes())?.as_ptr()) {
+        -1 => Err(io::Error::last_os_error()),
+        result => Ok(result),
+    })
 }
 
 fn or_raise<T>(result: io::Result<T>) -> T {
@@ -63,7 +65,7 @@ extern "C" fn caml_sys_close(descriptor: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_sys_file_exists(path: Value) -> Value {
-    Value::bool(fs::metadata(os_str(path)).is_ok())
+    Value::bool(on_path(path, |path| Ok(fs::metadata(path).is_ok())))
 }
 
 #[unsafe(no_mangle)]
@@ -84,7 +86,8 @@ extern "C" fn caml_sys_remove(path: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_sys_rename(from: Value, to: Value) -> Value {
-    or_raise(fs::rename(os_str(from), os_str(to)));
+    let (from, to) = (path_of(from), path_of(to));
+    or_raise(world::blocking(|| fs::rename(from, to)));
     Value::UNIT
 }
 
@@ -119,7 +122,7 @@ extern "C" fn caml_sys_read_directory(path: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_sys_getenv(name: Value) -> Value {
-    alloc::string(env::var_os(os_str(name)).unwrap_or_else(|| fail::not_found()).as_bytes())
+    alloc::string(env::var_os(OsStr::from_bytes(name.bytes())).unwrap_or_else(|| fail::not_found()).as_bytes())
 }
 
 /// A command that a signal ended gives 255.
@@ -150,10 +153,9 @@ extern "C" fn caml_sys_exit(code: Value) -> ! {
 /// Every use gives the same array, which a program may change.
 #[unsafe(no_mangle)]
 extern "C" fn caml_sys_argv(_: Value) -> Value {
-    static ARGUMENTS: Global<Cell<Value>> = Global::new(Cell::new(Value::UNIT));
+    static ARGUMENTS: StaticRoot = StaticRoot::new();
     if ARGUMENTS.get().is_int() {
-        ARGUMENTS.set(alloc::array(start::arguments(), alloc::string));
-        roots::caml_register_generational_global_root(ARGUMENTS.as_ptr());
+        ARGUMENTS.replace(alloc::array(start::arguments(), alloc::string));
     }
     ARGUMENTS.get()
 }

@@ -1,14 +1,19 @@
-//! What the `unix` library cannot do in OCaml: system calls by number, and calls that take arrays of pointers.
+//! What the `unix` library cannot do in OCaml: calls that let other threads run, and calls that take arrays of pointers.
 //!
 //! That library vouches for each call, as any `external` does for its types.
 
-use std::ffi::{c_char, c_int, c_long};
+use std::ffi::{c_char, c_int};
+use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
 use super::errors;
-use crate::layout::tag;
+use crate::layout::{bigarray, tag};
+use crate::roots::Root;
 use crate::value::Value;
-use crate::{alloc, roots, signals};
+use crate::{alloc, domain, fail, os, signals, threads, world};
+
+/// The most bytes that one call moves to or from a byte sequence.
+const LARGEST_TRANSFER: usize = 65536;
 
 /// Room for a `posix_spawn_file_actions_t`.
 type FileActions = [usize; 16];
@@ -16,7 +21,8 @@ type Strings = *const *const c_char;
 
 unsafe extern "C" {
     static environ: Strings;
-    fn syscall(number: c_long, ...) -> c_long;
+    fn read(descriptor: c_int, buffer: *mut u8, length: usize) -> isize;
+    fn write(descriptor: c_int, buffer: *const u8, length: usize) -> isize;
     fn execve(program: *const c_char, arguments: Strings, environment: Strings) -> c_int;
     fn execvpe(program: *const c_char, arguments: Strings, environment: Strings) -> c_int;
     fn posix_spawn_file_actions_init(actions: *mut FileActions) -> c_int;
@@ -30,50 +36,113 @@ unsafe extern "C" {
         arguments: Strings,
         environment: Strings,
     ) -> c_int;
-    fn getaddrinfo(node: *const c_char, service: *const c_char, hints: *const u8, first: *mut usize) -> c_int;
 }
 
-/// Runs the signal handlers that are due, and tells where `value` is then.
-fn after_handlers(value: Value) -> Value {
-    let mut value = [value];
-    if signals::any_is_due() {
-        roots::protect(&mut value, signals::process_pending);
+/// Any function of C whose arguments are integers and pointers.
+type Function = unsafe extern "C" fn(isize, ...) -> isize;
+
+/// Lists the functions that [`caml_unix_call`] can call, by how their results widen to a word that is -1 on failure.
+macro_rules! functions {
+    ($($widen:expr => $($name:ident)*;)*) => {
+        // Other modules declare some of the same functions with their true signatures.
+        #[allow(clashing_extern_declarations)]
+        fn function(wanted: &[u8]) -> (Function, fn(isize) -> isize) {
+            $($(if wanted == stringify!($name).as_bytes() {
+                unsafe extern "C" {
+                    fn $name(first: isize, ...) -> isize;
+                }
+                return ($name, $widen);
+            })*)*
+            fail::invalid_argument("caml_unix_call")
+        }
+    };
+}
+
+functions! {
+    |int| int as c_int as isize =>
+        _exit accept4 access alarm bind chdir chmod chown chroot close connect dup3 fchmod fchown fcntl fstat fsync
+        ftruncate getaddrinfo getgroups gethostname getitimer getnameinfo getpeername getpid getppid getrusage getsockname
+        getsockopt ioctl kill linkat listen lstat mkdir mkfifo nanosleep open pipe2 rename rmdir select setgid setgroups
+        setitimer setsid setsockopt setuid shutdown sigpending sigprocmask sigsuspend sigwaitinfo socket socketpair stat
+        symlink truncate umask unlink utimes waitpid;
+    |unsigned| unsigned as u32 as isize => getegid geteuid getgid getuid;
+    |word| word => getdents64 lseek mmap readlink recvfrom sendto;
+    |pointer| if pointer == 0 { -1 } else { pointer } => getcwd gethostbyaddr gethostbyname realpath;
+}
+
+/// Makes a call that gives -1 on failure, while other threads run. Gives its result or its negated error code.
+fn blocking(call: impl FnOnce() -> isize) -> isize {
+    signals::run_handlers();
+    os::set_errno(0);
+    match world::blocking(call) {
+        -1 => -errors::latest().max(1) as isize,
+        result => result,
     }
-    value[0]
 }
 
-/// A call's result or its negated error code, once the handlers of any signals have run.
-fn outcome(result: c_long) -> Value {
-    let result = if result == -1 { -errors::latest() as isize } else { result as isize };
-    signals::process_pending();
+/// Gives a call's result, once the handlers of any signals have run.
+fn outcome(result: isize) -> Value {
+    signals::run_handlers();
     Value::int(result)
+}
+
+/// Each argument is an integer, or a byte sequence that is passed by its address. A block may move during the call, so
+/// the function works on a copy, which ends in a zero as the block does.
+#[unsafe(no_mangle)]
+extern "C" fn caml_unix_call(name: Value, arguments: Value) -> Value {
+    let ((function, widen), arguments) = (function(name.bytes()), Root::new(arguments));
+    let (mut words, mut copies) = ([0; 7], Vec::new());
+    for (index, argument) in arguments.get().fields().iter().enumerate() {
+        words[index] = argument.as_int();
+        if argument.is_block() {
+            let mut copy = argument.fields().to_vec();
+            words[index] = copy.as_mut_ptr() as isize;
+            copies.push((index, copy));
+        }
+    }
+    let [a, b, c, d, e, f, g] = words;
+    // SAFETY: the library vouches for the call.
+    let result = blocking(|| widen(unsafe { function(a, b, c, d, e, f, g) }));
+    copies.into_iter().for_each(|(index, copy)| arguments.get().field(index).initialise(0, &copy));
+    outcome(result)
+}
+
+/// `read` or `write`, on a range of a byte sequence or a bigarray, which the library has checked.
+#[unsafe(no_mangle)]
+extern "C" fn caml_unix_transfer(writes: Value, descriptor: Value, data: Value, at: Value, count: Value) -> Value {
+    let (writes, descriptor, at, root) =
+        (writes.as_bool(), descriptor.as_int() as c_int, at.as_usize(), Root::new(data));
+    // SAFETY: each call below passes memory of this length that does not move.
+    let transfer = |start: *mut u8, count| {
+        blocking(|| unsafe { if writes { write(descriptor, start, count) } else { read(descriptor, start, count) } })
+    };
+    if data.tag() != tag::STRING {
+        return outcome(transfer((data.field(bigarray::DATA).0 + at) as *mut u8, count.as_usize()));
+    }
+    let mut copy = [MaybeUninit::<u8>::uninit(); LARGEST_TRANSFER];
+    let copy = &mut copy[..count.as_usize().min(LARGEST_TRANSFER)];
+    if writes {
+        copy.write_copy_of_slice(&data.bytes()[at..][..copy.len()]);
+    }
+    let result = transfer(copy.as_mut_ptr().cast(), copy.len());
+    if !writes && result > 0 {
+        // SAFETY: the call has written this many bytes.
+        root.get().write_bytes(at, unsafe { copy[..result as usize].assume_init_ref() });
+    }
+    outcome(result)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_unix_fork(_: Value) -> Value {
+    if domain::any_was_spawned() {
+        fail::failure("Unix.fork may not be called while other domains were created")
+    }
+    Value::int(threads::fork().unwrap_or_else(|error| -errors::code(&error)) as isize)
 }
 
 /// The strings of an array, as C takes them, until the next allocation.
 fn strings(array: Value) -> Vec<*const c_char> {
     array.fields().iter().map(|string| string.as_c_string()).chain([ptr::null()]).collect()
-}
-
-/// Each argument is an integer, or a string that is passed by its address.
-#[unsafe(no_mangle)]
-extern "C" fn caml_unix_syscall(number: Value, arguments: Value) -> Value {
-    let mut words = [0; 6];
-    for (word, argument) in words.iter_mut().zip(after_handlers(arguments).fields()) {
-        *word = if argument.is_int() { argument.as_int() } else { argument.as_c_string() as isize };
-    }
-    let [a, b, c, d, e, f] = words;
-    // SAFETY: the library vouches for the call, and nothing moves during it.
-    outcome(unsafe { syscall(number.as_int() as c_long, a, b, c, d, e, f) })
-}
-
-/// `read` or `write`, on a range of a byte sequence or a bigarray.
-#[unsafe(no_mangle)]
-extern "C" fn caml_unix_transfer(number: Value, descriptor: Value, data: Value, at: Value, count: Value) -> Value {
-    let data = after_handlers(data);
-    let start = if data.tag() == tag::STRING { data.as_c_string() } else { data.field(1).as_c_string() };
-    let start = start.wrapping_add(at.as_usize());
-    // SAFETY: the library has checked the range.
-    outcome(unsafe { syscall(number.as_int() as c_long, descriptor.as_int(), start, count.as_int()) })
 }
 
 #[unsafe(no_mangle)]
@@ -89,7 +158,7 @@ extern "C" fn caml_unix_peek(address: Value, length: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_unix_environ(_: Value) -> Value {
-    // SAFETY: no other thread changes it.
+    // SAFETY: only `Unix.putenv` changes it, under the lock that the caller holds.
     Value::usize(unsafe { environ } as usize)
 }
 
@@ -107,8 +176,8 @@ extern "C" fn caml_unix_ocaml_signal(signal: Value) -> Value {
 extern "C" fn caml_unix_exec(search: Value, program: Value, arguments: Value, environment: Value) -> Value {
     let exec = if search.as_bool() { execvpe } else { execve };
     // SAFETY: both arrays end with a null pointer.
-    let result = unsafe { exec(program.as_c_string(), strings(arguments).as_ptr(), strings(environment).as_ptr()) };
-    outcome(result.into())
+    unsafe { exec(program.as_c_string(), strings(arguments).as_ptr(), strings(environment).as_ptr()) };
+    outcome(-errors::latest() as isize)
 }
 
 /// Starts a program with `descriptors` as its first three. Gives its id or a negated error code.
@@ -130,14 +199,4 @@ extern "C" fn caml_unix_spawn(program: Value, arguments: Value, environment: Val
         error
     };
     Value::int(if error == 0 { pid } else { -error } as isize)
-}
-
-/// The address of the first answer of `getaddrinfo`, or zero. An empty string is no node or no service.
-#[unsafe(no_mangle)]
-extern "C" fn caml_unix_address_list(node: Value, service: Value, hints: Value) -> Value {
-    let optional = |text: Value| if text.bytes().is_empty() { ptr::null() } else { text.as_c_string() };
-    let mut first = 0;
-    // SAFETY: `hints` has the size of a `struct addrinfo`.
-    let error = unsafe { getaddrinfo(optional(node), optional(service), hints.bytes().as_ptr(), &mut first) };
-    Value::usize(if error == 0 { first } else { 0 })
 }

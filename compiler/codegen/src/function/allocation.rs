@@ -1,15 +1,15 @@
-//! Allocation in the nursery. One check reserves the memory for a whole run of allocations.
+//! Allocation in the nursery, and polls. One check reserves the memory for a whole run of allocations.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Number, Op, Primitive, Statement};
-use pannier_runtime::layout::{Header, PENDING_OFFSET, WORD, nursery, symbol, tag};
+use pannier_runtime::layout::{Header, WORD, nursery, state, symbol, tag};
 use smallvec::{SmallVec, smallvec};
 
 use super::calls;
-use super::clif::{C, Values, offset};
+use super::clif::{C, CallKind, Clif, Values, offset};
 use super::frame::Frame;
 use crate::liveness;
 use crate::referent::{self, Referent};
@@ -68,9 +68,7 @@ impl Reservation {
         let top = clif.ins().get_pinned_reg(I64);
         let start = clif.ins().iadd_imm_s(top, -bytes);
         clif.ins().set_pinned_reg(start);
-        let fits = clif.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, start, nursery::START as i64);
-        let [enough, exhausted] = clif.branch(fits);
-        collect_on_one_path(frame, live, [enough, exhausted], bytes);
+        check_limit(frame, live, bytes);
         Self { start: Some(frame.clif.ins().get_pinned_reg(I64)), words }
     }
 
@@ -88,24 +86,29 @@ impl Reservation {
     }
 }
 
-/// Lets the signal handlers run, if any is waiting.
-pub fn poll(frame: &mut Frame, live: &[u32]) {
-    let state = frame.clif.address(Referent::Foreign(symbol::HANDLER));
-    let is_pending = frame.clif.load(I8, state, PENDING_OFFSET as i32);
-    let [pending, quiet] = frame.clif.branch(is_pending);
-    collect_on_one_path(frame, live, [quiet, pending], 0);
+/// Whether the allocation pointer has not passed the limit, which also means that nothing interrupts the thread.
+pub fn is_within_limit(clif: &mut Clif) -> Value {
+    let (young, limit) = (clif.ins().get_pinned_reg(I64), clif.state(state::LIMIT));
+    clif.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, young, limit)
 }
 
-/// Joins two empty blocks, of which the rare one first has the runtime make room for so many bytes.
-fn collect_on_one_path(frame: &mut Frame, live: &[u32], [usual, rare]: [Block; 2], bytes: i64) {
+/// Has the runtime serve what is pending, and repeat a reservation of so many bytes.
+pub fn enter_runtime(frame: &mut Frame, live: &[u32], bytes: i64) {
+    let bytes = frame.clif.word(bytes);
+    frame.safepoint(live, CallKind::PLAIN, |clif| {
+        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::COLLECT), &[bytes], &[])
+    });
+}
+
+/// Does that if the limit has been passed. With no bytes, this is a poll.
+pub fn check_limit(frame: &mut Frame, live: &[u32], bytes: i64) {
+    let is_within = is_within_limit(&mut frame.clif);
+    let [usual, rare] = frame.clif.branch(is_within);
     frame.clif.switch_to(usual);
     let direct = frame.edge(live, Values::new());
     frame.clif.switch_to(rare);
     frame.clif.mark_cold();
-    let bytes = frame.clif.word(bytes);
-    frame.safepoint(live, false, |clif| {
-        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::COLLECT), &[bytes], &[])
-    });
+    enter_runtime(frame, live, bytes);
     frame.merge(live, &mut [direct, frame.edge(live, Values::new())]);
 }
 

@@ -6,13 +6,11 @@ use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use pannier_middle::ir::{Atom, Call, Callee, Foreign};
 use pannier_runtime::layout::{WORD, closure, symbol};
 
-use super::REGISTER_ARGUMENTS;
-use super::clif::{C, Clif, OCAML, Values, offset};
+use super::clif::{C, CallKind, Clif, OCAML, Values, offset};
 use super::frame::Frame;
 use crate::Options;
+use crate::machine::{self, FLOAT_REGISTER_ARGUMENTS, REGISTER_ARGUMENTS};
 use crate::referent::Referent;
-
-const FLOAT_REGISTER_ARGUMENTS: usize = 8;
 
 enum Code {
     Known(Referent),
@@ -55,7 +53,9 @@ fn entry(clif: &mut Clif, closure: Value, count: usize) -> Value {
 
 pub fn call(frame: &mut Frame, call: &Call, options: Options, live: &[u32], results: &[Type]) -> Values {
     let (code, arguments) = prepare(frame, call, options);
-    frame.full_call(live, |clif| match code {
+    let floats = arguments.iter().filter(|&&argument| frame.clif.value_type(argument) == F64).count();
+    let popped = machine::popped_bytes(arguments.len() - floats, floats);
+    frame.full_call(live, CallKind::Returning { popped }, |clif| match code {
         Code::Known(target) => clif.call(OCAML, target, &arguments, results),
         Code::Computed(code) => {
             let signature = clif.signature_for(OCAML, &arguments, results);
@@ -84,7 +84,7 @@ pub fn foreign(frame: &mut Frame, foreign: Foreign, operands: &[Atom], live: &[u
         return frame.clif.call(C, function, &arguments, results);
     }
     let (stub, arguments) = through_stub(&mut frame.clif, function, &arguments);
-    frame.full_call(live, |clif| clif.call(C, stub, &arguments, results))
+    frame.full_call(live, CallKind::PLAIN, |clif| clif.call(C, stub, &arguments, results))
 }
 
 /// The stub that hands the allocation pointer and the stack to the runtime and then calls `function`, and its arguments.
@@ -112,7 +112,7 @@ pub fn through_stub(clif: &mut Clif, function: Referent, arguments: &[Value]) ->
 
 pub fn raise(frame: &mut Frame, exception: Value, again: bool) {
     let stub = Referent::Foreign(if again { symbol::RERAISE } else { symbol::RAISE });
-    frame.safepoint(&[], true, |clif| clif.call(C, stub, &[exception], &[]));
+    frame.safepoint(&[], CallKind::Raise, |clif| clif.call(C, stub, &[exception], &[]));
     frame.clif.unreachable();
 }
 
@@ -121,7 +121,7 @@ pub fn check(frame: &mut Frame, holds: Value, raising_stub: &'static str) {
     let [passed, failed] = frame.clif.branch(holds);
     frame.clif.switch_to(failed);
     frame.clif.mark_cold();
-    frame.safepoint(&[], false, |clif| clif.call(C, Referent::Foreign(raising_stub), &[], &[]));
+    frame.safepoint(&[], CallKind::PLAIN, |clif| clif.call(C, Referent::Foreign(raising_stub), &[], &[]));
     frame.clif.unreachable();
     frame.clif.switch_to(passed);
 }

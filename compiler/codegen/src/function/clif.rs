@@ -43,7 +43,20 @@ pub struct Origin {
 /// A call during which the collector or a backtrace may look at this frame.
 pub struct WalkedCall {
     pub root_slots: SmallVec<[u32; 6]>,
-    pub is_raise: bool,
+    pub kind: CallKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CallKind {
+    Raise,
+    /// The callee pops this many bytes of arguments.
+    Returning {
+        popped: usize,
+    },
+}
+
+impl CallKind {
+    pub const PLAIN: Self = Self::Returning { popped: 0 };
 }
 
 /// What is needed to make sense of the compiled code.
@@ -68,6 +81,10 @@ pub struct Clif<'a> {
 pub fn signature(convention: CallConv, parameters: &[Type], results: &[Type]) -> Signature {
     let abi = |types: &[Type]| types.iter().copied().map(AbiParam::new).collect();
     Signature { params: abi(parameters), returns: abi(results), call_conv: convention }
+}
+
+fn block_arguments(values: &[Value]) -> SmallVec<[BlockArg; 8]> {
+    values.iter().copied().map(BlockArg::Value).collect()
 }
 
 impl<'a> Clif<'a> {
@@ -156,8 +173,15 @@ impl<'a> Clif<'a> {
     }
 
     pub fn jump(&mut self, block: Block, arguments: &[Value]) {
-        let arguments: SmallVec<[BlockArg; 8]> = arguments.iter().copied().map(BlockArg::Value).collect();
-        self.ins().jump(block, &arguments);
+        self.ins().jump(block, &block_arguments(arguments));
+    }
+
+    /// Jumps if the condition is not 0, and otherwise goes on in a new, cold block.
+    pub fn usually_jump(&mut self, condition: Value, block: Block, arguments: &[Value]) {
+        let rare = self.new_block();
+        self.ins().brif(condition, block, &block_arguments(arguments), rare, &[]);
+        self.switch_to(rare);
+        self.mark_cold();
     }
 
     pub fn unreachable(&mut self) {
@@ -202,9 +226,16 @@ impl<'a> Clif<'a> {
 
     pub fn address(&mut self, target: Referent) -> Value {
         let name = self.name(target);
-        let symbol = GlobalValueData::Symbol { name, offset: 0.into(), colocated: true, tls: false };
+        let colocated = !matches!(target, Referent::State(_));
+        let symbol = GlobalValueData::Symbol { name, offset: 0.into(), colocated, tls: false };
         let global = *self.addresses.entry(target).or_insert_with(|| self.cursor.func.create_global_value(symbol));
         self.ins().symbol_value(I64, global)
+    }
+
+    /// A word of the thread's record, read here and now: without its optimiser, Cranelift neither moves nor shares the
+    /// instruction that [`crate::machine::load_thread_local`] rewrites.
+    pub fn state(&mut self, offset: usize) -> Value {
+        self.address(Referent::State(offset))
     }
 
     pub fn signature_for(&mut self, convention: CallConv, arguments: &[Value], results: &[Type]) -> SigRef {

@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{
 use pannier_base::deep;
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Repr, Statement, Switch, Var};
-use pannier_runtime::layout::{Handler, symbol};
+use pannier_runtime::layout::{Handler, state, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -20,11 +20,32 @@ use super::switch::Dispatch;
 use super::{arithmetic, calls, memory};
 use crate::Options;
 use crate::liveness::{self, Disturbance, LiveSet, Liveness};
+use crate::polls::Polls;
 use crate::referent::Referent;
 
+/// The most roots that a loop takes from their slots before it starts.
+const MOST_PRELOADED: usize = 6;
+
 enum Destination {
-    Join { live: LiveSet, edges: Vec<Edge> },
-    Head(ir::Block),
+    Join {
+        live: LiveSet,
+        edges: Vec<Edge>,
+    },
+    /// A jump from inside the loop whose first head is `first` goes to `start`. After a collection it goes to `afresh`.
+    Head {
+        start: ir::Block,
+        afresh: Entrance,
+        first: Label,
+    },
+    /// The same head, for a jump from the loop's entry.
+    Entrance(Entrance),
+}
+
+/// A block that takes a head's arguments, and then the values of some roots from outside the loop.
+#[derive(Clone)]
+struct Entrance {
+    block: ir::Block,
+    roots: SmallVec<[Var; 8]>,
 }
 
 struct Walk<'a> {
@@ -42,7 +63,7 @@ struct Walk<'a> {
 }
 
 /// Fills in `output`. Returns the notes on it and the area that holds its slots.
-pub fn translate(function: &Function, options: Options, output: &mut ir::Function) -> (Notes, StackSlot) {
+pub fn translate(function: &Function, polls: Polls, options: Options, output: &mut ir::Function) -> (Notes, StackSlot) {
     let parameters: Vec<_> = function.parameters.iter().chain(&function.closure).copied().collect();
     let parameter_types: Types = parameters.iter().map(|parameter| type_of(parameter.repr)).collect();
     let results: Types = function.results.iter().copied().map(type_of).collect();
@@ -51,7 +72,7 @@ pub fn translate(function: &Function, options: Options, output: &mut ir::Functio
     let mut walk = Walk {
         frame: Frame::new(Clif::new(output), function.bound as usize),
         options,
-        liveness: Liveness::of(function),
+        liveness: Liveness::of(function, polls),
         results,
         labels: FxHashMap::default(),
         handlers: Vec::new(),
@@ -63,6 +84,25 @@ pub fn translate(function: &Function, options: Options, output: &mut ir::Functio
     walk.start_with_parameters(entry, &parameters);
     walk.block(&function.body);
     walk.frame.finish()
+}
+
+impl Entrance {
+    fn enter(&self, frame: &mut Frame, mut arguments: Values) {
+        arguments.extend(self.roots.iter().map(|&root| frame.value(root.into())));
+        frame.clif.jump(self.block, &arguments);
+    }
+
+    /// Fills in the block, which passes the arguments on to the head.
+    fn lead_to(&self, frame: &mut Frame, head: ir::Block, parameters: &[Var]) {
+        frame.clif.switch_to(self.block);
+        let arguments: Values =
+            parameters.iter().map(|it| frame.clif.add_parameter(self.block, type_of(it.repr))).collect();
+        for &root in &self.roots {
+            let value = frame.clif.add_parameter(self.block, I64);
+            frame.hold(root, value);
+        }
+        frame.clif.jump(head, &arguments);
+    }
 }
 
 impl Walk<'_> {
@@ -198,8 +238,8 @@ impl Walk<'_> {
         if depth < self.try_depth {
             let clif = &mut self.frame.clif;
             let previous = clif.ins().stack_load(I64, I64, self.handlers[depth], offset_of!(Handler, previous) as i32);
-            let innermost = clif.address(Referent::Foreign(symbol::HANDLER));
-            clif.store(previous, innermost, 0);
+            let record = clif.state(state::ADDRESS);
+            clif.store(previous, record, state::HANDLER as i32);
         }
     }
 
@@ -212,12 +252,12 @@ impl Walk<'_> {
             }
             End::TailCall(call, span) => {
                 self.frame.clif.set_span(*span);
+                if self.liveness.polls.precede(end) {
+                    allocation::check_limit(&mut self.frame, &liveness::with_operands(LiveSet::new(), end), 0);
+                }
                 calls::tail_call(&mut self.frame, call, self.options, &self.results);
             }
-            End::Jump(label, arguments) => {
-                let values = self.frame.values(arguments);
-                self.jump(*label, values);
-            }
+            End::Jump(label, arguments) => self.jump(end, *label, arguments),
             End::If(test, arms) => {
                 let (condition, negated) = self.frame.test(*test);
                 let starts = self.frame.clif.branch(condition);
@@ -236,39 +276,64 @@ impl Walk<'_> {
         }
     }
 
-    fn jump(&mut self, label: Label, arguments: Values) {
+    fn jump(&mut self, end: &End, label: Label, arguments: &[Atom]) {
+        let values = self.frame.values(arguments);
         self.leave_handlers(self.labels[&label].1);
+        let frame = &mut self.frame;
         match self.labels.get_mut(&label) {
-            Some((Destination::Join { live, edges }, _)) => edges.push(self.frame.edge(live, arguments)),
-            Some((Destination::Head(head), _)) => self.frame.clif.jump(*head, &arguments),
+            Some((Destination::Join { live, edges }, _)) => edges.push(frame.edge(live, values)),
+            Some((Destination::Entrance(entrance), _)) => entrance.enter(frame, values),
+            Some((Destination::Head { start, afresh, first }, _)) if self.liveness.polls.precede(end) => {
+                let is_quiet = allocation::is_within_limit(&mut frame.clif);
+                frame.clif.usually_jump(is_quiet, *start, &values);
+                allocation::enter_runtime(frame, &liveness::with_operands(self.liveness.at(*first), end), 0);
+                let values = frame.values(arguments);
+                afresh.enter(frame, values);
+            }
+            Some((Destination::Head { start, .. }, _)) => frame.clif.jump(*start, &values),
             None => unreachable!("a jump's label is in scope"),
         }
     }
 
     /// Every head finds the outer variables where they are now, so those that the loop could disturb go to slots first.
+    ///
+    /// A loop that only its own polls disturb keeps its roots in registers. It gets a block before its head that takes
+    /// them, and goes back there after a collection.
     fn whole_loop(&mut self, body: &Loop) {
-        if let Some(first) = body.heads.first() {
-            let disturbance = self.liveness.disturbance(first.label);
-            let is_disturbed = |repr: Repr| match disturbance {
-                Disturbance::Nothing => false,
-                Disturbance::Collection => repr.is_root(),
-                Disturbance::Call => true,
-            };
-            self.frame.spill(&self.liveness.at(first.label), &self.liveness.before(&body.entry), is_disturbed);
+        let Some(first) = body.heads.first().map(|head| head.label) else { return self.nested(&body.entry) };
+        let (live, disturbance) = (self.liveness.at(first), self.liveness.disturbance(first));
+        let is_disturbed = |repr: Repr| match disturbance {
+            Disturbance::Nothing => false,
+            Disturbance::Collection => repr.is_root(),
+            Disturbance::Call => true,
+        };
+        self.frame.spill(&live, &self.liveness.before(&body.entry), is_disturbed);
+        let mut roots = SmallVec::new();
+        if disturbance == Disturbance::Nothing && self.liveness.polls.are_in(first) {
+            let mut used = FxHashSet::default();
+            body.heads[0].body.each_operand(&mut |operand| used.extend(operand.as_var().map(|var| var.id)));
+            roots = self.frame.roots_to_hold(&live, MOST_PRELOADED, |id| used.contains(&id));
         }
-        let starts: SmallVec<[_; 2]> = body.heads.iter().map(|_| self.frame.clif.new_block()).collect();
-        for (head, &start) in body.heads.iter().zip(&starts) {
-            self.labels.insert(head.label, (Destination::Head(start), self.try_depth));
+
+        let mut heads = SmallVec::<[_; 2]>::new();
+        for head in &body.heads {
+            let start = self.frame.clif.new_block();
+            let block = if roots.is_empty() { start } else { self.frame.clif.new_block() };
+            let entrance = Entrance { block, roots: roots.clone() };
+            self.labels.insert(head.label, (Destination::Entrance(entrance.clone()), self.try_depth));
+            heads.push((head, start, entrance));
         }
         self.nested(&body.entry);
-        for (head, start) in body.heads.iter().zip(starts) {
-            let (mark, first) = (self.frame.mark(), body.heads[0].label);
-            self.start_with_parameters(start, &head.parameters);
-            if self.liveness.waits(first) {
-                let mut live = self.liveness.at(first);
-                live.extend(head.parameters.iter().map(|parameter| parameter.id));
-                allocation::poll(&mut self.frame, &live);
+        for (head, start, entrance) in &heads {
+            let destination = Destination::Head { start: *start, afresh: entrance.clone(), first };
+            self.labels.insert(head.label, (destination, self.try_depth));
+        }
+        for (head, start, entrance) in heads {
+            let mark = self.frame.mark();
+            if entrance.block != start {
+                entrance.lead_to(&mut self.frame, start, &head.parameters);
             }
+            self.start_with_parameters(start, &head.parameters);
             self.nested(&head.body);
             self.frame.rewind(mark);
         }

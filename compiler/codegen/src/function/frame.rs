@@ -11,7 +11,7 @@ use pannier_middle::ir::{Atom, Repr, Var};
 use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
-use super::clif::{Clif, Notes, Values, WalkedCall, offset, type_of};
+use super::clif::{CallKind, Clif, Notes, Values, WalkedCall, offset, type_of};
 use crate::referent::{Constant, Referent};
 
 /// A variable's value. An integer is tagged only when a use needs that.
@@ -217,6 +217,19 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Of the `live` roots, those that are in Cranelift values, and up to `limit` others that are `wanted`.
+    pub fn roots_to_hold(&self, live: &[u32], limit: usize, wanted: impl Fn(u32) -> bool) -> SmallVec<[Var; 8]> {
+        let roots = || live.iter().copied().filter(|&id| self.is_root(id));
+        let held = roots().filter(|&id| self.place(id).held.is_some());
+        let others = roots().filter(|&id| self.place(id).held.is_none() && wanted(id)).take(limit);
+        held.chain(others).map(|id| Var { id, repr: self.reprs[id as usize] }).collect()
+    }
+
+    /// Gives a variable another Cranelift value with the same contents. It keeps its slot.
+    pub fn hold(&mut self, var: Var, value: Value) {
+        self.set_place(var.id, Place { held: Some(Held::Plain(value)), ..self.place(var.id) });
+    }
+
     /// Gives a slot to each of the `live` variables that is `wanted`, and forgets its value. Those and the `others` must
     /// be all that is live, since any other slot counts as free.
     pub fn spill(&mut self, live: &[u32], others: &[u32], wanted: impl Fn(Repr) -> bool) {
@@ -241,7 +254,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Emits a call that may collect or raise, after which the `live` variables are still needed.
-    pub fn safepoint<R>(&mut self, live: &[u32], is_raise: bool, call: impl FnOnce(&mut Clif) -> R) -> R {
+    pub fn safepoint<R>(&mut self, live: &[u32], kind: CallKind, call: impl FnOnce(&mut Clif) -> R) -> R {
         self.spill(live, &[], Repr::is_root);
         let live = live.iter().filter_map(|&id| Some((id, self.place(id).slot?)));
         let protected = self.protected.iter().flat_map(|protected| &protected.0).copied();
@@ -249,14 +262,15 @@ impl<'a> Frame<'a> {
             live.chain(protected).filter(|&(id, _)| self.is_root(id)).map(|(_, slot)| slot).collect();
         root_slots.sort_unstable();
         root_slots.dedup();
-        self.clif.walked(WalkedCall { root_slots, is_raise }, call)
+        self.clif.walked(WalkedCall { root_slots, kind }, call)
     }
 
     /// A safepoint that clobbers registers. Even variables that are not roots wait in slots: a callee-saved register
-    /// would be saved in the prologue, which the function's base case would pay for too.
-    pub fn full_call<R>(&mut self, live: &[u32], call: impl FnOnce(&mut Clif) -> R) -> R {
+    /// would be saved in the prologue, which the function's base case would pay for too, and the runtime could not move
+    /// the frame of a fiber.
+    pub fn full_call<R>(&mut self, live: &[u32], kind: CallKind, call: impl FnOnce(&mut Clif) -> R) -> R {
         self.spill(live, &[], |_| true);
-        self.safepoint(live, false, call)
+        self.safepoint(live, kind, call)
     }
 
     /// Puts what a handler needs in slots, and keeps it there, visible to the collector, until [`Self::unprotect`].

@@ -2,10 +2,10 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I8, I64};
-use cranelift_codegen::ir::{Block, InstBuilder, Type, Value};
+use cranelift_codegen::ir::{AtomicRmwOp, Block, InstBuilder, Type, Value};
 use cranelift_codegen::isa::CallConv;
-use pannier_middle::ir::{Access, ArrayKind, Atom, Number, Primitive, Scalar, Symbol};
-use pannier_runtime::layout::{Header, bigarray, nursery, symbol, tag};
+use pannier_middle::ir::{Access, ArrayKind, Atom, AtomicOp, Number, Primitive, Scalar, Symbol};
+use pannier_runtime::layout::{Header, bigarray, state, symbol, tag};
 use smallvec::smallvec;
 
 use super::allocation::Reservation;
@@ -75,6 +75,7 @@ pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Ty
             let address = bigarray_element(frame, operands, step);
             return Some(Held::Plain(load(&mut frame.clif, scalar, address)));
         }
+        Primitive::Atomic(op) => return Some(atomic(frame, op, operands)),
         Primitive::Alloc(tag, _) => return Some(empty_block(&mut frame.clif, tag)),
         Primitive::AllocFloats(_) => return Some(empty_block(&mut frame.clif, 0)),
         _ => {
@@ -169,26 +170,46 @@ fn act(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) {
     };
     let contents = operands[operands.len() - 1];
     let value = frame.value(contents);
-    write(&mut frame.clif, address, value, needs_barrier && may_be_young(contents));
+    write(&mut frame.clif, address, value, needs_barrier && may_be_in_heap(contents));
 }
 
-fn may_be_young(atom: Atom) -> bool {
+fn may_be_in_heap(atom: Atom) -> bool {
     atom.repr().is_root() && !atom.is_constant()
 }
 
-fn write(clif: &mut Clif, Address(base, displacement): Address, value: Value, needs_barrier: bool) {
+fn write(clif: &mut Clif, address: Address, value: Value, needs_barrier: bool) {
     if needs_barrier {
-        let masked = clif.ins().band_imm_s(value, nursery::MASK as i64);
-        let is_young = clif.ins().icmp_imm_u(IntCC::Equal, masked, nursery::START as i64);
-        let [young, done] = clif.branch(is_young);
-        clif.switch_to(young);
-        clif.mark_cold();
-        let address = clif.ins().iadd_imm_s(base, i64::from(displacement));
-        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::REMEMBER), &[address], &[]);
-        clif.jump(done, &[]);
-        clif.switch_to(done);
+        barrier(clif, address, value);
     }
-    clif.store(value, base, displacement);
+    clif.store(value, address.0, address.1);
+}
+
+fn barrier(clif: &mut Clif, Address(base, displacement): Address, value: Value) {
+    let (least, done) = (clif.state(state::BARRIER), clif.new_block());
+    let is_ignored = clif.ins().icmp(IntCC::SignedLessThan, value, least);
+    clif.usually_jump(is_ignored, done, &[]);
+    let address = clif.ins().iadd_imm_s(base, i64::from(displacement));
+    clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::REMEMBER), &[address, value], &[]);
+    clif.jump(done, &[]);
+    clif.switch_to(done);
+}
+
+fn atomic(frame: &mut Frame, op: AtomicOp, operands: &[Atom]) -> Held {
+    let (cell, last) = (frame.value(operands[0]), operands[operands.len() - 1]);
+    let new = if op == AtomicOp::FetchAndAdd { frame.doubled(last) } else { frame.value(last) };
+    if matches!(op, AtomicOp::Exchange | AtomicOp::CompareAndSet) && may_be_in_heap(last) {
+        barrier(&mut frame.clif, Address(cell, 0), new);
+    }
+    Held::Plain(match op {
+        AtomicOp::Load => frame.clif.ins().atomic_load(I64, MEMORY, cell),
+        AtomicOp::Exchange => frame.clif.ins().atomic_rmw(I64, MEMORY, AtomicRmwOp::Xchg, cell, new),
+        AtomicOp::FetchAndAdd => frame.clif.ins().atomic_rmw(I64, MEMORY, AtomicRmwOp::Add, cell, new),
+        AtomicOp::CompareAndSet => {
+            let expected = frame.value(operands[1]);
+            let before = frame.clif.ins().atomic_cas(MEMORY, cell, expected, new);
+            return Held::Test { value: frame.clif.ins().icmp(IntCC::Equal, before, expected), negated: false };
+        }
+    })
 }
 
 /// Branches on whether an array holds unboxed floats.
@@ -223,7 +244,7 @@ fn generic_array_set(frame: &mut Frame, operands: &[Atom]) {
     let clif = &mut frame.clif;
     let done = clif.new_block();
     clif.switch_to(values);
-    write(clif, address, value, may_be_young(operands[2]));
+    write(clif, address, value, may_be_in_heap(operands[2]));
     clif.jump(done, &[]);
 
     clif.switch_to(floats);
@@ -238,7 +259,7 @@ pub fn fill_slot(frame: &mut Frame, slot: Symbol, contents: Atom) {
     let value = frame.value(contents);
     let address = frame.clif.address(Referent::Item(slot));
     frame.clif.store(value, address, 0);
-    if may_be_young(contents) {
+    if may_be_in_heap(contents) {
         frame.clif.call(C, Referent::Foreign(symbol::REGISTER_SLOT), &[address], &[]);
     }
 }

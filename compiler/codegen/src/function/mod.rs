@@ -23,12 +23,11 @@ use pannier_middle::ir::{Atom, Call, Callee, End, Inline, Repr, Symbol, Var};
 use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
+use crate::machine::{self, REGISTER_ARGUMENTS};
+use crate::polls::{Polls, TailCallOrder};
 use crate::referent::Referent;
 use crate::{Error, Options};
-use clif::Origin;
-
-/// The integer arguments that travel in registers.
-const REGISTER_ARGUMENTS: usize = 6;
+use clif::{CallKind, Origin};
 
 pub struct MachineCode {
     pub symbol: Symbol,
@@ -36,6 +35,8 @@ pub struct MachineCode {
     pub span: Span,
     pub bytes: Vec<u8>,
     pub relocations: Vec<Relocation>,
+    /// Where the code takes an offset in the thread's record, and that offset.
+    pub state_reads: Vec<(u32, usize)>,
     pub call_sites: Vec<CallSite>,
     /// The offsets at which the code of another part of the source starts.
     pub spans: Vec<(u32, Span)>,
@@ -51,7 +52,8 @@ pub struct Relocation {
 /// A call during which the stack may be walked.
 pub struct CallSite {
     pub return_offset: u32,
-    /// In words below the frame pointer.
+    /// The stack pointer just after the return, and the roots, in words below the frame pointer.
+    pub stack: u32,
     pub roots: SmallVec<[u32; 6]>,
     pub span: Span,
     pub is_raise: bool,
@@ -59,23 +61,36 @@ pub struct CallSite {
 
 pub fn compile(
     function: &Function,
+    order: &TailCallOrder,
     options: Options,
     isa: &dyn TargetIsa,
     context: &mut Context,
 ) -> Result<MachineCode, Error> {
     context.clear();
-    let (notes, spill_area) = control::translate(function, options, &mut context.func);
+    let (notes, spill_area) = control::translate(function, Polls::of(function, order), options, &mut context.func);
     let failed = |cause| Error::Function { function: function.code, cause };
     let compiled = context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
 
-    let relocations = compiled.buffer.relocs().iter().map(|relocation| {
+    let (mut bytes, mut relocations, mut state_reads) = (compiled.code_buffer().to_vec(), Vec::new(), Vec::new());
+    for relocation in compiled.buffer.relocs() {
         // The builder declares each target once, in order, and baseline x86-64 needs no library call for our operations.
         let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = relocation.target else {
             unreachable!("a relocation to something undeclared")
         };
-        let target = notes.targets[name.as_u32() as usize];
-        Relocation { offset: relocation.offset, kind: relocation.kind, target, addend: relocation.addend }
-    });
+        let (target, offset, addend) = (notes.targets[name.as_u32() as usize], relocation.offset, relocation.addend);
+        match target {
+            Referent::State(word) => state_reads.push((machine::load_thread_local(&mut bytes, offset), word)),
+            Referent::Foreign(_) => {
+                relocations.push(Relocation {
+                    offset,
+                    kind: machine::through_linkage_table(relocation.kind),
+                    target,
+                    addend,
+                });
+            }
+            _ => relocations.push(Relocation { offset, kind: relocation.kind, target, addend }),
+        }
+    }
     let origins = compiled.buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
     let mut spans: Vec<_> = origins.map(|range| (range.start, notes.origins[range.loc.bits() as usize].span)).collect();
     spans.dedup_by_key(|(_, span)| *span);
@@ -83,8 +98,9 @@ pub fn compile(
         symbol: function.code,
         exported: function.exported,
         span: function.span,
-        bytes: compiled.code_buffer().to_vec(),
-        relocations: relocations.collect(),
+        bytes,
+        relocations,
+        state_reads,
         call_sites: call_sites(compiled, &notes.origins, spill_area),
         spans,
     })
@@ -99,7 +115,9 @@ fn call_sites(compiled: &CompiledCode, origins: &[Origin], spill_area: StackSlot
         let origin = origins.get(location.bits() as usize)?;
         let call = origin.call.as_ref()?;
         let roots = call.root_slots.iter().map(|slot| first_slot - slot).collect();
-        Some(CallSite { return_offset, roots, span: origin.span, is_raise: call.is_raise })
+        let popped = if let CallKind::Returning { popped } = call.kind { popped as u32 } else { 0 };
+        let stack = (layout.frame_to_fp_offset - popped) / WORD as u32;
+        Some(CallSite { return_offset, stack, roots, span: origin.span, is_raise: call.kind == CallKind::Raise })
     };
     compiled.buffer.call_sites().filter_map(|site| describe(site.ret_addr)).collect()
 }

@@ -1,12 +1,13 @@
 //! Static blocks, static closures and slots. They are writable, as under ocamlopt, for the sake of `Obj` and
 //! `Bytes.unsafe_of_string`.
 
-use object::{SectionKind, SymbolScope, elf};
+use object::{SectionKind, SymbolScope};
 use pannier_middle::ir::Atom;
 use pannier_middle::ir::closed::{Contents, Unit};
 use pannier_runtime::layout::{Header, WORD, string_words, tag};
 
 use super::Output;
+use crate::machine::relocation;
 use crate::referent::{self, Constant, Referent};
 use crate::{Error, function};
 
@@ -71,7 +72,7 @@ fn define(
     for (offset, field) in (start..).step_by(WORD).zip(fields) {
         if let Constant::Address(target) = field {
             let symbol = output.symbol(target);
-            output.relocate(section, offset, elf::R_X86_64_64, symbol, 0)?;
+            output.relocate(section, offset, relocation::ADDRESS, symbol, 0)?;
         }
     }
     Ok(())

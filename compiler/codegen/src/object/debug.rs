@@ -1,12 +1,11 @@
 //! DWARF: each function's name and extent, its lines, and how to unwind its frame.
 
 use gimli::write::{
-    Address, AttributeValue, CallFrameInstruction, CommonInformationEntry, DwarfUnit, EndianVec, FileId,
-    FrameDescriptionEntry, FrameTable, LineProgram, LineString, Range, RangeList, RelocateWriter, Relocation,
-    RelocationTarget, Sections,
+    Address, AttributeValue, DwarfUnit, EndianVec, FileId, FrameDescriptionEntry, FrameTable, LineProgram, LineString,
+    Range, RangeList, RelocateWriter, Relocation, RelocationTarget, Sections,
 };
-use gimli::{Encoding, Format, LineEncoding, LittleEndian, X86_64};
-use object::{SectionKind, elf};
+use gimli::{Encoding, Format, LineEncoding, LittleEndian};
+use object::SectionKind;
 use pannier_base::SourcePath;
 use pannier_syntax::LineTable;
 use rustc_hash::FxHashMap;
@@ -14,6 +13,8 @@ use rustc_hash::FxHashMap;
 use super::{Output, display_name};
 use crate::Error;
 use crate::function::MachineCode;
+use crate::machine;
+use crate::machine::relocation::{ADDRESS, ADDRESS_32};
 
 const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: 8 };
 /// Paths are from the workspace's root, and the debugger resolves them against its own folder.
@@ -66,7 +67,7 @@ pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable
                 RelocationTarget::Symbol(function) => output.location(&code[function]),
                 RelocationTarget::Section(id) => (placed[&id], 0),
             };
-            let r_type = if relocation.size == 8 { elf::R_X86_64_64 } else { elf::R_X86_64_32 };
+            let r_type = if relocation.size == 8 { ADDRESS } else { ADDRESS_32 };
             let symbol = output.object.section_symbol(target);
             output.relocate(placed[&id], relocation.offset as u64, r_type, symbol, relocation.addend + offset as i64)
         })
@@ -137,20 +138,12 @@ fn add_lines(
     program.end_sequence(function.bytes.len() as u64);
 }
 
-/// Every function starts with `push rbp; mov rbp, rsp`, and is unwound through `rbp` from then on.
 fn call_frames(code: &[MachineCode]) -> FrameTable {
-    const AFTER_PUSH: u32 = 1;
-    const AFTER_MOVE: u32 = 4;
-    let mut common = CommonInformationEntry::new(Encoding { version: 1, ..ENCODING }, 1, -8, X86_64::RA);
-    common.add_instruction(CallFrameInstruction::Cfa(X86_64::RSP, 8));
-    common.add_instruction(CallFrameInstruction::Offset(X86_64::RA, -8));
     let mut table = FrameTable::default();
-    let common = table.add_cie(common);
+    let common = table.add_cie(machine::unwinding_at_entry(Encoding { version: 1, ..ENCODING }));
     for (index, function) in code.iter().enumerate() {
         let mut entry = FrameDescriptionEntry::new(start_of(index), function.bytes.len() as u32);
-        entry.add_instruction(AFTER_PUSH, CallFrameInstruction::CfaOffset(16));
-        entry.add_instruction(AFTER_PUSH, CallFrameInstruction::Offset(X86_64::RBP, -16));
-        entry.add_instruction(AFTER_MOVE, CallFrameInstruction::CfaRegister(X86_64::RBP));
+        machine::describe_prologue(&mut entry);
         table.add_fde(common, entry);
     }
     table

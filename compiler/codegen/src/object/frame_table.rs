@@ -1,7 +1,7 @@
 //! The descriptions of call sites, in the format of [`FRAME_SECTION`].
 
+use object::SectionKind;
 use object::write::{SectionId, SymbolId};
-use object::{SectionKind, elf};
 use pannier_base::SourcePath;
 use pannier_runtime::layout::FRAME_SECTION;
 use pannier_syntax::LineTable;
@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Output, display_name};
 use crate::Error;
 use crate::function::{CallSite, MachineCode};
+use crate::machine::relocation;
 
 #[derive(Default)]
 struct Record {
@@ -76,7 +77,7 @@ pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable
         let start = output.object.append_section_data(section, &record.bytes, 1);
         for (offset, (target, addend)) in record.references {
             let symbol: SymbolId = output.object.section_symbol(target);
-            output.relocate(section, start + offset as u64, elf::R_X86_64_PC32, symbol, addend as i64)?;
+            output.relocate(section, start + offset as u64, relocation::RELATIVE_32, symbol, addend as i64)?;
         }
         if kept.insert(section) {
             output.keep_with(output.location(function), section)?;
@@ -91,6 +92,7 @@ fn sites(function: &MachineCode, lines: &LineTable) -> (Vec<u8>, Vec<SourcePath>
     record.number(function.call_sites.len() as u32);
     for site in &function.call_sites {
         record.number(site.return_offset - std::mem::replace(&mut last_return, site.return_offset));
+        record.number(site.stack);
         record.number(site.roots.len() as u32);
         site.roots.iter().for_each(|&root| record.number(root));
         record.place(site, lines, &mut files);

@@ -14,11 +14,13 @@ use cranelift_object::{ObjectBuilder, ObjectModule};
 use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
 use object::{RelocationFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf};
 use pannier_middle::ir::closed::Unit;
+use pannier_runtime::layout::symbol;
 use pannier_syntax::LineTable;
 use rustc_hash::FxHashMap;
 pub use startup::startup;
 
 use crate::function::MachineCode;
+use crate::machine::relocation;
 use crate::referent::Referent;
 use crate::{Error, Options};
 
@@ -41,6 +43,7 @@ pub fn write(
     options: Options,
 ) -> Result<Vec<u8>, Error> {
     let mut output = Output::with_code(unit, code, isa, options)?;
+    output.relocate_state_reads(code)?;
     data::write(&mut output, unit)?;
     frame_table::write(&mut output, code, lines)?;
     debug::write(&mut output, code, lines)?;
@@ -104,6 +107,17 @@ impl Output {
         *self.symbols.entry(target).or_insert_with(|| self.object.add_symbol(undefined(&target.name())))
     }
 
+    fn relocate_state_reads(&mut self, code: &[MachineCode]) -> Result<(), Error> {
+        let state = self.object.add_symbol(write::Symbol { kind: SymbolKind::Tls, ..undefined(symbol::STATE) });
+        for function in code {
+            let (section, start) = self.location(function);
+            for &(offset, word) in &function.state_reads {
+                self.relocate(section, start + u64::from(offset), relocation::THREAD_LOCAL, state, word as i64)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The section, and the offset in it, of a function's code.
     fn location(&self, function: &MachineCode) -> (SectionId, u64) {
         let symbol = self.object.symbol(self.symbols[&Referent::Item(function.symbol)]);
@@ -131,7 +145,7 @@ impl Output {
     /// Makes the linker keep `section` whenever it keeps the code at `code`.
     fn keep_with(&mut self, code: (SectionId, u64), section: SectionId) -> Result<(), Error> {
         let symbol = self.object.section_symbol(section);
-        self.relocate(code.0, code.1, elf::R_X86_64_NONE, symbol, 0)
+        self.relocate(code.0, code.1, relocation::NONE, symbol, 0)
     }
 
     /// Gives a function's own symbol the name that a user would write, for profilers and debuggers. That name may not

@@ -8,6 +8,7 @@ mod builder;
 pub mod closed;
 mod primitive;
 mod print;
+mod short_loop;
 mod symbol;
 mod verify;
 mod walk;
@@ -18,7 +19,8 @@ use smallvec::SmallVec;
 
 pub use builder::{Builder, Passing};
 pub use primitive::{
-    Access, ArrayKind, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Scalar, Signature, Width,
+    Access, ArrayKind, AtomicOp, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Scalar,
+    Signature, Width,
 };
 pub use symbol::Symbol;
 pub(crate) use verify::verify;
@@ -375,7 +377,7 @@ pub struct Function {
     pub body: Block,
     pub inline: Inline,
     pub zero_alloc: bool,
-    /// `[@poll error]`: nothing in it may give way to a signal, a thread or the collector.
+    /// From `[@poll error]`. Such a function is never inlined, so that no allocation of its caller can move into it.
     pub poll_error: bool,
     pub span: Span,
 }
@@ -400,6 +402,11 @@ impl Function {
             poll_error: false,
             span,
         }
+    }
+
+    /// Whether an attribute asks for a check of its optimised code, for which it must stay in one piece.
+    pub fn is_checked(&self) -> bool {
+        self.zero_alloc || self.poll_error
     }
 
     pub fn arity(&self) -> Arity {

@@ -117,6 +117,15 @@ pub enum ArrayKind {
     Float,
 }
 
+/// Each gives what the cell held, except that `CompareAndSet` gives whether it stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum AtomicOp {
+    Load,
+    Exchange,
+    CompareAndSet,
+    FetchAndAdd,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Primitive {
     /// On tagged integers.
@@ -165,6 +174,8 @@ pub enum Primitive {
     },
     FloatField(u32, Mutability),
     SetFloatField(u32),
+    /// On a block's first field, and sequentially consistent. It may reveal what other domains have written anywhere.
+    Atomic(AtomicOp),
     IsInt,
     /// A block's tag, as an `Int`. That of a lazy value is `Mutable`.
     Tag(Mutability),
@@ -239,6 +250,10 @@ impl Primitive {
             Self::Box(number) => (&[Word], Some(Repr::Boxed(number))),
             Self::Unbox(number) => (&[Value], Some(number.unboxed())),
             Self::Alloc(..) | Self::Field(..) | Self::Opaque | Self::Capture(..) => (&[Value], Some(Value)),
+            Self::Atomic(AtomicOp::Load) => (&[Value], Some(Value)),
+            Self::Atomic(AtomicOp::Exchange) => (&[Value, Value], Some(Value)),
+            Self::Atomic(AtomicOp::CompareAndSet) => (&[Value, Value, Value], Some(Int)),
+            Self::Atomic(AtomicOp::FetchAndAdd) => (&[Value, Int], Some(Int)),
             Self::AllocFloats(_) => (&[Float], Some(Value)),
             Self::SetField { .. } => (&[Value, Value], None),
             Self::FloatField(..) => (&[Value], Some(Float)),
@@ -273,6 +288,7 @@ impl Primitive {
             | Self::BytesSet(_)
             | Self::BigarraySet(..)
             | Self::CheckBound
+            | Self::Atomic(_)
             | Self::Opaque => Effect::Acts,
             Self::Box(_)
             | Self::Alloc(..)

@@ -139,19 +139,6 @@ impl<'t> Context<'t> {
         result.into()
     }
 
-    /// The value of `yes` if `test` holds, and else that of `no`.
-    pub fn choose(
-        &mut self,
-        test: Atom,
-        yes: impl FnOnce(&mut Self) -> Atom,
-        no: impl FnOnce(&mut Self) -> Atom,
-    ) -> Atom {
-        self.joined(Repr::Value, |cx, label| {
-            let yes = cx.block(|cx| End::jump(label, &[yes(cx)]));
-            End::branch(test, yes, cx.block(|cx| End::jump(label, &[no(cx)])))
-        })
-    }
-
     /// Gives this place to the statements that `write` adds.
     pub fn at<R>(&mut self, span: Span, write: impl FnOnce(&mut Self) -> R) -> R {
         let outer = std::mem::replace(&mut self.ir.span, span);

@@ -73,7 +73,7 @@ pub fn lower<'t>(
     }
     Function {
         tupled,
-        inline: inline(function.attributes.inline),
+        inline: if function.attributes.poll_error { Inline::Never } else { inline(function.attributes.inline) },
         zero_alloc: function.attributes.zero_alloc,
         poll_error: function.attributes.poll_error,
         ..lowered

@@ -47,6 +47,7 @@ pub(super) fn run(program: &mut Program) -> bool {
             inline,
             results,
             zero_alloc: inner.zero_alloc,
+            poll_error: inner.poll_error,
             ..Function::new(outer.name, all, body, outer.span)
         })
     })

@@ -17,7 +17,7 @@ pub(super) fn run(program: &mut Program) -> bool {
         let End::If(_, arms) = &function.body.end else { return None };
         let base = arms.iter().position(|arm| is_cheap(arm) && matches!(arm.end, End::Return(_)))?;
         if function.inline != Inline::Default
-            || function.zero_alloc
+            || function.is_checked()
             || !is_cheap(&function.body)
             || self_calls(function) < 2
         {

@@ -13,7 +13,7 @@ pub(super) fn run(program: &mut Program) -> bool {
     let Program { body, supply, symbols, knowledge, .. } = program;
     let uses = body.use_counts(supply.bound());
     body.split_statics(&mut |function| {
-        if function.kind != FunctionKind::Plain || function.zero_alloc {
+        if function.kind != FunctionKind::Plain || function.is_checked() {
             return None;
         }
         let mut chosen = function.parameters.clone();

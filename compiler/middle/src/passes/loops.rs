@@ -152,7 +152,7 @@ impl Census {
 
     fn definitions(&mut self, names: &[Var], functions: &[Function], owner: Option<Atom>) {
         let index = self.groups.len();
-        let needed = names.is_empty() || functions.iter().any(|f| f.inline == Inline::Never || f.zero_alloc);
+        let needed = names.is_empty() || functions.iter().any(|f| f.inline == Inline::Never || f.is_checked());
         self.groups.push(Group { owner, open: true, needed, recursive: false, calls: 0, tail_calls: 0 });
         self.functions.extend(names.iter().zip(functions).map(|(&name, function)| (name, (index, function.arity()))));
         for (position, function) in functions.iter().enumerate() {

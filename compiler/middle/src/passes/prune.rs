@@ -103,7 +103,7 @@ impl Graph<'_, '_> {
                 for (index, function) in functions.iter().enumerate() {
                     let itself = results.get(index).map_or_else(|| self.symbol(function.code), |name| name.id);
                     pannier_base::deep(|| self.block(&function.body, itself));
-                    if function.zero_alloc && results.is_empty() {
+                    if function.is_checked() && results.is_empty() {
                         // It is checked even if every call of it has been inlined.
                         self.needs(user, Atom::Closure(function.code));
                     }

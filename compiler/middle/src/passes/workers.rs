@@ -229,7 +229,7 @@ fn wrapper(function: &Function, plan: &Plan, supply: &mut Supply) -> Function {
         }
     };
     let (body, results) = (Block { statements, end }, function.results.clone());
-    Function { parameters, body, results, inline: Inline::Always, zero_alloc: false, ..*function }
+    Function { parameters, body, results, inline: Inline::Always, zero_alloc: false, poll_error: false, ..*function }
 }
 
 fn into_worker(function: &mut Function, plan: &Plan, plans: &FxHashMap<Symbol, Plan>, supply: &mut Supply) {

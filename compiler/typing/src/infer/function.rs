@@ -43,7 +43,9 @@ pub(super) fn add_attributes(cx: &mut Context, value: &mut Expr, attributes: &as
         match attribute.short_name() {
             "inline" => function.attributes.inline = inline_request(attribute),
             "tail_mod_cons" => (function.attributes.tail_mod_cons, cx.deferred.needs_trial) = (true, true),
-            "poll" => function.attributes.poll_error = attribute.word().is_some_and(|word| word == "error"),
+            "poll" if attribute.word().is_some_and(|word| word == "error") => {
+                (function.attributes.poll_error, cx.deferred.needs_trial) = (true, true)
+            }
             "zero_alloc" => function.attributes.zero_alloc = true,
             _ => {}
         }

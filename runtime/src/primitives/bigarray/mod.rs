@@ -6,33 +6,49 @@ mod elements;
 mod operations;
 
 use std::ffi::c_int;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 use std::{ptr, slice};
 
 use elements::Kind;
 pub use operations::OPERATIONS;
 
-use super::channels::Channel;
+use super::channels;
+use crate::heap::customs;
 use crate::layout::{WORD, bigarray};
 use crate::roots::Root;
 use crate::value::Value;
-use crate::{custom, fail};
+use crate::{custom, fail, os};
 
 const MAX_RANK: usize = 16;
 const KIND_BITS: usize = 0xff;
 const FORTRAN_LAYOUT: usize = 0x100;
 /// The data came from `malloc`, and goes with the last array that shares it.
 const MANAGED: usize = 0x200;
+/// The same for data that is a mapping of a file.
+const MAPPED: usize = 0x400;
+/// A process may have only so many mappings, so even a short one counts as this many bytes.
+const LEAST_MAPPING: usize = 64 << 10;
 
 unsafe extern "C" {
     safe fn malloc(size: usize) -> *mut u8;
     fn free(memory: *mut u8);
 }
 
-/// Counts the arrays that share managed data.
+/// Counts the arrays that share managed or mapped data.
 #[repr(C)]
 struct Owner {
-    arrays: usize,
+    arrays: AtomicUsize,
     data: *mut u8,
+    size: usize,
+    /// Whether the collector has been told that the data outlived one of them. Only the first was charged with it.
+    has_outlived: AtomicBool,
+}
+
+impl Owner {
+    fn new(data: *mut u8, size: usize) -> *mut Self {
+        Box::into_raw(Box::new(Self { arrays: AtomicUsize::new(1), data, size, has_outlived: AtomicBool::new(false) }))
+    }
 }
 
 /// The dimensions follow it in its block.
@@ -41,8 +57,8 @@ struct Bigarray {
     data: *mut u8,
     rank: usize,
     flags: usize,
-    /// Null until there is a second array.
-    owner: *mut Owner,
+    /// For managed data, null until there is a second array.
+    owner: AtomicPtr<Owner>,
 }
 
 // A custom block's data starts at its field 1.
@@ -51,15 +67,16 @@ const _: () = assert!(WORD + size_of::<Bigarray>() == bigarray::DIMENSIONS * WOR
 
 impl Bigarray {
     /// Valid until the next allocation.
-    fn of<'a>(array: Value) -> &'a mut Self {
-        array.custom_data()
+    fn of<'a>(array: Value) -> &'a Self {
+        // SAFETY: the block is a bigarray, by the crate's contract.
+        unsafe { &*array.slot(1).cast() }
     }
 
     /// Writes a description at `place`, which must have room for it and its dimensions.
     unsafe fn write(place: *mut Self, data: *mut u8, flags: usize, dimensions: &[usize]) {
         // SAFETY: the caller's promise.
         unsafe {
-            place.write(Self { data, rank: dimensions.len(), flags, owner: ptr::null_mut() });
+            place.write(Self { data, rank: dimensions.len(), flags, owner: AtomicPtr::default() });
             ptr::copy_nonoverlapping(dimensions.as_ptr(), place.add(1).cast(), dimensions.len());
         }
     }
@@ -112,7 +129,11 @@ fn allocate(flags: usize, dimensions: &[usize]) -> (*mut u8, usize) {
 fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
     let (flags, (data, size)) =
         if data.is_null() { (flags | MANAGED, allocate(flags, dimensions)) } else { (flags, (data, 0)) };
-    let array = custom::uninitialised(&OPERATIONS, size_of::<Bigarray>() + dimensions.len() * WORD, size);
+    described(flags, data, dimensions, size)
+}
+
+fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: usize) -> Value {
+    let array = custom::uninitialised(&OPERATIONS, size_of::<Bigarray>() + dimensions.len() * WORD, outside_bytes);
     // SAFETY: the block was made for this.
     unsafe { Bigarray::write(array.slot(1).cast(), data, flags, dimensions) };
     array
@@ -121,30 +142,63 @@ fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
 /// An array that shares the data of `parent`, from its element `offset` on.
 fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Value {
     let parent = Bigarray::of(parent);
-    if parent.flags & MANAGED != 0 && parent.owner.is_null() {
-        parent.owner = Box::into_raw(Box::new(Owner { arrays: 1, data: parent.data }));
+    if parent.flags & MANAGED != 0 && parent.owner.load(Acquire).is_null() {
+        let owner = Owner::new(parent.data, parent.bytes().len());
+        if parent.owner.compare_exchange(ptr::null_mut(), owner, AcqRel, Acquire).is_err() {
+            // SAFETY: another domain was first, so nothing else has this box.
+            drop(unsafe { Box::from_raw(owner) });
+        }
     }
-    let owner = parent.owner;
+    let owner = parent.owner.load(Acquire);
     // SAFETY: an owner lives while it counts an array. It counts the new one before the parent can be collected.
-    if let Some(owner) = unsafe { owner.as_mut() } {
-        owner.arrays += 1;
+    if let Some(owner) = unsafe { owner.as_ref() } {
+        owner.arrays.fetch_add(1, AcqRel);
     }
     let array = new(flags, parent.data.wrapping_add(offset * parent.kind().size()), dimensions);
-    Bigarray::of(array).owner = owner;
+    Bigarray::of(array).owner.swap(owner, AcqRel);
     array
 }
 
 extern "C" fn finalise(array: Value) {
     let array = Bigarray::of(array);
-    // SAFETY: managed data is freed once, by the last array that shares it, and so is its owner.
+    let pointer = array.owner.load(Acquire);
+    // SAFETY: the data is freed once, by the last array that shares it, and so is its owner.
     unsafe {
-        match array.owner.as_mut() {
-            _ if array.flags & MANAGED == 0 => {}
-            None => free(array.data),
-            Some(owner) if owner.arrays > 1 => owner.arrays -= 1,
-            Some(_) => free(Box::from_raw(array.owner).data),
+        match pointer.as_ref() {
+            None if array.flags & MANAGED != 0 => free(array.data),
+            None => {}
+            Some(owner) if owner.arrays.fetch_sub(1, AcqRel) > 1 => {
+                let was_charged = owner.has_outlived.swap(true, AcqRel);
+                customs::note_surviving_memory(if was_charged { 0 } else { owner.size as isize });
+            }
+            Some(_) => {
+                let Owner { data, size, has_outlived, .. } = *Box::from_raw(pointer);
+                customs::note_surviving_memory(if has_outlived.into_inner() { -(size as isize) } else { 0 });
+                if array.flags & MAPPED != 0 { _ = os::munmap(data as usize, size) } else { free(data) }
+            }
         }
     }
+}
+
+/// An array that owns a mapping of `length` bytes at `address`, and starts `slack` bytes into it.
+#[unsafe(no_mangle)]
+extern "C" fn caml_ba_of_mapping(
+    flags: Value,
+    dimensions: Value,
+    address: Value,
+    length: Value,
+    slack: Value,
+) -> Value {
+    let (mapping, length) = (address.as_usize() as *mut u8, length.as_usize());
+    let dimensions = checked_dimensions(dimensions, "Unix.map_file");
+    let array = described(
+        flags.as_usize() | MAPPED,
+        mapping.wrapping_add(slack.as_usize()),
+        &dimensions,
+        length.max(LEAST_MAPPING),
+    );
+    Bigarray::of(array).owner.swap(Owner::new(mapping, length), AcqRel);
+    array
 }
 
 fn checked_dimensions(dimensions: Value, function: &str) -> Vec<usize> {
@@ -251,7 +305,7 @@ extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
-    let (source, target) = (&*Bigarray::of(source), &*Bigarray::of(target));
+    let (source, target) = (Bigarray::of(source), Bigarray::of(target));
     if source.dimensions() != target.dimensions() {
         fail::invalid_argument("Bigarray.blit: dimension mismatch")
     }
@@ -264,17 +318,12 @@ extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
 extern "C" fn caml_ml_output_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
     let _alive = Root::new(array);
     let bytes = &Bigarray::of(array).bytes()[start.as_usize()..][..length.as_usize()];
-    Channel::of(channel).write_from(|| bytes);
-    Value::UNIT
+    channels::write(channel, bytes)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_input_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
     let _alive = Root::new(array);
-    let (channel, room) = (Channel::of(channel), &mut Bigarray::of(array).bytes()[start.as_usize()..]);
-    let ready = if length.as_usize() == 0 { &[] } else { channel.available() };
-    let count = ready.len().min(length.as_usize());
-    room[..count].copy_from_slice(&ready[..count]);
-    channel.consume(count);
-    Value::usize(count)
+    let room = &mut Bigarray::of(array).bytes()[start.as_usize()..];
+    channels::read_some(channel, length, |ready| room[..ready.len()].copy_from_slice(ready))
 }

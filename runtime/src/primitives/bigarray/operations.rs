@@ -6,10 +6,10 @@ use super::elements::{KINDS, Kind, canonical_half};
 use super::{Bigarray, FORTRAN_LAYOUT, KIND_BITS, MANAGED, MAX_RANK, allocate, finalise};
 use crate::custom::Operations;
 use crate::fail;
-use crate::primitives::compare::MET_NAN;
 use crate::primitives::integers::Boxed;
 use crate::primitives::marshal::foreign::{put, put_numbers, take, take_numbers};
 use crate::primitives::{floats, hash};
+use crate::state::state;
 use crate::value::Value;
 
 /// In place of a dimension's 16 bits, it announces 64.
@@ -37,14 +37,14 @@ impl Bigarray {
 }
 
 extern "C" fn order(a: Value, b: Value) -> c_int {
-    let (a, b) = (&*Bigarray::of(a), &*Bigarray::of(b));
+    let (a, b) = (Bigarray::of(a), Bigarray::of(b));
     let order_numbers = |index| {
         if !a.kind().holds_floats() {
             return a.integer(index).cmp(&b.integer(index));
         }
         let (x, y) = (a.float(index), b.float(index));
         if x.is_nan() || y.is_nan() {
-            MET_NAN.set(1);
+            state().met_nan.set(1);
         }
         floats::total_order(x, y)
     };
@@ -56,7 +56,7 @@ extern "C" fn order(a: Value, b: Value) -> c_int {
 
 /// Only the start of the data counts.
 extern "C" fn hash(array: Value) -> isize {
-    let array = &*Bigarray::of(array);
+    let array = Bigarray::of(array);
     let fold = |bytes, mix: &dyn Fn(u32, usize) -> u32| (0..array.numbers_within(bytes)).fold(0, mix);
     let hash = match array.kind() {
         Kind::Float16 => fold(256, &|sum, index| hash::mix(sum, canonical_half(array.float(index)).into())),
@@ -78,7 +78,7 @@ fn narrow_limit(kind: Kind) -> Option<i64> {
 }
 
 extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
-    let array = &*Bigarray::of(array);
+    let array = Bigarray::of(array);
     (array.rank as i32).write();
     (array.kind_and_layout() as i32).write();
     for &dimension in array.dimensions() {

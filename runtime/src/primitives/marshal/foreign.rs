@@ -1,15 +1,16 @@
 //! The functions with which a custom block writes and reads its data. C passes them no context, so the message in
-//! progress is lent to them through a static.
+//! progress is lent to them through thread-local variables.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char, c_int, c_uint};
 use std::{mem, ptr, slice};
 
 use crate::fail;
-use crate::state::Global;
 
-static OUTPUT: Global<RefCell<Vec<u8>>> = Global::new(RefCell::new(Vec::new()));
-static INPUT: Global<Cell<*const [u8]>> = Global::new(Cell::new(&[]));
+thread_local! {
+    static OUTPUT: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    static INPUT: Cell<*const [u8]> = const { Cell::new(&[]) };
+}
 
 pub(super) fn writing_to(bytes: &mut Vec<u8>, serialize: impl FnOnce()) {
     OUTPUT.replace(mem::take(bytes));
@@ -25,15 +26,16 @@ pub(super) fn reading_from<R>(bytes: &mut &[u8], deserialize: impl FnOnce() -> R
 }
 
 pub fn put(bytes: &[u8]) {
-    OUTPUT.borrow_mut().extend_from_slice(bytes);
+    OUTPUT.with_borrow_mut(|output| output.extend_from_slice(bytes));
 }
 
 /// Writes numbers of `width` bytes each, from memory.
 pub fn put_numbers(numbers: &[u8], width: usize) {
-    let mut output = OUTPUT.borrow_mut();
-    let start = output.len();
-    output.extend_from_slice(numbers);
-    output[start..].chunks_mut(width).for_each(<[u8]>::reverse);
+    OUTPUT.with_borrow_mut(|output| {
+        let start = output.len();
+        output.extend_from_slice(numbers);
+        output[start..].chunks_mut(width).for_each(<[u8]>::reverse);
+    });
 }
 
 /// Reads numbers of `width` bytes each, into memory.

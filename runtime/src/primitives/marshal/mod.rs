@@ -9,10 +9,10 @@ mod write;
 
 use std::sync::OnceLock;
 
-use super::channels::Channel;
-use super::digest;
+use super::{channels, digest};
+use crate::layout::closure;
 use crate::value::Value;
-use crate::{alloc, fail, heap, roots};
+use crate::{alloc, fail, heap, machine, roots};
 
 mod code {
     pub const INT_8: u8 = 0x00;
@@ -61,17 +61,28 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(message: &[u8], complaint: &str) -> Self {
+    fn read(message: &[u8]) -> Option<Self> {
         let number = |range: std::ops::Range<usize>| read::big_endian(&message[range]);
-        match message.first_chunk::<PREFIX>().and_then(|prefix| prefix.first_chunk()) {
-            Some(&SMALL_MAGIC) => Self { header: 20, data: number(4..8) },
-            Some(&LARGE_MAGIC) => Self { header: 32, data: number(8..16).min(1 << 60) },
-            _ => fail::failure(complaint),
+        match *message.first_chunk::<PREFIX>()?.first_chunk()? {
+            SMALL_MAGIC => Some(Self { header: 20, data: number(4..8) }),
+            LARGE_MAGIC => Some(Self { header: 32, data: number(8..16).min(1 << 60) }),
+            _ => None,
         }
+    }
+
+    fn of(message: &[u8], complaint: &str) -> Self {
+        Self::read(message).unwrap_or_else(|| fail::failure(complaint))
     }
 }
 
-/// Code has fixed addresses, so a closure makes sense to exactly the executable that wrote it.
+/// What a message subtracts from the field of a closure at this index. The program may be loaded anywhere, so the
+/// addresses of its code are written as distances from one of them.
+fn code_base(info: usize, index: usize) -> usize {
+    let is_code = index != closure::INFO && index < closure::code_words(closure::arity(info));
+    if is_code { machine::curried_entry() } else { 0 }
+}
+
+/// A closure makes sense to exactly the executable that wrote it.
 fn program_identity() -> &'static [u8] {
     static IDENTITY: OnceLock<Vec<u8>> = OnceLock::new();
     IDENTITY.get_or_init(|| digest::md5(&std::fs::read("/proc/self/exe").unwrap_or_default()))
@@ -79,9 +90,7 @@ fn program_identity() -> &'static [u8] {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_output_value(channel: Value, value: Value, flags: Value) -> Value {
-    let message = write::message(value, flags);
-    Channel::of(channel).write_from(|| &message);
-    Value::UNIT
+    channels::write(channel, &write::message(value, flags))
 }
 
 #[unsafe(no_mangle)]
@@ -107,28 +116,30 @@ extern "C" fn caml_output_value_to_buffer(
         drop(message);
         fail::failure("Marshal.to_buffer: buffer overflow")
     }
-    bytes.bytes_mut()[start.as_usize()..][..message.len()].copy_from_slice(&message);
+    bytes.write_bytes(start.as_usize(), &message);
     Value::usize(message.len())
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_input_value(channel: Value) -> Value {
-    let channel = Channel::of(channel);
-    let read = |length| {
-        let mut bytes = Vec::new();
-        if channel.read_up_to(length, |part| bytes.extend_from_slice(part)) < length {
-            drop(bytes);
+    let mut message = Vec::new();
+    // The whole message is read under one lock, so that threads can share a channel of values.
+    let is_whole = channels::with(channel, |buffer| {
+        if !buffer.read_into(&mut message, PREFIX)? {
+            return Ok(false);
+        }
+        Extent::read(&message).map_or(Ok(true), |extent| buffer.read_into(&mut message, extent.header + extent.data))
+    });
+    match message.len() {
+        0 => fail::end_of_file(),
+        _ if !is_whole => {
+            drop(message);
             fail::failure("input_value: truncated object")
         }
-        bytes
-    };
-    if channel.available().is_empty() {
-        fail::end_of_file()
+        _ => {}
     }
-    let Extent { header, data } = Extent::of(&read(PREFIX), "input_value: bad object");
-    let message = read(header - PREFIX + data);
     heap::collect_if_due();
-    read::value(&message[header - PREFIX..])
+    read::value(&message[Extent::of(&message, "input_value: bad object").header..])
 }
 
 #[unsafe(no_mangle)]

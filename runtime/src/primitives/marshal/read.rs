@@ -1,10 +1,12 @@
 //! Unmarshalling. Nothing here collects, so neither the data nor the blocks made so far can move.
 
-use super::{code, foreign, program_identity};
+use super::{code, code_base, foreign, program_identity};
 use crate::custom::{self, Operations};
-use crate::layout::{Header, WORD, tag};
+use crate::heap::profiler::Source;
+use crate::layout::{Header, WORD, closure, tag};
 use crate::primitives::bigarray;
 use crate::primitives::integers::{int32, int64, nativeint};
+use crate::state::state;
 use crate::value::Value;
 use crate::{alloc, fail, intrinsics};
 
@@ -27,7 +29,9 @@ struct Reader<'a> {
 
 /// The value of a message's data.
 pub fn value(data: &[u8]) -> Value {
+    state().samples.source.set(Source::Marshal);
     let outcome = Reader { rest: data, blocks: Vec::new(), unfinished: Vec::new() }.whole();
+    state().samples.source.set(Source::Normal);
     outcome.unwrap_or_else(|complaint| fail::failure(complaint))
 }
 
@@ -108,11 +112,17 @@ impl<'a> Reader<'a> {
         }
         let code = if tag == tag::CLOSURE { self.code()? } else { &[] };
         // Each field takes at least a byte, which bounds what damaged data can make us allocate.
-        if tag >= tag::NO_SCAN || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len()) {
+        if tag >= tag::NO_SCAN
+            || tag == tag::FRAMES
+            || size.checked_sub(code.len()).is_none_or(|fields| fields > self.rest.len())
+        {
             return Err(ILL_FORMED);
         }
         let block = alloc::block_without_collecting(size, tag);
-        block.fields_mut().iter_mut().zip(code).for_each(|(field, &word)| *field = Value(usize::from_be_bytes(word)));
+        for (index, &word) in code.iter().enumerate() {
+            let base = code.get(closure::INFO).map_or(0, |&info| code_base(usize::from_be_bytes(info), index));
+            block.set_field_unrecorded(index, Value(usize::from_be_bytes(word).wrapping_add(base)));
+        }
         if code.len() < size {
             self.unfinished.push((block, code.len()));
         }
@@ -133,7 +143,7 @@ impl<'a> Reader<'a> {
     fn string(&mut self, length: usize) -> Outcome<Value> {
         let text = self.bytes(length)?;
         let block = alloc::bytes_without_collecting(length);
-        block.bytes_mut().copy_from_slice(text);
+        block.write_bytes(0, text);
         Ok(self.numbered(block))
     }
 
@@ -144,7 +154,7 @@ impl<'a> Reader<'a> {
     fn floats(&mut self, tag: u8, count: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
         let words = self.words(count)?;
         let block = alloc::block_without_collecting(count, tag);
-        block.fields_mut().iter_mut().zip(words).for_each(|(field, &word)| *field = Value(decode(word)));
+        words.iter().enumerate().for_each(|(index, &word)| block.set_field_unrecorded(index, Value(decode(word))));
         Ok(self.numbered(block))
     }
 

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
 
-use super::{LARGE_MAGIC, SMALL_MAGIC, code, foreign, program_identity};
+use super::{LARGE_MAGIC, SMALL_MAGIC, code, code_base, foreign, program_identity};
 use crate::fail;
-use crate::layout::{Header, tag};
+use crate::layout::{Header, closure, tag};
 use crate::primitives::compare::forwarded;
 use crate::value::Value;
 
@@ -111,20 +112,21 @@ impl Writer {
     }
 
     fn value(&mut self, root: Value) -> Result<(), Refusal> {
-        let root = [root];
-        let mut unwritten = vec![&root[..]];
-        while let Some(fields) = unwritten.pop() {
-            let Some((&(mut value), later)) = fields.split_first() else { continue };
+        let mut unwritten = Vec::new();
+        let mut value = root;
+        loop {
             while let Some(result) = forwarded(value).filter(|&result| can_stand_for_lazy(result)) {
                 value = result;
             }
-            unwritten.extend([later, self.item(value)?].into_iter().filter(|fields| !fields.is_empty()));
+            unwritten.extend(Some((value, self.item(value)?)).filter(|(_, fields)| !fields.is_empty()));
+            let Some((block, fields)) = unwritten.pop() else { return Ok(()) };
+            value = block.field(fields.start);
+            unwritten.extend((fields.len() > 1).then_some((block, fields.start + 1..fields.end)));
         }
-        Ok(())
     }
 
-    /// Writes a value apart from its fields, and gives those.
-    fn item(&mut self, value: Value) -> Result<&'static [Value], Refusal> {
+    /// Writes a value apart from its fields, and gives the indices of those.
+    fn item(&mut self, value: Value) -> Result<Range<usize>, Refusal> {
         if value.is_int() {
             self.integer(value.as_int())?;
         } else if value.size() == 0 {
@@ -135,10 +137,11 @@ impl Writer {
                 tag::DOUBLE | tag::DOUBLE_ARRAY => self.floats(value)?,
                 tag::CUSTOM => self.custom(value)?,
                 tag::ABSTRACT => return Err(Refusal::Unwritable("abstract value (Abstract)")),
+                tag::CONTINUATION => return Err(Refusal::Unwritable("continuation value")),
                 _ => return self.block(value),
             }
         }
-        Ok(&[])
+        Ok(0..0)
     }
 
     fn integer(&mut self, n: isize) -> Result<(), Refusal> {
@@ -181,10 +184,10 @@ impl Writer {
         self.check_32_bits(size <= MAX_SIZE_32, "array")
     }
 
-    fn block(&mut self, block: Value) -> Result<&'static [Value], Refusal> {
+    fn block(&mut self, block: Value) -> Result<Range<usize>, Refusal> {
         self.header(block)?;
         self.occupy(block.size(), block.size());
-        let (code, fields) = block.fields().split_at(block.first_scanned());
+        let code = &block.fields()[..block.first_scanned()];
         if block.tag() == tag::CLOSURE {
             if !self.has(CLOSURES) {
                 return Err(Refusal::Unwritable("functional value"));
@@ -192,9 +195,10 @@ impl Writer {
             self.bytes.push(code::CODE);
             self.bytes.extend_from_slice(program_identity());
             self.bytes.extend_from_slice(&(code.len() as u32).to_be_bytes());
-            self.bytes.extend(code.iter().flat_map(|word| word.0.to_be_bytes()));
+            let written = |index: usize| code[index].0.wrapping_sub(code_base(code[closure::INFO].0, index));
+            self.bytes.extend((0..code.len()).flat_map(|index| written(index).to_be_bytes()));
         }
-        Ok(fields)
+        Ok(code.len()..block.size())
     }
 
     fn string(&mut self, text: &[u8]) -> Result<(), Refusal> {

@@ -1,7 +1,7 @@
 //! What each primitive's name means, and how many arguments it takes.
 
 use super::location::Location;
-use crate::ir::{Access, ArrayKind, BlockKind, Comparison, FloatOp, IntOp, Number, Primitive, Width};
+use crate::ir::{Access, ArrayKind, AtomicOp, BlockKind, Comparison, FloatOp, IntOp, Number, Primitive, Width};
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -21,7 +21,7 @@ pub enum Operation {
     /// The kind of array, if the name fixes it.
     Element(Direction, Bounds, Option<ArrayKind>),
     Bytes(Direction, Bounds, Access),
-    Atomic(AtomicOp),
+    Perform,
     Apply {
         function: usize,
     },
@@ -46,13 +46,6 @@ pub enum BoxedOp {
     ToFloat,
     /// From this other boxed integer.
     From(Number),
-}
-
-#[derive(Clone, Copy)]
-pub enum AtomicOp {
-    Exchange,
-    CompareAndSet,
-    FetchAndAdd,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,14 +80,14 @@ fn general(name: &str) -> Entry {
     use crate::ir::Mutability::Mutable;
     Some(match name {
         "identity" | "bytes_to_string" | "bytes_of_string" => (Operation::Identity, 1),
-        "ignore" | "poll" => (Operation::Constant(0), 1),
+        "ignore" => (Operation::Constant(0), 1),
         "opaque" => return instruction(Primitive::Opaque, 1),
         "apply" => (Operation::Apply { function: 0 }, 2),
         "revapply" => (Operation::Apply { function: 1 }, 2),
         "raise" | "reraise" | "raise_notrace" => (Operation::Raise, 1),
         "raise_with_backtrace" => (Operation::Raise, 2),
         "lazy_force" => (Operation::Force, 1),
-        "field0" | "atomic_load" => return instruction(Primitive::Field(0, Mutable), 1),
+        "field0" => return instruction(Primitive::Field(0, Mutable), 1),
         "field1" => return instruction(Primitive::Field(1, Mutable), 1),
         "setfield0" => (Operation::SetField(0), 2),
         "setfield1" => (Operation::SetField(1), 2),
@@ -103,9 +96,11 @@ fn general(name: &str) -> Entry {
         "incr" => (Operation::Step(1), 1),
         "decr" => (Operation::Step(-1), 1),
         "obj_is_int" => return instruction(Primitive::IsInt, 1),
-        "atomic_exchange" => (Operation::Atomic(AtomicOp::Exchange), 2),
-        "atomic_cas" => (Operation::Atomic(AtomicOp::CompareAndSet), 3),
-        "atomic_fetch_add" => (Operation::Atomic(AtomicOp::FetchAndAdd), 2),
+        "atomic_load" => return instruction(Primitive::Atomic(AtomicOp::Load), 1),
+        "atomic_exchange" => return instruction(Primitive::Atomic(AtomicOp::Exchange), 2),
+        "atomic_cas" => return instruction(Primitive::Atomic(AtomicOp::CompareAndSet), 3),
+        "atomic_fetch_add" => return instruction(Primitive::Atomic(AtomicOp::FetchAndAdd), 2),
+        "perform" => (Operation::Perform, 1),
         _ => (Operation::Location(Location::named(name.strip_prefix("loc_")?)?), 0),
     })
 }
@@ -118,8 +113,9 @@ fn system(name: &str) -> Entry {
         "int_size" => (Operation::Constant(63), 1),
         "max_wosize" => (Operation::Constant((1 << 54) - 1), 1),
         "sys_argv" => (Operation::Runtime("caml_sys_argv"), 0),
-        "perform" | "reperform" | "resume" | "runstack" => (Operation::Unsupported("an effect handler"), 0),
-        "dls_get" => (Operation::Unsupported("direct access to a domain's storage"), 0),
+        "poll" => (Operation::Runtime("caml_poll"), 1),
+        "dls_get" => (Operation::Runtime("caml_domain_dls_get"), 1),
+        "reperform" | "resume" | "runstack" => (Operation::Unsupported("OCaml's layout of fibers"), 0),
         "int_as_pointer" => (Operation::Unsupported("a pointer outside the heap"), 0),
         "send" | "sendself" | "sendcache" => (Operation::Unsupported("OCaml's layout of method tables"), 0),
         _ => return None,

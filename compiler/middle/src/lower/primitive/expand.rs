@@ -3,9 +3,10 @@
 use pannier_typing::tree::ValueKind;
 
 use super::bigarray;
-use super::catalogue::{AtomicOp, Bounds, BoxedOp, Direction, Operation, width};
+use super::catalogue::{Bounds, BoxedOp, Direction, Operation, width};
 use crate::ir::{
-    Access, ArrayKind, Atom, Builder, Comparison, End, Foreign, IntOp, Mutability, Number, Op, Primitive, Repr,
+    Access, ArrayKind, Atom, AtomicOp, Builder, Comparison, End, Foreign, IntOp, Mutability, Number, Op, Primitive,
+    Repr,
 };
 use crate::lower::representation::{array_kind, number, repr};
 use crate::lower::{Context, suspension};
@@ -19,17 +20,14 @@ pub fn expand(cx: &mut Context<'_>, operation: Operation, kinds: &[ValueKind], o
     match operation {
         Operation::Identity => operands[0],
         Operation::Constant(value) => Atom::Int(value),
-        Operation::Instruction(read @ Primitive::Field(..), _) => {
+        Operation::Instruction(read @ (Primitive::Field(..) | Primitive::Atomic(AtomicOp::Load)), _) => {
             ir.bind(repr(kind(1)), Op::Primitive(read, operands.into()))
         }
         Operation::Instruction(primitive, words) => ir.on_values(primitive, words, operands),
         Operation::WithConstant(op, constant) => ir.primitive(Primitive::Int(op), &[operands[0], Atom::Int(constant)]),
         Operation::Negate => ir.primitive(Primitive::Int(IntOp::Sub), &[Atom::Int(0), operands[0]]),
         Operation::Boxed(number, op) => boxed(ir, number, op, operands),
-        Operation::Step(step) => {
-            add_to(ir, operands[0], Atom::Int(step));
-            Atom::UNIT
-        }
+        Operation::Step(step) => add_to(ir, operands[0], Atom::Int(step)),
         Operation::Compare(comparison) => compare(ir, comparison, kind(0), operands),
         Operation::SetField(index) => {
             ir.primitive(Primitive::SetField { index, immediate: kind(1) == ValueKind::Immediate }, operands)
@@ -48,7 +46,7 @@ pub fn expand(cx: &mut Context<'_>, operation: Operation, kinds: &[ValueKind], o
             }
         }
         Operation::Bytes(direction, bounds, access) => bytes(ir, direction, is_checked(bounds), access, operands),
-        Operation::Atomic(op) => atomic(cx, op, operands),
+        Operation::Perform => cx.support("Effect", "perform", operands),
         Operation::Apply { function } => ir.call(operands[function], &[operands[1 - function]]),
         Operation::Raise => {
             if operands.len() == 2 {
@@ -104,12 +102,11 @@ fn boxed(ir: &mut Builder, number: Number, op: BoxedOp, operands: &[Atom]) -> At
     ir.boxed(number, raw)
 }
 
-/// Adds to the integer in a block's first field, and gives what was there.
+/// Adds to the integer in a block's first field.
 fn add_to(ir: &mut Builder, block: Atom, amount: Atom) -> Atom {
     let before = ir.bind(Repr::Int, Op::Primitive(Primitive::Field(0, Mutability::Mutable), [block][..].into()));
     let after = ir.primitive(Primitive::Int(IntOp::Add), &[before, amount]);
-    ir.primitive(Primitive::SetField { index: 0, immediate: true }, &[block, after]);
-    before
+    ir.primitive(Primitive::SetField { index: 0, immediate: true }, &[block, after])
 }
 
 fn compare(ir: &mut Builder, comparison: Option<Comparison>, kind: ValueKind, operands: &[Atom]) -> Atom {
@@ -171,25 +168,5 @@ pub fn check_window(ir: &mut Builder, first: Atom, access: Access, length: Atom)
     if size > 1 {
         let last = ir.primitive(Primitive::Int(IntOp::Add), &[first, Atom::Int(size - 1)]);
         ir.primitive(Primitive::CheckBound, &[last, length]);
-    }
-}
-
-/// There is one domain, and nothing runs between these reads and writes.
-fn atomic(cx: &mut Context<'_>, op: AtomicOp, operands: &[Atom]) -> Atom {
-    let (cell, read) = (operands[0], Primitive::Field(0, Mutability::Mutable));
-    let write = Primitive::SetField { index: 0, immediate: false };
-    match op {
-        AtomicOp::FetchAndAdd => add_to(&mut cx.ir, cell, operands[1]),
-        AtomicOp::Exchange => {
-            let before = cx.ir.primitive(read, &[cell]);
-            cx.ir.primitive(write, operands);
-            before
-        }
-        AtomicOp::CompareAndSet => {
-            let before = cx.ir.primitive(read, &[cell]);
-            let same = cx.ir.primitive(Primitive::IntCompare(Comparison::Equal), &[before, operands[1]]);
-            cx.choose(same, |cx| cx.ir.primitive(write, &[cell, operands[2]]), |_| Atom::UNIT);
-            same
-        }
     }
 }

@@ -37,7 +37,7 @@ impl Simplifier<'_, '_> {
         };
         let result = self.supply.var(promised.filter(|_| repr == Repr::Value).unwrap_or(repr));
         self.emit(&[result], op, span);
-        if primitive == Primitive::Opaque {
+        if matches!(primitive, Primitive::Opaque | Primitive::Atomic(_)) {
             self.facts.clobber();
         }
         self.facts.remember(primitive, operands, result.into());

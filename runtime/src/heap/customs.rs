@@ -1,0 +1,84 @@
+//! The finalisation of custom blocks, and the memory that they hold outside the heap, which counts as part of it.
+
+use std::sync::atomic::{AtomicIsize, Ordering};
+
+use super::mark::Marker;
+use super::nursery::Nursery;
+use super::profiler::{self, Source};
+use super::{local, minor};
+use crate::layout::WORD;
+use crate::lock::Lock;
+use crate::value::Value;
+
+/// A domain's young custom blocks may hold this much other memory before they cause a minor collection.
+const MOST_YOUNG_OUTSIDE_BYTES: usize = 4 << 20;
+
+/// A custom block that has a finaliser.
+pub(super) struct Custom {
+    block: Value,
+    outside_bytes: usize,
+}
+
+static OLD: Lock<Vec<Custom>> = Lock::new(Vec::new());
+static SURVIVORS_BYTES: AtomicIsize = AtomicIsize::new(0);
+
+impl Custom {
+    fn finalise(self) {
+        if let Some(finalise) = self.block.custom_operations().finalize {
+            finalise(self.block);
+        }
+    }
+}
+
+/// It never collects.
+pub fn watch(block: Value, outside_bytes: usize) {
+    profiler::sample_whole(block, outside_bytes / WORD, Source::Custom);
+    if !block.is_young() {
+        OLD.lock().push(Custom { block, outside_bytes });
+        return super::charge(outside_bytes);
+    }
+    let nursery = &mut *local().nursery.lock();
+    nursery.customs.push(Custom { block, outside_bytes });
+    nursery.outside_bytes = nursery.outside_bytes.saturating_add(outside_bytes);
+    if nursery.outside_bytes > MOST_YOUNG_OUTSIDE_BYTES {
+        super::request_collection();
+    }
+}
+
+/// For a finaliser whose block's memory lives on in other blocks, which were not charged with it. The
+/// finaliser that frees it takes that back.
+pub fn note_surviving_memory(bytes: isize) {
+    SURVIVORS_BYTES.fetch_add(bytes, Ordering::Relaxed);
+}
+
+pub(super) fn take_survivors_bytes() -> usize {
+    SURVIVORS_BYTES.swap(0, Ordering::Relaxed).max(0) as usize
+}
+
+/// Runs once promotion is over. Gives the other memory of the blocks that survived.
+pub(super) fn finalise_young(nursery: &mut Nursery) -> usize {
+    nursery.outside_bytes = 0;
+    let mut kept = 0;
+    for custom in nursery.customs.drain(..) {
+        match minor::survivor(custom.block) {
+            Some(block) => {
+                kept += custom.outside_bytes;
+                OLD.lock().push(Custom { block, ..custom });
+            }
+            None => custom.finalise(),
+        }
+    }
+    kept
+}
+
+/// Runs once marking is over. Gives the other memory of the blocks that survived.
+pub(super) fn finalise_old(marker: &Marker) -> usize {
+    let mut old = OLD.lock();
+    old.extract_if(.., |custom| !marker.is_marked(custom.block)).for_each(Custom::finalise);
+    old.iter().map(|custom| custom.outside_bytes).sum()
+}
+
+/// Replaces every old block with what `moved` gives.
+pub(super) fn relocate(moved: impl Fn(Value) -> Value) {
+    OLD.lock().iter_mut().for_each(|custom| custom.block = moved(custom.block));
+}

@@ -1,0 +1,234 @@
+//! The cycle of the major heap, and the end of each stop, which drives it.
+//!
+//! New blocks start unmarked, and the write barrier reports every store of a block. So marking is complete when, with
+//! the nurseries empty, the marker has seen those stores and the roots, and runs out of work. Each stop that finds the
+//! marker idle tries that within a budget, and leaves the rest to further slices if it fails.
+
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use super::allocator::Allocator;
+use super::mark::{Marker, WORK_FOR_A_BLOCK};
+use super::nursery::{self, Outcome};
+use super::statistics::{self, Cycles};
+use super::verify::Verifier;
+use super::{compact, customs, ephemerons, finalisers, large, minor, pace, pages};
+use crate::domain::{self, Request};
+use crate::lock::Lock;
+use crate::os;
+use crate::settings::Settings;
+use crate::value::Value;
+use crate::world::Stopped;
+
+const DEFAULT_SPACE_OVERHEAD: usize = 120;
+/// The slices that a stop may spend on trying to end the marking. A small heap is marked in one go.
+const SLICES_TO_FINISH: usize = 8;
+/// The pages and the large blocks that each stop sweeps, so that a sweep ends even if nothing is promoted.
+const SWEEP_IN_A_STOP: usize = 2048;
+
+/// What a stop is to achieve. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    Minor,
+    /// Free all that is unreachable now.
+    Major,
+    Compact,
+}
+
+/// What `Gc.get` and `Gc.set` reach.
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// In bytes. Without it, the nursery adapts.
+    pub fixed_nursery: Option<usize>,
+    pub space_overhead: usize,
+}
+
+struct Collector {
+    marker: Option<Marker>,
+    /// What the last marking traced, and the other memory that it kept, in bytes.
+    traced: usize,
+    outside: usize,
+    verifier: Option<Verifier>,
+}
+
+static COLLECTOR: Lock<Collector> = Lock::new(Collector { marker: None, traced: 0, outside: 0, verifier: None });
+static TUNING: Lock<Tuning> = Lock::new(Tuning { fixed_nursery: None, space_overhead: DEFAULT_SPACE_OVERHEAD });
+/// The greatest goal of those that the threads of the coming stop have.
+static GOAL: AtomicU8 = AtomicU8::new(Goal::Minor as u8);
+
+pub fn create(settings: &Settings) {
+    COLLECTOR.lock().verifier = settings.verifies_heap.then(Verifier::default);
+    set_tuning(Tuning {
+        fixed_nursery: settings.nursery_words.map(nursery::size_for),
+        space_overhead: settings.space_overhead.unwrap_or(DEFAULT_SPACE_OVERHEAD),
+    });
+}
+
+pub fn tuning() -> Tuning {
+    *TUNING.lock()
+}
+
+/// The nurseries change size at the next collection.
+pub fn set_tuning(tuning: Tuning) {
+    *TUNING.lock() = tuning;
+    COLLECTOR.lock().set_budget();
+}
+
+pub fn aim_for(goal: Goal) {
+    GOAL.fetch_max(goal as u8, Ordering::Relaxed);
+}
+
+/// Does this much marking, while the other domains run. Unless it `waits`, it does none if one of them is marking.
+pub fn mark_slice(work: usize, waits: bool) {
+    let collector = if waits { Some(COLLECTOR.lock()) } else { COLLECTOR.try_lock() };
+    if let Some(mut collector) = collector
+        && let Some(marker) = collector.marker.as_mut().filter(|_| work > 0)
+    {
+        let is_idle = marker.run(&mut { work });
+        pace::repay(if is_idle { usize::MAX } else { work });
+        if is_idle {
+            super::request_collection();
+        }
+    }
+}
+
+/// What one thread does for all, once the live young blocks have been copied.
+pub fn end_stop(stopped: Stopped) {
+    let collector = &mut *COLLECTOR.lock();
+    let goal = [Goal::Minor, Goal::Major, Goal::Compact][usize::from(GOAL.swap(0, Ordering::Relaxed))];
+    let (growth, allocated) = collector.end_minor(stopped);
+    pace::grow(growth);
+    pages::lock().sweep(SWEEP_IN_A_STOP);
+    large::sweep(SWEEP_IN_A_STOP);
+
+    if goal >= Goal::Major {
+        collector.collect_all(stopped);
+    } else if collector.marker.is_some() || pace::is_due_after(finalisers::urgency(allocated)) {
+        collector.advance(stopped);
+        // Marking must end even if nothing survives, since it slows stores down.
+        pace::borrow(growth.max(allocated / 32));
+    }
+    if goal == Goal::Compact {
+        compact::run(stopped);
+        domain::all().for_each(|domain| domain.heap.nursery.lock().shrink(tuning().fixed_nursery));
+        os::release_free_c_memory();
+    }
+    domain::all().for_each(|domain| _ = domain.take(Request::Collect));
+    statistics::update(|cycles| {
+        cycles.minor += 1;
+        cycles.compactions += usize::from(goal == Goal::Compact);
+    });
+}
+
+impl Collector {
+    /// Settles what referred weakly to young blocks, and empties the nurseries. Gives the growth of the major heap and
+    /// of the memory that it holds, and the bytes that were allocated.
+    fn end_minor(&mut self, stopped: Stopped) -> (usize, usize) {
+        let promoted = minor::finish(stopped);
+        let (mut growth, mut allocated) = (promoted, 0);
+        for domain in domain::all() {
+            let nursery = &mut *domain.heap.nursery.lock();
+            ephemerons::update_young_keys(std::mem::take(&mut nursery.weak_keys));
+            finalisers::update_young(domain);
+            growth += customs::finalise_young(nursery);
+            if let Some(marker) = &mut self.marker {
+                nursery.remembered.iter().for_each(|&field| marker.add(Value(field).field(0)));
+            }
+            nursery.remembered.clear();
+            let bytes = nursery.count_to(nursery.used().start);
+            domain.heap.totals.lock().minor += bytes;
+            allocated += bytes;
+        }
+        let (is_parallel, fixed_size) = (stopped.party > 1, tuning().fixed_nursery);
+        let outcome = Outcome { promoted: promoted / stopped.party, is_parallel, live: self.traced, fixed_size };
+        for domain in domain::all() {
+            let nursery = &mut *domain.heap.nursery.lock();
+            self.verifier.iter().for_each(|verifier| verifier.poison(nursery.used()));
+            if domain.is_occupied() {
+                nursery.empty(outcome);
+            } else {
+                nursery.rest(fixed_size);
+            }
+        }
+        if let Some(verifier) = &mut self.verifier {
+            verifier.after_minor(stopped, allocated);
+        }
+        (growth + customs::take_survivors_bytes(), allocated)
+    }
+
+    fn start_marking(&self) -> Marker {
+        sweep_all();
+        pace::start_marking(self.traced);
+        Marker::new(pages::lock().marks())
+    }
+
+    /// Starts the marking or goes on with it, and ends it if that takes little more.
+    fn advance(&mut self, stopped: Stopped) {
+        let is_incremental = self.marker.is_some();
+        let mut marker = self.marker.take().unwrap_or_else(|| self.start_marking());
+        // A debt is left when the stop came early, as it always may.
+        let work = pace::least_slice() + pace::debt() / 2;
+        pace::repay(work);
+        if marker.run(&mut { work + marker.backlog() * WORK_FOR_A_BLOCK })
+            && let Some(stack) = try_to_finish(&mut marker, stopped, SLICES_TO_FINISH * pace::least_slice())
+        {
+            self.verifier
+                .iter()
+                .filter(|_| is_incremental)
+                .for_each(|verifier| verifier.after_marking(stopped, &marker));
+            return self.end_marking(marker, stack);
+        }
+        self.marker = Some(marker);
+    }
+
+    /// A marking that is under way keeps what has died since it began, so it starts again.
+    fn collect_all(&mut self, stopped: Stopped) {
+        if self.marker.take().is_some() {
+            pages::lock().clear_marks();
+            large::clear_marks();
+        }
+        let mut marker = self.start_marking();
+        let stack = try_to_finish(&mut marker, stopped, usize::MAX).unwrap_or_default();
+        self.end_marking(marker, stack);
+        sweep_all();
+    }
+
+    fn end_marking(&mut self, mut marker: Marker, stack: usize) {
+        if finalisers::revive_unreachable(&mut marker) {
+            ephemerons::mark_data(&mut marker, &mut { usize::MAX });
+        }
+        ephemerons::clear_dead_keys(&marker);
+        finalisers::finalise_dead(&marker);
+        (self.traced, self.outside) = (marker.live_bytes + stack, customs::finalise_old(&marker));
+        let heap = statistics::heap_bytes();
+        statistics::update(|cycles| {
+            let (live, live_blocks, top_heap) = (marker.live_bytes, marker.live_blocks, cycles.top_heap.max(heap));
+            *cycles = Cycles { major: cycles.major + 1, live, live_blocks, top_heap, ..*cycles };
+        });
+
+        pace::end_marking();
+        let budget = self.set_budget();
+        pages::lock().end_marking(budget.saturating_add(nursery::LARGE));
+        large::end_marking();
+        large::sweep(SWEEP_IN_A_STOP);
+        domain::all().for_each(|domain| *domain.heap.allocator.lock() = Allocator::default());
+    }
+
+    fn set_budget(&self) -> usize {
+        let Tuning { fixed_nursery, space_overhead } = tuning();
+        let budget = pace::budget(self.traced + self.outside, space_overhead, fixed_nursery);
+        pace::set_budget(budget, fixed_nursery);
+        budget
+    }
+}
+
+fn sweep_all() {
+    pages::lock().sweep(usize::MAX);
+    large::sweep(usize::MAX);
+}
+
+/// Marks from the roots and through ephemerons. If `budget` is enough for that, gives the depth of the stacks.
+fn try_to_finish(marker: &mut Marker, stopped: Stopped, budget: usize) -> Option<usize> {
+    let stack = super::for_each_root(stopped, &mut |root| marker.add(*root));
+    let mut budget = budget.saturating_add(marker.backlog() * WORK_FOR_A_BLOCK);
+    (marker.run(&mut budget) && ephemerons::mark_data(marker, &mut budget)).then_some(stack)
+}

@@ -1,0 +1,82 @@
+//! The large blocks of the major heap. They come from the system's allocator, are marked in their headers, and never
+//! move.
+
+use std::alloc::{self, Layout};
+
+use crate::layout::{Header, WORD};
+use crate::lock::Lock;
+use crate::os;
+use crate::value::Value;
+
+/// How many blocks an allocation sweeps first.
+const SWEEP_BATCH: usize = 64;
+
+struct Large {
+    /// Those that the last marking has judged and nothing has swept yet, and the others.
+    unswept: Vec<Value>,
+    blocks: Vec<Value>,
+    bytes: usize,
+}
+
+static LARGE: Lock<Large> = Lock::new(Large { unswept: Vec::new(), blocks: Vec::new(), bytes: 0 });
+
+fn layout(size: usize) -> Option<Layout> {
+    Layout::array::<Value>(size.checked_add(1)?).ok()
+}
+
+pub fn allocate(size: usize, tag: u8) -> Option<Value> {
+    let layout = layout(size)?;
+    let mut large = LARGE.lock();
+    large.sweep(SWEEP_BATCH);
+    // SAFETY: the layout is not empty.
+    let start = Some(unsafe { alloc::alloc(layout) } as usize).filter(|&start| start != 0)?;
+    if layout.size() >= 2 * os::HUGE_PAGE {
+        os::prefer_huge_pages(start..start + layout.size());
+    }
+    let block = Value(start + WORD);
+    block.set_header(Header::new(size, tag));
+    large.blocks.push(block);
+    large.bytes += layout.size();
+    Some(block)
+}
+
+impl Large {
+    fn sweep(&mut self, count: usize) {
+        for block in self.unswept.drain(self.unswept.len().saturating_sub(count)..) {
+            let header = block.header();
+            if header.is_marked() {
+                block.set_header(header.unmarked());
+                self.blocks.push(block);
+            } else if let Some(layout) = layout(header.size()) {
+                self.bytes -= layout.size();
+                // SAFETY: the block was allocated with this layout, and nothing reaches it.
+                unsafe { alloc::dealloc((block.0 - WORD) as *mut u8, layout) };
+            }
+        }
+    }
+}
+
+/// Sweeps up to `count` blocks.
+pub fn sweep(count: usize) {
+    LARGE.lock().sweep(count);
+}
+
+/// Undoes a marking.
+pub fn clear_marks() {
+    LARGE.lock().blocks.iter().for_each(|block| block.set_header(block.header().unmarked()));
+}
+
+pub fn end_marking() {
+    let large = &mut *LARGE.lock();
+    large.unswept.append(&mut large.blocks);
+}
+
+pub fn bytes_in_use() -> usize {
+    LARGE.lock().bytes
+}
+
+/// The blocks that are not known to be dead.
+pub fn all() -> Vec<Value> {
+    let large = LARGE.lock();
+    large.unswept.iter().filter(|block| block.header().is_marked()).chain(&large.blocks).copied().collect()
+}

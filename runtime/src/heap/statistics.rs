@@ -1,0 +1,76 @@
+//! The counts behind `Gc.stat`. Sizes are in bytes.
+
+use super::{large, local, pages};
+use crate::domain;
+use crate::lock::Lock;
+use crate::state::state;
+
+/// What a domain has allocated.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    pub minor: usize,
+    pub promoted: usize,
+    /// In the major heap, by promotion or directly.
+    pub major: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cycles {
+    pub minor: usize,
+    pub major: usize,
+    pub forced: usize,
+    pub compactions: usize,
+    /// As the last marking found them.
+    pub live: usize,
+    pub live_blocks: usize,
+    pub top_heap: usize,
+}
+
+static CYCLES: Lock<Cycles> =
+    Lock::new(Cycles { minor: 0, major: 0, forced: 0, compactions: 0, live: 0, live_blocks: 0, top_heap: 0 });
+static OF_ENDED_DOMAINS: Lock<Totals> = Lock::new(Totals { minor: 0, promoted: 0, major: 0 });
+
+impl Totals {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            minor: self.minor + other.minor,
+            promoted: self.promoted + other.promoted,
+            major: self.major + other.major,
+        }
+    }
+}
+
+pub fn update(change: impl FnOnce(&mut Cycles)) {
+    change(&mut CYCLES.lock());
+}
+
+pub fn cycles() -> Cycles {
+    *CYCLES.lock()
+}
+
+/// The size of the major heap, free slots included.
+pub fn heap_bytes() -> usize {
+    let small = pages::lock().bytes_in_use();
+    small + large::bytes_in_use()
+}
+
+pub fn of_this_domain() -> Totals {
+    let uncounted = local().nursery.lock().count_to(state().young.get());
+    let mut totals = local().totals.lock();
+    totals.minor += uncounted;
+    *totals
+}
+
+/// The other running domains count as far as their last minor collection.
+pub fn of_program() -> Totals {
+    of_this_domain();
+    let ended = *OF_ENDED_DOMAINS.lock();
+    domain::all().fold(ended, |sum, domain| sum.plus(*domain.heap.totals.lock()))
+}
+
+pub(super) fn end_domain() {
+    of_this_domain();
+    let totals = std::mem::take(&mut *local().totals.lock());
+    let mut ended = OF_ENDED_DOMAINS.lock();
+    *ended = ended.plus(totals);
+}

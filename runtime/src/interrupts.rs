@@ -1,0 +1,51 @@
+//! What a thread does when its OCaml code meets the limit, at an allocation or a poll.
+
+use std::sync::atomic::Ordering;
+
+use crate::domain::Request;
+use crate::heap::{self, finalisers, profiler};
+use crate::layout::WORD;
+use crate::state::state;
+use crate::value::Value;
+use crate::{fail, signals, world};
+
+/// Collects, yields, and runs signal handlers and finalisers, as far as each is asked for. It may raise.
+pub fn process() {
+    if let Err(exception) = try_process() {
+        fail::raise(exception)
+    }
+}
+
+/// The error is the exception of a handler or a finaliser.
+pub fn try_process() -> Result<(), Value> {
+    let state = state();
+    // Whoever makes a request does so before raising the limit, so none is missed by lowering it first.
+    state.limit.store(state.floor.get(), Ordering::SeqCst);
+    heap::make_room(0);
+    if state.domain.is_asked_to(Request::Yield) {
+        world::yield_domain();
+    }
+    signals::try_run_handlers()?;
+    profiler::run_callbacks()?;
+    finalisers::run_due()
+}
+
+/// The slow path of generated code's allocations and polls.
+pub extern "C" fn collect_and_reserve(bytes: usize) {
+    let state = state();
+    let fits = || state.young.get() - bytes >= state.floor.get();
+    let reserve = || {
+        if !fits() {
+            heap::make_room(bytes);
+        }
+        process();
+        while !fits() {
+            heap::make_room(bytes);
+        }
+        state.young.set(state.young.get() - bytes);
+        // Generated code writes the headers later, and an exception may keep it from that.
+        (0..bytes / WORD).for_each(|index| Value(state.young.get()).set_field_unrecorded(index, Value(0)));
+        Some(())
+    };
+    if bytes == 0 { process() } else { _ = profiler::sampling(bytes, reserve) }
+}

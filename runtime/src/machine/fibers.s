@@ -1,0 +1,128 @@
+# Starting, suspending and resuming fibers. `fibers.rs` has the design, and copies the frames.
+#
+# The four entries have OCaml's convention and end in tail calls. In between, rbp and rsp are the two ends of a base.
+
+# Makes a base with the cases in rdi.
+.macro push_base frozen
+    enter_frame
+    probe_stack
+    push 2
+    push rdi
+    push \frozen
+    push fs:[caml_state@tpoff + {fiber}]
+    lea rax, [rip + .Lfiber_raised]
+    push rax
+    lea rax, [rbp - {base_size}]
+    push rax
+    push rbp
+    push fs:[caml_state@tpoff + {handler}]
+    mov fs:[caml_state@tpoff + {handler}], rsp
+    mov fs:[caml_state@tpoff + {fiber}], rsp
+.endm
+
+# Removes the base, and leaves one of its cases in a register.
+.macro pop_base case, register
+    mov rcx, [rsp + {handler_previous}]
+    mov fs:[caml_state@tpoff + {handler}], rcx
+    mov rcx, [rsp + {base_parent}]
+    mov fs:[caml_state@tpoff + {fiber}], rcx
+    mov \register, [rsp + {base_cases}]
+    mov \register, [\register + 8 * \case]
+    .cfi_remember_state
+    leave_frame
+.endm
+
+# Takes the first chunk off the base into r12, and makes room for it. The base is then at r13.
+.macro make_room_for_chunk
+    mov r13, rsp
+    mov r12, [r13 + {base_frozen}]
+    mov r14, [r12 + {chunk_next}]
+    mov [r13 + {base_frozen}], r14
+    mov r14, [r12 - 8]
+    shr r14, {size_shift}
+    neg r14
+    lea rsp, [r13 + 8 * r14 + {chunk_description_size}]
+.endm
+
+# Leaves the innermost frame's pointer in rax and its return address in rdx.
+.macro thaw_chunk
+    mov rdi, r12
+    mov rsi, r13
+    call {thaw}
+.endm
+
+# (cases, function, argument)
+function caml_fiber_start
+    push_base 1
+    mov rdi, rdx
+    call [rsi]
+    .globl caml_fiber_return
+caml_fiber_return:
+    cmp qword ptr [rsp + {base_frozen}], 1
+    jne 2f
+    mov rdi, rax
+    pop_base 0, rsi
+    jmp [rsi]
+    .cfi_restore_state
+
+    # A worker may be returning several values to the next chunk.
+2:  make_room_for_chunk
+    save_scratch_registers
+    thaw_chunk
+    mov r12, rax
+    mov r13, rdx
+    restore_scratch_registers
+    mov rbp, r12
+    jmp r13
+
+.Lfiber_raised:
+    mov byte ptr fs:[caml_state@tpoff + {continues_backtrace}], 1
+    mov rbx, rax
+    cmp qword ptr [rsp + {base_frozen}], 1
+    jne 3f
+    mov rdi, rax
+    pop_base 1, rsi
+    jmp [rsi]
+    .cfi_restore_state
+
+3:  mov fs:[caml_state@tpoff + {handler}], rsp
+.Lraise_in_chunk:
+    make_room_for_chunk
+    thaw_chunk
+    mov rbp, rax
+    push rdx
+    mov rdi, rbx
+    jmp caml_raise_new
+end_function caml_fiber_start
+
+# (effect, inner continuation)
+function caml_fiber_perform
+    enter_frame
+    leave_ocaml
+    call {capture}
+    mov r15, fs:[caml_state@tpoff + {young}]
+    mov rdi, rax
+    mov rsi, rdx
+    mov rsp, fs:[caml_state@tpoff + {fiber}]
+    lea rbp, [rsp + {base_size}]
+    pop_base 2, rdx
+    jmp caml_apply_2
+end_function caml_fiber_perform
+
+# (cases, frozen frames, value)
+function caml_fiber_resume
+    push_base rsi
+    mov rbx, rdx
+    make_room_for_chunk
+    thaw_chunk
+    mov rbp, rax
+    mov rax, rbx
+    jmp rdx
+end_function caml_fiber_resume
+
+# (cases, frozen frames, exception)
+function caml_fiber_resume_raising
+    push_base rsi
+    mov rbx, rdx
+    jmp .Lraise_in_chunk
+end_function caml_fiber_resume_raising

@@ -1,0 +1,310 @@
+//! Channels, as values that threads share. Each operation holds the channel's lock, which it gives up to run a signal
+//! handler, since that may use the same channel.
+
+mod buffer;
+
+use std::collections::BTreeMap;
+use std::ffi::c_int;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicIsize, Ordering};
+
+pub use buffer::close;
+use buffer::{Buffer, CAPACITY, Outcome};
+
+use super::errors;
+use super::integers::int64;
+use crate::custom::{self, Operations};
+use crate::lock::{Guard, Lock};
+use crate::roots::Root;
+use crate::value::Value;
+use crate::{alloc, fail, signals, world};
+
+unsafe extern "C" {
+    safe fn isatty(descriptor: c_int) -> c_int;
+}
+
+struct Channel {
+    number: isize,
+    is_output: bool,
+    buffer: Lock<Buffer>,
+}
+
+/// The channels that have not been freed, by number. A channel's block points at its entry.
+static CHANNELS: Lock<BTreeMap<isize, Arc<Channel>>> = Lock::new(BTreeMap::new());
+static NEXT_NUMBER: AtomicIsize = AtomicIsize::new(0);
+
+static OPERATIONS: Operations =
+    Operations { finalize: Some(finalise), compare: Some(order), hash: Some(hash), ..Operations::named(c"_chan") };
+
+extern "C" fn order(a: Value, b: Value) -> c_int {
+    hash(a).cmp(&hash(b)) as c_int
+}
+
+extern "C" fn hash(channel: Value) -> isize {
+    Channel::of(&channel).number
+}
+
+/// The descriptor stays open, and unwritten output waits for the end of the program.
+extern "C" fn finalise(value: Value) {
+    let channel = Channel::of(&value);
+    let number = channel.number;
+    if !channel.is_output || channel.buffer.try_lock().is_some_and(|buffer| buffer.pending().is_empty()) {
+        CHANNELS.lock().remove(&number);
+    }
+}
+
+fn open(descriptor: Value, is_output: bool) -> Value {
+    let buffer = Buffer::new(descriptor.as_int() as c_int, is_output).unwrap_or_else(|| fail::out_of_memory());
+    let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
+    let channel = Arc::new(Channel { number, is_output, buffer: Lock::new(buffer) });
+    let value = custom::new(&OPERATIONS, Arc::as_ptr(&channel), CAPACITY);
+    CHANNELS.lock().insert(number, channel);
+    value
+}
+
+impl Channel {
+    /// Valid while the block is alive.
+    fn of(value: &Value) -> &Self {
+        // SAFETY: the table keeps a channel until its block has been finalised.
+        unsafe { &*value.custom_data::<*const Self>() }
+    }
+
+    fn lock(&self) -> Guard<'_, Buffer> {
+        self.buffer.try_lock().unwrap_or_else(|| world::blocking(|| self.buffer.lock()))
+    }
+
+    fn retry<T>(&self, mut step: impl FnMut(&mut Buffer) -> Outcome<T>) -> Outcome<T> {
+        loop {
+            let outcome = step(&mut self.lock());
+            if !matches!(outcome, Err(errors::INTERRUPTED)) {
+                return outcome;
+            }
+            signals::run_handlers();
+        }
+    }
+}
+
+/// Runs `step` under the channel's lock, again after each signal, and raises its error. Blocks may move meanwhile.
+#[inline(never)]
+pub fn with<T>(channel: Value, step: impl FnMut(&mut Buffer) -> Outcome<T>) -> T {
+    let _alive = Root::new(channel);
+    Channel::of(&channel).retry(step).unwrap_or_else(|code| errors::raise(code))
+}
+
+/// Runs `step`, which must not wait, if the channel is free.
+#[inline]
+fn quickly<T>(channel: Value, step: impl FnOnce(&mut Buffer) -> Option<T>) -> Option<T> {
+    step(&mut *Channel::of(&channel).buffer.try_lock()?)
+}
+
+/// Writes `length` bytes. `write_from` passes those from an offset on to the buffer, finding them afresh each time.
+fn write_parts(channel: Value, length: usize, write_from: impl Fn(&mut Buffer, usize) -> Outcome<usize>) {
+    let mut done = 0;
+    with(channel, |buffer| {
+        while done < length {
+            done += write_from(buffer, done)?;
+            buffer.settle()?;
+        }
+        buffer.settle()
+    })
+}
+
+/// Writes bytes that do not lie in the heap.
+#[inline]
+pub fn write(channel: Value, bytes: &[u8]) -> Value {
+    if quickly(channel, |buffer| buffer.try_write(bytes).then_some(())).is_none() {
+        write_parts(channel, bytes.len(), |buffer, done| buffer.write_some(&bytes[done..]));
+    }
+    Value::UNIT
+}
+
+/// Passes up to `limit` bytes to `receive`, after waiting for some if there are none, and counts them.
+pub fn read_some(channel: Value, limit: Value, mut receive: impl FnMut(&[u8])) -> Value {
+    Value::usize(with(channel, |buffer| {
+        let ready = if limit.as_usize() == 0 { &[] } else { buffer.available()? };
+        let count = ready.len().min(limit.as_usize());
+        receive(&ready[..count]);
+        buffer.consume(count);
+        Ok(count)
+    }))
+}
+
+/// Writes out what every channel holds, as far as the system allows.
+pub fn flush_all() {
+    let writers: Vec<_> = CHANNELS.lock().values().filter(|channel| channel.is_output).cloned().collect();
+    for writer in writers.iter().rev() {
+        // At the end of the program there is nowhere for the exception of a signal handler to go.
+        while { writer.lock().flush() } == Err(errors::INTERRUPTED) {
+            let _ = signals::try_run_handlers();
+        }
+    }
+}
+
+/// Frees the locks of threads that a fork has left behind.
+///
+/// # Safety
+/// The process has one thread, which is in no operation on a channel.
+pub unsafe fn break_locks() {
+    for channel in CHANNELS.lock().values() {
+        // SAFETY: the caller's promise.
+        unsafe { Lock::break_open(&raw mut (*Arc::as_ptr(channel).cast_mut()).buffer) }
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_open_descriptor_in(descriptor: Value) -> Value {
+    open(descriptor, false)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_open_descriptor_out(descriptor: Value) -> Value {
+    open(descriptor, true)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_channel_descriptor(channel: Value) -> Value {
+    Value::int(with(channel, |buffer| buffer.descriptor()) as isize)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_close_channel(channel: Value) -> Value {
+    with(channel, Buffer::close);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_flush(channel: Value) -> Value {
+    with(channel, Buffer::flush);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_flush_all(_: Value) -> Value {
+    signals::run_handlers();
+    flush_all();
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_output(channel: Value, text: Value, start: Value, length: Value) -> Value {
+    let (start, end) = (start.as_usize(), start.as_usize() + length.as_usize());
+    if quickly(channel, |buffer| buffer.try_write(&text.bytes()[start..end]).then_some(())).is_none() {
+        let text = Root::new(text);
+        write_parts(channel, end - start, |buffer, done| buffer.write_some(&text.get().bytes()[start + done..end]));
+    }
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_output_bytes(channel: Value, bytes: Value, start: Value, length: Value) -> Value {
+    caml_ml_output(channel, bytes, start, length)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_output_char(channel: Value, byte: Value) -> Value {
+    write(channel, &[byte.as_int() as u8])
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_output_int(channel: Value, n: Value) -> Value {
+    write(channel, &(n.as_int() as i32).to_be_bytes())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_input(channel: Value, bytes: Value, start: Value, length: Value) -> Value {
+    let bytes = Root::new(bytes);
+    read_some(channel, length, |ready| bytes.get().write_bytes(start.as_usize(), ready))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_input_char(channel: Value) -> Value {
+    let next = |buffer: &mut Buffer| buffer.pending().first().copied().inspect(|_| buffer.consume(1));
+    let after_waiting = |buffer: &mut Buffer| buffer.available().map(drop).map(|()| next(buffer));
+    let byte = quickly(channel, next).or_else(|| with(channel, after_waiting));
+    Value::usize(byte.unwrap_or_else(|| fail::end_of_file()).into())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_input_int(channel: Value) -> Value {
+    let mut bytes = Vec::new();
+    with(channel, |buffer| buffer.read_into(&mut bytes, 4));
+    let bytes = bytes.try_into().ok();
+    Value::int(i32::from_be_bytes(bytes.unwrap_or_else(|| fail::end_of_file())) as isize)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_input_line(channel: Value) -> Value {
+    // A line stays in the buffer while it fits there, so that an exception loses none of it.
+    let mut line = Vec::new();
+    let found = with(channel, |buffer| {
+        loop {
+            let ready = buffer.pending();
+            let end = ready.iter().position(|&byte| byte == b'\n');
+            let is_full = ready.len() == CAPACITY;
+            if end.is_some() || is_full || !buffer.read_more()? {
+                let ready = buffer.pending();
+                line.extend_from_slice(&ready[..end.unwrap_or(ready.len())]);
+                buffer.consume(end.map_or(ready.len(), |end| end + 1));
+                if end.is_some() || !is_full {
+                    return Ok(end.is_some() || !line.is_empty());
+                }
+            }
+        }
+    });
+    if found { alloc::string(line) } else { fail::end_of_file() }
+}
+
+/// Each operation on offsets exists for `int` and for `int64`.
+macro_rules! offsets {
+    ($read:expr, $make:expr, seek: $($seek:ident)*, position: $($position:ident)*, size: $size:ident) => {
+        $(#[unsafe(no_mangle)]
+        extern "C" fn $seek(channel: Value, offset: Value) -> Value {
+            let offset = $read(offset);
+            with(channel, |buffer| buffer.move_to(offset));
+            Value::UNIT
+        })*
+
+        $(#[unsafe(no_mangle)]
+        extern "C" fn $position(channel: Value) -> Value {
+            $make(with(channel, |buffer| Ok(buffer.position())))
+        })*
+
+        #[unsafe(no_mangle)]
+        extern "C" fn $size(channel: Value) -> Value {
+            $make(with(channel, |buffer| buffer.size()))
+        }
+    };
+}
+
+offsets! {
+    |offset: Value| offset.as_int() as i64, |offset| Value::int(offset as isize),
+    seek: caml_ml_seek_in caml_ml_seek_out,
+    position: caml_ml_pos_in caml_ml_pos_out,
+    size: caml_ml_channel_size
+}
+
+offsets! {
+    int64::get, int64::new,
+    seek: caml_ml_seek_in_64 caml_ml_seek_out_64,
+    position: caml_ml_pos_in_64 caml_ml_pos_out_64,
+    size: caml_ml_channel_size_64
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_set_buffered(channel: Value, buffered: Value) -> Value {
+    with(channel, |buffer| {
+        buffer.is_buffered = buffered.as_bool();
+        buffer.settle()
+    });
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_is_buffered(channel: Value) -> Value {
+    Value::bool(with(channel, |buffer| Ok(buffer.is_buffered)))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_sys_isatty(channel: Value) -> Value {
+    Value::bool(with(channel, |buffer| Ok(buffer.descriptor().is_ok_and(|descriptor| isatty(descriptor) == 1))))
+}
