@@ -29,17 +29,14 @@ let transfer source target =
 
 let peek q = match q.front with Link { item; _ } -> item | End -> raise Empty
 
-let take q =
-  match q.front with
-  | End -> raise Empty
-  | Link { item; next } ->
-    q.front <- next;
-    q.count <- q.count - 1;
-    if next == End then q.back <- End;
-    item
+let[@inline] advance q next =
+  q.front <- next;
+  q.count <- q.count - 1;
+  if next == End then q.back <- End
 
-let peek_opt q = if is_empty q then None else Some (peek q)
-let take_opt q = if is_empty q then None else Some (take q)
+let take q = match q.front with Link { item; next } -> advance q next; item | End -> raise Empty
+let peek_opt q = match q.front with Link { item; _ } -> Some item | End -> None
+let take_opt q = match q.front with Link { item; next } -> advance q next; Some item | End -> None
 let drop q = ignore (take q)
 let push = add
 let pop = take

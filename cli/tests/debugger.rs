@@ -25,3 +25,26 @@ fn gdb_breaks_steps_and_unwinds() {
     assert!(printed.contains("Breakpoint 1, Lib.B.describe () at lib/b.ml:2"), "{printed}");
     assert_eq!(places, ["lib/b.ml:4", "app/main.ml:2", "app/main.ml:3"], "{printed}");
 }
+
+#[test]
+#[ignore = "needs gdb"]
+fn gdb_unwinds_through_fibers() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pannier.toml", "[executable.app]\n");
+    let lines = [
+        "type _ Effect.t += Ask : int Effect.t",
+        "let[@inline never] report n = print_int n; n",
+        "let[@inline never] body () = 1 + report (Effect.perform Ask)",
+        "let[@inline never] answer k = 1 + Effect.Deep.continue k 7",
+        "let () = exit (try body () with effect Ask, k -> answer k land 0)",
+    ];
+    sandbox.write("app/main.ml", lines.join("\n"));
+    assert_eq!(sandbox.pannier(&["build"]).code, Some(0));
+
+    let mut gdb = sandbox.command("gdb");
+    gdb.args(["-batch", "-ex", "break app/main.ml:2", "-ex", "run", "-ex", "bt", "_pannier/dev/app"]);
+    let printed = run(&mut gdb).stdout;
+    let frames = printed.lines().filter(|line| line.starts_with('#'));
+    let lines: Vec<_> = frames.filter_map(|line| Some(line.split_once(" at app/main.ml:")?.1)).collect();
+    assert_eq!(lines, ["2", "3", "4", "5", "5"], "{printed}");
+}

@@ -51,7 +51,7 @@ mod continuation {
 #[repr(transparent)]
 pub struct Chunk(pub Value);
 
-/// Its addresses are those of the stack from which the chunk was copied.
+/// Its addresses are those of the [`Piece`] from which the chunk was copied.
 #[repr(C)]
 pub struct Description {
     /// The chunk that this one returns to, or `()`.
@@ -59,7 +59,6 @@ pub struct Description {
     /// The bytes of frames in this chunk and all later ones.
     depth: usize,
     start: usize,
-    /// If these two lie beyond the copy, the chunk has no frame or no handler.
     innermost: Frame,
     handler: usize,
 }
@@ -100,24 +99,52 @@ impl Chunk {
         self.frames().for_each(|frame| frame.for_each_slot(visit));
     }
 
-    /// Copies part of this thread's stack. It never collects.
+    /// The fields of the chunk for a piece.
+    fn size_for(piece: &Piece) -> usize {
+        DESCRIPTION_WORDS + (piece.end - piece.start) / WORD
+    }
+
+    /// Copies a piece of this thread's stack into a new block of that size.
     #[inline(always)]
-    fn freeze(part: Range<usize>, innermost: Frame, handler: usize, next: Value) -> Value {
-        let depth = part.len() + depth(next);
-        let chunk = alloc::uninitialised_without_collecting(DESCRIPTION_WORDS + part.len() / WORD, tag::FRAMES);
-        // SAFETY: the block has room for both, and the part lies between the stack pointer and a base.
+    fn fill(self, Piece { start, end, innermost, handler }: Piece, next: Value, depth: usize) {
+        // SAFETY: the block has room for both, and the piece lies between the stack pointer and a base.
         unsafe {
-            chunk.slot(0).cast::<Description>().write(Description {
-                next,
-                depth,
-                start: part.start,
-                innermost,
-                handler,
-            });
-            copy_frames(part.start, chunk.slot(DESCRIPTION_WORDS) as usize, part.len());
+            self.0.slot(0).cast::<Description>().write(Description { next, depth, start, innermost, handler });
+            copy_frames(start, self.0.slot(DESCRIPTION_WORDS) as usize, end - start);
         }
+    }
+
+    /// Makes the chunk for a piece. It never collects.
+    fn freeze(next: Value, piece: Piece) -> Value {
+        let chunk = alloc::uninitialised_without_collecting(Self::size_for(&piece), tag::FRAMES);
+        Self(chunk).fill(piece, next, piece.end - piece.start + depth(next));
         remembered::after_initialising(chunk);
         chunk
+    }
+}
+
+/// Whole frames of the stack. If the last two lie beyond its end, it has no frame or no handler.
+#[derive(Clone, Copy)]
+struct Piece {
+    start: usize,
+    end: usize,
+    innermost: Frame,
+    handler: usize,
+}
+
+impl Piece {
+    /// All of the innermost fiber, for the stub through which it has entered the runtime.
+    #[inline(always)]
+    fn of_fiber() -> Self {
+        let (stub, state) = (state().exit_frame.get(), state());
+        // SAFETY: that stub has a frame.
+        let innermost = unsafe { Frame::calling(stub) };
+        Self {
+            start: stub + 2 * WORD,
+            end: state.fiber.get() as usize,
+            innermost,
+            handler: state.handler.get() as usize,
+        }
     }
 }
 
@@ -168,37 +195,32 @@ pub struct Performed {
     continuation: Value,
 }
 
+#[inline(always)]
+fn fill_continuation(continuation: Value, frozen: Value, base: &Base, inner: Value) {
+    continuation.set_field_unrecorded(continuation::FROZEN, frozen);
+    continuation.set_field_unrecorded(continuation::CASES, base.cases);
+    continuation.set_field_unrecorded(continuation::INNER, inner);
+}
+
 /// Freezes the innermost fiber into a continuation. The assembly then removes it from the stack.
 pub extern "C" fn capture(effect: Value, inner: Value) -> Performed {
-    let state = state();
-    let base = state.fiber.get();
-    if base.is_null() {
-        unhandled(effect)
+    // SAFETY: a base is on this thread's stack for as long as the record points at it.
+    let Some(base) = (unsafe { state().fiber.get().as_ref() }) else { unhandled(effect) };
+    let whole = Piece::of_fiber();
+    let (bytes, size) = (whole.end - whole.start, Chunk::size_for(&whole));
+    // Most fibers are shallow. One reservation then serves for both blocks.
+    if bytes <= CHUNK_BYTES
+        && base.frozen.is_int()
+        && let Some(chunk) = alloc::try_young(size + 1 + continuation::SIZE, tag::FRAMES)
+    {
+        let continuation = Value(chunk.slot(size + 1) as usize);
+        chunk.set_header(Header::new(size, tag::FRAMES));
+        continuation.set_header(Header::new(continuation::SIZE, tag::CONTINUATION));
+        fill_continuation(continuation, chunk, base, inner);
+        Chunk(chunk).fill(whole, Value::UNIT, bytes);
+        return Performed { effect, continuation };
     }
-    let part = state.exit_frame.get() + 2 * WORD..base as usize;
-
-    // No collection may come between the copying of frames and the end of the fiber, so it has its turn first.
-    let mut arguments = [effect, inner];
-    let room =
-        (2 * part.len() + (DESCRIPTION_WORDS + continuation::SIZE + 2) * WORD).min(nursery::MAX_RESERVATION * WORD);
-    if state.young.get() - room < state.floor.get() {
-        roots::protect(&mut arguments, || heap::make_room(room));
-    }
-    let [effect, inner] = arguments;
-
-    // SAFETY: the base is on this thread's stack, as is the frame of the stub that called us.
-    let (Base { frozen, cases, .. }, innermost) = unsafe { (base.read(), Frame::calling(state.exit_frame.get())) };
-    let frozen = if part.len() <= CHUNK_BYTES && frozen.is_int() {
-        Chunk::freeze(part, innermost, state.handler.get() as usize, frozen)
-    } else {
-        freeze_in_chunks(part, innermost, frozen)
-    };
-    let continuation = alloc::uninitialised_without_collecting(continuation::SIZE, tag::CONTINUATION);
-    continuation.set_field_unrecorded(continuation::FROZEN, frozen);
-    continuation.set_field_unrecorded(continuation::CASES, cases);
-    continuation.set_field_unrecorded(continuation::INNER, inner);
-    remembered::after_initialising(continuation);
-    Performed { effect, continuation }
+    capture_in_chunks(effect, inner)
 }
 
 #[cold]
@@ -207,29 +229,40 @@ fn unhandled(effect: Value) -> ! {
 }
 
 #[inline(never)]
-fn freeze_in_chunks(whole: Range<usize>, innermost: Frame, frozen: Value) -> Value {
-    if whole.len() + depth(frozen) > state().stack.capacity() {
+extern "C" fn capture_in_chunks(effect: Value, inner: Value) -> Performed {
+    let (state, mut piece) = (state(), Piece::of_fiber());
+    // No collection may come between the copying of frames and the end of the fiber, so it has its turn first.
+    let mut arguments = [effect, inner];
+    let room = (2 * Chunk::size_for(&piece) + continuation::SIZE).min(nursery::MAX_RESERVATION) * WORD;
+    if state.young.get() - room < state.floor.get() {
+        roots::protect(&mut arguments, || heap::make_room(room));
+    }
+    // SAFETY: the caller has found a base there.
+    let base = unsafe { &*state.fiber.get() };
+    if piece.end - piece.start + depth(base.frozen) > state.stack.capacity() {
         fail::raise(fail::predefined::stack_overflow())
     }
-    let mut finished = Vec::new();
-    let (mut start, mut first, mut handler) = (whole.start, innermost, state().handler.get() as usize);
-    let mut frame = innermost;
-    while frame.pointer < whole.end && whole.end - start > CHUNK_BYTES {
-        if frame.pointer - start > CHUNK_BYTES
-            && let Some(boundary) = frame.stack_pointer().filter(|&boundary| boundary > start)
+
+    let (mut inner_pieces, mut frame) = (Vec::new(), piece.innermost);
+    while frame.pointer < piece.end && piece.end - piece.start > CHUNK_BYTES {
+        if frame.pointer - piece.start > CHUNK_BYTES
+            && let Some(boundary) = frame.stack_pointer().filter(|&boundary| boundary > piece.start)
         {
-            finished.push((start..boundary, first, handler));
-            (start, first) = (boundary, frame);
-            while handler < boundary {
+            inner_pieces.push(Piece { end: boundary, ..piece });
+            piece = Piece { start: boundary, innermost: frame, ..piece };
+            while piece.handler < boundary {
                 // SAFETY: the chain of handlers leads up the stack, to the base's.
-                handler = unsafe { (*(handler as *const Handler)).previous } as usize;
+                piece.handler = unsafe { (*(piece.handler as *const Handler)).previous } as usize;
             }
         }
         // SAFETY: the frames below a base are those of OCaml code and stubs.
         frame = unsafe { Frame::calling(frame.pointer) };
     }
-    let outermost = Chunk::freeze(start..whole.end, first, handler, frozen);
-    finished.into_iter().rfold(outermost, |next, (part, first, handler)| Chunk::freeze(part, first, handler, next))
+    let frozen = inner_pieces.into_iter().rfold(Chunk::freeze(base.frozen, piece), Chunk::freeze);
+    let continuation = alloc::uninitialised_without_collecting(continuation::SIZE, tag::CONTINUATION);
+    fill_continuation(continuation, frozen, base, arguments[1]);
+    remembered::after_initialising(continuation);
+    Performed { effect: arguments[0], continuation }
 }
 
 /// Copies a chunk to the stack just below `base`, links its frames and handlers in, and gives its innermost frame.

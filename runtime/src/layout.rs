@@ -46,6 +46,10 @@ impl Header {
         Self(self.0 & !Self::MARKED)
     }
 
+    pub const fn with_tag(self, tag: u8) -> Self {
+        Self(self.0 & !0xff | tag as usize)
+    }
+
     pub const fn is_marked(self) -> bool {
         self.0 & Self::MARKED != 0
     }

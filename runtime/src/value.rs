@@ -82,10 +82,10 @@ impl Value {
         unsafe { AtomicUsize::from_ptr((self.0 as *mut usize).sub(1)) }
     }
 
-    /// Changes the tag, and leaves alone the colour, which another domain may be setting.
-    pub fn set_tag(self, tag: u8) {
-        let retagged = |header: usize| Some(header & !0xff | usize::from(tag));
-        let _ = self.shared_header().fetch_update(Ordering::SeqCst, Ordering::SeqCst, retagged);
+    /// Changes part of the header of an old block: another domain may be changing its tag or its colour.
+    pub fn change_header(self, change: impl Fn(Header) -> Header) {
+        let _ =
+            self.shared_header().fetch_update(Ordering::SeqCst, Ordering::SeqCst, |word| Some(change(Header(word)).0));
     }
 
     /// Starts loading a block's header into the cache.

@@ -221,6 +221,7 @@ pub fn across_fork(fork: impl FnOnce() -> bool) -> bool {
     if is_child {
         world.seats[0] = Seat { is_taken: true, ..Seat::default() };
         world.sleepers = 0;
+        state().domain.take(Request::Yield);
     }
     is_child
 }

@@ -11,7 +11,7 @@ use super::mark::{Marker, WORK_FOR_A_BLOCK};
 use super::nursery::{self, Outcome};
 use super::statistics::{self, Cycles};
 use super::verify::Verifier;
-use super::{compact, customs, ephemerons, finalisers, large, minor, pace, pages};
+use super::{compact, customs, ephemerons, finalisers, large, minor, pace, pages, remembered};
 use crate::domain::{self, Request};
 use crate::lock::Lock;
 use crate::os;
@@ -20,10 +20,10 @@ use crate::value::Value;
 use crate::world::Stopped;
 
 const DEFAULT_SPACE_OVERHEAD: usize = 120;
-/// The slices that a stop may spend on trying to end the marking. A small heap is marked in one go.
-const SLICES_TO_FINISH: usize = 8;
+/// The slices that a stop may spend on marking. A small heap is marked in one go.
+const SLICES_IN_A_STOP: usize = 8;
 /// The pages and the large blocks that each stop sweeps, so that a sweep ends even if nothing is promoted.
-const SWEEP_IN_A_STOP: usize = 2048;
+const SWEEP_IN_A_STOP: usize = 256;
 
 /// What a stop is to achieve. Each includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,10 +47,20 @@ struct Collector {
     /// What the last marking traced, and the other memory that it kept, in bytes.
     traced: usize,
     outside: usize,
+    /// The growth that the next minor collection is expected to bring, and whether the marker has asked for it early.
+    expected_growth: usize,
+    has_run_dry: bool,
     verifier: Option<Verifier>,
 }
 
-static COLLECTOR: Lock<Collector> = Lock::new(Collector { marker: None, traced: 0, outside: 0, verifier: None });
+static COLLECTOR: Lock<Collector> = Lock::new(Collector {
+    marker: None,
+    traced: 0,
+    outside: 0,
+    expected_growth: 0,
+    has_run_dry: false,
+    verifier: None,
+});
 static TUNING: Lock<Tuning> = Lock::new(Tuning { fixed_nursery: None, space_overhead: DEFAULT_SPACE_OVERHEAD });
 /// The greatest goal of those that the threads of the coming stop have.
 static GOAL: AtomicU8 = AtomicU8::new(Goal::Minor as u8);
@@ -86,6 +96,7 @@ pub fn mark_slice(work: usize, waits: bool) {
         let is_idle = marker.run(&mut { work });
         pace::repay(if is_idle { usize::MAX } else { work });
         if is_idle {
+            collector.has_run_dry = true;
             super::request_collection();
         }
     }
@@ -97,15 +108,17 @@ pub fn end_stop(stopped: Stopped) {
     let goal = [Goal::Minor, Goal::Major, Goal::Compact][usize::from(GOAL.swap(0, Ordering::Relaxed))];
     let (growth, allocated) = collector.end_minor(stopped);
     pace::grow(growth);
+    // Marking must end even if nothing survives, since it slows stores down.
+    let has_run_dry = std::mem::take(&mut collector.has_run_dry);
+    collector.expected_growth = growth.max(if has_run_dry { collector.expected_growth } else { allocated / 32 });
     pages::lock().sweep(SWEEP_IN_A_STOP);
     large::sweep(SWEEP_IN_A_STOP);
 
     if goal >= Goal::Major {
         collector.collect_all(stopped);
     } else if collector.marker.is_some() || pace::is_due_after(finalisers::urgency(allocated)) {
-        collector.advance(stopped);
-        // Marking must end even if nothing survives, since it slows stores down.
-        pace::borrow(growth.max(allocated / 32));
+        collector.advance(stopped, has_run_dry);
+        pace::borrow(collector.expected_growth);
     }
     if goal == Goal::Compact {
         compact::run(stopped);
@@ -131,7 +144,7 @@ impl Collector {
             finalisers::update_young(domain);
             growth += customs::finalise_young(nursery);
             if let Some(marker) = &mut self.marker {
-                nursery.remembered.iter().for_each(|&field| marker.add(Value(field).field(0)));
+                remembered::visit(&nursery.remembered, |field| marker.add(Value(field as usize).field(0)));
             }
             nursery.remembered.clear();
             let bytes = nursery.count_to(nursery.used().start);
@@ -139,7 +152,7 @@ impl Collector {
             allocated += bytes;
         }
         let (is_parallel, fixed_size) = (stopped.party > 1, tuning().fixed_nursery);
-        let outcome = Outcome { promoted: promoted / stopped.party, is_parallel, live: self.traced, fixed_size };
+        let outcome = Outcome { promoted: promoted / stopped.party, is_parallel, fixed_size };
         for domain in domain::all() {
             let nursery = &mut *domain.heap.nursery.lock();
             self.verifier.iter().for_each(|verifier| verifier.poison(nursery.used()));
@@ -162,14 +175,17 @@ impl Collector {
     }
 
     /// Starts the marking or goes on with it, and ends it if that takes little more.
-    fn advance(&mut self, stopped: Stopped) {
+    fn advance(&mut self, stopped: Stopped, has_run_dry: bool) {
         let is_incremental = self.marker.is_some();
         let mut marker = self.marker.take().unwrap_or_else(|| self.start_marking());
-        // A debt is left when the stop came early, as it always may.
-        let work = pace::least_slice() + pace::debt() / 2;
+        let most = SLICES_IN_A_STOP * pace::least_slice();
+        // A debt is left when the stop came early, as all may.
+        let work = pace::least_slice() + (pace::debt() / 2).min(most).max(pace::debt() / 32);
         pace::repay(work);
-        if marker.run(&mut { work + marker.backlog() * WORK_FOR_A_BLOCK })
-            && let Some(stack) = try_to_finish(&mut marker, stopped, SLICES_TO_FINISH * pace::least_slice())
+        // A heap that is known to be large gets only its roots at first.
+        let to_finish = if is_incremental || self.traced <= most { most } else { 0 };
+        if (has_run_dry || marker.run(&mut { work }))
+            && let Some(stack) = try_to_finish(&mut marker, stopped, to_finish)
         {
             self.verifier
                 .iter()

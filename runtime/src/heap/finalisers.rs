@@ -12,7 +12,7 @@ use crate::domain::{self, Domain, Request};
 use crate::state::state;
 use crate::value::Value;
 
-/// A watched value may stand for something scarce, so each new one brings the next cycle closer by this much growth,
+/// Each call of [`hasten`] brings the next cycle closer by this much growth,
 /// as far as a part of the allocation in the nurseries pays for that.
 const BYTES_FOR_A_WATCH: usize = 16 << 10;
 const ALLOCATION_FOR_A_BYTE: usize = 4;
@@ -50,6 +50,10 @@ pub(super) struct Watches {
 
 pub fn watch(function: Value, value: Value, moment: Moment) {
     local().watches.lock().waiting.push(Watch { function, value, moment });
+}
+
+/// Says that a new watch may stand for something scarce.
+pub fn hasten() {
     NEW_WATCHES.fetch_add(1, Relaxed);
 }
 

@@ -45,7 +45,7 @@ impl Large {
         for block in self.unswept.drain(self.unswept.len().saturating_sub(count)..) {
             let header = block.header();
             if header.is_marked() {
-                block.set_header(header.unmarked());
+                block.change_header(Header::unmarked);
                 self.blocks.push(block);
             } else if let Some(layout) = layout(header.size()) {
                 self.bytes -= layout.size();
@@ -63,7 +63,7 @@ pub fn sweep(count: usize) {
 
 /// Undoes a marking.
 pub fn clear_marks() {
-    LARGE.lock().blocks.iter().for_each(|block| block.set_header(block.header().unmarked()));
+    LARGE.lock().blocks.iter().for_each(|block| block.change_header(Header::unmarked));
 }
 
 pub fn end_marking() {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::nursery::Area;
 use super::pages::Bitmap;
-use crate::layout::{WORD, tag};
+use crate::layout::{Header, WORD, tag};
 use crate::value::Value;
 
 const QUEUE_CAPACITY: usize = 256;
@@ -108,7 +108,7 @@ impl Marker {
         } else if area.holds(block) || block.header().is_marked() {
             return None;
         } else {
-            block.set_header(block.header().marked());
+            block.change_header(Header::marked);
         }
         let header = block.header();
         self.live_bytes += (header.size() + 1) * WORD;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::allocator::Allocator;
 use super::nursery::Area;
-use super::{finalisers, local, profiler};
+use super::{finalisers, local, profiler, remembered};
 use crate::domain::{self, Domain};
 use crate::fail;
 use crate::layout::{Header, WORD, tag};
@@ -78,7 +78,7 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
         nursery.stack = domain.for_each_root(stopped, &mut |root| self.promote_root(root));
         finalisers::for_each_young_root(domain, &mut |root| self.promote_root(root));
         profiler::for_each_root_of(domain, &mut |root| self.promote_root(root));
-        nursery.remembered.iter().for_each(|&field| self.promote_root(field as *mut Value));
+        remembered::visit(&nursery.remembered, |field| self.promote_root(field));
     }
 
     #[inline(always)]

@@ -21,12 +21,9 @@ pub const AREA_BYTES: usize = CAPACITY * MAX_DOMAINS;
 /// A nursery that adapts starts at a size that stays in the processor's cache, and grows while much of it survives.
 const SMALL: usize = 512 << 10;
 /// The least size while several domains run, since each collection makes them wait for one another.
-const SMALL_IN_PARALLEL: usize = 4 << 20;
+const MEDIUM: usize = 4 << 20;
+/// Copying more survivors than fit in this would make a long pause.
 pub(super) const LARGE: usize = 8 << 20;
-/// The limit for a nursery that grows with the major heap.
-const LARGEST: usize = 64 << 20;
-/// Beyond [`LARGE`], it grows only while copying its survivors makes a short pause.
-const MOST_SURVIVORS: usize = 4 << 20;
 
 /// No value is young until the area exists.
 pub static AREA_START: AtomicUsize = AtomicUsize::new(2);
@@ -64,7 +61,6 @@ pub(super) struct Outcome {
     /// For each thread that took part.
     pub promoted: usize,
     pub is_parallel: bool,
-    pub live: usize,
     pub fixed_size: Option<usize>,
 }
 
@@ -132,23 +128,15 @@ impl Nursery {
 
     /// Makes it empty, at the size that suits the program.
     pub fn empty(&mut self, outcome: Outcome) {
-        let least = if outcome.is_parallel { SMALL_IN_PARALLEL } else { SMALL };
         let Outcome { promoted, .. } = outcome;
-        let most = if 2 * promoted > MOST_SURVIVORS {
-            self.preferred.max(LARGE)
-        } else {
-            (outcome.live / 4).clamp(LARGE, LARGEST)
-        };
-        self.preferred = if promoted > MOST_SURVIVORS && self.preferred > LARGE {
-            (self.preferred / 2).max(LARGE)
-        } else if promoted > self.size / 64 {
-            (self.preferred * 2).min(most)
+        let wanted = if promoted > self.size / 64 {
+            (self.preferred * 2).min(LARGE)
         } else if promoted < self.used().len() / 1024 {
             self.preferred / 2
         } else {
             self.preferred
-        }
-        .max(least);
+        };
+        self.preferred = wanted.max(if outcome.is_parallel { MEDIUM } else { SMALL });
         // Every minor collection scans the whole stack. A nursery at least as large pays for that, so that deep
         // recursion stays linear.
         self.restart(outcome.fixed_size.unwrap_or(self.preferred).max(self.stack));

@@ -11,6 +11,7 @@ use std::cell::{Cell, RefCell};
 use super::nursery::Area;
 use super::pace;
 use crate::layout::WORD;
+use crate::machine;
 use crate::state::state;
 use crate::value::Value;
 
@@ -59,6 +60,16 @@ impl Remembered {
         }
         fields.reserve(WINDOW / 8);
         self.adopt(fields);
+    }
+}
+
+/// Visits the fields of a set, which are scattered, so it asks for each some time before.
+#[inline]
+pub(super) fn visit(fields: &[Field], mut visit: impl FnMut(*mut Value)) {
+    const AHEAD: usize = 8;
+    for (position, &field) in fields.iter().enumerate() {
+        fields.get(position + AHEAD).inspect(|&&later| machine::prefetch(later));
+        visit(field as *mut Value);
     }
 }
 

@@ -141,6 +141,7 @@ fn watch(function: Value, value: Value, moment: Moment) -> Value {
         fail::invalid_argument("Gc.finalise");
     }
     finalisers::watch(function, value, moment);
+    finalisers::hasten();
     Value::UNIT
 }
 

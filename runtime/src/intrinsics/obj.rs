@@ -56,7 +56,7 @@ pub(super) extern "C" fn caml_obj_dup(value: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_obj_set_tag(block: Value, tag: Value) -> Value {
-    block.set_tag(tag.as_int() as u8);
+    block.change_header(|header| header.with_tag(tag.as_int() as u8));
     Value::UNIT
 }
 
@@ -114,8 +114,7 @@ extern "C" fn caml_lazy_make_forward(value: Value) -> Value {
 /// Gives 0 if the value was waiting to be forced, and 1 otherwise. Of several domains, only one gets 0.
 #[unsafe(no_mangle)]
 extern "C" fn caml_lazy_update_to_forcing(lazy: Value) -> Value {
-    let start =
-        |header: usize| (Header(header).tag() == tag::LAZY).then_some(header & !0xff | usize::from(tag::FORCING));
+    let start = |header: usize| (Header(header).tag() == tag::LAZY).then_some(Header(header).with_tag(tag::FORCING).0);
     Value::bool(lazy.is_int() || lazy.shared_header().fetch_update(Ordering::SeqCst, Ordering::SeqCst, start).is_err())
 }
 

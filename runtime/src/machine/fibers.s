@@ -1,6 +1,6 @@
 # Starting, suspending and resuming fibers. `fibers.rs` has the design, and copies the frames.
 #
-# The four entries have OCaml's convention and end in tail calls. In between, rbp and rsp are the two ends of a base.
+# The four entries have OCaml's convention and take no lasting stack. In between, rbp and rsp are the two ends of a base.
 
 # Makes a base with the cases in rdi.
 .macro push_base frozen
@@ -20,16 +20,24 @@
     mov fs:[caml_state@tpoff + {fiber}], rsp
 .endm
 
-# Removes the base, and leaves one of its cases in a register.
-.macro pop_base case, register
+# Unlinks the base, and leaves one of its cases in a register.
+.macro unlink_base case, register
     mov rcx, [rsp + {handler_previous}]
     mov fs:[caml_state@tpoff + {handler}], rcx
     mov rcx, [rsp + {base_parent}]
     mov fs:[caml_state@tpoff + {fiber}], rcx
     mov \register, [rsp + {base_cases}]
     mov \register, [\register + 8 * \case]
+.endm
+
+# Ends the fiber, and passes rax to one of its cases.
+.macro finish_with case
+    mov rdi, rax
+    unlink_base \case, rsi
     .cfi_remember_state
     leave_frame
+    jmp [rsi]
+    .cfi_restore_state
 .endm
 
 # Takes the first chunk off the base into r12, and makes room for it. The base is then at r13.
@@ -60,10 +68,7 @@ function caml_fiber_start
 caml_fiber_return:
     cmp qword ptr [rsp + {base_frozen}], 1
     jne 2f
-    mov rdi, rax
-    pop_base 0, rsi
-    jmp [rsi]
-    .cfi_restore_state
+    finish_with 0
 
     # A worker may be returning several values to the next chunk.
 2:  make_room_for_chunk
@@ -80,10 +85,7 @@ caml_fiber_return:
     mov rbx, rax
     cmp qword ptr [rsp + {base_frozen}], 1
     jne 3f
-    mov rdi, rax
-    pop_base 1, rsi
-    jmp [rsi]
-    .cfi_restore_state
+    finish_with 1
 
 3:  mov fs:[caml_state@tpoff + {handler}], rsp
 .Lraise_in_chunk:
@@ -96,6 +98,10 @@ caml_fiber_return:
 end_function caml_fiber_start
 
 # (effect, inner continuation)
+#
+# The processor expects the next return to go to the code that performed. So the base stays, as an empty counted frame
+# that calls the case and leaves by a jump, which is predicted on its own. Such a frame just beneath is used again, so
+# that a case which resumes by a tail call takes no stack.
 function caml_fiber_perform
     enter_frame
     leave_ocaml
@@ -105,8 +111,20 @@ function caml_fiber_perform
     mov rsi, rdx
     mov rsp, fs:[caml_state@tpoff + {fiber}]
     lea rbp, [rsp + {base_size}]
-    pop_base 2, rdx
-    jmp caml_apply_2
+    unlink_base 2, rdx
+    lea rax, [rip + caml_fiber_case_return]
+    cmp rax, [rbp + 8]
+    cmove rbp, [rbp]
+    lea rsp, [rbp - 16]
+    mov qword ptr [rbp - 8], 0
+    call caml_apply_2
+    .globl caml_fiber_case_return
+caml_fiber_case_return:
+    leave_frame
+    pop rcx
+    .cfi_def_cfa_offset 0
+    .cfi_register rip, rcx
+    jmp rcx
 end_function caml_fiber_perform
 
 # (cases, frozen frames, value)

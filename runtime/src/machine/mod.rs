@@ -98,6 +98,7 @@ unsafe extern "C" {
     safe static caml_partial_entries_end: u8;
     safe static caml_fiber_start: u8;
     safe static caml_fiber_return: u8;
+    safe static caml_fiber_case_return: u8;
     safe static caml_fiber_perform: u8;
     safe static caml_fiber_resume: u8;
     safe static caml_fiber_resume_raising: u8;
@@ -115,7 +116,9 @@ pub fn returns_to_runtime(return_address: usize) -> bool {
 /// Whether this returns to a frame that starts with a count, and holds that many values: the surplus arguments of an
 /// application, or those of a fiber's base.
 pub fn returns_to_counted_frame(return_address: usize) -> bool {
-    (address(&caml_apply)..address(&caml_apply_end)).contains(&return_address) || returns_to_base(return_address)
+    (address(&caml_apply)..address(&caml_apply_end)).contains(&return_address)
+        || returns_to_base(return_address)
+        || return_address == address(&caml_fiber_case_return)
 }
 
 /// Where the outermost thawed frame of a fiber returns to.

@@ -58,7 +58,7 @@ let step random =
 let work seed () =
   let random = Random.State.make [| seed |] in
   for _ = 1 to 20_000 do
-    try step random with Queue.Empty | Lazy.Undefined | Effect.Continuation_already_resumed | Invalid_argument _ -> ()
+    try step random with Lazy.Undefined | Effect.Continuation_already_resumed | Invalid_argument _ -> ()
   done
 
 let () =
