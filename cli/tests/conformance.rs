@@ -6,7 +6,7 @@ pub mod common;
 use std::fs;
 use std::path::Path;
 
-use common::{Sandbox, repository};
+use common::{Sandbox, repository, run};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 const EXAMPLE: &str = "Add a case for what it misses, such as:";
@@ -16,7 +16,20 @@ fn main() {
     let mut chapters: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
     chapters.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
     chapters.sort();
-    libtest_mimic::run(&Arguments::from_args(), chapters.iter().flat_map(|path| trials(path)).collect()).exit();
+    let needs_ocaml = Trial::test("tables of ocamllex and ocamlyacc", generated_tables).with_ignored_flag(true);
+    let all = chapters.iter().flat_map(|path| trials(path)).chain([needs_ocaml]);
+    libtest_mimic::run(&Arguments::from_args(), all.collect()).exit();
+}
+
+/// `Lexing` and `Parsing` run what OCaml's own generators write.
+fn generated_tables() -> Result<(), Failed> {
+    let (sandbox, folder) = (Sandbox::new(), repository().join("tests/conformance/tables"));
+    sandbox.copy(&folder, "app");
+    sandbox.write("pannier.toml", "[executable.app]\n");
+    let script = "cd app && ocamllex -q tokens.mll && ocamlyacc sums.mly && rm tokens.mll sums.mly && pannier run";
+    let ended = run(sandbox.command("sh").args(["-c", script]));
+    assert_eq!(ended.stdout, fs::read_to_string(folder.join("main.expected"))?, "{}", ended.stderr);
+    Ok(())
 }
 
 fn trials(chapter: &Path) -> Vec<Trial> {

@@ -106,14 +106,6 @@ fn a_type_that_keeps_doubling_is_refused() {
 }
 
 #[test]
-#[ignore = "needs ocamlopt 5.3 on the path"]
-fn mutants_get_the_verdict_of_ocamlopt() {
-    let script = common::repository().join("tests/conformance/mutate.py");
-    let ended = common::run(Sandbox::new().command("python3").arg("-B").arg(script).args(["60", "--seed", "2"]));
-    assert_eq!(ended.code, Some(0), "{}{}", ended.stdout, ended.stderr);
-}
-
-#[test]
 fn each_independent_error_is_reported() {
     let shown = messages(&[
         "let a : int = \"one\"\nlet b = a + 1\nlet c x = (x + 1.5, succ true)",

@@ -1,7 +1,7 @@
 //! Random well-typed programs must print the same in both profiles, with a tiny nursery, and under ocamlopt.
 //!
 //! A program that does not is made as small as possible, and then shown. `SEEDS=100..200` chooses the programs,
-//! and `NO_SHRINKING=1` leaves them whole.
+//! and `NO_SHRINKING=1` leaves them whole. `verdicts` tests programs that may be ill-typed.
 
 #[path = "../common/mod.rs"]
 pub mod common;
@@ -9,10 +9,12 @@ pub mod common;
 mod code;
 mod expressions;
 mod generator;
+mod mutants;
 mod patterns;
 mod programs;
 mod templates;
 mod types;
+mod verdicts;
 
 use std::ops::Range;
 
@@ -32,7 +34,12 @@ const OURS: [Way; 4] = [Way::Dev, Way::DevUnderStress, Way::Release, Way::Releas
 
 struct Bench(Sandbox);
 
+const STRESS: &str = "PANNIER_NURSERY_WORDS=512 PANNIER_VERIFY_HEAP=1";
+
 impl Bench {
+    fn new() -> Self {
+        Self(Sandbox::new())
+    }
     fn shell(&self, command: &str) -> Ended {
         // PANNIER names another build to test, such as an optimised one.
         run(self.0.command("sh").args(["-c", &command.replace("pannier ", "\"${PANNIER:-pannier}\" ")]))
@@ -44,13 +51,12 @@ impl Bench {
     }
 
     fn run(&self, way: Way) -> Ended {
-        let stress = "PANNIER_NURSERY_WORDS=512 PANNIER_VERIFY_HEAP=1";
         self.shell(&match way {
             Way::Ocamlopt => "cd _whole && ocamlopt -w -a whole.ml -o whole && timeout 20 ./whole".into(),
             Way::Dev => "timeout 60 pannier run".into(),
-            Way::DevUnderStress => format!("{stress} timeout 60 pannier run"),
+            Way::DevUnderStress => format!("{STRESS} timeout 60 pannier run"),
             Way::Release => "timeout 60 pannier run --release".into(),
-            Way::ReleaseUnderStress => format!("{stress} timeout 60 pannier run --release"),
+            Way::ReleaseUnderStress => format!("{STRESS} timeout 60 pannier run --release"),
         })
     }
 
@@ -109,7 +115,7 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 }
 
 fn agree(ways: &[Way], seeds: Range<u64>) {
-    let bench = Bench(Sandbox::new());
+    let bench = Bench::new();
     let reports = seeds.filter_map(|seed| bench.try_seed(seed, ways)).inspect(|report| println!("{report}"));
     assert_eq!(reports.count(), 0, "this many programs failed");
 }

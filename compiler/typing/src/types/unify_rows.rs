@@ -199,6 +199,8 @@ impl Unifier<'_> {
                 ([], _) | (_, []) => return Err(Reason::TagArguments(name)),
                 _ if p.constant != q.constant => return Err(Reason::TagArguments(name)),
                 (ps, qs) if rigid && ps.len() == qs.len() => pairs.extend(ps.iter().copied().zip(qs.iter().copied())),
+                // An instance may ask more of an argument than its scheme does.
+                (ps, qs) if self.mode == Mode::Match && !left.rigid => pairs.extend(ps.iter().map(|&p| (p, qs[0]))),
                 (ps, qs) => pairs.extend(ps.iter().map(|&p| (p, qs[0])).chain(qs[1..].iter().map(|&q| (ps[0], q)))),
             }
         }
@@ -213,7 +215,9 @@ impl Unifier<'_> {
         if matched {
             arguments.truncate(1);
         } else {
-            arguments.extend(q.arguments.iter().filter(|&&q| !p.arguments.iter().any(|&p| types.equal(p, q))));
+            // A signature lists a conjunction in OCaml's order: the latest demand first, and repeats too.
+            arguments.retain(|&p| !q.arguments.iter().any(|&q| types.find(p) == types.find(q)));
+            arguments.splice(..0, q.arguments.iter().copied());
         }
         let merged = Possible { constant: p.constant || q.constant, arguments: types.list(&arguments), matched };
         let merged = types.make_at(types.level_of(a).max(types.level_of(b)), Kind::Possible(merged));
