@@ -13,6 +13,10 @@ const SWITCHES: &[&str] =
 /// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
 const IDLE: &[&str] = &[
     "-g",
+    "-thread",
+    "-noautolink",
+    "-nostdlib",
+    "-S",
     "-no-g",
     "-O2",
     "-O3",
@@ -46,7 +50,17 @@ const IDLE: &[&str] = &[
     "-app-funct",
     "-no-unboxed-types",
 ];
-const IDLE_WITH_ARGUMENT: &[&str] = &["-inline", "-rounds", "-color", "-error-style", "-unbox-closures-factor"];
+const IDLE_WITH_ARGUMENT: &[&str] = &[
+    "-inline",
+    "-inline-max-depth",
+    "-inline-max-unroll",
+    "-inline-toplevel",
+    "-rounds",
+    "-runtime-variant",
+    "-color",
+    "-error-style",
+    "-unbox-closures-factor",
+];
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Flags {
@@ -85,6 +99,10 @@ impl Flags {
     /// Applies one flag, taking its argument from `rest`. Says whether it is a flag of the compiler.
     pub fn apply(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<bool, Diagnostic> {
         let name = flag.text.as_str();
+        if let Some((name, argument)) = name.split_once('=').filter(|(name, _)| name.starts_with('-')) {
+            let mut argument = Some(Word { text: argument.into(), ..flag }).into_iter();
+            return Ok(self.apply(Word { text: name.into(), ..flag }, &mut argument)? && argument.next().is_none());
+        }
         match name {
             "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
             "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",

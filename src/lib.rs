@@ -1,12 +1,14 @@
 //! The driver: the only code that touches files, processes and the network.
 //!
-//! A build reads a [`workspace`], makes a [`plan`] of its units, has the [`engine`] take each through the compiler's
-//! [`stages`] or restore it from the [`store`], and [`link`]s the programs. [`session`] does all of that in turn.
+//! A [`session`] gives the [`engine`] one root, and the [`actions`] find the rest: they read the [`workspace`], add its
+//! targets to the [`plan`], take units through the compiler's [`stages`], [`exec`] tools and use the [`store`].
 
+pub mod actions;
 pub mod by_hand;
 pub mod editor;
 mod embedded;
 pub mod engine;
+pub mod exec;
 pub mod files;
 pub mod flags;
 pub mod inspect;
@@ -17,20 +19,21 @@ pub mod report;
 pub mod session;
 pub mod stages;
 pub mod store;
-pub mod testing;
-pub mod watch;
 pub mod workspace;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use pannier_base::{Diagnostic, Name, Span, UnitPath};
+pub use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
 pub use pannier_middle::Profile;
 
 /// The folder, at the workspace's root, of everything that builds leave there.
 pub const OUTPUT_FOLDER: &str = "_pannier";
 
 /// Differs between any two builds of pannier that might compile a unit differently.
-pub const COMPILER_IDENTITY: &str = concat!(env!("CARGO_PKG_VERSION"), "-x86_64-linux-", env!("PANNIER_COMPILER_HASH"));
+pub const COMPILER_IDENTITY: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("PANNIER_COMPILER_HASH"));
+
+/// What programs are built for.
+const PLATFORM: pannier_codegen::Platform = pannier_codegen::Platform::X86_64Linux;
 
 /// Differs with the runtime and the bundled libraries.
 const BUNDLE_IDENTITY: &str = env!("PANNIER_BUNDLE_HASH");
@@ -43,4 +46,10 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// An error about no place in particular.
 pub fn error(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Span::default(), message)
+}
+
+/// A fault of pannier's own.
+fn internal_error(subject: &str, detail: &str) -> Diagnostic {
+    error(format!("Internal error in {subject}: {detail}"))
+        .note("This is a bug in pannier. Please report it, with the source that shows it.")
 }

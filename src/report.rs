@@ -76,7 +76,7 @@ impl Report {
 
     /// The report of a diagnostic that points into no workspace.
     pub fn unplaced(diagnostic: &Diagnostic) -> Self {
-        Self::new(diagnostic, &Files::new("".as_ref(), &Vec::new()))
+        Self::new(diagnostic, &Files::new("".as_ref(), &[]))
     }
 }
 
@@ -89,6 +89,7 @@ fn heading(severity: Severity) -> String {
         }
         Severity::Alert { kind, fatal: true } => format!("Error (alert {kind})"),
         Severity::Alert { kind, fatal: false } if kind == "zero_alloc" => "Warning [zero-alloc]".to_owned(),
+        Severity::Alert { kind, fatal: false } if kind == crate::actions::C_WARNING => "Warning [cc]".to_owned(),
         Severity::Alert { kind, fatal: false } => format!("Alert {kind}"),
     }
 }

@@ -1,11 +1,10 @@
 //! The compiler's stages as functions of one unit, with no cache and no files. Every command compiles through these.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name, Span, UnitPath};
+use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
 use pannier_middle::ir::{Block, closed};
-use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Summaries, Summary};
+use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Spelling, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
 use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed};
 use pannier_typing::index::Index;
@@ -46,7 +45,7 @@ enum Syntax {
 #[derive(Clone)]
 struct Places {
     parsed: LineTable,
-    original: Option<(Name, LineTable)>,
+    original: Option<(SourcePath, LineTable)>,
 }
 
 impl Places {
@@ -78,7 +77,7 @@ impl Places {
     }
 
     fn of_nothing() -> Self {
-        Self { parsed: LineTable::new(Name::default(), b""), original: None }
+        Self { parsed: LineTable::new(SourcePath::default(), b""), original: None }
     }
 }
 
@@ -112,7 +111,7 @@ impl Tree {
 }
 
 /// Parses a source, through its generator if it is an `.mll` or an `.mly`.
-pub fn parse(path: Name, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree, Diagnostic> {
+pub fn parse(path: SourcePath, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree, Diagnostic> {
     let (generated, warnings) = generate(path, bytes, part)?;
     let text = generated.as_deref().unwrap_or(bytes);
     let size = u32::try_from(text.len()).map_err(|_| crate::error(format!("{path} is larger than 4 GiB.")))?;
@@ -140,7 +139,7 @@ pub fn parse(path: Name, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree
 }
 
 /// The OCaml text of a source that is not OCaml itself.
-fn generate(path: Name, bytes: &[u8], part: Part) -> Result<(Option<Vec<u8>>, Vec<Diagnostic>), Diagnostic> {
+pub fn generate(path: SourcePath, bytes: &[u8], part: Part) -> Result<(Option<Vec<u8>>, Vec<Diagnostic>), Diagnostic> {
     Ok(match (path.rsplit('.').next(), part) {
         (Some("mll"), _) => (Some(pannier_generators::lexer_source(path, bytes)?), Vec::new()),
         (Some("mly"), Part::Interface) => (Some(pannier_generators::parser_source(path, bytes)?.interface), Vec::new()),
@@ -161,10 +160,13 @@ pub struct Setting {
     pub flags: Flags,
     /// Whether it is a member of an alias library or a program, which sees its siblings as dune shows them.
     pub wrapped: bool,
+    /// The siblings that hide the members of the modules that `flags` open.
+    pub after_opens: Vec<Name>,
     /// Whether a result signature stands between it and the users of its pack.
     pub sealed: bool,
     /// Whether, if it has only an `.mli`, that may declare values.
     pub lone_interfaces: bool,
+    pub spelling: Option<Spelling>,
 }
 
 /// A checked implementation, on its way to lowering.
@@ -227,6 +229,7 @@ impl Setting {
             options: pannier_typing::Options {
                 warnings: flags.warnings,
                 opens: stdlib.into_iter().chain(flags.opens.iter().copied()).collect(),
+                after_opens: self.after_opens.clone(),
                 no_labels: flags.no_labels,
                 recursive_types: flags.recursive_types,
                 strict_sequence: flags.strict_sequence,
@@ -293,7 +296,12 @@ impl Setting {
     }
 
     fn origin<'a>(&'a self, places: &'a Places) -> pannier_middle::Origin<'a> {
-        pannier_middle::Origin { lines: &places.parsed, packs: &self.packs, warnings: self.flags.warnings }
+        pannier_middle::Origin {
+            lines: &places.parsed,
+            packs: &self.packs,
+            warnings: self.flags.warnings,
+            spelling: self.spelling,
+        }
     }
 
     /// Checks a folder that is a member of a recursive pack.
@@ -359,41 +367,11 @@ pub fn check_recursive_interfaces(members: &[(Setting, Tree, Role)], imports: &d
 pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
     let is_release = profile == Profile::Release;
     let options = pannier_codegen::Options {
-        platform: pannier_codegen::Platform::default(),
+        platform: crate::PLATFORM,
         split_sections: is_release,
         inline_arity_tests: is_release,
         verify: cfg!(debug_assertions),
     };
     pannier_codegen::emit(&code.unit, &code.places.parsed, options)
-        .map_err(|error| internal_error("generating code for", code.unit.path, &error.to_string()))
-}
-
-/// Why a stage did not return.
-#[derive(Debug)]
-pub enum Stop {
-    /// It called [`abandon`].
-    Abandoned,
-    Panicked(String),
-}
-
-/// Leaves the current stage, because a unit that it needs has failed and has said why.
-pub fn abandon() -> ! {
-    panic::resume_unwind(Box::new(Stop::Abandoned))
-}
-
-/// Runs a stage, which shares nothing mutable with other stages and so may be left halfway.
-pub fn guarded<T>(stage: impl FnOnce() -> T) -> Result<T, Stop> {
-    panic::catch_unwind(AssertUnwindSafe(stage)).map_err(|payload| {
-        if payload.is::<Stop>() {
-            return Stop::Abandoned;
-        }
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Stop::Panicked(text.unwrap_or("no message").to_owned())
-    })
-}
-
-/// A fault of pannier's own. `activity` is such as "checking".
-pub fn internal_error(activity: &str, unit: UnitPath, detail: &str) -> Diagnostic {
-    crate::error(format!("Internal error while {activity} {unit}: {detail}"))
-        .note("This is a bug in pannier. Please report it, with the source that shows it.")
+        .map_err(|error| crate::internal_error(&format!("the code of {}", code.unit.path), &error.to_string()))
 }

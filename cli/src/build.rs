@@ -2,18 +2,20 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitCode};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Instant;
-use std::{env, fs, io};
+use std::{env, io};
 
 use clap::{Args, ValueEnum};
-use pannier::engine::Goal;
-use pannier::session::{Outcome, Request};
+use pannier::actions::{self, Explanation, Goal, Timing};
+use pannier::exec::Spawn;
+use pannier::files::{self, Files, watch};
+use pannier::session::{Outcome, Request, Session};
 use pannier::store::Local;
 use pannier::workspace::Subject;
-use pannier::{Diagnostic, Name, OUTPUT_FOLDER, Profile, error, files, watch, workspace};
+use pannier::{Diagnostic, Name, OUTPUT_FOLDER, Profile, SourcePath, error, workspace};
 use serde_json::json;
 
 use crate::Exit;
@@ -25,10 +27,16 @@ pub struct Options {
     /// Optimise across units, into _pannier/release
     #[arg(long)]
     pub release: bool,
+    /// Build only these dune packages, as for their release
+    #[arg(short, long = "for-release-of-packages", value_name = "PACKAGES", value_delimiter = ',')]
+    pub packages: Vec<String>,
+    /// Accept each output that differs from the file that it is expected to match
+    #[arg(long)]
+    pub promote: bool,
     /// The number of threads [default: one a core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Print each unit that is compiled, and why
+    /// Print each file that is compiled and each other action that runs, and why
     #[arg(long)]
     pub explain: bool,
     /// Fail on a warning in the workspace's own code
@@ -40,7 +48,7 @@ pub struct Options {
     /// With json, print one event a line on standard output
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub message_format: MessageFormat,
-    /// Start again whenever a source changes
+    /// Start again whenever an input changes
     #[arg(long)]
     pub watch: bool,
 }
@@ -53,17 +61,20 @@ pub enum MessageFormat {
 
 #[derive(Args)]
 pub struct Build {
-    /// A target of the workspace, or a source file that needs no manifest
-    #[arg(value_name = "TARGET|FILE.ml")]
-    target: Option<String>,
+    /// A target, a file that a rule makes, a dune @alias, or a source file that needs no manifest
+    #[arg(value_name = "TARGET")]
+    targets: Vec<String>,
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Args)]
 pub struct Run {
+    /// An executable of the workspace, or a source file that needs no manifest
+    #[arg(value_name = "TARGET|FILE.ml")]
+    target: Option<String>,
     #[command(flatten)]
-    build: Build,
+    options: Options,
     /// The program's own arguments
     #[arg(last = true, value_name = "ARGS")]
     arguments: Vec<OsString>,
@@ -73,46 +84,67 @@ pub fn current_folder() -> Result<PathBuf, Diagnostic> {
     env::current_dir().map_err(|found| error(format!("Cannot find the current folder: {found}.")))
 }
 
-pub fn cache() -> Result<Local, Diagnostic> {
-    Local::from_environment().map_err(error)
+pub fn cache() -> Result<Arc<Local>, Diagnostic> {
+    Local::from_environment().map(Arc::new).map_err(error)
 }
 
-/// A command's argument as a lone file, if it is spelled like one.
-pub fn lone_file(argument: &str) -> Option<Subject> {
+/// A path as the user wrote it. Its `..` stay, since one may follow a symbolic link.
+pub fn written_path(argument: &str) -> SourcePath {
+    Files::new("".as_ref(), &[]).name(argument.strip_prefix("./").unwrap_or(argument).as_ref())
+}
+
+/// A command's argument as a lone file, if it is spelled like one and no rule of the workspace makes it.
+fn lone_file(argument: &str, goal: Goal) -> Result<Option<Subject>, Diagnostic> {
     let is_source = [".ml", ".mli", ".mll", ".mly"].iter().any(|extension| argument.ends_with(extension));
-    is_source.then(|| Subject::File(files::join("", argument)))
+    let is_made = || {
+        let request = request(Subject::Default, Goal::Types, false).ok()?;
+        let path = request.here.join(argument);
+        Some(Session::new(request, cache().ok()?).makes(path))
+    };
+    match is_source && is_made() != Some(true) {
+        true if goal > Goal::Types && argument.ends_with(".mli") => {
+            Err(error(format!("{argument} is an interface, and no program."))
+                .note("Name an .ml file, or use `pannier check`."))
+        }
+        is_lone => Ok(is_lone.then(|| Subject::File(written_path(argument)))),
+    }
 }
 
 /// A request about the workspace around the current folder, or about a file in it.
 pub fn request(subject: Subject, goal: Goal, release: bool) -> Result<Request, Diagnostic> {
-    let here = current_folder()?;
-    let root = if matches!(subject, Subject::File(_)) { here } else { workspace::find_root(&here)? };
-    let profile = if release { Profile::Release } else { Profile::Dev };
-    Ok(Request { root, subject, goal, profile, deny_warnings: false, jobs: None })
+    let current = current_folder()?;
+    let root = if matches!(subject, Subject::File(_)) { current.clone() } else { workspace::find_root(&current)? };
+    let here = Files::new(&root, &[]).name(&current);
+    Ok(Request { here, ..Request::new(root, subject, goal, if release { Profile::Release } else { Profile::Dev }) })
 }
 
 impl Options {
     pub fn request(&self, subject: Subject, goal: Goal) -> Result<Request, Diagnostic> {
-        Ok(Request { deny_warnings: self.deny_warnings, jobs: self.jobs, ..request(subject, goal, self.release)? })
+        let mut request = request(subject, goal, self.release || !self.packages.is_empty())?;
+        (request.deny_warnings, request.jobs, request.options.promotes) = (self.deny_warnings, self.jobs, self.promote);
+        Ok(Request { packages: self.packages.iter().map(|name| Name::from(name)).collect(), ..request })
     }
 
     /// Builds, shows the outcome and hands it to `then`: once or, with `--watch`, for ever.
-    pub fn build(&self, request: &Request, mut then: impl FnMut(&mut Outcome) -> Exit) -> Exit {
-        let cache = cache()?;
+    pub fn build(&self, request: Request, mut then: impl FnMut(&Outcome) -> Exit) -> Exit {
+        let mut session = Session::new(request, cache()?);
         loop {
             let start = Instant::now();
-            let mut outcome = request.build(&cache, &Progress::default());
-            self.show(request, &outcome)?;
+            let outcome = session.build(Arc::new(Progress::default()));
+            self.show(&session.request, &outcome)?;
             if self.timings {
-                write_timings(request, &outcome, start)?;
+                write_timings(&session.request, &outcome, start)?;
             }
             if !self.watch || outcome.observations.is_empty() {
-                return then(&mut outcome);
+                let exit = then(&outcome);
+                // The process is about to end, and freeing a large plan takes a while.
+                std::mem::forget((session, outcome));
+                return exit;
             }
             let result = if outcome.is_success() { "Finished" } else { "Failed" };
             terminal::say(&format!("{result} in {:.2} s. Watching for changes.", start.elapsed().as_secs_f64()));
-            then(&mut outcome)?;
-            watch::until_changed(&request.root, &outcome.observations)?;
+            then(&outcome)?;
+            watch::until_changed(&session.request.root, &outcome.observations)?;
         }
     }
 
@@ -122,8 +154,11 @@ impl Options {
             return terminal::print(events(request, outcome).map(|event| format!("{event}\n")).collect::<String>());
         }
         outcome.reports.iter().for_each(terminal::show);
-        let explained = outcome.explanations.iter().filter(|_| self.explain);
-        terminal::print(explained.map(|unit| format!("{}: {}\n", unit.file, unit.reason)).collect::<String>())
+        let line = |it: &Explanation| format!("{}: {}", it.subject, it.reason);
+        outcome.ran.iter().filter(|_| self.explain).for_each(|action| terminal::say(&line(action)));
+        terminal::print(
+            outcome.compiled.iter().filter(|_| self.explain).map(|file| line(file) + "\n").collect::<String>(),
+        )
     }
 }
 
@@ -133,7 +168,9 @@ pub fn exit_code(outcome: &Outcome) -> Exit {
 
 fn events(request: &Request, outcome: &Outcome) -> impl Iterator<Item = serde_json::Value> {
     let compiled =
-        outcome.explanations.iter().map(|unit| json!({"event": "compiled", "file": unit.file, "reason": unit.reason}));
+        outcome.compiled.iter().map(|file| json!({"event": "compiled", "file": file.subject, "reason": file.reason}));
+    let ran =
+        outcome.ran.iter().map(|action| json!({"event": "ran", "action": action.subject, "reason": action.reason}));
     let diagnostics = outcome.reports.iter().map(|report| {
         json!({
             "event": "diagnostic", "level": report.level, "code": report.code, "place": report.place,
@@ -144,64 +181,53 @@ fn events(request: &Request, outcome: &Outcome) -> impl Iterator<Item = serde_js
         json!({"event": "executable", "name": name, "path": request.output_folder().join(name.as_str()).to_string_lossy()})
     });
     compiled
+        .chain(ran)
         .chain(diagnostics)
         .chain(executables)
         .chain([json!({"event": "finished", "success": outcome.is_success()})])
 }
 
 fn write_timings(request: &Request, outcome: &Outcome, start: Instant) -> Result<(), Diagnostic> {
-    let event = |timing: &pannier::engine::Timing| {
+    let event = |timing: &Timing| {
         let since = timing.start.duration_since(start).as_micros() as u64;
         json!({"name": timing.name, "ph": "X", "pid": 1, "tid": timing.thread, "ts": since, "dur": timing.duration.as_micros() as u64})
     };
     let trace = json!({"traceEvents": outcome.timings.iter().map(event).collect::<Vec<_>>()});
     let path = request.output_folder().join("timings.json");
-    fs::create_dir_all(request.output_folder())
-        .and_then(|()| fs::write(&path, trace.to_string()))
-        .map_err(|found| error(format!("Cannot write {}: {found}.", path.display())))?;
+    files::write(&path, trace.to_string().as_bytes(), false)?;
     terminal::say(&format!("The timings are in {}.", path.display()));
     Ok(())
 }
 
 impl Build {
     pub fn run(self, goal: Goal) -> Exit {
-        let subject = match &self.target {
-            Some(target) if goal == Goal::Objects && target.ends_with(".mli") => return Err(not_a_program(target)),
-            Some(target) => lone_file(target).unwrap_or(Subject::Named(Name::from(target))),
-            None if goal == Goal::Types => Subject::Everything,
-            None => Subject::Default,
+        let subject = match &self.targets[..] {
+            [] if goal == Goal::Types => Subject::Everything,
+            [] => Subject::Default,
+            [only] if let Some(file) = lone_file(only, goal)? => file,
+            words => Subject::Named(words.iter().map(|word| Name::from(word)).collect()),
         };
-        self.options.build(&self.options.request(subject, goal)?, |outcome| exit_code(outcome))
+        self.options.build(self.options.request(subject, goal)?, exit_code)
     }
-}
-
-fn not_a_program(file: &str) -> Diagnostic {
-    error(format!("{file} is an interface, and no program.")).note("Name an .ml file, or use `pannier check`.")
 }
 
 impl Run {
     pub fn run(self) -> Exit {
-        let Build { target, options } = &self.build;
-        let subject = match target.as_deref() {
-            Some(target) if target.ends_with(".mli") => return Err(not_a_program(target)),
-            target => target.and_then(lone_file).unwrap_or(Subject::Program(target.map(Name::from))),
-        };
-        let request = options.request(subject, Goal::Objects)?;
-        let mut running: Option<Child> = None;
-        options.build(&request, |outcome| {
-            let Some(name) = outcome.programs.first() else { return exit_code(outcome) };
-            let path = request.output_folder().join(name.as_str());
-            let mut command = Command::new(&path);
-            command.args(&self.arguments);
-            let failure = |found: io::Error| error(format!("Cannot run {}: {found}.", path.display()));
+        let (target, options) = (self.target.as_deref(), &self.options);
+        let file = target.map_or(Ok(None), |target| lone_file(target, Goal::Programs))?;
+        let request = options.request(file.unwrap_or(Subject::Program(target.map(Name::from))), Goal::Programs)?;
+        let (folder, mut running) = (request.output_folder(), None);
+        options.build(request, |outcome| {
+            let Some(name) = outcome.programs.first().filter(|_| outcome.is_success()) else {
+                return Ok(ExitCode::FAILURE);
+            };
+            let spawn = Spawn::new(folder.join(name.as_str()), ".").with(&self.arguments);
+            let failure = |found: io::Error| error(format!("Cannot run {}: {found}.", spawn.program.display()));
             if !options.watch {
-                // The program takes this process's place, and so its signals and exit code.
-                return Err(failure(command.exec()));
+                return Err(failure(spawn.exec()));
             }
-            if let Some(mut last) = running.take() {
-                let _ = last.kill().and_then(|()| last.wait());
-            }
-            running = Some(command.spawn().map_err(failure)?);
+            drop(running.take());
+            running = Some(spawn.start().map_err(failure)?);
             Ok(ExitCode::SUCCESS)
         })
     }
@@ -212,14 +238,5 @@ pub fn clean() -> Exit {
     // A lone file's build leaves its output where there is no workspace.
     let root = workspace::find_root(&here)
         .or_else(|error| if here.join(OUTPUT_FOLDER).exists() { Ok(here) } else { Err(error) })?;
-    remove(&root.join(OUTPUT_FOLDER))
-}
-
-fn remove(folder: &Path) -> Exit {
-    match fs::remove_dir_all(folder) {
-        Err(found) if found.kind() != io::ErrorKind::NotFound => {
-            Err(error(format!("Cannot remove {}: {found}.", folder.display())))
-        }
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    actions::clean(&root, Arc::new(Progress::default())).map(|()| ExitCode::SUCCESS)
 }

@@ -1,16 +1,16 @@
 //! `inspect`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Args, Subcommand, ValueEnum};
+use pannier::actions::Goal;
 use pannier::editor::Project;
-use pannier::engine::Goal;
 use pannier::inspect::{GraphFormat, View};
 use pannier::report::ReportLevel;
-use pannier::session::{Outcome, Request};
+use pannier::session::{Request, Session};
 use pannier::workspace::Subject;
-use pannier::{Diagnostic, Name, files};
+use pannier::{Diagnostic, Name, SourcePath};
 
 use crate::terminal::{self, Progress};
 use crate::{Exit, build};
@@ -59,13 +59,13 @@ pub struct File {
 
 impl File {
     /// The request that compiles the file, and the file's path from its root.
-    fn request(&self) -> Result<(Request, Name), Diagnostic> {
-        let lone = files::join("", &self.file);
-        let Ok(request) = build::request(Subject::Everything, Goal::Objects, self.release) else {
-            return Ok((build::request(Subject::File(lone), Goal::Objects, self.release)?, lone));
+    fn request(&self) -> Result<(Request, SourcePath), Diagnostic> {
+        let lone = build::written_path(&self.file);
+        let Ok(request) = build::request(Subject::Everything, Goal::Code, self.release) else {
+            return Ok((build::request(Subject::File(lone), Goal::Code, self.release)?, lone));
         };
-        let absolute = PathBuf::from(files::join(&build::current_folder()?.to_string_lossy(), &self.file).as_str());
-        let path = absolute.strip_prefix(&request.root).map_or(lone, |path| Name::from(&path.to_string_lossy()));
+        let absolute = SourcePath::from(&*build::current_folder()?.to_string_lossy()).join(&self.file);
+        let path = absolute.within(SourcePath::from(&*request.root.to_string_lossy())).map_or(lone, SourcePath::from);
         Ok((request, path))
     }
 }
@@ -90,8 +90,7 @@ impl Place {
     fn show_type(self) -> Exit {
         let Self { file, line, column } = self;
         let (request, path) = File { file: file.clone(), release: false }.request()?;
-        let cache = build::cache()?;
-        let found = Project::new(request.root, request.subject, &cache).type_at(path, line, column)?;
+        let found = Project::new(request.root, request.subject, build::cache()?).type_at(path, line, column)?;
         let nothing =
             || pannier::error(format!("There is no well-typed expression or pattern at {file}:{line}:{column}."));
         terminal::print(found.ok_or_else(nothing)? + "\n")
@@ -109,11 +108,11 @@ impl Inspect {
         let (view, subject) = match self {
             Self::Calls(file) => {
                 let (request, file) = file.request()?;
-                return show(View::Calls(file), &request);
+                return show(View::Calls(file), request);
             }
             Self::Ir { file, after } => {
                 let (request, file) = file.request()?;
-                return show(View::Ir { file, after: after.as_deref().map(Name::from) }, &request);
+                return show(View::Ir { file, after: after.as_deref().map(Name::from) }, request);
             }
             Self::Type { place } => return place.show_type(),
             Self::Interface { module } => (View::Interface(module.into()), Subject::Everything),
@@ -124,16 +123,18 @@ impl Inspect {
                     Format::Dot => GraphFormat::Dot,
                     Format::Json => GraphFormat::Json,
                 };
-                (View::Graph(format), target.map_or(Subject::Everything, |name| Subject::Named(Name::from(&name))))
+                (
+                    View::Graph(format),
+                    target.map_or(Subject::Everything, |name| Subject::Named(vec![Name::from(&name)])),
+                )
             }
         };
-        show(view, &build::request(subject, view.goal(), false)?)
+        show(view, build::request(subject, view.goal(), false)?)
     }
 }
 
-fn show(view: View, request: &Request) -> Exit {
-    let mut outcome = Outcome::default();
-    let text = view.show(request, &build::cache()?, &Progress::default(), &mut outcome);
+fn show(view: View, request: Request) -> Exit {
+    let (text, outcome) = view.show(&mut Session::new(request, build::cache()?), Arc::new(Progress::default()));
     terminal::show_notices(&outcome);
     outcome.reports.iter().filter(|report| report.level == ReportLevel::Error).for_each(terminal::show);
     text.map_or(Ok(ExitCode::FAILURE), terminal::print)

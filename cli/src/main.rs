@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod inspect;
+mod install;
 mod lsp;
 mod new;
 mod opt;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use pannier::Diagnostic;
-use pannier::engine::Goal;
+use pannier::actions::Goal;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -38,7 +39,7 @@ struct Arguments {
 enum Command {
     /// Start a workspace in a new folder
     New(new::New),
-    /// Compile the workspace, one target or one file
+    /// Build the workspace, or some of its targets, files or aliases
     Build(build::Build),
     /// Build an executable and run it
     Run(build::Run),
@@ -46,10 +47,12 @@ enum Command {
     Check(build::Build),
     /// Build the tests and run them
     Test(test::Test),
+    /// Build the workspace's programs and data, and copy them under a prefix
+    Install(install::Install),
     /// Remove the workspace's _pannier folder
     Clean,
     /// Write a library and those that it needs into one .pack file
-    Pack(pack::Pack),
+    Pack(pack::Publish),
     /// Show what the compiler makes of the code
     #[command(subcommand)]
     Inspect(inspect::Inspect),
@@ -73,10 +76,11 @@ fn main() -> ExitCode {
     terminal::shorten_panics();
     let result = match Arguments::parse().command {
         Command::New(new) => new.run(),
-        Command::Build(build) => build.run(Goal::Objects),
+        Command::Build(build) => build.run(Goal::Programs),
         Command::Run(run) => run.run(),
         Command::Check(check) => check.run(Goal::Types),
         Command::Test(test) => test.run(),
+        Command::Install(install) => install.run(),
         Command::Clean => build::clean(),
         Command::Pack(pack) => pack.run(),
         Command::Inspect(inspect) => inspect.run(),

@@ -1,12 +1,11 @@
 //! `new`: a workspace from a template.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use pannier::error;
 use pannier::workspace::{MANIFEST, module_name};
+use pannier::{error, files};
 
 use crate::{Exit, terminal};
 
@@ -71,10 +70,11 @@ impl New {
             PROGRAM
         };
         for (file, text) in template.iter().chain(&[(".gitignore", "_pannier/\n")]) {
-            let path = self.path.join(file);
-            fs::create_dir_all(path.parent().unwrap_or(&self.path))
-                .and_then(|()| fs::write(&path, text.replace("{name}", &name).replace("{Name}", &module)))
-                .map_err(|found| error(format!("Cannot write {}: {found}.", path.display())))?;
+            files::replace(
+                &self.path.join(file),
+                text.replace("{name}", &name).replace("{Name}", &module).as_bytes(),
+                None,
+            )?;
         }
         terminal::say(&format!("Created {shown}. Run it with `pannier run` in that folder."));
         Ok(ExitCode::SUCCESS)

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use pannier::by_hand::{Dependencies, Invocation, Said, Usage};
-use pannier::report::Report;
+use pannier::by_hand::{Dependencies, Invocation, Output, Usage};
+use pannier::report::{Report, ReportLevel};
 
 use crate::{Exit, build, terminal};
 
@@ -18,7 +18,7 @@ pub struct Words {
 impl Words {
     pub fn opt(self) -> Exit {
         match Invocation::parse(&self.words) {
-            Ok(invocation) => say(&invocation.run(&build::cache()?)),
+            Ok(invocation) => say(&invocation.run(build::cache()?)),
             Err(usage) => explain(usage),
         }
     }
@@ -28,10 +28,14 @@ impl Words {
     }
 }
 
-fn say(said: &Said) -> Exit {
-    said.outcome.reports.iter().for_each(terminal::show);
-    terminal::print(&said.text)?;
-    Ok(if said.outcome.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+fn say(output: &Output) -> Exit {
+    output.reports.iter().for_each(terminal::show);
+    terminal::print(&output.text)?;
+    Ok(if output.reports.iter().all(|report| report.level != ReportLevel::Error) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 fn explain(usage: Usage) -> Exit {

@@ -1,37 +1,34 @@
 //! `pack`.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
-use pannier::engine::Goal;
-use pannier::session::Outcome;
+use pannier::actions::Goal;
 use pannier::workspace::Subject;
-use pannier::{Name, error};
+use pannier::{Name, files};
 
 use crate::terminal::{self, Progress};
 use crate::{Exit, build};
 
 #[derive(Args)]
-pub struct Pack {
+pub struct Publish {
     library: String,
     /// Where to write it [default: LIBRARY.pack]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-impl Pack {
+impl Publish {
     pub fn run(self) -> Exit {
-        let request = build::request(Subject::Library(Name::from(&self.library)), Goal::Objects, false)?;
-        let mut outcome = Outcome::default();
-        let bytes = pannier::pack::archive(&request, &build::cache()?, &Progress::default(), &mut outcome);
-        outcome.notices.dedup();
+        let request = build::request(Subject::Library(Name::from(&self.library)), Goal::Code, false)?;
+        let (bytes, outcome) = pannier::pack::archive(request, build::cache()?, Arc::new(Progress::default()));
         terminal::show_notices(&outcome);
         outcome.reports.iter().for_each(terminal::show);
         let Some(bytes) = bytes else { return Ok(ExitCode::FAILURE) };
         let output = self.output.unwrap_or_else(|| format!("{}.pack", self.library).into());
-        fs::write(&output, bytes).map_err(|found| error(format!("Cannot write {}: {found}.", output.display())))?;
+        files::replace(&output, &bytes, None)?;
         terminal::say(&format!("Wrote {}.", output.display()));
         Ok(ExitCode::SUCCESS)
     }

@@ -6,10 +6,9 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use pannier::engine::Observer;
+use pannier::actions::Observer;
 use pannier::report::Report;
 use pannier::session::Outcome;
-use pannier::{Name, UnitPath};
 
 use crate::Exit;
 
@@ -36,6 +35,9 @@ pub fn show(report: &Report) {
 
 pub fn show_notices(outcome: &Outcome) {
     outcome.notices.iter().for_each(|notice| say(&format!("Warning: {notice}.")));
+    if !outcome.not_built.is_empty() {
+        say(&format!("Not built, since pannier makes only native code: {}.", outcome.not_built.join(", ")));
+    }
 }
 
 /// A stage that panics is reported with its unit, so one line here is enough.
@@ -67,17 +69,17 @@ impl Observer for Progress {
         say("Waiting for another build of this workspace to finish.");
     }
 
-    fn running(&self, unit: UnitPath, done: usize, total: usize) {
+    fn running(&self, name: &str, done: usize, total: usize) {
         let bar = self.bar();
         if !bar.is_hidden() {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
-            bar.set_message(unit.to_string());
+            bar.set_message(name.to_owned());
         }
     }
 
-    fn linking(&self, program: Name) {
-        self.bar().set_message(format!("linking {program}"));
+    fn printed(&self, text: &[u8]) {
+        let _ = self.bar().suspend(|| io::stderr().write_all(text));
     }
 }
 

@@ -53,6 +53,11 @@ fn the_chapter_on_packs_runs() {
 }
 
 #[test]
+fn the_chapter_on_rules_runs() {
+    follow("book/src/rules.md");
+}
+
+#[test]
 fn the_readme_runs() {
     follow("README.md");
 }

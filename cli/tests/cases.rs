@@ -9,7 +9,7 @@
 //! | `NAME.ml`, `NAME.line` | `pannier check NAME.ml` exits 1 with an error on that line |
 //!
 //! A program runs in both profiles, and in each again with a tiny nursery and the heap verifier. The group `optimised`
-//! holds in release only.
+//! holds in release only. A script with a `needs.txt`, which names a tool, is among the ignored tests.
 
 pub mod common;
 
@@ -43,7 +43,8 @@ fn trials(case: PathBuf) -> Vec<Trial> {
     let group = file_name(case.parent().unwrap()).to_owned();
     let name = format!("{group}/{}", case.file_stem().unwrap().display());
     if case.join("run.sh").exists() {
-        return vec![Trial::test(name, move || script(&case))];
+        let (needs_server, needs_tool) = (group == "remote", case.join("needs.txt").exists());
+        return vec![Trial::test(name, move || script(&case, needs_server)).with_ignored_flag(needs_tool)];
     }
     if case.join("error.txt").exists() || case.with_extension("line").exists() {
         return vec![Trial::test(name, move || rejection(&case))];
@@ -67,10 +68,11 @@ fn text(path: &Path) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned()
 }
 
-fn script(case: &Path) -> Result<(), Failed> {
+fn script(case: &Path, needs_server: bool) -> Result<(), Failed> {
     let (sandbox, _) = prepare(case);
     let prelude = repository().join("tests/cases/prelude.sh");
-    let ended = run(sandbox.command("bash").args(["-euo", "pipefail", "run.sh"]).env("BASH_ENV", prelude));
+    let server = std::env::vars().filter(|(name, _)| needs_server && name == "PANNIER_REMOTE_CACHE");
+    let ended = run(sandbox.command("bash").args(["-euo", "pipefail", "run.sh"]).env("BASH_ENV", prelude).envs(server));
     prints(&ended, &text(&case.join("expected.txt")))
 }
 

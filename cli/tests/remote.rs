@@ -11,10 +11,11 @@ fn build(text: &str, settings: &[(&str, &str)]) -> Ended {
     let sandbox = Sandbox::new();
     sandbox.copy(&repository().join("workspace-examples/two-miscs"), ".");
     sandbox.write("app/main.ml", format!("let () = print_string (Money.Price.to_string 5) (* {text} *)"));
-    let ended =
+    let mut ended =
         run(sandbox.command("pannier").args(["build", "--explain", "--deny-warnings"]).envs(settings.iter().copied()));
     assert_eq!(ended.code, Some(0), "{}", ended.stderr);
     assert_eq!(sandbox.pannier(&["run"]).stdout, "0.05");
+    ended.stderr = ended.stderr.replace("Link app: it was not built before\n", "");
     ended
 }
 

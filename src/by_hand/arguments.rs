@@ -24,6 +24,7 @@ const OWN_FLAGS: &[&str] = &[
     "-opaque",
     "-impl",
     "-intf",
+    "-cc",
     "-cclib",
     "-ccopt",
     "-open",
@@ -51,6 +52,8 @@ Compiles .mli, .ml and .c files in the order given, and links unless a flag says
   -parameter-of PATH         compile an .mli as a parameter of that pack or functor unit
   -parameter-unit            compile an .mli as a parameter of whichever lists it
   -parameter NAME            give the unit or the pack a parameter; \"()\" is a generative one
+  -cc COMMAND                use this C compiler in place of cc
+  -noautolink                leave out the C libraries that archives name
   -cclib WORDS               pass these to the linker
   -ccopt WORDS               pass these to the C compiler and the linker
   -w, -warn-error, -alert, -unsafe, -noassert, -nolabels, -strict-sequence, -g
@@ -83,7 +86,7 @@ pub(super) enum Mode {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum InputKind {
     Interface,
     Implementation,
     C,
@@ -97,7 +100,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy)]
 pub(super) struct Input {
     pub path: Name,
-    pub kind: Kind,
+    pub kind: InputKind,
 }
 
 #[derive(Default)]
@@ -121,11 +124,15 @@ pub struct Invocation {
     pub(super) link_flags: Vec<Name>,
     /// For `cc`, both when it compiles and when it links.
     pub(super) c_flags: Vec<Name>,
+    /// `-cc`
+    compiler: Option<Name>,
+    /// `-noautolink`
+    pub(super) ignores_archives_flags: bool,
 }
 
 impl Invocation {
     pub fn parse(words: &[String]) -> Result<Self, Usage> {
-        let (mut invocation, mut words) = (Self::default(), words.iter().map(|word| Word::implied(word)));
+        let (mut invocation, mut words) = (Self::default(), words.iter().map(|word| <Word>::implied(word)));
         while let Some(word) = words.next() {
             match word.text.as_str() {
                 "-help" | "--help" | "-h" => return Err(Usage::Print(HELP)),
@@ -140,6 +147,9 @@ impl Invocation {
 
     fn flag(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<(), Diagnostic> {
         let name = flag.text.as_str();
+        if let Some((own, argument)) = name.split_once('=').filter(|(own, _)| OWN_FLAGS.contains(own)) {
+            return self.flag(Word::implied(own), &mut [Word::implied(argument)].into_iter());
+        }
         let mut argument =
             || rest.next().map(|it| it.text).ok_or_else(|| crate::error(format!("The flag {name} needs an argument.")));
         match name {
@@ -150,8 +160,8 @@ impl Invocation {
             "-o" => self.output = Some(argument()?),
             // The bundled libraries, which `-I +unix` would name, are always visible.
             "-I" | "-H" => self.folders.extend(Some(argument()?).filter(|folder| !folder.starts_with('+'))),
-            "-impl" => self.inputs.push(Input { path: argument()?, kind: Kind::Implementation }),
-            "-intf" => self.inputs.push(Input { path: argument()?, kind: Kind::Interface }),
+            "-impl" => self.inputs.push(Input { path: argument()?, kind: InputKind::Implementation }),
+            "-intf" => self.inputs.push(Input { path: argument()?, kind: InputKind::Interface }),
             "-for-pack" | "-for-recursive-pack" => self.position = position::parse(&argument()?, name != "-for-pack")?,
             "-parameter-of" => (self.position, self.is_parameter) = (position::parse(&argument()?, false)?, true),
             "-parameter-unit" => self.is_parameter = true,
@@ -160,6 +170,8 @@ impl Invocation {
             "-linkall" => self.link_all = true,
             "-no-alias-deps" | "-alias-deps" => self.aliases_ahead = name == "-no-alias-deps",
             "-bin-annot" => self.saves_index = true,
+            "-cc" => self.compiler = Some(argument()?),
+            "-noautolink" => self.ignores_archives_flags = true,
             "-cclib" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
             "-ccopt" => self.c_flags.extend(argument()?.split_whitespace().map(Name::from)),
             "-pp" | "-ppx" => return Err(crate::error("Preprocessors and ppx rewriters are unsupported.")),
@@ -184,8 +196,10 @@ impl Invocation {
     }
 
     fn check(&self) -> Result<(), Diagnostic> {
-        let sources =
-            self.inputs.iter().filter(|input| matches!(input.kind, Kind::Interface | Kind::Implementation | Kind::C));
+        let sources = self
+            .inputs
+            .iter()
+            .filter(|input| matches!(input.kind, InputKind::Interface | InputKind::Implementation | InputKind::C));
         let problem = match self.mode {
             Mode::Archive | Mode::Pack { .. } if self.output.is_none() => {
                 "-a and -pack need -o, to name what they make."
@@ -198,6 +212,12 @@ impl Invocation {
             _ => return Ok(()),
         };
         Err(crate::error(problem).note("`pannier opt -help` lists the flags."))
+    }
+
+    /// The C compiler, with any first arguments.
+    pub(super) fn compiler(&self) -> Vec<&'static str> {
+        let command = self.compiler.map(|command| command.as_str()).filter(|command| !command.trim().is_empty());
+        command.unwrap_or(crate::link::C_COMPILER).split_whitespace().collect()
     }
 
     /// The packs around the members of the pack, or the body of the functor unit, called `name`.
@@ -217,15 +237,15 @@ fn parameter(word: &str) -> Result<Option<Name>, Diagnostic> {
     }
 }
 
-fn kind_of(path: &str) -> Result<Kind, Diagnostic> {
+fn kind_of(path: &str) -> Result<InputKind, Diagnostic> {
     Ok(match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
-        "mli" => Kind::Interface,
-        "ml" | "mll" => Kind::Implementation,
-        "c" => Kind::C,
-        "cmi" => Kind::CompiledInterface,
-        "cmx" => Kind::Unit,
-        "cmxa" => Kind::Archive,
-        "o" | "a" | "so" => Kind::Foreign,
+        "mli" => InputKind::Interface,
+        "ml" | "mll" => InputKind::Implementation,
+        "c" => InputKind::C,
+        "cmi" => InputKind::CompiledInterface,
+        "cmx" => InputKind::Unit,
+        "cmxa" => InputKind::Archive,
+        "o" | "a" | "so" => InputKind::Foreign,
         _ => {
             let unknown = crate::error(format!("Cannot tell what to do with {path}."));
             return Err(unknown.note("The inputs are .ml, .mli, .mll, .c, .cmi, .cmx, .cmxa, .o, .a and .so files."));

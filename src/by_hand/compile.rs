@@ -8,7 +8,7 @@ use pannier_middle::{Audience, EnclosingPack};
 use pannier_syntax::MentionRole;
 use pannier_typing::{Imports, Interface, Query, Role};
 
-use super::arguments::{Kind, Mode};
+use super::arguments::{Input, InputKind, Mode};
 use super::compiled::{self, Compiled, CompiledInterface, CompiledUnit, InterfaceFile, Sort, UnitFile, stem};
 use super::position::Position;
 use super::search::Search;
@@ -49,12 +49,14 @@ impl<'a> Job<'a> {
     fn bare(command: &Command<'a>, position: &Position, path: UnitPath) -> Self {
         let invocation = command.invocation;
         let setting = Setting {
+            after_opens: Vec::new(),
             path,
             packs: position.packs[..].into(),
             flags: invocation.flags.clone(),
             wrapped: false,
             sealed: false,
             lone_interfaces: false,
+            spelling: None,
         };
         let search = Search::new(command.bundled, &invocation.folders, position, Some(path));
         Self { setting, position: position.clone(), search, aliases_ahead: invocation.aliases_ahead }
@@ -71,7 +73,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn parse(&self, (path, text): &Text, part: Part) -> Result<Tree, Failed> {
-        let tree = stages::parse(*path, text, part, &self.setting.flags).map_err(|error| vec![error])?;
+        let tree = stages::parse(path.as_str().into(), text, part, &self.setting.flags).map_err(|error| vec![error])?;
         if self.aliases_ahead {
             self.expect_aliased(&tree);
         }
@@ -186,6 +188,19 @@ fn output_stem(command: &Command<'_>, source: Name) -> &'static str {
     stem(command.invocation.output.filter(|_| command.invocation.mode == Mode::Compile).unwrap_or(source).as_str())
 }
 
+/// Removes what an earlier compilation of a source left, so that `make` does not take it for this one's.
+pub fn discard(command: &Command<'_>, Input { path, kind }: Input) {
+    let (output, has_interface) = (output_stem(command, path), Path::new(&format!("{}.mli", stem(&path))).exists());
+    let extensions: &[_] = match kind {
+        _ if command.invocation.mode == Mode::PrintInterface => &[],
+        InputKind::Interface => &["cmi", "cmti"],
+        InputKind::Implementation if has_interface => &["cmx", "o", "cmt"],
+        InputKind::Implementation => &["cmi", "cmx", "o", "cmt"],
+        _ => return drop(fs::remove_file(&*super::stubs::object_of(command.invocation, path))),
+    };
+    extensions.iter().for_each(|extension| drop(fs::remove_file(format!("{output}.{extension}"))));
+}
+
 /// The position of a source's own code: inside the unit, if that is a functor unit.
 fn position_of_code(command: &Command<'_>, name: Name) -> Position {
     let invocation = command.invocation;
@@ -251,7 +266,7 @@ fn is_functor_unit(command: &Command<'_>) -> bool {
 /// they name. It writes the `.cmi` files of the given ones.
 pub fn recursive_interfaces(command: &mut Command<'_>) -> Result<(), Failed> {
     let (invocation, position) = (command.invocation, position_of_code(command, Name::default()));
-    let given = invocation.inputs.iter().filter(|input| input.kind == Kind::Interface).map(|input| input.path);
+    let given = invocation.inputs.iter().filter(|input| input.kind == InputKind::Interface).map(|input| input.path);
     let mut paths: Vec<Name> = given.collect();
     if paths.is_empty() || invocation.is_parameter || !position.is_recursive() {
         return Ok(());
@@ -301,7 +316,8 @@ fn declared(
     output: &str,
 ) -> Result<Option<(CompiledInterface, bool)>, Failed> {
     let mli = format!("{}.mli", stem(&source));
-    let at_source = |message: String| Diagnostic::error(Span { file: source, start: 0, end: 0 }, message);
+    let at_source =
+        |message: String| Diagnostic::error(Span { file: source.as_str().into(), start: 0, end: 0 }, message);
     if !Path::new(&mli).is_file() {
         let unsigned = at_source(format!("{source} is a member of a recursive pack, and so needs an .mli."));
         return if job.position.is_recursive() { Err(vec![unsigned]) } else { Ok(None) };

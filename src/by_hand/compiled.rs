@@ -1,7 +1,6 @@
 //! What `.cmi`, `.cmx` and `.cmxa` files hold. Each is a line that names the compiler, a checksum and the contents.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
@@ -9,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::position::Position;
-use crate::engine::{decode, encode};
+use crate::engine::trace::{decode, encode};
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY, error};
 
 /// Units, each with the digest that its interface or its summary had.
@@ -140,14 +139,7 @@ fn heading(extension: &str) -> String {
 
 /// Replaces a file at once, since a parallel `make` may be reading it.
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = Path::new(path).parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let replace = || {
-        let mut file = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(std::io::Error::from)
-    };
-    replace().map_err(|found| error(format!("Cannot write {path}: {}.", found.kind())))
+    crate::files::replace(Path::new(path), bytes, None)
 }
 
 /// A path without its extension.

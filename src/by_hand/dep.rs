@@ -8,10 +8,11 @@ use std::path::Path;
 use pannier_base::{Diagnostic, Name};
 
 use super::compiled::{candidates, stem};
-use super::{Said, Usage};
+use super::{Output, Usage};
 use crate::error;
 use crate::files::Files;
 use crate::flags::Flags;
+use crate::report::Report;
 use crate::stages::{self, Part};
 use crate::workspace::module_name;
 
@@ -88,7 +89,7 @@ impl Dependencies {
         Ok(request)
     }
 
-    pub fn run(&self) -> Said {
+    pub fn run(&self) -> Output {
         let (mut errors, mut text) = (Vec::new(), String::new());
         let mut all: Vec<Scanned> =
             self.sources.iter().filter_map(|&(path, part)| self.scan(path, part, &mut errors)).collect();
@@ -107,15 +108,14 @@ impl Dependencies {
                 Form::Sorted => {}
             }
         }
-        let mut said = Said { text, ..Said::default() };
-        said.outcome.report(&Files::new(Path::new("."), &Vec::new()), errors);
-        said
+        let files = Files::new(Path::new("."), &[]);
+        Output { text, reports: errors.iter().map(|error| Report::new(error, &files)).collect() }
     }
 
     /// A file that is not there is left out, since a pattern in a Makefile may have matched nothing.
     fn scan(&self, path: Name, part: Part, errors: &mut Vec<Diagnostic>) -> Option<Scanned> {
-        let tree =
-            stages::parse(path, &fs::read(&*path).ok()?, part, &Flags::default()).map_err(|error| errors.push(error));
+        let tree = stages::parse(path.as_str().into(), &fs::read(&*path).ok()?, part, &Flags::default())
+            .map_err(|error| errors.push(error));
         let mentions = tree.iter().flat_map(|tree| tree.mentions()).map(|mention| mention.path[0]);
         Some(Scanned { path, part, uses: mentions.chain(self.opens.iter().copied()).collect() })
     }

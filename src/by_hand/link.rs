@@ -4,14 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Bundled;
 use super::Command;
-use super::arguments::{Input, Kind};
+use super::arguments::{Input, InputKind};
 use super::compile::digest;
 use super::compiled::{self, ArchiveFile, Compiled, UnitFile, stem};
-use crate::engine::Engine;
 use crate::error;
 use crate::link::Link;
 use crate::plan::UnitId;
@@ -33,12 +32,12 @@ pub fn archive(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     for input in inputs {
         let path = locate(command, input.path);
         match input.kind {
-            Kind::Unit => {
+            InputKind::Unit => {
                 let mut member = UnitFile::load(&path)?;
                 member.link_always |= invocation.link_all;
                 archive.members.push((path, member));
             }
-            Kind::Foreign => archive.link_flags.push(path),
+            InputKind::Foreign => archive.link_flags.push(path),
             _ => return Err(error(format!("{path} cannot go into an archive, which is made of .cmx files."))),
         }
     }
@@ -55,19 +54,20 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     let (parts, mut flags) = select(command, inputs)?;
     check_digests(&parts)?;
     let libraries = bundled_units(bundled, check_order(&parts, bundled)?);
-    let library_objects: Vec<Vec<u8>> =
-        libraries.par_iter().map(|&unit| bundled.object(unit)).collect::<Result<_, _>>()?;
+    let library_objects = bundled.build.objects_of(&libraries);
 
     let own = || parts.iter().flat_map(|(_, part)| &part.units);
     let paths: Vec<UnitPath> =
-        libraries.iter().map(|&unit| bundled.plan[unit].path).chain(own().map(|it| it.unit)).collect();
+        libraries.iter().map(|&unit| bundled.build.plan()[unit].path).chain(own().map(|it| it.unit)).collect();
     let startup =
         pannier_codegen::startup(&paths).map_err(|found| error(format!("Cannot make the start-up code: {found}.")))?;
-    let objects =
-        [&startup].into_iter().chain(&library_objects).chain(own().map(|unit| &unit.object)).map(Vec::as_slice);
+    let objects = [&startup[..]].into_iter().chain(library_objects).chain(own().map(|unit| &unit.object[..]));
 
     let unwritable = |found: std::io::Error| error(format!("Cannot write the objects to link: {found}."));
-    let folder = tempfile::tempdir().map_err(unwritable)?;
+    let output = PathBuf::from(&*invocation.output.unwrap_or("a.out".into()));
+    let is_device = output.metadata().is_ok_and(|found| !found.is_file());
+    let beside = if is_device { std::env::temp_dir() } else { Path::new(".").join(&output).with_file_name("") };
+    let folder = tempfile::tempdir_in(beside).map_err(crate::files::unwritable(&output))?;
     let write = |(index, object): (usize, &[u8])| {
         let path = folder.path().join(format!("{index}.o"));
         fs::write(&path, object).map(|()| path)
@@ -80,9 +80,18 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
         .map_err(unwritable)?;
     flags.extend(invocation.c_flags.iter().chain(&invocation.link_flags));
     flags.extend(invocation.folders.iter().map(|folder| Name::from(&format!("-L{folder}"))));
-    let (flags, output) =
-        (flags.iter().map(|flag| flag.as_str().into()).collect(), invocation.output.unwrap_or("a.out".into()));
-    Link { folder: Path::new("."), inputs, flags, output: Path::new(&*output) }.run()
+    let (compiler, flags) = (&invocation.compiler(), flags.iter().map(|flag| flag.as_str().into()).collect());
+    Link {
+        compiler,
+        folder: Path::new("."),
+        inputs,
+        flags,
+        has_foreign_code: false,
+        output: &output,
+        scratch: folder.path(),
+    }
+    .run()
+    .map(drop)
 }
 
 /// The files to link, and the words for the linker. An archive gives the members that what comes after it needs.
@@ -90,18 +99,24 @@ fn select(command: &Command<'_>, inputs: &[Input]) -> Result<(Vec<Part>, Vec<Nam
     let (mut offered, mut flags) = (Vec::new(), Vec::new());
     for input in inputs {
         let path = locate(command, input.path);
-        let is_bundled = || command.bundled.plan.targets.iter().any(|it| it.target.name.text == stem(&path));
+        let is_bundled = || {
+            command
+                .bundled
+                .libraries()
+                .iter()
+                .any(|&it| command.bundled.build.plan()[it].target.name.text == stem(&path))
+        };
         match input.kind {
-            Kind::Unit => offered.push((path, UnitFile { link_always: true, ..UnitFile::load(&path)? })),
-            Kind::Archive if is_bundled() && !Path::new(&*path).exists() => {}
-            Kind::Archive => {
+            InputKind::Unit => offered.push((path, UnitFile { link_always: true, ..UnitFile::load(&path)? })),
+            InputKind::Archive if is_bundled() && !Path::new(&*path).exists() => {}
+            InputKind::Archive => {
                 let archive = ArchiveFile::load(&path)?;
                 offered.extend(
                     archive.members.into_iter().map(|(file, member)| (format!("{path}({file})").into(), member)),
                 );
-                flags.extend(archive.link_flags);
+                flags.extend(archive.link_flags.into_iter().filter(|_| !command.invocation.ignores_archives_flags));
             }
-            Kind::Foreign => flags.push(path),
+            InputKind::Foreign => flags.push(path),
             _ => return Err(error(format!("{path} has no code to link. Only -pack takes a .cmi file."))),
         }
     }
@@ -138,7 +153,7 @@ pub fn check_digests(parts: &[Part]) -> Result<(), Diagnostic> {
 }
 
 /// Sees that each unit comes once, after those that it uses. Gives the bundled units that are used.
-fn check_order(parts: &[Part], bundled: &Engine<'_>) -> Result<Vec<UnitId>, Diagnostic> {
+fn check_order(parts: &[Part], bundled: Bundled<'_>) -> Result<Vec<UnitId>, Diagnostic> {
     let (mut linked, mut libraries) = (FxHashMap::<UnitPath, Name>::default(), Vec::new());
     for (file, part) in parts {
         let own = &part.interface.own;
@@ -149,7 +164,7 @@ fn check_order(parts: &[Part], bundled: &Engine<'_>) -> Result<Vec<UnitId>, Diag
         }
         for unit in &part.units {
             for &used in unit.uses.iter().filter(|used| !linked.contains_key(used)) {
-                libraries.push(bundled.plan.find(used).ok_or_else(|| missing(parts, *file, used))?);
+                libraries.push(bundled.find(used).ok_or_else(|| missing(parts, *file, used))?);
             }
             if let Some(other) = linked.insert(unit.unit, *file) {
                 return Err(error(format!("The files {other} and {file} both define the module {}.", unit.unit)));
@@ -169,8 +184,8 @@ fn missing(parts: &[Part], user: Name, used: UnitPath) -> Diagnostic {
 }
 
 /// The standard library's face, these units and all that they use, each after what it uses.
-fn bundled_units(bundled: &Engine<'_>, roots: Vec<UnitId>) -> Vec<UnitId> {
-    let has_code = |unit: &UnitId| bundled.summary(*unit).is_some();
-    let roots = bundled.plan.standard_library().into_iter().chain(roots).filter(has_code);
-    depth_first(roots, |unit| bundled.uses(unit).into_iter().filter(has_code)).order
+fn bundled_units(bundled: Bundled<'_>, roots: Vec<UnitId>) -> Vec<UnitId> {
+    let has_code = |unit: &UnitId| bundled.build.summary(*unit).is_some();
+    let roots = bundled.build.plan().standard_library(bundled.user).into_iter().chain(roots).filter(has_code);
+    depth_first(roots, |unit| bundled.build.uses(unit).into_iter().filter(has_code)).order
 }

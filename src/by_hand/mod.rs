@@ -13,32 +13,32 @@ mod position;
 mod search;
 mod stubs;
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use pannier_base::Diagnostic;
+use pannier_base::{Diagnostic, UnitPath};
 use pannier_middle::Profile;
 
-use self::arguments::{Input, Kind, Mode};
+use self::arguments::{Input, InputKind, Mode};
 pub use self::arguments::{Invocation, Usage};
 pub use self::dep::Dependencies;
-use crate::engine::{Engine, Goal, Objects};
-use crate::files::Files;
-use crate::session::{Memory, Outcome, Request, Session};
-use crate::stages::{self, Staged, Stop};
+use crate::actions::{Build, Goal};
+use crate::plan::{TargetId, UnitId};
+use crate::report::Report;
+use crate::session::{Request, Session};
+use crate::stages::Staged;
 use crate::store::Local;
-use crate::workspace::{
-    Foreign, Group, Module, Namespace, Origin, Subject, Target, TargetKind, Word, Workspace, bundled,
-};
+use crate::workspace::Subject;
 
 /// ocamlopt always optimises, and one program cannot mix profiles.
 const PROFILE: Profile = Profile::Release;
 
-/// What a command has to say.
+/// What a command prints.
 #[derive(Default)]
-pub struct Said {
+pub struct Output {
     /// For standard output.
     pub text: String,
-    pub outcome: Outcome,
+    pub reports: Vec<Report>,
 }
 
 /// The errors that end a command.
@@ -47,58 +47,41 @@ type Failed = Vec<Diagnostic>;
 /// One run of `pannier opt`.
 struct Command<'a> {
     invocation: &'a Invocation,
-    /// Builds the bundled libraries on demand.
-    bundled: &'a Engine<'a>,
+    bundled: Bundled<'a>,
     warnings: Vec<Diagnostic>,
     text: String,
 }
 
-impl Invocation {
-    pub fn run(&self, cache: &Local) -> Said {
-        let (root, mut said) = (PathBuf::from("."), Said::default());
-        let files = &Files::new(&root, &Vec::new());
-        let workspace = match bundled_libraries(files) {
-            Ok(workspace) => workspace,
-            Err(error) => {
-                said.outcome.report(files, [error]);
-                return said;
-            }
-        };
-        let (subject, goal) = (Subject::Everything, Goal::Objects);
-        let request = &Request { root, subject, goal, profile: PROFILE, deny_warnings: false, jobs: None };
-        let session = Session { request, files, cache, objects: &Objects::default(), observer: &() };
-        let done = session.compile(&workspace, &mut Memory::default(), &mut said.outcome, |bundled| {
-            let mut command = Command { invocation: self, bundled, warnings: Vec::new(), text: String::new() };
-            let errors = match stages::guarded(|| command.perform()) {
-                Ok(result) => result.err().unwrap_or_default(),
-                Err(Stop::Abandoned) => bundled.diagnostics(),
-                Err(Stop::Panicked(detail)) => vec![crate::error(format!("Internal error: {detail}"))],
-            };
-            Ok((command.text, [command.warnings, errors].concat()))
-        });
-        if let Some((text, diagnostics)) = done {
-            said.text = text;
-            said.outcome.report(files, diagnostics);
-        }
-        said
+/// The bundled libraries, which a build compiles on demand.
+#[derive(Clone, Copy)]
+struct Bundled<'a> {
+    build: &'a Build,
+    /// An empty library that uses them all.
+    user: TargetId,
+}
+
+impl Bundled<'_> {
+    fn find(self, path: UnitPath) -> Option<UnitId> {
+        self.build.plan().find(self.user, path)
+    }
+
+    fn libraries(self) -> Vec<TargetId> {
+        self.build.plan().closure([self.user])
     }
 }
 
-/// A workspace with an empty library that uses all the bundled ones.
-fn bundled_libraries(files: &Files) -> Result<Workspace, Diagnostic> {
-    let mut targets = bundled::libraries(files)?;
-    let user = Target {
-        name: Word::implied("opt"),
-        kind: TargetKind::Library,
-        origin: Origin::Own,
-        folder: "".into(),
-        libraries: targets.iter().map(|library| library.name).collect(),
-        flags: Vec::new(),
-        module: Module::of_group(None, Group { namespace: Namespace::Flat, ..Group::default() }, Vec::new())?,
-        foreign: Foreign::default(),
-    };
-    targets.insert(0, user);
-    Ok(Workspace { targets, ..Workspace::default() })
+impl Invocation {
+    pub fn run(&self, cache: Arc<Local>) -> Output {
+        let mut session = Session::new(Request::new(".".into(), Subject::Everything, Goal::Code, PROFILE), cache);
+        let (text, outcome) = session.look(Arc::new(()), BTreeMap::new(), |build| {
+            let bundled = Bundled { build, user: build.planned(&build.bundled()?.user("opt").defer())? };
+            let mut command = Command { invocation: self, bundled, warnings: Vec::new(), text: String::new() };
+            let errors = command.perform().err().unwrap_or_default();
+            build.warn(&[command.warnings, errors].concat());
+            Ok(command.text)
+        });
+        Output { text: text.unwrap_or_default(), reports: outcome.reports }
+    }
 }
 
 impl Command<'_> {
@@ -108,13 +91,18 @@ impl Command<'_> {
         compile::recursive_interfaces(self)?;
         for input in &invocation.inputs {
             match input.kind {
-                Kind::Interface => compile::interface(self, input.path)?,
-                Kind::Implementation => {
-                    compiled.push(Input { path: compile::implementation(self, input.path)?, kind: Kind::Unit })
+                InputKind::Interface => {
+                    compile::interface(self, input.path).inspect_err(|_| compile::discard(self, *input))?
                 }
-                Kind::C => compiled.push(Input {
-                    path: stubs::compile(invocation, input.path).map_err(|error| vec![error])?,
-                    kind: Kind::Foreign,
+                InputKind::Implementation => compiled.push(Input {
+                    path: compile::implementation(self, input.path).inspect_err(|_| compile::discard(self, *input))?,
+                    kind: InputKind::Unit,
+                }),
+                InputKind::C => compiled.push(Input {
+                    path: stubs::compile(self, input.path)
+                        .inspect_err(|_| compile::discard(self, *input))
+                        .map_err(|error| vec![error])?,
+                    kind: InputKind::Foreign,
                 }),
                 _ => compiled.push(*input),
             }

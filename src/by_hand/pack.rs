@@ -5,7 +5,7 @@ use std::path::Path;
 use pannier_base::{Diagnostic, Name, Span, UnitPath};
 use pannier_typing::{Interface, Role};
 
-use super::arguments::{Input, Kind};
+use super::arguments::{Input, InputKind};
 use super::compile::{self, Job, name_of};
 use super::compiled::{Compiled, InterfaceFile, Sort, UnitFile, stem};
 use super::link::{check_digests, locate};
@@ -37,7 +37,7 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
     let inside = command.invocation.inside(name, recursive);
     let members: Result<Vec<_>, _> = inputs.iter().map(|input| load(command, input)).collect();
     let mut members = members.map_err(|error| vec![error])?;
-    for index in (0..inputs.len()).filter(|&index| inputs[index].kind == Kind::CompiledInterface) {
+    for index in (0..inputs.len()).filter(|&index| inputs[index].kind == InputKind::CompiledInterface) {
         members[index].1 = alone(command, &members, index, &inside)?;
     }
     if recursive {
@@ -45,7 +45,7 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
     }
     check_members(&members, &inside).and_then(|()| check_digests(&members)).map_err(|error| vec![error])?;
     let signature = Some(Name::from(&format!("{stem}.mli"))).filter(|path| Path::new(&**path).is_file());
-    let span = signature.map_or_else(Span::default, |file| Span { file, start: 0, end: 0 });
+    let span = signature.map_or_else(Span::default, |file| Span { file: file.as_str().into(), start: 0, end: 0 });
     let mut file = assemble(command, Parts { name, inside, members, has_face: false, signature, span })?;
 
     // Other units may have been compiled against the `.mli` alone, and its `.cmi` describes the same module.
@@ -67,15 +67,16 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
 
 /// A functor unit is a pack whose face is its source.
 pub fn functor_unit(command: &mut Command<'_>, name: Name, source: Name, face: UnitFile) -> Result<UnitFile, Failed> {
-    let (inside, span) = (command.invocation.inside(name, false), Span { file: source, start: 0, end: 0 });
+    let (inside, span) =
+        (command.invocation.inside(name, false), Span { file: source.as_str().into(), start: 0, end: 0 });
     assemble(command, Parts { name, inside, members: vec![(source, face)], has_face: true, signature: None, span })
 }
 
 fn load(command: &Command<'_>, input: &Input) -> Result<Member, Diagnostic> {
     let path = locate(command, input.path);
     match input.kind {
-        Kind::Unit => Ok((path, UnitFile::load(&path)?)),
-        Kind::CompiledInterface => match InterfaceFile::load(&path)? {
+        InputKind::Unit => Ok((path, UnitFile::load(&path)?)),
+        InputKind::CompiledInterface => match InterfaceFile::load(&path)? {
             InterfaceFile { own, inner }
                 if own.source.is_some() && matches!(own.sort, Sort::Ordinary | Sort::Opaque) =>
             {

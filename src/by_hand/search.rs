@@ -11,15 +11,15 @@ use pannier_middle::{Summaries, Summary, SummaryKey};
 use pannier_typing::{Imports, Interface, Query};
 use rustc_hash::FxHashMap;
 
+use super::Bundled;
 use super::compiled::{self, Compiled, CompiledInterface, Digests, InterfaceFile, Sort, UnitFile, candidates};
 use super::position::Position;
-use crate::engine::Engine;
 use crate::plan::UnitId;
 use crate::stages::Staged;
 use crate::workspace::module_name;
 
 pub struct Search<'a> {
-    bundled: &'a Engine<'a>,
+    bundled: Bundled<'a>,
     folders: Vec<Name>,
     position: Position,
     /// The unit that is being compiled, whose earlier files do not count.
@@ -59,7 +59,7 @@ struct Found {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(bundled: &'a Engine<'a>, folders: &[Name], position: &Position, own: Option<UnitPath>) -> Self {
+    pub fn new(bundled: Bundled<'a>, folders: &[Name], position: &Position, own: Option<UnitPath>) -> Self {
         let folders = std::iter::once(Name::default()).chain(folders.iter().copied()).collect();
         Self { bundled, folders, position: position.clone(), own, viewer: Viewer::Unit, found: RefCell::default() }
     }
@@ -195,12 +195,12 @@ impl<'a> Search<'a> {
     }
 
     fn bundled_modules(&self) -> impl Iterator<Item = UnitPath> {
-        let plan = self.bundled.plan;
-        plan.targets.iter().flat_map(|target| &target.modules).map(|&module| plan[module].path)
+        let plan = self.bundled.build.plan();
+        self.bundled.libraries().into_iter().flat_map(|library| &plan[library].modules).map(|&module| plan[module].path)
     }
 
     fn bundled_unit(&self, unit: UnitPath) -> Option<UnitId> {
-        self.bundled.plan.find(unit)
+        self.bundled.find(unit)
     }
 
     /// Loads the file of a unit, or of a pack that holds it.
@@ -235,7 +235,7 @@ impl Imports for Search<'_> {
 
     fn read(&self, unit: UnitPath, _: Query) -> Option<Arc<Interface>> {
         if let Some(bundled) = self.bundled_unit(unit) {
-            return Some(self.bundled.interface(bundled));
+            return Some(self.bundled.build.interface(bundled));
         }
         if !self.found.borrow().interfaces.contains_key(&unit) {
             self.load_interface(unit);
@@ -267,7 +267,7 @@ impl Imports for Search<'_> {
 impl Summaries for Search<'_> {
     fn read(&self, unit: UnitPath, _: SummaryKey) -> Option<Arc<Summary>> {
         if let Some(bundled) = self.bundled_unit(unit) {
-            return self.bundled.summary(bundled);
+            return self.bundled.build.summary(bundled);
         }
         let is_opaque =
             self.found.borrow().interfaces.get(&unit).is_some_and(|known| known.compiled.sort == Sort::Opaque);

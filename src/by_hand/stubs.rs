@@ -1,36 +1,44 @@
 //! Compiles a C file against pannier's `caml/*.h`.
 
-use std::process::{Command, Stdio};
-use std::{fs, io};
+use pannier_base::{Diagnostic, Name, Severity, Span};
 
-use pannier_base::{Diagnostic, Name};
-
+use super::Command;
 use super::arguments::{Invocation, Mode};
 use super::compiled::stem;
-use crate::error;
-use crate::link::C_FLAGS;
+use crate::actions::C_WARNING;
+use crate::exec::Spawn;
+use crate::workspace::C_FLAGS;
+use crate::{error, files};
 
-/// Gives the object's path. As with ocamlopt, it is in the current folder unless `-c -o` names it.
-pub fn compile(invocation: &Invocation, source: Name) -> Result<Name, Diagnostic> {
+/// As with ocamlopt, it is in the current folder unless `-c -o` names it.
+pub fn object_of(invocation: &Invocation, source: Name) -> Name {
     let beside = || Name::from(&format!("{}.o", stem(source.rsplit('/').next().unwrap_or_default())));
-    let object = invocation.output.filter(|_| invocation.mode == Mode::Compile).unwrap_or_else(beside);
-    let run = || -> io::Result<_> {
-        let headers = tempfile::tempdir()?;
-        fs::create_dir(headers.path().join("caml"))?;
-        pannier_runtime::HEADERS.iter().try_for_each(|(path, text)| fs::write(headers.path().join(path), text))?;
-        Command::new("cc")
-            .args(C_FLAGS)
-            .arg("-isystem")
-            .arg(headers.path())
-            .args(invocation.folders.iter().map(|folder| format!("-I{folder}")))
-            .args(invocation.c_flags.iter().map(Name::as_str))
-            .args(["-o", &object, "-c", &source])
-            .stdin(Stdio::null())
-            .output()
-    };
-    let done = run().map_err(|found| error(format!("Cannot run cc on {source}: {found}.")))?;
-    if !done.status.success() {
-        return Err(error(format!("Compiling {source} failed.\n{}", String::from_utf8_lossy(&done.stderr).trim_end())));
+    invocation.output.filter(|_| invocation.mode == Mode::Compile).unwrap_or_else(beside)
+}
+
+/// Gives the object's path.
+pub fn compile(command: &mut Command<'_>, source: Name) -> Result<Name, Diagnostic> {
+    let (invocation, headers) =
+        (command.invocation, tempfile::tempdir().map_err(files::unwritable(&std::env::temp_dir()))?);
+    let (object, compiler) = (object_of(invocation, source), invocation.compiler());
+    pannier_runtime::HEADERS
+        .iter()
+        .try_for_each(|(path, text)| files::write(&headers.path().join(path), text.as_bytes(), false))?;
+    let spawn = Spawn::new(compiler[0], ".")
+        .with(&compiler[1..])
+        .with(C_FLAGS)
+        .with(["-fPIC", "-isystem"])
+        .with([headers.path()]);
+    let spawn = spawn
+        .with(invocation.folders.iter().map(|folder| format!("-I{folder}")))
+        .with(invocation.c_flags.iter().map(Name::as_str));
+    let ended = spawn.with(["-o", &object, "-c", &source]).capture();
+    let ended = ended.map_err(|found| error(format!("Cannot run {} on {source}: {found}.", compiler[0])))?;
+    if !ended.is_success() {
+        return Err(error(format!("Compiling {source} failed.\n{}", ended.complaint())));
     }
+    let severity = Severity::Alert { kind: C_WARNING.into(), fatal: false };
+    let warning = || Diagnostic::new(severity, Span::default(), format!("In {source}:\n{}", ended.complaint()));
+    command.warnings.extend((!ended.errors.is_empty()).then(warning));
     Ok(object)
 }

@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub use pannier_base::Namespace;
-use pannier_base::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, SourcePath, Span};
 use pannier_middle::Profile;
 use pannier_syntax::ParseOptions;
 pub use pannier_typing::index::Member;
@@ -21,25 +22,28 @@ use rustc_hash::FxHashMap;
 pub use self::outline::Symbol;
 pub use self::queries::Hover;
 pub use self::saved::SavedIndex;
-use crate::engine::{Engine, Goal, Objects};
-use crate::files::{self, Bytes, Files, Observations};
+use crate::actions::{Build, Goal, Lacking};
+use crate::engine;
+use crate::files::{self, Bytes, Files};
 use crate::report::Report;
-use crate::session::{Memory, Outcome, Request, Session};
-use crate::stages::{self, Part};
+use crate::session::{Request, Session};
+use crate::stages::Part;
 use crate::store::Local;
-use crate::workspace::Subject;
+use crate::workspace::{Deferred, Subject, Target};
 use crate::{OUTPUT_FOLDER, error};
 
 /// A workspace, or a lone file, with the text that an editor holds.
-pub struct Project<'a> {
-    root: PathBuf,
-    subject: Subject,
-    cache: &'a Local,
-    unsaved: BTreeMap<Name, Bytes>,
-    memory: Memory,
-    observations: Observations,
+pub struct Project {
+    session: Session,
+    unsaved: BTreeMap<SourcePath, Bytes>,
     /// Each file as it was when it last parsed, and whether nothing has changed since.
-    analyses: FxHashMap<Name, (Rc<Analysis>, bool)>,
+    analyses: FxHashMap<SourcePath, (Rc<Analysis>, bool)>,
+}
+
+/// A build that checks only the units that it is asked for, with the workspace's own targets.
+struct Looking<'a> {
+    build: &'a Build,
+    targets: Vec<Deferred<Target>>,
 }
 
 /// A file that parses, and what checking it found.
@@ -49,27 +53,27 @@ struct Analysis {
     outline: Vec<Symbol>,
 }
 
-impl<'a> Project<'a> {
-    pub fn new(root: PathBuf, subject: Subject, cache: &'a Local) -> Self {
-        let (unsaved, memory, observations, analyses) = Default::default();
-        Self { root, subject, cache, unsaved, memory, observations, analyses }
+impl Project {
+    pub fn new(root: PathBuf, subject: Subject, cache: Arc<Local>) -> Self {
+        let session = Session::new(Request::new(root, subject, Goal::Types, Profile::Dev), cache);
+        Self { session, unsaved: BTreeMap::new(), analyses: FxHashMap::default() }
     }
 
     /// Where an editor can open a file. A source that is not on disk, as the standard library's are not, is written
     /// out first, so far as that can be done.
-    pub fn path(&self, file: Name) -> PathBuf {
+    pub fn path(&self, file: SourcePath) -> PathBuf {
         let Some(text) = crate::embedded::text(&file) else {
-            return PathBuf::from(files::join(&self.root.to_string_lossy(), &file).as_str());
+            return PathBuf::from(&*SourcePath::from(&*self.session.request.root.to_string_lossy()).join(&file));
         };
-        let path = self.root.join(OUTPUT_FOLDER).join(file.replace(['<', '>'], ""));
+        let path = self.session.request.root.join(OUTPUT_FOLDER).join(file.replace(['<', '>'], ""));
         if !fs::read(&path).is_ok_and(|written| written == text) {
-            let _ = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
+            let _ = files::write(&path, text, false);
         }
         path
     }
 
     /// Takes this text for a file or, with none, goes back to the one on disk.
-    pub fn edit(&mut self, file: Name, text: Option<Bytes>) {
+    pub fn edit(&mut self, file: SourcePath, text: Option<Bytes>) {
         match text {
             Some(text) => self.unsaved.insert(file, text),
             None => self.unsaved.remove(&file),
@@ -78,7 +82,7 @@ impl<'a> Project<'a> {
     }
 
     /// Analyses a file as it is now, so that there is something to answer from should it stop parsing.
-    pub fn remember(&mut self, file: Name) {
+    pub fn remember(&mut self, file: SourcePath) {
         let _ = self.analysis(file);
     }
 
@@ -87,59 +91,35 @@ impl<'a> Project<'a> {
         self.analyses.values_mut().for_each(|entry| entry.1 = false);
     }
 
-    pub fn text(&self, file: Name) -> Option<Bytes> {
-        self.unsaved.get(&file).cloned().or_else(|| Files::new(&self.root, &Vec::new()).text(file))
+    pub fn text(&self, file: SourcePath) -> Option<Bytes> {
+        self.unsaved.get(&file).cloned().or_else(|| Files::new(&self.session.request.root, &[]).text(file))
     }
 
     /// The errors and warnings of the whole workspace.
     pub fn check(&mut self) -> Vec<Report> {
-        self.compile(None, |_| Ok(())).1
+        let subject = self.session.request.subject.clone();
+        let check =
+            |build: &Build| build.satisfy(&build.wants(&subject, SourcePath::default())?, Lacking::IsListed).map(drop);
+        self.session.look(Arc::new(()), self.unsaved.clone(), check).1.reports
     }
 
-    /// Plans the part of the workspace that holds `file` or, with no file, checks every part.
-    fn compile<T: Send>(
-        &mut self,
-        file: Option<Name>,
-        then: impl FnOnce(&Engine) -> Result<T, Vec<Diagnostic>> + Send,
-    ) -> (Option<T>, Vec<Report>) {
-        let files = &Files::new(&self.root, &self.observations).with_overlay(self.unsaved.clone());
-        let goal = if file.is_some() { Goal::Plan } else { Goal::Types };
-        let (root, subject) = (self.root.clone(), self.subject.clone());
-        let request = &Request { root, subject, goal, profile: Profile::Dev, deny_warnings: false, jobs: None };
-        let session = Session { request, files, cache: self.cache, objects: &Objects::default(), observer: &() };
-        let mut outcome = Outcome::default();
-        let workspace = request.load(files, self.cache, &(), &mut outcome);
-        let result = workspace.and_then(|whole| {
-            for part in whole.further.iter().filter(|_| file.is_none()) {
-                session.compile(part, &mut self.memory, &mut outcome, |_| Ok(()));
-            }
-            let part = file.map_or(&whole, |file| whole.part_with(|target| target.holds(file)));
-            session.compile(part, &mut self.memory, &mut outcome, then)
+    fn look<T: Send>(&mut self, then: impl FnOnce(&Looking) -> Result<T, Diagnostic> + Send) -> Result<T, Diagnostic> {
+        let subject = self.session.request.subject.clone();
+        let (result, outcome) = self.session.look(Arc::new(()), self.unsaved.clone(), |build| {
+            Ok(then(&Looking { build, targets: build.targets(&build.wants(&subject, SourcePath::default())?) }))
         });
-        self.observations = files.observations();
-        if files.is_disturbed() {
-            self.memory = Memory::default();
-        }
-        (result, outcome.reports)
-    }
-
-    /// Calls `then` with an engine that checks only the units that it is asked for.
-    fn plan<T: Send>(
-        &mut self,
-        file: Name,
-        then: impl FnOnce(&Engine) -> Result<T, Diagnostic> + Send,
-    ) -> Result<T, Diagnostic> {
-        let (result, reports) = self.compile(Some(file), |engine| Ok(then(engine)));
-        result.unwrap_or_else(|| Err(error(reports.first().map_or("The workspace cannot be read.", |it| &it.message))))
+        result.unwrap_or_else(|| {
+            Err(error(outcome.reports.first().map_or("The workspace cannot be read.", |it| &it.message)))
+        })
     }
 
     /// The last analysis of a file that could be made.
-    fn analysis(&mut self, file: Name) -> Result<Rc<Analysis>, Diagnostic> {
+    fn analysis(&mut self, file: SourcePath) -> Result<Rc<Analysis>, Diagnostic> {
         if let Some((analysis, true)) = self.analyses.get(&file) {
             return Ok(analysis.clone());
         }
         let text = self.text(file).ok_or_else(|| error(format!("Cannot read {file}.")))?;
-        let analysis = match self.plan(file, |engine| analyse(engine, file, text)) {
+        let analysis = match self.look(|looking| analyse(looking, file, text)) {
             Ok(analysis) => Rc::new(analysis),
             Err(error) => self.analyses.get(&file).ok_or(error)?.0.clone(),
         };
@@ -148,21 +128,21 @@ impl<'a> Project<'a> {
     }
 }
 
-fn analyse(engine: &Engine, file: Name, text: Bytes) -> Result<Analysis, Diagnostic> {
-    Ok(Analysis { index: index(engine, file, &text)?, outline: outline_of(file, &text)?, text })
+fn analyse(looking: &Looking, file: SourcePath, text: Bytes) -> Result<Analysis, Diagnostic> {
+    Ok(Analysis { index: index(looking, file, &text)?, outline: outline_of(file, &text)?, text })
 }
 
 /// Indexes `text` as if it were the file's. A reference to a unit becomes one to the start of that unit's file.
-fn index(engine: &Engine, file: Name, text: &[u8]) -> Result<Index, Diagnostic> {
-    let (plan, part) = (engine.plan, part_of(file)?);
-    let source = |unit| if part == Part::Interface { plan[unit].interface() } else { plan[unit].implementation() };
-    let unit = plan.ids().find(|&unit| source(unit).is_some_and(|source| source.path == file));
+fn index(looking: &Looking, file: SourcePath, text: &[u8]) -> Result<Index, Diagnostic> {
+    let (build, plan, part) = (looking.build, looking.build.plan(), part_of(file)?);
+    let unit = build.unit_of(&looking.targets, file, part);
     let unit = unit.ok_or_else(|| error(format!("{file} is not a source of any target of this workspace.")))?;
-    let indexed = stages::guarded(|| engine.index(unit, file, part, text));
+    let indexed = engine::guarded(String::new, || Ok(build.index(unit, file, part, text)));
     let mut index = indexed.map_err(|_| error(format!("{file} needs a module that has an error.")))??;
     for reference in &mut index.references {
         if let Referent::Unit(path) = reference.target
-            && let Some(source) = plan.find(path).and_then(|it| plan[it].interface().or(plan[it].implementation()))
+            && let Some(source) =
+                plan.find(unit.target, path).and_then(|it| plan[it].interface().or(plan[it].implementation()))
         {
             reference.target = Referent::Declaration(source.start());
         }
@@ -170,7 +150,7 @@ fn index(engine: &Engine, file: Name, text: &[u8]) -> Result<Index, Diagnostic> 
     Ok(index)
 }
 
-fn part_of(file: Name) -> Result<Part, Diagnostic> {
+fn part_of(file: SourcePath) -> Result<Part, Diagnostic> {
     match file.rsplit_once('.') {
         Some((_, "ml")) => Ok(Part::Implementation),
         Some((_, "mli")) => Ok(Part::Interface),
@@ -178,7 +158,7 @@ fn part_of(file: Name) -> Result<Part, Diagnostic> {
     }
 }
 
-fn outline_of(file: Name, text: &[u8]) -> Result<Vec<Symbol>, Diagnostic> {
+fn outline_of(file: SourcePath, text: &[u8]) -> Result<Vec<Symbol>, Diagnostic> {
     let options = ParseOptions::default();
     Ok(match part_of(file)? {
         Part::Interface => outline::of_signature(&pannier_syntax::parse_interface(file, text, options)?.tree),

@@ -2,17 +2,14 @@
 
 use std::rc::Rc;
 
-use pannier_base::{Diagnostic, Name, Namespace, Span};
+use pannier_base::{Diagnostic, Name, Namespace, SourcePath, Span};
 use pannier_syntax::LineTable;
 use pannier_typing::index::{Member, Reference, Referent};
 
-use rayon::prelude::*;
-
 use super::outline::{Symbol, counterpart, trail};
-use super::{Analysis, Project, SavedIndex, Shift, analyse, index, outline_of};
-use crate::engine::Engine;
-use crate::files::{Bytes, Source};
-use crate::workspace::Origin;
+use super::{Analysis, Looking, Project, SavedIndex, Shift, analyse, index, outline_of};
+use crate::files::Bytes;
+use crate::workspace::{Origin, Source};
 
 pub struct Hover {
     pub span: Span,
@@ -74,7 +71,7 @@ impl Analysis {
 
 /// A file as it last parsed, with the ways between that text and the present one.
 struct View {
-    file: Name,
+    file: SourcePath,
     analysis: Rc<Analysis>,
     to_analysed: Shift,
     to_present: Shift,
@@ -86,8 +83,8 @@ impl View {
     }
 }
 
-impl Project<'_> {
-    fn view(&mut self, file: Name) -> Result<View, Diagnostic> {
+impl Project {
+    fn view(&mut self, file: SourcePath) -> Result<View, Diagnostic> {
         let analysis = self.analysis(file)?;
         let present = self.text(file).unwrap_or_default();
         let (to_analysed, to_present) =
@@ -96,7 +93,7 @@ impl Project<'_> {
     }
 
     /// The text and the outline that the spans of a view's index refer to in `file`.
-    fn outline(&self, view: &View, file: Name) -> Option<(Bytes, Vec<Symbol>)> {
+    fn outline(&self, view: &View, file: SourcePath) -> Option<(Bytes, Vec<Symbol>)> {
         if file == view.file {
             return Some((view.analysis.text.clone(), view.analysis.outline.clone()));
         }
@@ -105,15 +102,15 @@ impl Project<'_> {
     }
 
     /// The type of the smallest expression or pattern at a place. Lines count from 1, and columns are bytes from 0.
-    pub fn type_at(&mut self, file: Name, line: u32, column: u32) -> Result<Option<String>, Diagnostic> {
+    pub fn type_at(&mut self, file: SourcePath, line: u32, column: u32) -> Result<Option<String>, Diagnostic> {
         let text = self.text(file).unwrap_or_default();
-        let saved = SavedIndex::beside(&self.root.join(file.as_str()), &text);
+        let saved = SavedIndex::beside(&self.session.request.root.join(file.as_str()), &text);
         let index = saved.map_or_else(|| self.analysis(file).map(|analysis| analysis.index.clone()), Ok)?;
         let offset = LineTable::new(file, &text).line_start(line).and_then(|start| start.checked_add(column));
         Ok(offset.and_then(|offset| index.type_at(offset)).map(|(_, ty)| ty.to_owned()))
     }
 
-    pub fn hover(&mut self, file: Name, offset: u32) -> Result<Option<Hover>, Diagnostic> {
+    pub fn hover(&mut self, file: SourcePath, offset: u32) -> Result<Option<Hover>, Diagnostic> {
         let view = self.view(file)?;
         let offset = view.to_analysed.offset(offset);
         let index = &view.analysis.index;
@@ -142,7 +139,7 @@ impl Project<'_> {
         Ok(Some(Hover { span: view.present(span), signature, doc }))
     }
 
-    pub fn definition(&mut self, file: Name, offset: u32) -> Result<Option<Span>, Diagnostic> {
+    pub fn definition(&mut self, file: SourcePath, offset: u32) -> Result<Option<Span>, Diagnostic> {
         let view = self.view(file)?;
         let Some(declared) = view.analysis.declared_at(view.to_analysed.offset(offset)) else { return Ok(None) };
         let outline = self.outline(&view, declared.span.file).unwrap_or_default().1;
@@ -151,7 +148,7 @@ impl Project<'_> {
     }
 
     /// The declarations of the name at an offset, in an implementation and in its interface, and then its uses.
-    pub fn references(&mut self, file: Name, offset: u32) -> Result<(Vec<Span>, Vec<Span>), Diagnostic> {
+    pub fn references(&mut self, file: SourcePath, offset: u32) -> Result<(Vec<Span>, Vec<Span>), Diagnostic> {
         let view = self.view(file)?;
         let Some(declared) = view.analysis.declared_at(view.to_analysed.offset(offset)) else {
             return Ok(Default::default());
@@ -161,13 +158,13 @@ impl Project<'_> {
         let (mut declarations, mut others) = (vec![declared], Vec::new());
         let trail = declared.trail(&outline);
         if let Some(trail) = &trail {
-            let twin = Name::from(&home.strip_suffix('i').map_or_else(|| format!("{home}i"), str::to_owned));
+            let twin = SourcePath::from(home.strip_suffix('i').map_or_else(|| format!("{home}i"), str::to_owned));
             let twin = self.outline(&view, twin).unwrap_or_default().1;
             declarations =
                 trail.last().copied().into_iter().chain(counterpart(&twin, trail)).map(Declared::of_symbol).collect();
         }
         if trail.is_some() || home != file {
-            others = self.plan(file, |engine| Ok(analyses_naming(engine, declared.name, file)))?;
+            others = self.look(|looking| Ok(analyses_naming(looking, declared.name, file)))?;
         }
         let all = std::iter::once(&*view.analysis)
             .chain(&others)
@@ -182,7 +179,7 @@ impl Project<'_> {
         Ok((declarations.iter().map(|it| view.present(it.span)).collect(), uses))
     }
 
-    pub fn symbols(&mut self, file: Name) -> Result<Vec<Symbol>, Diagnostic> {
+    pub fn symbols(&mut self, file: SourcePath) -> Result<Vec<Symbol>, Diagnostic> {
         fn shift(symbols: &mut [Symbol], view: &View) {
             for symbol in symbols {
                 (symbol.span, symbol.name_span) = (view.present(symbol.span), view.present(symbol.name_span));
@@ -196,7 +193,7 @@ impl Project<'_> {
     }
 
     /// The members of `Module`, where the text before an offset ends in `Module.` and perhaps the start of a name.
-    pub fn completions(&mut self, file: Name, offset: u32) -> Result<Vec<Member>, Diagnostic> {
+    pub fn completions(&mut self, file: SourcePath, offset: u32) -> Result<Vec<Member>, Diagnostic> {
         let text = self.text(file).unwrap_or_default();
         let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'\'');
         let (before, after) = text.split_at((offset as usize).min(text.len()));
@@ -218,8 +215,8 @@ impl Project<'_> {
             [&earlier, item, path, PLACEHOLDER].concat(),
             [item, path, PLACEHOLDER].concat(),
         ];
-        self.plan(file, |engine| {
-            let indexes = attempts.iter().filter_map(|attempt| index(engine, file, attempt).ok());
+        self.look(|looking| {
+            let indexes = attempts.iter().filter_map(|attempt| index(looking, file, attempt).ok());
             let mut members = indexes.map(|index| index.members).filter(|members| !members.is_empty());
             Ok(members.next().unwrap_or_default())
         })
@@ -227,17 +224,20 @@ impl Project<'_> {
 }
 
 /// Analyses the workspace's other sources that spell a name.
-fn analyses_naming(engine: &Engine, name: Name, except: Name) -> Vec<Analysis> {
-    let plan = engine.plan;
-    let own = plan.ids().filter(|&unit| plan.origin(unit) == Origin::Own);
+fn analyses_naming(looking: &Looking, name: Name, except: SourcePath) -> Vec<Analysis> {
+    let (build, plan) = (looking.build, looking.build.plan());
+    let own = build
+        .plan_all(&looking.targets)
+        .into_iter()
+        .flat_map(|target| plan.units(target))
+        .filter(|&unit| plan.origin(unit) == Origin::Own);
     let sources: Vec<_> =
         own.flat_map(|unit| plan[unit].interface().into_iter().chain(plan[unit].implementation())).collect();
     let analyse = |source: &Source| {
-        let text =
-            engine.files.read(source).ok().filter(|text| String::from_utf8_lossy(text).contains(name.as_str()))?;
-        analyse(engine, source.path, text).ok()
+        let text = build.text(source).ok().filter(|text| String::from_utf8_lossy(text).contains(name.as_str()))?;
+        analyse(looking, source.path, text).ok()
     };
-    sources.into_par_iter().filter(|source| source.path != except).filter_map(analyse).collect()
+    sources.into_iter().filter(|source| source.path != except).filter_map(analyse).collect()
 }
 
 /// The place of a reference without the modules before its name.

@@ -8,7 +8,7 @@ use pannier_typing::index::Index;
 use serde::{Deserialize, Serialize};
 
 use crate::COMPILER_IDENTITY;
-use crate::engine::{decode, encode};
+use crate::engine::trace::{decode, encode};
 
 /// A typed index, which only the same compiler reads, and only for the same source.
 #[derive(Serialize, Deserialize)]

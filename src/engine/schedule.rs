@@ -1,251 +1,375 @@
-//! Runs tasks on the rayon pool, longest path first.
+//! Runs tasks on a fixed number of *slots*, the most urgent first.
 //!
-//! The order is only advice. A task that needs another's result finds it done, runs it on the spot, or waits for the
-//! thread that has it, so a build is right even where scanning could not foresee a dependency.
+//! The order is only advice. A task that needs another finds it done, runs it on the spot, or waits for the thread that
+//! has it, so a build is right even where no dependency was foreseen. A thread that waits gives its slot to another,
+//! which is started if need be.
 
-use std::collections::BinaryHeap;
-use std::hash::Hash;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::{io, mem, panic, thread};
 
 use crate::locked;
 
-/// Leaves go last, since nothing waits for them, but each holds a unit's IR. Past this many a thread, they go first.
+/// Tasks recurse over trees as deep as the user's code, and run one another on the spot.
+pub const STACK_SIZE: usize = 256 << 20;
+
+/// How many more threads than slots there may be. It bounds the actions in flight on a server.
+const SPARE_THREADS: usize = 64;
+
+/// Past this many leaves a slot, they go first.
 const BACKLOG: usize = 8;
 
-/// Runs a task that no other thread has taken. It must not unwind.
-pub type Perform<'a, Task> = &'a (dyn Fn(Task) + Sync);
+/// An index that the caller hands out, counting from 0.
+pub type Task = usize;
 
-pub struct Scheduler<Task> {
-    state: Mutex<State<Task>>,
-    changed: Condvar,
+/// Runs a task that no other thread has taken. It must not unwind.
+pub type Perform<'a> = &'a (dyn Fn(Task) + Sync);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgency {
+    /// The highest goes first.
+    Priority(u64),
+    /// Little waits for it, so it goes last. But it holds memory until it has run, so few may wait.
+    Leaf(u64),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Tasks each of which needs the next, and the last the first.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Cycle(pub Vec<Task>);
+
+pub struct Scheduler {
+    state: Mutex<State>,
+    /// Wakes the thread that starts the others.
+    supervisor: Condvar,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Status {
-    Running { thread: usize },
+    #[default]
+    Unasked,
+    /// Behind this many unfinished tasks.
+    Queued(Urgency, usize),
+    Running(usize),
     Done,
 }
 
-struct State<Task> {
-    /// Every task that has been added or needed.
-    known: FxHashSet<Task>,
-    status: FxHashMap<Task, Status>,
-    done: usize,
-    ready: BinaryHeap<(u64, Task)>,
-    /// Tasks that never wait for others, and that none waits for.
-    leaves: BinaryHeap<(u64, Task)>,
-    unfinished_leaves: FxHashSet<Task>,
-    /// The priority of each task that is not ready, and the number of unfinished tasks before it.
-    held: FxHashMap<Task, (u64, usize)>,
-    followers: FxHashMap<Task, Vec<Task>>,
-    threads: Vec<Thread<Task>>,
-    sleepers: usize,
+#[derive(Default)]
+struct Entry {
+    status: Status,
+    followers: Vec<Task>,
+    /// The workers that wait for it.
+    waiters: Vec<usize>,
 }
 
-#[derive(Clone)]
-struct Thread<Task> {
+#[derive(Default)]
+struct Worker {
+    wake: Arc<Condvar>,
+    has_slot: bool,
     /// The tasks on its stack, each needed by the one before.
     running: Vec<Task>,
     awaited: Option<Task>,
 }
 
-/// Tasks each of which needs the next, and the last the first.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Cycle<Task>(pub Vec<Task>);
+#[derive(Default)]
+struct State {
+    tasks: Vec<Entry>,
+    ready: BinaryHeap<(u64, Reverse<Task>)>,
+    leaves: BinaryHeap<(u64, Reverse<Task>)>,
+    /// The tasks that are queued or running, and the root.
+    unfinished: usize,
+    done: usize,
+    slots: usize,
+    free: usize,
+    workers: Vec<Worker>,
+    most_workers: usize,
+    /// Workers that have a slot and no thread yet.
+    unstarted: Vec<usize>,
+    idle: Vec<usize>,
+    /// Workers that can go on with a task once they have a slot.
+    resuming: VecDeque<usize>,
+}
 
-impl<Task: Copy + Ord + Hash + Send> Scheduler<Task> {
-    /// A scheduler for the current pool.
-    pub fn new() -> Self {
-        let state = State {
-            known: FxHashSet::default(),
-            status: FxHashMap::default(),
-            done: 0,
-            ready: BinaryHeap::new(),
-            leaves: BinaryHeap::new(),
-            unfinished_leaves: FxHashSet::default(),
-            held: FxHashMap::default(),
-            followers: FxHashMap::default(),
-            threads: vec![Thread { running: Vec::new(), awaited: None }; rayon::current_num_threads()],
-            sleepers: 0,
-        };
-        Self { state: Mutex::new(state), changed: Condvar::new() }
+type Guard<'a> = MutexGuard<'a, State>;
+
+thread_local! {
+    static WORKER: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The number of the calling thread.
+pub fn worker() -> usize {
+    WORKER.get()
+}
+
+impl Scheduler {
+    pub fn new(slots: usize) -> Self {
+        let workers = vec![Worker { has_slot: true, ..Worker::default() }];
+        let (free, most_workers) = (slots - 1, slots + SPARE_THREADS);
+        let state = State { slots, free, workers, most_workers, unfinished: 1, ..State::default() };
+        Self { state: Mutex::new(state), supervisor: Condvar::new() }
     }
 
-    /// Adds a task, best run after those of `after` that have been added. Adding it again does nothing.
-    pub fn add(&self, task: Task, priority: u64, after: impl IntoIterator<Item = Task>) {
-        let mut state = locked(&self.state);
-        if state.known.contains(&task) {
+    /// Runs `root`, and then every task that is left. Call it once.
+    pub fn run<T: Send>(&self, perform: Perform, root: impl FnOnce() -> T + Send) -> io::Result<T> {
+        let builder = || thread::Builder::new().stack_size(STACK_SIZE);
+        thread::scope(|scope| {
+            let first = builder().spawn_scoped(scope, || {
+                let result = panic::catch_unwind(panic::AssertUnwindSafe(root));
+                let mut state = locked(&self.state);
+                self.count_finished(&mut state);
+                self.work(state, perform);
+                result
+            })?;
+            let mut state = locked(&self.state);
+            while state.unfinished > 0 {
+                let Some(number) = state.unstarted.pop() else {
+                    state = self.supervisor.wait(state).unwrap_or_else(PoisonError::into_inner);
+                    continue;
+                };
+                let work = move || {
+                    WORKER.set(number);
+                    self.work(locked(&self.state), perform);
+                };
+                if builder().spawn_scoped(scope, work).is_err() {
+                    self.do_without(&mut state);
+                }
+            }
+            drop(state);
+            Ok(first.join().flatten().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+        })
+    }
+
+    /// The system allows no more threads. Those that counted on one run their tasks themselves.
+    fn do_without(&self, state: &mut State) {
+        state.most_workers = 0;
+        for task in 0..state.tasks.len() {
+            if matches!(state.tasks[task].status, Status::Queued(..)) {
+                state.resuming.extend(mem::take(&mut state.tasks[task].waiters));
+            }
+        }
+        state.free += 1;
+        self.dispatch(state);
+    }
+
+    /// Queues a task, best run after those of `after` that are under way. Queuing it again does nothing.
+    pub fn add(&self, task: Task, urgency: Urgency, after: &[Task]) {
+        let state = &mut *locked(&self.state);
+        if state.entry(task).status != Status::Unasked {
             return;
         }
-        let mut unfinished = 0;
-        for earlier in after {
-            if state.known.contains(&earlier) && state.status.get(&earlier) != Some(&Status::Done) {
-                state.followers.entry(earlier).or_default().push(task);
-                unfinished += 1;
+        let mut behind = 0;
+        for &earlier in after {
+            if let Entry { status: Status::Queued(..) | Status::Running(_), followers, .. } = state.entry(earlier) {
+                followers.push(task);
+                behind += 1;
             }
         }
-        state.known.insert(task);
-        match unfinished {
-            0 => state.ready.push((priority, task)),
-            _ => drop(state.held.insert(task, (priority, unfinished))),
-        }
-        self.wake(&state);
+        state.unfinished += 1;
+        state.queue(task, urgency, behind);
+        self.dispatch(state);
     }
 
-    /// Adds a task that needs no unfinished task, and that no task will need. Waiting threads run these.
-    pub fn add_leaf(&self, task: Task, priority: u64) {
+    /// Returns once `task` is done, having run it if no other thread has begun.
+    pub fn need(&self, task: Task, perform: Perform) -> Result<(), Cycle> {
+        self.finish(task, perform, false)
+    }
+
+    /// Like `need`, but leaves a queued task to its turn.
+    pub fn wait_for(&self, task: Task, perform: Perform) -> Result<(), Cycle> {
+        self.finish(task, perform, true)
+    }
+
+    /// Runs a task, unless another thread has begun.
+    pub fn help(&self, task: Task, perform: Perform) {
         let mut state = locked(&self.state);
-        state.known.insert(task);
-        state.unfinished_leaves.insert(task);
-        state.leaves.push((priority, task));
-        self.wake(&state);
+        if matches!(state.entry(task).status, Status::Unasked | Status::Queued(..)) {
+            drop(self.perform(state, task, perform));
+        }
     }
 
-    /// The number of tasks that are done, and the number known so far.
+    fn finish(&self, task: Task, perform: Perform, is_patient: bool) -> Result<(), Cycle> {
+        let (me, mut state) = (worker(), locked(&self.state));
+        loop {
+            let has_stand_in = !state.idle.is_empty() || state.workers.len() < state.most_workers;
+            match state.entry(task).status {
+                Status::Done => return Ok(()),
+                Status::Queued(..) if is_patient && has_stand_in => {}
+                Status::Unasked | Status::Queued(..) => {
+                    state = self.perform(state, task, perform);
+                    continue;
+                }
+                Status::Running(_) => state.cycle(me, task).map_or(Ok(()), Err)?,
+            }
+            state.tasks[task].waiters.push(me);
+            state.workers[me].awaited = Some(task);
+            self.release(&mut state);
+            state = self.sleep(state);
+            state.workers[me].awaited = None;
+        }
+    }
+
     pub fn progress(&self) -> (usize, usize) {
         let state = locked(&self.state);
-        (state.done, state.known.len())
+        (state.done, state.done + state.unfinished)
     }
 
-    /// Runs every task, including those that tasks add.
-    pub fn run(&self, perform: Perform<Task>) {
-        rayon::broadcast(|_| {
-            let mut state = locked(&self.state);
-            loop {
-                state = match state.next() {
-                    Some(task) => self.perform(state, task, perform),
-                    // Only leaves are left. Back in the pool, this thread can take parts of a large one.
-                    None if state.known.len() - state.done == state.unfinished_leaves.len() => return,
-                    None => self.sleep(state),
-                };
-            }
-        });
-    }
-
-    /// Returns once `task` is done. Call it from a task.
-    pub fn need(&self, task: Task, perform: Perform<Task>) -> Result<(), Cycle<Task>> {
-        let me = thread();
+    /// Lends the caller's slot to another thread while it waits for something outside.
+    pub fn without_slot<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.release(&mut locked(&self.state));
+        let result = panic::catch_unwind(panic::AssertUnwindSafe(wait));
         let mut state = locked(&self.state);
-        loop {
-            state = match state.status.get(&task) {
-                Some(Status::Done) => return Ok(()),
-                None => self.perform(state, task, perform),
-                Some(Status::Running { .. }) => {
-                    if let Some(cycle) = state.cycle(me, task) {
-                        return Err(cycle);
-                    }
-                    if let Some((_, leaf)) = state.leaves.pop() {
-                        self.perform(state, leaf, perform)
-                    } else {
-                        state.threads[me].awaited = Some(task);
-                        let mut state = self.sleep(state);
-                        state.threads[me].awaited = None;
-                        state
-                    }
+        state.resuming.push_back(worker());
+        self.dispatch(&mut state);
+        drop(self.sleep(state));
+        result.unwrap_or_else(|payload| panic::resume_unwind(payload))
+    }
+
+    fn work<'a>(&'a self, mut state: Guard<'a>, perform: Perform) {
+        while state.unfinished > 0 {
+            // A task that has begun holds memory, and others may wait for it.
+            let next = if state.resuming.is_empty() { state.next() } else { None };
+            state = match next {
+                Some(task) => self.perform(state, task, perform),
+                None => {
+                    state.idle.push(worker());
+                    self.release(&mut state);
+                    self.sleep(state)
                 }
             };
         }
     }
 
-    fn perform<'a>(&'a self, mut state: Guard<'a, Task>, task: Task, perform: Perform<Task>) -> Guard<'a, Task> {
-        let me = thread();
-        state.known.insert(task);
-        state.status.insert(task, Status::Running { thread: me });
-        state.threads[me].running.push(task);
+    fn perform<'a>(&'a self, mut state: Guard<'a>, task: Task, perform: Perform) -> Guard<'a> {
+        let me = worker();
+        if mem::replace(&mut state.tasks[task].status, Status::Running(me)) == Status::Unasked {
+            state.unfinished += 1;
+        }
+        state.workers[me].running.push(task);
         drop(state);
         perform(task);
         let mut state = locked(&self.state);
-        state.threads[me].running.pop();
-        state.finish(task);
-        self.wake(&state);
+        state.workers[me].running.pop();
+        let entry = mem::replace(&mut state.tasks[task], Entry { status: Status::Done, ..Entry::default() });
+        for follower in entry.followers {
+            if let Status::Queued(urgency, behind) = state.tasks[follower].status {
+                state.queue(follower, urgency, behind - 1);
+            }
+        }
+        state.resuming.extend(entry.waiters);
+        self.count_finished(&mut state);
         state
     }
 
-    fn sleep<'a>(&self, mut state: Guard<'a, Task>) -> Guard<'a, Task> {
-        state.sleepers += 1;
-        let mut state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-        state.sleepers -= 1;
-        state
+    fn count_finished(&self, state: &mut State) {
+        (state.unfinished, state.done) = (state.unfinished - 1, state.done + 1);
+        if state.unfinished > 0 {
+            return self.dispatch(state);
+        }
+        state.workers.iter().for_each(|worker| worker.wake.notify_one());
+        self.supervisor.notify_one();
     }
 
-    fn wake(&self, state: &State<Task>) {
-        if state.sleepers > 0 {
-            self.changed.notify_all();
+    fn release(&self, state: &mut State) {
+        state.workers[worker()].has_slot = false;
+        state.free += 1;
+        self.dispatch(state);
+    }
+
+    /// Gives the free slots to workers that have a use for them.
+    fn dispatch(&self, state: &mut State) {
+        let mut unclaimed = state.ready.len() + state.leaves.len();
+        while state.free > 0 {
+            let number = match state.resuming.pop_front() {
+                Some(number) => number,
+                None if unclaimed == 0 => return,
+                None if let Some(number) = state.idle.pop() => number,
+                None if state.workers.len() >= state.most_workers => return,
+                None => {
+                    state.unstarted.push(state.workers.len());
+                    state.workers.push(Worker::default());
+                    self.supervisor.notify_one();
+                    state.workers.len() - 1
+                }
+            };
+            unclaimed = unclaimed.saturating_sub(1);
+            state.free -= 1;
+            state.workers[number].has_slot = true;
+            state.workers[number].wake.notify_one();
         }
     }
+
+    /// Returns once the caller has a slot, or nothing is left to do.
+    fn sleep<'a>(&self, state: Guard<'a>) -> Guard<'a> {
+        let (me, wake) = (worker(), state.workers[worker()].wake.clone());
+        let is_waiting = |state: &mut State| !state.workers[me].has_slot && state.unfinished > 0;
+        wake.wait_while(state, is_waiting).unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
-type Guard<'a, Task> = MutexGuard<'a, State<Task>>;
+impl State {
+    fn entry(&mut self, task: Task) -> &mut Entry {
+        if task >= self.tasks.len() {
+            self.tasks.resize_with(task + 1, Entry::default);
+        }
+        &mut self.tasks[task]
+    }
 
-fn thread() -> usize {
-    rayon::current_thread_index().unwrap_or_default()
-}
+    fn queue(&mut self, task: Task, urgency: Urgency, behind: usize) {
+        self.tasks[task].status = Status::Queued(urgency, behind);
+        match urgency {
+            _ if behind > 0 => {}
+            Urgency::Priority(priority) => self.ready.push((priority, Reverse(task))),
+            Urgency::Leaf(priority) => self.leaves.push((priority, Reverse(task))),
+        }
+    }
 
-impl<Task: Copy + Ord + Hash> State<Task> {
+    /// The queues may hold tasks that have since been run on the spot.
     fn next(&mut self) -> Option<Task> {
-        if self.leaves.len() <= BACKLOG * self.threads.len() {
-            while let Some((_, task)) = self.ready.pop() {
-                if !self.status.contains_key(&task) {
-                    return Some(task);
-                }
-            }
-        }
-        self.leaves.pop().map(|(_, task)| task)
-    }
-
-    fn finish(&mut self, task: Task) {
-        self.status.insert(task, Status::Done);
-        self.done += 1;
-        self.unfinished_leaves.remove(&task);
-        for follower in self.followers.remove(&task).unwrap_or_default() {
-            if let Some((priority, unfinished)) = self.held.get_mut(&follower) {
-                *unfinished -= 1;
-                if *unfinished == 0 {
-                    self.ready.push((*priority, follower));
-                }
+        loop {
+            let has_backlog = self.leaves.len() > BACKLOG * self.slots;
+            let (_, Reverse(task)) = if has_backlog { None } else { self.ready.pop() }.or_else(|| self.leaves.pop())?;
+            if matches!(self.tasks[task].status, Status::Queued(..)) {
+                return Some(task);
             }
         }
     }
 
-    /// The cycle that would close if the thread `me` waited for `task`.
-    fn cycle(&self, me: usize, mut task: Task) -> Option<Cycle<Task>> {
+    /// The cycle that would close if the worker `me` waited for `task`.
+    fn cycle(&self, me: usize, mut task: Task) -> Option<Cycle> {
         let mut tasks = Vec::new();
         loop {
-            let &Status::Running { thread } = self.status.get(&task)? else { return None };
-            tasks.extend(self.threads[thread].running.iter().skip_while(|running| **running != task));
-            if thread == me {
+            let Status::Running(worker) = self.tasks[task].status else { return None };
+            tasks.extend(self.workers[worker].running.iter().skip_while(|running| **running != task));
+            if worker == me {
                 return Some(Cycle(tasks));
             }
-            task = self.threads[thread].awaited?;
+            task = self.workers[worker].awaited?;
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use std::sync::Barrier;
 
-    fn on_threads(count: usize, work: impl FnOnce() + Send) {
-        rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap().install(work);
-    }
+    use super::*;
 
     #[test]
     fn tasks_follow_their_predecessors_and_then_priority() {
-        on_threads(1, || {
-            let (scheduler, order) = (Scheduler::new(), Mutex::new(String::new()));
-            scheduler.add_leaf('z', 9);
-            scheduler.add('a', 1, []);
-            scheduler.add('b', 2, []);
-            scheduler.add('c', 3, ['a']);
-            scheduler.run(&|task| locked(&order).push(task));
-            assert_eq!(*locked(&order), "bacz");
-        });
+        let (scheduler, order) = (Scheduler::new(1), Mutex::new(Vec::new()));
+        let add = || {
+            scheduler.add(3, Urgency::Leaf(9), &[]);
+            scheduler.add(0, Urgency::Priority(1), &[]);
+            scheduler.add(1, Urgency::Priority(2), &[]);
+            scheduler.add(2, Urgency::Priority(3), &[0]);
+        };
+        scheduler.run(&|task| locked(&order).push(task), add).unwrap();
+        assert_eq!(*locked(&order), [1, 0, 2, 3]);
     }
 
     /// Each of the tasks 0 to 3 needs the next, in a ring.
-    fn go_round(scheduler: &Scheduler<u8>, cycles: &Mutex<Vec<Vec<u8>>>, task: u8) {
+    fn go_round(scheduler: &Scheduler, cycles: &Mutex<Vec<Vec<Task>>>, task: Task) {
         if let Err(Cycle(mut tasks)) = scheduler.need((task + 1) % 4, &|task| go_round(scheduler, cycles, task)) {
             tasks.sort_unstable();
             locked(cycles).push(tasks);
@@ -254,11 +378,20 @@ mod tests {
 
     #[test]
     fn an_unforeseen_cycle_is_found_once() {
-        on_threads(3, || {
-            let (scheduler, cycles) = (Scheduler::new(), Mutex::default());
-            (0..4).for_each(|task| scheduler.add(task, 0, []));
-            scheduler.run(&|task| go_round(&scheduler, &cycles, task));
-            assert_eq!(*locked(&cycles), [[0, 1, 2, 3]]);
-        });
+        let (scheduler, cycles) = (Scheduler::new(3), Mutex::default());
+        let add = || (0..4).for_each(|task| scheduler.add(task, Urgency::Priority(0), &[]));
+        scheduler.run(&|task| go_round(&scheduler, &cycles, task), add).unwrap();
+        assert_eq!(*locked(&cycles), [[0, 1, 2, 3]]);
+    }
+
+    #[test]
+    fn more_tasks_wait_outside_than_there_are_slots() {
+        let (scheduler, all_waiting, done) = (Scheduler::new(1), Barrier::new(10), Mutex::new(0));
+        let wait = |_| {
+            scheduler.without_slot(|| all_waiting.wait());
+            *locked(&done) += 1;
+        };
+        scheduler.run(&wait, || (0..10).for_each(|task| scheduler.add(task, Urgency::Priority(0), &[]))).unwrap();
+        assert_eq!(*locked(&done), 10);
     }
 }

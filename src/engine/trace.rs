@@ -1,63 +1,70 @@
-//! What is kept of a stage's run, so that a later build can tell whether running it again would give the same.
+//! What is kept of a run, so that a later build can tell whether running again would give the same.
+//!
+//! A piece of work has a *key*, the hash of all that is known before it runs, and leaves a *trace*: what it read, with
+//! the answers, and what it made. A trace whose reads still give the same answers stands for a run. The workspace's
+//! [`Memory`] has the outline of each last trace, and the store has whole traces of the work that is shared.
 
 use std::collections::BTreeSet;
+use std::sync::Mutex;
 
-use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
-use pannier_middle::{Stamp, SummaryKey};
-use pannier_typing::Query;
+use pannier_base::Fingerprint;
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Failure;
+use crate::locked;
 use crate::store::{Reach, Store};
 
 /// How many traces a key keeps: enough to go back and forth between a few branches.
 const TRACES_A_KEY: usize = 4;
 
-/// The part of a trace that the workspace's state file holds too. It settles a stage with no read of the store, unless
-/// a unit that the stage read has changed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outline {
-    /// The hash of everything but the reads.
-    pub key: Fingerprint,
-    /// The hash of the sources alone, to tell an edit from a change of flags.
-    pub sources: Fingerprint,
+/// Work that an earlier run may stand for.
+pub trait Traced {
+    /// The small part of a trace. It settles the work with no read of the store, unless something has changed.
+    type Outline: Serialize + DeserializeOwned;
+    /// What a run, or a trace from the store, leaves in memory.
+    type Product;
+
+    /// What identifies the work from one build to the next, whatever its inputs.
+    fn slot(&self) -> Fingerprint;
+    fn key(&self) -> Fingerprint;
+    /// How far to look for others' traces. With nothing, the work stays in its workspace.
+    fn reach(&self) -> Option<Reach>;
+    /// Says why the key is not that of the last run.
+    fn explain_key(&self, last: &Self::Outline) -> String;
+    /// Says which read has another answer now. Otherwise it brings the outline up to date, and says whether it had to.
+    fn revalidate(&self, outline: &mut Self::Outline, details: impl FnOnce() -> Option<Blob>) -> Result<bool, String>;
+    /// Whether what the last run made is still in place.
+    fn is_intact(&self, _outline: &Self::Outline) -> bool {
+        true
+    }
+    /// Puts the outputs of a trace from the store in place.
+    fn restore(&self, outline: &mut Self::Outline, outputs: Vec<Blob>) -> Option<Self::Product>;
+    fn run(&self, reason: String) -> Result<Run<Self>, Failure>;
+}
+
+pub struct Run<Work: Traced + ?Sized> {
+    pub outline: Work::Outline,
+    pub product: Work::Product,
+    /// Absent if the run may not stand for another.
+    pub body: Option<Body>,
+}
+
+/// The large part of a trace.
+#[derive(Serialize, Deserialize)]
+pub struct Body {
     /// The hash of the reads and their answers, which tells this trace from the others of its key.
     pub reads: Fingerprint,
-    /// The module names looked up, and what they stood for.
-    pub names: Vec<(Name, Option<UnitPath>)>,
-    /// The units read, in the order of their first reads, each with the fingerprint of its whole interface or summary.
-    pub units: Vec<(UnitPath, Fingerprint)>,
-    /// The fingerprint of each interface or summary made.
-    pub outputs: Vec<Fingerprint>,
-    pub code: Option<Code>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-/// What lowering leaves for code generation and linking.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Code {
-    /// The key of the object file.
-    pub object: Fingerprint,
-    pub uses: Vec<UnitPath>,
-    pub pack_use: pannier_middle::PackUse,
-}
-
-/// One read of a unit, with its answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Read {
-    Interface(Query, Fingerprint),
-    Summary(SummaryKey, Stamp),
-}
-
-/// For each of an outline's units, what was read of it.
-pub type Reads = Vec<Vec<Read>>;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Trace {
-    pub outline: Outline,
-    /// Encoded `Reads`, which most hits have no need to decode.
-    pub reads: Blob,
+    /// Those of the reads that most hits have no need to decode.
+    pub details: Blob,
     pub outputs: Vec<Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Trace {
+    pub outline: Blob,
+    pub body: Body,
 }
 
 impl Trace {
@@ -66,16 +73,101 @@ impl Trace {
         store.get(key, reach).flat_map(|bytes| decode::<Vec<Self>>(&bytes).unwrap_or_default())
     }
 
-    pub fn of(store: &Store, outline: &Outline) -> Option<Self> {
-        Self::all(store, outline.key, Reach::AtHand).find(|trace| trace.outline.reads == outline.reads)
+    pub fn find(store: &Store, key: Fingerprint, reads: Fingerprint) -> Option<Self> {
+        Self::all(store, key, Reach::AtHand).find(|trace| trace.body.reads == reads)
     }
 
     /// Stores this trace in front of the others of its key.
-    pub fn save(&self, store: &Store, others: &[Self]) {
+    pub fn save(&self, store: &Store, key: Fingerprint, others: &[Self]) {
         let mut seen = BTreeSet::new();
-        let distinct = std::iter::once(self).chain(others).filter(|trace| seen.insert(trace.outline.reads));
-        let kept: Vec<_> = distinct.take(TRACES_A_KEY).collect();
-        store.put(self.outline.key, &encode(&kept));
+        let distinct = std::iter::once(self).chain(others).filter(|trace| seen.insert(trace.body.reads));
+        store.put(key, &encode(&distinct.take(TRACES_A_KEY).collect::<Vec<_>>()));
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Remembered {
+    key: Fingerprint,
+    reads: Fingerprint,
+    outline: Blob,
+}
+
+/// The last outline of each slot.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memory(FxHashMap<Fingerprint, Remembered>);
+
+/// A memory during one build.
+pub struct Traces {
+    earlier: Memory,
+    changes: Mutex<Vec<(Fingerprint, Option<Remembered>)>>,
+}
+
+/// The outline that stands for some work, and its product unless the workspace's memory was enough.
+pub type Settled<Work> = (<Work as Traced>::Outline, Option<<Work as Traced>::Product>);
+
+impl Traces {
+    pub fn new(earlier: Memory) -> Self {
+        Self { earlier, changes: Mutex::default() }
+    }
+
+    pub fn into_memory(mut self) -> Memory {
+        for (slot, change) in std::mem::take(&mut *locked(&self.changes)) {
+            match change {
+                Some(remembered) => self.earlier.0.insert(slot, remembered),
+                None => self.earlier.0.remove(&slot),
+            };
+        }
+        self.earlier
+    }
+
+    pub fn remembers(&self, slot: Fingerprint, key: Fingerprint) -> bool {
+        self.earlier.0.get(&slot).is_some_and(|last| last.key == key)
+    }
+
+    /// Settles some work: from the last build's outline, from a trace in the store, or by running it.
+    pub fn settle<Work: Traced>(&self, store: &Store, work: &Work) -> Result<Settled<Work>, Failure> {
+        let (slot, key, reach) = (work.slot(), work.key(), work.reach());
+        let remember = |reads, outline: &Work::Outline| {
+            let remembered = Remembered { key, reads, outline: Blob(encode(outline)) };
+            locked(&self.changes).push((slot, Some(remembered)));
+        };
+        let last = self.earlier.0.get(&slot).and_then(|last| Some((last, decode(&last.outline.0)?)));
+        let reason = match last {
+            None => "it was not built before".to_owned(),
+            Some((last, outline)) if last.key != key => work.explain_key(&outline),
+            Some((last, mut outline)) => {
+                match work.revalidate(&mut outline, || Some(Trace::find(store, key, last.reads)?.body.details)) {
+                    Ok(_) if !work.is_intact(&outline) => "its output was changed or removed".to_owned(),
+                    Ok(is_refreshed) => {
+                        is_refreshed.then(|| remember(last.reads, &outline));
+                        reach.inspect(|_| store.back_up(key));
+                        return Ok((outline, None));
+                    }
+                    Err(reason) => reason,
+                }
+            }
+        };
+
+        let mut others = Vec::new();
+        for trace in reach.into_iter().flat_map(|reach| Trace::all(store, key, reach)) {
+            let Some(mut outline) = decode(&trace.outline.0) else { continue };
+            if work.revalidate(&mut outline, || Some(trace.body.details.clone())).is_err() {
+                others.extend((!store.is_packed(key)).then_some(trace));
+            } else if let Some(product) = work.restore(&mut outline, trace.body.outputs) {
+                remember(trace.body.reads, &outline);
+                return Ok((outline, Some(product)));
+            }
+        }
+
+        let Run { outline, product, body } = work.run(reason)?;
+        match body {
+            None => locked(&self.changes).push((slot, None)),
+            Some(body) => {
+                remember(body.reads, &outline);
+                reach.inspect(|_| Trace { outline: Blob(encode(&outline)), body }.save(store, key, &others));
+            }
+        }
+        Ok((outline, Some(product)))
     }
 }
 
@@ -88,7 +180,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 /// Bytes that are copied as one piece, where serde would take a vector's one at a time.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Blob(pub Vec<u8>);
 
 impl Serialize for Blob {

@@ -1,10 +1,12 @@
 //! The units and what each names, as DOT or JSON.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde_json::json;
 
-use crate::plan::{Form, Order, Plan, UnitId};
+use crate::actions::Build;
+use crate::plan::{Form, Plan, TargetId, UnitId};
 use crate::stages::Part;
 
 #[derive(Clone, Copy)]
@@ -13,11 +15,20 @@ pub enum GraphFormat {
     Json,
 }
 
-pub fn show(plan: &Plan, order: &Order, format: GraphFormat) -> String {
+/// `targets` come each after its libraries.
+pub fn show(build: &Build, targets: &[TargetId], format: GraphFormat) -> String {
+    let shown = targets.iter().map(|&target| (target, &build.order(target).sequence[..]));
+    let graph = Graph { build, targets: shown.filter(|(_, units)| !units.is_empty()).collect() };
     match format {
-        GraphFormat::Dot => dot(plan, order),
-        GraphFormat::Json => json(plan, order),
+        GraphFormat::Dot => dot(build.plan(), &graph),
+        GraphFormat::Json => json(build.plan(), &graph),
     }
+}
+
+struct Graph<'a> {
+    build: &'a Build,
+    /// Each with its units in order.
+    targets: Vec<(TargetId, &'a [UnitId])>,
 }
 
 fn kind(plan: &Plan, unit: UnitId) -> &'static str {
@@ -30,15 +41,15 @@ fn kind(plan: &Plan, unit: UnitId) -> &'static str {
 }
 
 /// A pack needs all that is inside it, which its cluster or its members' `parent` already shows.
-fn named<'a>(plan: &'a Plan, order: &'a Order, unit: UnitId) -> impl Iterator<Item = &'static str> + 'a {
-    let is_implied = move |needed: UnitId| plan[unit].pack().is_some() && plan[needed].parent == Some(unit);
-    let needs = order.needs(unit, Part::Implementation).iter().copied();
-    needs
-        .filter(move |&needed| !is_implied(needed) && !order.sequences[plan[needed].target].is_empty())
-        .map(|needed| plan[needed].path.as_str())
+fn named(plan: &Plan, graph: &Graph, unit: UnitId) -> Vec<&'static str> {
+    let is_implied = |needed: UnitId| plan[unit].pack().is_some() && plan[needed].parent == Some(unit);
+    let needs = graph.build.order(unit.target).needs(unit, Part::Implementation).iter().filter(|&&it| !is_implied(it));
+    let place =
+        |&needed: &UnitId| Some((graph.targets.iter().position(|(target, _)| *target == needed.target)?, needed));
+    needs.filter_map(place).collect::<BTreeSet<_>>().into_iter().map(|(_, needed)| plan[needed].path.as_str()).collect()
 }
 
-fn json(plan: &Plan, order: &Order) -> String {
+fn json(plan: &Plan, graph: &Graph) -> String {
     let unit = |&unit: &UnitId| {
         json!({
             "id": plan[unit].path.as_str(),
@@ -46,39 +57,39 @@ fn json(plan: &Plan, order: &Order) -> String {
             "kind": kind(plan, unit),
             "file": plan[unit].file().map(|file| file.path),
             "parent": plan[unit].parent.map(|parent| plan[parent].path.as_str()),
-            "needs": named(plan, order, unit).collect::<Vec<_>>(),
+            "needs": named(plan, graph, unit),
         })
     };
-    let targets =
-        plan.targets.iter().zip(&order.sequences).filter(|(_, units)| !units.is_empty()).map(|(planned, units)| {
-            json!({
-                "name": planned.target.name.text,
-                "kind": if planned.target.is_library() { "library" } else { "program" },
-                "libraries": planned.target.libraries.iter().map(|word| word.text).collect::<Vec<_>>(),
-                "units": units.iter().map(unit).collect::<Vec<_>>(),
-            })
-        });
+    let targets = graph.targets.iter().map(|&(target, units)| {
+        let planned = &plan[target];
+        json!({
+            "name": planned.target.name.text,
+            "kind": if planned.target.is_library() { "library" } else { "program" },
+            "libraries": planned.target.libraries.iter().map(|used| used.name.text).collect::<Vec<_>>(),
+            "units": units.iter().map(unit).collect::<Vec<_>>(),
+        })
+    });
     format!("{:#}\n", json!({"targets": targets.collect::<Vec<_>>()}))
 }
 
-fn dot(plan: &Plan, order: &Order) -> String {
+fn dot(plan: &Plan, graph: &Graph) -> String {
     let mut text = String::from("digraph units {\n  node [shape=box];\n");
-    for (index, units) in order.sequences.iter().enumerate().filter(|(_, units)| !units.is_empty()) {
+    for (index, &(target, units)) in graph.targets.iter().enumerate() {
         let outermost: Vec<_> = units.iter().copied().filter(|&unit| plan[unit].parent.is_none()).collect();
         match outermost[..] {
             [library] if units.len() > 1 => node(plan, units, library, 1, &mut text),
             _ => cluster(
                 plan,
                 units,
-                (&format!("target {index}"), &plan.targets[index].target.name.text),
+                (&format!("target {index}"), &plan[target].target.name.text),
                 &outermost,
                 1,
                 &mut text,
             ),
         }
     }
-    for &unit in order.sequences.iter().flatten() {
-        for needed in named(plan, order, unit) {
+    for &unit in graph.targets.iter().flat_map(|(_, units)| *units) {
+        for needed in named(plan, graph, unit) {
             let _ = writeln!(text, "  {:?} -> {needed:?};", plan[unit].path.as_str());
         }
     }

@@ -2,19 +2,19 @@
 
 use std::fmt::Write;
 
-use crate::engine::Engine;
+use crate::actions::Build;
 use crate::plan::{Form, UnitId};
 
-pub fn show(engine: &Engine, modules: &[UnitId]) -> String {
-    modules.iter().map(|&module| declaration(engine, module)).collect()
+pub fn show(build: &Build, modules: &[UnitId]) -> String {
+    modules.iter().map(|&module| declaration(build, module)).collect()
 }
 
-fn declaration(engine: &Engine, unit: UnitId) -> String {
-    let planned = &engine.plan[unit];
+fn declaration(build: &Build, unit: UnitId) -> String {
+    let planned = &build.plan()[unit];
     let body = match planned.form {
-        Form::Namespace if engine.order.members(unit).is_empty() => show(engine, &planned.members),
-        Form::Namespace => show(engine, engine.order.members(unit)),
-        _ => pannier_typing::print_interface(&engine.interface(unit), &engine.imports(unit)),
+        Form::Namespace if build.order(unit.target).members(unit).is_empty() => show(build, &planned.members),
+        Form::Namespace => show(build, build.order(unit.target).members(unit)),
+        _ => pannier_typing::print_interface(&build.interface(unit), &build.imports(unit)),
     };
     // The interface of a functor or a recursive pack has the module as its one item.
     if planned.pack().is_some_and(|pack| pack.is_instantiated() && !pack.is_recursive_member) {

@@ -5,17 +5,19 @@ mod graph;
 mod interface;
 mod parameters;
 
-use pannier_base::{Diagnostic, Name};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pannier_base::{Diagnostic, Name, SourcePath};
 
 pub use self::graph::GraphFormat;
-use crate::engine::{Engine, Goal, Objects, Observer};
+use crate::actions::{Build, Goal, Observer};
+use crate::engine::Failure;
 use crate::error;
-use crate::files::Files;
-use crate::plan::{Pack, Plan, UnitId};
-use crate::session::{Memory, Outcome, Request, Session};
-use crate::stages::{self, Stop};
-use crate::store::Local;
-use crate::workspace::{Namespace, Subject, Target, module_name};
+use crate::plan::{PackUnit, Plan, TargetId, UnitId};
+use crate::session::{Outcome, Session};
+use crate::stages::Part;
+use crate::workspace::{Deferred, Namespace, Target, module_name};
 
 /// What to show. A module is named by its dotted path, in which a library may be spelled as in the manifest,
 /// and a file by its path from the workspace's root.
@@ -25,84 +27,64 @@ pub enum View {
     Parameters(Name),
     Conversion(Name),
     Graph(GraphFormat),
-    Calls(Name),
-    Ir { file: Name, after: Option<Name> },
+    Calls(SourcePath),
+    Ir { file: SourcePath, after: Option<Name> },
 }
 
 impl View {
     /// How far the workspace must be compiled.
     pub fn goal(self) -> Goal {
         match self {
-            Self::Graph(_) => Goal::Plan,
-            Self::Interface(_) | Self::Parameters(_) => Goal::Types,
-            Self::Conversion(_) | Self::Calls(_) | Self::Ir { .. } => Goal::Objects,
+            Self::Graph(_) | Self::Interface(_) | Self::Parameters(_) => Goal::Types,
+            Self::Conversion(_) | Self::Calls(_) | Self::Ir { .. } => Goal::Code,
         }
     }
 
-    /// Diagnostics go to `outcome`.
-    pub fn show(
-        self,
-        request: &Request,
-        cache: &Local,
-        observer: &dyn Observer,
-        outcome: &mut Outcome,
-    ) -> Option<String> {
-        let files = &Files::new(&request.root, &Vec::new());
-        let whole = request.load(files, cache, observer, outcome)?;
-        let (mut request, mut workspace) = (request.clone(), &whole);
-        if let Self::Interface(path) | Self::Parameters(path) | Self::Conversion(path) = self {
-            let first = path.split('.').next().unwrap_or_default();
-            workspace = whole.part_with(|target| is_called(target, first));
-            let target = workspace.targets.iter().find(|target| is_called(target, first));
-            request.subject = Subject::Named(target.map_or(first.into(), |target| target.name.text));
-        }
-        if let Self::Calls(file) | Self::Ir { file, .. } = self {
-            workspace = whole.part_with(|target| target.holds(file));
-            // Which of the programs that share a folder holds the file is known only after scanning.
-            if let [target] = workspace.targets.iter().filter(|target| target.holds(file)).collect::<Vec<_>>()[..] {
-                request.subject = Subject::Named(target.name.text);
-            }
-        }
-        let session = Session { request: &request, files, cache, objects: &Objects::default(), observer };
-        session.compile(workspace, &mut Memory::default(), outcome, |engine| {
-            match stages::guarded(|| self.text(engine)) {
-                Ok(text) => text,
-                Err(Stop::Abandoned) => Err(engine.diagnostics()),
-                Err(Stop::Panicked(detail)) => Err(vec![error(format!("Internal error while inspecting: {detail}"))]),
-            }
-        })
+    pub fn show(self, session: &mut Session, observer: Arc<dyn Observer>) -> (Option<String>, Outcome) {
+        let (subject, here) = (session.request.subject.clone(), session.request.here);
+        let (text, outcome) = session
+            .look(observer, BTreeMap::new(), |build| self.text(build, &build.targets(&build.wants(&subject, here)?)));
+        (text.filter(|_| outcome.is_success()), outcome)
     }
 
-    fn text(self, engine: &Engine) -> Result<String, Vec<Diagnostic>> {
-        let (plan, one) = (engine.plan, |error| vec![error]);
+    fn text(self, build: &Build, targets: &[Deferred<Target>]) -> Result<String, Failure> {
+        let (plan, needs_code) = (build.plan(), self.goal() == Goal::Code);
+        let modules = |path: Name| {
+            let target = called(build, targets, path.split('.').next().unwrap_or_default())?;
+            build.compile(target, needs_code).and_then(|()| Ok(modules(plan, target, path)?))
+        };
+        let unit_of = |file| {
+            let unknown = || error(format!("{file} is not the implementation of any module of this workspace."));
+            build.unit_of(targets, file, Part::Implementation).ok_or_else(unknown)
+        };
         match self {
-            Self::Interface(path) => Ok(interface::show(engine, &modules(plan, path).map_err(one)?)),
-            Self::Parameters(path) => parameters::show(engine, &packs(plan, path).map_err(one)?).map_err(one),
-            Self::Conversion(path) => Ok(code::conversion(engine, &packs(plan, path).map_err(one)?)),
-            Self::Graph(format) => Ok(graph::show(plan, engine.order, format)),
-            Self::Calls(file) => code::calls(engine, unit_of(plan, file).map_err(one)?),
-            Self::Ir { file, after } => code::ir(engine, unit_of(plan, file).map_err(one)?, after),
+            Self::Interface(path) => Ok(interface::show(build, &modules(path)?)),
+            Self::Parameters(path) => parameters::show(build, &packs(plan, path, &modules(path)?)?),
+            Self::Conversion(path) => Ok(code::conversion(build, &packs(plan, path, &modules(path)?)?)),
+            Self::Graph(format) => Ok(graph::show(build, &build.plan_all(targets), format)),
+            Self::Calls(file) => code::calls(build, unit_of(file)?),
+            Self::Ir { file, after } => code::ir(build, unit_of(file)?, after),
         }
     }
 }
 
-fn unit_of(plan: &Plan, file: Name) -> Result<UnitId, Diagnostic> {
-    let found = plan.ids().find(|&unit| plan[unit].implementation().is_some_and(|source| source.path == file));
-    found.ok_or_else(|| error(format!("{file} is not the implementation of any module of this workspace.")))
-}
-
-fn is_called(target: &Target, name: &str) -> bool {
-    target.name.text == name || module_name(&target.name.text).is_some_and(|module| module == name)
+/// The target that a module path starts with: one of the workspace's own, or any library that it has.
+fn called(build: &Build, own: &[Deferred<Target>], name: &str) -> Result<TargetId, Failure> {
+    let is_called = |target: &str| target == name || module_name(target).is_some_and(|module| module == name);
+    let listed = build.workspace().into_iter().flat_map(|workspace| workspace.listed());
+    match own.iter().chain(listed).find(|target| is_called(&target.label().name)) {
+        Some(target) => build.planned(target),
+        None => {
+            let used = build.plan_all(own).into_iter().find(|&it| is_called(&build.plan()[it].target.name.text));
+            used.ok_or_else(|| error(format!("There is no library {name}.")).into())
+        }
+    }
 }
 
 /// The module at a path, or the modules of a flat library.
-fn modules(plan: &Plan, path: Name) -> Result<Vec<UnitId>, Diagnostic> {
-    let mut names = path.split('.');
-    let first = names.next().unwrap_or_default();
-    let Some(target) = plan.targets.iter().find(|planned| is_called(planned.target, first)) else {
-        return Err(error(format!("There is no library {first}.")));
-    };
-    let is_flat = target.target.module.group.as_ref().is_some_and(|group| group.namespace == Namespace::Flat);
+fn modules(plan: &Plan, target: TargetId, path: Name) -> Result<Vec<UnitId>, Diagnostic> {
+    let (target, names) = (&plan[target], path.split('.').skip(1));
+    let is_flat = target.target.group().namespace == Namespace::Flat;
     let mut found = target.modules.clone();
     let mut candidates = if is_flat { &found } else { &plan[found[0]].members }.clone();
     for name in names {
@@ -116,11 +98,15 @@ fn modules(plan: &Plan, path: Name) -> Result<Vec<UnitId>, Diagnostic> {
 }
 
 /// The packs with parameters or recursion at a path, or inside it.
-fn packs(plan: &Plan, path: Name) -> Result<Vec<UnitId>, Diagnostic> {
-    let roots = modules(plan, path)?;
-    let is_instantiated = |unit: UnitId| plan[unit].pack().is_some_and(Pack::is_instantiated);
+fn packs(plan: &Plan, path: Name, roots: &[UnitId]) -> Result<Vec<UnitId>, Diagnostic> {
+    let is_instantiated = |unit: UnitId| plan[unit].pack().is_some_and(PackUnit::is_instantiated);
     let is_inside = |unit: UnitId| plan.ancestors(unit).any(|ancestor| roots.contains(&ancestor));
-    let packs: Vec<_> = plan.ids().filter(|&unit| is_instantiated(unit) && is_inside(unit)).collect();
+    let packs: Vec<_> = roots
+        .iter()
+        .take(1)
+        .flat_map(|root| plan.units(root.target))
+        .filter(|&unit| is_instantiated(unit) && is_inside(unit))
+        .collect();
     if packs.is_empty() {
         return Err(error(format!("{path} has no parameters, and is not recursive.")).note("Name a functor pack."));
     }

@@ -2,44 +2,43 @@
 
 use std::fmt::Write;
 
-use pannier_base::{Diagnostic, ItemKey, Name, Namespace};
+use pannier_base::{ItemKey, Name, Namespace};
 use pannier_syntax::ast::{Representation, SignatureItem, SignatureItemKind, TypeDeclaration};
 use pannier_typing::Query;
 use rustc_hash::FxHashSet;
 
-use crate::engine::Engine;
+use crate::actions::Build;
+use crate::engine::Failure;
 use crate::plan::UnitId;
 use crate::stages::Part;
 
-pub fn show(engine: &Engine, packs: &[UnitId]) -> Result<String, Diagnostic> {
+pub fn show(build: &Build, packs: &[UnitId]) -> Result<String, Failure> {
     let mut text = String::new();
     for &pack in packs {
-        for &parameter in engine.plan[pack].pack().iter().flat_map(|pack| &pack.parameters).flatten() {
-            let _ = writeln!(text, "(* A parameter of {} *)", engine.plan[pack].path);
-            text += &signature(engine, pack, parameter)?;
+        for &parameter in build.plan()[pack].pack().iter().flat_map(|pack| &pack.parameters).flatten() {
+            let _ = writeln!(text, "(* A parameter of {} *)", build.plan()[pack].path);
+            text += &signature(build, pack, parameter)?;
         }
     }
     Ok(text)
 }
 
 /// The parameter's items as its `.mli` spells them, with those that nothing needs in comments.
-fn signature(engine: &Engine, pack: UnitId, parameter: UnitId) -> Result<String, Diagnostic> {
-    let plan = engine.plan;
-    let (Some(source), Some(tree)) =
-        (plan[parameter].interface(), engine.scanner.take_tree(plan, parameter, Part::Interface)?)
-    else {
+fn signature(build: &Build, pack: UnitId, parameter: UnitId) -> Result<String, Failure> {
+    let plan = build.plan();
+    let (Some(source), Some(tree)) = (plan[parameter].interface(), build.take_tree(parameter, Part::Interface)?) else {
         return Ok(String::new());
     };
-    let bytes = engine.files.read(source)?;
+    let bytes = build.text(source)?;
     let spelling =
         |item: &SignatureItem| String::from_utf8_lossy(&bytes[item.span.start as usize..item.span.end as usize]);
 
     // The pack's own check reads each parameter whole, to state the functor's type.
-    let readers = plan.ids().filter(|&unit| plan.ancestors(unit).skip(1).any(|ancestor| ancestor == pack));
-    let queries: FxHashSet<Query> = readers.flat_map(|reader| engine.queries(reader, parameter)).collect();
+    let readers = plan.units(pack.target).filter(|&unit| plan.ancestors(unit).skip(1).any(|ancestor| ancestor == pack));
+    let queries: FxHashSet<Query> = readers.flat_map(|reader| build.queries(reader, parameter)).collect();
     let mut words = FxHashSet::default();
     if let Some(result) = plan[pack].interface() {
-        words.extend(words_of(&String::from_utf8_lossy(&engine.files.read(result)?)));
+        words.extend(words_of(&String::from_utf8_lossy(&build.text(result)?)));
     }
     // An item can name only those before it, so one pass from the end finds what the needed ones depend on.
     let mut lines = Vec::new();

@@ -1,82 +1,107 @@
-//! Links object files into an executable, through `cc` and the fastest linker present.
+//! Calls `cc` to link object files into an executable, with the fastest linker present.
 
-mod foreign;
 mod linker;
-mod program;
 
 use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{fs, io};
 
-use pannier_base::{Diagnostic, Span};
+use pannier_base::Diagnostic;
 
-pub use self::foreign::{C_FLAGS, carried_files};
-pub use self::program::{program, provide_runtime};
+use crate::exec::Spawn;
+use crate::{error, files};
+
+pub const C_COMPILER: &str = "cc";
 
 /// One call of the linker.
 pub struct Link<'a> {
-    /// Where `cc` runs, and so where relative paths start.
+    /// The C compiler, with any first arguments.
+    pub compiler: &'a [&'a str],
+    /// Where it runs, and so where relative paths start.
     pub folder: &'a Path,
-    /// The start-up object, the units' objects, foreign code and the runtime.
+    /// The start-up object, the units' objects, the runtime and foreign code.
     pub inputs: Vec<PathBuf>,
-    /// The user's `link-flags`.
+    /// The user's.
     pub flags: Vec<OsString>,
+    pub has_foreign_code: bool,
     pub output: &'a Path,
+    /// An empty folder on the output's file system.
+    pub scratch: &'a Path,
+}
+
+pub fn missing_tool(name: &str, purpose: &str) -> Diagnostic {
+    let missing = error(format!("{purpose} needs the program {name}, which is not on the PATH."));
+    match name {
+        "cargo" => missing.note("Install Rust, and see that cargo is on the PATH."),
+        _ => missing.note("Install a C compiler, such as your system's package gcc or build-essential."),
+    }
 }
 
 impl Link<'_> {
-    /// Replaces the output only once the new one is whole, so that a failure leaves the last good executable.
-    pub fn run(&self) -> Result<(), Diagnostic> {
-        let error = |message: String| Diagnostic::error(Span::default(), message);
-        let name = self.output.file_name().unwrap_or_default().to_string_lossy();
-        // The linker of a build that was killed may still be writing, so no two processes share a name.
-        let temporary = format!(".{name}.{}.new", std::process::id());
+    /// Replaces the output only once the new one is whole, so that a failure leaves the last good executable. If there
+    /// are flags, it gives the files that the linker read.
+    pub fn run(&self) -> Result<Vec<String>, Diagnostic> {
+        let (name, output) =
+            (self.output.file_name().unwrap_or_default().to_string_lossy(), self.folder.join(self.output));
+        let [list, rule, written] = ["inputs", "read.d", "program"].map(|name| self.scratch.join(name));
         // A device such as `/dev/null` is written to, and not replaced.
-        let is_device = self.folder.join(self.output).metadata().is_ok_and(|found| !found.is_file());
-        let temporary =
-            if is_device { std::env::temp_dir().join(temporary) } else { self.output.with_file_name(temporary) };
-        let (output, written) = (self.folder.join(self.output), self.folder.join(&temporary));
-        let done = Command::new("cc")
-            .current_dir(self.folder)
-            .args(linker::fastest())
-            .arg("-o")
-            .arg(&temporary)
-            .args(&self.inputs)
-            .args(&self.flags)
-            .args(pannier_runtime::LINK_ARGUMENTS)
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|found| match found.kind() {
-                io::ErrorKind::NotFound => error("Linking needs the program cc, which is not on the PATH.".to_owned())
-                    .note("Install a C compiler, such as your system's package gcc or build-essential."),
-                _ => error(format!("Cannot start cc: {found}.")),
-            })?;
-        if !done.status.success() {
-            let _ = fs::remove_file(&written);
-            let printed = String::from_utf8_lossy(&done.stderr);
-            let failure = error(format!("Linking {name} failed.\n{}", printed.trim_end()));
-            return Err(if printed.contains("undefined") {
+        let is_device = output.metadata().is_ok_and(|found| !found.is_file());
+        files::write(&list, &response_file(&self.inputs), false)?;
+
+        let mut spawn = Spawn::new(self.compiler[0], self.folder).with(&self.compiler[1..]).with(linker::fastest());
+        spawn = spawn.with(["-o".as_ref(), &*written]).with([[OsString::from("@"), list.into()].join("".as_ref())]);
+        spawn = spawn.with(&self.flags).with(pannier_runtime::LINK_ARGUMENTS);
+        if self.has_foreign_code || !self.flags.is_empty() {
+            // C code may gather a table in a section that only its bounds refer to.
+            spawn = spawn.with(["-Wl,-z,nostart-stop-gc"]);
+        }
+        if !self.flags.is_empty() {
+            spawn = spawn.with(["-Xlinker".to_owned(), format!("--dependency-file={}", rule.display())]);
+        }
+        let ended = spawn.capture().map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::NotFound => missing_tool(self.compiler[0], "Linking"),
+            _ => error(format!("Cannot start {}: {cause}.", self.compiler[0])),
+        })?;
+        if !ended.is_success() {
+            let failure = error(format!("Linking {name} failed.\n{}", ended.complaint()));
+            return Err(if failure.message.contains("undefined") {
                 failure.note("An `external` names a function that nothing defines. Check its spelling, or add its code with c-sources, crates or link-flags.")
             } else {
                 failure
             });
         }
-        let placed = match is_device {
-            true => fs::read(&written).and_then(|bytes| fs::write(&output, bytes)).and(fs::remove_file(&written)),
-            false => fs::rename(&written, &output),
+        let placed = if is_device {
+            fs::read(&written).and_then(|it| fs::write(&output, it))
+        } else {
+            fs::rename(&written, &output)
         };
-        placed.map_err(|found| error(format!("Cannot write {}: {found}.", self.output.display())))
+        placed.map_err(files::unwritable(self.output))?;
+        Ok(prerequisites(&fs::read_to_string(rule).unwrap_or_default()))
     }
 }
 
-/// Removes what killed links of this executable left beside it. The caller holds the folder's lock.
-fn remove_unfinished(output: &Path) {
-    let prefix = format!(".{}.", output.file_name().unwrap_or_default().display());
-    let process_of = |name: &str| name.strip_prefix(&prefix)?.split_once(".new")?.0.parse::<u32>().ok();
-    for entry in output.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().and_then(process_of).is_some() {
-            let _ = fs::remove_file(entry.path());
-        }
+/// The text of a file that stands for these arguments, of which a command line holds only so many.
+fn response_file(paths: &[PathBuf]) -> Vec<u8> {
+    let escaped = |&byte: &u8| {
+        (byte.is_ascii_whitespace() || b"\\'\"".contains(&byte)).then_some(b'\\').into_iter().chain([byte])
+    };
+    paths.iter().flat_map(|path| path.as_os_str().as_bytes().iter().flat_map(escaped).chain([b'\n'])).collect()
+}
+
+/// The prerequisites in a dependency file of `make`'s syntax.
+pub fn prerequisites(rule: &str) -> Vec<String> {
+    let joined = rule.replace("\\\n", " ");
+    let (_, list) = joined.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default();
+    let unescape = |path: &str| path.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
+    list.replace("\\ ", "\0").split_whitespace().map(unescape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn reads_continued_and_escaped_prerequisites() {
+        let rule = "a\\ b.o: my\\ lib/a.c x$$.h \\\n  y\\#.h\n\nx$$.h:\n";
+        assert_eq!(super::prerequisites(rule), ["my lib/a.c", "x$.h", "y#.h"]);
     }
 }

@@ -1,60 +1,89 @@
 //! From targets to compilation units: what each unit is, which names it sees, and the order in which units run.
+//!
+//! A plan only grows. Each target joins it when a build first needs that target, after its libraries.
 
 pub(crate) mod graph;
+mod names;
 mod order;
-mod scan;
 mod units;
 
+use std::collections::BTreeSet;
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use pannier_base::{Diagnostic, Name, UnitPath};
 use pannier_middle::EnclosingPack;
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
 
-pub use self::order::Order;
-pub use self::scan::{Scan, Scanner, Scans};
-use crate::files::Source;
+use self::names::{Scope, ScopeId, TargetSet};
+pub use self::order::{Mention, Order, Scans, initialisation};
 use crate::flags::Flags;
-use crate::workspace::{Origin, Target, TargetKind, Workspace, bundled};
+use crate::stages::Part;
+use crate::workspace::{Origin, Source, Target, TargetKind, bundled};
 
+/// The numbers depend on timing, so their order must never reach an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct UnitId(u32);
+pub struct TargetId(usize);
 
-impl UnitId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
+/// Within a target, siblings are numbered in the order of their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId {
+    pub target: TargetId,
+    index: usize,
 }
 
-/// The units of some targets and of all the libraries that they need.
-pub struct Plan<'a> {
-    /// Each after the libraries that it uses, so the standard library is first.
-    pub targets: Vec<PlannedTarget<'a>>,
-    units: Vec<Unit>,
-    by_path: FxHashMap<UnitPath, UnitId>,
-    scopes: Vec<Scope>,
-    workspace: &'a Workspace,
+#[derive(Default)]
+pub struct Plan {
+    targets: boxcar::Vec<PlannedTarget>,
+    tables: RwLock<Tables>,
 }
 
-pub struct PlannedTarget<'a> {
-    pub target: &'a Target,
-    pub flags: Flags,
-    /// The libraries that it uses, directly or not, in the order in which they initialise.
-    pub libraries: Vec<usize>,
+#[derive(Default)]
+struct Tables {
+    known: FxHashMap<Recipe, TargetId>,
+    /// Units share a path only if no target reaches two of them.
+    by_path: FxHashMap<UnitPath, Vec<UnitId>>,
+    /// The names that libraries offer to their users.
+    offered: FxHashMap<Name, Vec<UnitId>>,
+    /// The libraries that claim each name, and the names that several claim.
+    claims: FxHashMap<Name, Vec<TargetId>>,
+    contested: BTreeSet<Name>,
+}
+
+/// All that decides a planned target.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Recipe {
+    /// The address of the target, which the plan keeps alive.
+    target: usize,
+    libraries: Vec<TargetId>,
+    reached: Option<BTreeSet<Name>>,
+    internals_of: Option<TargetId>,
+}
+
+pub struct PlannedTarget {
+    pub target: Arc<Target>,
+    /// Those that it lists, after the standard library.
+    pub libraries: Vec<TargetId>,
     /// Its outermost modules by name: the library itself, unless it is flat.
     pub modules: Vec<UnitId>,
     /// The library that this is a view of, for tests, without its face or result signature.
-    pub internals_of: Option<usize>,
+    pub internals_of: Option<TargetId>,
+    /// Itself and all the libraries that it uses, directly or not.
+    reaches: TargetSet,
+    /// The libraries whose names it sees.
+    sees: TargetSet,
+    /// Those that come with it.
+    exports: TargetSet,
+    units: Vec<Unit>,
+    scopes: Vec<Scope>,
 }
 
 #[derive(Debug)]
 pub struct Unit {
     pub path: UnitPath,
-    /// An index into `Plan::targets`.
-    pub target: usize,
     pub form: Form,
+    pub flags: Arc<Flags>,
     pub linkage: Linkage,
     /// The parameterised and recursive packs around it, outermost first.
     pub packs: Arc<[EnclosingPack]>,
@@ -64,7 +93,8 @@ pub struct Unit {
     pub members: Vec<UnitId>,
     /// Nothing outside its library can name it.
     pub is_private: bool,
-    scope: ScopeId,
+    is_private_to_project: bool,
+    scope: Option<ScopeId>,
 }
 
 #[derive(Debug)]
@@ -79,12 +109,12 @@ pub enum Form {
     },
     /// A folder with no face: an alias for each member, and no code.
     Namespace,
-    Pack(Pack),
+    Pack(PackUnit),
 }
 
 /// A generated unit: a functor, a recursive group or a folder with a result signature.
 #[derive(Debug, Default)]
-pub struct Pack {
+pub struct PackUnit {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitId>>,
     pub recursive: bool,
@@ -95,7 +125,7 @@ pub struct Pack {
     pub is_recursive_member: bool,
 }
 
-impl Pack {
+impl PackUnit {
     /// Whether it makes the instances of its members.
     pub fn is_instantiated(&self) -> bool {
         self.recursive || self.is_recursive_member || !self.parameters.is_empty()
@@ -110,10 +140,14 @@ impl Unit {
     /// Its `.mli`, which for a pack is the result signature.
     pub fn interface(&self) -> Option<&Source> {
         match &self.form {
-            Form::Source { interface, .. } | Form::Pack(Pack { result: interface, .. }) => interface.as_ref(),
+            Form::Source { interface, .. } | Form::Pack(PackUnit { result: interface, .. }) => interface.as_ref(),
             Form::Parameter { interface } => Some(interface),
             Form::Namespace => None,
         }
+    }
+
+    pub fn source(&self, part: Part) -> Option<&Source> {
+        if part == Part::Interface { self.interface() } else { self.implementation() }
     }
 
     /// The file by which users know it.
@@ -121,7 +155,7 @@ impl Unit {
         self.implementation().or(self.interface())
     }
 
-    pub fn pack(&self) -> Option<&Pack> {
+    pub fn pack(&self) -> Option<&PackUnit> {
         if let Form::Pack(pack) = &self.form { Some(pack) } else { None }
     }
 
@@ -130,96 +164,117 @@ impl Unit {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct ScopeId(usize);
-
-struct Scope {
-    outer: Option<ScopeId>,
-    names: FxHashMap<Name, UnitId>,
-    /// Whether a module may name itself. Otherwise its name means what it means further out.
-    is_recursive: bool,
-}
-
-impl Index<UnitId> for Plan<'_> {
+impl Index<UnitId> for Plan {
     type Output = Unit;
 
     fn index(&self, id: UnitId) -> &Unit {
-        &self.units[id.index()]
+        &self[id.target].units[id.index]
     }
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(workspace: &'a Workspace, selected: &[&'a Target]) -> Result<Self, Diagnostic> {
-        let mut plan = Self {
-            targets: Vec::new(),
-            units: Vec::new(),
-            by_path: FxHashMap::default(),
-            scopes: Vec::new(),
-            workspace,
-        };
-        let mut positions = Vec::new();
-        for (target, used) in graph::libraries_first(workspace, selected)? {
-            let mut libraries = Vec::new();
-            for library in used.into_iter().map(|library| positions[library]) {
-                libraries.push(library);
-                libraries.extend(plan.internals(target, library)?);
-            }
-            positions.push(plan.add(target, libraries, None)?);
-        }
-        Ok(plan)
-    }
+impl Index<TargetId> for Plan {
+    type Output = PlannedTarget;
 
-    fn add(
-        &mut self,
-        target: &'a Target,
-        libraries: Vec<usize>,
-        internals_of: Option<usize>,
-    ) -> Result<usize, Diagnostic> {
-        let flags = Flags::parse(&target.flags)?;
-        self.targets.push(PlannedTarget { target, flags, libraries, modules: Vec::new(), internals_of });
-        units::add_target(self)?;
-        Ok(self.targets.len() - 1)
+    fn index(&self, id: TargetId) -> &PlannedTarget {
+        &self.targets[id.0]
+    }
+}
+
+impl Plan {
+    /// Adds a target, unless it is there. `libraries` are the standard library and then those that the target lists.
+    /// Of a program, only the `reached` members are planned.
+    pub fn add(
+        &self,
+        target: &Arc<Target>,
+        libraries: &[TargetId],
+        reached: Option<BTreeSet<Name>>,
+    ) -> Result<TargetId, Diagnostic> {
+        let mut all = Vec::new();
+        for &library in libraries {
+            all.push(library);
+            all.extend(self.internals(target, library)?);
+        }
+        self.insert(target, all, reached, None)
     }
 
     /// The view of a library's internals, if `user` asks for one and the library hides anything.
-    fn internals(&mut self, user: &Target, library: usize) -> Result<Option<usize>, Diagnostic> {
-        let PlannedTarget { target, ref libraries, .. } = self.targets[library];
+    fn internals(&self, user: &Target, library: TargetId) -> Result<Option<TargetId>, Diagnostic> {
+        let PlannedTarget { target, libraries, .. } = &self[library];
         let is_asked = matches!(&user.kind, TargetKind::Test { internals, .. } if internals.iter().any(|word| word.text == target.name.text));
         if !is_asked || (target.module.implementation.is_none() && target.module.interface.is_none()) {
             return Ok(None);
         }
-        match self.targets.iter().position(|other| other.internals_of == Some(library)) {
-            Some(view) => Ok(Some(view)),
-            None => self.add(target, libraries.clone(), Some(library)).map(Some),
+        self.insert(target, libraries.clone(), None, Some(library)).map(Some)
+    }
+
+    fn insert(
+        &self,
+        target: &Arc<Target>,
+        libraries: Vec<TargetId>,
+        reached: Option<BTreeSet<Name>>,
+        internals_of: Option<TargetId>,
+    ) -> Result<TargetId, Diagnostic> {
+        let recipe = Recipe { target: Arc::as_ptr(target).addr(), libraries, reached, internals_of };
+        let tables = &mut *self.tables.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&known) = tables.known.get(&recipe) {
+            return Ok(known);
         }
+        let id = TargetId(self.targets.count());
+        let mut planned = PlannedTarget::new(self, id, target, &recipe);
+        self.refuse_clashes(tables, &planned)?;
+        let offered = units::add_all(self, id, &mut planned, recipe.reached.as_ref())?;
+        for (index, unit) in planned.units.iter().enumerate() {
+            tables.by_path.entry(unit.path).or_default().push(UnitId { target: id, index });
+        }
+        for (name, unit) in offered {
+            tables.offered.entry(name).or_default().push(unit);
+        }
+        if let Some(name) = planned.claim() {
+            let claimants = tables.claims.entry(name).or_default();
+            claimants.push(id);
+            tables.contested.extend((claimants.len() > 1).then_some(name));
+        }
+        self.targets.push(planned);
+        tables.known.insert(recipe, id);
+        Ok(id)
     }
 
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = UnitId> + use<> {
-        (0..self.units.len() as u32).map(UnitId)
+    fn tables(&self) -> RwLockReadGuard<'_, Tables> {
+        self.tables.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn find(&self, path: UnitPath) -> Option<UnitId> {
-        self.by_path.get(&path).copied()
+    pub fn units(&self, target: TargetId) -> impl Iterator<Item = UnitId> + use<> {
+        (0..self[target].units.len()).map(move |index| UnitId { target, index })
     }
 
-    pub fn target_of(&self, unit: UnitId) -> &PlannedTarget<'a> {
-        &self.targets[self[unit].target]
+    /// These targets and all their libraries, each after those that it uses: the order in which they initialise.
+    pub fn closure(&self, roots: impl IntoIterator<Item = TargetId>) -> Vec<TargetId> {
+        graph::depth_first(roots, |target| self[target].libraries.iter().copied()).order
+    }
+
+    /// The unit with this path in a target or its libraries.
+    pub fn find(&self, from: TargetId, path: UnitPath) -> Option<UnitId> {
+        self.tables().by_path.get(&path)?.iter().copied().find(|unit| self[from].reaches.has(unit.target))
+    }
+
+    pub fn target_of(&self, unit: UnitId) -> &Target {
+        &self[unit.target].target
     }
 
     pub fn origin(&self, unit: UnitId) -> Origin {
-        self.target_of(unit).target.origin
+        self.target_of(unit).origin
     }
 
     /// The face of the standard library.
-    pub fn standard_library(&self) -> Option<UnitId> {
-        let first = self.targets.first().filter(|first| first.target.name.text == bundled::STANDARD)?;
-        first.modules.first().copied()
+    pub fn standard_library(&self, from: TargetId) -> Option<UnitId> {
+        let first = &self[self[from].libraries.first().copied().unwrap_or(from)];
+        first.modules.first().copied().filter(|_| first.target.name.text == bundled::STANDARD)
     }
 
     /// The entry module of a program.
-    pub fn main(&self, target: usize) -> Option<UnitId> {
-        let main = self.targets[target].target.main()?;
-        self.targets[target].modules.iter().copied().find(|&module| self[module].path.name() == main)
+    pub fn main(&self, target: TargetId) -> Option<UnitId> {
+        let (main, modules) = (self[target].target.main()?, &self[target].modules);
+        Some(modules[modules.binary_search_by_key(&main, |&module| self[module].path.name()).ok()?])
     }
 
     /// The unit, then the folders and functors around it from the inside out.
@@ -231,57 +286,5 @@ impl<'a> Plan<'a> {
     pub fn recursive_group(&self, unit: UnitId) -> Option<(UnitId, usize)> {
         let pack = self[unit].parent.filter(|&parent| self[parent].pack().is_some_and(|pack| pack.recursive))?;
         Some((pack, self[pack].members.iter().position(|&member| member == unit)?))
-    }
-
-    fn scopes(&self, unit: UnitId) -> impl Iterator<Item = &Scope> {
-        std::iter::successors(Some(&self.scopes[self[unit].scope.0]), |scope| Some(&self.scopes[scope.outer?.0]))
-    }
-
-    /// The unit that `name` stands for in the source of `unit`. The innermost name wins.
-    pub fn resolve(&self, unit: UnitId, name: Name) -> Option<UnitId> {
-        self.scopes(unit).find_map(|scope| {
-            let found = *scope.names.get(&name)?;
-            (scope.is_recursive || self.ancestors(unit).all(|ancestor| ancestor != found)).then_some(found)
-        })
-    }
-
-    /// The names that `resolve` knows, sorted.
-    pub fn visible(&self, unit: UnitId) -> Vec<Name> {
-        let mut names: Vec<Name> = self.scopes(unit).flat_map(|scope| scope.names.keys().copied()).collect();
-        names.retain(|&name| self.resolve(unit, name).is_some());
-        names.sort_unstable();
-        names.dedup();
-        names
-    }
-
-    /// Says why `unit` cannot see a module called `name` that the workspace does have.
-    pub fn why_hidden(&self, unit: UnitId, name: Name) -> Option<String> {
-        let user = self.target_of(unit).target;
-        let provides = |library: &&Target| library.is_library() && units::outer_names(library).contains(&name);
-        if let Some(library) = self.workspace.targets.iter().find(provides) {
-            let (library, user) = (library.name.text, user.name.text);
-            return Some(if library == user {
-                format!("{name} is the library that this file belongs to. Name its members directly.")
-            } else {
-                format!("{name} is in the library {library}. Add \"{library}\" to the libraries of {user}.")
-            });
-        }
-        let is_namesake = |&other: &UnitId| other != unit && self[other].path.name() == name;
-        let other = self.ids().filter(|&other| self.origin(other) != Origin::Bundled).find(is_namesake)?;
-        let owner = self[other].parent?;
-        let is_inside = self.ancestors(unit).any(|ancestor| ancestor == owner);
-        let owner = self[owner].path;
-        Some(match (&self[other].form, is_inside) {
-            (Form::Parameter { .. }, true) => {
-                format!("{name} is a later parameter of {owner}. List it before this one.")
-            }
-            (Form::Parameter { .. }, false) => {
-                format!("{name} is a parameter of {owner}, and only the code inside {owner} can name it.")
-            }
-            (_, true) => {
-                format!("{name} is a member of {owner}, whose parameters and result signature cannot name it.")
-            }
-            (_, false) => format!("{owner} has a member called {name}."),
-        })
     }
 }

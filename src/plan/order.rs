@@ -2,19 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use pannier_base::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name, Span};
 use pannier_typing::tree::Linkage;
+use rustc_hash::FxHashSet;
 
 use super::graph::depth_first;
-use super::{Form, Pack, Plan, Scanner, UnitId};
+use super::{Form, PackUnit, Plan, TargetId, UnitId};
 use crate::stages::Part;
 use crate::workspace::{Namespace, Origin, Start};
 
-/// What scanning says of a plan.
+/// A dotted module path, with whether it is opened.
+pub type Mention = (Name, bool);
+
+/// What the sources of a target name.
+pub trait Scans {
+    fn mentions(&self, unit: UnitId, part: Part) -> &[Mention];
+    /// Where a unit first writes a module path that is wanted.
+    fn place_of(&self, unit: UnitId, is_wanted: &dyn Fn(&[Name]) -> bool) -> Option<Span>;
+}
+
+/// What scanning says of one target.
 pub struct Order {
-    /// For each target, its units in order. A program holds only what its entry module reaches, and a bundled library
-    /// lists nothing.
-    pub sequences: Vec<Vec<UnitId>>,
+    /// Its units in order. A program holds only what its entry module reaches, and a bundled library lists nothing.
+    pub sequence: Vec<UnitId>,
     units: Vec<Relations>,
 }
 
@@ -30,39 +40,41 @@ struct Relations {
 }
 
 impl Order {
-    pub fn new(plan: &Plan, scanner: &Scanner) -> Result<Self, Vec<Diagnostic>> {
-        let mut order = Self { sequences: Vec::new(), units: vec![Relations::default(); plan.ids().len()] };
-        for unit in plan.ids().filter(|&unit| plan.origin(unit) != Origin::Bundled) {
-            order.relate(plan, scanner, unit);
+    pub fn new(plan: &Plan, target: TargetId, scans: &dyn Scans) -> Result<Self, Vec<Diagnostic>> {
+        let planned = &plan[target];
+        let mut order = Self { sequence: Vec::new(), units: vec![Relations::default(); planned.units.len()] };
+        if planned.target.origin == Origin::Bundled {
+            return Ok(order);
         }
-        let mut cycles = Vec::new();
-        for (index, planned) in plan.targets.iter().enumerate() {
-            let mut sequence = Vec::new();
-            if planned.target.origin != Origin::Bundled {
-                let main = plan.main(index);
-                let roots = if main.is_some() { main.as_slice() } else { &planned.modules };
-                for module in order.sorted(roots, planned.target.start(), &mut cycles) {
-                    order.flatten(plan, module, &mut sequence, &mut cycles);
-                }
-            }
-            order.sequences.push(sequence);
+        plan.units(target).for_each(|unit| order.relate(plan, scans, unit));
+        let (main, mut sequence, mut cycles) = (plan.main(target), Vec::new(), Vec::new());
+        let roots = if main.is_some() { main.as_slice() } else { &planned.modules };
+        for module in order.sorted(roots, planned.target.group().start, &mut cycles) {
+            order.flatten(plan, module, &mut sequence, &mut cycles);
         }
-        if cycles.is_empty() {
-            Ok(order)
-        } else {
-            Err(cycles.iter().map(|cycle| order.show(plan, scanner, cycle)).collect())
-        }
+        let mut errors: Vec<_> = cycles.iter().map(|cycle| order.show(plan, scans, cycle)).collect();
+        errors.extend(sequence.iter().filter_map(|&unit| order.trespass(plan, scans, unit)));
+        if errors.is_empty() { Ok(Self { sequence, ..order }) } else { Err(errors) }
+    }
+
+    /// The error for a unit that names a private module of another dune project.
+    fn trespass(&self, plan: &Plan, scans: &dyn Scans, unit: UnitId) -> Option<Diagnostic> {
+        let is_barred =
+            |it: UnitId| plan[it].is_private_to_project && plan.target_of(it).project != plan.target_of(unit).project;
+        let private = plan[self.needs(unit, Part::Implementation).iter().copied().find(|&it| is_barred(it))?].path;
+        let place = scans.place_of(unit, &|path| path.iter().any(|name| name.ends_with(private.name().as_str())));
+        Some(Diagnostic::error(place.unwrap_or_default(), format!("The module {private} is private to its project.")))
     }
 
     /// The units that one of a unit's sources seems to need. Scanning cannot see through aliases, so there may be more.
     pub fn needs(&self, unit: UnitId, part: Part) -> &[UnitId] {
-        let relations = &self.units[unit.index()];
+        let relations = &self.units[unit.index];
         if part == Part::Interface { &relations.interface_needs } else { &relations.needs }
     }
 
     /// The members of a folder, in order.
     pub fn members(&self, unit: UnitId) -> &[UnitId] {
-        &self.units[unit.index()].members
+        &self.units[unit.index].members
     }
 
     /// The units that each application of a pack instantiates, in order. A nested folder with no parameters or
@@ -77,56 +89,28 @@ impl Order {
 
     fn collect_members(&self, plan: &Plan, folder: UnitId, all: &mut Vec<UnitId>) {
         for &member in self.members(folder) {
-            if !plan[member].pack().is_some_and(Pack::is_instantiated) {
+            if !plan[member].pack().is_some_and(PackUnit::is_instantiated) {
                 self.collect_members(plan, member, all);
             }
             all.extend((!matches!(plan[member].form, Form::Namespace)).then_some(member));
         }
     }
 
-    /// The units of a program, in the order in which they initialise. `uses` gives the units that a unit's code names.
-    pub fn program(&self, plan: &Plan, target: usize, uses: impl Fn(UnitId) -> Vec<UnitId>) -> Vec<UnitId> {
-        let needs = |unit: UnitId| {
-            self.instances(plan, unit).into_iter().chain(uses(unit)).filter(|&unit| plan[unit].has_code())
-        };
-        let (mut roots, mut sequence) =
-            (Vec::from_iter(plan.standard_library()), Vec::from_iter(plan.standard_library()));
-        let parts = || plan.targets[target].libraries.iter().copied().chain([target]);
-        for part in parts() {
-            let group = plan.targets[part].target.module.group.as_ref();
-            let runs_whole = group.is_some_and(|group| group.namespace == Namespace::Pack)
-                || [part, target].iter().any(|&either| plan.targets[either].target.start().links_all);
-            // A test that sees a library's internals initialises it once, through that view.
-            let is_replaced = parts().any(|other| plan.targets[other].internals_of == Some(part));
-            if part == target || !is_replaced && runs_whole {
-                roots.extend(&self.sequences[part]);
-            }
-            sequence.extend(&self.sequences[part]);
-        }
-        roots.retain(|&unit| plan[unit].has_code() && plan[unit].linkage == Linkage::Static);
-        let mut runs = vec![false; self.units.len()];
-        for unit in depth_first(roots, needs).order {
-            runs[unit.index()] = true;
-        }
-        depth_first(sequence.into_iter().filter(|unit| runs[unit.index()]), needs).order
-    }
-
-    fn relate(&mut self, plan: &Plan, scanner: &Scanner, unit: UnitId) {
-        let named =
-            |part| scanner.scan(unit, part).map(|scan| named_units(plan, unit, &scan.mentions)).unwrap_or_default();
+    fn relate(&mut self, plan: &Plan, scans: &dyn Scans, unit: UnitId) {
+        let named = |part| named_units(plan, unit, scans.mentions(unit, part));
         let interface_needs = named(Part::Interface);
         let mut needs = [named(Part::Implementation), interface_needs.clone()].concat();
         needs.sort_unstable();
         needs.dedup();
         for &needed in &needs {
             if let Some((user, used)) = siblings(plan, unit, needed) {
-                self.units[user.index()].siblings.entry(used).or_insert(unit);
+                self.units[user.index].siblings.entry(used).or_insert(unit);
             }
         }
         if let Some(pack) = plan[unit].pack() {
             needs.extend(pack.parameters.iter().flatten().chain(&plan[unit].members).chain(&pack.face));
         }
-        let relations = &mut self.units[unit.index()];
+        let relations = &mut self.units[unit.index];
         (relations.interface_needs, relations.needs) = (interface_needs, needs);
     }
 
@@ -136,7 +120,7 @@ impl Order {
         if start.backwards {
             roots.reverse();
         }
-        let walk = depth_first(roots, |unit| self.units[unit.index()].siblings.keys().copied());
+        let walk = depth_first(roots, |unit| self.units[unit.index].siblings.keys().copied());
         cycles.extend(walk.cycle);
         walk.order
     }
@@ -145,30 +129,34 @@ impl Order {
     fn flatten(&mut self, plan: &Plan, module: UnitId, sequence: &mut Vec<UnitId>, cycles: &mut Vec<Vec<UnitId>>) {
         let unit = &plan[module];
         let is_namespace = matches!(unit.form, Form::Namespace);
+        // A view of a library's internals shares that library's members.
+        if unit.members.first().is_some_and(|member| member.target != module.target) {
+            return sequence.push(module);
+        }
         sequence.extend(is_namespace.then_some(module));
         sequence.extend(unit.pack().iter().flat_map(|pack| pack.parameters.iter().flatten()));
         let is_recursive = unit.pack().is_some_and(|pack| pack.recursive);
-        let start = plan.target_of(module).target.start();
+        let start = plan.target_of(module).group().start;
         let members = if is_recursive { unit.members.clone() } else { self.sorted(&unit.members, start, cycles) };
         for &member in &members {
             self.flatten(plan, member, sequence, cycles);
         }
-        self.units[module.index()].members = members;
+        self.units[module.index].members = members;
         sequence.extend(unit.pack().and_then(|pack| pack.face));
         sequence.extend((!is_namespace).then_some(module));
     }
 
-    fn show(&self, plan: &Plan, scanner: &Scanner, cycle: &[UnitId]) -> Diagnostic {
+    fn show(&self, plan: &Plan, scans: &dyn Scans, cycle: &[UnitId]) -> Diagnostic {
         let names: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|&unit| plan[unit].path.name().as_str()).collect();
         let step = |(index, &from): (usize, &UnitId)| {
             let to = cycle[(index + 1) % cycle.len()];
-            let user = self.units[from.index()].siblings[&to];
+            let user = self.units[from.index].siblings[&to];
             let leads_there = |path: &[Name]| {
                 let found = path.first().and_then(|&first| plan.resolve(user, first));
                 found.and_then(|found| siblings(plan, user, descend(plan, found, path[1..].iter().map(Name::as_str))))
                     == Some((from, to))
             };
-            let place = scanner.place_of(plan, user, leads_there).or(plan[user].file().map(|file| file.start()));
+            let place = scans.place_of(user, &leads_there).or(plan[user].file().map(|file| file.start()));
             (place.unwrap_or_default(), format!("{} uses {}", names[index], names[index + 1]))
         };
         let steps: Vec<_> = cycle.iter().enumerate().map(step).collect();
@@ -180,10 +168,42 @@ impl Order {
     }
 }
 
+/// The units of a program, in the order in which they initialise. `uses` gives the units that a unit's code names.
+pub fn initialisation<'a>(
+    plan: &Plan,
+    program: TargetId,
+    order: impl Fn(TargetId) -> &'a Order,
+    uses: impl Fn(UnitId) -> Vec<UnitId>,
+) -> Vec<UnitId> {
+    let needs = |unit: UnitId| {
+        let instances = plan[unit].pack().map(|_| order(unit.target).instances(plan, unit));
+        instances.into_iter().flatten().chain(uses(unit)).filter(|&unit| plan[unit].has_code())
+    };
+    let (mut roots, parts) = (Vec::from_iter(plan.standard_library(program)), plan.closure([program]));
+    let mut sequence = roots.clone();
+    // A test that sees a library's internals initialises it once, through that view.
+    let replaced: Vec<_> = parts.iter().filter_map(|&part| plan[part].internals_of).collect();
+    for &part in &parts {
+        let [own, whole] = [part, program].map(|either| plan[either].target.group());
+        let runs_whole = own.namespace == Namespace::Pack || own.start.links_all || whole.start.links_all;
+        if part == program || (runs_whole && !replaced.contains(&part)) {
+            roots.extend(&order(part).sequence);
+            let shared = plan[part].internals_of.filter(|_| plan[part].units.len() == 1);
+            roots.extend(
+                shared.iter().flat_map(|&library| &order(library).sequence).filter(|&&it| plan[it].parent.is_some()),
+            );
+        }
+        sequence.extend(&order(part).sequence);
+    }
+    roots.retain(|&unit| plan[unit].has_code() && plan[unit].linkage == Linkage::Static);
+    let runs: FxHashSet<_> = depth_first(roots, needs).order.into_iter().collect();
+    depth_first(sequence.into_iter().filter(|unit| runs.contains(unit)), needs).order
+}
+
 /// The units that these mentions lead to, as far as namespaces show.
-fn named_units(plan: &Plan, unit: UnitId, mentions: &[(Name, bool)]) -> Vec<UnitId> {
+fn named_units(plan: &Plan, unit: UnitId, mentions: &[Mention]) -> Vec<UnitId> {
     let (mut found, mut opened) = (Vec::new(), Vec::new());
-    let by_flag = plan.target_of(unit).flags.opens.iter().map(|&path| (path, true));
+    let by_flag = plan[unit].flags.opens.iter().map(|&path| (path, true));
     for (path, is_open) in by_flag.chain(mentions.iter().copied()) {
         let mut names = path.as_str().split('.');
         let first = names.next().unwrap_or_default();
@@ -210,7 +230,8 @@ fn descend<'a>(plan: &Plan, start: UnitId, mut names: impl Iterator<Item = &'a s
 
 /// The two members of one folder that hold `user` and `used`, if they differ.
 fn siblings(plan: &Plan, user: UnitId, used: UnitId) -> Option<(UnitId, UnitId)> {
-    if plan[user].target != plan[used].target {
+    let is_aliases = matches!(plan[used].form, Form::Namespace) && plan[used].path.name().ends_with("__");
+    if user.target != used.target || is_aliases {
         return None;
     }
     let beside = |one: UnitId| Some((one, plan.ancestors(used).find(|&other| plan[other].parent == plan[one].parent)?));

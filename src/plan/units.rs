@@ -1,5 +1,6 @@
 //! Turns a target's tree of modules into units and their scopes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, UnitPath};
@@ -7,130 +8,78 @@ use pannier_middle::EnclosingPack;
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
 
-use super::{Form, Pack, Plan, Scope, ScopeId, Unit, UnitId};
-use crate::workspace::{Group, Module, Namespace, Parameter, Target, bundled, module_name};
+use super::names::{Scope, ScopeId};
+use super::{Form, PackUnit, Plan, PlannedTarget, TargetId, Unit, UnitId};
+use crate::flags::Flags;
+use crate::workspace::{Group, Module, Namespace, Parameter, Source, bundled, module_name};
 
 /// Where a module stands.
 #[derive(Clone)]
 struct Place {
-    scope: ScopeId,
+    scope: Option<ScopeId>,
     parent: Option<UnitId>,
     packs: Arc<[EnclosingPack]>,
+    flags: Arc<Flags>,
 }
 
-fn flat_group(target: &Target) -> Option<&Group> {
-    target.module.group.as_ref().filter(|group| group.namespace == Namespace::Flat)
+struct Planner<'a> {
+    id: TargetId,
+    planned: &'a mut PlannedTarget,
 }
 
-/// The names by which a library's users know its modules.
-pub(super) fn outer_names(library: &Target) -> Vec<Name> {
-    match flat_group(library) {
-        Some(group) => group.members.keys().copied().collect(),
-        None => module_name(&library.name.text).into_iter().collect(),
-    }
-}
-
-/// Adds the units of the plan's last target.
-pub(super) fn add_target(plan: &mut Plan) -> Result<(), Diagnostic> {
-    let index = plan.targets.len() - 1;
-    let target = plan.targets[index].target;
-    let mut names = FxHashMap::default();
-    // Where two libraries offer one name, one that is listed hides one that is only inherited.
-    let (listed, inherited): (Vec<_>, Vec<_>) =
-        (plan.targets[index].libraries.iter().map(|&library| &plan.targets[library]))
-            .partition(|library| target.libraries.iter().any(|word| word.text == library.target.name.text));
-    let views = listed.iter().filter(|library| library.internals_of.is_some());
-    for &module in views.chain(&listed).chain(&inherited).flat_map(|library| &library.modules) {
-        if !plan[module].is_private {
-            names.entry(plan[module].path.name()).or_insert(module);
-        }
-    }
-    let libraries = add_scope(plan, None, names, true);
-    let place = Place { scope: libraries, parent: None, packs: Arc::default() };
-
-    plan.targets[index].modules = if let Some(group) = flat_group(target) {
+/// Gives a target its units: of a program, those of the `reached` members. Gives the names that it offers its users.
+pub(super) fn add_all(
+    plan: &Plan,
+    id: TargetId,
+    planned: &mut PlannedTarget,
+    reached: Option<&BTreeSet<Name>>,
+) -> Result<Vec<(Name, UnitId)>, Diagnostic> {
+    let (target, internals_of, mut planner) = (planned.target.clone(), planned.internals_of, Planner { id, planned });
+    let (group, flags) = (target.group(), Arc::new(Flags::parse(&target.flags)?));
+    let outermost = planner.add_scope(None, FxHashMap::default(), true);
+    let place = Place { scope: outermost, parent: None, packs: Arc::default(), flags };
+    let mut own_names = Vec::new();
+    let modules = if group.namespace == Namespace::Flat {
         let name = target.name.text.replace(['.', ':', '/'], "+");
         let qualifier = if target.is_library() { name } else { format!("{name}-exe") };
-        add_members(plan, group, &place, |name| UnitPath::qualified(&qualifier, name))?.0
-    } else if let Some(library) = plan.targets[index].internals_of {
-        vec![add_internals(plan, plan.targets[library].modules[0], &target.module, &place)?]
+        let chosen = |name: &Name| Some((*name, group.members.get(name)?.clone()));
+        let members =
+            reached.map_or(group.members.clone(), |reached| Arc::new(reached.iter().filter_map(chosen).collect()));
+        let mut group = Group { members, ..group.clone() };
+        let main = target.main().filter(|_| target.hides_main).and_then(|main| group.members_mut().get_mut(&main));
+        if let Some(Module { implementation: Some(source), interface, .. }) = main {
+            interface.get_or_insert_with(|| Source::in_memory(format!("{}i", source.path), ""));
+        }
+        planner.add_members(&group, &place, |name| UnitPath::qualified(&qualifier, name))?.0
+    } else if let Some(library) = internals_of {
+        vec![planner.add_internals(&plan[plan[library].modules[0]], &target.module, &place)?]
     } else {
-        let Some(name) = module_name(&target.name.text) else {
-            return Err(Diagnostic::error(
-                target.name.span,
-                format!("The library {} has no valid module name.", target.name.text),
-            ));
-        };
-        if let Some(other) = plan.find(UnitPath::new(&name)) {
-            return Err(Diagnostic::error(target.name.span, format!("Two libraries are both the module {name}."))
-                .label(plan.target_of(other).target.name.span, "the other"));
-        }
-        let library = add_module(plan, UnitPath::new(&name), &target.module, &place)?;
-        let is_aliases = target.module.group.as_ref().is_some_and(|group| group.namespace == Namespace::Alias);
+        let name = module_name(&target.name.text).ok_or_else(|| {
+            Diagnostic::error(target.name.span, format!("The library {} has no valid module name.", target.name.text))
+        })?;
+        let library = planner.add_module(UnitPath::new(&name), &target.module, &place)?;
         // As under dune, members may reach one another through their library's name.
-        if (is_aliases && matches!(plan[library].form, Form::Namespace)) || target.name.text == bundled::STANDARD {
-            plan.scopes[libraries.0].names.entry(name).or_insert(library);
-        }
+        let is_aliases = group.namespace == Namespace::Alias && matches!(planner.unit(library).form, Form::Namespace);
+        own_names.extend((is_aliases || target.name.text == bundled::STANDARD).then_some((name, library)));
         vec![library]
     };
-    Ok(())
-}
-
-/// A library without its face and result signature. A plain one shares its members with the real library; a functor or
-/// a recursive pack is compiled again.
-fn add_internals(plan: &mut Plan, library: UnitId, module: &Module, place: &Place) -> Result<UnitId, Diagnostic> {
-    // No target's name starts with a dash.
-    let path = UnitPath::qualified("-internals", &plan[library].path.name());
-    if plan[library].pack().is_some_and(Pack::is_instantiated) {
-        return add_module(plan, path, &Module { implementation: None, interface: None, ..module.clone() }, place);
-    }
-    let view = add_unit(plan, path, Form::Namespace, place);
-    plan.units[view.index()].members = plan[library].members.clone();
-    Ok(view)
-}
-
-fn add_scope(plan: &mut Plan, outer: Option<ScopeId>, names: FxHashMap<Name, UnitId>, is_recursive: bool) -> ScopeId {
-    plan.scopes.push(Scope { outer, names, is_recursive });
-    ScopeId(plan.scopes.len() - 1)
-}
-
-fn add_unit(plan: &mut Plan, path: UnitPath, form: Form, place: &Place) -> UnitId {
-    let id = UnitId(plan.units.len() as u32);
-    plan.units.push(Unit {
-        path,
-        target: plan.targets.len() - 1,
-        form,
-        linkage: if place.packs.is_empty() { Linkage::Static } else { Linkage::Instance },
-        packs: place.packs.clone(),
-        parent: place.parent,
-        members: Vec::new(),
-        is_private: false,
-        scope: place.scope,
-    });
-    plan.by_path.insert(path, id);
-    id
-}
-
-/// Gives the members, and the scope in which they see one another.
-fn add_members(
-    plan: &mut Plan,
-    group: &Group,
-    place: &Place,
-    path: impl Fn(&str) -> UnitPath,
-) -> Result<(Vec<UnitId>, ScopeId), Diagnostic> {
-    let scope = add_scope(plan, Some(place.scope), FxHashMap::default(), group.recursive);
-    let place = Place { scope, ..place.clone() };
-    let mut members = Vec::new();
-    for (&name, module) in &group.members {
-        if group.recursive {
-            check_recursive_member(name, module)?;
+    let mut offered: Vec<_> = modules.iter().map(|&module| (planner.unit(module).path.name(), module)).collect();
+    if let Some(prefix) = group.prefix.filter(|_| internals_of.is_none()) {
+        let members = if target.is_library() { planner.unit(modules[0]).members.clone() } else { modules.clone() };
+        let mut prefixed = Vec::new();
+        planner.prefix(&prefix, &members, &mut prefixed);
+        if target.is_library() && own_names.is_empty() {
+            let aliases = planner.add_unit(UnitPath::new(&format!("{prefix}__")), Form::Namespace, &place);
+            planner.planned.units[aliases.index].members = members;
+            prefixed.push((planner.unit(aliases).path.name(), aliases));
         }
-        let member = add_module(plan, path(&name), module, &place)?;
-        plan.units[member.index()].is_private = module.is_private;
-        plan.scopes[scope.0].names.insert(name, member);
-        members.push(member);
+        own_names.extend(&prefixed);
+        offered.extend(prefixed);
     }
-    Ok((members, scope))
+    offered.retain(|&(_, unit)| target.is_library() && !planner.unit(unit).is_private);
+    planner.planned.scopes[0].names.extend(own_names);
+    planner.planned.modules = modules;
+    Ok(offered)
 }
 
 fn check_recursive_member(name: Name, module: &Module) -> Result<(), Diagnostic> {
@@ -149,77 +98,161 @@ fn check_recursive_member(name: Name, module: &Module) -> Result<(), Diagnostic>
     Ok(())
 }
 
-fn add_module(plan: &mut Plan, path: UnitPath, module: &Module, place: &Place) -> Result<UnitId, Diagnostic> {
-    let sources = Form::Source { implementation: module.implementation.clone(), interface: module.interface.clone() };
-    let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
-    let is_in_recursive_pack =
-        place.packs.last().is_some_and(|pack| pack.recursive && path.parent() == Some(pack.unit));
-    let is_recursive_member = is_in_recursive_pack && module.group.is_some();
-    let is_instantiated = recursive || is_recursive_member || !module.parameters.is_empty();
-    let lone_is_face = module.group.as_ref().is_some_and(|group| group.lone_interfaces);
-    let has_face = module.implementation.is_some() || lone_is_face && module.interface.is_some();
-    if module.group.is_none() && !is_instantiated {
-        return Ok(add_unit(plan, path, sources, place));
+impl Planner<'_> {
+    fn unit(&self, id: UnitId) -> &Unit {
+        &self.planned.units[id.index]
     }
 
-    let id = add_unit(plan, path, Form::Namespace, place);
-    let mut inside = Place { parent: Some(id), ..place.clone() };
-    let parameters = if is_instantiated { add_parameters(plan, path, module, &mut inside)? } else { Vec::new() };
-    let signature_scope = inside.scope;
-    if let Some(group) = &module.group {
-        (plan.units[id.index()].members, inside.scope) = add_members(plan, group, &inside, |name| path.child(name))?;
-    }
-    let (form, scope) = if is_instantiated && has_face {
-        // Siblings must know a recursive member's signature before its face is checked.
-        let (interface, result) =
-            if is_recursive_member { (None, module.interface.clone()) } else { (module.interface.clone(), None) };
-        let face = Form::Source { implementation: module.implementation.clone(), interface };
-        let face = Some(add_unit(plan, path.child(&path.name()), face, &inside));
-        (Form::Pack(Pack { parameters, recursive, face, result, is_recursive_member }), signature_scope)
-    } else if has_face {
-        (sources, inside.scope)
-    } else if is_instantiated || module.interface.is_some() {
-        (
-            Form::Pack(Pack {
-                parameters,
-                recursive,
-                face: None,
-                result: module.interface.clone(),
-                is_recursive_member,
-            }),
-            signature_scope,
-        )
-    } else {
-        (Form::Namespace, inside.scope)
-    };
-    let unit = &mut plan.units[id.index()];
-    (unit.form, unit.scope) = (form, scope);
-    Ok(id)
-}
-
-/// Moves `place` inside the pack at `path`. Each parameter sees those before it.
-fn add_parameters(
-    plan: &mut Plan,
-    path: UnitPath,
-    module: &Module,
-    place: &mut Place,
-) -> Result<Vec<Option<UnitId>>, Diagnostic> {
-    let named = |parameter: &Parameter| match parameter {
-        Parameter::Named { name, .. } => Some(path.child(name)),
-        Parameter::Generative => None,
-    };
-    let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
-    let pack = EnclosingPack { unit: path, parameters: module.parameters.iter().map(named).collect(), recursive };
-    place.packs = place.packs.iter().cloned().chain([pack]).collect();
-    let add = |parameter: &Parameter| {
-        let Parameter::Named { name, interface } = parameter else { return Ok(None) };
-        if *name == path.name() {
-            return Err(Diagnostic::error(interface.start(), format!("A parameter of {path} is also called {name}."))
-                .note("That name is kept for the pack's face and result signature. Rename the parameter."));
+    /// Gives these members, and theirs, the names by which dune compiles them.
+    fn prefix(&self, prefix: &str, members: &[UnitId], names: &mut Vec<(Name, UnitId)>) {
+        for &member in members {
+            let name = format!("{prefix}__{}", self.unit(member).path.name());
+            self.prefix(&name, &self.unit(member).members, names);
+            names.push((name.into(), member));
         }
-        let id = add_unit(plan, path.child(name), Form::Parameter { interface: interface.clone() }, place);
-        place.scope = add_scope(plan, Some(place.scope), [(*name, id)].into_iter().collect(), false);
-        Ok(Some(id))
-    };
-    module.parameters.iter().map(add).collect()
+    }
+
+    /// A library without its face and result signature. A plain one shares its members with the real library; a
+    /// functor or a recursive pack is compiled again.
+    fn add_internals(&mut self, library: &Unit, module: &Module, place: &Place) -> Result<UnitId, Diagnostic> {
+        // No target's name starts with a dash.
+        let path = UnitPath::qualified("-internals", &library.path.name());
+        if library.pack().is_some_and(PackUnit::is_instantiated) {
+            return self.add_module(path, &Module { implementation: None, interface: None, ..module.clone() }, place);
+        }
+        let view = self.add_unit(path, Form::Namespace, place);
+        self.planned.units[view.index].members.clone_from(&library.members);
+        Ok(view)
+    }
+
+    fn add_scope(
+        &mut self,
+        outer: Option<ScopeId>,
+        names: FxHashMap<Name, UnitId>,
+        is_recursive: bool,
+    ) -> Option<ScopeId> {
+        self.planned.scopes.push(Scope { outer, names, is_recursive });
+        Some(ScopeId(self.planned.scopes.len() - 1))
+    }
+
+    fn add_unit(&mut self, path: UnitPath, form: Form, place: &Place) -> UnitId {
+        self.planned.units.push(Unit {
+            path,
+            form,
+            flags: place.flags.clone(),
+            linkage: if place.packs.is_empty() { Linkage::Static } else { Linkage::Instance },
+            packs: place.packs.clone(),
+            parent: place.parent,
+            members: Vec::new(),
+            is_private: false,
+            is_private_to_project: false,
+            scope: place.scope,
+        });
+        UnitId { target: self.id, index: self.planned.units.len() - 1 }
+    }
+
+    /// Gives the members, and the scope in which they see one another.
+    fn add_members(
+        &mut self,
+        group: &Group,
+        place: &Place,
+        path: impl Fn(&str) -> UnitPath,
+    ) -> Result<(Vec<UnitId>, Option<ScopeId>), Diagnostic> {
+        let (position, mut members) = (self.planned.scopes.len(), Vec::new());
+        let scope = self.add_scope(place.scope, FxHashMap::default(), group.recursive);
+        for (&name, module) in group.members.iter() {
+            if group.recursive {
+                check_recursive_member(name, module)?;
+            }
+            let flags =
+                module.flags.as_ref().map_or(Ok(place.flags.clone()), |words| Flags::parse(words).map(Arc::new))?;
+            let place = Place { scope: scope.filter(|_| !module.sees_past_siblings), flags, ..place.clone() };
+            let member = self.add_module(path(&name), module, &place)?;
+            let unit = &mut self.planned.units[member.index];
+            (unit.is_private, unit.is_private_to_project) = (module.is_private, module.is_private_to_project);
+            self.planned.scopes[position].names.insert(name, member);
+            members.push(member);
+        }
+        Ok((members, scope))
+    }
+
+    fn add_module(&mut self, path: UnitPath, module: &Module, place: &Place) -> Result<UnitId, Diagnostic> {
+        let sources =
+            Form::Source { implementation: module.implementation.clone(), interface: module.interface.clone() };
+        let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
+        let is_in_recursive_pack =
+            place.packs.last().is_some_and(|pack| pack.recursive && path.parent() == Some(pack.unit));
+        let is_recursive_member = is_in_recursive_pack && module.group.is_some();
+        let is_instantiated = recursive || is_recursive_member || !module.parameters.is_empty();
+        let lone_is_face = module.group.as_ref().is_some_and(|group| group.lone_interfaces);
+        let has_face = module.implementation.is_some() || lone_is_face && module.interface.is_some();
+        if module.group.is_none() && !is_instantiated {
+            return Ok(self.add_unit(path, sources, place));
+        }
+
+        let id = self.add_unit(path, Form::Namespace, place);
+        let mut inside = Place { parent: Some(id), ..place.clone() };
+        let parameters = if is_instantiated { self.add_parameters(path, module, &mut inside)? } else { Vec::new() };
+        let signature_scope = inside.scope;
+        if let Some(group) = &module.group {
+            (self.planned.units[id.index].members, inside.scope) =
+                self.add_members(group, &inside, |name| path.child(name))?;
+        }
+        let (form, scope) = if is_instantiated && has_face {
+            // Siblings must know a recursive member's signature before its face is checked.
+            let (interface, result) =
+                if is_recursive_member { (None, module.interface.clone()) } else { (module.interface.clone(), None) };
+            let face = Form::Source { implementation: module.implementation.clone(), interface };
+            let face = Some(self.add_unit(path.child(&path.name()), face, &inside));
+            (Form::Pack(PackUnit { parameters, recursive, face, result, is_recursive_member }), signature_scope)
+        } else if has_face {
+            (sources, inside.scope)
+        } else if is_instantiated || module.interface.is_some() {
+            (
+                Form::Pack(PackUnit {
+                    parameters,
+                    recursive,
+                    face: None,
+                    result: module.interface.clone(),
+                    is_recursive_member,
+                }),
+                signature_scope,
+            )
+        } else {
+            (Form::Namespace, inside.scope)
+        };
+        let unit = &mut self.planned.units[id.index];
+        (unit.form, unit.scope) = (form, scope);
+        Ok(id)
+    }
+
+    /// Moves `place` inside the pack at `path`. Each parameter sees those before it.
+    fn add_parameters(
+        &mut self,
+        path: UnitPath,
+        module: &Module,
+        place: &mut Place,
+    ) -> Result<Vec<Option<UnitId>>, Diagnostic> {
+        let named = |parameter: &Parameter| match parameter {
+            Parameter::Named { name, .. } => Some(path.child(name)),
+            Parameter::Generative => None,
+        };
+        let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
+        let pack = EnclosingPack { unit: path, parameters: module.parameters.iter().map(named).collect(), recursive };
+        place.packs = place.packs.iter().cloned().chain([pack]).collect();
+        let add = |parameter: &Parameter| {
+            let Parameter::Named { name, interface } = parameter else { return Ok(None) };
+            if *name == path.name() {
+                return Err(Diagnostic::error(
+                    interface.start(),
+                    format!("A parameter of {path} is also called {name}."),
+                )
+                .note("That name is kept for the pack's face and result signature. Rename the parameter."));
+            }
+            let id = self.add_unit(path.child(name), Form::Parameter { interface: interface.clone() }, place);
+            place.scope = self.add_scope(place.scope, [(*name, id)].into_iter().collect(), false);
+            Ok(Some(id))
+        };
+        module.parameters.iter().map(add).collect()
+    }
 }

@@ -1,30 +1,28 @@
-//! One build from end to end: lock, compare, load, plan, compile, link, remember.
+//! Builds from end to end: lock, compare, perform, remember. One session serves any number of them.
 
+mod outcome;
 mod state;
-mod toolchain;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Fingerprint, Name};
+use pannier_base::{Diagnostic, Fingerprint, Name, SourcePath};
 use pannier_middle::Profile;
-use rayon::prelude::*;
 
-pub use self::state::Memory;
+pub use self::outcome::Outcome;
 use self::state::{Head, State};
-use crate::engine::{Engine, Explanation, Goal, Inputs, Objects, Observer, Timing};
-use crate::files::{Files, Observations, Stamp};
-use crate::link;
-use crate::plan::{Order, Plan, Scanner};
-use crate::report::{Report, ReportLevel};
+use crate::actions::{Build, C_WARNING, Described, Finish, Folder, Goal, Lacking, Observer, Options, Start};
+use crate::engine::trace::Memory;
+use crate::engine::{Failure, STACK_SIZE};
+use crate::files::{self, Bytes, Files, Observations, Stamp};
+use crate::report::Report;
 use crate::store::remote::{self, Remote};
 use crate::store::{Local, Store};
-use crate::workspace::{Subject, Target, Workspace, bundled};
-use crate::{BUNDLE_IDENTITY, OUTPUT_FOLDER, error};
-
-/// Stages recurse over trees as deep as the user's code, and run one another's dependencies on the spot.
-const STACK_SIZE: usize = 256 << 20;
+use crate::workspace::Subject;
+use crate::workspace::dune::Settings;
+use crate::{BUNDLE_IDENTITY, error};
 
 /// How often a build starts again because a source was saved while it ran.
 const ATTEMPTS: usize = 5;
@@ -32,214 +30,199 @@ const ATTEMPTS: usize = 5;
 #[derive(Clone, Debug)]
 pub struct Request {
     pub root: PathBuf,
+    /// The folder that the subject's paths start at.
+    pub here: SourcePath,
     pub subject: Subject,
-    pub goal: Goal,
-    pub profile: Profile,
+    pub options: Options,
+    /// If there are any, a dune workspace is built as for their release.
+    pub packages: Vec<Name>,
+    /// Where `pannier install` copies to.
+    pub prefix: Option<PathBuf>,
     pub deny_warnings: bool,
     /// One a core, if absent.
     pub jobs: Option<NonZeroUsize>,
 }
 
-#[derive(Debug, Default)]
-pub struct Outcome {
-    pub reports: Vec<Report>,
-    /// Warnings about this run and not about the code, which are neither replayed nor denied.
-    pub notices: Vec<String>,
-    pub explanations: Vec<Explanation>,
-    /// The names of the executables, which are in [`Request::output_folder`].
-    pub programs: Vec<Name>,
-    pub timings: Vec<Timing>,
-    /// Every file and folder on which the outcome depends.
-    pub observations: Observations,
-}
-
-impl Outcome {
-    pub fn is_success(&self) -> bool {
-        self.reports.iter().all(|report| report.level != ReportLevel::Error)
-    }
-
-    pub fn report(&mut self, files: &Files, diagnostics: impl IntoIterator<Item = Diagnostic>) {
-        self.reports.extend(diagnostics.into_iter().map(|diagnostic| Report::new(&diagnostic, files)));
-    }
-
-    fn time<T>(&mut self, name: &str, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
-        let result = work();
-        self.timings.push(Timing::since(start, name.to_owned()));
-        result
-    }
-}
-
 impl Request {
-    pub fn output_folder(&self) -> PathBuf {
-        self.root.join(OUTPUT_FOLDER).join(if self.profile == Profile::Dev { "dev" } else { "release" })
+    pub fn new(root: PathBuf, subject: Subject, goal: Goal, profile: Profile) -> Self {
+        let options = Options { goal, profile, test_timeout: None, promotes: false };
+        let (here, packages, prefix, deny_warnings, jobs) = Default::default();
+        Self { root, here, subject, options, packages, prefix, deny_warnings, jobs }
     }
 
-    /// Builds, and links the programs if the goal is objects.
-    pub fn build(&self, cache: &Local, observer: &dyn Observer) -> Outcome {
-        let folder = self.output_folder().join(".build");
-        let is_lone_check = self.goal == Goal::Types && matches!(self.subject, Subject::File(_));
-        let mut outcome = Outcome::default();
+    /// Where the executables are.
+    pub fn output_folder(&self) -> PathBuf {
+        self.root.join(&*Folder::new(&self.root, self.options.profile, false, Arc::new(())).path)
+    }
+}
+
+pub struct Session {
+    pub request: Request,
+    cache: Arc<Local>,
+    described: Option<Arc<Described>>,
+    /// What the last build observed and remembered, where there is no state file to say.
+    observations: Observations,
+    memory: Memory,
+}
+
+impl Session {
+    pub fn new(request: Request, cache: Arc<Local>) -> Self {
+        Self { request, cache, described: None, observations: Vec::new(), memory: Memory::default() }
+    }
+
+    /// Does what the request asks.
+    pub fn build(&mut self, observer: Arc<dyn Observer>) -> Outcome {
         for _ in 0..ATTEMPTS {
-            let is_disturbed;
-            (outcome, is_disturbed) = match (!is_lone_check).then(|| State::open(&folder, observer)).transpose() {
-                Err(found) if self.goal == Goal::Objects => {
-                    let reports =
-                        vec![Report::unplaced(&error(format!("Cannot write in {}: {found}.", folder.display())))];
-                    return Outcome { reports, ..outcome };
-                }
-                state => self.attempt(state.ok().flatten(), &folder, cache, observer),
-            };
-            if !is_disturbed {
+            if let Some(outcome) = self.attempt(&observer) {
                 return outcome;
             }
         }
-        outcome.reports = vec![Report::unplaced(&error("The sources kept changing during the build. Build again."))];
-        outcome
+        let unsteady = Report::unplaced(&error("The sources kept changing during the build. Build again."));
+        Outcome { reports: vec![unsteady], observations: self.observations.clone(), ..Outcome::default() }
     }
 
-    /// Also says whether a source changed under it, in which case it has kept nothing.
-    fn attempt(
-        &self,
-        mut state: Option<State>,
-        folder: &Path,
-        cache: &Local,
-        observer: &dyn Observer,
-    ) -> (Outcome, bool) {
-        let stdlib = std::env::var_os(bundled::OVERRIDE);
-        let request = Some(Fingerprint::of(&(&self.subject, self.goal, self.deny_warnings, BUNDLE_IDENTITY, stdlib)));
-        let head: Head = state.as_mut().map(State::read).unwrap_or_default();
-        if let Some(state) = state.as_mut().filter(|_| head.request == request)
-            && let Some(observations) = self.still_current(&head)
+    /// Gives nothing if a source changed under it, in which case it has kept nothing.
+    fn attempt(&mut self, observer: &Arc<dyn Observer>) -> Option<Outcome> {
+        let request = self.request.clone();
+        let Request { root, here, subject, options, packages, prefix, deny_warnings, .. } = &request;
+        let root_work = |build: &Build| {
+            let made = build.satisfy(&build.wants(subject, *here)?, Lacking::IsListed)?;
+            prefix.as_ref().map_or(Ok(()), |prefix| build.install(&made, prefix))
+        };
+        let folder = Folder::new(root, options.profile, false, observer.clone());
+        let is_lone_check = options.goal == Goal::Types && matches!(subject, Subject::File(_));
+        match (!is_lone_check).then(|| folder.lock()) {
+            Some(Ok(())) => {}
+            Some(Err(error)) if options.goal > Goal::Types => {
+                return Some(Outcome { reports: vec![Report::unplaced(&error)], ..Outcome::default() });
+            }
+            _ => return Some(self.look(observer.clone(), BTreeMap::new(), root_work).1),
+        }
+
+        let asked = Some(Fingerprint::of(&(
+            here,
+            subject,
+            options,
+            packages,
+            deny_warnings,
+            BUNDLE_IDENTITY,
+            remote::Settings::identity(),
+        )));
+        let mut state = State::open(root.join(&*folder.internal("state")));
+        let mut head: Head = state.read();
+        if head.request == asked
+            && head.is_final
+            && let Some(observations) = head.still_current(root)
         {
-            let is_fresher = observations != head.observations;
-            let head = Head { observations, ..head };
-            if is_fresher {
+            if observations != head.observations {
+                head.observations = observations;
                 state.write_head(&head);
             }
-            let Head { reports, observations, programs, .. } = head;
-            let programs = programs.into_iter().map(|(name, _)| name).collect();
-            return (Outcome { reports, observations, programs, ..Outcome::default() }, false);
+            return Some(head.into());
         }
 
-        let files = Files::new(&self.root, &head.observations);
-        let mut outcome = Outcome::default();
-        let start = Instant::now();
-        let mut memory = state.as_mut().map(State::read::<Memory>).unwrap_or_default();
-        let workspace = self.load(&files, cache, observer, &mut outcome);
-        outcome.timings.push(Timing::since(start, "Load".to_owned()));
-        let objects = Objects::new(folder, std::mem::take(&mut memory.made));
-        let session = Session { request: self, files: &files, cache, objects: &objects, observer };
-        for part in workspace.iter().flat_map(Workspace::parts) {
-            let programs = session.compile(part, &mut memory, &mut outcome, link_programs);
-            outcome.programs.extend(programs.unwrap_or_default());
+        (self.observations, self.memory) = (head.observations, state.read());
+        let (_, mut finish, notices) =
+            self.run(folder, observer.clone(), BTreeMap::new(), head.request != asked, root_work);
+        if finish.files.is_disturbed() || self.described.as_ref().is_some_and(|it| it.files.is_disturbed()) {
+            return None;
         }
-        outcome.observations = files.observations();
-        if let Some(state) = state.filter(|_| !files.is_disturbed()) {
-            memory.made = objects.into_made();
-            let head = Head {
-                request: request.filter(|_| outcome.is_success()),
-                observations: outcome.observations.clone(),
-                programs: outcome.programs.iter().map(|&name| (name, self.stamp_of(name))).collect(),
-                reports: outcome.reports.clone(),
-            };
-            outcome.time("Save", || state.write(&head, &memory));
+        let is_final =
+            !finish.log.is_volatile && options.test_timeout.is_none() && prefix.is_none() && !options.promotes;
+        let corrections = finish
+            .log
+            .corrections
+            .iter()
+            .filter_map(|(path, bytes)| files::replace(&root.join(&**path), bytes, None).err());
+        finish.log.diagnostics.push(corrections.collect());
+        let products = std::mem::take(&mut finish.log.products);
+        let outcome = self.conclude(&mut finish, notices);
+        state.write(&Head::new(asked, is_final && outcome.is_success(), &outcome, products), &finish.memory);
+        Some(outcome)
+    }
+
+    /// Whether a rule of the workspace makes a file.
+    pub fn makes(&mut self, path: SourcePath) -> bool {
+        let subject = self.request.subject.clone();
+        let ask = |build: &Build| build.load(&subject)?.unmade(path.parent(), vec![path.file_name().to_owned()], build);
+        self.look(Arc::new(()), BTreeMap::new(), ask).0.is_some_and(|unmade| unmade.is_empty())
+    }
+
+    /// Gives `work` a build of its own, which reads `unsaved` text in place of the files'. It promotes nothing, and
+    /// writes nothing unless it needs what a rule makes.
+    pub fn look<T: Send>(
+        &mut self,
+        observer: Arc<dyn Observer>,
+        unsaved: BTreeMap<SourcePath, Bytes>,
+        work: impl FnOnce(&Build) -> Result<T, Failure> + Send,
+    ) -> (Option<T>, Outcome) {
+        let folder = Folder::new(&self.request.root, self.request.options.profile, true, observer.clone());
+        let (result, mut finish, notices) = self.run(folder, observer, unsaved, false, work);
+        let outcome = self.conclude(&mut finish, notices);
+        if !finish.files.is_disturbed() {
+            self.memory = finish.memory;
         }
-        (outcome, files.is_disturbed())
+        (result, outcome)
     }
 
-    fn stamp_of(&self, program: Name) -> Option<Stamp> {
-        Stamp::of(&self.output_folder().join(program.as_str()))
-    }
+    fn run<T: Send>(
+        &mut self,
+        folder: Folder,
+        observer: Arc<dyn Observer>,
+        unsaved: BTreeMap<SourcePath, Bytes>,
+        is_remote_new: bool,
+        work: impl FnOnce(&Build) -> Result<T, Failure> + Send,
+    ) -> (Option<T>, Finish, Vec<String>) {
+        let Request { root, options, packages, jobs, .. } = &self.request;
+        let jobs = jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        // Code generation shares out the functions of a large unit there. Only a process's first build sets it up.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_SIZE).build_global();
+        let settings = Settings { is_release: options.profile == Profile::Release, packages: packages.clone() };
+        let described = self.described.take().filter(|described| described.is_current());
+        let described = described.unwrap_or_else(|| Arc::new(Described::new(root, &self.observations, settings)));
+        self.described = Some(described.clone());
 
-    /// If neither the inputs nor the outputs of the last build have changed, the inputs' present metadata.
-    fn still_current(&self, head: &Head) -> Option<Observations> {
-        let files = Files::new(&self.root, &head.observations);
-        let are_linked = head.programs.iter().all(|&(name, stamp)| stamp.is_some() && self.stamp_of(name) == stamp);
-        (are_linked && files.are_unchanged()).then(|| files.observations())
-    }
-}
+        let mut notices = Vec::new();
+        let unusable = |fault| notices.push(format!("{fault}, so the build went on without the remote cache"));
+        let remote = remote::Settings::from_environment().map_err(unusable).ok().flatten().map(Remote::new);
+        let store = Store { local: self.cache.clone(), packs: Default::default(), remote, is_remote_new };
+        let (files, memory) =
+            (Files::new(root, &self.observations).with_overlay(unsaved), std::mem::take(&mut self.memory));
+        let (result, mut finish) = Build::run(
+            Start { options: *options, jobs, files, described: described.clone(), store, folder, memory, observer },
+            work,
+        );
 
-fn link_programs(engine: &Engine) -> Result<Vec<Name>, Vec<Diagnostic>> {
-    let targets = &engine.plan.targets;
-    let programs: Vec<usize> = (0..targets.len()).filter(|&index| !targets[index].target.is_library()).collect();
-    if engine.goal == Goal::Types || programs.is_empty() || engine.files.is_disturbed() {
-        return Ok(Vec::new());
-    }
-    link::provide_runtime(engine.objects).map_err(|error| vec![error])?;
-    let mut errors: Vec<_> = programs.par_iter().filter_map(|&program| link::program(engine, program).err()).collect();
-    errors.dedup();
-    if errors.is_empty() {
-        Ok(programs.iter().map(|&index| targets[index].target.name.text).collect())
-    } else {
-        Err(errors)
-    }
-}
-
-/// What compiling a loaded workspace needs. Commands other than `build` start here.
-pub struct Session<'a> {
-    pub request: &'a Request,
-    pub files: &'a Files,
-    pub cache: &'a Local,
-    pub objects: &'a Objects,
-    pub observer: &'a dyn Observer,
-}
-
-impl Session<'_> {
-    /// Takes the request's targets to its goal and, if nothing failed, calls `then`. Diagnostics go to `outcome`.
-    pub fn compile<T: Send>(
-        &self,
-        workspace: &Workspace,
-        memory: &mut Memory,
-        outcome: &mut Outcome,
-        then: impl FnOnce(&Engine) -> Result<T, Vec<Diagnostic>> + Send,
-    ) -> Option<T> {
-        let threads = self.request.jobs.map_or(0, NonZeroUsize::get);
-        let result = match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build() {
-            Ok(pool) => pool.install(|| {
-                let selected = self.request.subject.select(workspace).map_err(|error| vec![error])?;
-                self.on_pool(workspace, &selected, memory, outcome, then)
-            }),
-            Err(found) => {
-                Err(vec![error(format!("Cannot start the build's threads: {found}.")).note("Try a smaller -j.")])
-            }
-        };
+        self.observations = [finish.files.observations(), described.files.observations()].concat();
+        self.observations.sort_by_key(|&(probe, _)| probe);
+        self.observations.dedup_by_key(|&mut (probe, _)| probe);
+        notices.extend(finish.store.remote.take().and_then(|remote| remote.finish(&self.cache)));
         self.cache.trim_if_due();
-        result.map_err(|errors| outcome.report(self.files, errors)).ok()
+        (result, finish, notices)
     }
 
-    fn on_pool<T>(
-        &self,
-        workspace: &Workspace,
-        selected: &[&Target],
-        memory: &mut Memory,
-        outcome: &mut Outcome,
-        then: impl FnOnce(&Engine) -> Result<T, Vec<Diagnostic>>,
-    ) -> Result<T, Vec<Diagnostic>> {
-        let Self { request, files, cache, objects, observer } = *self;
-        let plan = &outcome.time("Plan", || Plan::new(workspace, selected)).map_err(|error| vec![error])?;
-        let scanner = &outcome.time("Scan", || Scanner::new(plan, files, &mut memory.scans));
-        let order = &outcome.time("Order", || Order::new(plan, scanner))?;
-        let settings =
-            remote::Settings::from_environment().map_err(|fault| format!("{fault}, so the build went on without it"));
-        let remote = settings.map_err(|warning| outcome.notices.push(warning)).ok().flatten().map(Remote::new);
-        let store = &Store { local: cache, packs: &workspace.compiled, remote: remote.as_ref() };
-        let (earlier, profile, goal) = (&memory.outlines, request.profile, request.goal);
-        let inputs = Inputs { plan, order, scanner, files, store, earlier, objects, observer, profile, goal };
-        let engine = outcome.time("Compile", || Engine::run(inputs));
-
-        let mut diagnostics = engine.diagnostics();
-        if request.deny_warnings && !diagnostics.is_empty() && !diagnostics.iter().any(Diagnostic::is_fatal) {
-            diagnostics.push(error("There are warnings, and --deny-warnings is on."));
+    fn conclude(&self, finish: &mut Finish, notices: Vec<String>) -> Outcome {
+        let mut log = std::mem::take(&mut finish.log);
+        let is_denied =
+            |it: &Diagnostic| !matches!(it.severity, pannier_base::Severity::Alert { kind, .. } if kind == C_WARNING);
+        let mut diagnostics = log.diagnostics.iter().flatten();
+        if self.request.deny_warnings && diagnostics.clone().any(is_denied) && !diagnostics.any(Diagnostic::is_fatal) {
+            log.diagnostics.push(vec![error("There are warnings, and --deny-warnings is on.")]);
         }
-        outcome.report(files, diagnostics);
-        let result = if outcome.is_success() { outcome.time("Link", || then(&engine)) } else { Err(Vec::new()) };
-        outcome.explanations.extend(engine.explanations());
-        outcome.timings.extend(engine.take_timings());
-        let outlines = engine.into_outlines();
-        memory.outlines.extend(outlines);
-        let warning = remote.and_then(|remote| outcome.time("Upload", || remote.finish()));
-        outcome.notices.extend(warning);
-        result
+        Outcome::new(log, &finish.files, notices, self.observations.clone())
+    }
+}
+
+impl Head {
+    /// If neither the inputs nor the outputs of the last build have changed, the inputs' present metadata.
+    fn still_current(&self, root: &std::path::Path) -> Option<Observations> {
+        let files = Files::new(root, &self.observations);
+        let are_intact =
+            self.products.iter().all(|&(path, stamp)| stamp.is_some() && Stamp::of(&files.absolute(path)) == stamp);
+        (are_intact && files.are_unchanged()).then(|| {
+            let mut observations = files.observations();
+            observations.sort_unstable_by_key(|&(probe, _)| probe);
+            observations
+        })
     }
 }

@@ -1,63 +1,69 @@
-//! The one file in which a build leaves what the next needs, and the lock that keeps two builds apart.
+//! The one file in which a build leaves what the next needs.
 //!
 //! The file has two sections, each with its length and checksum in front. A build with nothing to do reads only the
 //! first. A section that is missing, damaged or from another pannier counts as empty.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::PathBuf;
 
-use pannier_base::{Fingerprint, Name};
+use pannier_base::{Fingerprint, Name, SourcePath};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Outcome;
 use crate::COMPILER_IDENTITY;
-use crate::engine::{self, Made, Observer, Outlines};
+use crate::engine::trace::{self, Memory};
 use crate::files::{Observations, Stamp};
-use crate::plan::Scans;
 use crate::report::Report;
 
 /// How the last build ended.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Head {
-    /// The hash of its request, if it succeeded.
     pub request: Option<Fingerprint>,
+    /// The same request has nothing to do until an observation or a product changes.
+    pub is_final: bool,
     pub observations: Observations,
-    pub programs: Vec<(Name, Option<Stamp>)>,
-    pub reports: Vec<Report>,
+    pub products: Vec<(SourcePath, Option<Stamp>)>,
+    programs: Vec<Name>,
+    reports: Vec<Report>,
+    not_built: Vec<String>,
 }
 
-/// What builds have learnt about units.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Memory {
-    pub scans: Scans,
-    pub outlines: Outlines,
-    pub made: Made,
+impl Head {
+    pub fn new(
+        request: Option<Fingerprint>,
+        is_final: bool,
+        outcome: &Outcome,
+        products: Vec<(SourcePath, Option<Stamp>)>,
+    ) -> Self {
+        let (observations, programs) = (outcome.observations.clone(), outcome.programs.clone());
+        let (reports, not_built) = (outcome.reports.clone(), outcome.not_built.clone());
+        Self { request, is_final, observations, products, programs, reports, not_built }
+    }
 }
 
-/// A locked folder with a state file.
+impl From<Head> for Outcome {
+    fn from(Head { observations, programs, reports, not_built, .. }: Head) -> Self {
+        Self { observations, programs, reports, not_built, ..Self::default() }
+    }
+}
+
+/// The state file of a folder whose lock the caller holds.
 pub struct State {
     path: PathBuf,
     /// At the start of the next section.
     file: Option<File>,
-    _lock: File,
 }
 
 impl State {
-    pub fn open(folder: &Path, observer: &dyn Observer) -> io::Result<Self> {
-        let create = || File::options().append(true).create(true).open(folder.join("lock"));
-        let lock = create().or_else(|_| fs::create_dir_all(folder).and_then(|()| create()))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            observer.waiting();
-            lock.lock()?;
-        }
-        let path = folder.join("state");
-        Ok(Self { file: File::open(&path).ok(), path, _lock: lock })
+    pub fn open(path: PathBuf) -> Self {
+        Self { file: File::open(&path).ok(), path }
     }
 
     /// Reads the next section.
     pub fn read<T: DeserializeOwned + Default>(&mut self) -> T {
-        self.section().and_then(|bytes| engine::decode(&bytes)).unwrap_or_default()
+        self.section().and_then(|bytes| trace::decode(&bytes)).unwrap_or_default()
     }
 
     fn section(&mut self) -> Option<Vec<u8>> {
@@ -72,16 +78,17 @@ impl State {
     }
 
     pub fn write(&self, head: &Head, memory: &Memory) {
-        self.write_sections([engine::encode(head), engine::encode(memory)]);
+        self.write_sections([trace::encode(head), trace::encode(memory)]);
     }
 
     /// Replaces the first section, which must have been the last one read.
     pub fn write_head(&mut self, head: &Head) {
         let memory = self.section().unwrap_or_default();
-        self.write_sections([engine::encode(head), memory]);
+        self.write_sections([trace::encode(head), memory]);
     }
 
-    /// A failure leaves the old state, which is slower to start from and no less right.
+    /// A failure leaves the old state, which is slower to start from and no less right. Nothing is flushed, since the
+    /// checksums tell a file that a crash has cut short.
     fn write_sections(&self, sections: [Vec<u8>; 2]) {
         let mut bytes = Vec::with_capacity(sections.iter().map(|section| section.len() + 40).sum());
         for section in sections {

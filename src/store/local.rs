@@ -1,11 +1,12 @@
 //! The cache folder that all workspaces share: one file an entry, which is its bytes followed by a checksum.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, IoSlice, Read, Write};
+use std::env;
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
-use std::{env, process};
 
 use pannier_base::Fingerprint;
 use walkdir::WalkDir;
@@ -24,7 +25,6 @@ pub struct Local {
     folder: PathBuf,
     limit: u64,
     written: AtomicU64,
-    temporaries: AtomicU64,
 }
 
 /// A number of entries and their size.
@@ -66,7 +66,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 
 impl Local {
     pub fn new(folder: PathBuf, limit: u64) -> Self {
-        Self { folder, limit, written: AtomicU64::new(0), temporaries: AtomicU64::new(0) }
+        Self { folder, limit, written: AtomicU64::new(0) }
     }
 
     /// The cache that `PANNIER_CACHE_DIR` and `PANNIER_CACHE_SIZE` describe.
@@ -114,21 +114,17 @@ impl Local {
 
     pub fn put(&self, key: Fingerprint, bytes: &[u8]) {
         let path = self.path(key);
-        let count = self.temporaries.fetch_add(1, Ordering::Relaxed);
-        let temporary = path.with_extension(format!("{}-{count}", process::id()));
         let write = || {
-            let mut file = File::create(&temporary)?;
-            let sum = seal(key, bytes);
-            let done = file.write_vectored(&[IoSlice::new(bytes), IoSlice::new(&sum)])?;
-            file.write_all(bytes.get(done..).unwrap_or_default())?;
-            file.write_all(&sum[done.saturating_sub(bytes.len())..])?;
-            fs::rename(&temporary, &path)
+            let name = format!("{}.", hex(key));
+            let mut builder = tempfile::Builder::new();
+            let shared = builder.prefix(&name).permissions(Permissions::from_mode(0o666));
+            let mut file = shared.tempfile_in(path.parent().unwrap_or(&self.folder))?;
+            file.write_all(bytes).and_then(|()| file.write_all(&seal(key, bytes)))?;
+            Ok::<_, io::Error>(file.persist(&path)?)
         };
-        let written =
-            write().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(&self.folder)).and_then(|()| write()));
-        match written {
-            Ok(()) => drop(self.written.fetch_add(bytes.len() as u64, Ordering::Relaxed)),
-            Err(_) => drop(fs::remove_file(&temporary)),
+        if write().or_else(|_| fs::create_dir_all(path.parent().unwrap_or(&self.folder)).and_then(|()| write())).is_ok()
+        {
+            self.written.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         }
     }
 

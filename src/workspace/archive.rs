@@ -7,12 +7,17 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use serde::{Deserialize, Serialize};
 
-use super::{Foreign, Group, Module, Namespace, Origin, Parameter, Start, Target, TargetKind, Word, module_name};
-use crate::files::{self, Bytes, Files, Source};
+use super::{
+    Content, File, Foreign, Group, Maker, Module, Namespace, Origin, Parameter, Source, Start, Stub, Target, Use, Word,
+    module_name,
+};
+use crate::engine::Failure;
+use crate::files::{Bytes, Files, Held};
 use crate::store::{Entries, from_hex, hex};
 
 const FORMAT: u32 = 1;
@@ -35,7 +40,7 @@ struct Format {
 #[derive(Serialize, Deserialize)]
 struct Library {
     name: Name,
-    folder: Name,
+    folder: SourcePath,
     libraries: Vec<Name>,
     flags: Vec<Name>,
     module: PackedModule,
@@ -45,24 +50,43 @@ struct Library {
 
 #[derive(Default, Serialize, Deserialize)]
 struct PackedForeign {
-    crates: Vec<Name>,
-    c_sources: Vec<Name>,
+    crates: Vec<SourcePath>,
+    /// Compiled at the root with the usual flags, and then `c_flags`.
+    c_sources: Vec<SourcePath>,
     c_flags: Vec<Name>,
+    /// Those that have a folder and flags of their own.
+    #[serde(default)]
+    stubs: Vec<PackedStub>,
+    #[serde(default)]
+    archived: bool,
+    #[serde(default)]
+    objects: Vec<SourcePath>,
     link_flags: Vec<Name>,
     /// The sources, headers and manifests behind them.
-    files: Vec<Name>,
+    files: Vec<SourcePath>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedStub {
+    file: SourcePath,
+    folder: SourcePath,
+    flags: Vec<Name>,
 }
 
 /// A `Module`, with each source named by its path.
 #[derive(Serialize, Deserialize)]
 struct PackedModule {
-    implementation: Option<Name>,
-    interface: Option<Name>,
+    implementation: Option<SourcePath>,
+    interface: Option<SourcePath>,
     /// Each parameter's name and interface; nothing for a generative one.
-    parameters: Vec<Option<(Name, Name)>>,
+    parameters: Vec<Option<(Name, SourcePath)>>,
     group: Option<PackedGroup>,
     #[serde(default)]
     private: bool,
+    #[serde(default)]
+    sees_past_siblings: bool,
+    #[serde(default)]
+    flags: Option<Vec<Name>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +98,8 @@ struct PackedGroup {
     start: Start,
     #[serde(default)]
     lone_interfaces: bool,
+    #[serde(default)]
+    prefix: Option<Name>,
 }
 
 pub struct Contents {
@@ -88,7 +114,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub fn describe(&self, path: Name, place: Span) -> Diagnostic {
+    pub fn describe(&self, path: SourcePath, place: Span) -> Diagnostic {
         match self {
             Self::Damaged => Diagnostic::error(place, format!("{path} is damaged, or is not a .pack file."))
                 .note("Fetch it again, or make it again with `pannier pack`."),
@@ -100,44 +126,60 @@ impl Fault {
     }
 }
 
+fn texts<Text: Copy>(words: &[Word<Text>]) -> Vec<Text> {
+    words.iter().map(|word| word.text).collect()
+}
+
+fn pack_foreign(foreign: &Foreign, library: SourcePath) -> PackedForeign {
+    let is_usual = |stub: &&Arc<Stub>| {
+        stub.folder.is_empty() && texts(&stub.flags) == texts(&Stub::of_target(Word::implied(""), library, &[]).flags)
+    };
+    let (usual, others): (Vec<_>, Vec<_>) = foreign.stubs.iter().partition(is_usual);
+    let stub = |stub: &Arc<Stub>| PackedStub { file: stub.file.path, folder: stub.folder, flags: texts(&stub.flags) };
+    PackedForeign {
+        crates: texts(&foreign.crates),
+        c_sources: usual.iter().map(|stub| stub.file.path).collect(),
+        c_flags: Vec::new(),
+        stubs: others.into_iter().map(stub).collect(),
+        archived: foreign.is_archived,
+        objects: foreign.objects.iter().map(|object| object.path).collect(),
+        link_flags: texts(&foreign.link_flags),
+        files: foreign.carried.iter().flat_map(|carried| carried.keys().copied()).collect(),
+    }
+}
+
+/// The bytes of an archive. Each library's foreign code must carry its files.
 pub fn write(
-    files: &Files,
+    read: impl Fn(&Source) -> Result<Bytes, Failure>,
     version: Option<Name>,
     libraries: &[Target],
     compiled: &Entries,
-) -> Result<Vec<u8>, Diagnostic> {
-    let texts = |words: &[Word]| words.iter().map(|word| word.text).collect();
+) -> Result<Vec<u8>, Failure> {
     let describe = |target: &Target| Library {
         name: target.name.text,
         folder: target.folder,
-        libraries: texts(&target.libraries),
+        libraries: target.libraries.iter().map(|used| used.name.text).collect(),
         flags: texts(&target.flags),
         module: pack(&target.module),
-        foreign: PackedForeign {
-            crates: texts(&target.foreign.crates),
-            c_sources: texts(&target.foreign.c_sources),
-            c_flags: texts(&target.foreign.c_flags),
-            link_flags: texts(&target.foreign.link_flags),
-            files: target.foreign.carried.keys().copied().collect(),
-        },
+        foreign: pack_foreign(&target.foreign, target.folder),
     };
     let description = Description { format: FORMAT, version, libraries: libraries.iter().map(describe).collect() };
     let json = serde_json::to_vec_pretty(&description).expect("a description has only strings for keys");
     let mut entries = BTreeMap::from([(DESCRIPTION.to_owned(), Bytes::from(json))]);
     for library in libraries {
         for source in library.module.sources() {
-            entries.insert(entry_name(library.name.text, source.path), files.read(source)?);
+            entries.insert(entry_name(library.name.text, source.path), read(source)?);
         }
-        let foreign = library.foreign.carried.iter();
+        let foreign = library.foreign.carried.iter().flat_map(|carried| carried.iter());
         entries.extend(foreign.map(|(&path, bytes)| (entry_name(library.name.text, path), bytes.clone())));
     }
     entries.extend(compiled.iter().map(|(&key, bytes)| (format!("compiled/{}", hex(key)), Bytes::from(&**bytes))));
-    tar(&entries).map_err(|error| Diagnostic::error(Span::default(), format!("Cannot make the archive: {error}.")))
+    tar(&entries).map_err(|error| crate::error(format!("Cannot make the archive: {error}.")).into())
 }
 
 /// Where a source stands in the archive. No name leads out of the folder in which someone unpacks it.
-fn entry_name(library: Name, path: Name) -> String {
-    format!("sources/{library}/{}", files::confined(&path))
+fn entry_name(library: Name, path: SourcePath) -> String {
+    format!("sources/{library}/{}", path.confined())
 }
 
 fn checksum(entries: &BTreeMap<String, Bytes>) -> String {
@@ -189,39 +231,61 @@ pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault>
         return Err(Fault::Damaged);
     }
     let description: Description = serde_json::from_slice(&json).map_err(|_| Fault::Damaged)?;
-    let word = |text: Name| Word { text, span: place };
     let target = |library: Library| {
-        let source = |path: Name| {
-            let bytes = entries.get(&entry_name(library.name, path))?.clone();
+        let entry = |path| entries.get(&entry_name(library.name, path)).cloned();
+        let source = |path: SourcePath| {
+            let bytes = entry(path)?;
             // A place is a path and offsets, so two texts cannot share a path. The renamed one is compiled again.
             let is_taken = files.text(path).is_some_and(|other| other != bytes);
-            Some(files.hold(if is_taken { Name::from(&format!("<{}>/{path}", library.name)) } else { path }, bytes))
+            let path = if is_taken { format!("<{}>/{path}", library.name).into() } else { path };
+            files.hold(path, Held::Bytes(bytes.clone()));
+            Some(Source { path, content: Content::Memory(bytes) })
         };
         let is_flat = library.module.group.as_ref()?.namespace == Namespace::Flat;
         (is_flat || module_name(&library.name).is_some()).then_some(())?;
-        let words = |texts: Vec<Name>| texts.into_iter().map(word).collect();
-        let carried = |path| Some((path, entries.get(&entry_name(library.name, path))?.clone()));
         Some(Target {
-            name: word(library.name),
-            kind: TargetKind::Library,
-            origin: Origin::Dependency,
             folder: library.folder,
-            libraries: words(library.libraries),
-            flags: words(library.flags),
-            module: unpack(library.module, &source)?,
-            foreign: Foreign {
-                crates: words(library.foreign.crates),
-                c_sources: words(library.foreign.c_sources),
-                c_flags: words(library.foreign.c_flags),
-                link_flags: words(library.foreign.link_flags),
-                carried: library.foreign.files.into_iter().map(carried).collect::<Option<_>>()?,
-            },
+            libraries: words(library.libraries, place).into_iter().map(Use::named).collect(),
+            flags: words(library.flags, place),
+            module: unpack(library.module, place, &source)?,
+            foreign: unpack_foreign(library.foreign, library.folder, place, &entry)?,
+            ..Target::empty(Word { text: library.name, span: place }, Origin::Dependency)
         })
     };
     let libraries = description.libraries.into_iter().map(target).collect::<Option<_>>().ok_or(Fault::Damaged)?;
     let compiled =
         entries.iter().filter_map(|(name, bytes)| Some((from_hex(name.strip_prefix("compiled/")?)?, bytes.to_vec())));
     Ok(Contents { libraries, compiled: compiled.collect() })
+}
+
+fn words<Text>(texts: Vec<Text>, span: Span) -> Vec<Word<Text>> {
+    texts.into_iter().map(|text| Word { text, span }).collect()
+}
+
+fn unpack_foreign(
+    packed: PackedForeign,
+    library: SourcePath,
+    span: Span,
+    entry: &dyn Fn(SourcePath) -> Option<Bytes>,
+) -> Option<Foreign> {
+    let (file, c_flags) = (|text| File::new(Word { text, span }, Maker::Source), words(packed.c_flags, span));
+    let usual = packed.c_sources.into_iter().map(|text| Stub::of_target(Word { text, span }, library, &c_flags));
+    let other = |PackedStub { file: path, folder, flags }| Stub {
+        file: file(path),
+        folder,
+        flags: words(flags, span).into(),
+        made: Arc::default(),
+    };
+    let carried = packed.files.into_iter().map(|path| Some((path, entry(path)?))).collect::<Option<_>>()?;
+    Some(Foreign {
+        crates: words(packed.crates, span),
+        stubs: usual.chain(packed.stubs.into_iter().map(other)).map(Arc::new).collect(),
+        is_archived: packed.archived,
+        objects: packed.objects.into_iter().map(file).collect(),
+        link_flags: words(packed.link_flags, span),
+        link_inputs: Vec::new(),
+        carried: Some(Arc::new(carried)),
+    })
 }
 
 fn pack(module: &Module) -> PackedModule {
@@ -239,25 +303,39 @@ fn pack(module: &Module) -> PackedModule {
             members: group.members.iter().map(|(&name, member)| (name, pack(member))).collect(),
             start: group.start,
             lone_interfaces: group.lone_interfaces,
+            prefix: group.prefix,
         }),
-        private: module.is_private,
+        private: module.is_private || module.is_private_to_project,
+        sees_past_siblings: module.sees_past_siblings,
+        flags: module.flags.as_deref().map(texts),
     }
 }
 
 /// Gives nothing if a source is missing or a name is not a module's.
-fn unpack(module: PackedModule, source: &dyn Fn(Name) -> Option<Source>) -> Option<Module> {
-    let optional = |path: Option<Name>| path.map_or(Some(None), |path| source(path).map(Some));
-    let parameter = |parameter: Option<(Name, Name)>| match parameter {
+fn unpack(module: PackedModule, place: Span, source: &dyn Fn(SourcePath) -> Option<Source>) -> Option<Module> {
+    let optional = |path: Option<SourcePath>| path.map_or(Some(None), |path| source(path).map(Some));
+    let parameter = |parameter: Option<(Name, SourcePath)>| match parameter {
         Some((name, path)) => Some(Parameter::Named { name: module_name(&name)?, interface: source(path)? }),
         None => Some(Parameter::Generative),
     };
-    let group = |PackedGroup { namespace, recursive, members, start, lone_interfaces }| {
-        let members = members.into_iter().map(|(name, member)| Some((module_name(&name)?, unpack(member, source)?)));
-        Some(Group { namespace, recursive, members: members.collect::<Option<_>>()?, start, lone_interfaces })
+    let group = |PackedGroup { namespace, recursive, members, start, lone_interfaces, prefix }| {
+        let members =
+            members.into_iter().map(|(name, member)| Some((module_name(&name)?, unpack(member, place, source)?)));
+        Some(Group {
+            namespace,
+            recursive,
+            members: Arc::new(members.collect::<Option<_>>()?),
+            start,
+            lone_interfaces,
+            prefix,
+        })
     };
     (module.implementation.is_some() || module.interface.is_some() || module.group.is_some()).then_some(())?;
     Some(Module {
         is_private: module.private,
+        is_private_to_project: false,
+        sees_past_siblings: module.sees_past_siblings,
+        flags: module.flags.map(|flags| words(flags, place).into()),
         implementation: optional(module.implementation)?,
         interface: optional(module.interface)?,
         parameters: module.parameters.into_iter().map(parameter).collect::<Option<_>>()?,
@@ -270,7 +348,7 @@ mod tests {
     use super::*;
 
     fn fault(bytes: &[u8]) -> Option<Fault> {
-        read(&Files::new("".as_ref(), &Vec::new()), bytes, Span::default()).err()
+        read(&Files::new("".as_ref(), &[]), bytes, Span::default()).err()
     }
 
     fn described(json: &str) -> Vec<u8> {

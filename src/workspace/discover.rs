@@ -1,29 +1,38 @@
 //! Finds a target's modules in its folder, and gives each the options that the manifest has for it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
-use pannier_base::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name, SourcePath};
 
+use super::listed::Listed;
 use super::manifest::{ModuleEntry, Section, TargetEntry};
-use super::{Group, MANIFEST, Module, Namespace, Parameter, Word, module_name};
-use crate::files::{self, Files, Source};
+use super::{Group, MANIFEST, Module, Namespace, Parameter, Source, Word, module_name};
+use crate::files::{self, Files, Filter, Sort};
 
 pub(super) struct Discovery<'a> {
-    pub files: &'a Files,
+    files: &'a Files,
+    pub listed: &'a Listed,
     /// The folders of all targets, none of which is a nested module of another.
-    pub taken: &'a BTreeSet<Name>,
+    taken: BTreeSet<SourcePath>,
+    /// The modules of each folder, as the programs there that have no options see them.
+    plain: BTreeMap<SourcePath, Module>,
 }
 
-impl Discovery<'_> {
-    pub fn target(&self, entry: &TargetEntry, folder: Name) -> Result<Module, Diagnostic> {
-        if let Err(error) = self.files.list(folder) {
+impl<'a> Discovery<'a> {
+    pub fn new(files: &'a Files, listed: &'a Listed, taken: BTreeSet<SourcePath>) -> Self {
+        Self { files, listed, taken, plain: BTreeMap::new() }
+    }
+
+    pub fn target(&mut self, entry: &TargetEntry, folder: SourcePath) -> Result<Module, Diagnostic> {
+        let is_plain = entry.section != Section::Library && entry.options.modules.is_empty();
+        if let Some(known) = self.plain.get(&folder).filter(|_| is_plain) {
+            return Ok(known.clone());
+        }
+        if self.files.entry(folder).sort == Sort::Absent && !self.listed.makes(folder) {
             let (section, name) = (entry.section.key(), entry.name.text);
-            let message = match error.kind() {
-                std::io::ErrorKind::NotFound => format!("The folder {folder} of the {section} {name} does not exist."),
-                _ => format!("Cannot read the folder {folder} of the {section} {name}: {error}."),
-            };
+            let message = format!("The folder {folder} of the {section} {name} does not exist.");
             return Err(
                 Diagnostic::error(entry.path.span, message).note("Create it, or name another with the key path.")
             );
@@ -31,36 +40,55 @@ impl Discovery<'_> {
         let mut group = self.group(folder, &mut Vec::new())?;
         group.namespace = entry.namespace;
         let name = module_name(&entry.name.text).filter(|_| entry.section == Section::Library);
-        configure(name, group, &entry.options)
+        let module = configure(name, group, &entry.options)?;
+        self.plain.extend(is_plain.then(|| (folder, module.clone())));
+        Ok(module)
+    }
+
+    /// The files and subfolders of a folder, with those that rules make.
+    fn entries(&self, folder: SourcePath) -> Result<[BTreeSet<String>; 2], Diagnostic> {
+        let files = self.files.files(folder, Filter::new("*.ml/*.ml[ily]/pannier.toml"));
+        let [mut files, mut folders] = match (files, self.files.folders(folder, Filter::new("[A-Za-z]*"))) {
+            (Ok(files), Ok(folders)) => [files, folders].map(BTreeSet::from_iter),
+            _ if self.listed.makes(folder) => Default::default(),
+            (Err(cause), _) | (_, Err(cause)) => return Err(files::unreadable(folder, &cause)),
+        };
+        for rest in self.listed.made_under(folder).filter_map(|path| path.within(folder)) {
+            match rest.split_once('/') {
+                Some((subfolder, _)) => folders.insert(subfolder.to_owned()),
+                None => files.insert(rest.to_owned()),
+            };
+        }
+        Ok([files, folders])
     }
 
     /// The files and subfolders of a folder, as they are before any option applies. `above` guards against symbolic
     /// links that lead back up.
-    fn group(&self, folder: Name, above: &mut Vec<PathBuf>) -> Result<Group, Diagnostic> {
-        let listing = self.files.list(folder).map_err(|error| files::unreadable(folder, &error))?;
-        let mut group = Group::default();
-        if !above.is_empty() && listing.files.iter().any(|file| file == MANIFEST) {
+    fn group(&self, folder: SourcePath, above: &mut Vec<PathBuf>) -> Result<Group, Diagnostic> {
+        let ([files, folders], mut group) = (self.entries(folder)?, Group::default());
+        if !above.is_empty() && files.contains(MANIFEST) {
             return Ok(group);
         }
-        for file in &listing.files {
-            group.add(Source::on_disk(files::join(&folder, file)))?;
+        for file in &files {
+            group.add(Source::of(&self.listed.file(Word::implied(&folder.join(file)))))?;
         }
-        if listing.folders.is_empty() {
+        if folders.is_empty() {
             return Ok(group);
         }
-        let real = fs::canonicalize(self.files.absolute(folder)).map_err(|error| files::unreadable(folder, &error))?;
+        let absolute = self.files.absolute(folder);
+        let real = fs::canonicalize(&absolute).unwrap_or(absolute);
         if above.contains(&real) {
             return Ok(Group::default());
         }
         above.push(real);
-        for subfolder in &listing.folders {
-            let path = files::join(&folder, subfolder);
+        for subfolder in &folders {
+            let path = folder.join(subfolder);
             let Some(name) = module_name(subfolder).filter(|_| !self.taken.contains(&path)) else { continue };
             let inner = self.group(path, above)?;
             if inner.members.is_empty() {
                 continue;
             }
-            if let Some(other) = group.members.insert(name, Module { group: Some(inner), ..Module::default() }) {
+            if let Some(other) = group.members_mut().insert(name, Module { group: Some(inner), ..Module::default() }) {
                 let other = other.sources()[0];
                 let message = format!("Both {} and the folder {path} define the module {name}.", other.path);
                 return Err(Diagnostic::error(other.start(), message)
@@ -88,19 +116,20 @@ fn configure(name: Option<Name>, mut group: Group, options: &ModuleEntry) -> Res
         if member.group.is_none() {
             let list = functor_unit(*word, member, inner, &group)?;
             claimed.extend_from_slice(&list);
-            group.members.entry(word.text).and_modify(|member| member.parameters = list);
+            group.members_mut().entry(word.text).and_modify(|member| member.parameters = list);
         }
     }
     for parameter in claimed {
         if let Parameter::Named { name, .. } = parameter {
-            group.members.remove(&name);
+            group.members_mut().remove(&name);
         }
     }
     let plain = ModuleEntry::default();
-    for (&name, member) in &mut group.members {
+    let is_pack = group.namespace == Namespace::Pack;
+    for (&name, member) in group.members_mut() {
         if let Some(mut inner) = member.group.take() {
             // A nested module has a name even where its parent has none.
-            inner.namespace = if group.namespace == Namespace::Pack { Namespace::Pack } else { Namespace::Alias };
+            inner.namespace = if is_pack { Namespace::Pack } else { Namespace::Alias };
             let options = options.modules.iter().find(|(word, _)| word.text == name).map_or(&plain, |entry| &entry.1);
             *member = configure(Some(name), inner, options)?;
         }

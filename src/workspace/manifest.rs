@@ -1,20 +1,22 @@
 //! Reads `pannier.toml`, keeping the place of every word for later errors.
 
-use pannier_base::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Namespace, Word, module_name};
 
-const TOP_KEYS: &[&str] = &["library", "executable", "test", "workspace", "dependencies"];
+const TOP_KEYS: &[&str] = &["library", "executable", "test", "rule", "workspace", "dependencies"];
 const WORKSPACE_KEYS: &[&str] = &["members", "flags", "version"];
 const DEPENDENCY_KEYS: &[&str] = &["path", "blake3"];
 const TARGET_KEYS: &[&str] = &["path", "libraries", "flags", "crates", "c-sources", "link-flags", "module"];
+const RULE_KEYS: &[&str] = &["command", "inputs", "outputs", "stdout", "env"];
 const MODULE_KEYS: &[&str] = &["parameters", "recursive", "module"];
 
 #[derive(Debug, Default)]
 pub struct Manifest {
     pub targets: Vec<TargetEntry>,
+    pub rules: Vec<RuleEntry>,
     pub members: Vec<Word>,
     pub flags: Vec<Word>,
     pub version: Option<Word>,
@@ -41,7 +43,7 @@ impl Section {
         match self {
             Self::Library => &["namespace", "parameters", "recursive"],
             Self::Executable => &["main"],
-            Self::Test => &["main", "internals", "data"],
+            Self::Test => &["main", "internals", "data", "env"],
         }
     }
 }
@@ -60,7 +62,22 @@ pub struct TargetEntry {
     pub c_sources: Vec<Word>,
     pub link_flags: Vec<Word>,
     pub internals: Vec<Word>,
-    pub data: Vec<Word>,
+    pub data: Option<Vec<Word>>,
+    pub variables: Variables,
+}
+
+/// Names of variables, each with a value unless it is passed on as it is.
+pub type Variables = Vec<(Name, Option<Name>)>;
+
+#[derive(Debug)]
+pub struct RuleEntry {
+    pub name: Word,
+    /// A program and its arguments.
+    pub command: Vec<Word>,
+    pub inputs: Vec<Word>,
+    pub outputs: Vec<Word>,
+    pub stdout: Option<Word>,
+    pub variables: Variables,
 }
 
 #[derive(Debug, Default)]
@@ -84,7 +101,7 @@ pub struct DependencyEntry {
     pub blake3: Option<Word>,
 }
 
-pub fn parse(file: Name, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
+pub fn parse(file: SourcePath, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
     let place = |range: std::ops::Range<usize>| Span { file, start: range.start as u32, end: range.end as u32 };
     let text = str::from_utf8(bytes).map_err(|error| {
         Diagnostic::error(place(error.valid_up_to()..error.valid_up_to()), "A manifest must be UTF-8 text.")
@@ -107,6 +124,7 @@ pub fn parse(file: Name, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
             manifest.targets.push(target(section, entry)?);
         }
     }
+    manifest.rules = top.entries("rule")?.into_iter().map(rule).collect::<Result<_, _>>()?;
     if let Some(workspace) = top.get("workspace") {
         let table = workspace.table(WORKSPACE_KEYS)?;
         (manifest.members, manifest.flags) = (table.words("members")?, table.words("flags")?);
@@ -150,8 +168,26 @@ fn target(section: Section, entry: Value) -> Result<TargetEntry, Diagnostic> {
         c_sources: table.words("c-sources")?,
         link_flags: table.words("link-flags")?,
         internals: table.words("internals")?,
-        data: table.words("data")?,
+        data: table.get("data").map(|_| table.words("data")).transpose()?,
+        variables: table.variables()?,
     })
+}
+
+fn rule(entry: Value) -> Result<RuleEntry, Diagnostic> {
+    let (name, table) = (entry.key, entry.table(RULE_KEYS)?);
+    let command = match table.word("command") {
+        Ok(Some(line)) => vec![Word { text: "sh".into(), ..line }, Word::implied("-c"), line],
+        _ => table.words("command")?,
+    };
+    let (outputs, stdout) = (table.words("outputs")?, table.word("stdout")?);
+    let lacks = |what| Diagnostic::error(name.span, format!("The rule {} has no {what}.", name.text));
+    if command.is_empty() {
+        return Err(lacks("command").note("Add command = [\"PROGRAM\", \"ARGUMENT\"], or one string for the shell."));
+    }
+    if outputs.is_empty() && stdout.is_none() {
+        return Err(lacks("output").note("List what it writes under outputs, or name a file under stdout."));
+    }
+    Ok(RuleEntry { name, command, inputs: table.words("inputs")?, outputs, stdout, variables: table.variables()? })
 }
 
 fn namespace(table: &Table, options: &ModuleEntry) -> Result<Namespace, Diagnostic> {
@@ -256,10 +292,22 @@ impl<'a> Table<'a> {
         let items = list.value.get_ref().as_array().ok_or_else(|| list.expected("a list of strings"))?;
         items.iter().map(|value| Value { value, ..list }.word()).collect()
     }
+
+    /// The key `env`: a list of names, or a table of values.
+    fn variables(&self) -> Result<Variables, Diagnostic> {
+        match self.entries("env") {
+            Ok(entries) => entries.into_iter().map(|entry| Ok((entry.key.text, Some(entry.word()?.text)))).collect(),
+            Err(_) => Ok(self.words("env")?.into_iter().map(|name| (name.text, None)).collect()),
+        }
+    }
 }
 
 /// Every key that a table of a manifest may have.
 pub fn keys() -> impl Iterator<Item = &'static str> {
     let sections = [Section::Library, Section::Executable, Section::Test].map(Section::own_keys);
-    sections.into_iter().chain([WORKSPACE_KEYS, DEPENDENCY_KEYS, TARGET_KEYS, MODULE_KEYS]).flatten().copied()
+    sections
+        .into_iter()
+        .chain([WORKSPACE_KEYS, DEPENDENCY_KEYS, TARGET_KEYS, RULE_KEYS, MODULE_KEYS])
+        .flatten()
+        .copied()
 }

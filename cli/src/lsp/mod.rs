@@ -8,13 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use pannier::editor::Project;
 use pannier::store::Local;
 use pannier::workspace::Subject;
-use pannier::{Diagnostic, Name, workspace};
+use pannier::{Diagnostic, SourcePath, workspace};
 use serde_json::{Value, json};
 
 use self::protocol::{Documents, Edit};
@@ -36,7 +36,7 @@ impl From<serde_json::Error> for Refusal {
 }
 
 pub fn run() -> Exit {
-    let cache = &build::cache()?;
+    let cache = build::cache()?;
     let (sender, messages) = mpsc::channel();
     std::thread::spawn(move || {
         let mut input = io::stdin().lock();
@@ -52,27 +52,27 @@ pub fn run() -> Exit {
     Ok(if server.is_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-struct Server<'a> {
-    cache: &'a Local,
+struct Server {
+    cache: Arc<Local>,
     /// By root.
-    workspaces: BTreeMap<PathBuf, Workspace<'a>>,
+    workspaces: BTreeMap<PathBuf, Workspace>,
     is_shut_down: bool,
 }
 
-struct Workspace<'a> {
-    project: Project<'a>,
+struct Workspace {
+    project: Project,
     needs_check: bool,
     /// The files whose diagnostics the editor is waiting for.
-    edited: BTreeSet<Name>,
+    edited: BTreeSet<SourcePath>,
     /// The files whose diagnostics it is showing.
-    faulty: BTreeSet<Name>,
+    faulty: BTreeSet<SourcePath>,
 }
 
 fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
-impl<'a> Server<'a> {
+impl Server {
     fn serve(&mut self, messages: &mpsc::Receiver<io::Result<Message>>) -> io::Result<()> {
         loop {
             let mut next = messages.try_recv().ok();
@@ -136,14 +136,14 @@ impl<'a> Server<'a> {
     }
 
     /// The workspace that holds a document, and the document's path from its root.
-    fn locate(&mut self, uri: &str) -> Result<(&mut Workspace<'a>, Name), Refusal> {
+    fn locate(&mut self, uri: &str) -> Result<(&mut Workspace, SourcePath), Refusal> {
         let path =
             protocol::path_of(uri).ok_or_else(|| Refusal(ErrorCode::InvalidParams, format!("{uri} is no file.")))?;
         let outside = |_| Refusal(ErrorCode::RequestFailed, format!("{} is outside any workspace.", path.display()));
         let root = workspace::find_root(path.parent().unwrap_or(Path::new("/"))).map_err(outside)?;
-        let file = Name::from(&path.strip_prefix(&root).unwrap_or(&path).to_string_lossy());
+        let file = SourcePath::from(&*path.strip_prefix(&root).unwrap_or(&path).to_string_lossy());
         let workspace = self.workspaces.entry(root).or_insert_with_key(|root| Workspace {
-            project: Project::new(root.clone(), Subject::Everything, self.cache),
+            project: Project::new(root.clone(), Subject::Everything, self.cache.clone()),
             needs_check: false,
             edited: BTreeSet::new(),
             faulty: BTreeSet::new(),
@@ -152,14 +152,14 @@ impl<'a> Server<'a> {
     }
 }
 
-impl Workspace<'_> {
+impl Workspace {
     fn publish(&mut self) -> io::Result<()> {
         if !std::mem::take(&mut self.needs_check) {
             return Ok(());
         }
         let reports = self.project.check();
         let mut documents = Documents::new(&self.project);
-        let mut by_file: BTreeMap<Name, Vec<Value>> =
+        let mut by_file: BTreeMap<SourcePath, Vec<Value>> =
             self.edited.union(&self.faulty).map(|&it| (it, Vec::new())).collect();
         for report in &reports {
             let file = report.place.as_ref().map_or(workspace::MANIFEST, |place| &place.file);

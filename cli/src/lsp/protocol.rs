@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use pannier::editor::Project;
 use pannier::files::Bytes;
 use pannier::report::{Place, Report, ReportLevel};
-use pannier::{Name, Span};
+use pannier::{SourcePath, Span};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -99,24 +99,24 @@ impl Text {
 
 /// Converts the places of one project, reading each file once.
 pub struct Documents<'a> {
-    project: &'a Project<'a>,
-    texts: HashMap<Name, Text>,
+    project: &'a Project,
+    texts: HashMap<SourcePath, Text>,
 }
 
 impl<'a> Documents<'a> {
-    pub fn new(project: &'a Project<'a>) -> Self {
+    pub fn new(project: &'a Project) -> Self {
         Self { project, texts: HashMap::new() }
     }
 
-    fn text(&mut self, file: Name) -> &Text {
+    fn text(&mut self, file: SourcePath) -> &Text {
         self.texts.entry(file).or_insert_with(|| Text::new(self.project.text(file).unwrap_or_default()))
     }
 
-    pub fn uri(&self, file: Name) -> String {
+    pub fn uri(&self, file: SourcePath) -> String {
         format!("file://{}", percent_encode(self.project.path(file).as_os_str().as_bytes(), ESCAPED_IN_PATHS))
     }
 
-    pub fn offset(&mut self, file: Name, position: Position) -> u32 {
+    pub fn offset(&mut self, file: SourcePath, position: Position) -> u32 {
         self.text(file).offset(position) as u32
     }
 
@@ -130,7 +130,7 @@ impl<'a> Documents<'a> {
     }
 
     fn span(&mut self, place: &Place) -> Span {
-        let file = Name::from(&place.file);
+        let file = SourcePath::from(&*place.file);
         let text = self.text(file);
         let offset = |line: u32, column| text.line_start(line.saturating_sub(1) as usize) as u32 + column;
         Span { file, start: offset(place.line, place.column), end: offset(place.end_line, place.end_column) }

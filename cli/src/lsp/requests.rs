@@ -1,7 +1,7 @@
 //! The requests about a document, and their results.
 
 use lsp_server::ErrorCode;
-use pannier::Name;
+use pannier::SourcePath;
 use pannier::editor::{Member, Namespace, Project, Symbol};
 use serde_json::{Value, json};
 
@@ -25,7 +25,7 @@ pub fn capabilities() -> Value {
     })
 }
 
-pub fn handler(method: &str) -> Option<fn(&mut Project, Name, &Query) -> Answer> {
+pub fn handler(method: &str) -> Option<fn(&mut Project, SourcePath, &Query) -> Answer> {
     Some(match method {
         "textDocument/hover" => hover,
         "textDocument/definition" => definition,
@@ -36,25 +36,25 @@ pub fn handler(method: &str) -> Option<fn(&mut Project, Name, &Query) -> Answer>
     })
 }
 
-fn offset(project: &Project, file: Name, query: &Query) -> Result<u32, Refusal> {
+fn offset(project: &Project, file: SourcePath, query: &Query) -> Result<u32, Refusal> {
     let position =
         query.position.ok_or_else(|| Refusal(ErrorCode::InvalidParams, "The position is missing.".into()))?;
     Ok(Documents::new(project).offset(file, position))
 }
 
-fn hover(project: &mut Project, file: Name, query: &Query) -> Answer {
+fn hover(project: &mut Project, file: SourcePath, query: &Query) -> Answer {
     let Some(hover) = project.hover(file, offset(project, file, query)?)? else { return Ok(Value::Null) };
     let text = format!("```ocaml\n{}\n```\n\n{}", hover.signature, hover.doc.unwrap_or_default());
     let range = Documents::new(project).range(hover.span);
     Ok(json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": range }))
 }
 
-fn definition(project: &mut Project, file: Name, query: &Query) -> Answer {
+fn definition(project: &mut Project, file: SourcePath, query: &Query) -> Answer {
     let found = project.definition(file, offset(project, file, query)?)?;
     Ok(found.map_or(Value::Null, |span| Documents::new(project).location(span)))
 }
 
-fn references(project: &mut Project, file: Name, query: &Query) -> Answer {
+fn references(project: &mut Project, file: SourcePath, query: &Query) -> Answer {
     let (declarations, uses) = project.references(file, offset(project, file, query)?)?;
     let declarations = declarations.into_iter().filter(|_| query.context.include_declaration);
     let mut documents = Documents::new(project);
@@ -74,7 +74,7 @@ fn kinds(namespace: Namespace) -> (u8, u8) {
     }
 }
 
-fn symbols(project: &mut Project, file: Name, _: &Query) -> Answer {
+fn symbols(project: &mut Project, file: SourcePath, _: &Query) -> Answer {
     fn convert(documents: &mut Documents, symbols: &[Symbol]) -> Value {
         let one = |symbol: &Symbol| {
             json!({
@@ -91,7 +91,7 @@ fn symbols(project: &mut Project, file: Name, _: &Query) -> Answer {
     Ok(convert(&mut Documents::new(project), &symbols))
 }
 
-fn completion(project: &mut Project, file: Name, query: &Query) -> Answer {
+fn completion(project: &mut Project, file: SourcePath, query: &Query) -> Answer {
     let members = project.completions(file, offset(project, file, query)?)?;
     let item = |Member { name, namespace, ty }| json!({ "label": name, "kind": kinds(namespace).1, "detail": ty.unwrap_or_default() });
     Ok(members.into_iter().map(item).collect())

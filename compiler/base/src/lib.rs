@@ -3,12 +3,14 @@
 mod diagnostic;
 mod fingerprint;
 mod name;
+mod path;
 mod span;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
 pub use name::{ItemKey, Name, Namespace, UnitPath};
-pub use span::{SourcePath, Span};
+pub use path::SourcePath;
+pub use span::Span;
 
 /// Runs `work`, first moving to a fresh stack segment if this one is nearly used up. Every recursion whose depth
 /// follows the user's input goes through here.

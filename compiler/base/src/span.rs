@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Name;
-
-/// The interned path of a source file: from the workspace's root, or as the user wrote it outside a workspace.
-pub type SourcePath = Name;
+use crate::SourcePath;
 
 /// A range of bytes in one file. The default is no place at all, for generated code and predefined names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -16,6 +13,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// The start of a file, for a diagnostic about the whole of it.
+    pub fn start_of(file: SourcePath) -> Self {
+        Self { file, start: 0, end: 0 }
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }

@@ -25,7 +25,7 @@ use pannier_base::{Diagnostic, UnitPath};
 use serde::{Deserialize, Serialize};
 
 pub use compile::{compile, compile_observed, deferred_errors};
-pub use origin::{EnclosingPack, Origin};
+pub use origin::{EnclosingPack, Origin, Spelling};
 pub use pack::{PackUse, ProgramUnit, describe_conversion, duplicated_state};
 pub use passes::pass_names;
 pub use remarks::remarks;

@@ -1,6 +1,6 @@
 //! Where a unit comes from, as far as its code can tell.
 
-use pannier_base::UnitPath;
+use pannier_base::{Name, UnitPath};
 use pannier_syntax::{LineTable, Warnings};
 
 /// What lowering needs to know beside the typed tree.
@@ -11,6 +11,15 @@ pub struct Origin<'a> {
     /// The parameterised or recursive packs around the unit, the outermost first.
     pub packs: &'a [EnclosingPack],
     pub warnings: Warnings,
+    pub spelling: Option<Spelling>,
+}
+
+/// The name that a unit would have under dune, such as `Mylib__A`.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Spelling {
+    pub name: Name,
+    /// Whether the names of its exceptions start with it too.
+    pub names_exceptions: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
@@ -30,6 +39,9 @@ impl Origin<'_> {
 
     /// The prefix of the names of a unit's exceptions, such as `Mylib(P).A`. A generative functor leaves none.
     pub(crate) fn printed_path(&self, unit: UnitPath) -> Option<String> {
+        if let Some(spelling) = self.spelling.filter(|spelling| spelling.names_exceptions) {
+            return Some(spelling.name.to_string());
+        }
         let mut path = match unit.parent() {
             // A pack's face has the pack's name, and its items are the pack's.
             Some(parent) if parent.name() == unit.name() => self.printed_path(parent)?,

@@ -47,7 +47,7 @@ impl World {
         let checked = check_implementation(&unit, &parsed.tree, None, self);
         assert_eq!(checked.diagnostics, []);
         let typed = checked.value.unwrap();
-        let origin = Origin { lines: &parsed.lines, packs: &[], warnings };
+        let origin = Origin { lines: &parsed.lines, packs: &[], warnings, spelling: None };
         let options = Options { profile: self.profile, ..Options::default() };
         (typed.interface.unwrap(), compile(&typed.tree, &origin, &options, self))
     }

@@ -21,6 +21,8 @@ pub struct Options {
     pub warnings: Warnings,
     /// The modules that are open at the start, `Stdlib` included. A name may be dotted.
     pub opens: Vec<Name>,
+    /// Units whose names hide the members of those modules, as siblings do under dune.
+    pub after_opens: Vec<Name>,
     pub no_labels: bool,
     /// `-rectypes`
     pub recursive_types: bool,
@@ -35,10 +37,11 @@ pub struct Options {
 impl Default for Options {
     /// As ocamlopt's, but with nothing open.
     fn default() -> Self {
-        let (warnings, opens) = Default::default();
+        let (warnings, opens, after_opens) = Default::default();
         Self {
             warnings,
             opens,
+            after_opens,
             no_labels: false,
             recursive_types: false,
             strict_sequence: false,
@@ -148,6 +151,7 @@ fn open_initial(cx: &mut Context, options: &Options, place: Option<Span>) -> Res
         };
         cx.scope.open(module, None);
     }
+    options.after_opens.iter().for_each(|&name| cx.scope.bind_unit(name));
     Ok(())
 }
 

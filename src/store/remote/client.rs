@@ -2,7 +2,7 @@
 //!
 //! An entry is the one output of an action whose salt is the entry's key. Digests are SHA-256, which every server takes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use bazel_remote_apis::build::bazel::remote::execution::v2 as api;
@@ -14,7 +14,7 @@ use prost::Message;
 use sha2::{Digest as _, Sha256};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
-use tonic::metadata::AsciiMetadataValue;
+use tonic::metadata::{AsciiMetadataKey, AsciiMetadataValue};
 use tonic::transport::{Channel, ClientTlsConfig};
 use tonic::{Code, Request, Status};
 
@@ -27,13 +27,23 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const OUTPUT: &str = "entry";
 
+/// What a batch holds if the server names no limit. Some such servers refuse messages of 2 MiB.
+const USUAL_BATCH_BYTES: i64 = 1 << 20;
+
 /// gRPC's usual limit on a message, less room for the rest of a batch.
-const BATCH_BYTES: i64 = (4 << 20) - (64 << 10);
+const LARGEST_BATCH_BYTES: i64 = (4 << 20) - (64 << 10);
+
+/// The codes after which the same call may well succeed, and how long to wait before each new attempt.
+const TRANSIENT: [Code; 4] = [Code::Unavailable, Code::ResourceExhausted, Code::Aborted, Code::Internal];
+const PAUSES: [Duration; 3] = [Duration::from_millis(20), Duration::from_millis(100), Duration::from_millis(400)];
 
 /// More than a digest and a status take in a batch.
 const BLOB_OVERHEAD: i64 = 256;
 
-const CHUNK_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: usize = (1 << 20) - (16 << 10);
+
+/// How many digests one question about the server's blobs holds.
+const DIGESTS_A_QUESTION: usize = 4096;
 
 /// No entry is nearly this large, so a server that offers one is wrong.
 const LARGEST_ENTRY: i64 = 1 << 30;
@@ -43,14 +53,14 @@ const TRANSFERS_IN_FLIGHT: usize = 4;
 
 #[derive(Clone)]
 pub struct Client {
-    channel: Channel,
-    instance: String,
-    authorization: Option<AsciiMetadataValue>,
+    pub(super) channel: Channel,
+    pub(super) instance: String,
+    headers: Vec<(AsciiMetadataKey, AsciiMetadataValue)>,
     timeout: Duration,
     batch_bytes: i64,
 }
 
-fn digest(bytes: &[u8]) -> api::Digest {
+pub(super) fn digest(bytes: &[u8]) -> api::Digest {
     api::Digest { hash: format!("{:x}", Sha256::digest(bytes)), size_bytes: bytes.len() as i64 }
 }
 
@@ -87,8 +97,8 @@ fn if_found<T>(result: Result<T, Status>) -> Result<Option<T>, Failure> {
     }
 }
 
-/// The status of one blob of a batch.
-fn blob_status(status: Option<rpc::Status>) -> Result<(), Status> {
+/// A status that stands inside a message, as that of one blob of a batch does.
+pub(super) fn status_of(status: Option<rpc::Status>) -> Result<(), Status> {
     status
         .filter(|status| status.code != 0)
         .map_or(Ok(()), |status| Err(Status::new(status.code.into(), status.message)))
@@ -98,37 +108,67 @@ impl Client {
     pub async fn connect(settings: &Settings) -> Result<Self, Failure> {
         let mut endpoint = Channel::builder(settings.address.clone());
         if settings.address.scheme_str() == Some("https") {
-            endpoint = endpoint.tls_config(ClientTlsConfig::new().with_native_roots())?;
+            let usual = ClientTlsConfig::new().with_native_roots();
+            endpoint = endpoint.tls_config(settings.identity.iter().cloned().fold(usual, ClientTlsConfig::identity))?;
         }
         let mut client = Self {
             channel: endpoint.connect_lazy(),
             instance: settings.instance.clone(),
-            authorization: settings.authorization.clone(),
+            headers: settings.headers.clone(),
             timeout: settings.timeout,
-            batch_bytes: BATCH_BYTES,
+            batch_bytes: USUAL_BATCH_BYTES,
         };
-        let request = client.request(api::GetCapabilitiesRequest { instance_name: client.instance.clone() });
-        let limit =
-            match client.in_time(1, CapabilitiesClient::new(client.channel.clone()).get_capabilities(request)).await {
-                Err(status) if status.code() == Code::Unimplemented => None,
-                answer => answer?.into_inner().cache_capabilities.map(|cache| cache.max_batch_total_size_bytes),
-            };
-        client.batch_bytes = limit.filter(|&limit| limit > 0).unwrap_or(BATCH_BYTES).min(BATCH_BYTES);
+        let request = api::GetCapabilitiesRequest { instance_name: client.instance.clone() };
+        let answer = client.call(request, |channel, request| async {
+            CapabilitiesClient::new(channel).get_capabilities(request).await
+        });
+        let limit = match answer.await {
+            Err(status) if status.code() == Code::Unimplemented => None,
+            answer => answer?.cache_capabilities.map(|cache| cache.max_batch_total_size_bytes),
+        };
+        client.batch_bytes = limit.filter(|&limit| limit > 0).unwrap_or(USUAL_BATCH_BYTES).min(LARGEST_BATCH_BYTES);
         Ok(client)
     }
 
-    fn request<T>(&self, message: T) -> Request<T> {
+    pub(super) fn request<T>(&self, message: T) -> Request<T> {
         let mut request = Request::new(message);
-        if let Some(value) = &self.authorization {
-            request.metadata_mut().insert("authorization", value.clone());
+        for (name, value) in &self.headers {
+            request.metadata_mut().append(name.clone(), value.clone());
         }
         request
     }
 
-    /// Allows a call the timeout once for each of its `parts`.
-    async fn in_time<T>(&self, parts: u32, call: impl Future<Output = Result<T, Status>>) -> Result<T, Status> {
-        let allowed = self.timeout.saturating_mul(parts);
-        timeout(allowed, call).await.map_err(|_| Status::deadline_exceeded(format!("no answer within {allowed:?}")))?
+    /// Makes attempts, each of which is `allowed` so long, until one ends in other than a transient failure.
+    pub(super) async fn with_retries<T, Attempt: Future<Output = Result<T, Status>>>(
+        &self,
+        allowed: Duration,
+        attempt: impl Fn() -> Attempt,
+    ) -> Result<T, Status> {
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            let late = |_| Status::deadline_exceeded(format!("no answer within {allowed:?}"));
+            match (timeout(allowed, attempt()).await.map_err(late)?, pauses.next()) {
+                (Err(status), Some(pause)) if TRANSIENT.contains(&status.code()) => tokio::time::sleep(pause).await,
+                (result, _) => return result,
+            }
+        }
+    }
+
+    /// Sends one message and gives the answer.
+    async fn call<Message: Clone, Answer, Call: Future<Output = Result<tonic::Response<Answer>, Status>>>(
+        &self,
+        message: Message,
+        send: impl Fn(Channel, Request<Message>) -> Call,
+    ) -> Result<Answer, Status> {
+        Ok(self
+            .with_retries(self.timeout, || send(self.channel.clone(), self.request(message.clone())))
+            .await?
+            .into_inner())
+    }
+
+    /// The timeout, once for each chunk of a large blob.
+    fn time_for(&self, blob: &api::Digest) -> Duration {
+        self.timeout.saturating_mul((blob.size_bytes as usize).div_ceil(CHUNK_BYTES) as u32)
     }
 
     fn resource(&self, prefix: &str, blob: &api::Digest) -> String {
@@ -158,8 +198,7 @@ impl Client {
 
     /// The entry of each key, if the server has it. Each has been checked against its digest.
     pub async fn download(&self, keys: &[Fingerprint]) -> Result<Vec<Option<Vec<u8>>>, Failure> {
-        let digests =
-            concurrently(REQUESTS_IN_FLIGHT, keys.iter().map(|&key| self.clone().look_up(key)).collect()).await?;
+        let digests = self.look_up_all(keys).await?;
         let batches = self.batches(digests.iter().flatten().cloned(), |blob| blob.size_bytes);
         let reads = batches.into_iter().map(|batch| self.clone().read(batch)).collect();
         let mut blobs: BTreeMap<String, Vec<u8>> =
@@ -167,12 +206,17 @@ impl Client {
         Ok(digests.into_iter().map(|blob| blobs.remove(&blob?.hash)).collect())
     }
 
+    pub async fn look_up_all(&self, keys: &[Fingerprint]) -> Result<Vec<Option<api::Digest>>, Failure> {
+        concurrently(REQUESTS_IN_FLIGHT, keys.iter().map(|&key| self.clone().look_up(key)).collect()).await
+    }
+
     async fn look_up(self, key: Fingerprint) -> Result<Option<api::Digest>, Failure> {
         let (instance_name, action_digest) = (self.instance.clone(), Some(digest(&action(key))));
-        let request = self.request(api::GetActionResultRequest { instance_name, action_digest, ..Default::default() });
-        let result =
-            if_found(self.in_time(1, ActionCacheClient::new(self.channel.clone()).get_action_result(request)).await)?;
-        match result.and_then(|result| result.into_inner().output_files.into_iter().next()?.digest) {
+        let request = api::GetActionResultRequest { instance_name, action_digest, ..Default::default() };
+        let result = self.call(request, |channel, request| async {
+            ActionCacheClient::new(channel).get_action_result(request).await
+        });
+        match if_found(result.await)?.and_then(|result| result.output_files.into_iter().next()?.digest) {
             Some(blob) if !(0..LARGEST_ENTRY).contains(&blob.size_bytes) => {
                 Err("it offered an entry of impossible size".into())
             }
@@ -181,20 +225,18 @@ impl Client {
     }
 
     /// Gives, by hash, those of the blobs that the server still has.
-    async fn read(self, digests: Vec<api::Digest>) -> Result<Vec<(String, Vec<u8>)>, Failure> {
+    pub(super) async fn read(self, digests: Vec<api::Digest>) -> Result<Vec<(String, Vec<u8>)>, Failure> {
         let mut blobs = Vec::new();
         if self.is_large(&digests[0]) {
             blobs.extend(if_found(self.read_large(&digests[0]).await)?.map(|bytes| (digests[0].clone(), bytes)));
         } else {
-            let request = self.request(api::BatchReadBlobsRequest {
-                instance_name: self.instance.clone(),
-                digests,
-                ..Default::default()
+            let request =
+                api::BatchReadBlobsRequest { instance_name: self.instance.clone(), digests, ..Default::default() };
+            let answer = self.call(request, |channel, request| async {
+                StorageClient::new(channel).batch_read_blobs(request).await
             });
-            let answer = self.in_time(1, StorageClient::new(self.channel.clone()).batch_read_blobs(request)).await?;
-            for blob in answer.into_inner().responses {
-                blobs
-                    .extend(if_found(blob_status(blob.status))?.map(|()| (blob.digest.unwrap_or_default(), blob.data)));
+            for blob in answer.await?.responses {
+                blobs.extend(if_found(status_of(blob.status))?.map(|()| (blob.digest.unwrap_or_default(), blob.data)));
             }
         }
         if blobs.iter().any(|(claimed, bytes)| *claimed != digest(bytes)) {
@@ -204,8 +246,8 @@ impl Client {
     }
 
     async fn read_large(&self, blob: &api::Digest) -> Result<Vec<u8>, Status> {
-        let request = self.request(ReadRequest { resource_name: self.resource("", blob), ..Default::default() });
-        let read = async {
+        let read = || async {
+            let request = self.request(ReadRequest { resource_name: self.resource("", blob), ..Default::default() });
             let (mut parts, mut bytes) =
                 (ByteStreamClient::new(self.channel.clone()).read(request).await?.into_inner(), Vec::new());
             while bytes.len() as i64 <= blob.size_bytes
@@ -215,7 +257,7 @@ impl Client {
             }
             Ok(bytes)
         };
-        self.in_time((blob.size_bytes as usize).div_ceil(CHUNK_BYTES) as u32, read).await
+        self.with_retries(self.time_for(blob), read).await
     }
 
     /// The protocol wants an action, its command and its outputs stored before its result.
@@ -226,9 +268,31 @@ impl Client {
             results.push(self.clone().write_result(pair[0].0.clone(), pair[1].0.clone()));
             blobs.extend(pair);
         }
-        let batches = self.batches(blobs, |(blob, _)| blob.size_bytes);
-        concurrently(TRANSFERS_IN_FLIGHT, batches.into_iter().map(|batch| self.clone().write(batch)).collect()).await?;
+        self.write_all(blobs).await?;
         concurrently(REQUESTS_IN_FLIGHT, results).await.map(drop)
+    }
+
+    /// Uploads those of these blobs that the server lacks.
+    pub(super) async fn provide(&self, mut blobs: Vec<(api::Digest, Vec<u8>)>) -> Result<(), Failure> {
+        let mut missing = BTreeSet::new();
+        for some in blobs.chunks(DIGESTS_A_QUESTION) {
+            let (instance_name, blob_digests) =
+                (self.instance.clone(), some.iter().map(|(blob, _)| blob.clone()).collect());
+            let request = api::FindMissingBlobsRequest { instance_name, blob_digests, ..Default::default() };
+            let answer = self.call(request, |channel, request| async {
+                StorageClient::new(channel).find_missing_blobs(request).await
+            });
+            missing.extend(answer.await?.missing_blob_digests.into_iter().map(|blob| blob.hash));
+        }
+        blobs.retain(|(blob, _)| missing.remove(&blob.hash));
+        self.write_all(blobs).await
+    }
+
+    async fn write_all(&self, blobs: Vec<(api::Digest, Vec<u8>)>) -> Result<(), Failure> {
+        let batches = self.batches(blobs, |(blob, _)| blob.size_bytes);
+        concurrently(TRANSFERS_IN_FLIGHT, batches.into_iter().map(|batch| self.clone().write(batch)).collect())
+            .await
+            .map(drop)
     }
 
     async fn write(self, blobs: Vec<(api::Digest, Vec<u8>)>) -> Result<(), Failure> {
@@ -238,9 +302,12 @@ impl Client {
         let blob =
             |(blob, data)| api::batch_update_blobs_request::Request { digest: Some(blob), data, ..Default::default() };
         let (instance_name, requests) = (self.instance.clone(), blobs.into_iter().map(blob).collect());
-        let request = self.request(api::BatchUpdateBlobsRequest { instance_name, requests, ..Default::default() });
-        let answer = self.in_time(1, StorageClient::new(self.channel.clone()).batch_update_blobs(request)).await?;
-        Ok(answer.into_inner().responses.into_iter().try_for_each(|blob| blob_status(blob.status))?)
+        let request = api::BatchUpdateBlobsRequest { instance_name, requests, ..Default::default() };
+        let send = |channel, request| async {
+            let answer = StorageClient::new(channel).batch_update_blobs(request).await?;
+            answer.get_ref().responses.iter().try_for_each(|blob| status_of(blob.status.clone())).map(|()| answer)
+        };
+        Ok(self.call(request, send).await.map(drop)?)
     }
 
     async fn write_large(&self, blob: &api::Digest, bytes: &[u8]) -> Result<(), Failure> {
@@ -251,9 +318,13 @@ impl Client {
             finish_write: index * CHUNK_BYTES + data.len() == bytes.len(),
             data: data.to_vec(),
         };
-        let parts: Vec<_> = bytes.chunks(CHUNK_BYTES).enumerate().map(part).collect();
-        let (count, request) = (parts.len() as u32, self.request(tonic::codegen::tokio_stream::iter(parts)));
-        let answer = self.in_time(count, ByteStreamClient::new(self.channel.clone()).write(request)).await?;
+        let write = || async {
+            let parts: Vec<_> = bytes.chunks(CHUNK_BYTES).enumerate().map(part).collect();
+            ByteStreamClient::new(self.channel.clone())
+                .write(self.request(tonic::codegen::tokio_stream::iter(parts)))
+                .await
+        };
+        let answer = self.with_retries(self.time_for(blob), write).await?;
         if answer.into_inner().committed_size == blob.size_bytes {
             Ok(())
         } else {
@@ -264,13 +335,16 @@ impl Client {
     async fn write_result(self, action: api::Digest, output: api::Digest) -> Result<(), Failure> {
         let output_files =
             vec![api::OutputFile { path: OUTPUT.to_owned(), digest: Some(output), ..Default::default() }];
-        let request = self.request(api::UpdateActionResultRequest {
+        let request = api::UpdateActionResultRequest {
             instance_name: self.instance.clone(),
             action_digest: Some(action),
             action_result: Some(api::ActionResult { output_files, ..Default::default() }),
             ..Default::default()
-        });
-        self.in_time(1, ActionCacheClient::new(self.channel.clone()).update_action_result(request)).await?;
+        };
+        self.call(request, |channel, request| async {
+            ActionCacheClient::new(channel).update_action_result(request).await
+        })
+        .await?;
         Ok(())
     }
 }
@@ -294,13 +368,13 @@ mod tests {
         let sizes = [0usize, 100, 3 << 20, 3 << 20 | 1, 9 << 20];
         let entries =
             sizes.map(|size| (Fingerprint::of(&size), (0..size).map(|index| (index % 251) as u8).collect::<Vec<_>>()));
-        let writer = connect();
+        let (writer, local) = (connect(), &crate::store::Local::new(Default::default(), 0));
         entries.iter().for_each(|(key, bytes)| writer.put(*key, bytes));
-        assert_eq!(writer.finish(), None);
+        assert_eq!(writer.finish(local), None);
         let reader = connect();
         reader.fetch(&entries.each_ref().map(|entry| entry.0));
         assert!(entries.iter().all(|(key, bytes)| reader.get(*key).as_ref() == Some(bytes)));
         assert_eq!(reader.get(Fingerprint::of(&"never stored")), None);
-        assert_eq!(reader.finish(), None);
+        assert_eq!(reader.finish(local), None);
     }
 }

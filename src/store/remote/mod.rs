@@ -1,18 +1,21 @@
 //! A cache on another machine. The first failure turns it off for the rest of the build, and costs one warning.
 
 mod client;
+mod execution;
 mod settings;
 
 use std::sync::{Mutex, OnceLock};
 
 use pannier_base::Fingerprint;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 
 use self::client::{Client, Failure};
+pub use self::execution::{Execution, Node};
 pub use self::settings::Settings;
-use super::{seal, unseal};
+use super::{Local, seal, unseal};
+use crate::exec::Ended;
 use crate::locked;
 
 /// Entries are sent, while the build goes on, each time this many bytes have gathered.
@@ -32,6 +35,9 @@ pub struct Remote {
 struct Outbox {
     entries: Vec<(Fingerprint, Vec<u8>)>,
     bytes: usize,
+    /// Entries of the local cache that the build has used, and those that are being sent anyway.
+    offered: FxHashSet<Fingerprint>,
+    sent: FxHashSet<Fingerprint>,
     sending: Vec<JoinHandle<Result<(), Failure>>>,
 }
 
@@ -90,10 +96,39 @@ impl Remote {
         let sealed = [bytes, &seal(key, bytes)].concat();
         let mut outbox = locked(&self.outbox);
         outbox.bytes += sealed.len();
+        outbox.sent.insert(key);
         outbox.entries.push((key, sealed));
         if outbox.bytes >= UPLOAD_BYTES {
             self.send(&mut outbox);
         }
+    }
+
+    /// Has an entry of the local cache uploaded at the end of the build, if the server lacks it.
+    pub fn offer(&self, key: Fingerprint) {
+        locked(&self.outbox).offered.extend((!self.settings.is_read_only).then_some(key));
+    }
+
+    fn put_offered(&self, local: &Local) {
+        let outbox = locked(&self.outbox);
+        let keys: Vec<_> =
+            outbox.offered.difference(&outbox.sent).copied().filter(|&it| self.fetched(it).is_none()).collect();
+        drop(outbox);
+        let Some((runtime, client)) = (!keys.is_empty()).then(|| self.connection()).flatten() else { return };
+        let found = self.succeeded(runtime.block_on(client.look_up_all(&keys))).unwrap_or_default();
+        for (key, _) in keys.into_iter().zip(found).filter(|(_, found)| found.is_none()) {
+            local.get(key).inspect(|bytes| self.put(key, bytes));
+        }
+    }
+
+    /// The properties of the platform, if the server is to run actions.
+    pub fn platform(&self) -> Option<&[(String, String)]> {
+        self.settings.platform.as_deref()
+    }
+
+    /// Gives nothing if the server has failed.
+    pub fn execute(&self, execution: Execution) -> Option<Ended> {
+        let (runtime, client) = self.connection()?;
+        self.succeeded(runtime.block_on(client.execute(execution, self.platform()?)))
     }
 
     fn send(&self, outbox: &mut Outbox) {
@@ -105,7 +140,8 @@ impl Remote {
     }
 
     /// Waits for the uploads. Gives the warning, if anything has failed.
-    pub fn finish(self) -> Option<String> {
+    pub fn finish(self, local: &Local) -> Option<String> {
+        self.put_offered(local);
         let mut outbox = std::mem::take(&mut *locked(&self.outbox));
         self.send(&mut outbox);
         for upload in outbox.sending {

@@ -1,108 +1,144 @@
-//! The actions of rules, with their variables expanded: all that decides what running one gives.
+//! dune's actions, as recipes.
 
-use pannier_base::Name;
-use serde::Serialize;
+use std::ffi::{OsStr, OsString};
+
+use pannier_base::SourcePath;
 
 use super::expand::{Scope, Value};
 use super::sexp::Sexp;
-use super::{Fault, Result, sets};
-use crate::files;
+use super::{Result, script, sets};
+use crate::workspace::{Comparison, Program, Recipe, Streams, Want, Word};
 
-/// Paths start at the workspace's root.
-#[derive(Debug, Serialize)]
-pub enum Action {
-    Run {
-        program: Program,
-        arguments: Vec<String>,
-        folder: Name,
-    },
-    Sequence(Vec<Action>),
-    Pipe(Vec<Action>),
-    Echo(String),
-    Cat(Name),
-    /// Nothing in place of the file discards the output.
-    Redirect {
-        output: bool,
-        errors: bool,
-        file: Option<Name>,
-        action: Box<Action>,
-    },
-    Input(Name, Box<Action>),
-    SetVariable(String, String, Box<Action>),
-    Accept(Vec<i32>, Box<Action>),
-}
-
-#[derive(Debug, Serialize)]
-pub enum Program {
-    /// A file that the workspace has or builds.
-    Own(Name),
-    /// An `.ml` file that `ocaml` was to interpret.
-    Script(Name),
-    /// A command from `PATH`.
-    External(String),
-}
-
-/// The files that an action visibly writes.
-pub fn inferred_targets<'a>(action: &'a Sexp, found: &mut Vec<&'a Sexp>) {
-    let Some((name, arguments)) = action.form().filter(|form| form.0 != "no-infer") else { return };
+/// Adds the files that an action visibly writes, and removes those that it then consumes.
+pub fn inferred_targets(scope: &Scope, action: &Sexp, found: &mut Vec<SourcePath>) -> Result<()> {
+    let Some((name, arguments)) = action.form().filter(|form| form.0 != "no-infer") else { return Ok(()) };
     match (name, arguments) {
         ("with-stdout-to" | "with-stderr-to" | "with-outputs-to" | "write-file", [file, ..])
-        | ("copy" | "copy#", [_, file]) => {
-            found.push(file);
+        | ("copy" | "copy#" | "copy-and-add-line-directive" | "format-dune-file", [_, file]) => {
+            found.extend(Some(scope.path(file)?.text).filter(|path| !path.is_absolute() && !found.contains(path)));
+        }
+        ("diff?", [_, file]) => {
+            let consumed = scope.path(file).ok().map(|path| path.text);
+            found.retain(|&path| Some(path) != consumed);
+        }
+        ("chdir", [folder, inner]) if let Ok(folder) = scope.path(folder) => {
+            let inside =
+                Scope { base: folder.text, named: scope.named.clone(), ..Scope::new(scope.reader, scope.folder) };
+            return inferred_targets(&inside, inner, found);
         }
         _ => {}
     }
-    arguments.iter().for_each(|inner| inferred_targets(inner, found));
+    arguments.iter().try_for_each(|inner| inferred_targets(scope, inner, found))
 }
 
-impl Action {
-    pub fn parse(scope: &mut Scope, written: &Sexp) -> Result<Self> {
+fn streams(action: &str) -> Streams {
+    match action {
+        _ if action.contains("stdout") => Streams::Output,
+        _ if action.contains("stderr") => Streams::Errors,
+        _ => Streams::Both,
+    }
+}
+
+pub fn write(file: SourcePath, recipe: Recipe) -> Recipe {
+    Recipe::Redirect(Streams::Output, Some(file), Box::new(recipe))
+}
+
+/// A copy in which messages name the original.
+pub fn copy_with_directive(from: SourcePath, to: SourcePath) -> Recipe {
+    let is_c = matches!(from.stem_and_extension().1, "c" | "cpp" | "cc" | "cxx" | "h" | "hpp");
+    let directive = format!("#{} 1 \"{from}\"\n", if is_c { "line" } else { "" });
+    write(to, Recipe::Sequence(vec![Recipe::Echo(directive.into()), Recipe::Cat(from)]))
+}
+
+/// Reads one action, and adds to its scope the inputs that it implies.
+pub struct Parser<'s, 'a> {
+    pub scope: &'s mut Scope<'a>,
+    infers: bool,
+    /// The files that it has written so far, which are no inputs.
+    written: Vec<SourcePath>,
+}
+
+impl<'s, 'a> Parser<'s, 'a> {
+    pub fn new(scope: &'s mut Scope<'a>, targets: &[SourcePath]) -> Self {
+        Self { scope, infers: true, written: targets.to_vec() }
+    }
+
+    fn input(&self, path: Word<SourcePath>) -> Result<SourcePath> {
+        let is_own = self.written.iter().any(|&written| path.text.within(written).is_some());
+        if self.infers && !is_own { self.scope.depend(path) } else { Ok(path.text) }
+    }
+
+    fn output(&mut self, file: &Sexp) -> Result<SourcePath> {
+        let path = self.scope.path(file)?.text;
+        self.written.push(path);
+        Ok(path)
+    }
+
+    fn all(&mut self, actions: &[Sexp]) -> Result<Vec<Recipe>> {
+        actions.iter().map(|action| self.parse(action)).collect()
+    }
+
+    fn inner(&mut self, action: &Sexp) -> Result<Box<Recipe>> {
+        self.parse(action).map(Box::new)
+    }
+
+    pub fn parse(&mut self, written: &Sexp) -> Result<Recipe> {
         let (name, arguments) = written.form().ok_or_else(|| written.error("An action is expected here."))?;
-        let all = |scope: &mut Scope| arguments.iter().map(|it| Self::parse(scope, it)).collect::<Result<Vec<_>>>();
-        let input = |scope: &Scope, file| Ok::<_, Fault>(scope.depend(scope.path(file)?, file));
-        let write =
-            |file, action| Self::Redirect { output: true, errors: false, file: Some(file), action: Box::new(action) };
         Ok(match (name, arguments) {
-            ("run", [program, arguments @ ..]) => Self::run(scope, program, arguments)?,
+            ("run", [program, arguments @ ..]) => self.run(program, arguments)?,
             ("system" | "bash", [command]) => {
-                let program = Program::External(if name == "bash" { "bash" } else { "sh" }.to_owned());
+                let shell = Word { text: if name == "bash" { "bash" } else { "sh" }.into(), span: written.span };
                 let strict = ["-e", "-u", "-o", "pipefail"].into_iter().filter(|_| name == "bash");
-                let arguments = strict.chain(["-c"]).map(str::to_owned).chain([scope.text(command)?]).collect();
-                Self::Run { program, arguments, folder: scope.base }
+                let arguments = strict.chain(["-c"]).map(OsString::from).chain([self.scope.text(command)?]).collect();
+                Recipe::Run { program: Program::Installed(self.scope.tool(shell)?), arguments, folder: self.scope.base }
             }
-            ("progn" | "concurrent" | "no-infer", _) => Self::Sequence(all(scope)?),
-            ("pipe-stdout", _) => Self::Pipe(all(scope)?),
-            ("echo", _) => Self::Echo(scope.texts(arguments)?.join(" ")),
+            ("progn", _) => Recipe::Sequence(self.all(arguments)?),
+            ("concurrent", _) => Recipe::Concurrent(self.all(arguments)?),
+            ("pipe-stdout" | "pipe-stderr" | "pipe-outputs", _) => Recipe::Pipe(streams(name), self.all(arguments)?),
+            ("no-infer", [inner]) => {
+                let outer = std::mem::replace(&mut self.infers, false);
+                self.parse(inner).inspect(|_| self.infers = outer)?
+            }
+            ("echo", _) => Recipe::Echo(self.scope.texts(arguments)?.join(OsStr::new(" "))),
             ("cat", _) => {
-                let mut files = Vec::new();
+                let mut parts = Vec::new();
                 for file in arguments {
-                    files.extend(scope.values(file)?.iter().map(|it| Self::Cat(scope.depend(scope.resolve(it), file))));
+                    for value in self.scope.values(file)? {
+                        parts
+                            .push(Recipe::Cat(self.input(Word { text: self.scope.resolve(&value), span: file.span })?));
+                    }
                 }
-                Self::Sequence(files)
+                Recipe::Sequence(parts)
             }
-            ("write-file", [file, text]) => write(scope.path(file)?, Self::Echo(scope.text(text)?)),
-            ("copy" | "copy#", [from, to]) => {
-                let from = input(scope, from)?;
-                let directive = (name == "copy#").then(|| Self::Echo(format!("# 1 \"{from}\"\n")));
-                write(scope.path(to)?, Self::Sequence(directive.into_iter().chain([Self::Cat(from)]).collect()))
+            ("write-file", [file, text]) => write(self.output(file)?, Recipe::Echo(self.scope.text(text)?)),
+            ("copy" | "copy#" | "copy-and-add-line-directive" | "format-dune-file", [from, to]) => {
+                let (from, to) = (self.input(self.scope.path(from)?)?, self.output(to)?);
+                match name {
+                    "copy" => Recipe::Copy { from, to },
+                    "format-dune-file" => Recipe::Format { from, to },
+                    _ => copy_with_directive(from, to),
+                }
             }
             ("with-stdout-to" | "with-stderr-to" | "with-outputs-to", [file, inner]) => {
-                let file = Some(scope.path(file)?).filter(|file| file != "/dev/null");
-                Self::redirect(name, file, Self::parse(scope, inner)?)
+                let file = Some(self.output(file)?).filter(|file| **file != *"/dev/null");
+                Recipe::Redirect(streams(name), file, self.inner(inner)?)
             }
             ("ignore-stdout" | "ignore-stderr" | "ignore-outputs", [inner]) => {
-                Self::redirect(name, None, Self::parse(scope, inner)?)
+                Recipe::Redirect(streams(name), None, self.inner(inner)?)
             }
             ("with-stdin-from", [file, inner]) => {
-                Self::Input(input(scope, file)?, Box::new(Self::parse(scope, inner)?))
+                Recipe::Input(self.input(self.scope.path(file)?)?, self.inner(inner)?)
             }
             ("setenv", [variable, value, inner]) => {
-                Self::SetVariable(scope.text(variable)?, scope.text(value)?, Box::new(Self::parse(scope, inner)?))
+                Recipe::SetVariable(self.scope.text(variable)?, self.scope.text(value)?, self.inner(inner)?)
             }
             ("chdir", [folder, inner]) => {
-                let (outer, inner_base) = (scope.base, scope.path(folder)?);
-                scope.base = inner_base;
-                Self::parse(scope, inner).inspect(|_| scope.base = outer)?
+                let folder = self.scope.path(folder)?.text;
+                let outer = std::mem::replace(&mut self.scope.base, folder);
+                Recipe::Sequence(vec![
+                    Recipe::MakeFolder(folder),
+                    self.parse(inner).inspect(|_| self.scope.base = outer)?,
+                ])
             }
             ("with-accepted-exit-codes", [codes, inner]) => {
                 let mut accepted = Vec::new();
@@ -111,59 +147,89 @@ impl Action {
                         sets::holds(std::slice::from_ref(codes), &code.to_string(), code == 0)?.then_some(code),
                     );
                 }
-                Self::Accept(accepted, Box::new(Self::parse(scope, inner)?))
+                Recipe::Accept(accepted, self.inner(inner)?)
+            }
+            ("diff" | "diff?" | "cmp", [expected, actual]) => {
+                let (expected, actual) = (self.scope.path(expected)?, self.scope.path(actual)?);
+                if name != "diff?" {
+                    self.input(actual)?;
+                }
+                self.compare(expected, actual.text, name)?
             }
             _ => {
-                return Err(Fault::Unsupported(
-                    written.error(format!("The action {name} is unsupported in this form.")),
-                ));
+                return Err(written
+                    .error(format!("The action {name} is unknown, or unsupported in this form."))
+                    .into());
             }
         })
     }
 
-    fn redirect(name: &str, file: Option<Name>, action: Self) -> Self {
-        Self::Redirect {
-            output: !name.contains("stderr"),
-            errors: !name.contains("stdout"),
-            file,
-            action: Box::new(action),
+    pub fn compare(&self, expected: Word<SourcePath>, actual: SourcePath, action: &str) -> Result<Recipe> {
+        let reader = self.scope.reader;
+        let is_made = reader.is_made(expected.text)? || self.written.contains(&expected.text);
+        if is_made || reader.is_source(expected.text)? {
+            self.input(expected)?;
         }
+        let is_own = !reader.is_dependency && expected.text.within(reader.root).is_some();
+        let (is_text, is_optional, is_promotable) = (action != "cmp", action == "diff?", is_own && !is_made);
+        Ok(Recipe::Compare(Comparison { expected: expected.text, actual, is_text, is_optional, is_promotable }))
     }
 
-    fn run(scope: &Scope, written: &Sexp, arguments: &[Sexp]) -> Result<Self> {
+    fn run(&self, written: &Sexp, arguments: &[Sexp]) -> Result<Recipe> {
+        let (scope, folder, span) = (&*self.scope, self.scope.base, written.span);
         let mut values = scope.values(written)?.into_iter();
         let first = values.next().ok_or_else(|| written.error("This names no program."))?;
-        let mut arguments: Vec<String> =
-            values.map(|value| scope.show(&value)).chain(scope.texts(arguments)?).collect();
-        let program = match &first {
-            Value::Text(name) if name == "ocaml" && arguments.first().is_some_and(|script| script.ends_with(".ml")) => {
-                Program::Script(files::join(&scope.base, &arguments.remove(0)))
+        let mut arguments: Vec<_> = values.map(|value| scope.show(&value)).chain(scope.texts(arguments)?).collect();
+        let name = if let Value::Text(text) = &first { text.to_str().filter(|it| !it.contains('/')) } else { None };
+        let file = match name {
+            Some("ocamllex" | "ocamlyacc") => return self.generate(written, &arguments),
+            Some("ocamlopt") => {
+                arguments.insert(0, "opt".into());
+                return Ok(Recipe::Run { program: Program::Pannier, arguments, folder });
             }
-            Value::Text(name) if name.starts_with('/') || !name.contains('/') => match scope.program(name)? {
-                Some(path) => Program::Own(path),
-                None if super::run::on_path(name).is_some() => Program::External(name.clone()),
-                None => {
-                    return Err(Fault::Unsupported(written.error(format!("The program {name} is not installed."))));
+            Some("ocaml") => {
+                let is_script = |argument: &OsString| argument.as_encoded_bytes().ends_with(b".ml");
+                let position = arguments.iter().position(is_script);
+                let position = position.ok_or_else(|| written.error("pannier runs ocaml only on an .ml file."))?;
+                let path = folder.join(&arguments.drain(..=position).next_back().unwrap_or_default().to_string_lossy());
+                script::program(&scope.reader.bundled, path, &scope.reader.read(Word { text: path, span })?, None)
+            }
+            Some(name)
+                if !scope.reader.is_made(folder.join(name))? || scope.program(Word::implied(name))?.is_some() =>
+            {
+                scope.required_program(Word { text: name.into(), span })?
+            }
+            _ => match self.input(Word { text: scope.resolve(&first), span })? {
+                path if path.is_absolute() => {
+                    return Ok(Recipe::Run { program: Program::Installed(path), arguments, folder });
                 }
+                path => return Ok(Recipe::Run { program: Program::Own(path), arguments, folder }),
             },
-            path => Program::Own(scope.resolve(path)),
         };
-        if let Program::Own(path) | Program::Script(path) = program {
-            scope.depend(path, written);
-        }
-        Ok(Self::Run { program, arguments, folder: scope.base })
+        let program = if file.path.is_absolute() { Program::Installed(file.path) } else { Program::Own(file.path) };
+        scope.want(Want::File(file));
+        Ok(Recipe::Run { program, arguments, folder })
     }
 
-    /// Every program that the action runs.
-    pub fn programs(&self) -> Vec<&Program> {
-        match self {
-            Self::Run { program, .. } => vec![program],
-            Self::Sequence(actions) | Self::Pipe(actions) => actions.iter().flat_map(Self::programs).collect(),
-            Self::Echo(_) | Self::Cat(_) => Vec::new(),
-            Self::Redirect { action, .. }
-            | Self::Input(_, action)
-            | Self::SetVariable(_, _, action)
-            | Self::Accept(_, action) => action.programs(),
+    /// A command line of `ocamllex` or `ocamlyacc`, which pannier's own generators serve.
+    fn generate(&self, written: &Sexp, arguments: &[OsString]) -> Result<Recipe> {
+        let (mut words, mut from, mut named) = (arguments.iter().map(|it| it.to_string_lossy()), None, None);
+        while let Some(word) = words.next() {
+            match &*word {
+                "-q" | "-ml" | "--strict" => {}
+                "-o" | "-b" => named = words.next().map(|path| self.scope.base.join(&path)),
+                flag if flag.starts_with('-') => {
+                    return Err(written.error(format!("The flag {flag} is unsupported.")).into());
+                }
+                path => from = Some(self.scope.base.join(path)),
+            }
         }
+        let from = from.ok_or_else(|| written.error("This command names no input."))?;
+        let stem = |path: SourcePath| path.parent().join(path.stem_and_extension().0);
+        let outputs = match from.stem_and_extension().1 {
+            "mly" => ["ml", "mli"].map(|it| format!("{}.{it}", named.unwrap_or(stem(from))).into()).to_vec(),
+            _ => vec![named.unwrap_or(format!("{}.ml", stem(from)).into())],
+        };
+        Ok(Recipe::Sequence(outputs.into_iter().map(|to| Recipe::Generate { from, to }).collect()))
     }
 }

@@ -1,59 +1,81 @@
-//! All the targets that one library or program needs.
+//! Ties a library or a program to the targets that it needs.
 //!
 //! A virtual library takes in the modules of the implementation that the program chooses, since those and its own may
-//! use each other. Programs that choose differently are therefore planned apart.
+//! use each other. So it, and each library above it, is one target for each choice.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Fingerprint, Name};
 
-use super::definitions::{Id, Sort, Use};
+use super::definitions::{Id, Sort};
 use super::instances::Instance;
+use super::libraries::Entry;
 use super::targets::Draft;
-use super::{Fault, Reader, Result};
-use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Parameter, Target, TargetKind, Word, module_name};
+use super::{Reader, Result, memo};
+use crate::plan::graph::depth_first;
+use crate::workspace::{Deferred, Group, Module, Namespace, Origin, Parameter, Source, Target, Use, Word, module_name};
 
-/// What a target is made from. Two targets of one name are the same only if this is.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Identity {
-    Definition { id: Id, implementation: Option<Id> },
-    Instance(Instance),
+/// The implementation of each virtual library, if it has one.
+type Choices = BTreeMap<Id, Option<Id>>;
+
+/// What a target is made from.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Identity {
+    part: Part,
+    choices: Choices,
 }
 
-pub type Closure = Vec<(Identity, Target)>;
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Definition(Id),
+    Instance(Instance),
+    /// The old names of a library that is `(wrapped (transition ...))`.
+    Transition(Id),
+}
 
 impl Reader<'_> {
-    /// The root's target comes first.
-    pub fn closure(&self, root: Id) -> Result<Closure> {
-        let mut reached = Vec::new();
-        self.reach(root, &mut reached)?;
-        let implementations = self.choose_implementations(root, &mut reached)?;
-        let mut identities = Vec::new();
-        let mut instances = BTreeSet::new();
-        for &id in reached.iter().filter(|&&id| self[id].sort != Sort::Parameter) {
-            identities.push(Identity::Definition { id, implementation: implementations.get(&id).copied() });
-            let needed = self.instances_needed(id)?;
-            if self.parameters(id)?.is_empty() {
-                instances.extend(needed);
-            }
-        }
-        identities.extend(instances.into_iter().map(Identity::Instance));
-        identities.into_iter().map(|identity| Ok((identity.clone(), self.target(identity)?))).collect()
+    /// The target of a program, or of a library that is built for its own sake.
+    pub fn root_target(&self, id: Id) -> Result<Deferred<Target>> {
+        let choices =
+            if self.definitions.has_virtual_library { self.choose_implementations(id)? } else { Choices::new() };
+        self.target(Part::Definition(id), &choices)
     }
 
-    fn reach(&self, id: Id, reached: &mut Vec<Id>) -> Result<()> {
-        if reached.contains(&id) {
-            return Ok(());
+    /// A library as a manifest sees it, under the name that the manifest uses.
+    pub fn for_manifest(&self, id: Id, name: Word) -> Result<Deferred<Target>> {
+        let library = self.root_target(id)?;
+        if self[id].name.text == name.text {
+            return Ok(library);
         }
-        reached.push(id);
-        self.require_supported(id)?;
+        Ok(Target { libraries: vec![Use::of(self[id].name, library)], ..Target::empty(name, Origin::Dependency) }
+            .defer())
+    }
+
+    /// The definitions that one names.
+    fn needs(&self, id: Id) -> Result<Vec<Id>> {
         let mut next = [self.named_by(id, "implements")?, self.parameters(id)?].concat();
-        for entry in self.uses(id)? {
-            if let Use::Own { library, arguments, .. } = entry {
-                next.extend(arguments.iter().map(|argument| argument.0).chain([library]));
+        for entry in self.entries(id)?.iter() {
+            if let Entry::Own { library, arguments, .. } = entry {
+                next.extend(arguments.iter().map(|argument| argument.0).chain([*library]));
             }
         }
-        next.into_iter().try_for_each(|next| self.reach(next, reached))
+        Ok(next)
+    }
+
+    /// A definition and all that it needs.
+    pub fn reach(&self, id: Id) -> Result<Vec<Id>> {
+        self.reach_with(id, &Choices::new())
+    }
+
+    fn reach_with(&self, root: Id, choices: &Choices) -> Result<Vec<Id>> {
+        let failure = std::cell::Cell::new(None);
+        let needs = |id| {
+            let named = self.needs(id).map_err(|found| failure.set(Some(found))).unwrap_or_default();
+            named.into_iter().chain(choices.get(&id).copied().flatten())
+        };
+        let order = depth_first([root], needs).order;
+        failure.take().map_or(Ok(order), Err)
     }
 
     fn implements(&self, implementation: Id, library: Id) -> bool {
@@ -61,12 +83,13 @@ impl Reader<'_> {
             && self.named_by(implementation, "implements").is_ok_and(|it| it == [library])
     }
 
-    /// A library that is built for its own sake takes any implementation, so that all of its code is checked.
-    fn choose_implementations(&self, root: Id, reached: &mut Vec<Id>) -> Result<BTreeMap<Id, Id>> {
-        let mut chosen = BTreeMap::new();
-        while let Some(&library) =
-            reached.iter().find(|id| self[**id].fields.has("virtual_modules") && !chosen.contains_key(*id))
-        {
+    /// A library that is built for its own sake takes any implementation, so that all of its code is compiled.
+    fn choose_implementations(&self, root: Id) -> Result<Choices> {
+        let mut chosen = Choices::new();
+        loop {
+            let reached = self.reach_with(root, &chosen)?;
+            let is_open = |id: &&Id| self[**id].fields.has("virtual_modules") && !chosen.contains_key(*id);
+            let Some(&library) = reached.iter().rev().find(is_open) else { return Ok(chosen) };
             let mut listed = reached.iter().copied().filter(|&it| self.implements(it, library));
             let (first, name) = (listed.next(), self[library].name.text);
             let error = |problem: &str| {
@@ -75,42 +98,76 @@ impl Reader<'_> {
             if listed.next().is_some() {
                 return Err(error("uses two implementations").into());
             }
-            let any = self.find(|it| it.fields.has("implements")).find(|&it| self.implements(it, library));
-            let implementation = first.or(self.named_by(library, "default_implementation")?.pop());
-            let implementation = match (implementation, self[root].is_program()) {
-                (Some(implementation), _) => implementation,
-                (None, true) => return Err(error("needs an implementation").note("Add one to its libraries.").into()),
-                (None, false) => {
-                    any.ok_or_else(|| Fault::Unsupported(error("cannot be compiled without an implementation")))?
+            let mut implementation = first.or(self.named_by(library, "default_implementation")?.pop());
+            if implementation.is_none() && self[root].is_program() {
+                return Err(error("needs an implementation").note("Add one to its libraries.").into());
+            }
+            for (id, _) in self.definitions.written().filter(|&(id, _)| self.implements(id, library)) {
+                if implementation.is_none() && self.is_enabled(id)? && self.is_complete(id)? {
+                    implementation = Some(id);
                 }
-            };
+            }
             chosen.insert(library, implementation);
-            self.reach(implementation, reached)?;
         }
-        Ok(chosen)
     }
 
-    fn target(&self, identity: Identity) -> Result<Target> {
-        if let Some(known) = self.targets.borrow().get(&identity) {
-            return Ok(known.clone());
-        }
-        let target = match &identity {
-            Identity::Definition { id, implementation } => self.defined(*id, *implementation)?,
-            Identity::Instance(instance) => self.applied(instance)?,
+    fn target(&self, part: Part, choices: &Choices) -> Result<Deferred<Target>> {
+        let (id, name) = match &part {
+            &Part::Definition(id) | &Part::Transition(id) => (id, self.output_name(id)?),
+            Part::Instance(instance) => (instance.library, self.instance_name(instance)),
         };
-        self.targets.borrow_mut().insert(identity, target.clone());
+        let mut choices = choices.clone();
+        if !choices.is_empty() && !matches!(part, Part::Instance(_)) {
+            let reached = self.reach_with(id, &choices)?;
+            choices.retain(|library, _| reached.contains(library));
+        }
+        let identity = Identity { part, choices };
+        let own = identity.clone();
+        Ok(memo(&self.known.targets, identity, || {
+            self.defer(name, self[id].name.span, move |reader| reader.read_target(id, &own))
+        }))
+    }
+
+    fn read_target(&self, id: Id, Identity { part, choices }: &Identity) -> Result<Target> {
+        let mut target = match part {
+            Part::Definition(_) => self.defined(id, choices)?,
+            Part::Instance(instance) => self.applied(instance, choices)?,
+            Part::Transition(_) => self.transition(id, choices)?,
+        };
+        let is_namesake = |other| other != id && !self[other].is_program();
+        let has_namesake = self.is_dependency || self.definitions.called(self[id].name.text).any(is_namesake);
+        if target.is_library() && (has_namesake || !choices.is_empty()) {
+            let chosen: Vec<_> = choices.values().flatten().map(|&it| (self[it].folder, self[it].name.text)).collect();
+            target.variant = Some(crate::store::hex(Fingerprint::of(&(self[id].folder, chosen)))[..8].into());
+        }
+        target.is_abstract = choices.values().any(Option::is_none);
         Ok(target)
     }
 
-    fn defined(&self, id: Id, implementation: Option<Id>) -> Result<Target> {
+    fn using(&self, name: Word, part: Part, choices: &Choices) -> Result<Use> {
+        Ok(Use::of(name, self.target(part, choices)?))
+    }
+
+    fn defined(&self, id: Id, choices: &Choices) -> Result<Target> {
         if let Some(&library) = self.named_by(id, "implements")?.first().filter(|&&it| self.implements(id, it)) {
-            return Ok(wrapper(self[id].name, self[id].folder, vec![self[library].name], None));
+            let used = Use { is_exported: true, ..self.using(self[library].name, Part::Definition(library), choices)? };
+            return Ok(Target { libraries: vec![used], ..Target::empty(self[id].name, Origin::Dependency) });
         }
-        let mut draft = self.connected(id)?;
-        if let Some(implementation) = implementation {
-            self.merge(&mut draft, id, implementation)?;
+        for forbidden in self[id].fields.items("forbidden_libraries") {
+            let library = self.library(self.folder_of(id), forbidden.word()?.text)?;
+            if library
+                .is_some_and(|library| self.reach_with(id, choices).is_ok_and(|reached| reached.contains(&library)))
+            {
+                return Err(forbidden
+                    .error(format!("{} uses this library, which it forbids.", self[id].name.text))
+                    .into());
+            }
         }
-        let mut target = self.finish(id, draft)?;
+        let mut draft = self.connected(id, choices)?;
+        if let Some(&Some(implementation)) = choices.get(&id) {
+            self.merge(&mut draft, id, implementation, choices)?;
+        }
+        let mut target = draft.finish()?;
         if !self.parameters(id)?.is_empty() {
             self.parameterise(id, &mut target)?;
         }
@@ -118,119 +175,184 @@ impl Reader<'_> {
     }
 
     /// The targets that hold what a definition's `libraries` name.
-    fn libraries(&self, id: Id) -> Result<Vec<Word>> {
-        let mut words = Vec::new();
-        for entry in self.uses(id)? {
-            match entry {
-                Use::Bundled(word) => words.push(word),
-                Use::Own { library, word, arguments, .. } => {
-                    for library in arguments.iter().map(|argument| argument.0).chain([library]) {
-                        words.extend(self.target_name(library)?.map(|text| Word { text, ..word }));
+    fn libraries(&self, id: Id, choices: &Choices) -> Result<Vec<Use>> {
+        let mut uses = Vec::new();
+        for entry in self.entries(id)?.iter() {
+            match *entry {
+                Entry::Bundled(word) => uses.extend(self.bundled.library(word)),
+                Entry::Own { library, word, ref arguments, is_exported, .. } => {
+                    let libraries = arguments.iter().map(|argument| argument.0).chain([library]);
+                    // A parameter has no target.
+                    for library in libraries.filter(|&library| self[library].sort != Sort::Parameter) {
+                        let text = if self.parameters(library)?.is_empty() {
+                            self[library].name.text
+                        } else {
+                            self.pack_name(library)
+                        };
+                        uses.push(Use {
+                            is_exported,
+                            ..self.using(Word { text, ..word }, Part::Definition(library), choices)?
+                        });
+                        if self[library].fields.one("wrapped")?.is_some_and(|wrapped| wrapped.list().is_some()) {
+                            let name = Word { text: transition_name(text), ..word };
+                            uses.push(Use { is_exported, ..self.using(name, Part::Transition(library), choices)? });
+                        }
                     }
                 }
             }
         }
-        Ok(words)
-    }
-
-    /// A parameter has no target.
-    fn target_name(&self, library: Id) -> Result<Option<Name>> {
-        let name = if self.parameters(library)?.is_empty() { self[library].name.text } else { self.pack_name(library) };
-        Ok((self[library].sort != Sort::Parameter).then_some(name))
+        Ok(uses)
     }
 
     /// A draft with its libraries, and with a module for each instance that it names.
-    fn connected(&self, id: Id) -> Result<Draft> {
-        let mut draft = self.draft(id)?;
-        draft.target.libraries = self.libraries(id)?;
-        let parameters = self.parameters(id)?;
-        for &parameter in &parameters {
-            draft.target.libraries.extend(self.libraries(parameter)?);
+    fn connected(&self, id: Id, choices: &Choices) -> Result<Draft> {
+        let (mut draft, parameters) = (self.draft(id)?, self.parameters(id)?);
+        for &user in [id].iter().chain(&parameters) {
+            draft.target.libraries.extend(self.libraries(user, choices)?);
         }
+        // OCaml 5 finds these by itself.
+        draft
+            .target
+            .libraries
+            .extend(["unix", "str"].into_iter().filter_map(|name| self.bundled.library(Word::implied(name))));
+        let generated = |name: Name, text: String| {
+            let path = self[id].folder.join(&format!("{}.generated/{name}.ml", self[id].name.text));
+            Module { implementation: Some(Source::in_memory(path, text)), ..Module::default() }
+        };
         for (name, instance) in self.instances_used(id)? {
-            let text = format!("include {}", self.instance_module(&instance));
-            let path = format!("{}/{}.instances/{name}.ml", self[id].folder, self[id].name.text);
-            let implementation = Some(self.generated(path.trim_start_matches('/'), &text));
-            draft.group.members.insert(name, Module { implementation, ..Module::default() });
-            draft.target.libraries.extend(parameters.is_empty().then(|| Word::implied(&self.instance_name(&instance))));
+            draft
+                .group
+                .members_mut()
+                .insert(name, generated(name, format!("include {}", self.instance_module(&instance))));
+            if parameters.is_empty() {
+                draft.target.libraries.push(self.instance(&instance, choices)?);
+            }
+        }
+        if let Some(root) = self.scope_of(id).modules(self[id].fields.items("root_module"), &[])?.pop() {
+            let mut text = String::new();
+            for entry in self.entries(id)?.iter() {
+                let names = match *entry {
+                    Entry::Own { library, .. } if self.parameters(library)?.is_empty() => self.outer_names(library)?,
+                    Entry::Own { .. } => Vec::new(),
+                    Entry::Bundled(word) => self.bundled.modules(word),
+                };
+                text.extend(names.iter().map(|name| format!("module {name} = {name}\n")));
+            }
+            draft
+                .group
+                .members_mut()
+                .insert(root.text, Module { sees_past_siblings: true, ..generated(root.text, text) });
         }
         Ok(draft)
     }
 
-    fn merge(&self, draft: &mut Draft, library: Id, implementation: Id) -> Result<()> {
-        let Draft { target, group } = self.connected(implementation)?;
-        for (name, module) in group.members {
-            let own = draft.group.members.entry(name).or_insert(Module { is_private: true, ..Module::default() });
+    fn merge(&self, draft: &mut Draft, library: Id, implementation: Id, choices: &Choices) -> Result<()> {
+        let Draft { target, group } = self.connected(implementation, choices)?;
+        let flags = Some(Arc::from(target.flags));
+        for (name, module) in Arc::unwrap_or_clone(group.members) {
+            let own = draft.group.members_mut().entry(name).or_insert(Module { is_private: true, ..Module::default() });
             if own.implementation.is_some() {
                 let message =
                     format!("{} already has the module {name}, which is not virtual.", self[library].name.text);
                 return Err(Diagnostic::error(target.name.span, message).into());
             }
-            (own.implementation, own.group) = (module.implementation, module.group);
+            (own.implementation, own.group, own.flags) = (module.implementation, module.group, flags.clone());
             own.interface = own.interface.take().or(module.interface);
         }
-        let scope = super::expand::Scope::new(self, self.folder_of(library));
         let is_missing = |word: &Word| draft.group.members.get(&word.text).is_none_or(|it| it.implementation.is_none());
-        if let Some(missing) =
-            scope.modules(self[library].fields.items("virtual_modules"), &[])?.into_iter().find(is_missing)
+        if let Some(missing) = self
+            .scope_of(library)
+            .modules(self[library].fields.items("virtual_modules"), &[])?
+            .into_iter()
+            .find(is_missing)
         {
             let error =
                 Diagnostic::error(target.name.span, format!("This library does not implement {}.", missing.text));
             return Err(error.label(missing.span, "the virtual module").into());
         }
         let own = &mut draft.target;
-        own.libraries.extend(target.libraries.into_iter().filter(|word| word.text != own.name.text));
-        own.flags.extend(target.flags);
-        own.foreign.c_sources.extend(target.foreign.c_sources);
-        own.foreign.c_flags.extend(target.foreign.c_flags);
+        own.libraries.extend(target.libraries.into_iter().filter(|used| used.name.text != own.name.text));
+        own.foreign.stubs.extend(target.foreign.stubs);
+        own.foreign.objects.extend(target.foreign.objects);
         own.foreign.link_flags.extend(target.foreign.link_flags);
+        own.foreign.link_inputs.extend(target.foreign.link_inputs);
         Ok(())
+    }
+
+    /// A flat library of deprecated modules, each of which includes a member of the real one.
+    fn transition(&self, id: Id, choices: &Choices) -> Result<Target> {
+        let (name, Draft { group, .. }) = (self[id].name, self.draft(id)?);
+        let written = self[id].fields.required("wrapped")?;
+        let Some(("transition", [message])) = written.form() else {
+            return Err(written.error("This must be true, false or (transition MESSAGE).").into());
+        };
+        let (library, message) = (module_name(&name.text).unwrap_or_default(), self.scope_of(id).string(message)?);
+        let old = |&member: &Name| {
+            let advice =
+                format!("{message}. Use {library}.{member} instead.").replace('\\', "\\\\").replace('"', "\\\"");
+            let text = format!("[@@@deprecated \"{advice}\"] include {library}__{member}");
+            let path = self[id].folder.join(&format!("{}.generated/{member}.ml", transition_name(name.text)));
+            (member, Module { implementation: Some(Source::in_memory(path, text)), ..Module::default() })
+        };
+        let members = Arc::new(group.members.keys().filter(|&&member| member != library).map(old).collect());
+        Ok(Target {
+            libraries: vec![self.using(name, Part::Definition(id), choices)?],
+            module: Module::of_group(
+                None,
+                Group { namespace: Namespace::Flat, members, ..Group::default() },
+                Vec::new(),
+            )?,
+            project: self.folder_of(id).project.root,
+            ..Target::empty(Word { text: transition_name(name.text), ..name }, Origin::Dependency)
+        })
     }
 
     fn parameterise(&self, id: Id, target: &mut Target) -> Result<()> {
         let Some(group) = target.module.group.as_mut().filter(|group| group.namespace != Namespace::Flat) else {
-            return Err(Fault::Unsupported(Diagnostic::error(
-                target.name.span,
-                "A library with parameters must be wrapped.",
-            )));
+            return Err(Diagnostic::error(target.name.span, "A library with parameters must be wrapped.").into());
         };
-        group.namespace = Namespace::Pack;
+        (group.namespace, group.prefix) = (Namespace::Pack, None);
         target.name.text = self.pack_name(id);
         for parameter in self.parameters(id)? {
-            let name = module_name(&self[parameter].name.text).unwrap_or_default();
-            let interfaces = self.draft(parameter)?.group.members.into_values().filter_map(|module| module.interface);
+            let (name, draft) = (module_name(&self[parameter].name.text).unwrap_or_default(), self.draft(parameter)?);
+            let interfaces = draft.group.members.values().filter_map(|module| module.interface.clone());
             target.module.parameters.extend(interfaces.map(|interface| Parameter::Named { name, interface }));
         }
         for instance in self.instances_needed(id)? {
             let name = self.instance_module(&instance);
             let text = format!("include module type of struct include {} end", self.application(&instance)?);
-            let interface = self.generated(&format!("{}.instances/{name}.mli", self[id].name.text), &text);
+            let interface = Source::in_memory(format!("{}.generated/{name}.mli", self[id].name.text), text);
             target.module.parameters.push(Parameter::Named { name, interface });
         }
         Ok(())
     }
 
-    fn applied(&self, instance: &Instance) -> Result<Target> {
-        let name = self.instance_name(instance);
-        let face = self.generated(&format!("{name}.ml"), &format!("include {}", self.application(instance)?));
-        let operands = self.operands(instance)?;
-        let libraries =
-            operands.iter().map(|operand| self.instance_name(operand)).chain([self.pack_name(instance.library)]);
-        let libraries = libraries.map(|name| Word::implied(&name)).collect();
-        Ok(wrapper(
-            Word { text: name, ..self[instance.library].name },
-            self[instance.library].folder,
+    /// The library that holds an instance. One with no arguments is a library as it stands.
+    fn instance(&self, instance: &Instance, choices: &Choices) -> Result<Use> {
+        let part = if instance.arguments.is_empty() {
+            Part::Definition(instance.library)
+        } else {
+            Part::Instance(instance.clone())
+        };
+        self.using(Word::implied(&self.instance_name(instance)), part, choices)
+    }
+
+    /// A library whose face applies a pack.
+    fn applied(&self, instance: &Instance, choices: &Choices) -> Result<Target> {
+        let (name, pack) = (self.instance_name(instance), Word::implied(&self.pack_name(instance.library)));
+        let face = Source::in_memory(format!("{name}.ml"), format!("include {}", self.application(instance)?));
+        let mut libraries =
+            self.operands(instance)?.iter().map(|it| self.instance(it, choices)).collect::<Result<Vec<_>>>()?;
+        libraries.push(self.using(pack, Part::Definition(instance.library), choices)?);
+        let module = Module { implementation: Some(face), group: Some(Group::default()), ..Module::default() };
+        Ok(Target {
             libraries,
-            Some(face),
-        ))
+            module,
+            ..Target::empty(Word { text: name, ..self[instance.library].name }, Origin::Dependency)
+        })
     }
 }
 
-/// A library with no members. With no face either, it only passes its libraries on.
-pub fn wrapper(name: Word, folder: Name, libraries: Vec<Word>, face: Option<crate::files::Source>) -> Target {
-    let namespace = if face.is_some() { Namespace::Alias } else { Namespace::Flat };
-    let module =
-        Module { implementation: face, group: Some(Group { namespace, ..Group::default() }), ..Module::default() };
-    let (flags, foreign) = (Vec::new(), Foreign::default());
-    Target { name, kind: TargetKind::Library, origin: Origin::Dependency, folder, libraries, flags, module, foreign }
+fn transition_name(library: Name) -> Name {
+    format!("{library}__transition").into()
 }

@@ -1,19 +1,16 @@
-//! The libraries and programs that a workspace defines, and how one finds another by name.
+//! The libraries and programs that a workspace defines, and their names.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name, SourcePath};
+use rustc_hash::FxHashMap;
 
 use super::expand::Scope;
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::tree::Folder;
-use super::{Fault, Reader, Result};
-use crate::files;
-use crate::workspace::{Word, bundled, module_name};
-
-/// Packages that bring to old compilers what the standard library now has.
-const COMPATIBILITY: &[&str] = &["stdlib", "bytes", "seq", "stdlib-shims", "uchar", "bigarray", "either"];
+use super::{Reader, Result};
+use crate::workspace::{Word, module_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -24,15 +21,19 @@ pub enum Sort {
 }
 
 /// An index into the workspace's definitions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Id(pub usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(usize);
 
 pub struct Definition {
     pub sort: Sort,
     pub name: Word,
     pub public_name: Option<Name>,
-    pub folder: Name,
-    pub fields: Rc<Fields>,
+    pub folder: SourcePath,
+    pub fields: Arc<Fields>,
+    /// The first program of its stanza, if that is another.
+    pub first: Option<Id>,
+    /// A rule wrote its stanza.
+    pub is_dynamic: bool,
 }
 
 impl Definition {
@@ -40,55 +41,101 @@ impl Definition {
         matches!(self.sort, Sort::Executable | Sort::Test)
     }
 
-    pub fn is_called(&self, name: Name) -> bool {
-        self.name.text == name || self.public_name == Some(name)
+    /// The file of a program in the tree.
+    pub fn executable(&self) -> Word<SourcePath> {
+        Word { text: self.folder.join(&format!("{}.exe", self.name.text)), span: self.name.span }
     }
 }
 
-/// One entry of a `libraries` field.
-#[derive(Clone, Debug)]
-pub enum Use {
-    Bundled(Word),
-    Own { library: Id, word: Word, arguments: Vec<(Id, Word)>, alias: Option<Word> },
+#[derive(Default)]
+pub struct Definitions {
+    all: boxcar::Vec<Definition>,
+    /// Those of the dune files themselves, under each of their names.
+    by_name: FxHashMap<Name, Vec<Id>>,
+    by_folder: FxHashMap<SourcePath, Vec<Id>>,
+    /// From `deprecated_library_name` stanzas.
+    pub renamed: FxHashMap<Name, Name>,
+    pub has_virtual_library: bool,
 }
 
-pub fn definitions_in(folder: &Folder) -> Result<Vec<Definition>, Diagnostic> {
-    let mut all = Vec::new();
-    for stanza in &folder.stanzas {
+impl Definitions {
+    pub fn of<'a>(folders: impl Iterator<Item = &'a Folder>) -> Result<Self, Diagnostic> {
+        let mut found = Self::default();
+        for folder in folders {
+            for id in
+                folder.stanzas.iter().map(|it| found.add(folder, it, false)).collect::<Result<Vec<_>, _>>()?.concat()
+            {
+                let Definition { name, public_name, fields, .. } = &found.all[id.0];
+                for name in public_name.filter(|&public| public != name.text).into_iter().chain([name.text]) {
+                    found.by_name.entry(name).or_default().push(id);
+                }
+                found.by_folder.entry(folder.path).or_default().push(id);
+                found.has_virtual_library |= fields.has("virtual_modules");
+            }
+            for (stanza, arguments) in folder.each("deprecated_library_name") {
+                let fields = Fields::unchecked(stanza.span, arguments);
+                let [old, new] = ["old_public_name", "new_public_name"].map(|name| fields.required(name)?.word());
+                found.renamed.insert(old?.text, new?.text);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Adds what a stanza defines, if anything.
+    pub fn add(&self, folder: &Folder, stanza: &Sexp, is_dynamic: bool) -> Result<Vec<Id>, Diagnostic> {
         let (sort, schema, arguments) = match stanza.form() {
             Some(("library", arguments)) => (Sort::Library, stanza::LIBRARY, arguments),
             Some(("library_parameter", arguments)) => (Sort::Parameter, stanza::LIBRARY, arguments),
             Some(("executable" | "executables", arguments)) => (Sort::Executable, stanza::PROGRAM, arguments),
             Some(("test" | "tests", arguments)) => (Sort::Test, stanza::PROGRAM, arguments),
-            _ => continue,
+            _ => return Ok(Vec::new()),
         };
-        let fields = Rc::new(Fields::new(stanza.span, arguments, schema)?);
-        if (sort == Sort::Parameter || fields.has("parameters")) && !folder.project.has_parameters {
+        let fields = Arc::new(Fields::new(stanza.span, arguments, schema)?);
+        if (sort == Sort::Parameter || fields.has("parameters")) && !folder.project.uses("oxcaml") {
             return Err(stanza.error("Library parameters need (using oxcaml 0.1) in dune-project."));
         }
         let words = |one, several| fields.items(one).iter().chain(fields.items(several)).map(Sexp::word).collect();
         let (names, public): (Result<Vec<Word>, _>, Result<Vec<Word>, _>) =
             (words("name", "names"), words("public_name", "public_names"));
-        let (names, public) = (names?, public?);
+        let (names, public, mut ids) = (names?, public?, Vec::new());
         if names.is_empty() && public.is_empty() {
             return Err(stanza.error("The field name is missing."));
         }
+        if is_dynamic && (matches!(sort, Sort::Library | Sort::Parameter) || !public.is_empty()) {
+            return Err(stanza.error("A file that dynamic_include reads can define no library and no public program."));
+        }
         for (index, &name) in if names.is_empty() { &public } else { &names }.iter().enumerate() {
-            if module_name(&name.text).is_none() {
+            if module_name(&name.text).is_none()
+                && (matches!(sort, Sort::Library | Sort::Parameter) || name.text.contains('/'))
+            {
                 return Err(Diagnostic::error(name.span, format!("The name {} is not that of a module.", name.text)));
             }
             let public_name = public.get(index).map(|word| word.text).filter(|name| name != "-");
-            all.push(Definition { sort, name, public_name, folder: folder.path, fields: fields.clone() });
+            let (folder, fields, first) = (folder.path, fields.clone(), ids.first().copied());
+            ids.push(Id(self.all.push(Definition { sort, name, public_name, folder, fields, first, is_dynamic })));
         }
+        Ok(ids)
     }
-    Ok(all)
+
+    pub fn called(&self, name: Name) -> impl Iterator<Item = Id> {
+        self.by_name.get(&name).into_iter().flatten().copied()
+    }
+
+    pub fn in_folder(&self, folder: SourcePath) -> &[Id] {
+        self.by_folder.get(&folder).map_or(&[], |ids| ids)
+    }
+
+    /// Those of the dune files themselves.
+    pub fn written(&self) -> impl Iterator<Item = (Id, &Definition)> {
+        self.all.iter().filter(|(_, definition)| !definition.is_dynamic).map(|(index, it)| (Id(index), it))
+    }
 }
 
 impl std::ops::Index<Id> for Reader<'_> {
     type Output = Definition;
 
     fn index(&self, id: Id) -> &Definition {
-        &self.definitions[id.0]
+        &self.definitions.all[id.0]
     }
 }
 
@@ -97,133 +144,55 @@ impl Reader<'_> {
         &self.folders[&self[id].folder]
     }
 
+    pub fn scope_of(&self, id: Id) -> Scope<'_> {
+        Scope::new(self, self.folder_of(id))
+    }
+
+    /// Whether it can be built. The `enabled_if` of a test says only whether it is run.
     pub fn is_enabled(&self, id: Id) -> Result<bool> {
-        Scope::new(self, self.folder_of(id)).is_enabled(&self[id].fields)
+        self.scope_of(id)
+            .condition(&self[id].fields, if self[id].sort == Sort::Test { "build_if" } else { "enabled_if" })
     }
 
-    /// The definitions that pass a test and are not turned off.
-    pub fn find(&self, test: impl Fn(&Definition) -> bool) -> impl Iterator<Item = Id> {
-        let ids = (0..self.definitions.len()).map(Id);
-        ids.filter(move |&id| test(&self[id]) && self.is_enabled(id).unwrap_or(true))
+    /// Those of these definitions that pass a test and are not turned off.
+    pub fn enabled(&self, ids: impl Iterator<Item = Id>, test: impl Fn(&Definition) -> bool) -> Result<Vec<Id>> {
+        let mut found = Vec::new();
+        for id in ids.filter(|&id| test(&self[id])) {
+            found.extend(self.is_enabled(id)?.then_some(id));
+        }
+        Ok(found)
     }
 
-    /// A project's libraries know each other by either name, and those of other projects by the public one.
-    pub fn library(&self, from: &Folder, name: Name) -> Option<Id> {
-        let is_near = |it: &Definition| self.folders[&it.folder].project.root == from.project.root;
-        let called = |name: Name| {
-            let near = self.find(move |it| !it.is_program() && it.is_called(name) && is_near(it));
-            near.chain(self.find(move |it| !it.is_program() && it.public_name == Some(name))).next()
+    /// The name of a program's executable: its own, after its folder if another program has that name too.
+    pub fn output_name(&self, id: Id) -> Result<Name> {
+        let Definition { name, folder, is_dynamic, .. } = &self[id];
+        let is_namesake = |other: &Definition| {
+            other.is_program()
+                && other.name.text == name.text
+                && other.folder != *folder
+                && (self.folder_of(id).vendored || !self.folders[&other.folder].vendored)
         };
-        called(name).or_else(|| called(self.renamed(name)?))
-    }
-
-    fn renamed(&self, old: Name) -> Option<Name> {
-        let stanzas = self.folders.values().flat_map(|folder| &folder.stanzas).filter_map(Sexp::form);
-        stanzas.filter(|form| form.0 == "deprecated_library_name").find_map(|(_, fields)| {
-            let field = |name| fields.iter().filter_map(Sexp::form).find(|form| form.0 == name)?.1.first()?.literal();
-            field("new_public_name").filter(|_| field("old_public_name") == Some(&old)).map(Name::from)
+        let is_alone = !is_dynamic && self.enabled(self.definitions.called(name.text), is_namesake)?.is_empty();
+        Ok(match *folder {
+            _ if !self[id].is_program() => name.text,
+            // The name keeps its executable out of the user's sight.
+            folder if self.is_dependency => {
+                format!(".build/{}-{}", folder.confined().replace('/', "-"), name.text).into()
+            }
+            folder if is_alone || folder.is_empty() => name.text,
+            folder => format!("{}-{}", folder.replace('/', "-"), name.text).into(),
         })
     }
 
-    pub fn required_library(&self, from: &Folder, word: Word) -> Result<Id> {
-        self.library(from, word.text).ok_or_else(|| {
-            let message = match word.text.starts_with("threads") {
-                true => "Threads are unsupported.".to_owned(),
-                false => format!("There is no library {} in this workspace.", word.text),
-            };
-            let known =
-                self.definitions.iter().filter(|it| !it.is_program()).map(|it| it.public_name.unwrap_or(it.name.text));
-            let error = Diagnostic::error(word.span, message).suggest(&word.text, known);
-            Fault::Unsupported(
-                error.note("pannier uses no installed packages. Put the library's sources in a subfolder."),
-            )
+    /// The package that a library or a program belongs to.
+    pub fn package_of(&self, id: Id) -> Result<Option<Name>> {
+        let definition = &self[id];
+        Ok(match (definition.fields.literal("package"), definition.public_name) {
+            (Some(package), _) => Some(package.into()),
+            (None, Some(_)) if definition.is_program() => {
+                Some(self.folder_of(id).project.only_package(definition.name.span)?)
+            }
+            (None, public) => public.and_then(|name| name.split('.').next().map(Name::from)),
         })
-    }
-
-    /// A library whose presence depends on itself is absent.
-    pub fn is_available(&self, from: &Folder, name: Name) -> bool {
-        if self.doubted.borrow().contains(&name) {
-            return false;
-        }
-        self.doubted.borrow_mut().push(name);
-        let is_complete = |id| !self[id].fields.has("optional") || self.uses(id).is_ok();
-        let is_built_in = bundled::offers(&name) || COMPATIBILITY.contains(&name.as_str());
-        let answer = self.library(from, name).map_or(is_built_in, is_complete);
-        self.doubted.borrow_mut().pop();
-        answer
-    }
-
-    /// The path of the executable that is installed under this name.
-    pub fn public_program(&self, name: &str) -> Option<Name> {
-        let program = &self[self.find(|it| it.is_program() && it.public_name.is_some_and(|it| it == name)).next()?];
-        Some(files::join(&program.folder, &format!("{}.exe", program.name.text)))
-    }
-
-    pub fn program_at(&self, path: Name) -> Option<Id> {
-        let stem = path.strip_suffix(".exe").or(path.strip_suffix(".bc"))?;
-        self.find(|it| it.is_program() && files::join(&it.folder, &it.name.text) == stem).next()
-    }
-
-    /// `(select target from (libraries -> source)...)`: the target, and the first case whose libraries are there.
-    pub fn select(&self, folder: &Folder, choice: &Sexp) -> Result<(Word, Option<Word>, Vec<Word>)> {
-        let malformed = || choice.error("This must be (select FILE from (LIBRARIES -> FILE) ...).");
-        let Some([_, target, _, cases @ ..]) = choice.list() else { return Err(malformed().into()) };
-        for case in cases {
-            let Some([conditions @ .., _, source]) = case.list() else { return Err(malformed().into()) };
-            let conditions = conditions.iter().map(Sexp::word).collect::<Result<Vec<Word>, _>>()?;
-            let holds = |word: &Word| match word.text.strip_prefix('!') {
-                Some(absent) => !self.is_available(folder, absent.into()),
-                None => self.is_available(folder, word.text),
-            };
-            if conditions.iter().all(holds) {
-                let libraries = conditions.into_iter().filter(|word| !word.text.starts_with('!')).collect();
-                return Ok((target.word()?, Some(source.word()?), libraries));
-            }
-        }
-        Ok((target.word()?, None, Vec::new()))
-    }
-
-    pub fn uses(&self, id: Id) -> Result<Vec<Use>> {
-        let (folder, mut uses) = (self.folder_of(id), Vec::new());
-        for entry in self[id].fields.items("libraries") {
-            let words = match entry.form() {
-                Some(("instantiate", [library, arguments @ ..])) => {
-                    uses.push(self.instantiation(folder, library.word()?, arguments)?);
-                    continue;
-                }
-                Some(("select", _)) => self.select(folder, entry)?.2,
-                Some(("re_export", [library])) => vec![library.word()?],
-                _ => Scope::new(self, folder).set_of(std::slice::from_ref(entry), &[], &|text| Name::from(&text))?,
-            };
-            for word in words {
-                match self.required_library(folder, word) {
-                    Ok(library) => uses.push(Use::Own { library, word, arguments: Vec::new(), alias: None }),
-                    Err(_) if bundled::offers(&word.text) => uses.push(Use::Bundled(word)),
-                    Err(_) if COMPATIBILITY.contains(&word.text.as_str()) => {}
-                    Err(fault) => return Err(fault),
-                }
-            }
-        }
-        Ok(uses)
-    }
-
-    fn instantiation(&self, folder: &Folder, word: Word, written: &[Sexp]) -> Result<Use> {
-        let (written, alias) = match written {
-            [arguments @ .., keyword, alias] if keyword.keyword() == Some(":as") => (arguments, Some(alias.word()?)),
-            arguments => (arguments, None),
-        };
-        let argument = |written: &Sexp| Ok((self.required_library(folder, written.word()?)?, written.word()?));
-        let arguments = written.iter().map(argument).collect::<Result<_>>()?;
-        Ok(Use::Own { library: self.required_library(folder, word)?, word, arguments, alias })
-    }
-
-    /// The libraries that a field such as `implements` or `parameters` names.
-    pub fn named_by(&self, id: Id, field: &str) -> Result<Vec<Id>> {
-        self[id]
-            .fields
-            .items(field)
-            .iter()
-            .map(|name| self.required_library(self.folder_of(id), name.word()?))
-            .collect()
     }
 }

@@ -2,188 +2,192 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
 
-use pannier_base::Name;
+use pannier_base::{Name, SourcePath};
 
-use super::sexp::{self, Kind, Piece, Sexp};
+use super::sexp::{self, Piece, Sexp, Shape};
 use super::stanza::Fields;
+use super::stubs::Language;
 use super::tree::Folder;
-use super::{Fault, Reader, Result, sets};
-use crate::files;
-use crate::workspace::Word;
-
-/// What the compiler that pannier stands in for says of itself.
-const CONFIGURATION: &[(&str, &str)] = &[
-    ("ocaml_version", "5.3.0"),
-    ("version", "5.3.0"),
-    ("architecture", "amd64"),
-    ("system", "linux"),
-    ("model", "default"),
-    ("os_type", "Unix"),
-    ("arch_sixtyfour", "true"),
-    ("word_size", "64"),
-    ("int_size", "63"),
-    ("flambda", "false"),
-    ("ccomp_type", "cc"),
-    ("context_name", "default"),
-    ("ext_obj", ".o"),
-    ("ext_asm", ".s"),
-    ("ext_lib", ".a"),
-    ("ext_dll", ".so"),
-    ("ext_exe", ""),
-    ("ext_plugin", ".cmxs"),
-    ("null", "/dev/null"),
-    ("ocaml", "ocaml"),
-    ("cc", "cc"),
-    ("make", "make"),
-    ("oxcaml_supported", "true"),
-    ("flat_float_array", "true"),
-    ("ignoring_promoted_rules", "false"),
-    ("dune_version", "3.22.0"),
-];
+use super::{Reader, Result, configuration, project, sets};
+use crate::workspace::{File, Want, Word, bundled};
 
 #[derive(Clone, Debug)]
 pub enum Value {
-    Text(String),
+    /// Any bytes.
+    Text(OsString),
     /// From the workspace's root. As text, it is relative to the folder in which an action runs.
-    Path(Name),
+    Path(SourcePath),
 }
 
 pub struct Scope<'a> {
     pub reader: &'a Reader<'a>,
     pub folder: &'a Folder,
     /// Where relative paths start.
-    pub base: Name,
+    pub base: SourcePath,
     pub named: BTreeMap<String, Vec<Value>>,
-    /// The files that variables have asked for.
-    pub dependencies: RefCell<Vec<Word>>,
+    /// What variables and `deps` fields have asked for.
+    pub inputs: RefCell<Vec<Want>>,
+}
+
+fn texts<T: AsRef<OsStr>>(texts: impl IntoIterator<Item = T>) -> Result<Vec<Value>> {
+    Ok(texts.into_iter().map(|text| Value::Text(text.as_ref().to_owned())).collect())
 }
 
 impl<'a> Scope<'a> {
     pub fn new(reader: &'a Reader<'a>, folder: &'a Folder) -> Self {
-        Self { reader, folder, base: folder.path, named: BTreeMap::new(), dependencies: RefCell::default() }
+        Self { reader, folder, base: folder.path, named: BTreeMap::new(), inputs: RefCell::default() }
     }
 
-    pub fn show(&self, value: &Value) -> String {
+    pub fn show(&self, value: &Value) -> OsString {
         match value {
             Value::Text(text) => text.clone(),
-            Value::Path(path) => relative(self.base, *path),
+            Value::Path(path) => path.seen_from(self.base).into(),
         }
     }
 
-    pub fn resolve(&self, value: &Value) -> Name {
+    pub fn resolve(&self, value: &Value) -> SourcePath {
         match value {
-            Value::Text(text) => files::join(&self.base, text),
+            Value::Text(text) => self.base.join(&text.to_string_lossy()),
             Value::Path(path) => *path,
         }
     }
 
     /// A variable that stands alone and unquoted may be several values. Any other text is one.
     pub fn values(&self, text: &Sexp) -> Result<Vec<Value>> {
-        let Kind::Text { pieces, quoted } = &text.kind else {
+        let Shape::Text { pieces, quoted } = &text.shape else {
             return Err(text.error("A text is expected here.").into());
         };
         if let ([Piece::Variable(name)], false) = (&pieces[..], quoted) {
             return self.variable(name, text);
         }
-        let mut whole = String::new();
+        let mut whole = OsString::new();
         for piece in pieces {
             match piece {
-                Piece::Literal(literal) => whole += literal,
-                Piece::Variable(name) => {
-                    whole +=
-                        &self.variable(name, text)?.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(" ");
-                }
+                Piece::Literal(literal) => whole.push(OsStr::from_bytes(literal)),
+                Piece::Variable(name) => whole.push(self.joined(&self.variable(name, text)?)),
             }
         }
         Ok(vec![Value::Text(whole)])
     }
 
-    pub fn value(&self, text: &Sexp) -> Result<Value> {
-        let [value] =
-            self.values(text)?.try_into().map_err(|_| text.error("This must stand for exactly one value."))?;
-        Ok(value)
+    fn joined(&self, values: &[Value]) -> OsString {
+        values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(OsStr::new(" "))
     }
 
-    pub fn texts(&self, items: &[Sexp]) -> Result<Vec<String>> {
+    pub fn texts(&self, items: &[Sexp]) -> Result<Vec<OsString>> {
         let values = items.iter().map(|item| self.values(item)).collect::<Result<Vec<_>>>()?;
         Ok(values.iter().flatten().map(|value| self.show(value)).collect())
     }
 
-    pub fn text(&self, text: &Sexp) -> Result<String> {
-        Ok(self.texts(std::slice::from_ref(text))?.join(" "))
+    pub fn text(&self, text: &Sexp) -> Result<OsString> {
+        Ok(self.joined(&self.values(text)?))
     }
 
-    pub fn path(&self, text: &Sexp) -> Result<Name> {
-        Ok(self.resolve(&self.value(text)?))
+    /// A text that is a name, a flag or the like.
+    pub fn string(&self, text: &Sexp) -> Result<String> {
+        Ok(self.text(text)?.to_string_lossy().into_owned())
     }
 
-    /// Records that an action reads this file.
-    pub fn depend(&self, path: Name, place: &Sexp) -> Name {
-        self.dependencies.borrow_mut().push(Word { text: path, span: place.span });
-        path
+    pub fn path(&self, text: &Sexp) -> Result<Word<SourcePath>> {
+        match &self.values(text)?[..] {
+            [value] => Ok(Word { text: self.resolve(value), span: text.span }),
+            _ => Err(text.error("This must stand for exactly one value.").into()),
+        }
+    }
+
+    pub fn want(&self, input: Want) {
+        self.inputs.borrow_mut().push(input);
+    }
+
+    /// Records that an action reads a file.
+    pub fn depend(&self, path: Word<SourcePath>) -> Result<SourcePath> {
+        self.inputs.borrow_mut().extend(self.reader.input(path)?);
+        Ok(path.text)
+    }
+
+    fn depend_on(&self, file: Arc<File>) -> Result<Vec<Value>> {
+        let path = file.path;
+        self.want(Want::File(file));
+        Ok(vec![Value::Path(path)])
     }
 
     fn variable(&self, name: &str, place: &Sexp) -> Result<Vec<Value>> {
-        let text = |text: &str| Ok(vec![Value::Text(text.to_owned())]);
-        let file = |relative: &str| files::join(&self.folder.path, relative);
-        let read = |path: &str| -> Result<String> {
-            let bytes = self.reader.bytes(Word { text: file(path), span: place.span })?;
-            Ok(String::from_utf8_lossy(&bytes).into_owned())
+        let (reader, span) = (self.reader, place.span);
+        let file = |relative: &str| Word { text: self.folder.path.join(relative), span };
+        let answer = |holds: bool| texts([holds.to_string()]);
+        let lines = |path| -> Result<Vec<Vec<u8>>> {
+            let bytes = reader.read(file(path))?;
+            let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+            let bare = |line: &[u8]| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line).to_vec();
+            Ok(lines.map(bare).collect())
         };
-        let setting = |name: &str| CONFIGURATION.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
         if let Some(values) = self.named.get(name) {
             return Ok(values.clone());
         }
         match name.split_once(':').unwrap_or((name, "")) {
-            ("profile", "") => text(self.reader.profile),
+            ("profile", "") => texts([reader.profile.as_str()]),
             ("project_root", "") => Ok(vec![Value::Path(self.folder.project.root)]),
-            ("workspace_root", "") => Ok(vec![Value::Path(self.reader.root)]),
-            ("dep" | "exe" | "path", path) => Ok(vec![Value::Path(self.depend(file(path), place))]),
-            ("bin", program) => Ok(vec![self.program(program)?.map_or(Value::Text(program.into()), Value::Path)]),
-            ("read", path) => text(&read(path)?),
-            ("read-lines" | "read-strings", path) => {
-                Ok(read(path)?.lines().map(|line| Value::Text(line.into())).collect())
+            ("workspace_root", "") => Ok(vec![Value::Path(reader.root)]),
+            ("ignoring_promoted_rules", "") => answer(reader.settings.is_release),
+            ("dune-warnings", "") => texts(configuration::strict_warnings(project::LANGUAGE)),
+            ("inline_tests", "") => {
+                let set = self.folder.environments.iter().rev().find_map(|(_, fields)| fields.literal("inline_tests"));
+                texts([set.unwrap_or(if reader.profile == "release" { "disabled" } else { "enabled" })])
             }
-            ("version", package) if !package.is_empty() => text(&self.folder.project.version.unwrap_or_default()),
-            ("lib-available", library) => text(&self.reader.is_available(self.folder, library.into()).to_string()),
-            ("bin-available", program) => {
-                text(&(self.program(program)?.is_some() || super::run::on_path(program).is_some()).to_string())
+            (compiler @ ("cc" | "cxx"), "") => {
+                let flags = self.compiler_flags(if compiler == "cc" { Language::C } else { Language::Cxx }, None)?;
+                texts(["cc"].into_iter().chain(flags.iter().map(|flag| flag.text.as_str())))
             }
+            ("ocaml_where", "") | ("ocaml-config", "standard_library" | "standard_library_default") => {
+                self.inputs.borrow_mut().extend(bundled::headers().map(Want::File));
+                Ok(vec![Value::Path(bundled::header_folder())])
+            }
+            ("dep" | "exe" | "path", path) => Ok(vec![Value::Path(self.depend(file(path))?)]),
+            ("bin", tool @ ("ocaml" | "ocamlopt" | "ocamllex" | "ocamlyacc")) => texts([tool]),
+            ("bin", path) if path.contains('/') => Ok(vec![Value::Path(self.depend(file(path))?)]),
+            ("bin", program) => self.depend_on(self.required_program(Word { text: program.into(), span })?),
+            ("lib" | "libexec" | "lib-private" | "libexec-private", rest)
+                if let Some((library, path)) = rest.split_once(':') =>
+            {
+                self.depend_on(reader.file_of_library(self.folder, Word { text: library.into(), span }, path)?)
+            }
+            (entry @ ("os_version" | "os_distribution" | "os_family"), "") => {
+                let release = reader.files.read("/etc/os-release".into()).unwrap_or_default();
+                texts([configuration::of_system(entry, &String::from_utf8_lossy(&release))])
+            }
+            ("read", path) => texts([OsStr::from_bytes(&reader.read(file(path))?)]),
+            ("read-lines", path) => texts(lines(path)?.iter().map(|line| OsStr::from_bytes(line))),
+            ("read-strings", path) => {
+                let quoted =
+                    lines(path)?.iter().map(|line| [b"\"", &line[..], b"\" "].concat()).collect::<Vec<_>>().concat();
+                let strings = sexp::parse(file(path).text, &quoted).map_err(|error| place.error(error.message))?;
+                texts(self.texts(&strings)?)
+            }
+            ("version", package) if !package.is_empty() => texts([reader
+                .version_of(self.folder, Word { text: package.into(), span })?
+                .unwrap_or_default()
+                .as_str()]),
+            ("lib-available", library) => answer(reader.is_available(self.folder, library.into())?),
+            ("bin-available", program) => answer(self.program(Word { text: program.into(), span })?.is_some()),
+            ("file-available", path) => answer(reader.is_made(file(path).text)? || reader.is_source(file(path).text)?),
             ("env", setting) => {
                 let (variable, default) = setting.split_once('=').unwrap_or((setting, ""));
-                let set = self.settings()?.into_iter().rfind(|(name, _)| name.literal() == Some(variable));
-                // A value with variables in it could lead back here.
-                match set.filter(|(_, value)| value.literal().is_some()) {
-                    Some((_, value)) => self.values(value),
-                    None => text(self.reader.files.variable(variable.into()).as_deref().unwrap_or(default)),
-                }
-            }
-            ("ocaml-config", name) | (name, "") if let Some(value) = setting(name) => text(value),
-            _ => Err(Fault::Unsupported(place.error(format!("The variable %{{{name}}} is unknown or unsupported.")))),
-        }
-    }
-
-    pub fn is_enabled(&self, fields: &Fields) -> Result<bool> {
-        let holds = |field| fields.one(field)?.map_or(Ok(true), |condition| self.holds(condition));
-        Ok(holds("enabled_if")? && holds("build_if")?)
-    }
-
-    /// The workspace's program that has this name: in the `binaries` of an enclosing `env`, or as its public name.
-    pub fn program(&self, name: &str) -> Result<Option<Name>> {
-        for (folder, fields) in self.folder.environments.iter().rev() {
-            for binary in fields.items("binaries") {
-                let (file, alias) = match binary.list() {
-                    Some([file, word, alias]) if word.keyword() == Some("as") => (file, alias),
-                    _ => (binary, binary),
+                // A setting's value sees the settings of the stanzas around its own.
+                let set = self.settings()?.into_iter().rev().filter(|(name, _)| name.literal() == Some(variable));
+                let unread = |(_, value): (_, &Sexp)| {
+                    reader.unless_pending(format!("{:?}", value.span).into(), || self.values(value))
                 };
-                let last = alias.literal().and_then(|path| path.rsplit('/').next());
-                if last.is_some_and(|last| last.strip_suffix(".exe").unwrap_or(last) == name) {
-                    return Ok(Some(files::join(folder, &self.text(file)?)));
-                }
+                set.into_iter()
+                    .find_map(unread)
+                    .unwrap_or_else(|| texts([reader.files.variable(variable.into()).unwrap_or(default.into())]))
             }
+            ("ocaml-config", name) | (name, "") if let Some(words) = configuration::words(name) => texts(words),
+            _ => Err(place.error(format!("The variable %{{{name}}} is unknown or unsupported.")).into()),
         }
-        Ok(self.reader.public_program(name))
     }
 
     /// The names and values in the `env-vars` of the enclosing `env` stanzas, outermost first.
@@ -196,8 +200,17 @@ impl<'a> Scope<'a> {
     }
 
     /// What actions and tests have in their environment, where a later value replaces an earlier.
-    pub fn variables(&self) -> Result<Vec<(String, String)>> {
-        self.settings()?.into_iter().map(|(name, value)| Ok((self.text(name)?, self.text(value)?))).collect()
+    pub fn variables(&self) -> Result<Vec<(OsString, OsString)>> {
+        let value = |value: &Sexp| self.reader.unless_pending(format!("{:?}", value.span).into(), || self.text(value));
+        self.settings()?
+            .into_iter()
+            .map(|(name, it)| Ok((self.text(name)?, value(it).transpose()?.unwrap_or_default())))
+            .collect()
+    }
+
+    /// Whether the condition in a field holds. A stanza that lacks the field has none.
+    pub fn condition(&self, fields: &Fields, name: &str) -> Result<bool> {
+        fields.one(name)?.map_or(Ok(true), |condition| self.holds(condition))
     }
 
     pub fn holds(&self, condition: &Sexp) -> Result<bool> {
@@ -208,55 +221,42 @@ impl<'a> Scope<'a> {
             // dune compares the texts, also those of versions.
             Some((operator @ ("=" | "<>" | "<" | "<=" | ">" | ">="), [left, right])) => {
                 let order = self.text(left)?.cmp(&self.text(right)?);
-                Ok(operator.contains(if order.is_lt() {
-                    '<'
-                } else if order.is_gt() {
-                    '>'
-                } else {
-                    '='
-                }))
+                Ok(operator.contains(['<', '=', '>'][(order as i8 + 1) as usize]))
             }
-            _ => self.text(condition)?.parse().map_err(|_| condition.error("This must be true or false.").into()),
+            _ => self.string(condition)?.parse().map_err(|_| condition.error("This must be true or false.").into()),
         }
     }
 
+    pub fn set_of(&self, items: &[Sexp], standard: &[Word]) -> Result<Vec<Word>> {
+        self.set_with(items, standard, &|text| text.into())
+    }
+
     /// An ordered set whose words pass through `normalise`.
-    pub fn set_of(&self, items: &[Sexp], standard: &[Word], normalise: &dyn Fn(String) -> Name) -> Result<Vec<Word>> {
+    pub fn set_with(&self, items: &[Sexp], standard: &[Word], normalise: &dyn Fn(&str) -> Name) -> Result<Vec<Word>> {
+        let words = |item: &Sexp, span| {
+            let texts = self.texts(std::slice::from_ref(item))?;
+            Ok(texts.iter().map(|text| Word { text: normalise(&text.to_string_lossy()), span }).collect())
+        };
         sets::ordered(items, standard, &|item| match item.form() {
-            Some((_, [file])) => {
-                let path = self.path(file)?;
-                let included = sexp::parse(path, &self.reader.bytes(Word { text: path, span: file.span })?)?;
-                sets::ordered(&included, standard, &|item| {
-                    Ok(vec![Word { text: normalise(self.text(item)?), span: file.span }])
-                })
-            }
-            _ => {
-                let texts = self.texts(std::slice::from_ref(item))?;
-                Ok(texts.into_iter().map(|text| Word { text: normalise(text), span: item.span }).collect())
-            }
+            Some((_, [file])) => sets::ordered(&self.included(file)?, standard, &|item| words(item, file.span)),
+            _ => words(item, item.span),
         })
+    }
+
+    /// The S-expressions in the file that a text names.
+    pub fn included(&self, file: &Sexp) -> Result<Vec<Sexp>> {
+        let path = self.path(file)?;
+        Ok(sexp::parse(path.text, &self.reader.read(path)?)?)
     }
 
     /// The value of a field that is an ordered set, where `:standard` is what the `env` stanzas make of `initial`.
     pub fn inherited_set(&self, own: Option<&[Sexp]>, setting: &str, initial: &[&str]) -> Result<Vec<Word>> {
         let mut words: Vec<Word> = initial.iter().map(|word| Word::implied(word)).collect();
-        let inherited = self.folder.environments.iter().filter_map(|(at, fields)| Some((*at, fields.get(setting)?)));
-        for (base, items) in inherited.chain(own.map(|items| (self.base, items))) {
-            words = Scope { base, ..Scope::new(self.reader, self.folder) }
-                .set_of(items, &words, &|text| Name::from(&text))?;
+        for (at, items) in self.folder.environments.iter().filter_map(|(at, fields)| Some((at, fields.get(setting)?))) {
+            let outer = Scope::new(self.reader, &self.reader.folders[at]);
+            words = outer.set_of(items, &words)?;
+            self.inputs.borrow_mut().extend(outer.inputs.take());
         }
-        Ok(words)
-    }
-}
-
-/// The way from the folder `from` to `to`, both of which start at the root.
-pub fn relative(from: Name, to: Name) -> String {
-    let steps = |path: Name| path.as_str().split('/').filter(|step| !step.is_empty());
-    let shared = steps(from).zip(steps(to)).take_while(|(a, b)| a == b).count();
-    let way: Vec<&str> = steps(from).skip(shared).map(|_| "..").chain(steps(to).skip(shared)).collect();
-    match (to.starts_with('/'), way.is_empty()) {
-        (true, _) => to.to_string(),
-        (false, true) => ".".to_owned(),
-        (false, false) => way.join("/"),
+        own.map_or(Ok(words.clone()), |items| self.set_of(items, &words))
     }
 }

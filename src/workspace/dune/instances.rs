@@ -6,8 +6,9 @@
 
 use pannier_base::{Diagnostic, Fingerprint, Name};
 
-use super::definitions::{Id, Sort, Use};
-use super::{Reader, Result};
+use super::definitions::{Id, Sort};
+use super::libraries::Entry;
+use super::{Reader, Result, memo};
 use crate::workspace::{Word, module_name};
 
 /// A library with an argument for each of its parameters. A parameter, or a library that has none, has no arguments.
@@ -51,9 +52,9 @@ impl Reader<'_> {
     /// The instances in a definition's `libraries`, each with the module name under which its code sees it.
     pub fn instances_used(&self, user: Id) -> Result<Vec<(Name, Instance)>> {
         let mut used: Vec<(Name, Instance)> = Vec::new();
-        for entry in self.uses(user)? {
-            let Use::Own { library, word, arguments, alias } = entry else { continue };
-            let instance = self.instantiate(user, (library, word), &arguments)?;
+        for entry in self.entries(user)?.iter() {
+            let &Entry::Own { library, word, ref arguments, alias, .. } = entry else { continue };
+            let instance = self.instantiate(user, (library, word), arguments)?;
             let name = module_name(&alias.map_or(self[library].name.text, |alias| alias.text)).unwrap_or_default();
             if used.iter().any(|(other, _)| *other == name) {
                 let error = Diagnostic::error(word.span, format!("Two instances are called {name}."));
@@ -92,18 +93,13 @@ impl Reader<'_> {
 
     /// Every instance that a definition needs, each after those that it is made from.
     pub fn instances_needed(&self, user: Id) -> Result<Vec<Instance>> {
-        if let Some(known) = self.needed.borrow().get(&user) {
-            return Ok(known.clone());
-        }
-        // A cycle of libraries ends here, and is reported when the build is planned.
-        self.needed.borrow_mut().insert(user, Vec::new());
-        let mut needed = Vec::new();
-        let result =
-            self.instances_used(user).and_then(|used| used.iter().try_for_each(|it| self.require(&it.1, &mut needed)));
-        self.needed.borrow_mut().remove(&user);
-        result?;
-        self.needed.borrow_mut().insert(user, needed.clone());
-        Ok(needed)
+        let work = move |reader: &Reader| {
+            let mut needed = Vec::new();
+            reader.instances_used(user)?.iter().try_for_each(|(_, used)| reader.require(used, &mut needed))?;
+            Ok(needed)
+        };
+        let Word { text: name, span } = self[user].name;
+        Ok(memo(&self.known.instances, user, || self.defer(name, span, work)).get(self.outputs)?.to_vec())
     }
 
     fn require(&self, instance: &Instance, needed: &mut Vec<Instance>) -> Result<()> {

@@ -1,260 +1,170 @@
-//! Reads `dune-project` and `dune` files into the workspace model.
+//! Describes a workspace that has `dune-project` and `dune` files.
 //!
-//! Every dune file is parsed, but a stanza is evaluated, and a rule run, only for a target that is asked for. So
-//! what pannier cannot build is an error only where it is needed.
+//! Every dune file is parsed at once, but a stanza is evaluated only when something needs it. Evaluating one may need
+//! a file that a rule makes, so targets, rules and aliases are all [`Deferred`].
 
 mod action;
+mod aliases;
 mod closure;
+mod configuration;
+mod cram;
 mod definitions;
+mod dependencies;
 mod expand;
+mod install;
 mod instances;
+pub mod layout;
+mod libraries;
 mod modules;
-mod perform;
+mod products;
+mod project;
+mod roots;
 mod rules;
-mod run;
+mod script;
 mod sets;
 mod sexp;
 mod stanza;
+mod stubs;
 mod targets;
 mod tree;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, Weak};
 
-use pannier_base::{Diagnostic, Name, Severity};
-use pannier_middle::Profile;
+use pannier_base::{Name, SourcePath, Span};
+use serde::Serialize;
 
-use self::closure::{Closure, Identity};
-use self::definitions::{Definition, Id, Sort};
+use self::definitions::{Definitions, Id};
 use self::tree::{Folder, Tree};
-use super::{Origin, Subject, Target, Word, Workspace, bundled};
-use crate::error;
-use crate::files::{Bytes, Files};
-use crate::store::Local;
+use super::bundled::Bundled;
+use super::{Deferred, Loading, Outputs, Subject, Target, Want, Word};
+use crate::engine::Failure;
+use crate::files::Files;
+use crate::locked;
 
 pub const PROJECT_FILE: &str = "dune-project";
 pub const WORKSPACE_FILE: &str = "dune-workspace";
 
-/// What running rules needs from the build that asks for the workspace.
-pub trait Toolchain {
-    fn profile(&self) -> Profile;
-    fn cache(&self) -> &Local;
-    /// The executable of the workspace's first target.
-    fn executable(&self, workspace: &Workspace) -> Result<Bytes, Diagnostic>;
+type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// What a command line changes in a description.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Settings {
+    /// The profile is `release`, and a promoted file stands for its rule.
+    pub is_release: bool,
+    /// If there are any, aliases leave out the stanzas of other packages.
+    pub packages: Vec<Name>,
 }
 
-#[derive(Debug)]
-enum Fault {
-    /// dune could do it, and pannier cannot. A target that nobody named is skipped for it.
-    Unsupported(Diagnostic),
-    Error(Diagnostic),
+pub struct Description {
+    itself: Weak<Self>,
+    files: Arc<Files>,
+    bundled: Arc<Bundled>,
+    settings: Settings,
+    pub root: SourcePath,
+    /// Another workspace uses it. Its warnings are not the user's concern, and its sources are never written.
+    pub is_dependency: bool,
+    /// The name by which `env` stanzas know the build's profile.
+    profile: Name,
+    folders: BTreeMap<SourcePath, Folder>,
+    definitions: Definitions,
+    known: Known,
 }
 
-type Result<T, E = Fault> = std::result::Result<T, E>;
+type Table<Key, T> = Mutex<BTreeMap<Key, Deferred<T>>>;
 
-impl From<Diagnostic> for Fault {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::Error(diagnostic)
-    }
+/// What has been asked for so far.
+#[derive(Default)]
+struct Known {
+    products: Table<SourcePath, products::Products>,
+    modules: Table<SourcePath, modules::Available>,
+    aliases: Table<aliases::Alias, Vec<Want>>,
+    entries: Table<Id, Vec<libraries::Entry>>,
+    instances: Table<Id, Vec<instances::Instance>>,
+    /// By the first program of a stanza, or by a library.
+    drafts: Table<Id, targets::Draft>,
+    targets: Table<closure::Identity, Target>,
 }
 
-impl From<Fault> for Diagnostic {
-    fn from((Fault::Unsupported(diagnostic) | Fault::Error(diagnostic)): Fault) -> Self {
-        diagnostic
-    }
+fn memo<Key: Ord, T>(table: &Table<Key, T>, key: Key, make: impl FnOnce() -> Deferred<T>) -> Deferred<T> {
+    locked(table).entry(key).or_insert_with(make).clone()
 }
 
-/// The stanzas of a workspace, and what has been worked out from them so far.
+/// A description while one of its deferred values is worked out.
 struct Reader<'a> {
-    files: &'a Files,
-    toolchain: &'a dyn Toolchain,
-    root: Name,
-    profile: &'static str,
-    /// The workspace is used by another, and its warnings are not the user's concern.
-    is_dependency: bool,
-    folders: BTreeMap<Name, Folder>,
-    definitions: Vec<Definition>,
-    unread: Vec<Diagnostic>,
-    products: RefCell<BTreeMap<Name, Rc<rules::Products>>>,
-    made: RefCell<BTreeMap<Name, Bytes>>,
-    /// The files that are being made, outermost first.
-    making: RefCell<Vec<Name>>,
-    /// The libraries whose availability is being worked out.
-    doubted: RefCell<Vec<Name>>,
-    needed: RefCell<BTreeMap<Id, Vec<instances::Instance>>>,
-    targets: RefCell<BTreeMap<Identity, Target>>,
+    description: &'a Description,
+    outputs: &'a dyn Outputs,
+    /// The libraries whose presence is being decided, and the files whose originals are being found.
+    pending: RefCell<Vec<Name>>,
 }
 
-/// The targets that a command is about, with all that they need.
-pub fn load(files: &Files, toolchain: &dyn Toolchain, subject: &Subject) -> Result<Workspace, Diagnostic> {
-    let reader = Reader::new(files, toolchain, Name::default(), false)?;
-    let is_named = match subject {
-        Subject::Default | Subject::Everything => false,
-        Subject::Tests(names) => !names.is_empty(),
-        _ => true,
-    };
-    let mut skipped: Vec<Diagnostic> =
-        reader.unread.iter().filter(|_| !is_named).map(|why| skip("Some stanzas are", why)).collect();
-    let mut plans = vec![Closure::new()];
-    for (id, name) in reader.roots(subject)? {
-        let mut closure = match reader.closure(id) {
-            Err(Fault::Unsupported(why)) if !is_named => {
-                skipped.push(skip(&format!("{name} is"), &why));
-                continue;
-            }
-            closure => closure?,
-        };
-        if reader[id].is_program() {
-            (closure[0].1.name.text, closure[0].1.origin) = (name, Origin::Own);
-        }
-        join(&mut plans, closure);
-    }
-    let mut workspaces = plans.into_iter().map(|plan| reader.workspace(plan)).collect::<Result<Vec<_>, _>>()?;
-    let (first, version) = (workspaces.remove(0), reader.folders[&reader.root].project.version);
-    Ok(Workspace { version, further: workspaces, skipped, ..first })
-}
+impl std::ops::Deref for Reader<'_> {
+    type Target = Description;
 
-/// Those of the `wanted` libraries that the dune workspace at `root` has, with all that they need.
-pub fn libraries(
-    files: &Files,
-    toolchain: &dyn Toolchain,
-    root: Name,
-    wanted: &[Word],
-) -> Result<Vec<Target>, Diagnostic> {
-    let (reader, mut targets) = (Reader::new(files, toolchain, root, true)?, Vec::new());
-    for &word in wanted {
-        let Some(id) = reader.library(&reader.folders[&root], word.text) else { continue };
-        let closure = reader.closure(id)?;
-        let own = closure.first().map(|(_, target)| target.name).filter(|own| own.text != word.text);
-        targets.extend(own.map(|own| closure::wrapper(word, root, vec![own], None)));
-        targets.extend(closure.into_iter().map(|entry| entry.1));
-    }
-    Ok(targets)
-}
-
-fn skip(what: &str, why: &Diagnostic) -> Diagnostic {
-    let severity = Severity::Alert { kind: "skipped".into(), fatal: false };
-    Diagnostic::new(severity, why.span, format!("{what} skipped. {}", why.message))
-}
-
-/// Adds a closure to the first plan in which none of its names means something else.
-fn join(plans: &mut Vec<Closure>, closure: Closure) {
-    let key = |target: &Target| (target.is_library(), target.name.text);
-    let clashes = |plan: &Closure| plan.iter().any(|a| closure.iter().any(|b| key(&a.1) == key(&b.1) && a.0 != b.0));
-    match plans.iter_mut().find(|plan| !clashes(plan)) {
-        Some(plan) => {
-            let new: Vec<_> = closure.into_iter().filter(|entry| plan.iter().all(|known| known.0 != entry.0)).collect();
-            plan.extend(new);
-        }
-        None => plans.push(closure),
+    fn deref(&self) -> &Description {
+        self.description
     }
 }
 
-impl<'a> Reader<'a> {
-    fn new(
-        files: &'a Files,
-        toolchain: &'a dyn Toolchain,
-        root: Name,
-        is_dependency: bool,
-    ) -> Result<Self, Diagnostic> {
-        let Tree { profile, folders, skipped: unread } = Tree::read(files, root, toolchain.profile())?;
-        let definitions = folders.values().map(definitions::definitions_in).collect::<Result<Vec<_>, _>>()?;
-        let definitions = definitions.into_iter().flatten().collect();
-        let (products, made, making, doubted, needed, targets) = Default::default();
-        Ok(Self {
-            files,
-            toolchain,
-            root,
-            profile,
-            is_dependency,
-            folders,
-            definitions,
-            unread,
-            products,
-            made,
-            making,
-            doubted,
-            needed,
-            targets,
-        })
+impl Description {
+    pub fn read(loading: Loading, root: SourcePath, is_dependency: bool) -> Result<Arc<Self>> {
+        let Tree { profile, folders } = Tree::read(loading, root)?;
+        let definitions = Definitions::of(folders.values())?;
+        let (files, bundled, mut settings) = (loading.files.clone(), loading.bundled.clone(), loading.settings.clone());
+        settings.packages.retain(|_| !is_dependency);
+        Ok(Arc::new_cyclic(|itself| {
+            let (itself, known) = (itself.clone(), Known::default());
+            Self { itself, files, bundled, settings, root, is_dependency, profile, folders, definitions, known }
+        }))
     }
 
-    fn workspace(&self, closure: Closure) -> Result<Workspace, Diagnostic> {
-        let mut workspace =
-            Workspace { targets: closure.into_iter().map(|entry| entry.1).collect(), ..Workspace::default() };
-        bundled::add_to(&mut workspace, self.files)?;
-        Ok(workspace)
+    pub fn version(&self) -> Option<Name> {
+        self.folders[&self.root].project.version
     }
 
-    /// The program that a rule runs.
-    fn executable(&self, program: Id) -> Result<Bytes> {
-        let mut closure = self.closure(program)?;
-        closure[0].1.origin = Origin::Own;
-        Ok(self.toolchain.executable(&self.workspace(closure)?)?)
+    pub fn wants(&self, subject: &Subject, here: SourcePath, outputs: &dyn Outputs) -> Result<Vec<Want>> {
+        self.reader(outputs).roots(subject, here)
     }
 
-    /// The program that does what `ocaml` would with a script.
-    fn script(&self, path: Name, text: &Bytes) -> Result<Bytes> {
-        let workspace = super::load::lone_source(self.files, self.files.hold(path, text.clone()))?;
-        Ok(self.toolchain.executable(&workspace)?)
+    /// The library that a manifest means by this name.
+    pub fn library(&self, name: Name, outputs: &dyn Outputs) -> Result<Option<Deferred<Target>>> {
+        let reader = self.reader(outputs);
+        reader
+            .library(&self.folders[&self.root], name)?
+            .map(|id| reader.for_manifest(id, Word::implied(&name)))
+            .transpose()
     }
 
-    /// A program's own name, after its folder if another program has that name too.
-    fn output_name(&self, id: Id) -> Name {
-        let Definition { name, folder, .. } = &self[id];
-        let namesakes = self
-            .find(|other| other.is_program() && other.name.text == name.text && !self.folders[&other.folder].vendored);
-        let is_alone = !self[id].is_program() || folder.is_empty() || namesakes.eq([id]);
-        if is_alone { name.text } else { Name::from(&format!("{}-{}", folder.replace('/', "-"), name.text)) }
+    /// Whether a stanza makes this file or folder.
+    pub fn makes(&self, path: SourcePath, outputs: &dyn Outputs) -> Result<bool> {
+        Ok(self.folders.contains_key(&path) || self.reader(outputs).is_made(path)?)
     }
 
-    /// The definitions that a command is about, each with the name of its output.
-    fn roots(&self, subject: &Subject) -> Result<Vec<(Id, Name)>, Diagnostic> {
-        let own = self.find(|it| it.sort != Sort::Parameter && !self.folders[&it.folder].vendored);
-        let mut own: Vec<(Id, Name)> = own.map(|id| (id, self.output_name(id))).collect();
-        let (name, accepts): (Name, fn(&Definition) -> bool) = match *subject {
-            Subject::Default => return Ok(own.into_iter().filter(|it| self[it.0].sort != Sort::Test).collect()),
-            Subject::Everything | Subject::File(_) => return Ok(own),
-            Subject::Tests(ref names) => {
-                own.retain(|it| self[it.0].sort == Sort::Test && (names.is_empty() || names.contains(&it.1)));
-                return Ok(own);
-            }
-            Subject::Program(None) => return self.only_executable(own),
-            Subject::Program(Some(name)) => (name, Definition::is_program),
-            Subject::Library(name) => (name, |it| !it.is_program()),
-            Subject::Named(name) => (name, |_| true),
-        };
-        own.extend(self.find(|it| self.folders[&it.folder].vendored).map(|id| (id, self.output_name(id))));
-        own.retain(|it| accepts(&self[it.0]));
-        let is_meant = |&&(id, output): &&(Id, Name)| {
-            output == name || self[id].is_program() && self[id].public_name == Some(name)
-        };
-        let found: Vec<(Id, Name)> = own.iter().filter(is_meant).map(|it| (it.0, name)).collect();
-        if found.is_empty() {
-            let names: Vec<&str> = own.iter().map(|it| it.1.as_str()).collect();
-            let unknown = error(format!("There is no such target as {name}.")).suggest(&name, &names);
-            let unknown = self.unread.iter().fold(unknown, |error, why| error.label(why.span, why.message.clone()));
-            let known = format!("This workspace has {}.", names.join(", "));
-            return Err(if names.is_empty() { unknown } else { unknown.note(known) });
+    fn reader<'a>(&'a self, outputs: &'a dyn Outputs) -> Reader<'a> {
+        Reader { description: self, outputs, pending: RefCell::default() }
+    }
+
+    fn defer<T: Send + Sync + 'static>(
+        &self,
+        name: impl ToString,
+        span: Span,
+        work: impl Fn(&Reader) -> Result<T> + Send + Sync + 'static,
+    ) -> Deferred<T> {
+        let description = self.itself.clone();
+        Deferred::new(name, span, move |outputs| work(&description.upgrade().ok_or(Failure::REPORTED)?.reader(outputs)))
+    }
+}
+
+impl Reader<'_> {
+    /// Does some work, or gives nothing if that work is what has led here.
+    fn unless_pending<T>(&self, name: Name, work: impl FnOnce() -> T) -> Option<T> {
+        if self.pending.borrow().contains(&name) {
+            return None;
         }
-        Ok(found)
-    }
-
-    /// The executables, leaving out those that a rule runs unless there is no other.
-    fn only_executable(&self, mut own: Vec<(Id, Name)>) -> Result<Vec<(Id, Name)>, Diagnostic> {
-        own.retain(|it| self[it.0].sort == Sort::Executable);
-        let generators = self.generators();
-        if own.iter().any(|it| !generators.contains(&it.0)) {
-            own.retain(|it| !generators.contains(&it.0));
-        }
-        let names: Vec<&str> = own.iter().map(|it| it.1.as_str()).collect();
-        match names.len() {
-            1 => Ok(own),
-            0 => Err(error("This workspace has no executable.")),
-            _ => {
-                Err(error("This workspace has several executables.").note(format!("Name one of {}.", names.join(", "))))
-            }
-        }
+        self.pending.borrow_mut().push(name);
+        let result = pannier_base::deep(work);
+        self.pending.borrow_mut().pop();
+        Some(result)
     }
 }

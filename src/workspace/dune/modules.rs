@@ -1,100 +1,155 @@
 //! The modules of a stanza: which of its folder's files they are, and what preprocessing makes of them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name};
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
-use super::action::Action;
+use super::action::{self, Parser};
+use super::definitions::Id;
+use super::dependencies::Declared;
 use super::expand::{Scope, Value};
 use super::sexp::Sexp;
-use super::stanza::Fields;
 use super::tree::{Folder, Subfolders};
-use super::{Fault, Reader, Result};
-use crate::files::Source;
-use crate::workspace::{Group, Module, Word, module_name};
+use super::{Reader, Result, memo};
+use crate::files::Filter;
+use crate::workspace::{Content, File, Group, Maker, Module, Output, PRIVATE, Source, Want, Word};
+use crate::workspace::{module_name, script_name};
 
 /// The `.ml` and the `.mli` of a module, which a rule may still have to make.
-#[derive(Clone, Copy, Default)]
-struct Pair([Option<Name>; 2]);
+type Pair = [Option<SourcePath>; 2];
 
-/// Modules by their dotted paths, which have more than one step only in qualified subfolders.
-type Available = BTreeMap<Name, Pair>;
+/// The modules of a folder by their names. Each has the dotted paths of the files behind it, of which a qualified
+/// subfolder has several.
+pub type Available = BTreeMap<Name, BTreeMap<Name, Pair>>;
 
 impl Scope<'_> {
     /// An ordered set of module names, which may be written in lower case.
     pub fn modules(&self, items: &[Sexp], standard: &[Word]) -> Result<Vec<Word>> {
-        self.set_of(items, standard, &|text| module_name(&text).unwrap_or_else(|| Name::from(&text)))
+        self.set_with(items, standard, &|text| module_name(text).unwrap_or_else(|| script_name(text)))
     }
 }
 
 impl Reader<'_> {
-    fn available(&self, folder: &Folder, mode: Subfolders, prefix: &str, found: &mut Available) -> Result<()> {
-        for file in self.listing(folder.path, &|name| name.ends_with(".ml") || name.ends_with(".mli"))? {
-            let source = Source::on_disk(file);
-            let (stem, extension) = source.stem_and_extension();
-            let Some(name) = module_name(stem) else { continue };
-            let pair = found.entry(Name::from(&format!("{prefix}{name}"))).or_default();
-            if let Some(other) = pair.0[usize::from(extension == "mli")].replace(file) {
-                let message = format!("Both {other} and {file} define the module {name}.");
-                return Err(Diagnostic::error(source.start(), message).note("Remove or rename one of them.").into());
+    /// A folder and the subfolders that its `include_subdirs` brings in, each with its modules' prefix.
+    pub fn included<'f>(&'f self, top: &'f Folder) -> Vec<(&'f Folder, String)> {
+        let (mode, mut found, mut next) = (top.subfolders.unwrap_or_default(), vec![(top, String::new())], 0);
+        while let Some((folder, prefix)) = found.get(next).cloned().filter(|_| mode != Subfolders::Separate) {
+            for child in folder.children.iter().map(|it| &self.folders[it]).filter(|it| it.subfolders.is_none()) {
+                match module_name(child.path.file_name()) {
+                    _ if mode == Subfolders::Unqualified => found.push((child, String::new())),
+                    Some(name) => found.push((child, format!("{prefix}{name}."))),
+                    None => {}
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    fn read_available(&self, top: &Folder) -> Result<Available> {
+        let dialects = top.project.dialects.iter().map(|dialect| (dialect.extension.as_str(), dialect.is_interface));
+        let extensions: Vec<_> = dialects.chain([("ml", false), ("mli", true), ("re", false), ("rei", true)]).collect();
+        let patterns: Vec<_> = extensions.iter().map(|(it, _)| format!("*.{}", glob::Pattern::escape(it))).collect();
+        // The entry module of a program may have a name that is no module's.
+        let programs = self.definitions.in_folder(top.path).iter().map(|&id| self[id].name.text);
+        let odd: Vec<_> = programs.filter(|name| module_name(name).is_none()).collect();
+        let mut found = Available::new();
+        for (folder, prefix) in self.included(top) {
+            for file in self.listing(folder.path, Filter::new(&patterns.join("/")))? {
+                let Some((stem, extension)) = file.file_name().split_once('.') else { continue };
+                let Some(&(_, is_interface)) = extensions.iter().find(|known| known.0 == extension) else { continue };
+                let Some(name) = module_name(stem).or(odd.contains(&stem.into()).then(|| script_name(stem))) else {
+                    continue;
+                };
+                let path = Name::from(&format!("{prefix}{name}"));
+                let pair = found
+                    .entry(path.split('.').next().unwrap_or_default().into())
+                    .or_default()
+                    .entry(path)
+                    .or_default();
+                if let Some(other) = pair[usize::from(is_interface)].replace(file) {
+                    let error = Diagnostic::error(
+                        Span::start_of(file),
+                        format!("Both {other} and {file} define the module {name}."),
+                    );
+                    return Err(error.note("Remove or rename one of them.").into());
+                }
             }
         }
-        let children = folder.children.iter().map(|child| &self.folders[child]);
-        for child in children.filter(|child| mode != Subfolders::Separate && child.subfolders.is_none()) {
-            match module_name(child.path.rsplit('/').next().unwrap_or_default()) {
-                _ if mode == Subfolders::Unqualified => self.available(child, mode, prefix, found)?,
-                Some(name) => self.available(child, mode, &format!("{prefix}{name}."), found)?,
-                None => {}
-            }
-        }
-        Ok(())
+        Ok(found)
     }
 
     /// The modules that a stanza's `modules` field chooses.
-    pub fn group(&self, folder: &Folder, fields: &Fields) -> Result<Group> {
-        let (scope, mut available) = (Scope::new(self, folder), Available::new());
-        self.available(folder, folder.subfolders.unwrap_or_default(), "", &mut available)?;
-        let outer = |path: &Name| Name::from(path.split('.').next().unwrap_or_default());
-        let all: Vec<Word> = available.keys().map(|path| Word { text: outer(path), span: fields.span }).collect();
-        let chosen = fields.get("modules").map_or(Ok(all.clone()), |items| scope.modules(items, &all))?;
-        if let Some(missing) = chosen.iter().find(|word| all.iter().all(|it| it.text != word.text)) {
-            let error = Diagnostic::error(missing.span, format!("There is no module {} in this folder.", missing.text));
-            return Err(error.suggest(&missing.text, all.iter().map(|word| word.text)).into());
-        }
+    pub fn group(&self, id: Id) -> Result<Group> {
+        let (scope, fields, folder) = (self.scope_of(id), &self[id].fields, self[id].folder);
+        let work = move |reader: &Reader| reader.read_available(&reader.folders[&folder]);
+        let available = memo(&self.known.modules, folder, || self.defer(folder.join("dune"), fields.span, work))
+            .get(self.outputs)?;
+        let all = || available.keys().map(|&text| Word { text, span: fields.span }).collect::<Vec<_>>();
+        let chosen = match fields.get("modules") {
+            None => all(),
+            Some(items) if items.iter().all(|it| it.keyword().is_some_and(|word| word != ":standard")) => {
+                scope.modules(items, &[])?
+            }
+            Some(items) => scope.modules(items, &all())?,
+        };
         let mut modules = Vec::new();
-        for (path, pair) in available.iter().filter(|(path, _)| chosen.iter().any(|word| word.text == outer(path))) {
-            let name = Name::from(path.rsplit('.').next().unwrap_or_default());
-            let source = |file| self.preprocessed(folder, fields, name, Word { text: file, span: fields.span });
-            let [implementation, interface] = pair.0.map(|file| file.map(source).transpose());
-            modules.push((
-                path.as_str(),
-                Module { implementation: implementation?, interface: interface?, ..Module::default() },
-            ));
+        for (name, span) in chosen.into_iter().map(|word| (word.text, word.span)).collect::<BTreeMap<_, _>>() {
+            let missing = || {
+                Diagnostic::error(span, format!("There is no module {name} in this folder."))
+                    .suggest(&name, available.keys())
+            };
+            for (path, pair) in available.get(&name).ok_or_else(missing)? {
+                let name = Name::from(path.rsplit('.').next().unwrap_or_default());
+                let source = |text| self.preprocessed(id, name, Word { text, span: fields.span });
+                let [implementation, interface] = pair.map(|file| file.map(source).transpose());
+                let mut module = Module { implementation: implementation?, interface: interface?, ..Module::default() };
+                if let (true, Some(source)) = (fields.has("empty_module_interface_if_absent"), &module.implementation) {
+                    module.interface.get_or_insert_with(|| Source::in_memory(format!("{}i", source.path), ""));
+                }
+                modules.push((path.as_str(), module));
+            }
         }
         nest(modules)
     }
 
-    fn preprocessed(&self, folder: &Folder, fields: &Fields, module: Name, file: Word) -> Result<Source> {
-        let mut scope = Scope::new(self, folder);
-        let Some(action) = preprocessor(&scope, fields.one("preprocess")?, module)? else { return self.source(file) };
-        self.declare_dependencies(&mut scope, fields.items("preprocessor_deps"))?;
-        scope.named.insert("input-file".to_owned(), vec![Value::Path(scope.depend(file.text, action))]);
-        scope.base = self.root;
-        let output = Name::from(&format!("{}.pp", file.text));
-        let inner = Box::new(Action::parse(&mut scope, action)?);
-        let redirected = Action::Redirect { output: true, errors: false, file: Some(output), action: inner };
-        let bytes = self.perform(&scope, redirected, &[output], action.span)?.swap_remove(0);
-        Ok(self.files.hold(file.text, bytes))
-    }
-}
-
-/// Fails at once for a ppx, before any rule runs on the stanza's behalf.
-pub fn require_no_ppx(specification: &Sexp) -> Result<()> {
-    match specification.form() {
-        Some(("pps" | "staged_pps", _)) => {
-            Err(Fault::Unsupported(specification.error("ppx rewriters are unsupported.")))
+    fn preprocessed(&self, id: Id, module: Name, path: Word<SourcePath>) -> Result<Source> {
+        let (scope, mut file) = (self.scope_of(id), self.file(path)?);
+        let extension = path.text.file_name().split_once('.').unwrap_or_default().1;
+        let dialect = scope.folder.project.dialects.iter().find(|dialect| dialect.extension == extension);
+        if dialect.is_none() && extension.starts_with("re") {
+            return Err(Diagnostic::error(Span::start_of(path.text), "Reason's syntax is unsupported.").into());
         }
-        _ => specification.list().unwrap_or_default().iter().try_for_each(require_no_ppx),
+        let own = preprocessor(&scope, self[id].fields.one("preprocess")?, module)?;
+        let actions: Vec<_> = dialect.and_then(|dialect| dialect.action.as_ref()).into_iter().chain(own).collect();
+        if actions.is_empty() {
+            // The source of a copy is its original, which is the file to edit.
+            while let Maker::Copy { original, .. } = &file.maker
+                && original.path.file_name() == file.path.file_name()
+                && file.promotion.is_none()
+            {
+                file = original.clone();
+            }
+            return Ok(Source::of(&file));
+        }
+        for (step, action) in actions.into_iter().enumerate() {
+            let output =
+                self.root.join(&format!("{PRIVATE}/pp/{}/{step}/{}", self[id].name.text, path.text.confined()));
+            let (input, action) = (file, action.clone());
+            let rule = self.defer(path.text, action.span, move |reader| {
+                let (mut scope, fields) = (reader.scope_of(id), &reader[id].fields);
+                scope.declare(fields.items("preprocessor_deps"))?;
+                scope.named.insert("input-file".to_owned(), vec![Value::Path(input.path)]);
+                scope.want(Want::File(input.clone()));
+                scope.base = reader.root;
+                let recipe = action::write(output, Parser::new(&mut scope, &[]).parse(&action)?);
+                let declared = Declared { is_sandboxed: scope.folder.project.language >= (3, 3) };
+                scope.rule(recipe, vec![Output { path: output, is_folder: false, promotion: None }], &[], &declared)
+            });
+            file = File::new(Word { text: output, ..path }, Maker::Rule(rule));
+        }
+        Ok(Source { path: path.text, content: Content::Made(file) })
     }
 }
 
@@ -104,6 +159,7 @@ fn preprocessor<'a>(scope: &Scope, specification: Option<&'a Sexp>, module: Name
     match (specification.keyword(), specification.form()) {
         (Some("no_preprocessing" | "future_syntax"), _) => Ok(None),
         (_, Some(("action", [action]))) => Ok(Some(action)),
+        (_, Some(("pps" | "staged_pps", _))) => Err(specification.error("ppx rewriters are unsupported.").into()),
         (_, Some(("per_module", cases))) => {
             for (inner, modules) in cases.iter().filter_map(|case| case.list()?.split_first()) {
                 if scope.modules(modules, &[])?.iter().any(|word| word.text == module) {
@@ -118,19 +174,19 @@ fn preprocessor<'a>(scope: &Scope, specification: Option<&'a Sexp>, module: Name
 
 /// Makes each common prefix of dotted paths a nested module.
 fn nest(modules: Vec<(&str, Module)>) -> Result<Group> {
-    let (mut group, mut folders) = (Group::default(), BTreeMap::<&str, Vec<_>>::new());
+    let (mut members, mut folders) = (BTreeMap::new(), BTreeMap::<&str, Vec<_>>::new());
     for (path, module) in modules {
         match path.split_once('.') {
             Some((folder, rest)) => folders.entry(folder).or_default().push((rest, module)),
-            None => drop(group.members.insert(path.into(), module)),
+            None => drop(members.insert(path.into(), module)),
         }
     }
-    for (name, members) in folders {
-        let module = Module::of_group(Some(name.into()), nest(members)?, Vec::new())?;
-        if let Some(file) = group.members.insert(name.into(), module) {
+    for (name, inner) in folders {
+        if let Some(file) = members.insert(name.into(), Module::of_group(Some(name.into()), nest(inner)?, Vec::new())?)
+        {
             let message = format!("Both this file and a folder define the module {name}.");
             return Err(Diagnostic::error(file.sources()[0].start(), message).into());
         }
     }
-    Ok(group)
+    Ok(Group { members: Arc::new(members), ..Group::default() })
 }

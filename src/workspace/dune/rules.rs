@@ -1,278 +1,343 @@
-//! The files of a folder as dune sees them: sources, copies, and what rules make. A rule runs only when one of its
-//! targets is needed.
+//! What each stanza adds to its folder's files and aliases.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name};
+use pannier_base::{Diagnostic, SourcePath};
 
-use super::action::{Action, inferred_targets};
-use super::definitions::Id;
+use super::action::{self, Parser};
+use super::aliases::Attachment;
+use super::definitions::{Id, Sort};
+use super::dependencies::Declared;
 use super::expand::{Scope, Value};
+use super::products::{Producer, Products};
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
-use super::tree::Folder;
-use super::{Fault, Reader, Result, sets};
-use crate::files::{self, Bytes, Source};
-use crate::workspace::Word;
+use super::{Reader, Result};
+use crate::workspace::{Deferred, INSTALLED, Output, Recipe, Rule, Surroundings, Want, Word};
 
-/// One way in which a file comes to be.
-#[derive(Clone)]
-pub enum Producer {
-    Rule {
-        fields: Rc<Fields>,
-        action: Sexp,
-        targets: Vec<Name>,
-    },
-    Copy(Word),
-    /// From an `.mll` or `.mly` file.
-    Generator(Word),
-    Unsupported(Diagnostic),
+/// How the `modes` of a library or a program divide between back ends.
+pub struct Modes {
+    pub is_native: bool,
+    /// The other back ends that it names.
+    pub others: Vec<Word>,
+    /// A kind of native output that pannier does not make.
+    unsupported: Option<Diagnostic>,
 }
 
-/// The files that a folder's stanzas can make, each with the stanza whose condition decides whether they do.
-pub type Products = BTreeMap<Name, Vec<(Rc<Fields>, Producer)>>;
-
-impl Reader<'_> {
-    fn products(&self, folder: &Folder) -> Result<Rc<Products>> {
-        if let Some(known) = self.products.borrow().get(&folder.path) {
-            return Ok(known.clone());
-        }
-        // Folders that copy from each other see each other's sources.
-        self.products.borrow_mut().insert(folder.path, Rc::default());
-        let (scope, mut products) = (Scope::new(self, folder), Products::new());
-        for stanza in &folder.stanzas {
-            for (path, fields, producer) in self.products_of(&scope, stanza)? {
-                products.entry(path).or_default().push((fields, producer));
+impl Modes {
+    pub fn of(fields: &Fields) -> Self {
+        let mut modes = Self { is_native: !fields.has("modes"), others: Vec::new(), unsupported: None };
+        for mode in fields.items("modes") {
+            let other = |name: &str| Word { text: name.into(), span: mode.span };
+            let words = mode.list().unwrap_or(std::slice::from_ref(mode));
+            match words.iter().rev().find_map(Sexp::keyword).unwrap_or_default() {
+                "js" => modes.others.push(other("js_of_ocaml")),
+                "wasm" => modes.others.push(other("wasm_of_ocaml")),
+                "melange" => modes.others.push(other("Melange")),
+                kind @ ("object" | "shared_object" | "plugin" | "c") => {
+                    modes.unsupported =
+                        Some(mode.error(format!("The mode {kind} is unsupported. pannier links only executables.")));
+                }
+                _ => modes.is_native = true,
             }
         }
-        let products = Rc::new(products);
-        self.products.borrow_mut().insert(folder.path, products.clone());
-        Ok(products)
+        modes
+    }
+}
+
+impl Scope<'_> {
+    /// Makes a rule of a recipe, with the inputs that this scope has gathered.
+    pub fn rule(&self, recipe: Recipe, outputs: Vec<Output>, locks: &[Sexp], declared: &Declared) -> Result<Rule> {
+        let reader = self.reader;
+        let (mut variables, mut inputs) = (self.variables()?, self.inputs.take());
+        variables.push(("DUNE_SOURCEROOT".into(), reader.files.absolute(reader.root).components().as_path().into()));
+        let is_own = |path: SourcePath| outputs.iter().any(|output| path.within(output.path).is_some());
+        inputs.retain(|input| !matches!(input, Want::File(file) if is_own(file.path)));
+        let surroundings = Surroundings {
+            folder: self.folder.path,
+            is_sandboxed: declared.is_sandboxed || outputs.iter().any(|output| output.is_folder),
+            variables,
+            places: vec![("INSIDE_DUNE", reader.root), ("OCAMLPATH", reader.root.join(INSTALLED).join("lib"))],
+            search: self.program_folders(),
+        };
+        let locks = self.texts(locks)?.iter().map(|name| self.folder.path.join(&name.to_string_lossy())).collect();
+        Ok(Rule { inputs, outputs, recipe, surroundings, locks, timeout: None, name: None })
     }
 
-    fn products_of(&self, scope: &Scope, stanza: &Sexp) -> Result<Vec<(Name, Rc<Fields>, Producer)>> {
-        let Some((name, arguments)) = stanza.form() else { return Ok(Vec::new()) };
+    fn bind_targets(&mut self, targets: &[SourcePath]) {
+        let values: Vec<_> = targets.iter().map(|&target| Value::Path(target)).collect();
+        self.named.extend(["targets", "target", "@"].map(|name| (name.to_owned(), values.clone())));
+    }
+}
+
+impl Reader<'_> {
+    pub fn add_stanza(
+        &self,
+        scope: &Scope,
+        stanza: &Sexp,
+        (name, arguments): (&str, &[Sexp]),
+        products: &mut Products,
+    ) -> Result<()> {
+        let fields = |schema| Fields::new(stanza.span, arguments, schema).map(Arc::new);
         let is_short = arguments.iter().any(|argument| argument.list().is_none());
-        let long_form = |schema| Fields::new(stanza.span, if is_short { &[] } else { arguments }, schema).map(Rc::new);
-        let here = |file: &str| files::join(&scope.folder.path, file);
-        let mut found = Vec::new();
+        let short = || Ok(Arc::new(Fields::unchecked(stanza.span, &[])));
+        let unchecked = || Arc::new(Fields::unchecked(stanza.span, arguments));
         match name {
-            "rule" => return rule_products(scope, stanza, arguments),
-            "copy_files" | "copy_files#" => {
-                let fields = long_form(stanza::COPY)?;
-                let glob = if is_short { &arguments[0] } else { fields.required("files")? };
-                let only_sources = matches!(fields.get("only_sources"), Some([]))
-                    || fields.one("only_sources")?.map_or(Ok(false), |condition| scope.holds(condition))?;
-                let is_copied = |&file: &Name| !only_sources || self.files.fingerprint_file(file).is_ok();
-                for source in self.glob(scope, glob, false)?.into_iter().filter(is_copied) {
-                    let copy = Producer::Copy(Word { text: source, span: glob.span });
-                    found.push((here(source.rsplit('/').next().unwrap_or_default()), fields.clone(), copy));
+            "rule" => match arguments {
+                [action] if action.form().is_none_or(|form| form.0 != "action") => {
+                    self.add_rule(scope, short()?, action, products)?
                 }
+                _ => {
+                    let fields = fields(stanza::RULE)?;
+                    self.add_rule(scope, fields.clone(), fields.required("action")?, products)?;
+                }
+            },
+            "alias" => {
+                let fields = fields(stanza::ALIAS)?;
+                let attachment = match fields.one("action")? {
+                    Some(action) => {
+                        Attachment::Want(Want::Rule(self.defer_rule(scope.folder.path, &fields, action, Vec::new(), 0)))
+                    }
+                    None => Attachment::Dependencies,
+                };
+                products.attach(fields.required("name")?.word()?.text, &fields, attachment);
+            }
+            "copy_files" | "copy_files#" => {
+                let fields = if is_short { short() } else { fields(stanza::COPY) }?;
+                let glob = if is_short { &arguments[0] } else { fields.required("files")? };
+                self.add_copies(scope, &fields, glob, name == "copy_files#", products)?;
             }
             "ocamllex" | "ocamlyacc" | "menhir" => {
-                let fields = if name == "menhir" { Rc::default() } else { long_form(stanza::GENERATOR)? };
-                let listed =
-                    arguments.iter().filter_map(Sexp::form).find(|form| form.0 == "modules").map(|form| form.1);
+                let fields = if is_short {
+                    short()?
+                } else if name == "menhir" {
+                    unchecked()
+                } else {
+                    fields(stanza::GENERATOR)?
+                };
                 let (input, outputs) =
                     if name == "ocamllex" { ("mll", &["ml"][..]) } else { ("mly", &["ml", "mli"][..]) };
-                for module in scope.set_of(listed.unwrap_or(arguments), &[], &|text| Name::from(&text))? {
+                let modules = fields.get("merge_into").or(fields.get("modules")).unwrap_or(arguments);
+                for module in scope.set_of(modules, &[])? {
+                    let file = |extension| scope.folder.path.join(&format!("{}.{extension}", module.text));
                     let producer = match name {
                         "menhir" => Producer::Unsupported(stanza.error("Menhir's grammars are unsupported.")),
-                        _ => Producer::Generator(Word { text: here(&format!("{}.{input}", module.text)), ..module }),
+                        _ => Producer::Generator(Word { text: file(input), span: module.span }),
                     };
-                    found.extend(
-                        outputs
-                            .iter()
-                            .map(|it| (here(&format!("{}.{it}", module.text)), fields.clone(), producer.clone())),
+                    outputs.iter().for_each(|output| products.add(file(output), &fields, producer.clone()));
+                }
+            }
+            "foreign_library" => {
+                let (fields, folder) = (fields(stanza::FOREIGN_LIBRARY)?, scope.folder.path);
+                let (name, own) = (fields.required("archive_name")?.word()?.text, fields.clone());
+                let archive = self
+                    .defer(name, stanza.span, move |reader| Scope::new(reader, &reader.folders[&folder]).archive(&own));
+                products.add(folder.join(&format!("lib{name}.a")), &fields, Producer::Archive(archive));
+            }
+            "generate_sites_module" => {
+                let (fields, why) = (unchecked(), stanza.error("The stanza generate_sites_module is unsupported."));
+                let module = fields.required("module")?.word()?.text;
+                products.add(scope.folder.path.join(&format!("{module}.ml")), &fields, Producer::Unsupported(why));
+            }
+            _ if stanza::is_among(stanza::FOR_OTHER_TOOLS, name) => {
+                let (fields, what) = (unchecked(), Word { text: name.into(), span: stanza.span });
+                match stanza::is_among(stanza::TESTS_FOR_OTHER_TOOLS, name) {
+                    true => {
+                        let test = Word { text: format!("{} ({name})", stanza.span.file).into(), ..what };
+                        products.attach(
+                            "runtest",
+                            &fields,
+                            Attachment::Want(Want::NotRun(test, format!("It needs {name}."))),
+                        );
+                    }
+                    false => products.attach("all", &fields, Attachment::Want(Want::NotBuilt(what))),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_rule(&self, scope: &Scope, fields: Arc<Fields>, action: &Sexp, products: &mut Products) -> Result<()> {
+        let (mut scope, mut outputs) = (Scope::new(self, scope.folder), Vec::new());
+        for target in fields.items("targets").iter().chain(fields.items("target")) {
+            let (written, is_folder) =
+                if let Some(("dir", [folder])) = target.form() { (folder, true) } else { (target, false) };
+            outputs.extend(scope.values(written)?.iter().map(|value| (scope.resolve(value), is_folder)));
+        }
+        let (mut paths, declared): (Vec<_>, _) = (outputs.iter().map(|output| output.0).collect(), outputs.len());
+        scope.bind_targets(&paths);
+        // Files that are named through `deps` are not known yet. With targets of its own, a rule does not need them.
+        if let Err(failure) = action::inferred_targets(&scope, action, &mut paths)
+            && declared == 0
+        {
+            return Err(failure);
+        }
+        let is_inferred = |path: &SourcePath| outputs.iter().all(|output| path.within(output.0).is_none());
+        let inferred: Vec<_> = paths.into_iter().filter(is_inferred).map(|path| (path, false)).collect();
+        outputs.extend(inferred.into_iter().filter(|(path, _)| declared == 0 || path.parent() == scope.folder.path));
+        if let Some((path, _)) = outputs.iter().find(|(path, _)| path.parent() != scope.folder.path) {
+            return Err(
+                Diagnostic::error(fields.span, format!("The target {path} is not in this rule's folder.")).into()
+            );
+        }
+        let rule = self.defer_rule(scope.folder.path, &fields, action, outputs.clone(), declared);
+        for &(path, is_folder) in &outputs {
+            products.add(path, &fields, Producer::Rule { rule: rule.clone(), is_folder });
+        }
+        let aliases = scope.texts(&[fields.items("alias"), fields.items("aliases")].concat())?;
+        if aliases.is_empty() && outputs.is_empty() {
+            return Err(Diagnostic::error(fields.span, "This rule has neither a target nor an alias.").into());
+        }
+        for alias in aliases {
+            let files = Attachment::Files(outputs.iter().map(|output| output.0).collect());
+            let attachment = if outputs.is_empty() { Attachment::Want(Want::Rule(rule.clone())) } else { files };
+            products.attach(&*alias.to_string_lossy(), &fields, attachment);
+        }
+        Ok(())
+    }
+
+    /// Each target comes with whether it is a folder. `%{targets}` is the first `declared` of them.
+    fn defer_rule(
+        &self,
+        folder: SourcePath,
+        fields: &Arc<Fields>,
+        action: &Sexp,
+        targets: Vec<(SourcePath, bool)>,
+        declared: usize,
+    ) -> Deferred<Rule> {
+        let (name, span) = (targets.first().map_or(fields.span.file, |target| target.0), fields.span);
+        let (fields, action) = (fields.clone(), action.clone());
+        self.defer(name, span, move |reader| {
+            let paths: Vec<_> = targets.iter().map(|target| target.0).collect();
+            let mut scope = Scope::new(reader, &reader.folders[&folder]);
+            scope.bind_targets(&paths[..declared]);
+            let declared = scope.declare(fields.items("deps"))?;
+            let recipe = Parser::new(&mut scope, &paths).parse(&action)?;
+            let output =
+                |&(path, is_folder)| Ok(Output { path, is_folder, promotion: reader.promotion(&fields, path)? });
+            scope.rule(recipe, targets.iter().map(output).collect::<Result<_>>()?, fields.items("locks"), &declared)
+        })
+    }
+
+    fn add_copies(
+        &self,
+        scope: &Scope,
+        fields: &Arc<Fields>,
+        glob: &Sexp,
+        has_directive: bool,
+        products: &mut Products,
+    ) -> Result<()> {
+        if !scope.condition(fields, "enabled_if")? {
+            return Ok(());
+        }
+        let only_sources = matches!(fields.get("only_sources"), Some([]))
+            || (fields.has("only_sources") && scope.condition(fields, "only_sources")?);
+        let (folder, mut copies) = (scope.folder.path, Vec::new());
+        for text in scope.glob(glob, false, only_sources)? {
+            let (original, path, own) = (Word { text, span: glob.span }, folder.join(text.file_name()), fields.clone());
+            let with_directive = move |reader: &Reader| {
+                let scope = Scope::new(reader, &reader.folders[&folder]);
+                let output = Output { path, is_folder: false, promotion: reader.promotion(&own, path)? };
+                scope.rule(
+                    action::copy_with_directive(scope.depend(original)?, path),
+                    vec![output],
+                    &[],
+                    &Declared::default(),
+                )
+            };
+            let producer = match has_directive {
+                true => Producer::Rule { rule: self.defer(path, fields.span, with_directive), is_folder: false },
+                false => Producer::Copy(original),
+            };
+            products.add(path, fields, producer);
+            copies.push(path);
+        }
+        if let Some(alias) = fields.one("alias")? {
+            products.attach(alias.word()?.text, fields, Attachment::Files(copies));
+        }
+        Ok(())
+    }
+
+    /// Adds a program's files, and the aliases of a library, a program or a test.
+    pub fn add_definition(&self, id: Id, products: &mut Products) -> Result<()> {
+        let (definition, modes) = (&self[id], Modes::of(&self[id].fields));
+        let mut attach = |alias: &str, want| products.attach(alias, &Arc::default(), Attachment::Of(id, want));
+        if modes.is_native && definition.sort != Sort::Parameter {
+            ["all", "check"].into_iter().for_each(|alias| attach(alias, None));
+        }
+        modes.others.iter().for_each(|&other| attach("all", Some(Want::NotBuilt(other))));
+        modes.unsupported.into_iter().for_each(|why| attach("all", Some(Want::Unsupported(Box::new(why)))));
+        for (field, alias) in [("inline_tests", "runtest"), ("lint", "lint")] {
+            for (written, _) in definition.fields.each(field) {
+                attach(
+                    alias,
+                    Some(Want::Unsupported(Box::new(written.error(format!("The field {field} is unsupported."))))),
+                );
+            }
+        }
+        if definition.sort == Sort::Test {
+            let name = self.output_name(id)?;
+            let native = modes
+                .is_native
+                .then(|| Want::Rule(self.defer(name, definition.name.span, move |reader| reader.test(id))));
+            let not_run = |other: &Word| {
+                Want::NotRun(
+                    Word { text: format!("{name} ({})", other.text).into(), ..*other },
+                    format!("It needs {}.", other.text),
+                )
+            };
+            for want in native.into_iter().chain(modes.others.iter().map(not_run)) {
+                for alias in ["runtest".to_owned(), format!("runtest-{}", definition.name.text)] {
+                    products.attach(alias, &definition.fields, Attachment::Of(id, Some(want.clone())));
+                }
+            }
+        }
+        let file = |extension: &str| definition.folder.join(&format!("{}.{extension}", definition.name.text));
+        if definition.is_program() {
+            // Bytecode is made native too.
+            products.add(file("exe"), &definition.fields, Producer::Program(id));
+            ["bc", "bc.exe"].into_iter().for_each(|it| products.add(file(it), &Arc::default(), Producer::Program(id)));
+            for (extension, tool) in [("bc.js", "js_of_ocaml"), ("bc.wasm.js", "wasm_of_ocaml")] {
+                let is_named =
+                    modes.others.iter().any(|other| other.text == tool) || self.folder_of(id).project.language < (2, 0);
+                if is_named && !products.files.contains_key(&file(extension)) {
+                    products.add(
+                        file(extension),
+                        &Arc::default(),
+                        Producer::NotBuilt(Word { text: tool.into(), ..definition.name }),
                     );
                 }
             }
-            _ => {
-                let libraries = arguments
-                    .iter()
-                    .filter_map(Sexp::form)
-                    .filter(|form| form.0 == "libraries")
-                    .flat_map(|form| form.1);
-                for choice in libraries.filter(|it| it.form().is_some_and(|form| form.0 == "select")) {
-                    let (target, source, _) = self.select(scope.folder, choice)?;
-                    let copy = source.map(|source| Producer::Copy(Word { text: here(&source.text), ..source }));
-                    let none = || Producer::Unsupported(choice.error("None of these libraries is available."));
-                    found.push((here(&target.text), Rc::default(), copy.unwrap_or_else(none)));
-                }
-            }
         }
-        Ok(found)
+        Ok(())
     }
 
-    /// The files that match a glob in its last step, with those in the folders below if `deep`.
-    pub fn glob(&self, scope: &Scope, written: &Sexp, deep: bool) -> Result<Vec<Name>> {
-        let whole = scope.path(written)?;
-        let (start, glob) = whole.rsplit_once('/').unwrap_or(("", &whole));
-        let (mut folders, mut found) = (vec![Name::from(start)], Vec::new());
-        while let Some(folder) = folders.pop() {
-            for file in self.listing(folder, &|name| sets::matches(written, glob, name).unwrap_or(true))? {
-                found
-                    .extend(sets::matches(written, glob, file.rsplit('/').next().unwrap_or_default())?.then_some(file));
-            }
-            let inner = self.files.list(folder).unwrap_or_default().folders.into_iter().filter(|_| deep);
-            let inner = inner.map(|name| files::join(&folder, &name));
-            folders.extend(inner.filter(|&path| !self.files.absolute(path).is_symlink()));
+    /// The rule that runs one test of a `test` or `tests` stanza.
+    fn test(&self, id: Id) -> Result<Rule> {
+        let (definition, mut scope) = (&self[id], self.scope_of(id));
+        let (fields, program) = (&definition.fields, scope.depend(definition.executable())?);
+        scope.named.insert("test".to_owned(), vec![Value::Path(program)]);
+        let declared = scope.declare(fields.items("deps"))?;
+        let mut parser = Parser::new(&mut scope, &[]);
+        let alone = Recipe::Run {
+            program: crate::workspace::Program::Own(program),
+            arguments: Vec::new(),
+            folder: definition.folder,
+        };
+        let mut recipe = fields.one("action")?.map_or(Ok(alone), |action| parser.parse(action))?;
+        let expected = Word {
+            text: definition.folder.join(&format!("{}.expected", definition.name.text)),
+            span: definition.name.span,
+        };
+        if self.is_made(expected.text)? || self.is_source(expected.text)? {
+            let printed = format!("{program}.output").into();
+            recipe =
+                Recipe::Sequence(vec![action::write(printed, recipe), parser.compare(expected, printed, "diff?")?]);
         }
-        Ok(found)
-    }
-
-    /// The paths of the files that a folder has or can make, among those whose names are `wanted`.
-    pub fn listing(&self, path: Name, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Name>> {
-        let sources = self.files.list(path).unwrap_or_default().files;
-        let mut found: Vec<Name> =
-            sources.iter().filter(|it| wanted(it)).map(|name| files::join(&path, name)).collect();
-        if let Some(folder) = self.folders.get(&path) {
-            for &product in self.products(folder)?.keys().filter(|it| wanted(it.rsplit('/').next().unwrap_or_default()))
-            {
-                found.extend(self.producer(product)?.map(|_| product));
-            }
-        }
-        found.sort();
-        found.dedup();
-        Ok(found)
-    }
-
-    pub fn is_generated(&self, path: Name) -> bool {
-        !matches!(self.producer(path), Ok(None))
-    }
-
-    fn producer(&self, path: Name) -> Result<Option<(&Folder, Producer)>> {
-        let Some(folder) = self.folders.get(&files::join(&path, "..")) else { return Ok(None) };
-        let is_source = folder.files.iter().any(|file| files::join(&folder.path, file) == path);
-        for (fields, producer) in self.products(folder)?.get(&path).into_iter().flatten() {
-            let mode = fields.items("mode").first().and_then(|mode| mode.keyword().or(mode.form().map(|form| form.0)));
-            let gives_way = fields.has("fallback") || mode == Some("fallback");
-            let is_promoted =
-                mode.is_some_and(|mode| mode.starts_with("promote")) && (folder.vendored || self.profile != "dev");
-            if !(is_source && (gives_way || is_promoted)) && Scope::new(self, folder).is_enabled(fields)? {
-                return Ok(Some((folder, producer.clone())));
-            }
-        }
-        Ok(None)
-    }
-
-    /// A file as a module's source. That of a copy is its original, and that of a lexer or a parser its description.
-    pub fn source(&self, file: Word) -> Result<Source> {
-        let same_name = |other: Word| other.text.rsplit('/').next() == file.text.rsplit('/').next();
-        match self.producer(file.text)? {
-            None => Ok(Source::on_disk(file.text)),
-            Some((_, Producer::Generator(input))) => self.guarded(file, || self.source(input)),
-            Some((_, Producer::Copy(original))) if same_name(original) => self.guarded(file, || self.source(original)),
-            Some(_) => Ok(self.files.hold(file.text, self.bytes(file)?)),
-        }
-    }
-
-    fn guarded<T>(&self, file: Word, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if self.making.borrow().contains(&file.text) {
-            let cycle: Vec<&str> =
-                self.making.borrow().iter().skip_while(|it| **it != file.text).map(Name::as_str).collect();
-            let message = format!("These files are made from each other: {} -> {}.", cycle.join(" -> "), file.text);
-            return Err(Diagnostic::error(file.span, message).into());
-        }
-        self.making.borrow_mut().push(file.text);
-        let result = work();
-        self.making.borrow_mut().pop();
-        result
-    }
-
-    /// The contents of a file, made if need be. The word's place is where it is asked for.
-    pub fn bytes(&self, file: Word) -> Result<Bytes> {
-        if let Some(known) = self.made.borrow().get(&file.text) {
-            return Ok(known.clone());
-        }
-        let bytes = self.guarded(file, || self.make(file))?;
-        self.made.borrow_mut().insert(file.text, bytes.clone());
-        Ok(bytes)
-    }
-
-    fn make(&self, file: Word) -> Result<Bytes> {
-        match self.producer(file.text)? {
-            Some((_, Producer::Unsupported(why))) => Err(Fault::Unsupported(why)),
-            Some((_, Producer::Copy(original))) => self.bytes(original),
-            Some((_, Producer::Generator(input))) => Ok(generate(input.text, &self.bytes(input)?, file.text)?.into()),
-            Some((folder, Producer::Rule { fields, action, targets })) => {
-                let mut scope = Scope::new(self, folder);
-                let values = targets.iter().map(|&target| Value::Path(target)).collect::<Vec<_>>();
-                scope.named.extend([("targets".to_owned(), values.clone()), ("target".to_owned(), values)]);
-                self.declare_dependencies(&mut scope, fields.items("deps"))?;
-                let action = Action::parse(&mut scope, &action)?;
-                let outputs = self.perform(&scope, action, &targets, fields.span)?;
-                self.made.borrow_mut().extend(targets.into_iter().zip(outputs));
-                Ok(self.made.borrow()[&file.text].clone())
-            }
-            None => match self.program_at(file.text) {
-                Some(program) => self.executable(program),
-                None => self.files.read_file(file.text).map_err(|error| {
-                    Diagnostic::error(
-                        file.span,
-                        format!("No rule makes {}, and it cannot be read: {error}.", file.text),
-                    )
-                    .into()
-                }),
-            },
-        }
-    }
-}
-
-fn rule_products(scope: &Scope, stanza: &Sexp, arguments: &[Sexp]) -> Result<Vec<(Name, Rc<Fields>, Producer)>> {
-    let has_action = arguments.iter().filter_map(Sexp::form).any(|form| form.0 == "action");
-    let (fields, action) = match arguments {
-        [action] if !has_action => (Fields::new(stanza.span, &[], stanza::RULE)?, action.clone()),
-        _ => {
-            let fields = Fields::new(stanza.span, arguments, stanza::RULE)?;
-            let Some(action) = fields.one("action")?.cloned() else { return Ok(Vec::new()) };
-            (fields, action)
-        }
-    };
-    let mut written: Vec<&Sexp> = fields.items("targets").iter().chain(fields.items("target")).collect();
-    if written.is_empty() {
-        inferred_targets(&action, &mut written);
-    }
-    // A target that cannot be spelt here is one that no source can ask for by name.
-    let mut targets: Vec<Name> = written.into_iter().filter_map(|target| scope.path(target).ok()).collect();
-    targets.retain(|target| !target.starts_with('/'));
-    let fields = Rc::new(fields.clone());
-    let rule = Producer::Rule { fields: fields.clone(), action: action.clone(), targets: targets.clone() };
-    Ok(targets.into_iter().map(|target| (target, fields.clone(), rule.clone())).collect())
-}
-
-fn generate(input: Name, description: &[u8], output: Name) -> Result<Vec<u8>, Diagnostic> {
-    if input.ends_with(".mll") {
-        return pannier_generators::lexer_source(input, description);
-    }
-    let parser = pannier_generators::parser_source(input, description)?;
-    Ok(if output.ends_with(".mli") { parser.interface } else { parser.implementation })
-}
-
-impl Reader<'_> {
-    /// The programs that are named in a rule that makes a file, or in a preprocessing action.
-    pub fn generators(&self) -> Vec<Id> {
-        let mut found = Vec::new();
-        for folder in self.folders.values() {
-            let scope = Scope::new(self, folder);
-            let makes_files =
-                |stanza: &Sexp, arguments| rule_products(&scope, stanza, arguments).is_ok_and(|it| !it.is_empty());
-            let mut pending: Vec<&Sexp> = Vec::new();
-            for (stanza, (name, arguments)) in folder.stanzas.iter().filter_map(|it| Some((it, it.form()?))) {
-                let is_relevant = |field: &&Sexp| match name {
-                    "rule" => makes_files(stanza, arguments),
-                    _ => field.form().is_some_and(|form| form.0 == "preprocess"),
-                };
-                pending.extend(arguments.iter().filter(is_relevant));
-            }
-            while let Some(item) = pending.pop() {
-                pending.extend(item.list().unwrap_or_default());
-                let public = item.literal().and_then(|name| scope.program(name).ok()?);
-                let path = public.or_else(|| scope.path(Some(item).filter(|it| !it.reads_file())?).ok());
-                found.extend(path.and_then(|path| self.program_at(path)));
-            }
-        }
-        found
+        Ok(Rule {
+            name: Some(self.output_name(id)?),
+            ..scope.rule(recipe, Vec::new(), fields.items("locks"), &declared)?
+        })
     }
 }

@@ -1,9 +1,14 @@
 //! dune's small languages of sets: ordered sets of words, and predicates on file names.
 
-use pannier_base::Diagnostic;
+use std::iter::Peekable;
+use std::str::Chars;
+
+use glob::Pattern;
+use pannier_base::{Diagnostic, deep};
 
 use super::Result;
 use super::sexp::Sexp;
+use crate::files::Filter;
 use crate::workspace::Word;
 
 /// The items before the first `\`, and those after it.
@@ -44,22 +49,56 @@ pub fn holds(items: &[Sexp], name: &str, standard: bool) -> Result<bool, Diagnos
             (Some(("and", inner)), _) => !each(inner)?.contains(&false),
             (_, Some(inner)) => holds(inner, name, standard)?,
             _ if item.keyword() == Some(":standard") => standard,
-            _ => matches(item, &item.word()?.text, name)?,
+            _ => glob(item, &item.word()?.text)?.matcher()(name),
         };
     }
     Ok(found && (removed.is_empty() || !holds(removed, name, standard)?))
 }
 
-/// Whether a name matches a glob, which may have `{a,b}` alternatives.
-pub fn matches(place: &Sexp, glob: &str, name: &str) -> Result<bool, Diagnostic> {
-    if let Some((opened, after)) = glob.split_once('}')
-        && let Some((before, alternatives)) = opened.rsplit_once('{')
-    {
-        let mut each = alternatives.split(',').map(|middle| matches(place, &format!("{before}{middle}{after}"), name));
-        return each.try_fold(false, |found, matched| Ok(found | matched?));
+/// One of dune's globs, as patterns of the usual kind. They differ in that `{a,b}` is a choice, a set has no ranges,
+/// and some stars stop at a dot.
+pub fn glob(place: &Sexp, glob: &str) -> Result<Filter, Diagnostic> {
+    let patterns = translate(&mut glob.chars().peekable(), true, false);
+    let patterns =
+        patterns.ok_or_else(|| place.error("This glob has a bracket that is not closed, or too many choices."))?;
+    Ok(Filter::new(&patterns.join("/")))
+}
+
+/// No real glob has nearly this many ways through its choices.
+const MOST_PATTERNS: usize = 4096;
+
+/// Reads to the end or, inside a choice, to the end of one alternative.
+fn translate(rest: &mut Peekable<Chars>, mut is_first: bool, is_inside: bool) -> Option<Vec<String>> {
+    let mut patterns = vec![String::new()];
+    while let Some(letter) = rest.next_if(|letter| !(is_inside && matches!(letter, ',' | '}'))) {
+        let endings = match letter {
+            '*' => match (rest.next_if_eq(&'*').is_some(), is_first) {
+                (true, true) | (false, false) => vec!["*".to_owned()],
+                (false, true) => vec!["[!.]*".to_owned()],
+                (true, false) => vec![String::new(), "[!.]*".to_owned()],
+            },
+            '?' => vec!["?".to_owned()],
+            '[' => {
+                let negation = if rest.next_if_eq(&'!').is_some() { "!" } else { "" };
+                let set: String = std::iter::from_fn(|| rest.next_if(|&letter| letter != ']')).collect();
+                rest.next()?;
+                vec![format!("[{negation}{}{}]", set.replace('-', ""), if set.contains('-') { "-" } else { "" })]
+            }
+            '{' => {
+                let mut choices = deep(|| translate(rest, is_first, true))?;
+                while rest.next()? == ',' {
+                    choices.extend(translate(rest, is_first, true)?);
+                }
+                choices
+            }
+            '\\' => vec![Pattern::escape(&rest.next()?.to_string())],
+            _ => vec![Pattern::escape(&letter.to_string())],
+        };
+        (patterns.len() * endings.len() <= MOST_PATTERNS).then_some(())?;
+        patterns = patterns.iter().flat_map(|start| endings.iter().map(move |end| format!("{start}{end}"))).collect();
+        is_first = false;
     }
-    let pattern = glob::Pattern::new(&glob.replace("**", "*"));
-    Ok(pattern.map_err(|error| place.error(format!("This is not a valid glob: {}.", error.msg)))?.matches(name))
+    Some(patterns)
 }
 
 #[cfg(test)]
@@ -72,6 +111,17 @@ mod tests {
         let items = parse("dune".into(), b"a (:standard \\ y) a (b \\ (b \\ b))").unwrap();
         let words = ordered(&items, &["x", "y"].map(Word::implied), &|item| Ok(vec![item.word()?])).unwrap();
         assert_eq!(words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>(), ["a", "x", "a", "b"]);
+    }
+
+    #[test]
+    fn globs_are_those_of_dune() {
+        let place = &parse("dune".into(), b"x").unwrap()[0];
+        let matches = |(pattern, name)| glob(place, pattern).unwrap().matcher()(name);
+        let matching =
+            [("*.txt", "a.txt"), (".*", ".a"), ("**", ".a"), ("[a-c]", "-"), ("a.{ml,{c,h}}", "a.h"), ("\\*", "*")];
+        let others = [("*.txt", ".a.txt"), ("a**", "a.ml"), ("[a-c]", "b"), ("[!ab]", "a"), ("\\*", "a")];
+        assert_eq!((matching.map(matches), others.map(matches)), ([true; 6], [false; 5]));
+        assert!(glob(place, "{a,b").is_err());
     }
 
     #[test]

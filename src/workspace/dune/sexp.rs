@@ -1,6 +1,6 @@
 //! The S-expressions of dune's files, with their places and the `%{...}` variables in their text.
 
-use pannier_base::{Diagnostic, Name, Span};
+use pannier_base::{Diagnostic, SourcePath, Span};
 
 use crate::workspace::Word;
 
@@ -9,19 +9,19 @@ const MAX_DEPTH: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct Sexp {
-    pub kind: Kind,
+    pub shape: Shape,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum Shape {
     Text { pieces: Vec<Piece>, quoted: bool },
     List(Vec<Sexp>),
 }
 
 #[derive(Clone, Debug)]
 pub enum Piece {
-    Literal(String),
+    Literal(Vec<u8>),
     /// What stands between `%{` and `}`.
     Variable(String),
 }
@@ -33,19 +33,19 @@ impl Sexp {
 
     /// The text, if this is no list and has no variable.
     pub fn literal(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Text { pieces, .. } => match &pieces[..] {
+        match &self.shape {
+            Shape::Text { pieces, .. } => match &pieces[..] {
                 [] => Some(""),
-                [Piece::Literal(text)] => Some(text),
+                [Piece::Literal(text)] => str::from_utf8(text).ok(),
                 _ => None,
             },
-            Kind::List(_) => None,
+            Shape::List(_) => None,
         }
     }
 
     /// The text, if it has no quotes either, and so may be a keyword.
     pub fn keyword(&self) -> Option<&str> {
-        self.literal().filter(|_| matches!(self.kind, Kind::Text { quoted: false, .. }))
+        self.literal().filter(|_| matches!(self.shape, Shape::Text { quoted: false, .. }))
     }
 
     pub fn word(&self) -> Result<Word, Diagnostic> {
@@ -54,13 +54,13 @@ impl Sexp {
     }
 
     pub fn list(&self) -> Option<&[Sexp]> {
-        if let Kind::List(items) = &self.kind { Some(items) } else { None }
+        if let Shape::List(items) = &self.shape { Some(items) } else { None }
     }
 
     /// Whether expanding this text could run a rule.
     pub fn reads_file(&self) -> bool {
         let reads = |piece: &Piece| matches!(piece, Piece::Variable(name) if name.starts_with("read"));
-        matches!(&self.kind, Kind::Text { pieces, .. } if pieces.iter().any(reads))
+        matches!(&self.shape, Shape::Text { pieces, .. } if pieces.iter().any(reads))
     }
 
     /// `(keyword arguments...)`
@@ -70,7 +70,7 @@ impl Sexp {
     }
 }
 
-pub fn parse(file: Name, bytes: &[u8]) -> Result<Vec<Sexp>, Diagnostic> {
+pub fn parse(file: SourcePath, bytes: &[u8]) -> Result<Vec<Sexp>, Diagnostic> {
     let mut reader = Reader { file, bytes, at: if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 } };
     let items = reader.items(0)?;
     match reader.peek(0) {
@@ -80,7 +80,7 @@ pub fn parse(file: Name, bytes: &[u8]) -> Result<Vec<Sexp>, Diagnostic> {
 }
 
 struct Reader<'a> {
-    file: Name,
+    file: SourcePath,
     bytes: &'a [u8],
     at: usize,
 }
@@ -92,13 +92,13 @@ struct Pieces(Vec<Piece>, Vec<u8>);
 impl Pieces {
     fn flush(&mut self) {
         if !self.1.is_empty() {
-            self.0.push(Piece::Literal(String::from_utf8_lossy(&std::mem::take(&mut self.1)).into_owned()));
+            self.0.push(Piece::Literal(std::mem::take(&mut self.1)));
         }
     }
 
-    fn finish(mut self, quoted: bool) -> Kind {
+    fn finish(mut self, quoted: bool) -> Shape {
         self.flush();
-        Kind::Text { pieces: self.0, quoted }
+        Shape::Text { pieces: self.0, quoted }
     }
 }
 
@@ -129,7 +129,7 @@ impl Reader<'_> {
         loop {
             self.skip_while(|byte| byte.is_ascii_whitespace());
             let start = self.at;
-            let kind = match self.peek(0) {
+            let shape = match self.peek(0) {
                 None | Some(b')') => return Ok(items),
                 Some(b';') => {
                     self.skip_while(|byte| byte != b'\n');
@@ -140,7 +140,7 @@ impl Reader<'_> {
                     self.at += 1;
                     let inner = self.items(depth + 1)?;
                     self.eat(")")
-                        .then_some(Kind::List(inner))
+                        .then_some(Shape::List(inner))
                         .ok_or_else(|| self.error(start, "This list is not closed."))?
                 }
                 Some(b'"') if matches!((self.peek(1), self.peek(2)), (Some(b'\\'), Some(b'|' | b'>'))) => {
@@ -149,7 +149,7 @@ impl Reader<'_> {
                 Some(b'"') => self.quoted()?,
                 Some(_) => self.atom()?,
             };
-            items.push(Sexp { kind, span: Span { file: self.file, start: start as u32, end: self.at as u32 } });
+            items.push(Sexp { shape, span: Span { file: self.file, start: start as u32, end: self.at as u32 } });
         }
     }
 
@@ -168,7 +168,7 @@ impl Reader<'_> {
         if self.eat("}") { Ok(()) } else { Err(self.error(start, "This variable is not closed.")) }
     }
 
-    fn atom(&mut self) -> Result<Kind, Diagnostic> {
+    fn atom(&mut self) -> Result<Shape, Diagnostic> {
         let mut pieces = Pieces::default();
         while self.peek(0).is_some_and(|byte| !byte.is_ascii_whitespace() && !b"();\"".contains(&byte)) {
             self.piece(&mut pieces)?;
@@ -176,7 +176,7 @@ impl Reader<'_> {
         Ok(pieces.finish(false))
     }
 
-    fn quoted(&mut self) -> Result<Kind, Diagnostic> {
+    fn quoted(&mut self) -> Result<Shape, Diagnostic> {
         let (start, mut pieces) = (self.at, Pieces::default());
         self.at += 1;
         while !self.eat("\"") {
@@ -190,7 +190,7 @@ impl Reader<'_> {
     }
 
     /// Lines that each start with `"\|`, or with `"\>` to be taken as they are.
-    fn lines(&mut self) -> Result<Kind, Diagnostic> {
+    fn lines(&mut self) -> Result<Shape, Diagnostic> {
         let mut pieces = Pieces::default();
         loop {
             let is_raw = self.eat("\"\\>");
@@ -198,8 +198,10 @@ impl Reader<'_> {
                 return Ok(pieces.finish(true));
             }
             self.eat(" ");
-            while let Some(byte) = self.peek(0).filter(|_| !self.eat("\n") && !self.eat("\r\n")) {
+            let mut is_joined = false;
+            while let Some(byte) = self.peek(0).filter(|_| !is_joined && !self.eat("\n") && !self.eat("\r\n")) {
                 match (byte, is_raw) {
+                    (b'\\', false) if self.eat("\\\n") || self.eat("\\\r\n") => is_joined = true,
                     (_, true) => {
                         pieces.1.push(byte);
                         self.at += 1;
@@ -208,7 +210,7 @@ impl Reader<'_> {
                     _ => self.piece(&mut pieces)?,
                 }
             }
-            pieces.1.push(b'\n');
+            pieces.1.extend((!is_joined).then_some(b'\n'));
             self.skip_while(|byte| matches!(byte, b' ' | b'\t'));
         }
     }
@@ -243,12 +245,12 @@ mod tests {
 
     fn texts(source: &str) -> Vec<String> {
         let show = |piece: &Piece| match piece {
-            Piece::Literal(text) => text.clone(),
+            Piece::Literal(text) => String::from_utf8_lossy(text).into_owned(),
             Piece::Variable(name) => format!("<{name}>"),
         };
-        let text = |item: &Sexp| match &item.kind {
-            Kind::Text { pieces, .. } => pieces.iter().map(show).collect(),
-            Kind::List(items) => format!("{} items", items.len()),
+        let text = |item: &Sexp| match &item.shape {
+            Shape::Text { pieces, .. } => pieces.iter().map(show).collect(),
+            Shape::List(items) => format!("{} items", items.len()),
         };
         parse("dune".into(), source.as_bytes()).unwrap().iter().map(text).collect()
     }

@@ -3,31 +3,22 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name};
-use pannier_middle::Profile;
+use pannier_base::{Diagnostic, Name, SourcePath};
 
+use super::project::Project;
 use super::sexp::{self, Sexp};
-use super::stanza::{self, Fields};
-use super::{PROJECT_FILE, WORKSPACE_FILE, sets};
-use crate::files::{self, Files};
+use super::stanza::{self, Fields, is_among};
+use super::{PROJECT_FILE, Result, WORKSPACE_FILE, script, sets};
+use crate::files::{self, Filter};
+use crate::workspace::Loading;
 
-/// `include` stanzas that go deeper than this include one another.
-const MAX_INCLUDES: usize = 32;
+/// Files that include one another deeper than this do so in a circle.
+pub const MAX_INCLUDES: usize = 32;
 
-/// What a `dune-project` file says.
-#[derive(Debug, Default)]
-pub struct Project {
-    pub root: Name,
-    /// The version of dune's language, on which some defaults depend.
-    pub language: (u32, u32),
-    pub version: Option<Name>,
-    /// An executable's entry module has an empty interface unless it has an `.mli`.
-    pub hides_main: bool,
-    /// `(using oxcaml 0.1)`
-    pub has_parameters: bool,
-}
+/// The subfolders that dune enters unless it is told otherwise.
+pub const USUAL_FOLDERS: &str = "[!._]*";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Subfolders {
@@ -39,44 +30,52 @@ pub enum Subfolders {
 
 #[derive(Clone, Debug, Default)]
 pub struct Folder {
-    pub path: Name,
-    pub project: Rc<Project>,
+    pub path: SourcePath,
+    pub project: Arc<Project>,
     pub vendored: bool,
-    pub files: Vec<String>,
-    pub children: Vec<Name>,
+    /// Its `files` stanza, which hides the other files.
+    pub shown: Option<Vec<Sexp>>,
+    /// The subfolders whose dune files are read.
+    pub children: Vec<SourcePath>,
+    /// Those that hold only data, with the folders of cram tests.
+    pub data: Vec<SourcePath>,
     /// Its own `include_subdirs`, if it has one.
     pub subfolders: Option<Subfolders>,
     /// The settings for this profile from each `env` stanza at or above it, outermost first, with their folders.
-    pub environments: Vec<(Name, Rc<Fields>)>,
-    /// Those that define targets and rules.
+    pub environments: Vec<(SourcePath, Arc<Fields>)>,
+    /// Those that define targets, files and aliases.
     pub stanzas: Vec<Sexp>,
 }
 
+impl Folder {
+    /// Its stanzas of one kind, with their arguments.
+    pub fn each<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = (&'a Sexp, &'a [Sexp])> {
+        self.stanzas.iter().filter_map(move |it| it.form().filter(|form| form.0 == kind).map(|form| (it, form.1)))
+    }
+}
+
 pub struct Tree {
-    /// The name by which `env` stanzas know the build's profile.
-    pub profile: &'static str,
-    pub folders: BTreeMap<Name, Folder>,
-    /// What could not be read, and so is missing from the workspace.
-    pub skipped: Vec<Diagnostic>,
+    pub profile: Name,
+    pub folders: BTreeMap<SourcePath, Folder>,
 }
 
 impl Tree {
-    pub fn read(files: &Files, root: Name, profile: Profile) -> Result<Self, Diagnostic> {
-        let name = if profile == Profile::Dev { "dev" } else { "release" };
-        let tree = Self { profile: name, folders: BTreeMap::new(), skipped: Vec::new() };
-        let mut walker = Walker { files, tree, environments: Vec::new(), above: Vec::new() };
-        walker.workspace_file(root, profile)?;
-        walker
-            .walk(Folder { path: root, environments: walker.environments.clone(), ..Folder::default() }, Vec::new())?;
+    pub fn read(loading: Loading, root: SourcePath) -> Result<Self> {
+        let profile = if loading.settings.is_release { "release" } else { "dev" }.into();
+        let tree = Self { profile, folders: BTreeMap::new() };
+        let mut walker = Walker { loading, tree, environments: Vec::new(), above: Vec::new() };
+        walker.workspace_file(root)?;
+        let top = Folder { path: root, environments: walker.environments.clone(), ..Folder::default() };
+        walker.walk(top, Vec::new())?;
         Ok(walker.tree)
     }
 }
 
 struct Walker<'a> {
-    files: &'a Files,
+    loading: Loading<'a>,
     tree: Tree,
     /// Those of `dune-workspace`, which reach every project.
-    environments: Vec<(Name, Rc<Fields>)>,
+    environments: Vec<(SourcePath, Arc<Fields>)>,
     /// The real paths of the enclosing folders, against symbolic links that lead back up.
     above: Vec<PathBuf>,
 }
@@ -88,143 +87,129 @@ struct Children {
     data_only: Vec<Sexp>,
     vendored: Vec<Sexp>,
     /// From `subdir` stanzas, by path.
-    stanzas: Vec<(Name, Sexp)>,
+    stanzas: Vec<(SourcePath, Sexp)>,
 }
 
 impl Walker<'_> {
     /// Reads the stanzas of `dune-workspace` that decide how code is compiled. The others configure dune itself.
-    fn workspace_file(&mut self, root: Name, profile: Profile) -> Result<(), Diagnostic> {
-        let path = files::join(&root, WORKSPACE_FILE);
-        let stanzas = if self.files.fingerprint_file(path).is_ok() { self.read(path)? } else { Vec::new() };
-        let named = |wanted| stanzas.iter().filter_map(Sexp::form).filter(move |form| form.0 == wanted).map(|it| it.1);
-        if let (Profile::Dev, Some([name])) = (profile, named("profile").next()) {
-            self.tree.profile = name.word()?.text.as_str();
+    fn workspace_file(&mut self, root: SourcePath) -> Result<()> {
+        let path = root.join(WORKSPACE_FILE);
+        let stanzas = if self.loading.files.is_file(path) { self.read(path)? } else { Vec::new() };
+        let mut layers = vec![Fields::unchecked(Default::default(), &stanzas)];
+        for (index, (written, context)) in layers[0].clone().each("context").enumerate() {
+            match context.first().map(|it| (it.keyword(), it.form())) {
+                Some((Some("default"), _)) if index == 0 => {}
+                Some((_, Some(("default", fields)))) if index == 0 => {
+                    layers.push(Fields::new(written.span, fields, stanza::CONTEXT)?);
+                    layers[1].require_supported()?;
+                }
+                _ => return Err(written.error("pannier builds in one context, the default one.").into()),
+            }
         }
-        for profiles in named("env") {
+        if let Some(name) =
+            layers.iter().rev().find_map(|it| it.literal("profile")).filter(|_| !self.loading.settings.is_release)
+        {
+            self.tree.profile = name.into();
+        }
+        for (_, profiles) in layers.iter().flat_map(|layer| layer.each("env")) {
             self.environments.extend(self.environment(profiles)?.map(|fields| (root, fields)));
         }
-        let others = named("context").flatten().filter(|context| context.keyword() != Some("default"));
-        self.tree.skipped.extend(others.map(|context| context.error("A context with settings is unsupported.")));
         Ok(())
     }
 
     /// Reads `folder`, which holds what it inherits, and all below. `given` are stanzas for it or for those below.
-    fn walk(&mut self, mut folder: Folder, given: Vec<(Name, Sexp)>) -> Result<(), Diagnostic> {
-        let listing = self.files.list(folder.path).unwrap_or_default();
-        let absolute = self.files.absolute(folder.path);
-        let real = fs::canonicalize(&absolute).unwrap_or(absolute);
+    fn walk(&mut self, mut folder: Folder, given: Vec<(SourcePath, Sexp)>) -> Result<()> {
+        let (files, path) = (self.loading.files, folder.path);
+        let real = fs::canonicalize(files.absolute(path)).unwrap_or_else(|_| files.absolute(path));
         if self.above.contains(&real) {
             return Ok(());
         }
-        folder.files = listing.files;
-        let has = |name: &str| folder.files.iter().any(|file| file == name);
-        let own = if has("dune") { self.read(files::join(&folder.path, "dune"))? } else { Vec::new() };
-        if has(PROJECT_FILE) {
-            folder.project = Rc::new(self.project(folder.path)?);
+        let present = files.files(path, Filter::new("dune/dune-file/dune-project")).unwrap_or_default();
+        let has = |name: &&str| present.iter().any(|file| file == name);
+        if has(&PROJECT_FILE) {
+            folder.project = Arc::new(Project::read(files, path)?);
             folder.environments.clone_from(&self.environments);
         }
-        let (here, below): (Vec<_>, Vec<_>) = given.into_iter().partition(|(path, _)| *path == folder.path);
+        let name =
+            folder.project.accepts_other_file_name().then_some("dune-file").filter(has).or(Some("dune").filter(has));
+        let own = name.map_or(Ok(Vec::new()), |name| self.read(path.join(name)))?;
+        let (here, below): (Vec<_>, Vec<_>) = given.into_iter().partition(|(at, _)| *at == path);
         let mut children = Children { stanzas: below, ..Children::default() };
         for stanza in own.into_iter().chain(here.into_iter().map(|given| given.1)) {
-            self.stanza(&mut folder, &mut children, stanza, 0)?;
+            self.stanza(&mut folder, &mut children, stanza, &[])?;
         }
         self.above.push(real);
-        self.walk_children(&mut folder, listing.folders, &children)?;
+        self.walk_children(&mut folder, &children)?;
         self.above.pop();
-        self.tree.folders.insert(folder.path, folder);
+        self.tree.folders.insert(path, folder);
         Ok(())
     }
 
-    fn walk_children(
-        &mut self,
-        folder: &mut Folder,
-        mut names: Vec<String>,
-        children: &Children,
-    ) -> Result<(), Diagnostic> {
-        let first_step = |path: &Name| Some(within(folder.path, *path)?.split('/').next()?.to_owned());
-        names.extend(children.stanzas.iter().filter_map(|(path, _)| first_step(path)));
-        names.sort();
-        names.dedup();
-        for name in names {
-            let is_usual = !name.starts_with(['_', '.']);
-            let is_included =
-                children.included.as_ref().map_or(Ok(is_usual), |set| sets::holds(set, &name, is_usual))?;
-            if !is_included || sets::holds(&children.data_only, &name, false)? {
+    fn walk_children(&mut self, folder: &mut Folder, children: &Children) -> Result<()> {
+        let filter = if children.included.is_some() { Filter::all() } else { Filter::new(USUAL_FOLDERS) };
+        let on_disk = self.loading.files.folders(folder.path, filter).unwrap_or_default();
+        let mut all: BTreeMap<String, Vec<_>> = on_disk.into_iter().map(|name| (name, Vec::new())).collect();
+        for given in &children.stanzas {
+            let rest = given.0.within(folder.path).unwrap_or_default();
+            all.entry(rest.split('/').next().unwrap_or_default().to_owned()).or_default().push(given.clone());
+        }
+        for (name, given) in all {
+            let (path, is_usual) = (folder.path.join(&name), !name.starts_with(['_', '.']));
+            if !children.included.as_ref().map_or(Ok(true), |set| sets::holds(set, &name, is_usual))? {
                 continue;
             }
-            let path = files::join(&folder.path, &name);
+            if sets::holds(&children.data_only, &name, false)? || (name.ends_with(".t") && folder.project.has_cram()) {
+                folder.data.push(path);
+                continue;
+            }
             let vendored = folder.vendored || sets::holds(&children.vendored, &name, false)?;
             let (project, environments) = (folder.project.clone(), folder.environments.clone());
-            let given = children.stanzas.iter().filter(|(at, _)| *at == path || within(path, *at).is_some());
-            self.walk(Folder { path, project, vendored, environments, ..Folder::default() }, given.cloned().collect())?;
+            self.walk(Folder { path, project, vendored, environments, ..Folder::default() }, given)?;
             folder.children.extend(self.tree.folders.contains_key(&path).then_some(path));
         }
         Ok(())
     }
 
-    fn read(&mut self, path: Name) -> Result<Vec<Sexp>, Diagnostic> {
-        let bytes = self.files.read_file(path).map_err(|error| files::unreadable(path, &error))?;
-        if bytes.starts_with(b"(* -*- tuareg -*- *)") {
-            let start = files::Source::on_disk(path).start();
-            self.tree.skipped.push(Diagnostic::error(start, "A dune file that is an OCaml script is unsupported."));
-            return Ok(Vec::new());
+    fn read(&self, path: SourcePath) -> Result<Vec<Sexp>> {
+        let bytes = self.loading.files.read(path).map_err(|error| files::unreadable(path, &error))?;
+        if !bytes.starts_with(b"(* -*- tuareg -*- *)") {
+            return Ok(sexp::parse(path, &bytes)?);
         }
-        sexp::parse(path, &bytes)
+        let written = script::stanzas(self.loading.bundled, path, &bytes);
+        Ok(sexp::parse(written.path, &self.loading.outputs.read(&written)?)?)
     }
 
-    fn project(&mut self, root: Name) -> Result<Project, Diagnostic> {
-        let path = files::join(&root, PROJECT_FILE);
-        let stanzas = self.read(path)?;
-        let field = |name: &str, index: usize| {
-            stanzas
-                .iter()
-                .filter_map(Sexp::form)
-                .filter(|form| form.0 == name)
-                .find_map(|form| form.1.get(index)?.literal())
-        };
-        let numbers = |(major, minor): (&str, &str)| Some((major.parse().ok()?, minor.parse().ok()?));
-        let language = field("lang", 1).and_then(|version| numbers(version.split_once('.')?)).ok_or_else(|| {
-            Diagnostic::error(
-                files::Source::on_disk(path).start(),
-                "This file must start with a line such as (lang dune 3.0).",
-            )
-        })?;
-        let uses_parameters = |(name, arguments): (&str, &[Sexp])| {
-            name == "using" && arguments.first().and_then(Sexp::literal) == Some("oxcaml")
-        };
-        Ok(Project {
-            root,
-            language,
-            version: field("version", 0).map(Name::from),
-            hides_main: field("executables_implicit_empty_intf", 0)
-                .map_or(language >= (3, 0), |setting| setting == "true"),
-            has_parameters: stanzas.iter().filter_map(Sexp::form).any(uses_parameters),
-        })
-    }
-
+    /// `includers` are the included files that the stanza stands in, outermost first.
     fn stanza(
         &mut self,
         folder: &mut Folder,
         children: &mut Children,
         stanza: Sexp,
-        depth: usize,
-    ) -> Result<(), Diagnostic> {
-        let (name, arguments) =
-            stanza.form().ok_or_else(|| stanza.error("A stanza is expected here, as in (library ...)."))?;
+        includers: &[SourcePath],
+    ) -> Result<()> {
+        let (name, arguments) = kind_of(&stanza)?;
         match (name, arguments) {
-            ("include", [file]) if depth < MAX_INCLUDES => {
-                let path = files::join(&files::join(&file.span.file, ".."), &file.word()?.text);
-                let included = self
-                    .read(path)
-                    .map_err(|error| if error.span.is_none() { file.error(error.message) } else { error })?;
-                included.into_iter().try_for_each(|stanza| self.stanza(folder, children, stanza, depth + 1))?;
+            ("include", [file]) => {
+                let path = includers.last().map_or(folder.path, |last| last.parent()).join(&file.word()?.text);
+                if includers.len() == MAX_INCLUDES {
+                    return Err(stanza.error("This file includes itself.").into());
+                }
+                self.loading.files.read(path).map_err(|cause| file.error(files::unreadable(path, &cause).message))?;
+                for included in self.read(path)? {
+                    self.stanza(folder, children, included, &[includers, &[path]].concat())?;
+                }
             }
-            ("include", [_]) => return Err(stanza.error("This file includes itself.")),
-            ("subdir", [path, stanzas @ ..]) => {
-                let path = files::join(&folder.path, &path.word()?.text);
-                children.stanzas.extend(stanzas.iter().map(|stanza| (path, stanza.clone())));
-            }
+            ("subdir", [written, stanzas @ ..]) => match folder.path.join(&written.word()?.text) {
+                path if path == folder.path => {
+                    stanzas.iter().try_for_each(|stanza| self.stanza(folder, children, stanza.clone(), includers))?;
+                }
+                path if path.within(folder.path).is_none() => {
+                    return Err(written.error("This is not inside the folder of its dune file.").into());
+                }
+                path => children.stanzas.extend(stanzas.iter().map(|stanza| (path, stanza.clone()))),
+            },
             ("dirs", _) => children.included = Some(arguments.to_vec()),
+            ("files", _) => folder.shown = Some(arguments.to_vec()),
             ("data_only_dirs" | "ignored_subdirs", _) => children.data_only.extend_from_slice(arguments),
             ("vendored_dirs", _) => children.vendored.extend_from_slice(arguments),
             ("include_subdirs", [mode]) => {
@@ -232,26 +217,21 @@ impl Walker<'_> {
                     Some("no") => Subfolders::Separate,
                     Some("unqualified") => Subfolders::Unqualified,
                     Some("qualified") => Subfolders::Qualified,
-                    _ => return Err(mode.error("This must be no, unqualified or qualified.")),
+                    _ => return Err(mode.error("This must be no, unqualified or qualified.").into()),
                 });
             }
             ("env", _) => folder.environments.extend(self.environment(arguments)?.map(|fields| (folder.path, fields))),
-            ("dynamic_include", _) => {
-                self.tree.skipped.push(stanza.error("The stanza dynamic_include is unsupported."))
+            ("jbuild_version", _) => {}
+            _ if is_among(stanza::STRUCTURAL, name) => {
+                return Err(stanza.error(format!("The stanza {name} is malformed.")).into());
             }
-            _ if stanza::IDLE_STANZAS.contains(&name) => {}
-            _ if DEFINING.contains(&name) => folder.stanzas.push(stanza),
-            _ if STRUCTURAL.contains(&name) => return Err(stanza.error(format!("The stanza {name} is malformed."))),
-            _ => {
-                let known = [DEFINING, STRUCTURAL, stanza::IDLE_STANZAS].concat();
-                return Err(stanza.error(format!("Unknown stanza {name}.")).suggest(name, known));
-            }
+            _ => folder.stanzas.push(stanza),
         }
         Ok(())
     }
 
     /// The first profile that matches is the one that applies.
-    fn environment(&self, profiles: &[Sexp]) -> Result<Option<Rc<Fields>>, Diagnostic> {
+    fn environment(&self, profiles: &[Sexp]) -> Result<Option<Arc<Fields>>, Diagnostic> {
         let mut chosen = None;
         for profile in profiles {
             let (name, fields) =
@@ -259,29 +239,19 @@ impl Walker<'_> {
             let fields = Fields::new(profile.span, fields, stanza::ENVIRONMENT)?;
             chosen = chosen.or((name == "_" || name == self.tree.profile).then_some(fields));
         }
-        Ok(chosen.map(Rc::new))
+        Ok(chosen.map(Arc::new))
     }
 }
 
-const STRUCTURAL: &[&str] = &["include", "subdir", "dirs", "data_only_dirs", "vendored_dirs", "include_subdirs", "env"];
-
-const DEFINING: &[&str] = &[
-    "library",
-    "library_parameter",
-    "deprecated_library_name",
-    "executable",
-    "executables",
-    "test",
-    "tests",
-    "rule",
-    "ocamllex",
-    "ocamlyacc",
-    "menhir",
-    "copy_files",
-    "copy_files#",
-];
-
-/// The path from `folder` to something inside it.
-pub fn within(folder: Name, path: Name) -> Option<&'static str> {
-    if folder.is_empty() { Some(path.as_str()) } else { path.as_str().strip_prefix(folder.as_str())?.strip_prefix('/') }
+/// The kind and the arguments of a stanza that dune knows.
+pub fn kind_of(stanza: &Sexp) -> Result<(&str, &[Sexp]), Diagnostic> {
+    let (name, arguments) =
+        stanza.form().ok_or_else(|| stanza.error("A stanza is expected here, as in (library ...)."))?;
+    let known = [stanza::DEFINING, stanza::STRUCTURAL, stanza::FOR_OTHER_TOOLS];
+    if known.iter().any(|names| is_among(names, name)) {
+        return Ok((name, arguments));
+    }
+    Err(stanza
+        .error(format!("Unknown stanza {name}."))
+        .suggest(name, known.into_iter().flat_map(str::split_whitespace)))
 }

@@ -164,7 +164,8 @@ impl<'t> Context<'t> {
     /// What `__FUNCTION__` is here.
     pub fn scope_name(&self) -> String {
         let is_word = |name: &Name| name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-        self.scopes.iter().fold(self.typed.unit.to_string(), |mut text, scope| {
+        let unit = self.origin.spelling.map_or_else(|| self.typed.unit.to_string(), |it| it.name.to_string());
+        self.scopes.iter().fold(unit, |mut text, scope| {
             let _ = match scope {
                 Scope::Named(name) if is_word(name) => write!(text, ".{name}"),
                 Scope::Named(operator) => write!(text, ".({operator})"),

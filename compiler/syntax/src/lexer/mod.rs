@@ -142,7 +142,7 @@ impl Lexer<'_> {
         let closing = self.skip(quote + 1, |byte| !matches!(byte, b'"' | b'\n' | b'\r'));
         let line = String::from_utf8_lossy(&self.source[digits..after_digits]).parse();
         let (Ok(line), b'"', b'"') = (line, self.byte(quote), self.byte(closing)) else { return false };
-        let file = SourcePath::from(&String::from_utf8_lossy(&self.source[quote + 1..closing]));
+        let file = SourcePath::from(&*String::from_utf8_lossy(&self.source[quote + 1..closing]));
         self.out.directives.push(LineDirective { offset: self.at as u32, file, line });
         self.at = self.skip(closing, |byte| !matches!(byte, b'\n' | b'\r'));
         true

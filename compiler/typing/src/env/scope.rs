@@ -30,6 +30,8 @@ pub(super) enum Binding {
     Class(Ident, Option<VarId>),
     /// A type, module, module type or class type.
     Ident(Ident),
+    /// The unit of this name.
+    Unit,
     /// Its definition has an error.
     Failed,
 }
@@ -89,6 +91,10 @@ impl Scope {
         let key = ItemKey { namespace, name };
         let hidden = self.innermost.insert(key, self.entries.len() as u32);
         self.entries.push(Entry { key, binding, hidden });
+    }
+
+    pub(crate) fn bind_unit(&mut self, name: Name) {
+        self.bind(Namespace::Module, name, Binding::Unit);
     }
 
     pub(crate) fn open(&mut self, module: Path, watch: Option<u32>) {

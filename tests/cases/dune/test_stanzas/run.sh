@@ -18,4 +18,3 @@ put g/d.txt d
 put g/from/promoted.ml 'let () = assert (Sys.file_exists "d.txt")'
 pannier test --message-format json >events || true
 sed -n '/"event":"test"/s/.*"name":"\([^"]*\)".*"verdict":"\([^"]*\)".*/\1 \2/p' events | sed 's/cached/passed/' | sort
-grep -c '"hints":.*own is skipped' events

@@ -20,10 +20,9 @@ pannier run
 put suffix/src/lib.rs 'pub const SUFFIX: &str = "?";'
 step "a dependency changed"
 
-put broken/cargo '#!/bin/sh' 'exit 1'
-chmod +x broken/cargo
 echo 'let () = print_endline "again"' >>app/main.ml
-PATH=$PWD/broken:$PATH step "cargo does not start"
+step "cargo does not start" 2>explained
+if grep Cargo explained; then exit 1; fi
 
 put count/src/lib.rs 'fn digits() -> isize { "four" }'
 refused pannier.toml "mismatched types" -- pannier build

@@ -41,7 +41,7 @@ impl Location {
             }
             Self::Text => format!("File \"{file}\", line {line}, characters {first}-{last}"),
             Self::File => file.to_string(),
-            Self::Module => cx.typed.unit.name().to_string(),
+            Self::Module => cx.origin.spelling.map_or(cx.typed.unit.name(), |it| it.name).to_string(),
             Self::Function => cx.scope_name(),
         };
         cx.ir.string(text.as_bytes())

@@ -1,0 +1,287 @@
+//! Compiles one C or C++ file against pannier's `caml/*.h`, and finds all that decided the result.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pannier_base::{Diagnostic, Fingerprint, Severity, SourcePath};
+use serde::{Deserialize, Serialize};
+
+use super::Build;
+use super::file::Item;
+use super::step::{Run, Step};
+use super::want::Lacking;
+use crate::engine::{Action, Failure};
+use crate::exec::{Environment, Spawn};
+use crate::files::{self, Contents, Filter, Probe};
+use crate::link::{C_COMPILER, prerequisites};
+use crate::workspace::{Stub, Want, bundled};
+
+/// The kind of alert that holds the C compiler's warnings.
+pub const C_WARNING: &str = "cc";
+
+/// What compilers, and the scripts that Nix wraps them in, read from their environment.
+const VARIABLES: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH COMPILER_PATH GCC_EXEC_PREFIX SOURCE_DATE_EPOCH \
+    NIX_CFLAGS_COMPILE NIX_CC_WRAPPER_TARGET_HOST_x86_64_unknown_linux_gnu";
+
+/// These let the linker drop what nothing reaches, and place the rest anywhere.
+const ALWAYS: &[&str] = &["-fPIC", "-ffunction-sections", "-fdata-sections"];
+
+const SEARCH_FLAGS: &[&str] = &["-I", "-isystem", "-iquote", "-idirafter"];
+
+#[derive(Clone)]
+pub struct Compile {
+    stub: Arc<Stub>,
+    /// The folder that stands for the workspace's root, if a `.pack` carried the file.
+    base: Option<SourcePath>,
+    is_own: bool,
+    identity: Fingerprint,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Object {
+    pub path: SourcePath,
+    pub contents: Contents,
+    /// The file and the headers that it includes.
+    pub included: Vec<SourcePath>,
+}
+
+impl Compile {
+    pub fn new(stub: &Arc<Stub>, base: Option<SourcePath>, is_own: bool) -> Self {
+        let flags: Vec<_> = stub.flags.iter().map(|flag| flag.text).collect();
+        Self {
+            stub: stub.clone(),
+            base,
+            is_own,
+            identity: Fingerprint::of(&(stub.file.path, stub.folder, flags, base, is_own)),
+        }
+    }
+
+    fn placed(&self, path: SourcePath) -> SourcePath {
+        self.base.map_or(path, |base| base.join(&path.confined()))
+    }
+
+    /// The flags. Where rules make some of the files, each folder that is searched is followed by its twin in the tree.
+    fn arguments(&self, build: &Build) -> Vec<OsString> {
+        let (stub, files) = (&self.stub, &build.files);
+        let twin = |folder: SourcePath| OsString::from(files.absolute(build.folder.in_tree(folder)));
+        let has_twins = !stub.made.is_empty() || !stub.file.is_source();
+        let mut arguments: Vec<OsString> = ALWAYS.iter().map(Into::into).collect();
+        arguments.push(format!("-ffile-prefix-map={}=.", files.root().display()).into());
+        arguments.extend(["-isystem".into(), twin(bundled::header_folder())]);
+        if has_twins {
+            let home = stub.file.path.parent();
+            arguments.extend(["-iquote".into(), files.absolute(home).into(), "-iquote".into(), twin(home)]);
+        }
+        let mut words = stub.flags.iter().map(|word| word.text.as_str());
+        while let Some(word) = words.next() {
+            let Some((flag, rest)) = SEARCH_FLAGS.iter().find_map(|flag| Some((flag, word.strip_prefix(flag)?))) else {
+                arguments.push(word.into());
+                continue;
+            };
+            let written = if rest.is_empty() { words.next().unwrap_or_default() } else { rest };
+            let folder = stub.folder.join(written);
+            let moved = self.base.filter(|_| !folder.is_absolute()).map(|_| files.absolute(self.placed(folder)).into());
+            arguments.extend([flag.into(), moved.unwrap_or(written.into())]);
+            if has_twins && !folder.is_absolute() {
+                arguments.extend([flag.into(), twin(folder)]);
+            }
+        }
+        arguments
+    }
+
+    fn compile(&self, build: &Build, run: &mut Run, compiler: Spawn, path: SourcePath) -> Result<Object, Failure> {
+        let (files, file) = (&build.files, &self.stub.file);
+        let (object, scratch) = (run.output(path)?, build.folder.scratch()?);
+        let (made, rule) = (scratch.path().join("made.o"), scratch.path().join("made.d"));
+        let source = match file.is_source() && compiler.folder == files.absolute(self.placed(self.stub.folder)) {
+            true => Path::new(".").join(self.placed(file.path).seen_from(self.placed(self.stub.folder))),
+            false if file.is_source() => files.absolute(file.path),
+            false => files.absolute(build.folder.in_tree(file.path)),
+        };
+        let start = |mode: &[&Path]| {
+            let spawn = compiler.clone().with(mode).with([Path::new("-MF"), &rule, &source]);
+            spawn
+                .capture()
+                .map_err(|cause| Diagnostic::error(file.span, format!("Cannot run cc on {}: {cause}.", file.path)))
+        };
+        let ended = start(&["-Wp,-v".as_ref(), "-MD".as_ref(), "-c".as_ref(), "-o".as_ref(), &made])?;
+        let (searched, printed) = split_search_list(&ended.complaint());
+        if !ended.is_success() {
+            // It may have stopped before naming the headers, and `--watch` has to know them.
+            start(&["-M".as_ref(), "-MG".as_ref()])?;
+        }
+        let listed = prerequisites(&std::fs::read_to_string(&rule).unwrap_or_default());
+        let included = Headers { build, folder: &compiler.folder, searched }.record(run, &listed);
+        if !ended.is_success() {
+            return Err(Diagnostic::error(file.span, format!("Compiling {} failed.\n{printed}", file.path)).into());
+        }
+        if self.is_own && !printed.is_empty() {
+            let severity = Severity::Alert { kind: C_WARNING.into(), fatal: false };
+            run.warnings.push(Diagnostic::new(severity, Default::default(), format!("In {}:\n{printed}", file.path)));
+        }
+        let contents =
+            files::copy(&made, &object).and_then(|()| Contents::of(&object)).map_err(files::unwritable(&object))?;
+        Ok(Object { path, contents, included })
+    }
+}
+
+impl PartialEq for Compile {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+}
+
+impl Eq for Compile {}
+
+impl Hash for Compile {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity.hash(state);
+    }
+}
+
+impl Action<Build> for Compile {
+    type Output = Object;
+
+    fn perform(&self, build: &Build) -> Result<Object, Failure> {
+        let (stub, files) = (&self.stub, &build.files);
+        let own = Some(stub.file.clone()).filter(|file| !file.is_source());
+        let made: Vec<_> = bundled::headers().chain(stub.made.iter().cloned()).chain(own).map(Want::File).collect();
+        let mut inputs: Vec<_> = build.satisfy(&made, Lacking::IsSkipped)?.iter().map(Item::state).collect();
+        if stub.file.is_source() && self.base.is_none() {
+            let unreadable = |cause| {
+                Diagnostic::error(stub.file.span, format!("Cannot read the C source {}: {cause}.", stub.file.path))
+            };
+            inputs.push((stub.file.path, files.contents(stub.file.path).map_err(unreadable)?.bytes));
+        }
+        let (program, state) = build.tool(C_COMPILER, &format!("Compiling {}", stub.file.path))?;
+        inputs.push((C_COMPILER.into(), state));
+
+        let mut folder = files.absolute(self.placed(stub.folder));
+        if !folder.is_dir() {
+            build.prepare(stub.folder)?;
+            folder = files.absolute(build.folder.in_tree(stub.folder));
+        }
+        let environment = Environment::shared(files, VARIABLES.split_whitespace());
+        let name = &crate::store::hex(self.identity)[..16];
+        let path = build.folder.internal(&format!("foreign/{}-{name}.o", stub.file.path.stem_and_extension().0));
+        let step = Step::new(format!("Compile {}", stub.file.path), &path, &environment).inputs(inputs).shared();
+        let compiler = Spawn { environment, ..Spawn::new(&*program, folder) }.with(self.arguments(build));
+        step.run(build, |run| self.compile(build, run, compiler.clone(), path))
+    }
+}
+
+impl Build {
+    /// A program on the `PATH` that `purpose` needs, with the hash of its file.
+    pub(super) fn tool(&self, name: &str, purpose: &str) -> Result<(SourcePath, Fingerprint), Diagnostic> {
+        let path = self.files.tool(name).ok_or_else(|| crate::link::missing_tool(name, purpose))?;
+        Ok((path, self.files.answer(Probe::File(path))))
+    }
+}
+
+/// Divides what the compiler printed under `-Wp,-v` into the folders that it searches, or would if they existed, and
+/// the rest. The words around that list depend on the locale, and its shape does not.
+fn split_search_list(printed: &str) -> (Vec<String>, String) {
+    let lines: Vec<&str> = printed.lines().collect();
+    let Some(start) = lines.iter().position(|line| line.contains("#include <...>")) else {
+        return (Vec::new(), printed.to_owned());
+    };
+    let end =
+        (start + 1..lines.len()).find(|&index| !lines[index].starts_with(' ')).map_or(lines.len(), |index| index + 1);
+    let folder = |line: &&str| match line.strip_prefix(' ') {
+        _ if line.starts_with("  ") || line.contains("#include") => None,
+        Some(folder) => Some(folder.to_owned()),
+        None => line.split('"').nth(1).map(str::to_owned),
+    };
+    let early = lines[..start].iter().filter(|line| line.contains("warning:"));
+    (
+        lines[..end].iter().filter_map(folder).collect(),
+        early.chain(&lines[end..]).copied().collect::<Vec<_>>().join("\n"),
+    )
+}
+
+struct Headers<'a> {
+    build: &'a Build,
+    /// Where the compiler ran.
+    folder: &'a Path,
+    searched: Vec<String>,
+}
+
+impl Headers<'_> {
+    /// Records the files that the compiler read, and that no other folder has one that it would read instead.
+    fn record(&self, run: &mut Run, listed: &[String]) -> Vec<SourcePath> {
+        let (files, whole) =
+            (&self.build.files, |path: &String| self.folder.join(path).components().collect::<PathBuf>());
+        let paths: Vec<_> = listed.iter().map(whole).collect();
+        // A file's own folder is searched first.
+        let beside = paths.iter().filter(|path| !path.starts_with("/usr")).filter_map(|path| path.parent());
+        let folders: BTreeSet<_> =
+            self.searched.iter().map(whole).chain(beside.map(Path::to_owned)).chain([self.folder.to_owned()]).collect();
+        let mut names = BTreeSet::new();
+        for path in &paths {
+            run.saw(files.name(path));
+            names.extend(
+                folders.iter().filter_map(|folder| path.strip_prefix(folder).ok()?.to_str().map(str::to_owned)),
+            );
+            names.extend(
+                std::fs::read(path)
+                    .ok()
+                    .filter(|_| !path.starts_with("/usr"))
+                    .iter()
+                    .flat_map(|text| asked_about(text)),
+            );
+        }
+        for folder in folders.iter().map(|folder| files.name(folder)).filter(|&folder| !files::is_output(folder)) {
+            self.record_names(run, folder, names.iter().map(String::as_str));
+        }
+        paths.iter().map(|path| files.name(path)).collect()
+    }
+
+    /// Records which of these relative paths a folder has.
+    fn record_names<'n>(&self, run: &mut Run, folder: SourcePath, names: impl Iterator<Item = &'n str>) {
+        let (files, mut here, mut below) = (&self.build.files, Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for name in names {
+            match name.split_once('/') {
+                Some((first, rest)) => below.entry(first).or_default().push(rest),
+                None => here.push(name),
+            }
+        }
+        let filter = |names: &mut dyn Iterator<Item = &str>| {
+            Filter::new(&names.map(glob::Pattern::escape).collect::<Vec<_>>().join("/"))
+        };
+        let (own, inner) = (filter(&mut here.into_iter()), filter(&mut below.keys().copied()));
+        let inside = |name: &str| files.name(&Path::new(&*folder).join(name));
+        run.read(Probe::Files(folder, own));
+        run.read(Probe::Folders(folder, inner));
+        files.files(folder, own).iter().flatten().for_each(|name| run.saw(inside(name)));
+        let present = files.folders(folder, inner).unwrap_or_default();
+        for (first, rest) in
+            below.into_iter().filter(|(first, _)| *first == ".." || present.iter().any(|it| it == first))
+        {
+            self.record_names(run, inside(first), rest.into_iter());
+        }
+    }
+}
+
+/// The headers whose presence a text tests.
+fn asked_about(text: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(text);
+    let name = |rest: &str| Some(rest.lines().next()?.split(['<', '>', '"']).nth(1)?.to_owned());
+    text.split("__has_include").skip(1).filter_map(name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_search_list_is_told_from_the_warnings() {
+        let printed = "ignoring nonexistent directory \"gone\"\n#include \"...\" search starts here:\n#include <...> search \
+            starts here:\n my inc\n /usr/include\nEnd of search list.\na.c:1: warning: x\n    1 | y";
+        let (folders, rest) = super::split_search_list(printed);
+        assert_eq!(
+            (folders, &*rest),
+            (["gone", "my inc", "/usr/include"].map(String::from).into(), "a.c:1: warning: x\n    1 | y")
+        );
+    }
+}

@@ -1,0 +1,210 @@
+//! The actions on a whole target: planning it, ordering its units, and taking them all through their stages.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use pannier_base::{Name, SourcePath};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scan::Scan;
+use super::unit::{self, Stage, Task};
+use super::{Build, all};
+use crate::engine::{Action, Failure, Label, Urgency, abandon};
+use crate::flags::Flags;
+use crate::locked;
+use crate::plan::graph::depth_first;
+use crate::plan::{Order, TargetId, UnitId};
+use crate::stages::Part;
+use crate::workspace::{Deferred, Module, Origin, Target, Use, Want, Word, bundled, module_name};
+
+/// Adds a target and its libraries to the plan.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Planned {
+    target: Deferred<Target>,
+    /// Of a program, the members that nothing names are planned too.
+    is_whole: bool,
+}
+
+impl Action<Build> for Planned {
+    type Output = TargetId;
+
+    fn perform(&self, build: &Build) -> Result<TargetId, Failure> {
+        let target = self.target.get(build)?;
+        let standard = build.bundled()?.library(Word::implied(bundled::STANDARD));
+        let uses = standard.iter().filter(|_| target.name.text != bundled::STANDARD).chain(&target.libraries);
+        let libraries = uses.map(|used| Ok(Self { target: build.resolve_use(used)?, is_whole: false }));
+        let libraries: Vec<_> = build.need_all(all(libraries.collect())?)?.into_iter().copied().collect();
+        let reached = target.main().filter(|_| !self.is_whole).map(|main| reached(build, &target, main)).transpose()?;
+        Ok(build.plan().add(&target, &libraries, reached)?)
+    }
+
+    fn label(&self, _: &Build) -> Option<Label> {
+        Some(self.target.label().clone())
+    }
+}
+
+/// The members of a program that its entry module names, directly or not.
+fn reached(build: &Build, target: &Target, main: Name) -> Result<BTreeSet<Name>, Failure> {
+    let (flags, group) = (Arc::new(Flags::parse(&target.flags)?), target.group());
+    let member = |path: &Name| {
+        let first = path.split('.').next().unwrap_or_default();
+        let bare = group.prefix.and_then(|prefix| first.strip_prefix(prefix.as_str())?.split("__").nth(1));
+        Some(Name::from(bare.unwrap_or(first))).filter(|name| group.members.contains_key(name))
+    };
+    let (mut reached, mut latest) =
+        (BTreeSet::new(), Vec::from_iter(flags.opens.iter().filter_map(member).chain([main])));
+    while !latest.is_empty() {
+        latest.retain(|&name| reached.insert(name));
+        let parts = latest.iter().filter_map(|name| group.members.get(name)).flat_map(Module::parts);
+        let scans = parts.map(|(source, part)| Scan { source: source.clone(), part, flags: flags.clone() });
+        let scanned = build.need_all(scans)?;
+        latest = scanned.iter().flat_map(|scanned| &scanned.mentions).filter_map(|(path, _)| member(path)).collect();
+    }
+    Ok(reached)
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Ordered(TargetId);
+
+impl Action<Build> for Ordered {
+    type Output = Order;
+
+    fn perform(&self, build: &Build) -> Result<Order, Failure> {
+        let plan = build.plan();
+        let units = plan.units(self.0).filter(|_| plan[self.0].target.origin != Origin::Bundled);
+        let scans =
+            units.flat_map(|unit| [Part::Interface, Part::Implementation].map(|part| build.scan_of(unit, part)));
+        build.need_all(scans.flatten())?;
+        Ok(Order::new(plan, self.0, build)?)
+    }
+}
+
+/// Checks every unit of a target and of its libraries, and with `needs_code` lowers them too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Compiled {
+    target: TargetId,
+    needs_code: bool,
+}
+
+/// The targets whose tasks are in the engine's queue.
+pub type Scheduled = Mutex<FxHashSet<(TargetId, bool)>>;
+
+impl Action<Build> for Compiled {
+    type Output = ();
+
+    fn perform(&self, build: &Build) -> Result<(), Failure> {
+        self.schedule(build);
+        let libraries = build.plan()[self.target].libraries.iter().map(|&target| Self { target, ..*self });
+        let mut results: Vec<_> = libraries.map(|library| build.need(&library).copied()).collect();
+        // The last tends to finish last, so the thread is woken seldom.
+        for &unit in build.need(&Ordered(self.target))?.sequence.iter().rev() {
+            results.extend(self.tasks(build, unit).rev().map(|task| build.engine.wait_for(build, &task).map(drop)));
+        }
+        all(results).map(drop)
+    }
+}
+
+impl Compiled {
+    fn tasks(self, build: &Build, unit: UnitId) -> impl DoubleEndedIterator<Item = Task> {
+        let (interface, has_code) = (build.interface_task(unit).0, build.plan()[unit].has_code());
+        let own = |stage, is_needed: bool| is_needed.then_some(Task { unit, stage });
+        let interface = (interface.stage == Stage::Interface).then_some(interface);
+        [interface, own(Stage::Check, has_code), own(Stage::Lower, has_code && self.needs_code)].into_iter().flatten()
+    }
+
+    /// Queues the tasks of this target and of those of its libraries that have none yet, longest path first.
+    fn schedule(self, build: &Build) {
+        let (plan, engine, Self { target, needs_code }) = (build.plan(), &build.engine, self);
+        let is_new = |&target: &TargetId| !locked(&build.scheduled).contains(&(target, needs_code));
+        let mut targets =
+            depth_first(Some(target).filter(is_new), |it| plan[it].libraries.iter().copied().filter(is_new)).order;
+        let orders = engine.need_each(build, targets.iter().map(|&target| Ordered(target)), super::EARLY);
+        let sequence: Vec<UnitId> = orders.iter().flatten().flat_map(|order| &order.sequence).copied().collect();
+        let mut is_ordered = orders.iter().map(Result::is_ok);
+        targets.retain(|_| is_ordered.next() == Some(true));
+        locked(&build.units.lowered).extend(targets.iter().filter(|_| needs_code));
+        if build.store.remote.is_some() {
+            unit::prefetch(build, &targets, needs_code);
+        }
+        if let Some(unit) = plan.standard_library(target).filter(|_| needs_code) {
+            engine.schedule(&Task { unit, stage: Stage::Lower }, unit::BUNDLED, []);
+        }
+
+        // The weight of the longest chain of units that starts at each.
+        let mut chains = FxHashMap::<UnitId, u64>::default();
+        for &unit in sequence.iter().rev() {
+            let own = *chains
+                .entry(unit)
+                .and_modify(|chain| *chain += build.weight(unit))
+                .or_insert_with(|| build.weight(unit));
+            for &needed in build.order(unit.target).needs(unit, Part::Implementation) {
+                chains.entry(needed).and_modify(|chain| *chain = own.max(*chain)).or_insert(own);
+            }
+        }
+        for &unit in &sequence {
+            let (order, mut last) = (build.order(unit.target), None);
+            for task in self.tasks(build, unit) {
+                let part = if task.stage == Stage::Interface { Part::Interface } else { Part::Implementation };
+                let earlier = order.needs(unit, part).iter().map(|&unit| match task.stage {
+                    Stage::Lower => Task { unit, stage: Stage::Lower },
+                    _ => build.interface_task(unit).0,
+                });
+                let priority = chains[&unit] + u64::from(task.stage == Stage::Lower);
+                engine.schedule(&task, Urgency::Priority(priority), earlier.chain(last).map(|it| engine.handle(&it)));
+                last = Some(task);
+            }
+        }
+        locked(&build.scheduled).extend(targets.into_iter().map(|target| (target, needs_code)));
+    }
+}
+
+impl Build {
+    pub(super) fn resolve_use(&self, used: &Use) -> Result<Deferred<Target>, Failure> {
+        used.target.clone().map_or_else(|| self.workspace().ok_or(Failure::REPORTED)?.resolve(used), Ok)
+    }
+
+    pub fn planned(&self, target: &Deferred<Target>) -> Result<TargetId, Failure> {
+        self.need(&Planned { target: target.clone(), is_whole: false }).copied()
+    }
+
+    /// Abandons the caller's action if the target's modules have no order.
+    pub fn order(&self, target: TargetId) -> &Order {
+        self.need(&Ordered(target)).unwrap_or_else(|failure| abandon(failure))
+    }
+
+    pub fn compile(&self, target: TargetId, needs_code: bool) -> Result<(), Failure> {
+        self.need(&Compiled { target, needs_code: needs_code && !self.plan()[target].target.is_abstract }).copied()
+    }
+
+    /// The targets that some wants come to. One that cannot be read is left out, and has said why.
+    pub fn targets(&self, wants: &[Want]) -> Vec<Deferred<Target>> {
+        let targets = |want: &Want| match want {
+            Want::Target(target) | Want::Test(target) => vec![target.clone()],
+            Want::Group(group) => group.get(self).map(|wants| self.targets(&wants)).unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        wants.iter().flat_map(targets).collect()
+    }
+
+    /// Plans what can be planned of these targets. Gives that, with its libraries, each after those that it uses.
+    pub fn plan_all(&self, targets: &[Deferred<Target>]) -> Vec<TargetId> {
+        let planned = targets.iter().map(|target| Planned { target: target.clone(), is_whole: false });
+        self.plan().closure(self.engine.need_each(self, planned, super::EARLY).into_iter().flatten().copied())
+    }
+
+    /// The unit whose source is a file, in one of these targets or their libraries. It sees all its siblings.
+    pub fn unit_of(&self, targets: &[Deferred<Target>], file: SourcePath, part: Part) -> Option<UnitId> {
+        let (plan, name) = (self.plan(), module_name(file.stem_and_extension().0));
+        let unit_in =
+            |target| plan.units(target).find(|&unit| plan[unit].source(part).is_some_and(|it| it.path == file));
+        let known: Vec<_> = targets.iter().filter_map(|target| Some((target, target.get(self).ok()?))).collect();
+        let holds = |target: &Target| target.module.sources().iter().any(|source| source.path == file);
+        let with_main = known.iter().find(|(_, it)| it.main().is_some() && it.main() == name && holds(it));
+        match with_main.or_else(|| known.iter().find(|(_, it)| holds(it))) {
+            Some((target, it)) => {
+                unit_in(*self.need(&Planned { target: (*target).clone(), is_whole: !it.is_library() }).ok()?)
+            }
+            None => self.plan_all(targets).into_iter().find_map(unit_in),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Puts one file in the tree that rules work in.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use pannier_base::{Diagnostic, Fingerprint, SourcePath};
+use serde::{Deserialize, Serialize};
+
+use super::rule::Perform;
+use super::step::Step;
+use super::{Build, foreign, link};
+use crate::engine::{Action, Failure, Label};
+use crate::files::{self, Contents, Stamp};
+use crate::stages::{self, Part};
+use crate::workspace::{File, INSTALLED, Maker, PRIVATE, Promotion, Source, Word};
+
+/// One thing that a rule's result depends on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Item {
+    File(SourcePath, Contents),
+    Folder(SourcePath),
+    /// Something that is not in the tree, with a name for it.
+    Fact(SourcePath, Fingerprint),
+}
+
+impl Item {
+    pub fn state(&self) -> (SourcePath, Fingerprint) {
+        match *self {
+            Self::File(path, contents) => (path, contents.fingerprint()),
+            Self::Folder(path) => (path, Fingerprint::ABSENT),
+            Self::Fact(name, state) => (name, state),
+        }
+    }
+}
+
+/// The failure of what only another tool could make. Its label names that tool.
+pub fn not_built(what: Word) -> Failure {
+    let mut why = Diagnostic::error(what.span, format!("This needs {}, which pannier does not do.", what.text));
+    why.labels.push(pannier_base::Label { span: what.span, text: what.text.to_string() });
+    Failure::Skipped(why)
+}
+
+/// Its output is the file or, for a folder that a rule makes, all that is in it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Make(pub Arc<File>);
+
+impl Action<Build> for Make {
+    type Output = Vec<Item>;
+
+    fn perform(&self, build: &Build) -> Result<Vec<Item>, Failure> {
+        let File { path, span, ref maker, promotion } = *self.0;
+        let source = |path| build.files.absolute(path);
+        let in_tree = |path| source(build.folder.in_tree(path));
+        let contents = match maker {
+            Maker::Rule(rule) => {
+                let mut items = build.need(&Perform(rule.clone()))?.clone();
+                items.retain(|item| item.state().0.within(path).is_some());
+                let missing =
+                    || Diagnostic::error(span, format!("The rule that makes its folder did not make {path}.")).into();
+                return if items.is_empty() { Err(missing()) } else { Ok(items) };
+            }
+            Maker::NotBuilt(what) => return Err(not_built(*what)),
+            Maker::Source => {
+                let missing =
+                    |cause| Diagnostic::error(span, format!("No rule makes {path}, and it cannot be read: {cause}."));
+                let contents = build.files.contents(path).map_err(missing)?;
+                if path.is_absolute() {
+                    return Ok(vec![Item::Fact(path, contents.fingerprint())]);
+                }
+                build
+                    .place(path, &contents, |to| {
+                        match build.files.unsaved(path) {
+                            Some(bytes) => files::write(to, &bytes, false)?,
+                            None => files::copy(&source(path), to).map_err(files::unwritable(to))?,
+                        }
+                        Ok(())
+                    })
+                    .inspect(|&copied| {
+                        drop(build.files.unsaved(path).ok_or_else(|| build.files.confirm(path, copied)))
+                    })?
+            }
+            Maker::Copy { original, is_executable } => {
+                build.place(path, &(build.contents(original)?, is_executable), |to| {
+                    let copy = || {
+                        files::copy(&in_tree(original.path), to)?;
+                        is_executable.map_or(Ok(()), |it| {
+                            fs::set_permissions(to, fs::Permissions::from_mode(if it { 0o755 } else { 0o644 }))
+                        })
+                    };
+                    Ok(copy().map_err(files::unwritable(to))?)
+                })?
+            }
+            Maker::Generator(description) => {
+                let description = Source::of(description);
+                build.place(path, &build.fingerprint(&description)?, |to| {
+                    Ok(files::write(to, &generated(description.path, &build.text(&description)?, path)?, false)?)
+                })?
+            }
+            Maker::Program(program) => {
+                let linked = build.need(&link::Link(build.planned(&build.resolve_use(program)?)?))?;
+                build.place(path, &linked.identity, |to| {
+                    Ok(files::copy(&source(linked.path), to).map_err(files::unwritable(to))?)
+                })?
+            }
+            Maker::Archive(archive) => {
+                build.prepare(path.parent())?;
+                foreign::archive(build, &*archive.get(build)?, build.folder.in_tree(path))?
+            }
+            Maker::Text(bytes) => {
+                build.place(path, &Fingerprint::of_bytes(bytes), |to| Ok(files::write(to, bytes, false)?))?
+            }
+        };
+        promotion.map_or(Ok(()), |promotion| build.promote(path, contents, promotion))?;
+        Ok(vec![Item::File(path, contents)])
+    }
+
+    fn label(&self, _: &Build) -> Option<Label> {
+        Some(Label { name: self.0.path.to_string(), span: self.0.span })
+    }
+}
+
+/// What a lexer's or a parser's description gives for the file `output`.
+pub fn generated(description: SourcePath, text: &[u8], output: SourcePath) -> Result<Vec<u8>, Diagnostic> {
+    let part = if output.ends_with(".mli") { Part::Interface } else { Part::Implementation };
+    let unknown = || crate::error(format!("{description} is neither an .mll nor an .mly file."));
+    stages::generate(description, text, part)?.0.ok_or_else(unknown)
+}
+
+/// Makes a folder of the tree, and clears it of what earlier builds left and a clean one would not have.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Prepare(SourcePath);
+
+impl Action<Build> for Prepare {
+    type Output = ();
+
+    fn perform(&self, build: &Build) -> Result<(), Failure> {
+        let (folder, place) = (self.0, build.files.absolute(build.folder.in_tree(self.0)));
+        if !folder.is_empty() && !folder.starts_with("..") {
+            build.prepare(folder.parent())?;
+        }
+        build.folder.lock()?;
+        let Ok(entries) = fs::read_dir(&place) else {
+            return Ok(files::remove(&place)
+                .and_then(|()| fs::create_dir_all(&place))
+                .map_err(files::unwritable(&place))?);
+        };
+        let is_private = folder.split('/').any(|step| step == PRIVATE || step == INSTALLED)
+            && !folder.ends_with(&format!("{INSTALLED}/bin"));
+        let Some(workspace) = build.workspace().filter(|_| !is_private) else { return Ok(()) };
+        let names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+        for name in workspace.unmade(folder, names, build)? {
+            let (copy, source) = (place.join(&name), build.files.absolute(folder.join(&name)));
+            let is_current = match (Stamp::of(&source), Stamp::of(&copy)) {
+                _ if copy.is_dir() => source.is_dir(),
+                (Some(source), Some(copy)) => source.is_older_than(copy),
+                _ => false,
+            };
+            if !is_current {
+                files::remove(&copy).map_err(files::unwritable(&copy))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Build {
+    pub(super) fn prepare(&self, folder: SourcePath) -> Result<(), Failure> {
+        if folder.is_absolute() { Ok(()) } else { self.need(&Prepare(folder)).copied() }
+    }
+
+    pub(super) fn make(&self, file: &Arc<File>) -> Result<&[Item], Failure> {
+        self.need(&Make(file.clone())).map(Vec::as_slice)
+    }
+
+    pub(super) fn contents(&self, file: &Arc<File>) -> Result<Contents, Failure> {
+        match *self.make(file)? {
+            [Item::File(path, contents)] if path == file.path => Ok(contents),
+            [Item::Fact(path, _)] => Ok(self.files.contents(path).map_err(|cause| files::unreadable(path, &cause))?),
+            _ => {
+                Err(Diagnostic::error(file.span, format!("{} is a folder, where a file is expected.", file.path))
+                    .into())
+            }
+        }
+    }
+
+    /// Calls `write` with the file's place in the tree, unless what is there was made from `origin`.
+    fn place(
+        &self,
+        path: SourcePath,
+        origin: &impl Serialize,
+        write: impl Fn(&Path) -> Result<(), Failure>,
+    ) -> Result<Contents, Failure> {
+        self.prepare(path.parent())?;
+        let place = self.folder.in_tree(path);
+        let contents = Step::routine(place, origin).run(self, |run| {
+            let to = run.output(place)?;
+            write(&to)?;
+            Ok(Contents::of(&to).map_err(files::unwritable(&to))?)
+        })?;
+        self.log().products.push((place, Stamp::of(&self.files.absolute(place))));
+        Ok(contents)
+    }
+
+    /// Brings the copy of an output that is kept among the sources up to date.
+    pub(super) fn promote(&self, path: SourcePath, contents: Contents, promotion: Promotion) -> Result<(), Failure> {
+        let to = self.files.absolute(promotion.to);
+        if self.folder.is_aside {
+            return Ok(());
+        }
+        if Contents::of(&to).ok() != Some(contents) {
+            let bytes =
+                fs::read(self.files.absolute(self.folder.in_tree(path))).map_err(|it| files::unreadable(path, &it))?;
+            files::replace(&to, &bytes, Some(contents.is_executable))?;
+        }
+        if promotion.until_clean {
+            self.folder.remove_on_clean(promotion.to, contents)?;
+        }
+        self.log().products.push((promotion.to, Stamp::of(&to)));
+        Ok(())
+    }
+}

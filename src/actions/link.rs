@@ -1,0 +1,171 @@
+//! Links one program, unless all that it was last linked from is the same.
+
+use std::path::Path;
+
+use pannier_base::{Diagnostic, Fingerprint, SourcePath, Span};
+
+use super::cargo::Crates;
+use super::file::Item;
+use super::step::{Run, Step};
+use super::unit::Emit;
+use super::want::Lacking;
+use super::{Build, EARLY, all, foreign};
+use crate::engine::{Action, Failure, Urgency};
+use crate::files::{self, Probe, Stamp};
+use crate::link::{self, C_COMPILER};
+use crate::plan::{self, TargetId};
+use crate::workspace::{Foreign, Target};
+use crate::{BUNDLE_IDENTITY, PLATFORM};
+
+/// What `cc` reads from its environment when it links.
+const VARIABLES: &[&str] = &["LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "PANNIER_LINKER"];
+
+/// Writes the runtime's object file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Runtime;
+
+impl Action<Build> for Runtime {
+    type Output = SourcePath;
+
+    fn perform(&self, build: &Build) -> Result<SourcePath, Failure> {
+        let path = build.folder.internal("pannier-runtime.o");
+        Step::routine(path, &BUNDLE_IDENTITY)
+            .run(build, |run| Ok(files::write(&run.output(path)?, pannier_runtime::OBJECT, false)?))?;
+        Ok(path)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Link(pub TargetId);
+
+pub struct Linked {
+    pub path: SourcePath,
+    /// Changes whenever the program is linked again.
+    pub identity: Fingerprint,
+}
+
+impl Action<Build> for Link {
+    type Output = Linked;
+
+    fn perform(&self, build: &Build) -> Result<Linked, Failure> {
+        let (plan, files, name) = (build.plan(), &build.files, build.plan()[self.0].target.name.text);
+        let mut parts = plan.closure([self.0]);
+        parts.retain(|&part| plan[part].internals_of.is_none());
+        parts.reverse();
+        let targets: Vec<&Target> = parts.iter().map(|&part| &*plan[part].target).collect();
+        let has_objects = |&&part: &&TargetId| {
+            let Foreign { stubs, objects, .. } = &plan[part].target.foreign;
+            !stubs.is_empty() || !objects.is_empty()
+        };
+        let stubs: Vec<_> = parts.iter().filter(has_objects).map(|&part| foreign::Objects(part)).collect();
+        let crates = crates_of(build, &targets)?;
+        stubs.iter().for_each(|objects| build.engine.schedule(objects, Urgency::Priority(EARLY), []));
+        crates.iter().for_each(|crates| build.engine.schedule(crates, Urgency::Priority(EARLY), []));
+        build.compile(self.0, true)?;
+
+        let units = plan::initialisation(plan, self.0, |target| build.order(target), |unit| build.uses(unit));
+        let warnings = build.program_warnings(&units);
+        if warnings.iter().any(Diagnostic::is_fatal) {
+            return Err(warnings.into());
+        }
+        build.warn(&warnings);
+        let mut objects: Vec<_> =
+            all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit)), 0))?.into_iter().copied().collect();
+        objects.push((*build.need(&Runtime)?, Fingerprint::of(&BUNDLE_IDENTITY)));
+        let native = objects.len();
+        objects.extend(build.need_all(stubs)?.into_iter().flatten());
+        let mut flags: Vec<&str> =
+            targets.iter().flat_map(|it| &it.foreign.link_flags).map(|it| it.text.as_str()).collect();
+        if let Some(library) = crates.as_ref().map(|crates| build.need(crates)).transpose()? {
+            objects.push((library.path, library.contents));
+            flags.extend(library.link_flags.iter().map(String::as_str));
+        }
+        let wanted: Vec<_> = targets.iter().flat_map(|target| &target.foreign.link_inputs).cloned().collect();
+        let named = build.satisfy(&wanted, Lacking::IsSkipped)?;
+        let folder = if named.is_empty() { SourcePath::default() } else { build.folder.in_tree(SourcePath::default()) };
+
+        let (path, (compiler, tool)) = (build.folder.path.join(&name), build.tool(C_COMPILER, "Linking")?);
+        let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
+        let step = Step::new(format!("Link {name}"), &path, &(PLATFORM.triple(), tool, &flags, folder));
+        step.inputs(objects.iter().copied()).inputs(named.iter().map(Item::state)).run(build, |run| {
+            let (output, scratch) = (run.output(path)?, build.folder.scratch()?);
+            let startup = scratch.path().join("startup.o");
+            let code = pannier_codegen::startup(&paths)
+                .map_err(|it| crate::error(format!("Cannot make the start-up code: {it}.")))?;
+            files::write(&startup, &code, false)?;
+            record_searches(build, run, folder, &flags);
+            let inputs = [startup].into_iter().chain(objects.iter().map(|object| object.0.seen_from(folder).into()));
+            let (flags, has_foreign_code) = (flags.iter().map(Into::into).collect(), objects.len() > native);
+            let folder = &files.absolute(folder);
+            let linker = link::Link {
+                compiler: &[&compiler],
+                folder,
+                inputs: inputs.collect(),
+                flags,
+                has_foreign_code,
+                output: &output,
+                scratch: scratch.path(),
+            };
+            let read = linker.run().map_err(|error| Diagnostic {
+                span: undefined_external(build, &targets, &error.message).unwrap_or(error.span),
+                ..error
+            })?;
+            read.iter()
+                .map(|input| files.name(&folder.join(input)))
+                .filter(|&it| !files::is_output(it))
+                .for_each(|input| run.saw(input));
+            Ok(())
+        })?;
+        Ok(Linked { path, identity: Fingerprint::of(&Stamp::of(&files.absolute(path))) })
+    }
+}
+
+fn crates_of(build: &Build, targets: &[&Target]) -> Result<Option<Crates>, Failure> {
+    let mut crates = Vec::new();
+    for target in targets.iter().filter(|target| !target.foreign.crates.is_empty()) {
+        let base = build.unpacked(target)?;
+        crates.extend(
+            target
+                .foreign
+                .crates
+                .iter()
+                .map(|it| (base.map_or(it.text, |base| base.join(&it.text.confined())), it.span)),
+        );
+    }
+    crates.sort_unstable();
+    crates.dedup_by_key(|(folder, _)| *folder);
+    Ok((!crates.is_empty()).then_some(Crates(crates)))
+}
+
+/// Records each file that the flags may name, whether it is there or not. The linker names only those that it found,
+/// and only if it succeeds.
+fn record_searches(build: &Build, run: &mut Run, folder: SourcePath, flags: &[&str]) {
+    VARIABLES.iter().for_each(|&name| run.read(Probe::Variable(name.into())));
+    let words: Vec<&str> = flags.iter().flat_map(|flag| flag.split([',', '='])).collect();
+    let arguments = |option: &'static str| {
+        let argument = |(index, word): (usize, &&'_ str)| match word.strip_prefix(option)? {
+            "" => words.get(index + 1).map(|next| next.to_string()),
+            joined => Some(joined.to_owned()),
+        };
+        words.iter().enumerate().filter_map(argument).collect::<Vec<_>>()
+    };
+    let mut paths: Vec<_> = words.iter().filter(|word| !word.starts_with('-')).map(|word| word.to_string()).collect();
+    let searched = std::env::var("LIBRARY_PATH").unwrap_or_default();
+    for place in arguments("-L").iter().map(String::as_str).chain(searched.split_terminator(':')) {
+        for library in arguments("-l") {
+            paths.extend(["a", "so"].map(|extension| format!("{place}/lib{library}.{extension}")));
+        }
+    }
+    paths.iter().for_each(|path| run.read(Probe::File(build.files.name(&Path::new(&*folder).join(path)))));
+}
+
+/// Where the sources first spell, in quotes, a symbol that the linker reports as undefined.
+fn undefined_external(build: &Build, targets: &[&Target], printed: &str) -> Option<Span> {
+    let after =
+        ["undefined symbol: ", "undefined reference to `"].iter().find_map(|lead| Some(printed.split_once(lead)?.1))?;
+    let quoted = format!("\"{}\"", after.split(['\n', '\'']).next()?.trim());
+    targets.iter().flat_map(|target| target.module.sources()).find_map(|source| {
+        let start = build.files.text(source.path)?.windows(quoted.len()).position(|text| text == quoted.as_bytes())?;
+        Some(Span { file: source.path, start: start as u32, end: (start + quoted.len()) as u32 })
+    })
+}

@@ -1,0 +1,121 @@
+//! What the compiler that pannier stands in for says of itself.
+
+/// What OCaml gives the C compiler, before and after its preprocessor's flags.
+pub const C_FLAGS: &str = "-O2 -fno-strict-aliasing -fwrapv -g -fPIC -pthread";
+pub const C_DEFINITIONS: &str = "-D_FILE_OFFSET_BITS=64";
+
+const C_LIBRARIES: &str = "-lm -ldl -lpthread";
+const C_COMPILER: &str = "cc -O2 -fno-strict-aliasing -fwrapv -g -fPIC -pthread -D_FILE_OFFSET_BITS=64";
+
+/// The entries of `ocamlc -config`, apart from the place of the standard library.
+pub const CONFIGURATION: &[(&str, &str)] = &[
+    ("version", "5.3.0"),
+    ("ccomp_type", "cc"),
+    ("c_compiler", "cc"),
+    ("bytecode_cflags", C_FLAGS),
+    ("native_cflags", C_FLAGS),
+    ("ocamlc_cflags", C_FLAGS),
+    ("ocamlopt_cflags", C_FLAGS),
+    ("bytecode_cppflags", C_DEFINITIONS),
+    ("native_cppflags", C_DEFINITIONS),
+    ("ocamlc_cppflags", C_DEFINITIONS),
+    ("ocamlopt_cppflags", C_DEFINITIONS),
+    ("bytecomp_c_compiler", C_COMPILER),
+    ("native_c_compiler", C_COMPILER),
+    ("bytecomp_c_libraries", C_LIBRARIES),
+    ("native_c_libraries", C_LIBRARIES),
+    ("cc_profile", ""),
+    ("native_pack_linker", "ld -r -o"),
+    ("architecture", "amd64"),
+    ("model", "default"),
+    ("int_size", "63"),
+    ("word_size", "64"),
+    ("system", "linux"),
+    ("asm", "as"),
+    ("asm_cfi_supported", "true"),
+    ("with_frame_pointers", "true"),
+    ("ext_exe", ""),
+    ("ext_obj", ".o"),
+    ("ext_asm", ".s"),
+    ("ext_lib", ".a"),
+    ("ext_dll", ".so"),
+    ("os_type", "Unix"),
+    ("default_executable_name", "a.out"),
+    ("systhread_supported", "true"),
+    ("host", "x86_64-pc-linux-gnu"),
+    ("target", "x86_64-pc-linux-gnu"),
+    ("profiling", "false"),
+    ("flambda", "false"),
+    ("spacetime", "false"),
+    ("safe_string", "true"),
+    ("flat_float_array", "true"),
+    ("windows_unicode", "false"),
+    ("natdynlink_supported", "false"),
+    ("supports_shared_libraries", "false"),
+    ("ox", "false"),
+    ("exec_magic_number", "Caml1999X035"),
+    ("cmi_magic_number", "Caml1999I035"),
+    ("cmo_magic_number", "Caml1999O035"),
+    ("cma_magic_number", "Caml1999A035"),
+    ("cmx_magic_number", "Caml1999Y035"),
+    ("cmxa_magic_number", "Caml1999Z035"),
+    ("ast_impl_magic_number", "Caml1999M035"),
+    ("ast_intf_magic_number", "Caml1999N035"),
+    ("cmxs_magic_number", "Caml1999D035"),
+    ("cmt_magic_number", "Caml1999T035"),
+];
+
+/// dune's own variables that never change.
+const CONSTANTS: &[(&str, &str)] = &[
+    ("ocaml_version", "5.3.0"),
+    ("arch_sixtyfour", "true"),
+    ("context_name", "default"),
+    ("ext_plugin", ".cmxs"),
+    ("null", "/dev/null"),
+    ("ocaml", "ocaml"),
+    ("ocamlc", "ocamlc"),
+    ("ocamlopt", "ocamlopt"),
+    ("make", "make"),
+    ("oxcaml_supported", "true"),
+    ("dune_version", "3.22.0"),
+    ("toolchain", ""),
+    ("os", "linux"),
+    ("arch", "x86_64"),
+    ("cpp", "cc -E"),
+];
+
+/// The value of an entry or a constant. One that is a command line has several words.
+pub fn words(name: &str) -> Option<impl Iterator<Item = &'static str>> {
+    Some(CONFIGURATION.iter().chain(CONSTANTS).find(|entry| entry.0 == name)?.1.split(' '))
+}
+
+/// What opam calls `os-version`, `os-distribution` or `os-family`, from the text of `/etc/os-release`.
+pub fn of_system(entry: &str, release: &str) -> String {
+    let keys: &[&str] = match entry {
+        "os_version" => &["VERSION_ID="],
+        "os_family" => &["ID_LIKE=", "ID="],
+        _ => &["ID="],
+    };
+    let value = keys.iter().find_map(|key| release.lines().find_map(|line| line.strip_prefix(key)));
+    value.and_then(|value| value.trim_matches('"').split(' ').next()).unwrap_or("unknown").to_lowercase()
+}
+
+/// The flags of dune's `dev` profile up to version 3.20 of its language.
+pub fn strict_warnings(language: (u32, u32)) -> [&'static str; 4] {
+    let warnings = match language {
+        _ if language >= (3, 13) => "@1..3@5..28@31..39@43@46..47@49..57@61..62@67@69-40",
+        _ if language >= (3, 3) => "@1..3@5..28@30..39@43@46..47@49..57@61..62@67@69-40",
+        _ => "@1..3@5..28@30..39@43@46..47@49..57@61..62-40",
+    };
+    ["-w", warnings, "-strict-sequence", "-strict-formats"]
+}
+
+/// What `:standard` is in a `flags` field, before any `env` stanza.
+pub fn standard_flags(profile: &str, language: (u32, u32)) -> Vec<&'static str> {
+    match (profile, language >= (3, 21)) {
+        ("dev", true) => vec!["-warn-error", "+a"],
+        ("dev", false) => strict_warnings(language).into(),
+        (_, true) => Vec::new(),
+        (_, false) => vec!["-w", "-40"],
+    }
+}

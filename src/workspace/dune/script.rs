@@ -1,0 +1,58 @@
+//! OCaml files that dune would give to the interpreter. pannier compiles them.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use pannier_base::{Name, SourcePath, Span};
+
+use super::configuration::CONFIGURATION;
+use crate::workspace::bundled::Bundled;
+use crate::workspace::{Deferred, File, Maker, Module, Origin, Output, PRIVATE, Recipe, Rule, Source};
+use crate::workspace::{Surroundings, Target, Use, Want, Word, script_name};
+
+/// Names the file to which a dune script sends its stanzas.
+const DESTINATION: &str = "PANNIER_DUNE_STANZAS";
+
+/// Directives of the interpreter that ask for what a compiled script has anyway.
+const IDLE_DIRECTIVES: &[&[u8]] = &[b"#load", b"#directory", b"#require", b"#warnings", b"#use \"topfind\"", b"#!"];
+
+fn module(source: Source) -> Module {
+    Module { implementation: Some(source), ..Module::default() }
+}
+
+/// The program that does what `ocaml` would with a script.
+pub fn program(bundled: &Bundled, path: SourcePath, text: &[u8], beside: Option<(Name, Module)>) -> Arc<File> {
+    let blank = |line: &[u8]| match IDLE_DIRECTIVES.iter().any(|directive| line.starts_with(directive)) {
+        true => vec![b' '; line.len()],
+        false => line.to_vec(),
+    };
+    let text = text.split(|&byte| byte == b'\n').map(blank).collect::<Vec<_>>().join(&b'\n');
+    let main = (script_name(path.stem_and_extension().0), module(Source::in_memory(path, text)));
+    // The name keeps its executable out of the user's sight.
+    let name = format!(".build/script-{}", path.confined().replace('/', "-"));
+    let target = Target { origin: Origin::Dependency, ..bundled.script(&name, main, beside) };
+    let file = Word::implied(&format!("{PRIVATE}/scripts/{}.exe", path.confined()));
+    File::new(file, Maker::Program(Use::of(Word::implied(&name), target.defer())))
+}
+
+/// The file of stanzas that a dune file in OCaml's syntax writes. Such a script may ask the machine anything, so it
+/// runs in every build.
+pub fn stanzas(bundled: &Bundled, path: SourcePath, text: &[u8]) -> Arc<File> {
+    let entries = CONFIGURATION.iter().fold(String::new(), |mut text, (name, value)| {
+        let _ = write!(text, "({name:?}, {value:?}); ");
+        text
+    });
+    let plugin = format!("let entries = [ {entries}] let destination = {DESTINATION:?}\n{}", include_str!("plugin.ml"));
+    let plugin = ("Jbuild_plugin".into(), module(Source::in_memory("<dune>/jbuild_plugin.ml", plugin)));
+    let program = program(bundled, path, text, Some(plugin));
+    let written = SourcePath::from(format!("{PRIVATE}/scripts/{}.stanzas", path.confined()));
+    let rule = Rule {
+        recipe: Recipe::RunInSources { program: program.path, folder: path.parent() },
+        inputs: vec![Want::File(program), Want::Universe],
+        outputs: vec![Output { path: written, is_folder: false, promotion: None }],
+        surroundings: Surroundings { places: vec![(DESTINATION, written)], ..Surroundings::default() },
+        ..Rule::default()
+    };
+    let span = Span::start_of(path);
+    File::new(Word { text: written, span }, Maker::Rule(Deferred::ready(path, span, rule)))
+}

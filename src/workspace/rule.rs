@@ -1,0 +1,244 @@
+//! Files, the rules that make them, and the other things that a command or a rule can ask for.
+//!
+//! Rules work in the *tree*: a folder of the build's that mirrors the workspace, with copies of the sources that they
+//! need and all that they make. So one path names a file both there and among the sources.
+
+use std::ffi::OsString;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::time::Duration;
+
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
+use serde::Serialize;
+
+use super::{Archive, Deferred, Target, Use, Word};
+use crate::files::Bytes;
+
+/// A folder of the tree, at a workspace's root, that is laid out as `pannier install` leaves its prefix.
+pub const INSTALLED: &str = ".install";
+
+/// A folder of the tree, at a workspace's root, for files that no user names.
+pub const PRIVATE: &str = ".pannier";
+
+#[derive(Clone, Debug)]
+pub enum Want {
+    /// That a target is compiled and, if it is a program, linked.
+    Target(Deferred<Target>),
+    /// That a manifest's test passes.
+    Test(Deferred<Target>),
+    File(Arc<File>),
+    /// That a folder of the tree exists.
+    Folder(SourcePath),
+    /// That a rule has run.
+    Rule(Deferred<Rule>),
+    /// Such as a dune alias.
+    Group(Deferred<Vec<Want>>),
+    Variable(Name),
+    /// An input that is never the same twice.
+    Universe,
+    /// What only another tool can build. The word says what it is.
+    NotBuilt(Word),
+    /// A test that only another tool can run, with the reason.
+    NotRun(Word, String),
+    /// What dune would do and pannier cannot.
+    Unsupported(Box<Diagnostic>),
+}
+
+/// Two files with one path are the same file.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: SourcePath,
+    /// Where it is asked for.
+    pub span: Span,
+    pub maker: Maker,
+    pub promotion: Option<Promotion>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Maker {
+    Source,
+    /// The file is an output of the rule, or lies inside one.
+    Rule(Deferred<Rule>),
+    /// With no word on `is_executable`, the mode is the original's.
+    Copy {
+        original: Arc<File>,
+        is_executable: Option<bool>,
+    },
+    /// From an `.mll` or an `.mly` file.
+    Generator(Arc<File>),
+    Program(Use),
+    Archive(Deferred<Archive>),
+    Text(Bytes),
+    /// Only another tool makes it. The word says what it is.
+    NotBuilt(Word),
+}
+
+impl File {
+    pub fn new(Word { text: path, span }: Word<SourcePath>, maker: Maker) -> Arc<Self> {
+        Arc::new(Self { path, span, maker, promotion: None })
+    }
+
+    pub fn is_source(&self) -> bool {
+        matches!(self.maker, Maker::Source)
+    }
+}
+
+impl PartialEq for File {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl Eq for File {}
+
+impl Hash for File {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.path.hash(state);
+    }
+}
+
+/// A copy of an output that is kept among the sources.
+#[derive(Clone, Copy, Debug)]
+pub struct Promotion {
+    pub to: SourcePath,
+    /// `pannier clean` removes it.
+    pub until_clean: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Rule {
+    /// What `pannier test` calls it, if not by its place.
+    pub name: Option<Name>,
+    pub inputs: Vec<Want>,
+    /// A rule with none is a check, which `pannier test` counts as a test.
+    pub outputs: Vec<Output>,
+    pub recipe: Recipe,
+    pub surroundings: Surroundings,
+    /// Two rules that name the same lock never run at once.
+    pub locks: Vec<SourcePath>,
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub path: SourcePath,
+    pub is_folder: bool,
+    pub promotion: Option<Promotion>,
+}
+
+/// Where a recipe runs.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Surroundings {
+    pub folder: SourcePath,
+    /// In a copy of the tree that holds only its inputs.
+    pub is_sandboxed: bool,
+    pub variables: Vec<(OsString, OsString)>,
+    /// Variables that hold the absolute name of a place in the tree.
+    pub places: Vec<(&'static str, SourcePath)>,
+    /// Folders of the tree that go in front of the `PATH`.
+    pub search: Vec<SourcePath>,
+}
+
+/// All that decides what running a rule gives, but for the contents of its inputs.
+#[derive(Debug, Serialize)]
+pub enum Recipe {
+    Run {
+        program: Program,
+        arguments: Vec<OsString>,
+        folder: SourcePath,
+    },
+    /// Runs a program of the tree in a folder of the sources.
+    RunInSources {
+        program: SourcePath,
+        folder: SourcePath,
+    },
+    Sequence(Vec<Recipe>),
+    Concurrent(Vec<Recipe>),
+    Pipe(Streams, Vec<Recipe>),
+    Echo(OsString),
+    Cat(SourcePath),
+    Copy {
+        from: SourcePath,
+        to: SourcePath,
+    },
+    /// Runs the lexer or parser generator.
+    Generate {
+        from: SourcePath,
+        to: SourcePath,
+    },
+    /// Lays out a file of S-expressions.
+    Format {
+        from: SourcePath,
+        to: SourcePath,
+    },
+    MakeFolder(SourcePath),
+    /// Nothing in place of the file discards the output.
+    Redirect(Streams, Option<SourcePath>, Box<Recipe>),
+    Input(SourcePath, Box<Recipe>),
+    SetVariable(OsString, OsString, Box<Recipe>),
+    /// Lets its programs end with these exit codes, and no others.
+    Accept(Vec<i32>, Box<Recipe>),
+    Compare(Comparison),
+    Cram(Cram),
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self::Sequence(Vec::new())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Program {
+    /// A file of the tree.
+    Own(SourcePath),
+    /// An absolute path.
+    Installed(SourcePath),
+    /// pannier itself.
+    Pannier,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Streams {
+    Output,
+    Errors,
+    Both,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    /// If there is no such file, it counts as empty.
+    pub expected: SourcePath,
+    pub actual: SourcePath,
+    pub is_text: bool,
+    /// The actual file is a correction, which is absent if there is nothing to correct.
+    pub is_optional: bool,
+    /// Whether `--promote` may replace the expected file among the sources.
+    pub is_promotable: bool,
+}
+
+/// A shell session that must go as its file says.
+#[derive(Debug, Serialize)]
+pub struct Cram {
+    pub file: SourcePath,
+    pub shell: SourcePath,
+    /// Scripts that the shell reads first.
+    pub setup: Vec<SourcePath>,
+    pub refuses_conflicts: bool,
+}
+
+impl Recipe {
+    /// Every program from outside the workspace that it starts.
+    pub fn tools(&self) -> Vec<SourcePath> {
+        match self {
+            Self::Run { program: Program::Installed(path), .. } => vec![*path],
+            Self::Cram(cram) => vec![cram.shell],
+            Self::Sequence(parts) | Self::Concurrent(parts) | Self::Pipe(_, parts) => {
+                parts.iter().flat_map(Self::tools).collect()
+            }
+            Self::Redirect(_, _, inner) | Self::Input(_, inner) | Self::SetVariable(_, _, inner) => inner.tools(),
+            Self::Accept(_, inner) => inner.tools(),
+            _ => Vec::new(),
+        }
+    }
+}
