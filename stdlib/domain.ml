@@ -122,10 +122,12 @@ let spawn work =
   let outcome = { lock = Mutex.create (); ended = Condition.create (); state = Running } in
   let body () =
     let state = run inheritance work in
+    (* From here on nothing polls, so no exception of a signal handler can keep the joiners waiting. *)
     finish ();
-    Mutex.protect outcome.lock (fun () ->
-        outcome.state <- state;
-        Condition.broadcast outcome.ended)
+    Mutex.lock outcome.lock;
+    outcome.state <- state;
+    Condition.broadcast outcome.ended;
+    Mutex.unlock outcome.lock
   in
   { id = start body; outcome }
 

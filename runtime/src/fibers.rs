@@ -3,7 +3,8 @@
 //! A running fiber is a stretch of its thread's own stack, from a [`Base`] to the top. Performing an effect *freezes*
 //! those frames: it copies them into the heap, in chunks of a few frames each. Resuming *thaws* only the innermost
 //! chunk, on top of a new base, and each later chunk thaws when the one before it returns to the base. So a switch
-//! costs the same at any depth, a suspended fiber takes only the bytes of its frames, and no function checks for room.
+//! copies only the frames that have run since the last, a suspended fiber takes only the bytes of its frames, and no
+//! function checks for room.
 //!
 //! Frames can move because generated code keeps nothing in a register across a call, and the only addresses of the
 //! stack that a frame holds are its caller's frame pointer and those in its handlers.
@@ -19,8 +20,13 @@ use crate::state::state;
 use crate::value::Value;
 use crate::{alloc, callback, fail, machine, roots};
 
-/// A chunk ends at the first frame that reaches beyond this many bytes.
-const CHUNK_BYTES: usize = 512;
+/// A fiber with no more bytes on the stack than this is frozen in one chunk.
+const SHALLOW: usize = 320;
+/// Otherwise the innermost chunk is small, since it may well be thawed and frozen again before any other is needed.
+/// Each chunk ends at the first frame beyond its size, which grows from the first of these to the second.
+const CHUNK_BYTES: Range<usize> = 96..1536;
+/// Frames are copied in steps of this many bytes, and up to a step too far towards lower addresses.
+pub const COPY_STEP: usize = 64;
 
 /// The frame beneath a running fiber, from its stack pointer up to its frame pointer. It never moves.
 #[repr(C)]
@@ -51,7 +57,7 @@ mod continuation {
 #[repr(transparent)]
 pub struct Chunk(pub Value);
 
-/// Its addresses are those of the [`Piece`] from which the chunk was copied.
+/// The addresses here and in the copy are those of the [`Piece`] from which the chunk was made.
 #[repr(C)]
 pub struct Description {
     /// The chunk that this one returns to, or `()`.
@@ -64,6 +70,7 @@ pub struct Description {
 }
 
 const DESCRIPTION_WORDS: usize = size_of::<Description>() / WORD;
+const _: () = assert!(size_of::<Description>() >= COPY_STEP - 16);
 
 impl Chunk {
     fn of(frozen: Value) -> Option<Self> {
@@ -107,23 +114,24 @@ impl Chunk {
     /// Copies a piece of this thread's stack into a new block of that size.
     #[inline(always)]
     fn fill(self, Piece { start, end, innermost, handler }: Piece, next: Value, depth: usize) {
-        // SAFETY: the block has room for both, and the piece lies between the stack pointer and a base.
+        // SAFETY: the block has room for both, and what the copy writes too far lies in the description.
         unsafe {
-            self.0.slot(0).cast::<Description>().write(Description { next, depth, start, innermost, handler });
             copy_frames(start, self.0.slot(DESCRIPTION_WORDS) as usize, end - start);
+            self.0.slot(0).cast::<Description>().write(Description { next, depth, start, innermost, handler });
         }
     }
 
     /// Makes the chunk for a piece. It never collects.
-    fn freeze(next: Value, piece: Piece) -> Value {
+    #[inline]
+    fn freeze(piece: Piece, next: Value, depth: usize) -> Value {
         let chunk = alloc::uninitialised_without_collecting(Self::size_for(&piece), tag::FRAMES);
-        Self(chunk).fill(piece, next, piece.end - piece.start + depth(next));
+        Self(chunk).fill(piece, next, depth);
         remembered::after_initialising(chunk);
         chunk
     }
 }
 
-/// Whole frames of the stack. If the last two lie beyond its end, it has no frame or no handler.
+/// Whole frames of the stack, whose chains of frames and of handlers lead to a base at `end`.
 #[derive(Clone, Copy)]
 struct Piece {
     start: usize,
@@ -146,21 +154,48 @@ impl Piece {
             handler: state.handler.get() as usize,
         }
     }
+
+    /// Cuts off about `bytes` of the innermost frames, and makes their chains end as if a base followed them.
+    ///
+    /// # Safety
+    /// The piece is on the stack, and its frames will not run there again.
+    unsafe fn split_off(&mut self, bytes: usize) -> Option<Self> {
+        let mut callee = Some(self.innermost.pointer).filter(|&pointer| pointer < self.end)?;
+        // SAFETY: both chains lead up the piece to its end.
+        unsafe {
+            let (caller, boundary) = loop {
+                let caller = Some(Frame::calling(callee)).filter(|caller| caller.pointer < self.end)?;
+                match (caller.pointer - self.start > bytes).then(|| caller.stack_pointer()).flatten() {
+                    Some(boundary) => break (caller, boundary),
+                    None => callee = caller.pointer,
+                }
+            };
+            *(callee as *mut Frame) =
+                Frame { pointer: boundary + size_of::<Base>(), return_address: machine::base_return() };
+            let mut inner = Self { end: boundary, ..*self };
+            let mut link = &raw mut inner.handler;
+            while *link < boundary {
+                link = (&raw mut (*(*link as *mut Handler)).previous).cast();
+            }
+            *self = Self { start: boundary, innermost: caller, handler: link.replace(boundary), ..*self };
+            Some(inner)
+        }
+    }
 }
 
-/// Copies a multiple of 16 bytes, a word at a time: there are few, and wider loads would wait for the recent stores.
+/// Copies a multiple of 16 bytes. Few and wide steps make a loop whose end the processor mostly predicts.
 ///
 /// # Safety
-/// Both ranges are valid, and they do not overlap.
+/// Both ranges are valid, with the `COPY_STEP - 16` bytes before them, and they do not overlap.
 #[inline(always)]
 unsafe fn copy_frames(from: usize, to: usize, bytes: usize) {
-    let mut offset = 0;
-    while offset < bytes {
-        for offset in [offset, offset + WORD] {
-            // SAFETY: the caller's promise.
-            unsafe { *((to + offset) as *mut usize) = ptr::read_volatile((from + offset) as *const usize) };
-        }
-        offset += 2 * WORD;
+    let mut offset = bytes as isize;
+    while offset > 0 {
+        offset -= COPY_STEP as isize;
+        // SAFETY: the caller's promise.
+        unsafe {
+            ptr::copy_nonoverlapping((from as *const u8).offset(offset), (to as *mut u8).offset(offset), COPY_STEP)
+        };
     }
 }
 
@@ -208,16 +243,16 @@ pub extern "C" fn capture(effect: Value, inner: Value) -> Performed {
     let Some(base) = (unsafe { state().fiber.get().as_ref() }) else { unhandled(effect) };
     let whole = Piece::of_fiber();
     let (bytes, size) = (whole.end - whole.start, Chunk::size_for(&whole));
-    // Most fibers are shallow. One reservation then serves for both blocks.
-    if bytes <= CHUNK_BYTES
-        && base.frozen.is_int()
+    let depth = bytes + depth(base.frozen);
+    // One reservation serves for both blocks.
+    if bytes <= SHALLOW
         && let Some(chunk) = alloc::try_young(size + 1 + continuation::SIZE, tag::FRAMES)
     {
         let continuation = Value(chunk.slot(size + 1) as usize);
         chunk.set_header(Header::new(size, tag::FRAMES));
         continuation.set_header(Header::new(continuation::SIZE, tag::CONTINUATION));
         fill_continuation(continuation, chunk, base, inner);
-        Chunk(chunk).fill(whole, Value::UNIT, bytes);
+        Chunk(chunk).fill(whole, base.frozen, depth);
         return Performed { effect, continuation };
     }
     capture_in_chunks(effect, inner)
@@ -239,66 +274,60 @@ extern "C" fn capture_in_chunks(effect: Value, inner: Value) -> Performed {
     }
     // SAFETY: the caller has found a base there.
     let base = unsafe { &*state.fiber.get() };
-    if piece.end - piece.start + depth(base.frozen) > state.stack.capacity() {
+    let (end, beneath) = (piece.end, depth(base.frozen));
+    if end - piece.start + beneath > state.stack.capacity() {
         fail::raise(fail::predefined::stack_overflow())
     }
 
-    let (mut inner_pieces, mut frame) = (Vec::new(), piece.innermost);
-    while frame.pointer < piece.end && piece.end - piece.start > CHUNK_BYTES {
-        if frame.pointer - piece.start > CHUNK_BYTES
-            && let Some(boundary) = frame.stack_pointer().filter(|&boundary| boundary > piece.start)
-        {
-            inner_pieces.push(Piece { end: boundary, ..piece });
-            piece = Piece { start: boundary, innermost: frame, ..piece };
-            while piece.handler < boundary {
-                // SAFETY: the chain of handlers leads up the stack, to the base's.
-                piece.handler = unsafe { (*(piece.handler as *const Handler)).previous } as usize;
-            }
+    let (mut frozen, mut previous, mut bytes) = (Value::UNIT, None::<Value>, CHUNK_BYTES.start);
+    loop {
+        // SAFETY: the fiber ends when this function returns.
+        let inner =
+            (piece.end - piece.start > bytes + SHALLOW / 2).then(|| unsafe { piece.split_off(bytes) }).flatten();
+        let part = inner.unwrap_or(piece);
+        let chunk =
+            Chunk::freeze(part, if inner.is_some() { Value::UNIT } else { base.frozen }, end - part.start + beneath);
+        match previous.replace(chunk) {
+            Some(previous) => previous.set_field(0, chunk),
+            None => frozen = chunk,
         }
-        // SAFETY: the frames below a base are those of OCaml code and stubs.
-        frame = unsafe { Frame::calling(frame.pointer) };
+        if inner.is_none() {
+            break;
+        }
+        bytes = (4 * bytes).min(CHUNK_BYTES.end);
     }
-    let frozen = inner_pieces.into_iter().rfold(Chunk::freeze(base.frozen, piece), Chunk::freeze);
     let continuation = alloc::uninitialised_without_collecting(continuation::SIZE, tag::CONTINUATION);
     fill_continuation(continuation, frozen, base, arguments[1]);
     remembered::after_initialising(continuation);
     Performed { effect: arguments[0], continuation }
 }
 
-/// Copies a chunk to the stack just below `base`, links its frames and handlers in, and gives its innermost frame.
+/// Copies a chunk to the stack just below `base`, makes its handlers the innermost, and gives its innermost frame.
 ///
 /// # Safety
-/// `base` is the innermost fiber, and the stack pointer is already below the room for the chunk.
-pub unsafe extern "C" fn thaw(chunk: Chunk, base: *const Base) -> Frame {
-    let origin = chunk.origin();
-    let shift = (base as usize).wrapping_sub(origin.end);
+/// `base` is the innermost fiber, and the stack pointer is already [`COPY_STEP`] below the room for the chunk.
+pub unsafe extern "C" fn thaw(chunk: Chunk, base: usize) -> Frame {
+    let (origin, &Description { innermost, handler, .. }) = (chunk.origin(), chunk.description());
+    let shift = base.wrapping_sub(origin.end);
     let moved = |address: usize| address.wrapping_add(shift);
-    let at_base = Frame { pointer: base as usize + size_of::<Base>(), return_address: machine::base_return() };
-    let relocated = |frame: Frame| {
-        if frame.pointer < origin.end { Frame { pointer: moved(frame.pointer), ..frame } } else { at_base }
-    };
-    let relocated_handler = |handler: usize| if handler < origin.end { moved(handler) } else { base as usize };
-
-    let innermost = relocated(chunk.description().innermost);
-    let handler = relocated_handler(chunk.description().handler);
-    state().handler.set(handler as *const Handler);
+    state().handler.set(moved(handler) as *const Handler);
     // SAFETY: the caller has made room, and both chains stay within the copy until they reach the base.
     unsafe {
         copy_frames(chunk.0.slot(DESCRIPTION_WORDS) as usize, moved(origin.start), origin.len());
-        let mut pointer = innermost.pointer;
-        while pointer != at_base.pointer {
-            let caller = relocated(Frame::calling(pointer));
-            *(pointer as *mut Frame) = caller;
-            pointer = caller.pointer;
+        let mut pointer = moved(innermost.pointer);
+        while shift != 0 && pointer < base {
+            let caller = &mut (*(pointer as *mut Frame)).pointer;
+            *caller = moved(*caller);
+            pointer = *caller;
         }
-        let mut handler = handler;
-        while handler != base as usize {
+        let mut handler = moved(handler);
+        while shift != 0 && handler < base {
             let record = &mut *(handler as *mut Handler);
-            handler = relocated_handler(record.previous as usize);
+            handler = moved(record.previous as usize);
             (record.previous, record.frame, record.stack) = (handler as _, moved(record.frame), moved(record.stack));
         }
     }
-    innermost
+    Frame { pointer: moved(innermost.pointer), ..innermost }
 }
 
 /// The four switches, as closures: `start`, `perform`, `resume` and `resume_raising` of `CamlinternalEffect`. They are

@@ -92,7 +92,7 @@ impl Stack {
             // SAFETY: no frame lies that low.
             unsafe { self.space.decommit(self.mapped.replace(bottom)..bottom) };
         }
-        self.grow_to(if self.space.is_reserved() { bottom } else { in_use - MARGIN })
+        (self.space.is_reserved() && self.grow_to(bottom)) || self.grow_to(in_use - MARGIN)
     }
 
     /// Maps the stack down to `address`, unless that passes the limit or memory has run out.

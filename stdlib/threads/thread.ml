@@ -12,10 +12,12 @@ let next_id = Atomic.make 0
 let fresh () =
   { id = Atomic.fetch_and_add next_id 1; lock = Mutex.create (); ended = Condition.create (); has_ended = false }
 
-let announce_end thread =
-  Mutex.protect thread.lock (fun () ->
-      thread.has_ended <- true;
-      Condition.broadcast thread.ended)
+(* It has no poll, so no exception of a signal handler can keep it from its end. *)
+let[@inline] announce_end thread =
+  Mutex.lock thread.lock;
+  thread.has_ended <- true;
+  Condition.broadcast thread.ended;
+  Mutex.unlock thread.lock
 
 (* The first thread of a domain, or one that C made, gets its descriptor when it first asks. *)
 let self () =

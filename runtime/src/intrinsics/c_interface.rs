@@ -15,21 +15,33 @@ use crate::{alloc, callback, fail, heap, interrupts, roots, signals, start, worl
 /// The memory that a custom block is taken to hold when it uses all of its kind's allowance.
 const FULL_ALLOWANCE: f64 = (8 << 20) as f64;
 
-/// The bytes of a C string.
-fn text<'a>(string: *const c_char) -> &'a [u8] {
-    // SAFETY: the caller passes a C string.
-    unsafe { CStr::from_ptr(string) }.to_bytes()
+/// A C string. Only a caller in C can make one.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+struct Text(*const c_char);
+
+impl AsRef<[u8]> for Text {
+    fn as_ref(&self) -> &[u8] {
+        // SAFETY: the caller passes a C string.
+        unsafe { CStr::from_ptr(self.0) }.to_bytes()
+    }
 }
 
-fn values<'a>(start: *mut Value, count: c_int) -> &'a mut [Value] {
-    // SAFETY: the caller passes an array of this length.
-    unsafe { slice::from_raw_parts_mut(start, count as usize) }
+/// An array of values, likewise.
+#[repr(transparent)]
+struct Values(*const Value);
+
+impl Values {
+    fn first(&self, count: c_int) -> &[Value] {
+        // SAFETY: the caller passes an array of this length.
+        unsafe { slice::from_raw_parts(self.0, count as usize) }
+    }
 }
 
 /// The elements of an array that ends with a null.
-fn until_null(array: *const *const c_char) -> Vec<*const c_char> {
+fn until_null(array: *const Text) -> Vec<Text> {
     // SAFETY: reading stops at the null.
-    (0..).map(|index| unsafe { *array.add(index) }).take_while(|element| !element.is_null()).collect()
+    (0..).map(|index| unsafe { *array.add(index) }).take_while(|element| !element.0.is_null()).collect()
 }
 
 /// The `_exn` callbacks return an exception with bit 1 set, which no value has alone.
@@ -53,16 +65,16 @@ export! {
     fn caml_alloc_some(value: Value) -> Value { alloc::some(value) }
     fn caml_alloc_float_array(length: usize) -> Value { alloc::float_array(length) }
     fn caml_alloc_string(length: usize) -> Value { alloc::bytes(length) }
-    fn caml_copy_string(string: *const c_char) -> Value { alloc::string(text(string)) }
+    fn caml_copy_string(string: Text) -> Value { alloc::string(string) }
     fn caml_copy_double(x: f64) -> Value { alloc::float(x) }
     fn caml_alloc_initialized_string(length: usize, bytes: *const u8) -> Value {
         // SAFETY: the caller passes this many bytes.
         alloc::string(if length == 0 { &[] } else { unsafe { slice::from_raw_parts(bytes, length) } })
     }
-    fn caml_alloc_array(element: extern "C" fn(*const c_char) -> Value, items: *const *const c_char) -> Value {
+    fn caml_alloc_array(element: extern "C" fn(Text) -> Value, items: *const Text) -> Value {
         alloc::array(until_null(items), |item| element(item))
     }
-    fn caml_copy_string_array(strings: *const *const c_char) -> Value { caml_alloc_array(caml_copy_string, strings) }
+    fn caml_copy_string_array(strings: *const Text) -> Value { caml_alloc_array(caml_copy_string, strings) }
     fn caml_convert_flag_list(list: Value, flags: *const c_int) -> c_int {
         // SAFETY: the caller passes a flag for each constructor.
         list.list().fold(0, |all, flag| all | unsafe { *flags.add(flag.as_usize()) })
@@ -75,8 +87,8 @@ export! {
     fn caml_string_is_c_safe(string: Value) -> c_int { (!string.bytes().contains(&0)).into() }
     fn caml_array_length(array: Value) -> usize { array.size() }
     fn caml_is_double_array(array: Value) -> c_int { (array.tag() == tag::DOUBLE_ARRAY).into() }
-    fn caml_hash_variant(name: *const c_char) -> Value {
-        let hash = text(name).iter().fold(0i32, |hash, &byte| hash.wrapping_mul(223).wrapping_add(byte.into()));
+    fn caml_hash_variant(name: Text) -> Value {
+        let hash = name.as_ref().iter().fold(0i32, |hash, &byte| hash.wrapping_mul(223).wrapping_add(byte.into()));
         Value::int((hash << 1 >> 1) as isize)
     }
 }
@@ -102,19 +114,19 @@ export! {
     fn caml_raise(exception: Value) -> ! { fail::raise(exception) }
     fn caml_raise_constant(constructor: Value) -> ! { fail::raise(constructor) }
     fn caml_raise_with_arg(constructor: Value, argument: Value) -> ! { fail::raise_with(constructor, argument) }
-    fn caml_raise_with_args(constructor: Value, count: c_int, arguments: *mut Value) -> ! {
+    fn caml_raise_with_args(constructor: Value, count: c_int, arguments: Values) -> ! {
         let exception = alloc::block_without_collecting(1 + count as usize, 0);
-        for (index, &field) in [constructor].iter().chain(&*values(arguments, count)).enumerate() {
+        for (index, &field) in [constructor].iter().chain(arguments.first(count)).enumerate() {
             exception.set_field(index, field);
         }
         fail::raise(exception)
     }
-    fn caml_raise_with_string(constructor: Value, message: *const c_char) -> ! {
-        fail::raise_with_message(constructor, text(message))
+    fn caml_raise_with_string(constructor: Value, message: Text) -> ! {
+        fail::raise_with_message(constructor, message)
     }
-    fn caml_failwith(message: *const c_char) -> ! { fail::failure(text(message)) }
+    fn caml_failwith(message: Text) -> ! { fail::failure(message) }
     fn caml_failwith_value(message: Value) -> ! { fail::raise_with(predefined::failure(), message) }
-    fn caml_invalid_argument(message: *const c_char) -> ! { fail::invalid_argument(text(message)) }
+    fn caml_invalid_argument(message: Text) -> ! { fail::invalid_argument(message) }
     fn caml_invalid_argument_value(message: Value) -> ! { fail::raise_with(predefined::invalid_argument(), message) }
     fn caml_raise_sys_error(message: Value) -> ! { fail::raise_with(predefined::sys_error(), message) }
     fn caml_raise_out_of_memory() -> ! { fail::out_of_memory() }
@@ -135,18 +147,18 @@ export! {
     fn caml_callback(closure: Value, a: Value) -> Value { callback::call(closure, &[a]) }
     fn caml_callback2(closure: Value, a: Value, b: Value) -> Value { callback::call(closure, &[a, b]) }
     fn caml_callback3(closure: Value, a: Value, b: Value, c: Value) -> Value { callback::call(closure, &[a, b, c]) }
-    fn caml_callbackN(closure: Value, count: c_int, arguments: *mut Value) -> Value {
-        callback::call(closure, values(arguments, count))
+    fn caml_callbackN(closure: Value, count: c_int, arguments: Values) -> Value {
+        callback::call(closure, arguments.first(count))
     }
     fn caml_callback_exn(closure: Value, a: Value) -> Value { encode(callback::try_call(closure, &[a])) }
     fn caml_callback2_exn(closure: Value, a: Value, b: Value) -> Value { encode(callback::try_call(closure, &[a, b])) }
     fn caml_callback3_exn(closure: Value, a: Value, b: Value, c: Value) -> Value {
         encode(callback::try_call(closure, &[a, b, c]))
     }
-    fn caml_callbackN_exn(closure: Value, count: c_int, arguments: *mut Value) -> Value {
-        encode(callback::try_call(closure, values(arguments, count)))
+    fn caml_callbackN_exn(closure: Value, count: c_int, arguments: Values) -> Value {
+        encode(callback::try_call(closure, arguments.first(count)))
     }
-    fn caml_named_value(name: *const c_char) -> Option<&'static StaticRoot> { callback::named_root(text(name)) }
+    fn caml_named_value(name: Text) -> Option<&'static StaticRoot> { callback::named_root(name.as_ref()) }
 }
 
 // custom.h
@@ -161,8 +173,8 @@ export! {
     fn caml_alloc_final(words: usize, finalize: Option<extern "C" fn(Value)>, used: usize, allowance: usize) -> Value {
         caml_alloc_custom(custom::finalising_only(finalize), words * WORD, used, allowance)
     }
-    fn caml_find_custom_operations(identifier: *const c_char) -> *const c_void {
-        custom::registered(text(identifier)).map_or(std::ptr::null(), |operations| std::ptr::from_ref(operations).cast())
+    fn caml_find_custom_operations(identifier: Text) -> *const c_void {
+        custom::registered(identifier.as_ref()).map_or(std::ptr::null(), |operations| std::ptr::from_ref(operations).cast())
     }
 }
 

@@ -56,7 +56,9 @@
 .macro thaw_chunk
     mov rdi, r12
     mov rsi, r13
+    sub rsp, {copy_step}
     call {thaw}
+    add rsp, {copy_step}
 .endm
 
 # (cases, function, argument)
@@ -72,11 +74,13 @@ caml_fiber_return:
 
     # A worker may be returning several values to the next chunk.
 2:  make_room_for_chunk
+    sub rsp, {copy_step}
     save_scratch_registers
     thaw_chunk
     mov r12, rax
     mov r13, rdx
     restore_scratch_registers
+    add rsp, {copy_step}
     mov rbp, r12
     jmp r13
 

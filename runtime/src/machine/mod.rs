@@ -44,6 +44,7 @@ global_asm!(
     base_cases = const offset_of!(Base, cases),
     chunk_next = const offset_of!(Description, next),
     chunk_description_size = const size_of::<Description>(),
+    copy_step = const fibers::COPY_STEP,
     capture = sym fibers::capture,
     thaw = sym fibers::thaw,
     size_shift = const Header::SIZE_SHIFT,

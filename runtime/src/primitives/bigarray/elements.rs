@@ -165,7 +165,7 @@ impl Bigarray {
 
 #[inline]
 fn get(array: Value, indices: &[Value]) -> Value {
-    let array = Bigarray::of(array);
+    let array = Bigarray::of(&array);
     if indices.len() != array.rank {
         fail::invalid_argument("Bigarray.get: wrong number of indices")
     }
@@ -174,7 +174,7 @@ fn get(array: Value, indices: &[Value]) -> Value {
 
 #[inline]
 fn set(array: Value, indices: &[Value], x: Value) -> Value {
-    let array = Bigarray::of(array);
+    let array = Bigarray::of(&array);
     if indices.len() != array.rank {
         fail::invalid_argument("Bigarray.set: wrong number of indices")
     }
@@ -194,7 +194,7 @@ extern "C" fn caml_ba_set_generic(array: Value, indices: Value, x: Value) -> Val
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_fill(array: Value, x: Value) -> Value {
-    let array = Bigarray::of(array);
+    let array = Bigarray::of(&array);
     (0..array.count()).for_each(|index| array.set(index, x));
     Value::UNIT
 }
@@ -225,21 +225,22 @@ ranks! {
 }
 
 /// The `N` bytes at an index of an array of bytes.
-fn window<'a, const N: usize>(array: Value, index: Value) -> &'a mut [u8; N] {
-    let rest = Bigarray::of(array).bytes().get_mut(index.as_usize()..);
-    rest.and_then(<[u8]>::first_chunk_mut).unwrap_or_else(|| fail::index_out_of_bounds())
+fn window<const N: usize>(array: Value, index: Value) -> [u8; N] {
+    let rest = Bigarray::of(&array).bytes().get(index.as_usize()..);
+    *rest.and_then(<[u8]>::first_chunk).unwrap_or_else(|| fail::index_out_of_bounds())
 }
 
 macro_rules! wide_accesses {
     ($($get:ident $set:ident: $integer:ty, $box:expr, $unbox:expr;)*) => {$(
         #[unsafe(no_mangle)]
         extern "C" fn $get(array: Value, index: Value) -> Value {
-            $box(<$integer>::from_le_bytes(*window(array, index)))
+            $box(<$integer>::from_le_bytes(window(array, index)))
         }
 
         #[unsafe(no_mangle)]
         extern "C" fn $set(array: Value, index: Value, n: Value) -> Value {
-            *window(array, index) = $unbox(n).to_le_bytes();
+            window::<{ size_of::<$integer>() }>(array, index);
+            Bigarray::of(&array).write_bytes(index.as_usize(), &$unbox(n).to_le_bytes());
             Value::UNIT
         }
     )*};

@@ -67,7 +67,7 @@ const _: () = assert!(WORD + size_of::<Bigarray>() == bigarray::DIMENSIONS * WOR
 
 impl Bigarray {
     /// Valid until the next allocation.
-    fn of<'a>(array: Value) -> &'a Self {
+    fn of(array: &Value) -> &Self {
         // SAFETY: the block is a bigarray, by the crate's contract.
         unsafe { &*array.slot(1).cast() }
     }
@@ -98,9 +98,16 @@ impl Bigarray {
         self.dimensions().iter().product()
     }
 
-    fn bytes<'a>(&self) -> &'a mut [u8] {
+    fn bytes(&self) -> &[u8] {
         // SAFETY: the data has this size, and does not move.
-        unsafe { slice::from_raw_parts_mut(self.data, self.count() * self.kind().size()) }
+        unsafe { slice::from_raw_parts(self.data, self.count() * self.kind().size()) }
+    }
+
+    /// Copies `source` into the data from `start` on.
+    fn write_bytes(&self, start: usize, source: &[u8]) {
+        assert!(start + source.len() <= self.bytes().len());
+        // SAFETY: the range lies within the data.
+        unsafe { ptr::copy(source.as_ptr(), self.data.add(start), source.len()) }
     }
 
     /// The number of the element at these indices, which go with the dimensions from `first` on.
@@ -141,7 +148,7 @@ fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: u
 
 /// An array that shares the data of `parent`, from its element `offset` on.
 fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Value {
-    let parent = Bigarray::of(parent);
+    let parent = Bigarray::of(&parent);
     if parent.flags & MANAGED != 0 && parent.owner.load(Acquire).is_null() {
         let owner = Owner::new(parent.data, parent.bytes().len());
         if parent.owner.compare_exchange(ptr::null_mut(), owner, AcqRel, Acquire).is_err() {
@@ -155,12 +162,12 @@ fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Val
         owner.arrays.fetch_add(1, AcqRel);
     }
     let array = new(flags, parent.data.wrapping_add(offset * parent.kind().size()), dimensions);
-    Bigarray::of(array).owner.swap(owner, AcqRel);
+    Bigarray::of(&array).owner.swap(owner, AcqRel);
     array
 }
 
 extern "C" fn finalise(array: Value) {
-    let array = Bigarray::of(array);
+    let array = Bigarray::of(&array);
     let pointer = array.owner.load(Acquire);
     // SAFETY: the data is freed once, by the last array that shares it, and so is its owner.
     unsafe {
@@ -197,7 +204,7 @@ extern "C" fn caml_ba_of_mapping(
         &dimensions,
         length.max(LEAST_MAPPING),
     );
-    Bigarray::of(array).owner.swap(Owner::new(mapping, length), AcqRel);
+    Bigarray::of(&array).owner.swap(Owner::new(mapping, length), AcqRel);
     array
 }
 
@@ -236,23 +243,23 @@ extern "C" fn caml_ba_num_elts(array: &Bigarray) -> usize {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_num_dims(array: Value) -> Value {
-    Value::usize(Bigarray::of(array).rank)
+    Value::usize(Bigarray::of(&array).rank)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_dim(array: Value, index: Value) -> Value {
-    let dimension = Bigarray::of(array).dimensions().get(index.as_usize());
+    let dimension = Bigarray::of(&array).dimensions().get(index.as_usize());
     Value::usize(*dimension.unwrap_or_else(|| fail::invalid_argument("Bigarray.dim")))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_kind(array: Value) -> Value {
-    Value::usize(Bigarray::of(array).flags & KIND_BITS)
+    Value::usize(Bigarray::of(&array).flags & KIND_BITS)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_layout(array: Value) -> Value {
-    Value::bool(Bigarray::of(array).is_fortran())
+    Value::bool(Bigarray::of(&array).is_fortran())
 }
 
 #[unsafe(no_mangle)]
@@ -260,24 +267,24 @@ extern "C" fn caml_ba_change_layout(array: Value, layout: Value) -> Value {
     if layout == caml_ba_layout(array) {
         return array;
     }
-    let reversed: Vec<_> = Bigarray::of(array).dimensions().iter().rev().copied().collect();
-    view(array, Bigarray::of(array).flags ^ FORTRAN_LAYOUT, 0, &reversed)
+    let reversed: Vec<_> = Bigarray::of(&array).dimensions().iter().rev().copied().collect();
+    view(array, Bigarray::of(&array).flags ^ FORTRAN_LAYOUT, 0, &reversed)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_reshape(array: Value, dimensions: Value) -> Value {
     let dimensions = checked_dimensions(dimensions, "Bigarray.reshape");
     let count = dimensions.iter().fold(1usize, |count, &dimension| count.saturating_mul(dimension));
-    if count != Bigarray::of(array).count() {
+    if count != Bigarray::of(&array).count() {
         fail::invalid_argument("Bigarray.reshape: size mismatch")
     }
-    view(array, Bigarray::of(array).flags, 0, &dimensions)
+    view(array, Bigarray::of(&array).flags, 0, &dimensions)
 }
 
 /// Narrows the dimension that varies slowest.
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_sub(array: Value, start: Value, length: Value) -> Value {
-    let whole = Bigarray::of(array);
+    let whole = Bigarray::of(&array);
     let (start, length) = (start.as_int() - isize::from(whole.is_fortran()), length.as_int());
     let mut dimensions = whole.dimensions().to_vec();
     let slowest = if whole.is_fortran() { dimensions.last_mut() } else { dimensions.first_mut() };
@@ -293,7 +300,7 @@ extern "C" fn caml_ba_sub(array: Value, start: Value, length: Value) -> Value {
 /// Fixes the indices that vary slowest.
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
-    let (whole, indices) = (Bigarray::of(array), indices.fields());
+    let (whole, indices) = (Bigarray::of(&array), indices.fields());
     let Some(free) = whole.rank.checked_sub(indices.len()) else {
         fail::invalid_argument("Bigarray.slice: too many indices")
     };
@@ -305,7 +312,7 @@ extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
-    let (source, target) = (Bigarray::of(source), Bigarray::of(target));
+    let (source, target) = (Bigarray::of(&source), Bigarray::of(&target));
     if source.dimensions() != target.dimensions() {
         fail::invalid_argument("Bigarray.blit: dimension mismatch")
     }
@@ -317,13 +324,12 @@ extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_output_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
     let _alive = Root::new(array);
-    let bytes = &Bigarray::of(array).bytes()[start.as_usize()..][..length.as_usize()];
+    let bytes = &Bigarray::of(&array).bytes()[start.as_usize()..][..length.as_usize()];
     channels::write(channel, bytes)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_input_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
-    let _alive = Root::new(array);
-    let room = &mut Bigarray::of(array).bytes()[start.as_usize()..];
-    channels::read_some(channel, length, |ready| room[..ready.len()].copy_from_slice(ready))
+    let array = Root::new(array);
+    channels::read_some(channel, length, |ready| Bigarray::of(&array.get()).write_bytes(start.as_usize(), ready))
 }

@@ -37,7 +37,7 @@ impl Bigarray {
 }
 
 extern "C" fn order(a: Value, b: Value) -> c_int {
-    let (a, b) = (Bigarray::of(a), Bigarray::of(b));
+    let (a, b) = (Bigarray::of(&a), Bigarray::of(&b));
     let order_numbers = |index| {
         if !a.kind().holds_floats() {
             return a.integer(index).cmp(&b.integer(index));
@@ -56,7 +56,7 @@ extern "C" fn order(a: Value, b: Value) -> c_int {
 
 /// Only the start of the data counts.
 extern "C" fn hash(array: Value) -> isize {
-    let array = Bigarray::of(array);
+    let array = Bigarray::of(&array);
     let fold = |bytes, mix: &dyn Fn(u32, usize) -> u32| (0..array.numbers_within(bytes)).fold(0, mix);
     let hash = match array.kind() {
         Kind::Float16 => fold(256, &|sum, index| hash::mix(sum, canonical_half(array.float(index)).into())),
@@ -78,7 +78,7 @@ fn narrow_limit(kind: Kind) -> Option<i64> {
 }
 
 extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
-    let array = Bigarray::of(array);
+    let array = Bigarray::of(&array);
     (array.rank as i32).write();
     (array.kind_and_layout() as i32).write();
     for &dimension in array.dimensions() {
@@ -115,10 +115,12 @@ extern "C" fn deserialize(place: *mut c_void) -> usize {
         Bigarray::write(place.cast(), allocate(flags, &dimensions).0, flags | MANAGED, &dimensions);
         &*place.cast::<Bigarray>()
     };
+    // SAFETY: the data is new, and nothing else refers to it yet.
+    let bytes = unsafe { std::slice::from_raw_parts_mut(array.data, array.bytes().len()) };
     if narrow_limit(array.kind()).is_some() && take() == [0] {
-        array.bytes().as_chunks_mut().0.iter_mut().for_each(|word| *word = i32::read().widened().to_le_bytes());
+        bytes.as_chunks_mut().0.iter_mut().for_each(|word| *word = i32::read().widened().to_le_bytes());
     } else {
-        take_numbers(array.bytes(), array.kind().number_size());
+        take_numbers(bytes, array.kind().number_size());
     }
     8 * (4 + rank)
 }
