@@ -3,7 +3,7 @@ type tag = string
 type stag += String_tag of tag
 type geometry = { max_indent : int; margin : int }
 
-type formatter_out_functions = Layout.device = {
+type formatter_out_functions = Page.device = {
   out_string : string -> int -> int -> unit;
   out_flush : unit -> unit;
   out_newline : unit -> unit;
@@ -20,7 +20,8 @@ type formatter_stag_functions = {
 
 type formatter = {
   engine : Layout.t;
-  settings : Layout.settings;
+  page : Page.t;
+  limit : Layout.limit;
   mutable reserve : int;  (** The distance from [max_indent] to the margin, when it was last set. *)
   mutable prints_tags : bool;
   mutable marks_tags : bool;
@@ -75,7 +76,7 @@ let pp_open_stag ppf tag =
     ppf.tag_functions.print_open_stag tag
   end;
   if ppf.marks_tags then begin
-    let write mark = ppf.settings.device.out_string mark 0 (length mark) in
+    let write mark = ppf.page.device.out_string mark 0 (length mark) in
     let opener () = write (ppf.tag_functions.mark_open_stag tag) in
     let closer () = write (ppf.tag_functions.mark_close_stag tag) in
     add ppf (Open_mark (opener, closer))
@@ -114,7 +115,7 @@ let finish ppf ~newline =
 
 let flush_device ppf ~newline =
   finish ppf ~newline;
-  ppf.settings.device.out_flush ()
+  ppf.page.device.out_flush ()
 
 let pp_print_flush ppf () = flush_device ppf ~newline:false
 let pp_print_newline ppf () = flush_device ppf ~newline:true
@@ -123,22 +124,22 @@ let pp_print_newline ppf () = flush_device ppf ~newline:true
 
 let pp_infinity = Layout.unbounded
 let bounded n = min n (pp_infinity - 1)
-let pp_get_margin ppf () = ppf.settings.margin
-let pp_get_max_indent ppf () = ppf.settings.max_indent
-let pp_get_geometry ppf () = { margin = ppf.settings.margin; max_indent = ppf.settings.max_indent }
+let pp_get_margin ppf () = ppf.page.margin
+let pp_get_max_indent ppf () = ppf.page.max_indent
+let pp_get_geometry ppf () = { margin = ppf.page.margin; max_indent = ppf.page.max_indent }
 
 let pp_set_max_indent ppf n =
-  if n > 1 && n < ppf.settings.margin then begin
-    ppf.reserve <- ppf.settings.margin - n;
-    ppf.settings.max_indent <- n;
+  if n > 1 && n < ppf.page.margin then begin
+    ppf.reserve <- ppf.page.margin - n;
+    ppf.page.max_indent <- n;
     ppf.open_tags <- [];
     Layout.restart ppf.engine
   end
 
 let pp_set_margin ppf n =
   if n >= 1 then begin
-    let margin = bounded n and max_indent = ppf.settings.max_indent in
-    ppf.settings.margin <- margin;
+    let margin = bounded n and max_indent = ppf.page.max_indent in
+    Layout.set_margin ppf.engine margin;
     pp_set_max_indent ppf
       (if max_indent <= margin then max_indent else max (margin - ppf.reserve) (margin / 2))
   end
@@ -164,36 +165,36 @@ let pp_safe_set_geometry ppf ~max_indent ~margin =
   if check_geometry { max_indent; margin } then apply_geometry ppf { max_indent; margin }
 
 let pp_update_geometry ppf update = apply_geometry ppf (update (pp_get_geometry ppf ()))
-let pp_set_max_boxes ppf n = if n > 1 then ppf.settings.max_depth <- n
-let pp_get_max_boxes ppf () = ppf.settings.max_depth
+let pp_set_max_boxes ppf n = if n > 1 then ppf.limit.max_depth <- n
+let pp_get_max_boxes ppf () = ppf.limit.max_depth
 let pp_over_max_boxes ppf () = Layout.too_deep ppf.engine
-let pp_set_ellipsis_text ppf s = ppf.settings.ellipsis <- s
-let pp_get_ellipsis_text ppf () = ppf.settings.ellipsis
+let pp_set_ellipsis_text ppf s = ppf.limit.ellipsis <- s
+let pp_get_ellipsis_text ppf () = ppf.limit.ellipsis
 
 (* Devices *)
 
-let pp_set_formatter_out_functions ppf device = ppf.settings.device <- device
-let pp_get_formatter_out_functions ppf () = ppf.settings.device
+let pp_set_formatter_out_functions ppf device = ppf.page.device <- device
+let pp_get_formatter_out_functions ppf () = ppf.page.device
 
 let pp_set_formatter_output_functions ppf out_string out_flush =
-  ppf.settings.device <- { ppf.settings.device with out_string; out_flush }
+  ppf.page.device <- { ppf.page.device with out_string; out_flush }
 
 let pp_get_formatter_output_functions ppf () =
-  (ppf.settings.device.out_string, ppf.settings.device.out_flush)
+  (ppf.page.device.out_string, ppf.page.device.out_flush)
 
 let blanks = "                                                                                "
 
 let rec write_blanks ppf n =
   if n > 0 then begin
-    ppf.settings.device.out_string blanks 0 (if n < length blanks then n else length blanks);
+    ppf.page.device.out_string blanks 0 (if n < length blanks then n else length blanks);
     write_blanks ppf (n - length blanks)
   end
 
 (* Blanks and newlines go through whichever [out_string] the formatter has when they are written. *)
 let use_plain_device ppf out_string out_flush =
   let out_spaces n = write_blanks ppf n in
-  let out_newline () = ppf.settings.device.out_string "\n" 0 1 in
-  ppf.settings.device <- { out_string; out_flush; out_newline; out_spaces; out_indent = out_spaces }
+  let out_newline () = ppf.page.device.out_string "\n" 0 1 in
+  ppf.page.device <- { out_string; out_flush; out_newline; out_spaces; out_indent = out_spaces }
 
 let pp_set_formatter_out_channel ppf oc =
   use_plain_device ppf (fun s pos len -> output_substring oc s pos len) (fun () -> flush oc)
@@ -207,10 +208,11 @@ let angle_brackets =
   }
 
 let formatter_of_out_functions device =
-  let settings = { Layout.device; margin = 78; max_indent = 68; max_depth = max_int; ellipsis = "." } in
+  let page = Page.create device and limit = { Layout.max_depth = max_int; ellipsis = "." } in
   {
-    engine = Layout.create settings;
-    settings;
+    engine = Layout.create page limit;
+    page;
+    limit;
     reserve = 10;
     prints_tags = false;
     marks_tags = false;

@@ -1,9 +1,13 @@
+(* The moment at which an item is laid out is fixed, because programs see it in two ways. Their other
+   output to the same channel falls between the formatter's. And a stretch that fills the line
+   exactly fits only if its end arrives before the next attempt to lay it out. So attempts follow
+   text, forced newlines and the commands of tables, and never a break, a box or a mark. *)
+
 type style = Horizontal | Vertical | Consistent | Packed | Structural
-type gap = string * int * string
 
 type item =
   | Text of string
-  | Break of { fits : gap; splits : gap }
+  | Break of { fits : Page.gap; splits : Page.gap }
   | Open_box of style * int
   | Close_box
   | Newline
@@ -15,275 +19,183 @@ type item =
   | Open_mark of (unit -> unit) * (unit -> unit)
   | Close_mark
 
-type device = {
-  out_string : string -> int -> int -> unit;
-  out_flush : unit -> unit;
-  out_newline : unit -> unit;
-  out_spaces : int -> unit;
-  out_indent : int -> unit;
-}
+type limit = { mutable max_depth : int; mutable ellipsis : string }
 
-type settings = {
-  mutable device : device;
-  mutable margin : int;
-  mutable max_indent : int;
-  mutable max_depth : int;
-  mutable ellipsis : string;
-}
+(* A box on the page. Its new lines start from the column [left]. *)
+type box = { style : style; mutable left : int }
 
-(* Positions count columns as if all the output were on one line. [extent] is the width that an item
-   governs: a box's contents, or a break and what follows it up to the next. While that is not
-   known, it is the negated position at which the item starts. *)
-type queue = End | Waiting of { item : item; width : int; mutable extent : int; mutable next : queue }
-
-(* The boxes and breaks whose extent is not known, the latest first, with the position after each. *)
-type unmeasured = Measured | Unmeasured of queue * int * unmeasured
-
-(* The open boxes, the innermost first, with the room that a line has at their indentation. *)
-type boxes = Outside | Inside of style * int * boxes
+(* The columns of a table's stops, in no order. *)
+type table = { mutable stops : int list }
 
 type t = {
-  settings : settings;
-  (* The side that receives items. *)
-  mutable received : int;
-  mutable depth : int;
-  mutable unmeasured : unmeasured;
-  mutable back : queue;
-  (* The side that writes them. *)
-  mutable front : queue;
-  mutable written : int;
-  mutable room : int;
-  mutable indent : int;
-  mutable at_line_start : bool;
-  mutable boxes : boxes;
-  mutable tables : int list ref list;
-  mutable closers : (unit -> unit) list;
+  page : Page.t;
+  limit : limit;
+  waiting : item Lookahead.t;
+  mutable depth : int;  (** The boxes and tables that the program has open, with the outermost box. *)
+  (* What is open on the page, the innermost first. *)
+  mutable boxes : box list;
+  mutable tables : table list;
+  mutable marks : (unit -> unit) list;
 }
 
 external length : string -> int = "%string_length"
 
 let unbounded = 1_000_000_010
-let column t = t.settings.margin - t.room
-let rest = function [] -> [] | _ :: rest -> rest
+let no_gap = ("", 0, "")
 
-(* Writing *)
+(* Boxes *)
 
-let write t width s =
-  t.room <- t.room - width;
-  t.settings.device.out_string s 0 (length s);
-  t.at_line_start <- false
-
-let write_unless_empty t s = if length s > 0 then write t (length s) s
-
-let continue_line t (before, spaces, after) =
-  write_unless_empty t before;
-  t.room <- t.room - spaces;
-  t.settings.device.out_spaces spaces;
-  write_unless_empty t after
-
-let split_line t box_room (before, offset, after) =
-  let { margin; max_indent; _ } = t.settings in
-  write_unless_empty t before;
-  t.settings.device.out_newline ();
-  t.at_line_start <- true;
-  let wanted = margin - box_room + offset in
-  t.indent <- (if wanted > max_indent then max_indent else wanted);
-  t.room <- margin - t.indent;
-  t.settings.device.out_indent t.indent;
-  write_unless_empty t after
-
-let must_split t style box_room extent (before, offset, _) =
-  let overflows = extent + length before > t.room in
-  match style with
+let splits_here (page : Page.t) box stretch (before, offset, _) =
+  match box.style with
   | Horizontal -> false
   | Vertical | Consistent -> true
-  | Packed -> overflows
-  | Structural ->
-    (not t.at_line_start) && (overflows || t.indent > t.settings.margin - box_room + offset)
+  | Structural when page.blank -> false
+  | Structural when box.left + offset < page.indent -> true
+  | Structural | Packed -> stretch + length before > Page.room page
 
-(* A box may not start beyond [max_indent], if the enclosing one can make room for it. *)
-let enter_box t style offset extent =
-  (if column t > t.settings.max_indent then
-     match t.boxes with
-     | Outside -> t.settings.device.out_newline ()
-     | Inside (outer, box_room, _) ->
-       if outer <> Horizontal && box_room > t.room then split_line t box_room ("", 0, ""));
-  let style = if style <> Vertical && extent <= t.room then Horizontal else style in
-  t.boxes <- Inside (style, t.room - offset, t.boxes)
+let new_line t =
+  match t.boxes with box :: _ -> Page.split t.page box.left no_gap | [] -> t.page.device.out_newline ()
 
-let rec with_stop (column : int) = function
-  | stop :: later when stop <= column -> stop :: with_stop column later
-  | stops -> column :: stops
+(* Whether a box that would start here is pushed to the next line. *)
+let too_far_right t =
+  t.page.column > t.page.max_indent
+  && match t.boxes with box :: _ -> box.style <> Horizontal && box.left < t.page.column | [] -> true
 
-let rec stop_from (column : int) default = function
-  | [] -> default
-  | stop :: later -> if stop >= column then stop else stop_from column default later
+let start_box t style offset stretch =
+  if too_far_right t then new_line t;
+  let style = if stretch > Page.room t.page || style = Vertical then style else Horizontal in
+  t.boxes <- { style; left = t.page.column + offset } :: t.boxes
 
-let move_to_tab t stops spaces offset =
-  let here = column t in
-  let stop = match stops with [] -> here | first :: _ -> stop_from here first stops in
-  if stop >= here then continue_line t ("", stop - here + spaces, "")
-  else split_line t t.settings.margin ("", stop + offset, "")
+(* Tables *)
 
-let dequeue t next =
-  t.front <- next;
-  if next == End then t.back <- End
+let add_stop table column = if not (List.memq column table.stops) then table.stops <- column :: table.stops
 
-let drop_next t =
-  match t.front with
-  | End -> ()
-  | Waiting { width; extent; next; _ } ->
-    dequeue t next;
-    t.written <- t.written - width;
-    t.room <- t.room + extent
+(* The least stop from the column [from] on, or [max_int]. *)
+let nearest_stop table from =
+  List.fold_left (fun best stop -> if stop >= from && stop < best then stop else best) max_int table.stops
 
-let perform t item extent =
-  match (item, t.boxes, t.tables) with
-  | Text s, _, _ -> write t extent s
-  | Break { fits; splits }, Inside (style, box_room, _), _ ->
-    if must_split t style box_room extent splits then split_line t box_room splits
-    else continue_line t fits
-  | Open_box (style, offset), _, _ -> enter_box t style offset extent
-  | Close_box, Inside (_, _, outer), _ -> t.boxes <- outer
-  | Newline, Inside (_, box_room, _), _ -> split_line t box_room ("", 0, "")
-  | Newline, Outside, _ -> t.settings.device.out_newline ()
-  | Only_after_split, _, _ -> if column t <> t.indent then drop_next t
-  | Open_table, _, tables -> t.tables <- ref [] :: tables
-  | Close_table, _, tables -> t.tables <- rest tables
-  | Set_tab, _, stops :: _ -> stops := with_stop (column t) !stops
-  | Tab { spaces; offset }, _, stops :: _ -> move_to_tab t !stops spaces offset
-  | Open_mark (opener, closer), _, _ ->
+let tabulate (page : Page.t) table ~spaces ~offset =
+  let stop = if table.stops == [] then page.column else nearest_stop table page.column in
+  if stop < max_int then Page.gap page ("", stop - page.column + spaces, "")
+  else Page.split page (nearest_stop table min_int) ("", offset, "")
+
+(* Laying out *)
+
+(* Drops the oldest item, if one waits. The later line breaks show how OCaml accounts for it, which
+   forces these sums: the line gains the room of the item's stretch, or loses all the columns so far
+   if that is still open, and the item's width counts twice towards filling every later line. *)
+let discard t =
+  if not (Lookahead.is_empty t.waiting) then begin
+    let { Lookahead.offset; width; stretch; _ } = Lookahead.take t.waiting in
+    t.page.column <- (t.page.column + if stretch >= 0 then -stretch else offset + 1);
+    Lookahead.overcount t.waiting (2 * width)
+  end
+
+(* A stretch that is still open counts as wider than any line. An item that needs a box, a table or
+   a mark does nothing when none is open. *)
+let lay_out t { Lookahead.item; stretch; _ } =
+  let stretch = if stretch >= 0 then stretch else unbounded in
+  match item with
+  | Text s -> Page.text t.page stretch s
+  | Break { fits; splits } -> (
+    match t.boxes with
+    | box :: _ when splits_here t.page box stretch splits -> Page.split t.page box.left splits
+    | _ :: _ -> Page.gap t.page fits
+    | [] -> ())
+  | Newline -> new_line t
+  | Only_after_split -> if t.page.column <> t.page.indent then discard t
+  | Open_box (style, offset) -> start_box t style offset stretch
+  | Close_box -> ( match t.boxes with _ :: outer -> t.boxes <- outer | [] -> ())
+  | Open_table -> t.tables <- { stops = [] } :: t.tables
+  | Close_table -> ( match t.tables with _ :: outer -> t.tables <- outer | [] -> ())
+  | Set_tab -> ( match t.tables with table :: _ -> add_stop table t.page.column | [] -> ())
+  | Tab { spaces; offset } -> (
+    match t.tables with table :: _ -> tabulate t.page table ~spaces ~offset | [] -> ())
+  | Open_mark (opener, closer) ->
     opener ();
-    t.closers <- closer :: t.closers
-  | Close_mark, _, _ ->
-    let closers = t.closers in
-    t.closers <- rest closers;
-    (match closers with closer :: _ -> closer () | [] -> ())
-  | (Break _ | Close_box), Outside, _ | (Set_tab | Tab _), _, [] -> ()
-
-let rec drain t =
-  match t.front with
-  | Waiting { item; width; extent; next } when extent >= 0 || t.received - t.written >= t.room ->
-    dequeue t next;
-    perform t item (if extent >= 0 then extent else unbounded);
-    t.written <- t.written + width;
-    drain t
-  | _ -> ()
+    t.marks <- closer :: t.marks
+  | Close_mark -> (
+    match t.marks with
+    | closer :: outer ->
+      t.marks <- outer;
+      closer ()
+    | [] -> ())
 
 (* Receiving *)
 
-let enqueue t item width extent =
-  let cell = Waiting { item; width; extent; next = End } in
-  (match t.back with End -> t.front <- cell | Waiting last -> last.next <- cell);
-  t.back <- cell;
-  t.received <- t.received + width
+(* Adds an item, and lays out those whose fate is now certain. *)
+let submit t item width =
+  Lookahead.push t.waiting item width;
+  while Lookahead.is_due t.waiting (t.page.margin - t.page.column) do
+    lay_out t (Lookahead.take t.waiting)
+  done
 
-(* Ends the extent of the latest unmeasured item here, if it is of the given kind. Once that item has
-   been written, so have all before it. *)
-let measure t ~box =
-  match t.unmeasured with
-  | Unmeasured (Waiting cell, position, earlier) ->
-    if position < t.written then t.unmeasured <- Measured
-    else if (match cell.item with Open_box _ -> true | _ -> false) = box then begin
-      cell.extent <- cell.extent + t.received;
-      t.unmeasured <- earlier
-    end
-  | _ -> ()
+let too_deep t = t.depth = t.limit.max_depth
 
-let await_extent t = t.unmeasured <- Unmeasured (t.back, t.received, t.unmeasured)
+let write t width s =
+  if Lookahead.bypass t.waiting width then Page.text t.page width s else submit t (Text s) width
 
-let add_break t item width =
-  enqueue t item width (-t.received);
-  measure t ~box:false;
-  await_extent t
-
-let add_text t width s =
-  if t.front == End && width >= 0 then begin
-    t.received <- t.received + width;
-    write t width s;
-    t.written <- t.written + width
-  end
-  else begin
-    enqueue t (Text s) width width;
-    drain t
-  end
-
-let visible t = t.depth < t.settings.max_depth
-let too_deep t = t.depth = t.settings.max_depth
-let text t width s = if visible t then add_text t width s
+let text t width s = if t.depth < t.limit.max_depth then write t width s
 
 let add t item =
+  (* How many more levels of boxes can be shown. *)
+  let levels = t.limit.max_depth - t.depth - 1 in
   match item with
-  | Text s -> text t (length s) s
+  | Open_mark _ | Close_mark -> Lookahead.push t.waiting item 0
   | Open_box _ ->
     t.depth <- t.depth + 1;
-    if visible t then begin
-      enqueue t item 0 (-t.received);
-      await_extent t
-    end
-    else if too_deep t then add_text t (length t.settings.ellipsis) t.settings.ellipsis
+    if levels > 0 then Lookahead.push_opening t.waiting item
+    else if levels = 0 then write t (length t.limit.ellipsis) t.limit.ellipsis
+  | Open_table ->
+    t.depth <- t.depth + 1;
+    if levels > 0 then submit t item 0
+  | (Close_box | Close_table) when t.depth <= 1 -> ()
   | Close_box ->
-    if t.depth > 1 then begin
-      if visible t then begin
-        enqueue t item 0 0;
-        measure t ~box:false;
-        measure t ~box:true
-      end;
-      t.depth <- t.depth - 1
-    end
+    if levels >= 0 then Lookahead.push_closing t.waiting item;
+    t.depth <- t.depth - 1
+  | _ when levels < 0 -> ()
+  | Close_table ->
+    submit t item 0;
+    t.depth <- t.depth - 1
+  | Text s -> write t (length s) s
   | Break { fits = before, spaces, after; _ } ->
-    if visible t then add_break t item (length before + spaces + length after)
-  | Tab { spaces; _ } -> if visible t then add_break t item spaces
-  | Open_mark _ | Close_mark -> enqueue t item 0 0
-  | Close_table when t.depth <= 1 -> ()
-  | Open_table | Close_table | Newline | Only_after_split | Set_tab ->
-    if item == Open_table then t.depth <- t.depth + 1;
-    if visible t then begin
-      enqueue t item 0 0;
-      drain t;
-      if item == Close_table then t.depth <- t.depth - 1
-    end
+    Lookahead.push_break t.waiting item (length before + spaces + length after)
+  | Tab { spaces; _ } -> Lookahead.push_break t.waiting item spaces
+  | Newline | Only_after_split | Set_tab -> submit t item 0
 
-(* Positions start at 1, so that an unknown extent is always negative. *)
-let restart t =
-  dequeue t End;
-  t.received <- 1;
-  t.written <- 1;
-  t.unmeasured <- Measured;
-  t.depth <- 0;
-  t.room <- t.settings.margin;
-  t.indent <- 0;
-  t.boxes <- Outside;
-  t.tables <- [];
-  t.closers <- [];
-  add t (Open_box (Packed, 0))
+(* Starting and ending *)
 
-let create settings =
-  let t =
-    {
-      settings;
-      received = 1;
-      depth = 0;
-      unmeasured = Measured;
-      back = End;
-      front = End;
-      written = 1;
-      room = 0;
-      indent = 0;
-      at_line_start = true;
-      boxes = Outside;
-      tables = [];
-      closers = [];
-    }
-  in
-  restart t;
+let open_outermost t =
+  t.depth <- 1;
+  Lookahead.push_opening t.waiting (Open_box (Packed, 0))
+
+let create page limit =
+  let waiting = Lookahead.create Close_box in
+  let t = { page; limit; waiting; depth = 0; boxes = []; tables = []; marks = [] } in
+  open_outermost t;
   t
 
+let restart t =
+  Lookahead.clear t.waiting;
+  t.page.column <- 0;
+  t.page.indent <- 0;
+  t.boxes <- [];
+  t.tables <- [];
+  t.marks <- [];
+  open_outermost t
+
+let set_margin t margin =
+  let shift = margin - t.page.margin in
+  t.page.margin <- margin;
+  t.page.column <- t.page.column + shift;
+  List.iter (fun box -> box.left <- box.left + shift) t.boxes
+
 let finish t ~newline =
-  while t.depth > 1 do
+  for _ = 2 to t.depth do
     add t Close_box
   done;
-  t.received <- unbounded;
-  drain t;
-  if newline then t.settings.device.out_newline ();
+  while not (Lookahead.is_empty t.waiting) do
+    lay_out t (Lookahead.take t.waiting)
+  done;
+  if newline then t.page.device.out_newline ();
   restart t

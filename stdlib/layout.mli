@@ -1,8 +1,9 @@
 (** The line-breaking engine behind [Format], after Oppen, "Prettyprinting" (TOPLAS, 1980). Private to
     the library.
 
-    Items wait in a queue until the width of what follows each box and break is known, or certainly
-    exceeds the line. Time is linear in the output, and the queue holds about one line. *)
+    A box or a break waits in a [Lookahead], with all that follows it, until its stretch has ended or
+    has filled the line. It is then laid out on a [Page]. Time is linear in the output. Memory holds
+    about one line, and a few words for each open box. *)
 
 (** How a box treats its breaks. *)
 type style =
@@ -12,12 +13,9 @@ type style =
   | Packed  (** Splits where the next part does not fit. *)
   | Structural  (** Like [Packed], and also where a split reduces the indentation. *)
 
-type gap = string * int * string
-(** Text, a number of spaces, and more text. *)
-
 type item =
   | Text of string
-  | Break of { fits : gap; splits : gap }
+  | Break of { fits : Page.gap; splits : Page.gap }
   | Open_box of style * int
   | Close_box
   | Newline
@@ -29,31 +27,19 @@ type item =
   | Open_mark of (unit -> unit) * (unit -> unit)  (** What to do here, and at the matching close. *)
   | Close_mark
 
-type device = {
-  out_string : string -> int -> int -> unit;
-  out_flush : unit -> unit;
-  out_newline : unit -> unit;
-  out_spaces : int -> unit;
-  out_indent : int -> unit;
-}
-(** Where the result goes. *)
-
-type settings = {
-  mutable device : device;
-  mutable margin : int;
-  mutable max_indent : int;
-  mutable max_depth : int;
-  mutable ellipsis : string;
-}
-(** What the user may change. Call [restart] after a change of [max_indent]. *)
+type limit = { mutable max_depth : int; mutable ellipsis : string }
+(** A box that is nested [max_depth] deep is shown as [ellipsis]. *)
 
 type t
 
 val unbounded : int
 (** A width greater than any margin. *)
 
-val create : settings -> t
+val create : Page.t -> limit -> t
 (** An engine at the start of a line. *)
+
+val set_margin : t -> int -> unit
+(** Moves the margin. Until the next [restart], this line and the open boxes keep the room they have. *)
 
 val too_deep : t -> bool
 (** Whether the depth of boxes has just reached [max_depth]. *)
