@@ -213,51 +213,67 @@ let sort cmp a =
     rise cmp a (hole_to_leaf cmp a size 0) displaced
   done
 
-(* Merge sort, with a scratch array of half the length. *)
+(* Merge sort. Programs see the comparisons, and one that is no total order decides the result by
+   them, so their sequence is fixed: a range is cut at its middle, the upper part is sorted first, and
+   up to [short_run] elements are sorted by insertion.
 
-let rec insert cmp dst low hole x =
-  if hole > low && cmp (unsafe_get dst (hole - 1)) x > 0 then begin
-    move dst ~src:(hole - 1) ~dst:hole;
-    insert cmp dst low (hole - 1) x
-  end
-  else unsafe_set dst hole x
-
-(* Both runs are non-empty. Either may lie at the end of the range that is written. *)
-let merge_runs cmp a a_pos a_end b b_pos b_end dst pos =
-  let i = ref a_pos and j = ref b_pos and k = ref pos in
-  while !i < a_end && !j < b_end do
-    let x = unsafe_get a !i and y = unsafe_get b !j in
-    if cmp x y <= 0 then (unsafe_set dst !k x; incr i) else (unsafe_set dst !k y; incr j);
-    incr k
-  done;
-  if !i < a_end then unsafe_blit a !i dst !k (a_end - !i) else unsafe_blit b !j dst !k (b_end - !j)
+   Each half of the array is sorted in turn beside a [mirror] of half the length, in which the index
+   [i] lies at [i - origin]. A run keeps its indices, and changes sides at each merge. *)
 
 let short_run = 5
 
-(* Sorts a range of [a], which it spoils, into [dst]. A short range may be its own destination. *)
-let rec sort_into cmp a pos len dst dst_pos =
-  if len <= short_run then
-    for i = 0 to len - 1 do
-      insert cmp dst dst_pos (dst_pos + i) (unsafe_get a (pos + i))
-    done
+(* Writes the elements of [a] from [low] up to [high] in order to [dst], each index less [shift]. *)
+let insertion_sort cmp a low high dst shift =
+  let first = low - shift in
+  for i = low to high - 1 do
+    let x = unsafe_get a i and hole = ref (i - shift) and sinking = ref (i > low) in
+    while !sinking do
+      let y = unsafe_get dst (!hole - 1) in
+      if cmp y x > 0 then begin
+        unsafe_set dst !hole y;
+        decr hole;
+        sinking := !hole > first
+      end
+      else sinking := false
+    done;
+    unsafe_set dst !hole x
+  done
+
+(* Merges two runs into [dst], from [pos] on. The upper run may already lie at the end of that range. *)
+let merge cmp lower low low_end upper up up_end dst pos =
+  let i = ref low and j = ref up and base = pos - low - up in
+  while !i < low_end && !j < up_end do
+    let x = unsafe_get lower !i and y = unsafe_get upper !j and k = base + !i + !j in
+    if cmp x y > 0 then (unsafe_set dst k y; incr j) else (unsafe_set dst k x; incr i)
+  done;
+  for i = !i to low_end - 1 do
+    unsafe_set dst (base + i + up_end) (unsafe_get lower i)
+  done;
+  for j = !j to up_end - 1 do
+    unsafe_set dst (base + low_end + j) (unsafe_get upper j)
+  done
+
+(* Sorts a range of [a], and leaves it there or in the mirror. *)
+let rec sort_range cmp a mirror origin low high ~mirrored =
+  if high - low <= short_run then
+    insertion_sort cmp a low high (if mirrored then mirror else a) (if mirrored then origin else 0)
   else begin
-    let front = len / 2 in
-    let back = len - front in
-    sort_into cmp a (pos + front) back dst (dst_pos + front);
-    sort_into cmp a pos front a (pos + back);
-    merge_runs cmp a (pos + back) (pos + len) dst (dst_pos + front) (dst_pos + len) dst dst_pos
+    let middle = (low + high) lsr 1 in
+    sort_range cmp a mirror origin middle high ~mirrored:(not mirrored);
+    sort_range cmp a mirror origin low middle ~mirrored:(not mirrored);
+    if mirrored then merge cmp a low middle a middle high mirror (low - origin)
+    else merge cmp mirror (low - origin) (middle - origin) mirror (middle - origin) (high - origin) a low
   end
 
 let stable_sort cmp a =
   let len = length a in
-  if len <= short_run then sort_into cmp a 0 len a 0
+  if len <= short_run then insertion_sort cmp a 0 len a 0
   else begin
-    let front = len / 2 in
-    let back = len - front in
-    let scratch = make back (unsafe_get a 0) in
-    sort_into cmp a front back scratch 0;
-    sort_into cmp a 0 front a back;
-    merge_runs cmp a back len scratch 0 back a 0
+    let middle = len / 2 in
+    let mirror = make (len - middle) (unsafe_get a 0) in
+    sort_range cmp a mirror middle middle len ~mirrored:false;
+    sort_range cmp a mirror 0 0 middle ~mirrored:true;
+    merge cmp mirror 0 middle a middle len a 0
   end
 
 let fast_sort = stable_sort

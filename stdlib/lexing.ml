@@ -53,29 +53,39 @@ let[@inline] located lexbuf action =
 let engine tables state lexbuf = located lexbuf (run tables state lexbuf)
 let new_engine tables state lexbuf = located lexbuf (run_with_registers tables state lexbuf)
 
-(* Drops what precedes the present token, and grows the buffer if [extra] bytes still do not fit. *)
-let make_room lexbuf extra =
-  let dropped = lexbuf.lex_start_pos and old = lexbuf.lex_buffer in
-  let kept = lexbuf.lex_buffer_len - dropped in
-  if kept + extra > Bytes.length old then lexbuf.lex_buffer <- Bytes.create (2 * (kept + extra));
-  Bytes.blit old dropped lexbuf.lex_buffer 0 kept;
-  lexbuf.lex_buffer_len <- kept;
-  lexbuf.lex_abs_pos <- lexbuf.lex_abs_pos + dropped;
-  lexbuf.lex_start_pos <- 0;
-  lexbuf.lex_curr_pos <- lexbuf.lex_curr_pos - dropped;
-  lexbuf.lex_last_pos <- lexbuf.lex_last_pos - dropped;
-  let registers = lexbuf.lex_mem in
-  for i = 0 to Array.length registers - 1 do
-    if registers.(i) >= 0 then registers.(i) <- registers.(i) - dropped
-  done
+(* The buffer is a window on the input. The record is public, and programs quote the source from it
+   and see the requests to their reader. That fixes three things: the size of a request, that old text
+   stays until new text does not fit, and that the window then starts at the present token. *)
 
-let refill read chunk lexbuf =
-  match read chunk (Bytes.length chunk) with
-  | got when got <= 0 -> lexbuf.lex_eof_reached <- true
-  | got ->
-    if lexbuf.lex_buffer_len + got > Bytes.length lexbuf.lex_buffer then make_room lexbuf got;
-    Bytes.blit chunk 0 lexbuf.lex_buffer lexbuf.lex_buffer_len got;
-    lexbuf.lex_buffer_len <- lexbuf.lex_buffer_len + got
+let request = 512
+let first_window = 1024
+
+(* Makes the index [origin] the start of the window. A negative register holds no index. *)
+let renumber lexbuf origin =
+  lexbuf.lex_abs_pos <- lexbuf.lex_abs_pos + origin;
+  lexbuf.lex_start_pos <- lexbuf.lex_start_pos - origin;
+  lexbuf.lex_last_pos <- lexbuf.lex_last_pos - origin;
+  lexbuf.lex_curr_pos <- lexbuf.lex_curr_pos - origin;
+  lexbuf.lex_buffer_len <- lexbuf.lex_buffer_len - origin;
+  if Array.length lexbuf.lex_mem > 0 then
+    Array.map_inplace (fun index -> if index < 0 then index else index - origin) lexbuf.lex_mem
+
+(* Bytes of at least this [size], which begin with the text from the index [origin] on. *)
+let window_from lexbuf origin size =
+  let old = lexbuf.lex_buffer in
+  let window = if size <= Bytes.length old then old else Bytes.create (max size (2 * Bytes.length old)) in
+  Bytes.blit old origin window 0 (lexbuf.lex_buffer_len - origin);
+  window
+
+let append lexbuf text count =
+  let stop = lexbuf.lex_buffer_len + count and origin = lexbuf.lex_start_pos in
+  if stop > Bytes.length lexbuf.lex_buffer then begin
+    let window = window_from lexbuf origin (stop - origin) in
+    if window != lexbuf.lex_buffer then lexbuf.lex_buffer <- window;
+    renumber lexbuf origin
+  end;
+  Bytes.blit text 0 lexbuf.lex_buffer lexbuf.lex_buffer_len count;
+  lexbuf.lex_buffer_len <- lexbuf.lex_buffer_len + count
 
 let make ?(with_positions = true) refill_buff lex_buffer ~complete =
   let start = if with_positions then first_pos else dummy_pos in
@@ -95,7 +105,12 @@ let make ?(with_positions = true) refill_buff lex_buffer ~complete =
   }
 
 let from_function ?with_positions read =
-  make ?with_positions (refill read (Bytes.create 512)) (Bytes.create 1024) ~complete:false
+  let inbox = Bytes.create request in
+  let refill lexbuf =
+    let count = read inbox request in
+    if count > 0 then append lexbuf inbox count else lexbuf.lex_eof_reached <- true
+  in
+  make ?with_positions refill (Bytes.create first_window) ~complete:false
 
 let from_channel ?with_positions ic = from_function ?with_positions (fun chunk len -> input ic chunk 0 len)
 

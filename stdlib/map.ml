@@ -1,5 +1,6 @@
-(* Search trees in which the heights of siblings differ by at most two. A tree's shape shows in the
-   order in which [for_all], [merge] and others call back, so the rules of rebalancing are fixed.
+(* Search trees in which the heights of siblings differ by at most two. A tree's shape shows in its
+   hash, its marshalled bytes and the order in which [for_all], [merge] and others call back, so the
+   rules of rebalancing are fixed.
    What needs no comparison of keys lives in [Tree], so that applying the functor costs little. *)
 
 module type OrderedType = sig
@@ -91,9 +92,11 @@ module Tree = struct
   (* Like [fork], for sides of any heights. *)
   let rec link l k v r =
     match (l, r) with
-    | Fork (a, lk, lv, b, h), _ when r == Leaf || h - height r > 2 -> balance a lk lv (link b k v r)
-    | _, Fork (a, rk, rv, b, h) when l == Leaf || h - height l > 2 -> balance (link l k v a) rk rv b
-    | _ -> fork l k v r
+    | Fork (_, _, _, _, hl), Fork (_, _, _, _, hr) when hl - hr <= 2 && hr - hl <= 2 ->
+      Fork (l, k, v, r, 1 + if hl > hr then hl else hr)
+    | _, Fork (a, rk, rv, b, h) when h > height l -> balance (link l k v a) rk rv b
+    | Fork (a, lk, lv, b, _), _ -> balance a lk lv (link b k v r)
+    | Leaf, _ -> Fork (Leaf, k, v, Leaf, 1)
 
   let rec leftmost = function Fork ((Fork _ as l), _, _, _, _) -> leftmost l | t -> t
   let rec rightmost = function Fork (_, _, _, (Fork _ as r), _) -> rightmost r | t -> t
@@ -112,6 +115,7 @@ module Tree = struct
   let link_option l k value r = match value with Some v -> link l k v r | None -> glue link l r
   let root = function Fork (_, k, v, _, _) -> (k, v) | Leaf -> raise Not_found
   let root_opt = function Fork (_, k, v, _, _) -> Some (k, v) | Leaf -> None
+  let[@inline] root_value = function Fork (_, _, v, _, _) -> Some v | Leaf -> None
   let min_binding t = root (leftmost t)
   let min_binding_opt t = root_opt (leftmost t)
   let max_binding t = root (rightmost t)
@@ -252,47 +256,53 @@ module Make (Ord : OrderedType) = struct
   let remove key t = update key (fun _ -> None) t
   let add_to_list key x t = update key (function None -> Some [ x ] | Some xs -> Some (x :: xs)) t
 
-  let rec split key = function
-    | Leaf -> (Leaf, None, Leaf)
+  (* The bindings below [key], the node that holds [key] or else [Leaf], and the bindings above. The
+     shapes of the two sides are fixed: each node on the way down is linked anew, the deepest first. *)
+  let rec divide key t =
+    match t with
+    | Leaf -> (t, t, t)
     | Fork (l, k, v, r, _) ->
       let order = Ord.compare key k in
-      if order < 0 then
-        let below, found, between = split key l in
-        (below, found, link between k v r)
-      else if order > 0 then
-        let between, found, beyond = split key r in
-        (link l k v between, found, beyond)
-      else (l, Some v, r)
+      if order = 0 then (l, t, r)
+      else
+        let lower, node, upper = divide key (if order < 0 then l else r) in
+        if order < 0 then (lower, node, link upper k v r) else (link l k v lower, node, upper)
 
-  (* Both [merge] and [union] cut the shorter tree at the root of the taller. *)
+  let split key t =
+    let lower, node, upper = divide key t in
+    (lower, root_value node, upper)
+
+  (* The shape of the result and the order of the calls force the steps of [merge] and [union]. The
+     taller tree leads, or the first if they are level, and its root divides both. [merge] calls back
+     from the greatest key down, and [union] for a key after those on both sides of it. *)
+
   let rec merge f a b =
     match (a, b) with
-    | Fork (al, k, v, ar, h), _ when h >= height b ->
-      let bl, other, br = split k b in
-      merge_around f k (Some v) other al bl ar br
-    | _, Fork (bl, k, v, br, _) ->
-      let al, other, ar = split k a in
-      merge_around f k other (Some v) al bl ar br
+    | Fork (l, key, _, r, h), _ when h >= height b ->
+      let lower, node, upper = divide key b in
+      merge_parts f key l a r lower node upper
+    | _, Fork (l, key, _, r, _) ->
+      let lower, node, upper = divide key a in
+      merge_parts f key lower node upper l b r
     | _, Leaf -> Leaf
 
-  and merge_around f k in_a in_b al bl ar br =
-    let r = merge f ar br in
-    let value = f k in_a in_b in
-    link_option (merge f al bl) k value r
+  and merge_parts f key a_lower a_node a_upper b_lower b_node b_upper =
+    let upper = merge f a_upper b_upper in
+    let value = f key (root_value a_node) (root_value b_node) in
+    link_option (merge f a_lower b_lower) key value upper
 
   let rec union f a b =
     match (a, b) with
     | Leaf, t | t, Leaf -> t
-    | Fork (al, k, v, ar, h), _ when h >= height b -> (
-      let bl, other, br = split k b in
-      let l = union f al bl in
-      let r = union f ar br in
-      match other with None -> link l k v r | Some w -> link_option l k (f k v w) r)
-    | _, Fork (bl, k, w, br, _) -> (
-      let al, other, ar = split k a in
-      let l = union f al bl in
-      let r = union f ar br in
-      match other with None -> link l k w r | Some v -> link_option l k (f k v w) r)
+    | Fork (al, a_key, v, ar, a_height), Fork (bl, b_key, w, br, b_height) -> (
+      let a_leads = a_height >= b_height in
+      let key = if a_leads then a_key else b_key in
+      let lower, node, upper = divide key (if a_leads then b else a) in
+      let lower = if a_leads then union f al lower else union f lower bl in
+      let upper = if a_leads then union f ar upper else union f upper br in
+      match node with
+      | Leaf -> link lower key (if a_leads then v else w) upper
+      | Fork (_, _, other, _, _) -> link_option lower key (if a_leads then f key v other else f key other w) upper)
 
   let rec compare_paths cmp a b =
     match (a, b) with

@@ -1,4 +1,5 @@
-(* The trees of [Map] without values: a node of its own saves a word for each element. *)
+(* The trees of [Map] without values: a node of its own saves a word for each element. As there,
+   programs see a tree's shape, so each operation must give a particular one. *)
 
 module type OrderedType = sig
   type t
@@ -89,9 +90,11 @@ module Tree = struct
   (* Like [fork], for sides of any heights. *)
   let rec link l x r =
     match (l, r) with
-    | Fork (a, y, b, h), _ when r == Leaf || h - height r > 2 -> balance a y (link b x r)
-    | _, Fork (a, y, b, h) when l == Leaf || h - height l > 2 -> balance (link l x a) y b
-    | _ -> fork l x r
+    | Fork (_, _, _, hl), Fork (_, _, _, hr) when hl - hr <= 2 && hr - hl <= 2 ->
+      Fork (l, x, r, 1 + if hl > hr then hl else hr)
+    | _, Fork (a, y, b, h) when h > height l -> balance (link l x a) y b
+    | Fork (a, y, b, _), _ -> balance a y (link b x r)
+    | Leaf, _ -> Fork (Leaf, x, Leaf, 1)
 
   let rec leftmost = function Fork ((Fork _ as l), _, _, _) -> leftmost l | t -> t
   let rec rightmost = function Fork (_, _, (Fork _ as r), _) -> rightmost r | t -> t
@@ -228,56 +231,77 @@ module Make (Ord : OrderedType) = struct
         if r' == r then t else balance l x r'
       else glue balance l r
 
-  let rec split y = function
-    | Leaf -> (Leaf, false, Leaf)
+  (* The elements below [y], the node that holds [y] or else [Leaf], and the elements above. The shapes
+     of the two sides are fixed: each node on the way down is linked anew, the deepest first. *)
+  let rec divide y t =
+    match t with
+    | Leaf -> (t, t, t)
     | Fork (l, x, r, _) ->
       let order = Ord.compare y x in
-      if order < 0 then
-        let below, found, between = split y l in
-        (below, found, link between x r)
-      else if order > 0 then
-        let between, found, beyond = split y r in
-        (link l x between, found, beyond)
-      else (l, true, r)
+      if order = 0 then (l, t, r)
+      else
+        let lower, node, upper = divide y (if order < 0 then l else r) in
+        if order < 0 then (lower, node, link upper x r) else (link l x lower, node, upper)
 
-  (* Cuts the shorter tree at the root of the taller. *)
+  let split y t =
+    let lower, node, upper = divide y t in
+    (lower, node != Leaf, upper)
+
+  (* The shape of the result, and which of two equal elements it keeps, force these steps: the root of
+     the taller tree, or of the first if they are level, divides both, and a lone element is added. *)
   let rec union a b =
     match (a, b) with
     | Leaf, t | t, Leaf -> t
-    | _, Fork (_, y, _, 1) -> add y a
-    | Fork (_, x, _, 1), _ -> add x b
-    | Fork (al, x, ar, h), _ when h >= height b ->
-      let bl, _, br = split x b in
-      link (union al bl) x (union ar br)
-    | _, Fork (bl, y, br, _) ->
-      let al, _, ar = split y a in
-      link (union al bl) y (union ar br)
+    | t, Fork (_, x, _, 1) | Fork (_, x, _, 1), t -> add x t
+    | Fork (al, x, ar, a_height), Fork (bl, y, br, b_height) ->
+      let a_leads = a_height >= b_height in
+      let pivot = if a_leads then x else y in
+      let lower, _, upper = divide pivot (if a_leads then b else a) in
+      let upper = if a_leads then union ar upper else union upper br in
+      link (if a_leads then union al lower else union lower bl) pivot upper
 
-  (* The elements of [a] whose presence in [b] is [wanted]. *)
-  let rec select (wanted : bool) a b =
+  (* The other operations on two sets never take the second apart. They follow the first down, and
+     hold the smallest subtree of the second that has all its elements between two bounds. A bound is
+     the root of a tree, and [Leaf] is none. *)
+
+  let rec within low high t =
+    match (t, low, high) with
+    | Fork (_, y, r, _), Fork (_, x, _, _), _ when Ord.compare x y >= 0 -> within low high r
+    | Fork (l, y, _, _), _, Fork (_, x, _, _) when Ord.compare x y <= 0 -> within low high l
+    | _ -> t
+
+  (* The elements of [a] whose presence in [b] is [wanted]. The root of [b] lies between the bounds.
+     The shape of the result is fixed: a subtree of [a] with nothing of [b] between its bounds is kept
+     or dropped whole, and every other node is linked anew. *)
+  let rec select (wanted : bool) low high a b =
     match (a, b) with
     | Leaf, _ -> Leaf
     | _, Leaf -> if wanted then Leaf else a
-    | Fork (al, x, ar, _), _ ->
-      let bl, found, br = split x b in
-      link_if (found = wanted) (select wanted al bl) x (select wanted ar br)
+    | Fork (al, x, ar, _), Fork (bl, y, br, _) ->
+      let order = Ord.compare x y in
+      let found = order = 0 || mem x (if order < 0 then bl else br) in
+      let lower = if al == Leaf then Leaf else select wanted low a al (if order > 0 then b else within low a bl) in
+      let upper = if ar == Leaf then Leaf else select wanted a high ar (if order < 0 then b else within a high br) in
+      link_if (found = wanted) lower x upper
 
-  let inter a b = select true a b
-  let diff a b = select false a b
+  let inter a b = select true Leaf Leaf a b
+  let diff a b = select false Leaf Leaf a b
 
-  (* Whether the presence in [b] of every element of [a] is [wanted]. *)
-  let rec all_present (wanted : bool) a b =
+  (* Whether the presence in [b] of every element of [a] is [wanted], with bounds as in [select]. *)
+  let rec all_present (wanted : bool) low high a b =
     match (a, b) with
     | Leaf, _ -> true
     | _, Leaf -> not wanted
     | _ when a == b -> wanted
     | Fork (_, x, _, 1), _ -> mem x b = wanted
-    | Fork (al, x, ar, _), _ ->
-      let bl, found, br = split x b in
-      found = wanted && all_present wanted al bl && all_present wanted ar br
+    | Fork (al, x, ar, _), Fork (bl, y, br, _) ->
+      let order = Ord.compare x y in
+      (order = 0 || mem x (if order < 0 then bl else br)) = wanted
+      && (al == Leaf || all_present wanted low a al (if order > 0 then b else within low a bl))
+      && (ar == Leaf || all_present wanted a high ar (if order < 0 then b else within a high br))
 
-  let subset a b = all_present true a b
-  let disjoint a b = all_present false a b
+  let subset a b = all_present true Leaf Leaf a b
+  let disjoint a b = all_present false Leaf Leaf a b
 
   (* Like [link], for parts that may be out of order. *)
   let relink l x r =
