@@ -175,42 +175,51 @@ let integer field letter =
   | 'd' | 'i' -> token field
   | _ -> Printf.sprintf "0%c%s" letter (token field)
 
-let fraction field precision is_digit =
-  if accept field (( = ) '.') then begin
-    let beyond = field.room - min field.room precision in
-    field.room <- field.room - beyond;
-    if ahead field is_digit then more_digits field is_digit;
-    field.room <- field.room + beyond
-  end
+let with_room field most read =
+  let beyond = field.room - min field.room most in
+  field.room <- field.room - beyond;
+  read ();
+  field.room <- field.room + beyond
 
-let exponent field markers =
-  if accept field (among markers) then begin
-    sign field;
-    digits field 'd'
-  end
+let fraction field precision =
+  if accept field (( = ) '.') then
+    with_room field precision (fun () -> if ahead field is_decimal then more_digits field is_decimal)
+
+let exponent_digits field =
+  sign field;
+  digits field 'd'
+
+let exponent field = if accept field (among "eE") then exponent_digits field
 
 let plain_float field precision =
   sign field;
   more_digits field is_decimal;
-  fraction field precision is_decimal;
-  exponent field "eE"
+  fraction field precision;
+  exponent field
 
-let hexadecimal_digits field precision =
-  more_digits field is_hexadecimal;
-  fraction field precision is_hexadecimal;
-  exponent field "pP"
+let bad_hexadecimal () = fail "not a valid float in hexadecimal notation"
+let ahead_other_than field set = ahead field (fun c -> not (among set c))
+
+(* What follows the whole part. Unlike a decimal point, this one needs a digit or an exponent after
+   it, unless the field ends there. *)
+let hexadecimal_tail field precision =
+  if accept field (( = ) '.') && ahead_other_than field "pP" then
+    with_room field precision (fun () -> digits field 'x');
+  if accept field (among "pP") then
+    if ahead field (fun _ -> true) then exponent_digits field else bad_hexadecimal ()
 
 let hexadecimal_float field precision =
   let word letters =
     let letter c = accept field (fun found -> Char.lowercase_ascii found = c) in
-    if not (String.for_all letter letters) then fail "not a valid float in hexadecimal notation"
+    if not (String.for_all letter letters) then bad_hexadecimal ()
   in
   if field.room > 0 && not (end_of_input field.input) then sign field;
   if ahead field (among "nN") then word "nan"
   else if ahead field (among "iI") then word "infinity"
   else begin
     word "0x";
-    hexadecimal_digits field precision
+    if ahead_other_than field ".pP" then digits field 'x';
+    hexadecimal_tail field precision
   end
 
 (* OCaml's own syntax, in which a float has a point or an exponent. *)
@@ -219,12 +228,17 @@ let float_literal field precision =
   insist (fun _ -> true);
   sign field;
   insist is_decimal;
-  if accept field (( = ) '0') && accept field (among "xX") then hexadecimal_digits field precision
+  if accept field (( = ) '0') && accept field (among "xX") then begin
+    insist (fun _ -> true);
+    digits field 'x';
+    insist (among ".pP");
+    hexadecimal_tail field precision
+  end
   else begin
     more_digits field is_decimal;
     insist (among ".eE");
-    fraction field precision is_decimal;
-    exponent field "eE"
+    fraction field precision;
+    exponent field
   end
 
 (* Literals *)
