@@ -95,8 +95,7 @@ impl Mutant {
         let sealing = |name: &str| self.file(&format!("{name}.mli")).map(|it| format!(": sig\n{it}end"));
         let members = self.files.iter().filter_map(|(name, text)| Some((name.strip_suffix(".ml")?, text)));
         let member = |(name, text): (&str, &String)| match name {
-            "main" => String::new(),
-            "lib" => text.clone(),
+            "main" | "lib" => String::new(),
             _ => {
                 let (initial, sealing) = (name[..1].to_uppercase(), sealing(name).unwrap_or_default());
                 format!("module {initial}{} {sealing} = struct\n{text}end\n", &name[1..])
@@ -104,6 +103,9 @@ impl Mutant {
         };
         let [key, result] = ["key", "lib"].map(|name| sealing(name).unwrap_or_default());
         let (unit, body) = (if settings.contains("()") { "()" } else { "" }, members.map(member).collect::<String>());
+        // A face sees the members, and is all that the pack shows.
+        let faced = self.file("lib.ml").map(|face| format!("module Members = struct\n{body}end open Members\n{face}"));
+        let body = faced.unwrap_or(body);
         format!("module Lib (Key {key}) {unit} {result} = struct\n{body}end\n{main}")
     }
 }
