@@ -16,6 +16,7 @@ const FIXED_WITHOUT_REPLACING: c_int = 0x10_0000;
 const DO_NOT_NEED: c_int = 4;
 const USE_HUGE_PAGES: c_int = 14;
 const ADDRESS_SPACE_LIMIT: c_int = 9;
+const MOST_MALLOC_ARENAS: c_int = -8;
 const DISABLE_SIGNAL_STACK: c_int = 2;
 
 pub const DEFAULT_ACTION: usize = 0;
@@ -65,6 +66,7 @@ unsafe extern "C" {
     safe fn pthread_sigmask(how: c_int, set: Option<&SignalSet>, previous: &mut SignalSet) -> c_int;
     safe fn __errno_location() -> *mut c_int;
     safe fn fork() -> c_int;
+    safe fn mallopt(option: c_int, setting: c_int) -> c_int;
     safe fn malloc_trim(padding: usize) -> c_int;
 }
 
@@ -83,7 +85,12 @@ impl Space {
         static IS_LIMITED: LazyLock<bool> = LazyLock::new(|| {
             let mut limits = [u64::MAX; 2];
             getrlimit(ADDRESS_SPACE_LIMIT, &mut limits);
-            limits[0] != u64::MAX
+            let is_limited = limits[0] != u64::MAX;
+            if is_limited {
+                // `malloc` would reserve 64 MiB for each thread, until next to nothing was left.
+                mallopt(MOST_MALLOC_ARENAS, 1);
+            }
+            is_limited
         });
         // The system's mappings start near its stack, and go down from there.
         static UNCLAIMED_END: LazyLock<AtomicUsize> = LazyLock::new(|| {

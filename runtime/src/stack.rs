@@ -88,11 +88,20 @@ impl Stack {
         let wanted = (self.top() - MARGIN).saturating_sub(limit()).min(in_use - MARGIN);
         let bottom = wanted.max(self.space.range().start + GUARD) / os::PAGE * os::PAGE;
         self.bottom.set(bottom);
-        if self.mapped.get() < bottom {
-            // SAFETY: no frame lies that low.
-            unsafe { self.space.decommit(self.mapped.replace(bottom)..bottom) };
-        }
+        // SAFETY: no frame lies that low.
+        unsafe { self.shrink_to(bottom) };
         (self.space.is_reserved() && self.grow_to(bottom)) || self.grow_to(in_use - MARGIN)
+    }
+
+    /// Unmaps the stack below a page boundary.
+    ///
+    /// # Safety
+    /// No frame that will run again lies there.
+    unsafe fn shrink_to(&self, address: usize) {
+        if self.mapped.get() < address {
+            // SAFETY: the caller's promise.
+            unsafe { self.space.decommit(self.mapped.replace(address)..address) };
+        }
     }
 
     /// Maps the stack down to `address`, unless that passes the limit or memory has run out.
@@ -136,6 +145,11 @@ extern "C" fn on_fault(signal: c_int, fault: &os::Fault, context: &mut Context) 
         if let Some(handler) = unsafe { state.handler.get().as_ref() }.filter(|_| state.holds_domain.get()) {
             callback::discard_local_roots();
             state.handler.set(handler.previous);
+            if !state.stack.space.is_reserved() {
+                // The stack may have taken all the addresses that the heap could have.
+                // SAFETY: the exception discards the frames below the handler's.
+                os::keeping_errno(|| unsafe { state.stack.shrink_to((handler.stack - MARGIN) / STEP * STEP) });
+            }
             // C code may have been using the allocation register. Calling the nursery full is right whatever it held.
             return context.raise(handler, fail::predefined::stack_overflow(), state.nursery_start.get());
         }
