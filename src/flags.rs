@@ -107,7 +107,7 @@ impl Flags {
             "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
             "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",
             "-rectypes" | "-no-rectypes" => self.recursive_types = name == "-rectypes",
-            "-unboxed-types" | "-no-app-funct" => {
+            "-unboxed-types" | "-no-app-funct" | "-principal" => {
                 return Err(Diagnostic::error(flag.span, format!("The flag {name} is unsupported.")));
             }
             "-unsafe" => self.unchecked = true,

@@ -14,7 +14,7 @@ use super::{Build, foreign, link};
 use crate::engine::{Action, Failure, Label};
 use crate::files::{self, Contents, Stamp};
 use crate::stages::{self, Part};
-use crate::workspace::{File, INSTALLED, Maker, PRIVATE, Promotion, Source, Word};
+use crate::workspace::{FOR_PROBES, File, INSTALLED, Maker, PRIVATE, Promotion, Source, Word, bundled, dune};
 
 /// One thing that a rule's result depends on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -104,6 +104,19 @@ impl Action<Build> for Make {
                     Ok(files::copy(&source(linked.path), to).map_err(files::unwritable(to))?)
                 })?
             }
+            Maker::Interface(program) => {
+                let program = build.planned(&build.resolve_use(program)?)?;
+                build.compile(program, false)?;
+                let unit = build.plan().main(program).expect("a program has an entry module");
+                build.place(path, &build.as_checked(unit), |to| {
+                    Ok(files::write(to, build.inferred_interface(unit)?.as_bytes(), false)?)
+                })?
+            }
+            Maker::Toolchain => {
+                bundled::headers().try_for_each(|header| build.make(&header).map(drop))?;
+                let text = dune::for_probes(&in_tree(bundled::header_folder()).to_string_lossy());
+                build.place(path, &text, |to| Ok(files::write(to, text.as_bytes(), false)?))?
+            }
             Maker::Archive(archive) => {
                 build.prepare(path.parent())?;
                 foreign::archive(build, &*archive.get(build)?, build.folder.in_tree(path))?
@@ -146,7 +159,7 @@ impl Action<Build> for Prepare {
                 .and_then(|()| fs::create_dir_all(&place))
                 .map_err(files::unwritable(&place))?);
         };
-        let is_private = folder.split('/').any(|step| step == PRIVATE || step == INSTALLED)
+        let is_private = folder.split('/').any(|step| [PRIVATE, INSTALLED, FOR_PROBES].contains(&step))
             && !folder.ends_with(&format!("{INSTALLED}/bin"));
         let Some(workspace) = build.workspace().filter(|_| !is_private) else { return Ok(()) };
         let names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();

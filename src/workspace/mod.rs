@@ -89,7 +89,7 @@ impl Workspace {
         let described = self.dune.iter().find(|description| folder.within(description.root).is_some());
         let mut unmade = Vec::new();
         // The folders of dependencies outside the workspace are under `_`.
-        for name in names.into_iter().filter(|name| ![INSTALLED, PRIVATE, "_"].contains(&&**name)) {
+        for name in names.into_iter().filter(|name| ![INSTALLED, PRIVATE, FOR_PROBES, "_"].contains(&&**name)) {
             let path = folder.join(&name);
             let is_made = self.listed.makes(path) || described.map_or(Ok(false), |it| it.makes(path, outputs))?;
             unmade.extend((!is_made).then_some(name));

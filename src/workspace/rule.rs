@@ -20,6 +20,9 @@ pub const INSTALLED: &str = ".install";
 /// A folder of the tree, at a workspace's root, for files that no user names.
 pub const PRIVATE: &str = ".pannier";
 
+/// A folder of the tree, at a dune workspace's root, where its programs look for facts about the compiler.
+pub const FOR_PROBES: &str = ".dune";
+
 #[derive(Clone, Debug)]
 pub enum Want {
     /// That a target is compiled and, if it is a program, linked.
@@ -67,8 +70,12 @@ pub enum Maker {
     /// From an `.mll` or an `.mly` file.
     Generator(Arc<File>),
     Program(Use),
+    /// The inferred interface of a program's entry module.
+    Interface(Use),
     Archive(Deferred<Archive>),
     Text(Bytes),
+    /// The compiler's configuration, which names the folder of its headers.
+    Toolchain,
     /// Only another tool makes it. The word says what it is.
     NotBuilt(Word),
 }
@@ -196,6 +203,12 @@ pub enum Program {
     Installed(SourcePath),
     /// pannier itself.
     Pannier,
+}
+
+impl Program {
+    pub fn at(path: SourcePath) -> Self {
+        if path.is_absolute() { Self::Installed(path) } else { Self::Own(path) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -1,6 +1,7 @@
 //! The actions that take one unit through the compiler's stages.
 
 mod index;
+mod inferred;
 mod prefetch;
 mod reads;
 mod results;

@@ -199,14 +199,12 @@ impl<'s, 'a> Parser<'s, 'a> {
             {
                 scope.required_program(Word { text: name.into(), span })?
             }
-            _ => match self.input(Word { text: scope.resolve(&first), span })? {
-                path if path.is_absolute() => {
-                    return Ok(Recipe::Run { program: Program::Installed(path), arguments, folder });
-                }
-                path => return Ok(Recipe::Run { program: Program::Own(path), arguments, folder }),
-            },
+            _ => {
+                let program = Program::at(self.input(Word { text: scope.resolve(&first), span })?);
+                return Ok(Recipe::Run { program, arguments, folder });
+            }
         };
-        let program = if file.path.is_absolute() { Program::Installed(file.path) } else { Program::Own(file.path) };
+        let program = Program::at(file.path);
         scope.want(Want::File(file));
         Ok(Recipe::Run { program, arguments, folder })
     }

@@ -89,6 +89,14 @@ pub fn words(name: &str) -> Option<impl Iterator<Item = &'static str>> {
     Some(CONFIGURATION.iter().chain(CONSTANTS).find(|entry| entry.0 == name)?.1.split(' '))
 }
 
+/// The entries as dune-configurator reads them: an S-expression in which each atom follows its length.
+pub fn for_probes(headers: &str) -> String {
+    let atom = |text: &str| format!("{}:{text}", text.len());
+    let entries = CONFIGURATION.iter().copied().chain([("standard_library", headers)]);
+    let entries: Vec<_> = entries.map(|(name, value)| format!("({}{})", atom(name), atom(value))).collect();
+    format!("(({0}{0})({1}({2})))", atom("ocamlc"), atom("ocaml_config_vars"), entries.concat())
+}
+
 /// What opam calls `os-version`, `os-distribution` or `os-family`, from the text of `/etc/os-release`.
 pub fn of_system(entry: &str, release: &str) -> String {
     let keys: &[&str] = match entry {

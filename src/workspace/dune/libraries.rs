@@ -31,7 +31,9 @@ impl Reader<'_> {
     /// A project's libraries know each other by either name, and those of other projects by the public one.
     pub fn library(&self, from: &Folder, name: Name) -> Result<Option<Id>> {
         let is_near = |it: &Definition| self.folders[&it.folder].project.root == from.project.root;
-        for name in [name].into_iter().chain(self.definitions.renamed.get(&name).copied()) {
+        // dune gives this library of its own an older name too.
+        let newer = (name == "dune.configurator").then(|| "dune-configurator".into());
+        for name in [name].into_iter().chain(self.definitions.renamed.get(&name).copied()).chain(newer) {
             let is_visible = |it: &Definition| !it.is_program() && (is_near(it) || it.public_name == Some(name));
             let mut found = self.enabled(self.definitions.called(name), is_visible)?;
             if found.iter().any(|&id| is_near(&self[id])) {
@@ -68,6 +70,13 @@ impl Reader<'_> {
         self.unless_pending(name, decide).unwrap_or(Ok(false))
     }
 
+    /// Whether a library is available, with all that it needs.
+    fn is_usable(&self, from: &Folder, name: Name) -> Result<bool> {
+        let is_complete = || self.library(from, name)?.map_or(Ok(true), |id| self.is_complete(id));
+        Ok(self.is_available(from, name)?
+            && self.unless_pending(format!("all of {name}").into(), is_complete).unwrap_or(Ok(false))?)
+    }
+
     /// Whether all the libraries and rewriters that a definition needs, directly or not, are there.
     pub fn is_complete(&self, id: Id) -> Result<bool> {
         let (mut reached, mut next) = (vec![id], 0);
@@ -102,7 +111,7 @@ impl Reader<'_> {
             for condition in conditions {
                 let word = condition.word()?;
                 let absent = word.text.strip_prefix('!').map(Name::from);
-                holds &= self.is_available(folder, absent.unwrap_or(word.text))? == absent.is_none();
+                holds &= self.is_usable(folder, absent.unwrap_or(word.text))? == absent.is_none();
                 libraries.extend(absent.is_none().then_some(word));
             }
             if holds {

@@ -15,6 +15,7 @@ mod install;
 mod instances;
 pub mod layout;
 mod libraries;
+mod menhir;
 mod modules;
 mod products;
 mod project;
@@ -35,6 +36,7 @@ use std::sync::{Arc, Mutex, Weak};
 use pannier_base::{Name, SourcePath, Span};
 use serde::Serialize;
 
+pub use self::configuration::for_probes;
 use self::definitions::{Definitions, Id};
 use self::tree::{Folder, Tree};
 use super::bundled::Bundled;

@@ -78,7 +78,9 @@ impl<'a> Mode<'a> {
         Ok(match mode.form().or(mode.keyword().map(|word| (word, std::slice::from_ref(mode)))) {
             Some(("standard", _)) => Self::Standard,
             Some(("fallback", _)) => Self::Fallback,
-            Some(("promote" | "promote-until-clean", options)) => Self::Promote(options),
+            Some(("promote" | "promote-until-clean" | "promote-into" | "promote-until-clean-into", options)) => {
+                Self::Promote(options)
+            }
             _ => return Err(mode.error("This must be standard, fallback or promote.")),
         })
     }
@@ -150,11 +152,14 @@ impl Reader<'_> {
         let (options, scope) =
             (Fields::unchecked(fields.span, written), Scope::new(self, &self.folders[&path.parent()]));
         let is_chosen = options.get("only").map_or(Ok(true), |only| sets::holds(only, path.file_name(), true))?;
-        let folder = options.one("into")?.map_or(Ok(path.parent()), |into| scope.path(into).map(|it| it.text))?;
+        let mode = fields.one("mode")?.and_then(|mode| mode.form().map(|form| form.0).or(mode.keyword()));
+        let mode = mode.unwrap_or_default();
+        let into = if mode.ends_with("-into") { written.first() } else { options.one("into")? };
+        let folder = into.map_or(Ok(path.parent()), |into| scope.path(into).map(|it| it.text))?;
         if folder.within(self.root).is_none() {
             return Err(Diagnostic::error(fields.span, format!("{folder} is outside the workspace.")).into());
         }
-        let until_clean = options.has("until-clean") || fields.literal("mode") == Some("promote-until-clean");
+        let until_clean = options.has("until-clean") || mode.starts_with("promote-until-clean");
         Ok((is_chosen && !self.is_dependency).then(|| Promotion { to: folder.join(path.file_name()), until_clean }))
     }
 

@@ -33,15 +33,18 @@ pub struct Dialect {
     pub action: Option<Sexp>,
 }
 
+/// A version such as `3.0`. dune ignores what follows the second number.
+fn numbers(version: &Sexp) -> Option<(u32, u32)> {
+    let (major, rest) = version.literal()?.split_once('.')?;
+    Some((major.parse().ok()?, rest.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()?))
+}
+
 impl Project {
     pub fn read(files: &Files, root: SourcePath) -> Result<Self, Diagnostic> {
         let path = root.join(PROJECT_FILE);
         let stanzas = sexp::parse(path, &files.read(path).map_err(|cause| files::unreadable(path, &cause))?)?;
         let fields = Fields::unchecked(Span::start_of(path), &stanzas);
-        // dune ignores what follows the second number.
-        let leading = |text: &str| text.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok();
-        let numbers = |(major, minor): (&str, &str)| Some((major.parse().ok()?, leading(minor)?));
-        let language = fields.items("lang").get(1).and_then(|version| numbers(version.literal()?.split_once('.')?));
+        let language = fields.items("lang").get(1).and_then(numbers);
         let language = language.ok_or_else(|| {
             Diagnostic::error(fields.span, "This file must start with a line such as (lang dune 3.0).")
         })?;
@@ -100,7 +103,15 @@ impl Project {
     }
 
     pub fn uses(&self, extension: &str) -> bool {
-        self.fields.each("using").any(|(_, arguments)| arguments.first().and_then(Sexp::literal) == Some(extension))
+        self.extension(extension).is_some()
+    }
+
+    /// The version in `(using NAME VERSION)`.
+    pub fn extension(&self, name: &str) -> Option<(u32, u32)> {
+        self.fields.each("using").find_map(|(_, arguments)| match arguments {
+            [used, version] if used.literal() == Some(name) => numbers(version),
+            _ => None,
+        })
     }
 
     /// The package of a stanza that is installed and does not name one.

@@ -14,6 +14,7 @@ use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::{Reader, Result};
 use crate::workspace::{Deferred, INSTALLED, Output, Recipe, Rule, Surroundings, Want, Word};
+use crate::workspace::{FOR_PROBES, File, Maker};
 
 /// How the `modes` of a library or a program divide between back ends.
 pub struct Modes {
@@ -53,6 +54,11 @@ impl Scope<'_> {
         variables.push(("DUNE_SOURCEROOT".into(), reader.files.absolute(reader.root).components().as_path().into()));
         let is_own = |path: SourcePath| outputs.iter().any(|output| path.within(output.path).is_some());
         inputs.retain(|input| !matches!(input, Want::File(file) if is_own(file.path)));
+        // A program of the workspace may be a probe.
+        if inputs.iter().any(|input| matches!(input, Want::File(file) if matches!(file.maker, Maker::Program(_)))) {
+            let path = reader.root.join(FOR_PROBES).join("configurator.v2");
+            inputs.push(Want::File(File::new(Word::implied(&path), Maker::Toolchain)));
+        }
         let surroundings = Surroundings {
             folder: self.folder.path,
             is_sandboxed: declared.is_sandboxed || outputs.iter().any(|output| output.is_folder),
@@ -107,23 +113,15 @@ impl Reader<'_> {
                 let glob = if is_short { &arguments[0] } else { fields.required("files")? };
                 self.add_copies(scope, &fields, glob, name == "copy_files#", products)?;
             }
-            "ocamllex" | "ocamlyacc" | "menhir" => {
-                let fields = if is_short {
-                    short()?
-                } else if name == "menhir" {
-                    unchecked()
-                } else {
-                    fields(stanza::GENERATOR)?
-                };
+            "menhir" => self.add_parsers(scope, &fields(stanza::MENHIR)?, products)?,
+            "ocamllex" | "ocamlyacc" => {
+                let fields = if is_short { short() } else { fields(stanza::GENERATOR) }?;
                 let (input, outputs) =
                     if name == "ocamllex" { ("mll", &["ml"][..]) } else { ("mly", &["ml", "mli"][..]) };
-                let modules = fields.get("merge_into").or(fields.get("modules")).unwrap_or(arguments);
+                let modules = fields.get("modules").unwrap_or(arguments);
                 for module in scope.set_of(modules, &[])? {
                     let file = |extension| scope.folder.path.join(&format!("{}.{extension}", module.text));
-                    let producer = match name {
-                        "menhir" => Producer::Unsupported(stanza.error("Menhir's grammars are unsupported.")),
-                        _ => Producer::Generator(Word { text: file(input), span: module.span }),
-                    };
+                    let producer = Producer::Generator(Word { text: file(input), span: module.span });
                     outputs.iter().for_each(|output| products.add(file(output), &fields, producer.clone()));
                 }
             }

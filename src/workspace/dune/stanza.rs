@@ -30,10 +30,10 @@ pub const LIBRARY: &[Schema] = &[
     Schema {
         read: "name public_name wrapped private_modules virtual_modules implements default_implementation parameters \
             c_library_flags library_flags c_names c_flags cxx_names cxx_flags self_build_stubs_archive \
-            install_c_headers public_headers inline_tests",
+            install_c_headers public_headers inline_tests special_builtin_support",
         idle: "kind no_dynlink virtual_deps ppx_runtime_libraries ppx.driver inline_tests.backend \
             instrumentation.backend no_keep_locs melange.runtime_deps",
-        unsupported: "variant special_builtin_support",
+        unsupported: "variant",
     },
     BUILDABLE,
 ];
@@ -52,6 +52,7 @@ pub const RULE: &[Schema] = &[only("target targets deps action mode fallback ena
 pub const ALIAS: &[Schema] = &[only("name deps action enabled_if locks package")];
 pub const COPY: &[Schema] = &[only("files enabled_if only_sources alias mode")];
 pub const GENERATOR: &[Schema] = &[only("modules enabled_if mode")];
+pub const MENHIR: &[Schema] = &[only("modules merge_into flags infer explain enabled_if mode")];
 pub const INSTALL: &[Schema] = &[only("section files dirs source_trees package enabled_if")];
 pub const CRAM: &[Schema] = &[only(
     "deps applies_to enabled_if alias locks package runtest_alias timeout conflict_markers setup_scripts shell",
@@ -62,8 +63,9 @@ pub const STUBS: &[Schema] = &[FOREIGN, only("mode")];
 pub const FOREIGN_LIBRARY: &[Schema] = &[FOREIGN, only("archive_name enabled_if extra_objects")];
 
 pub const ENVIRONMENT: &[Schema] = &[Schema {
-    read: "flags ocamlopt_flags c_flags cxx_flags link_flags env-vars binaries inline_tests",
-    idle: "ocamlc_flags js_of_ocaml wasm_of_ocaml odoc coq rocq formatting menhir menhir_flags bin_annot bin_annot_cms \
+    read: "flags ocamlopt_flags c_flags cxx_flags link_flags env-vars binaries inline_tests menhir \
+        menhir_flags",
+    idle: "ocamlc_flags js_of_ocaml wasm_of_ocaml odoc coq rocq formatting bin_annot bin_annot_cms \
         melange.compile_flags",
     unsupported: "",
 }];

@@ -46,6 +46,11 @@ impl Reader<'_> {
         let (definition, project) = (&self[id], &self.folder_of(id).project);
         let (fields, mut scope) = (&*definition.fields, self.scope_of(id));
         fields.require_supported()?;
+        // Every rule that may be a probe has what `configurator` asks for.
+        let kinds = fields.items("special_builtin_support");
+        if let Some(kind) = kinds.iter().find(|it| it.form().is_none_or(|form| form.0 != "configurator")) {
+            return Err(kind.error("This kind of built-in support is unsupported.").into());
+        }
         let mut group = self.group(id)?;
         check_interfaces(&scope, fields, &group, definition.sort)?;
         for word in scope.modules(fields.items("private_modules"), &[])? {
