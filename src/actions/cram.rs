@@ -136,7 +136,10 @@ pub fn run(context: &Context, test: &Cram) -> Result<(), Fault> {
             }
         }
     }
-    // A file that was saved with CRLF is read, and promoted, as it is.
+    if lines(&text).eq(lines(&actual)) {
+        return Ok(());
+    }
+    // A file that was saved with CRLF is promoted as such.
     let first_end = text.iter().position(|&byte| byte == b'\n');
     let actual = if first_end.is_some_and(|end| text[..end].ends_with(b"\r")) {
         replace(&actual, b"\n", b"\r\n")

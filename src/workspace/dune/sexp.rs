@@ -132,7 +132,7 @@ impl Reader<'_> {
             let shape = match self.peek(0) {
                 None | Some(b')') => return Ok(items),
                 Some(b';') => {
-                    self.skip_while(|byte| byte != b'\n');
+                    self.skip_while(|byte| !matches!(byte, b'\n' | b'\r'));
                     continue;
                 }
                 Some(b'(') if depth == MAX_DEPTH => return Err(self.error(start, "This list is nested too deeply.")),
