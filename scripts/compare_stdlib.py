@@ -13,12 +13,16 @@ import sys
 import tempfile
 from pathlib import Path
 
+# Units of their own, where the others are aliases in `Stdlib`.
+LIBRARIES = ["Dynlink", "Runtime_events"]
+
 
 def reference_signature(module: str, folder: Path) -> str:
     """The definition of a module type `Reference`, as ocamlopt sees `module`."""
     source = folder / "ask.ml"
-    source.write_text(f"module type Reference = module type of {module}\n")
-    command = ["ocamlopt", "-w", "-a", "-alert", "-all", "-i", str(source)]
+    with_equalities = f"struct include {module} end" if module in LIBRARIES else module
+    source.write_text(f"module type Reference = module type of {with_equalities}\n")
+    command = ["ocamlopt", "-w", "-a", "-alert", "-all", "-I", f"+{module.lower()}", "-i", str(source)]
     text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     # format6 is predefined in pannier.
     text = text.replace("CamlinternalFormatBasics.format6", "Stdlib.format6")
@@ -47,7 +51,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         members = re.findall(r"module (\w+) =", reference_signature("Stdlib", folder))
-        modules = sys.argv[2:] or ["Stdlib", *members]
+        modules = sys.argv[2:] or ["Stdlib", *members, *LIBRARIES]
         reports = {module: report for module in modules if (report := differences(pannier, module, folder))}
     for module, report in reports.items():
         print(f"{module} differs:\n{report}")
