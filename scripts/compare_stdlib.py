@@ -13,15 +13,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-# Units of their own, where the others are aliases in `Stdlib`.
 LIBRARIES = ["Dynlink", "Runtime_events"]
 
 
 def reference_signature(module: str, folder: Path) -> str:
     """The definition of a module type `Reference`, as ocamlopt sees `module`."""
     source = folder / "ask.ml"
-    with_equalities = f"struct include {module} end" if module in LIBRARIES else module
-    source.write_text(f"module type Reference = module type of {with_equalities}\n")
+    source.write_text(f"module type Reference = module type of {module}\n")
     command = ["ocamlopt", "-w", "-a", "-alert", "-all", "-I", f"+{module.lower()}", "-i", str(source)]
     text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     # format6 is predefined in pannier.

@@ -39,6 +39,11 @@ impl UnitPath {
         self.0.strip_prefix(pack.0.as_str()).is_some_and(|rest| rest.starts_with('.'))
     }
 
+    /// Whether both are of one library or program.
+    pub fn is_akin(self, other: Self) -> bool {
+        self.0.split(['.', ':']).next() == other.0.split(['.', ':']).next()
+    }
+
     /// The last component: `A` in `Mylib.A`.
     pub fn name(self) -> Name {
         Name::from(self.0.rsplit(['.', ':']).next().unwrap_or_default())

@@ -74,7 +74,8 @@ fn type_of(cx: &mut Context, written: &ast::ModuleExpr) -> Result<ModuleType> {
     let module = module_expr(cx, written, Setting::default())?;
     let ty = match module.path() {
         Some(path) => {
-            let is_wrapped = cx.options.wrapped && matches!(types.paths.kind(path), PathKind::Unit(_));
+            let is_sibling = matches!(types.paths.kind(path), PathKind::Unit(unit) if unit.is_akin(cx.unit.path));
+            let is_wrapped = cx.options.wrapped && is_sibling;
             match types.module(path).map(|it| it.ty) {
                 Some(declared) if !is_wrapped && types.canonical_module(path) == path => declared,
                 _ => type_of_path(types, path, false),
