@@ -55,6 +55,13 @@ type 'a inline = Empty | Inline of { mutable first : 'a; second : float }
 type _ witness = Int : int witness | Float : float witness | Other : 'a witness
 let[@inline] bump : type a. a witness -> a -> a = fun w x -> match w with Int -> x + 1 | Float -> x +. 1. | Other -> x
 let ( let* ) = Option.bind
+type _ Effect.t += Ask : int -> int Effect.t
+let ask n = try Effect.perform (Ask n) with Effect.Unhandled _ -> n
+let rec deep n f = if n = 0 then f () else let own = opaque (ref n) in let x = deep (n - 1) f in assert (!own = n); x
+let elsewhere f = Domain.join (Domain.spawn f)
+let beside f =
+  let other = Domain.spawn (fun () -> for _ = 1 to 20 do churn (); Gc.minor () done) in
+  Fun.protect ~finally:(fun () -> Domain.join other) f
 "#;
 
 pub const ANY: &[&str] = &[
@@ -84,6 +91,15 @@ pub const ANY: &[&str] = &[
     "(let x_N = ref $(D) in try $(u x_N:D&); x_N := $(D); $(u); $(T x_N:D&) with _ -> $(T x_N:D&))",
     "(Fun.protect ~finally:(fun () -> say \"finally\") (fun () -> $(T)))",
     "(id $(T))",
+    "(let x_N = ask $(i) in $(T x_N:i))",
+    "(let x_N = $(T) in let y_N = ask $(i) in $(u y_N:i); x_N)",
+    "(deep 60 (fun () -> let x_N = ask $(i) in $(T x_N:i)))",
+    "(try let x_N = $(A) in let y_N = ask $(i) in $(T x_N:A y_N:i) with effect Ask n_N, k_N -> churn (); Effect.Deep.continue k_N $(i n_N:i))",
+    "(match $(u); ignore (ask $(i)); $(A) with x_N -> $(T x_N:A) | exception Stop -> $(T) | effect Ask n_N, k_N when n_N land 1 = 0 -> Effect.Deep.discontinue k_N (Code n_N))",
+    "(try $(T) with effect Ask n_N, k_N -> if $(b n_N:i) then $(T n_N:i) else let x_N = Effect.Deep.continue k_N 1 in $(u); x_N)",
+    "(try let y_N = ask $(i) in $(T y_N:i) with effect Ask n_N, k_N -> elsewhere (fun () -> Effect.Deep.continue k_N (n_N + 1)))",
+    "(elsewhere (fun () -> $(T)))",
+    "(beside (fun () -> $(T)))",
     "(opaque $(T))",
     "(through_array $(T))",
     "(bump Other $(T))",
