@@ -1,0 +1,5 @@
+exception Fatal_error
+
+let fatal_error message =
+  prerr_endline (">> Fatal error: " ^ message);
+  raise Fatal_error
