@@ -4,33 +4,51 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::c_interface::export;
 use crate::frames::{self, Place};
 use crate::state::state;
 use crate::value::Value;
-use crate::{alloc, fibers, machine, roots};
+use crate::{alloc, fail, fibers, machine, roots};
 
 const MAX_LENGTH: usize = 1024;
 
 pub static IS_RECORDING: AtomicBool = AtomicBool::new(false);
 
 /// A thread's last backtrace.
+#[repr(C)]
 pub struct Backtrace {
-    addresses: RefCell<Vec<usize>>,
+    /// How many of the addresses count. C code may lower it.
+    length: Cell<usize>,
     /// The exception that it belongs to, which is a root.
     pub exception: Cell<Value>,
+    addresses: RefCell<Vec<usize>>,
     /// Whether the next raise continues it: after `Printexc.raise_with_backtrace`, or an exception that left a fiber.
     pub continues: Cell<bool>,
 }
 
 impl Default for Backtrace {
     fn default() -> Self {
-        Self { addresses: RefCell::default(), exception: Cell::new(Value::UNIT), continues: Cell::new(false) }
+        let (length, addresses, continues) = Default::default();
+        Self { length, exception: Cell::new(Value::UNIT), addresses, continues }
+    }
+}
+
+impl Backtrace {
+    fn addresses(&self) -> Vec<usize> {
+        self.addresses.borrow().iter().copied().take(self.length.get()).collect()
+    }
+
+    fn extend(&self, more: impl Iterator<Item = usize>) {
+        let mut addresses = self.addresses.borrow_mut();
+        addresses.truncate(self.length.get());
+        addresses.extend(more);
+        self.length.set(addresses.len());
     }
 }
 
 pub fn set_recording(on: bool) {
     if IS_RECORDING.swap(on, Ordering::Relaxed) != on {
-        state().backtrace.addresses.borrow_mut().clear();
+        state().backtrace.length.set(0);
         state().backtrace.exception.set(Value::UNIT);
     }
 }
@@ -46,16 +64,15 @@ fn is_in_source(return_address: &usize) -> bool {
 /// Records the frames from the raise to the innermost handler.
 pub extern "C" fn record(exception: Value, continues: bool) {
     let last = &state().backtrace;
-    let mut addresses = last.addresses.borrow_mut();
     let continues = last.continues.take() || continues;
     if last.exception.replace(exception) != exception || !continues {
-        addresses.clear();
+        last.length.set(0);
     }
     // SAFETY: a handler is installed whenever OCaml code is on the stack.
     let handler_frame = unsafe { (*state().handler.get()).frame };
-    let room = MAX_LENGTH.saturating_sub(addresses.len());
+    let room = MAX_LENGTH.saturating_sub(last.length.get());
     let unwound = frames::stack(state()).take_while(|frame| frame.pointer <= handler_frame);
-    addresses.extend(unwound.map(|frame| frame.return_address).filter(is_in_source).take(room));
+    last.extend(unwound.map(|frame| frame.return_address).filter(is_in_source).take(room));
 }
 
 /// An exception with arguments may be passing through a callback; the same constant one is more likely a new raise.
@@ -74,7 +91,7 @@ pub fn call_stack(limit: usize) -> Vec<usize> {
 /// The last backtrace, as the lines that follow an uncaught exception.
 pub fn describe() -> String {
     let mut text = String::new();
-    for (position, &address) in state().backtrace.addresses.borrow().iter().enumerate() {
+    for (position, address) in state().backtrace.addresses().into_iter().enumerate() {
         let (is_raise, Some(place)) = frames::describe(address) else { continue };
         let event = match (is_raise, position) {
             (true, 0) => "Raised at",
@@ -103,8 +120,7 @@ extern "C" fn caml_backtrace_status(_: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_get_exception_raw_backtrace(_: Value) -> Value {
-    let addresses = state().backtrace.addresses.borrow().clone();
-    alloc::array(addresses, Value::usize)
+    alloc::array(state().backtrace.addresses(), Value::usize)
 }
 
 #[unsafe(no_mangle)]
@@ -113,7 +129,8 @@ extern "C" fn caml_restore_raw_backtrace(exception: Value, backtrace: Value) -> 
         let last = &state().backtrace;
         last.exception.set(exception);
         last.continues.set(true);
-        *last.addresses.borrow_mut() = backtrace.fields().iter().map(|address| address.as_usize()).collect();
+        last.length.set(0);
+        last.extend(backtrace.fields().iter().map(|address| address.as_usize()));
     }
     Value::UNIT
 }
@@ -145,4 +162,19 @@ extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
 #[unsafe(no_mangle)]
 extern "C" fn caml_convert_raw_backtrace(backtrace: Value) -> Value {
     alloc::array(backtrace.fields().to_vec(), |address| caml_convert_raw_backtrace_slot(address))
+}
+
+export! {
+    fn caml_get_exception_backtrace(unit: Value) -> Value {
+        alloc::some(caml_convert_raw_backtrace(caml_get_exception_raw_backtrace(unit)))
+    }
+    fn caml_raw_backtrace_length(backtrace: Value) -> Value { Value::usize(backtrace.size()) }
+    fn caml_raw_backtrace_slot(backtrace: Value, index: Value) -> Value {
+        let slot = backtrace.fields().get(index.as_usize()).copied();
+        slot.unwrap_or_else(|| fail::invalid_argument("Printexc.get_raw_backtrace_slot: index out of bounds"))
+    }
+    /// An address stands for one call, whatever was inlined there.
+    fn caml_raw_backtrace_next_slot(_slot: Value) -> Value { Value::NONE }
+    /// Every program has its places, which is what 1 says.
+    fn caml_ml_debug_info_status(_: Value) -> Value { Value::int(1) }
 }

@@ -60,6 +60,10 @@ pub(crate) fn named_root(name: &[u8]) -> Option<&'static StaticRoot> {
     NAMED.lock().get(name).copied()
 }
 
+pub(crate) fn all_named() -> Vec<(Vec<u8>, &'static StaticRoot)> {
+    NAMED.lock().clone().into_iter().collect()
+}
+
 /// What `Callback.register` last gave this name.
 pub fn named(name: &str) -> Option<Value> {
     named_root(name.as_bytes()).map(StaticRoot::get)

@@ -5,6 +5,8 @@ use std::ptr;
 
 use crate::layout::{WORD, tag};
 use crate::lock::Lock;
+use crate::primitives::bigarray;
+use crate::primitives::integers::{int32, int64, nativeint};
 use crate::value::Value;
 use crate::{alloc, heap};
 
@@ -102,9 +104,11 @@ pub extern "C" fn caml_register_custom_operations(operations: &'static Operation
     REGISTERED.lock().push(operations);
 }
 
-/// The operations that foreign code registered under this identifier, for unmarshalling.
-pub fn registered(identifier: &[u8]) -> Option<&'static Operations> {
-    REGISTERED.lock().iter().rev().copied().find(|operations| operations.identifier().to_bytes() == identifier)
+/// The runtime's own operations of this identifier, or those that foreign code last registered.
+pub fn named(identifier: &[u8]) -> Option<&'static Operations> {
+    let is_wanted = |operations: &&Operations| operations.identifier().to_bytes() == identifier;
+    let own = [&int32::OPERATIONS, &int64::OPERATIONS, &nativeint::OPERATIONS, &bigarray::OPERATIONS];
+    own.into_iter().find(is_wanted).or_else(|| REGISTERED.lock().iter().rev().copied().find(is_wanted))
 }
 
 /// Operations with nothing but this finaliser.

@@ -5,8 +5,12 @@
 use std::arch::global_asm;
 
 use crate::layout::{Header, tag};
+use crate::primitives::channels;
+use crate::state::state;
 use crate::value::Value;
-use crate::{alloc, backtrace, callback, machine};
+use crate::{alloc, backtrace, callback, machine, start};
+
+pub const OUT_OF_BOUNDS: &str = "index out of bounds";
 
 /// Defines each exception's static constructor, a block of its name and number, and a function that returns it.
 macro_rules! predefined_exceptions {
@@ -60,9 +64,14 @@ pub mod predefined {
 
 /// Raises to the innermost OCaml handler. The primitive must not be `[@@noalloc]`.
 pub fn raise(exception: Value) -> ! {
+    if state().handler.get().is_null() {
+        // The thread is one that C made, or the program's `main` is in C.
+        start::exit_with_exception(exception)
+    }
     backtrace::record_from_runtime(exception);
+    channels::unlock_for_c();
     callback::discard_local_roots();
-    // SAFETY: every entry into OCaml code installs a handler, and primitives run only beneath one.
+    // SAFETY: there is a handler.
     unsafe { machine::raise_from_runtime(exception) }
 }
 
@@ -72,27 +81,26 @@ pub fn raise_with(constructor: Value, argument: Value) -> ! {
 }
 
 /// The message is copied before anything is allocated, so it may lie in the heap.
-pub fn raise_with_message(constructor: Value, message: impl AsRef<[u8]>) -> ! {
+pub fn with_message(constructor: Value, message: impl AsRef<[u8]>) -> Value {
     let copy = alloc::bytes_without_collecting(message.as_ref().len());
     copy.write_bytes(0, message.as_ref());
-    drop(message);
-    raise_with(constructor, copy)
+    alloc::tuple([constructor, copy])
 }
 
 pub fn failure(message: impl AsRef<[u8]>) -> ! {
-    raise_with_message(predefined::failure(), message)
+    raise(with_message(predefined::failure(), message))
 }
 
 pub fn invalid_argument(message: impl AsRef<[u8]>) -> ! {
-    raise_with_message(predefined::invalid_argument(), message)
+    raise(with_message(predefined::invalid_argument(), message))
 }
 
 pub fn sys_error(message: impl AsRef<[u8]>) -> ! {
-    raise_with_message(predefined::sys_error(), message)
+    raise(with_message(predefined::sys_error(), message))
 }
 
 pub extern "C" fn index_out_of_bounds() -> ! {
-    invalid_argument("index out of bounds")
+    invalid_argument(OUT_OF_BOUNDS)
 }
 
 pub fn not_found() -> ! {

@@ -155,8 +155,10 @@ pub const FRAME_SECTION: &str = "caml_frames";
 
 /// The runtime's symbols that generated code names. All follow the C convention unless they say otherwise.
 pub mod symbol {
-    /// `(argc, argv, program: *const Program)`: runs the program and exits.
+    /// `(argc, argv)`: runs the program and exits.
     pub const MAIN: &str = "caml_run_program";
+    /// The [`super::Program`], which the start-up object defines.
+    pub const PROGRAM: &str = "caml_program";
     /// The thread-local record of [`super::state`].
     pub const STATE: &str = "caml_state";
     /// `(handler, code)`: fills in a handler record and makes it the innermost.

@@ -14,6 +14,7 @@ pub mod layout;
 mod alloc;
 mod apply;
 mod backtrace;
+mod c_interface;
 mod callback;
 mod custom;
 mod domain;
@@ -21,6 +22,7 @@ mod fail;
 mod fibers;
 mod frames;
 mod heap;
+mod hooks;
 mod interrupts;
 mod intrinsics;
 mod lock;
@@ -45,12 +47,20 @@ pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o")
 pub const LINK_ARGUMENTS: &[&str] = &["-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];
 
 macro_rules! headers {
-    ($($name:ident)*) => {
-        &[$((concat!("caml/", stringify!($name), ".h"), include_str!(concat!("../include/caml/", stringify!($name), ".h")))),*]
-    };
+    ($($name:ident)*; $($private:ident)*) => {&[
+        $((concat!("caml/", stringify!($name), ".h"), include_str!(concat!("../include/caml/", stringify!($name), ".h"))),)*
+        $((concat!("caml/", stringify!($private), ".h"), EMPTY_HEADER),)*
+    ]};
 }
 
-/// The headers that C stubs include: each one's path and text.
+const EMPTY_HEADER: &str = "/* OCaml's header of this name describes the insides of its runtime, which differ here. */\n#include \"memory.h\"\n";
+
+/// The headers that C stubs include: each one's path and text. Those of the second list have nothing public in OCaml.
 pub static HEADERS: &[(&str, &str)] = headers!(
-    alloc bigarray callback config custom fail gc hash intext memory misc mlvalues printexc signals threads unixsupport version
+    address_class alloc backtrace bigarray callback camlatomic compatibility config custom domain_state fail gc gc_ctrl
+    hash intext io m md5 memory minor_gc misc mlvalues osdeps printexc runtime_events s shared_heap signals socketaddr
+    sys threads tsan unixsupport version weak;
+    atomic_refcount backtrace_prim blake2 codefrag compare debugger domain dynlink exec fiber finalise fix_code
+    frame_descriptors gc_stats globroots hooks instrtrace instruct interp lf_skiplist major_gc memprof platform prims
+    reverse roots skiplist stack startup startup_aux sync winsupport
 );

@@ -5,6 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 pub use crate::machine::{HUGE_PAGE, PAGE};
 
@@ -18,6 +19,9 @@ const USE_HUGE_PAGES: c_int = 14;
 const ADDRESS_SPACE_LIMIT: c_int = 9;
 const MOST_MALLOC_ARENAS: c_int = -8;
 const DISABLE_SIGNAL_STACK: c_int = 2;
+const GET_WINDOW_SIZE: usize = 0x5413;
+const KEEP_ON_EXEC: usize = 0x5450;
+const CLOSE_ON_EXEC: usize = 0x5451;
 
 pub const DEFAULT_ACTION: usize = 0;
 pub const IGNORE: usize = 1;
@@ -68,6 +72,66 @@ unsafe extern "C" {
     safe fn fork() -> c_int;
     safe fn mallopt(option: c_int, setting: c_int) -> c_int;
     safe fn malloc_trim(padding: usize) -> c_int;
+    pub safe fn malloc(bytes: usize) -> *mut u8;
+    pub safe fn calloc(count: usize, bytes: usize) -> *mut u8;
+    pub fn realloc(memory: *mut u8, bytes: usize) -> *mut u8;
+    pub fn free(memory: *mut u8);
+    pub fn read(descriptor: c_int, buffer: *mut u8, length: usize) -> isize;
+    pub fn write(descriptor: c_int, buffer: *const u8, length: usize) -> isize;
+    pub safe fn close(descriptor: c_int) -> c_int;
+    pub safe fn isatty(descriptor: c_int) -> c_int;
+    fn ioctl(descriptor: c_int, request: usize, ...) -> c_int;
+    safe fn clock_gettime(clock: Clock, seconds_and_nanoseconds: &mut [u64; 2]) -> c_int;
+}
+
+/// A C string from `malloc`, or a null if memory has run out.
+pub fn c_copy(text: &[u8]) -> *mut u8 {
+    let copy = calloc(text.len() + 1, 1);
+    if !copy.is_null() {
+        // SAFETY: the memory is new, and has room.
+        unsafe { copy.copy_from_nonoverlapping(text.as_ptr(), text.len()) };
+    }
+    copy
+}
+
+pub fn read_into(descriptor: c_int, room: &mut [u8]) -> isize {
+    // SAFETY: the slice is valid.
+    unsafe { read(descriptor, room.as_mut_ptr(), room.len()) }
+}
+
+pub fn write_from(descriptor: c_int, bytes: &[u8]) -> isize {
+    // SAFETY: the slice is valid.
+    unsafe { write(descriptor, bytes.as_ptr(), bytes.len()) }
+}
+
+pub fn set_close_on_exec(descriptor: c_int, closes: bool) -> c_int {
+    // SAFETY: neither request takes an argument.
+    unsafe { ioctl(descriptor, if closes { CLOSE_ON_EXEC } else { KEEP_ON_EXEC }) }
+}
+
+pub fn terminal_rows(descriptor: c_int) -> Option<u16> {
+    let mut size = [0u16; 4];
+    // SAFETY: this request fills in four such numbers.
+    (unsafe { ioctl(descriptor, GET_WINDOW_SIZE, &raw mut size) } == 0).then_some(size[0])
+}
+
+#[repr(C)]
+pub enum Clock {
+    Calendar = 0,
+    Monotonic = 1,
+    /// The processor time that the process has used.
+    Process = 2,
+}
+
+pub fn time(clock: Clock) -> Duration {
+    let mut time = [0; 2];
+    clock_gettime(clock, &mut time);
+    Duration::new(time[0], time[1] as u32)
+}
+
+/// In whole microseconds, as OCaml gives times.
+pub fn seconds(time: Duration) -> f64 {
+    time.as_secs() as f64 + f64::from(time.subsec_micros()) / 1e6
 }
 
 /// A range of addresses that is ours for good, and parts of which are mapped as they are needed.

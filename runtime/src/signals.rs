@@ -27,6 +27,7 @@ pub fn from_system(signal: c_int) -> c_int {
     SYSTEM_NUMBERS.iter().position(|&number| number == signal).map_or(signal, |index| !(index as c_int))
 }
 
+#[unsafe(export_name = "caml_record_signal")]
 extern "C" fn take_note(signal: c_int) {
     PENDING.fetch_or(1 << (signal - 1), Ordering::SeqCst);
     domain::all().for_each(|domain| domain.interrupt());

@@ -1,9 +1,12 @@
 //! A program's life: its first thread, its units' initialisers, and its end.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::arch::global_asm;
+use std::ffi::c_int;
 use std::io::Write;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::c_interface::{Texts, encode, export};
 use crate::layout::{Header, Program, closure, tag};
 use crate::roots::Root;
 use crate::settings::Settings;
@@ -18,15 +21,50 @@ pub fn arguments() -> &'static [Vec<u8>] {
     ARGUMENTS.get().map_or(&[], Vec::as_slice)
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn caml_run_program(count: c_int, arguments: *const *const c_char, program: *const Program) -> ! {
-    // SAFETY: the start-up object passes on the arguments of `main`, and its own static description.
-    let initialisers = unsafe {
-        let argument = |index| CStr::from_ptr(*arguments.add(index)).to_bytes().to_vec();
-        ARGUMENTS.get_or_init(|| (0..count as usize).map(argument).collect());
-        frames::set_tables((*program).frames_start as usize..(*program).frames_end as usize);
-        (&raw const (*program).initialisers).cast::<usize>()
-    };
+/// How many starts from C have not been matched by `caml_shutdown`.
+static STARTS: AtomicUsize = AtomicUsize::new(0);
+
+unsafe extern "C" {
+    #[link_name = "caml_program"]
+    static PROGRAM: Program;
+}
+
+// The start-up object overrides this, which only lets the crate link without one.
+global_asm!(
+    ".pushsection .bss.caml_program, \"aw\", @nobits",
+    ".balign 8",
+    ".weak caml_program",
+    "caml_program: .zero 24",
+    ".popsection"
+);
+
+export! {
+    fn caml_run_program(_count: c_int, arguments: Texts) -> ! {
+        caml_startup(arguments);
+        std::process::exit(0)
+    }
+    fn caml_startup(arguments: Texts) { start(arguments).unwrap_or_else(|exception| exit_with_exception(exception)); }
+    fn caml_startup_exn(arguments: Texts) -> Value { encode(start(arguments)) }
+    fn caml_main(arguments: Texts) { caml_startup(arguments) }
+    fn caml_startup_pooled(arguments: Texts) { caml_startup(arguments) }
+    fn caml_startup_pooled_exn(arguments: Texts) -> Value { caml_startup_exn(arguments) }
+    fn caml_shutdown() {
+        match STARTS.fetch_sub(1, Ordering::SeqCst) {
+            0 => fail::fatal("caml_shutdown was called more often than caml_startup"),
+            1 => _ = run_at_exit(),
+            _ => {}
+        }
+    }
+}
+
+/// Makes the calling thread the program's first, and runs the program there, unless that has been done.
+fn start(arguments: Texts) -> Result<Value, Value> {
+    STARTS.fetch_add(1, Ordering::SeqCst);
+    if ARGUMENTS.set(arguments.to_vec().iter().map(|argument| argument.as_ref().to_vec()).collect()).is_err() {
+        return Ok(Value::UNIT);
+    }
+    // SAFETY: nothing writes the description.
+    frames::set_tables(unsafe { PROGRAM.frames_start as usize..PROGRAM.frames_end as usize });
     let settings = Settings::from_environment();
     heap::create(&settings);
     settings.max_domains.inspect(|&limit| domain::set_limit(limit));
@@ -35,24 +73,17 @@ extern "C" fn caml_run_program(count: c_int, arguments: *const *const c_char, pr
         fail::fatal("there is no memory for the program to start in")
     };
     domain.expect_thread();
-    threads::attach(domain, stack);
+    threads::attach(domain, stack, None);
     backtrace::set_recording(settings.records_backtraces);
-    // SAFETY: the list ends with a null, where this stops.
-    run_units((0..).map(|index| unsafe { *initialisers.add(index) }).take_while(|&code| code != 0))
-}
 
-fn run_units(initialisers: impl Iterator<Item = usize>) -> ! {
-    for code in initialisers {
+    // SAFETY: the list ends with a null, where this stops.
+    let initialiser = |index| unsafe { *(&raw const PROGRAM.initialisers).cast::<usize>().add(index) };
+    for code in (0..).map(initialiser).take_while(|&code| code != 0) {
         // An initialiser ignores the registers in which a closure of arity 1 gets its argument and itself.
         let block = [Header::new(2, tag::CLOSURE).marked().0, code, closure::info(1, 2)];
-        if let Err(exception) = callback::try_call(Value(block[1..].as_ptr() as usize), &[Value::UNIT]) {
-            exit_with_exception(exception);
-        }
+        callback::try_call(Value(block[1..].as_ptr() as usize), &[Value::UNIT])?;
     }
-    match run_at_exit() {
-        Ok(_) => std::process::exit(0),
-        Err(exception) => exit_with_exception(exception),
-    }
+    run_at_exit()
 }
 
 fn run_at_exit() -> Result<Value, Value> {

@@ -24,7 +24,7 @@ use crate::value::Value;
 /// The limit of a thread that must enter the runtime at its next allocation or poll.
 pub const INTERRUPTED: usize = usize::MAX;
 
-/// `caml/memory.h` knows the first three fields, and generated code those of [`layout::state`].
+/// `caml/domain_state.h` knows the fields as far as the start of `backtrace`, and generated code those of [`layout::state`].
 ///
 /// Other threads touch `limit` at any time, and the rest only as the collector, while the world is stopped.
 #[repr(C)]
@@ -32,7 +32,7 @@ pub struct State {
     pub handler: Cell<*const Handler>,
     pub root_blocks: Cell<*const RootBlock>,
     /// A custom block's comparison sets this when it meets a NaN.
-    pub met_nan: Cell<c_int>,
+    pub met_nan: Cell<isize>,
     /// `floor`, or [`INTERRUPTED`].
     pub limit: AtomicUsize,
     pub barrier: Cell<isize>,
@@ -40,9 +40,15 @@ pub struct State {
 
     /// The allocation pointer while the runtime runs. OCaml code keeps it in a register.
     pub young: Cell<usize>,
-    /// How far `young` may fall before the runtime has work to do, which is the highest of the next three.
+    /// How far `young` may fall before the runtime has work to do: the highest of the nursery's start and two floors.
     pub floor: Cell<usize>,
     pub nursery_start: Cell<usize>,
+    pub nursery_end: Cell<usize>,
+    domain_index: c_int,
+    domain_id: c_int,
+    pub holds_domain: Cell<bool>,
+    pub backtrace: Backtrace,
+
     pub slice_floor: Cell<usize>,
     pub sample_floor: Cell<usize>,
     pub remembered: Remembered,
@@ -55,11 +61,9 @@ pub struct State {
     pub locals: RefCell<Vec<Value>>,
 
     pub domain: &'static Domain,
-    pub holds_domain: Cell<bool>,
     /// The `Thread.t`, which is a root.
     pub descriptor: Cell<Value>,
     pub signals_being_handled: Cell<u64>,
-    pub backtrace: Backtrace,
     pub samples: Samples,
     pub stack: Stack,
 
@@ -104,6 +108,9 @@ impl State {
             young: Cell::default(),
             floor: Cell::default(),
             nursery_start: Cell::default(),
+            nursery_end: Cell::default(),
+            domain_index: domain.index as c_int,
+            domain_id: domain.id.load(Ordering::Relaxed) as c_int,
             slice_floor: Cell::default(),
             sample_floor: Cell::default(),
             samples: Samples::default(),

@@ -113,6 +113,18 @@ impl Value {
         self.set_field_unrecorded(index, value);
     }
 
+    /// A field, for a change that other domains may be making too. A block that is stored needs the barrier first.
+    pub fn shared_field(&self, index: usize) -> &AtomicUsize {
+        // SAFETY: the block has this field, by the crate's contract, and it is aligned.
+        unsafe { AtomicUsize::from_ptr(self.slot(index).cast()) }
+    }
+
+    /// Stores through the write barrier if the field holds `expected`, in one step.
+    pub fn compare_and_set_field(self, index: usize, expected: Value, value: Value) -> bool {
+        remembered::before_store(self.slot(index), value);
+        self.shared_field(index).compare_exchange(expected.0, value.0, Ordering::SeqCst, Ordering::SeqCst).is_ok()
+    }
+
     /// Stores without the barrier: into a young or unscanned block, or of an integer.
     pub fn set_field_unrecorded(self, index: usize, value: Value) {
         // SAFETY: the block has this field, by the crate's contract.

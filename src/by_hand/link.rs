@@ -53,7 +53,13 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     let (invocation, bundled) = (command.invocation, command.bundled);
     let (parts, mut flags) = select(command, inputs)?;
     check_digests(&parts)?;
-    let libraries = bundled_units(bundled, check_order(&parts, bundled)?);
+    let mut roots = check_order(&parts, bundled)?;
+    // Foreign code may raise `Unix_error`, or call a primitive of `unix`, where no OCaml code names the library.
+    let names_unix = inputs.iter().any(|input| input.kind == InputKind::Archive && stem(&input.path) == "unix");
+    if names_unix && !(flags.is_empty() && invocation.link_flags.is_empty()) {
+        roots.extend(bundled.find(UnitPath::new(pannier_middle::UNIX_PRIMITIVES)));
+    }
+    let libraries = bundled_units(bundled, roots);
     let library_objects = bundled.build.objects_of(&libraries);
 
     let own = || parts.iter().flat_map(|(_, part)| &part.units);

@@ -28,6 +28,12 @@ pub struct Foreign {
     pub carried: Option<Arc<BTreeMap<SourcePath, Bytes>>>,
 }
 
+impl Foreign {
+    pub fn has_code(&self) -> bool {
+        !(self.crates.is_empty() && self.stubs.is_empty() && self.objects.is_empty() && self.link_flags.is_empty())
+    }
+}
+
 /// One C or C++ file.
 #[derive(Debug)]
 pub struct Stub {

@@ -16,18 +16,13 @@ type tm = {
   tm_isdst : bool;
 }
 
-external c_gettimeofday : bytes -> (address[@untagged]) -> (int32[@unboxed]) = "gettimeofday" "gettimeofday" [@@noalloc]
 external c_gmtime : bytes -> bytes -> (address[@untagged]) = "gmtime_r" "gmtime_r" [@@noalloc]
 external c_localtime : bytes -> bytes -> (address[@untagged]) = "localtime_r" "localtime_r" [@@noalloc]
 external c_tzset : unit -> (int32[@unboxed]) = "tzset" "tzset" [@@noalloc]
 external c_mktime : bytes -> (int[@untagged]) = "mktime" "mktime" [@@noalloc]
 
-let gettimeofday () =
-  let data = Bytes.create 16 in
-  ignore (c_gettimeofday data 0);
-  get_timeval data 0
-
-let time () = Float.floor (gettimeofday ())
+external gettimeofday : unit -> (float[@unboxed]) = "caml_unix_gettimeofday" "caml_unix_gettimeofday_unboxed" [@@noalloc]
+external time : unit -> (float[@unboxed]) = "caml_unix_time" "caml_unix_time_unboxed" [@@noalloc]
 
 let date data =
   let field index = get32 data (4 * index) in

@@ -27,7 +27,9 @@ let open_bits = function
   | O_SYNC | O_RSYNC -> 0o4010000
   | O_CLOEXEC -> 0o2000000
 
-let cloexec_bit cloexec = if cloexec = Some true then open_bits O_CLOEXEC else 0
+external closes_on_exec : bool option -> (int32[@unboxed]) = "unused" "caml_unix_cloexec_p" [@@noalloc]
+
+let cloexec_bit cloexec = if closes_on_exec cloexec <> 0l then open_bits O_CLOEXEC else 0
 let on_path name file rest = run ~on:file name (Array.append [| path name file |] rest)
 let openfile file how perm = call ~on:file "open" [| path "open" file; int (flags open_bits how); int perm |]
 let close fd = run "close" [| int fd |]
@@ -129,7 +131,17 @@ let stat file = status (fun data -> on_path "stat" file [| data |])
 let lstat file = status (fun data -> on_path "lstat" file [| data |])
 let fstat fd = status (fun data -> run "fstat" [| int fd; data |])
 
-let stream name fd = if (status (fun data -> run ~via:"fstat" name [| int fd; data |])).st_kind = S_DIR then fail name EINVAL else fd
+external socket_option :
+  string -> (int[@untagged]) -> level:(int[@untagged]) -> (int[@untagged]) -> file_descr -> 'a
+  = "unused" "caml_unix_getsockopt_aux"
+
+(* Only a stream of bytes makes a channel, and so a socket must be of the type SOCK_STREAM. *)
+let stream name fd =
+  match (status (fun data -> run ~via:"fstat" name [| int fd; data |])).st_kind with
+  | S_REG | S_CHR | S_FIFO -> fd
+  | S_SOCK when socket_option name 1 ~level:1 3 fd = 1 -> fd
+  | S_SOCK | S_DIR | S_BLK | S_LNK -> fail name EINVAL
+
 let in_channel_of_descr fd = open_in_channel (stream "in_channel_of_descr" fd)
 let out_channel_of_descr fd = open_out_channel (stream "out_channel_of_descr" fd)
 
@@ -164,8 +176,7 @@ module LargeFile = struct
   let fstat fd = widen (fstat fd)
 end
 
-external of_mapping : int -> int array -> address -> length:int -> slack:int -> ('a, 'b, 'c) Bigarray.Genarray.t
-  = "caml_ba_of_mapping"
+external of_mapping : int -> int array -> address -> ('a, 'b, 'c) Bigarray.Genarray.t = "caml_ba_of_mapping"
 
 let map_file (type c) fd ?(pos = 0L) kind (layout : c Bigarray.layout) shared dimensions =
   let dimensions = Array.copy dimensions and pos = Int64.to_int pos and rank = Array.length dimensions in
@@ -186,7 +197,7 @@ let map_file (type c) fd ?(pos = 0L) kind (layout : c Bigarray.layout) shared di
   if size () = 0 then Bigarray.Genarray.create kind layout dimensions
   else
     let address = call ~via:"mmap" "map_file" (Array.map int [| 0; length; read_write; sharing; fd; pos - slack |]) in
-    of_mapping (Obj.magic kind lor (Obj.magic layout lsl 8)) dimensions address ~length ~slack
+    of_mapping (Obj.magic kind lor (Obj.magic layout lsl 8)) dimensions (address + slack)
 
 (* Names and permissions *)
 
@@ -229,7 +240,7 @@ let utimes file accessed modified =
 (* Descriptors *)
 
 let control name fd command argument = call ~via:"fcntl" name [| int fd; int command; argument |]
-let dup ?cloexec fd = control "dup" fd (if cloexec = Some true then 1030 else 0) (int 0)
+let dup ?cloexec fd = control "dup" fd (if cloexec_bit cloexec <> 0 then 1030 else 0) (int 0)
 
 let change_flags name ~get fd change =
   ignore (control name fd (get + 1) (int (change (control name fd get (int 0)))))
@@ -293,29 +304,23 @@ let getcwd () =
   run "getcwd" [| buffer data; int longest_path |];
   text_in data
 
-(* The entries that the kernel has given and [readdir] has not are those from [next] to [filled]. *)
-type dir_handle = { mutable fd : file_descr; entries : bytes; mutable next : int; mutable filled : int }
+(* An abstract block that holds the C library's stream, or a null once it is closed. C stubs make and read these too. *)
+type dir_handle = Obj.t
 
 let opendir folder =
-  let only_folders = 0o200000 in
-  let fd = call ~on:folder ~via:"open" "opendir" [| path "opendir" folder; int (only_folders lor open_bits O_CLOEXEC) |] in
-  { fd; entries = Bytes.create 8192; next = 0; filled = 0 }
+  let stream = call ~on:folder "opendir" [| path "opendir" folder |] and dir = Obj.new_block Obj.abstract_tag 1 in
+  Obj.set_raw_field dir 0 (Nativeint.of_int stream);
+  dir
+
+let stream_of name dir = match Obj.raw_field dir 0 with 0n -> fail name EBADF | stream -> int (Nativeint.to_int stream)
 
 let readdir dir =
-  if dir.next >= dir.filled then (
-    dir.filled <- call ~via:"getdents64" "readdir" [| int dir.fd; buffer dir.entries; int (Bytes.length dir.entries) |];
-    dir.next <- 0;
-    if dir.filled = 0 then raise End_of_file);
-  let entry = dir.next in
-  dir.next <- entry + Bytes.get_uint16_le dir.entries (entry + 16);
-  text_in ~from:(entry + 19) dir.entries
+  let entry = libc "readdir" [| stream_of "readdir" dir |] and name_offset = 19 in
+  if entry < 0 then raise End_of_file else text_at (entry + name_offset)
 
-let rewinddir dir =
-  dir.filled <- 0;
-  run ~via:"lseek" "rewinddir" [| int dir.fd; int 0; int 0 |]
+let rewinddir dir = run "rewinddir" [| stream_of "rewinddir" dir |]
 
 let closedir dir =
-  let fd = dir.fd in
-  dir.fd <- -1;
-  dir.filled <- 0;
-  run ~via:"close" "closedir" [| int fd |]
+  let stream = stream_of "closedir" dir in
+  Obj.set_raw_field dir 0 0n;
+  ignore (libc "closedir" [| stream |])

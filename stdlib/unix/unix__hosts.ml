@@ -112,7 +112,7 @@ type getnameinfo_option = NI_NOFQDN | NI_NUMERICHOST | NI_NAMEREQD | NI_NUMERICS
 
 let getnameinfo address options =
   let bits = function NI_NUMERICHOST -> 1 | NI_NUMERICSERV -> 2 | NI_NOFQDN -> 4 | NI_NAMEREQD -> 8 | NI_DGRAM -> 16 in
-  let data = encode "getnameinfo" address and room = 1025 in
+  let data = encode address and room = 1025 in
   let host = zeroes room and service = zeroes room in
   let arguments = Array.concat [ with_size data; with_size host; with_size service; [| int (flags bits options) |] ] in
   if libc "getnameinfo" arguments <> 0 then raise Not_found;

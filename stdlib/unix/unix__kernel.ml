@@ -12,34 +12,31 @@ type error =
 
 exception Unix_error of error * string * string
 
+(* For C stubs. *)
+let () = Callback.register_exception "Unix.Unix_error" (Unix_error (E2BIG, "", ""))
+
 (* In the order of the constructors. *)
-let errors =
+let names =
   [|
-    ("E2BIG", 7); ("EACCES", 13); ("EAGAIN", 11); ("EBADF", 9); ("EBUSY", 16); ("ECHILD", 10); ("EDEADLK", 35);
-    ("EDOM", 33); ("EEXIST", 17); ("EFAULT", 14); ("EFBIG", 27); ("EINTR", 4); ("EINVAL", 22); ("EIO", 5);
-    ("EISDIR", 21); ("EMFILE", 24); ("EMLINK", 31); ("ENAMETOOLONG", 36); ("ENFILE", 23); ("ENODEV", 19);
-    ("ENOENT", 2); ("ENOEXEC", 8); ("ENOLCK", 37); ("ENOMEM", 12); ("ENOSPC", 28); ("ENOSYS", 38); ("ENOTDIR", 20);
-    ("ENOTEMPTY", 39); ("ENOTTY", 25); ("ENXIO", 6); ("EPERM", 1); ("EPIPE", 32); ("ERANGE", 34); ("EROFS", 30);
-    ("ESPIPE", 29); ("ESRCH", 3); ("EXDEV", 18); ("EWOULDBLOCK", 11); ("EINPROGRESS", 115); ("EALREADY", 114);
-    ("ENOTSOCK", 88); ("EDESTADDRREQ", 89); ("EMSGSIZE", 90); ("EPROTOTYPE", 91); ("ENOPROTOOPT", 92);
-    ("EPROTONOSUPPORT", 93); ("ESOCKTNOSUPPORT", 94); ("EOPNOTSUPP", 95); ("EPFNOSUPPORT", 96); ("EAFNOSUPPORT", 97);
-    ("EADDRINUSE", 98); ("EADDRNOTAVAIL", 99); ("ENETDOWN", 100); ("ENETUNREACH", 101); ("ENETRESET", 102);
-    ("ECONNABORTED", 103); ("ECONNRESET", 104); ("ENOBUFS", 105); ("EISCONN", 106); ("ENOTCONN", 107);
-    ("ESHUTDOWN", 108); ("ETOOMANYREFS", 109); ("ETIMEDOUT", 110); ("ECONNREFUSED", 111); ("EHOSTDOWN", 112);
-    ("EHOSTUNREACH", 113); ("ELOOP", 40); ("EOVERFLOW", 75);
+    "E2BIG"; "EACCES"; "EAGAIN"; "EBADF"; "EBUSY"; "ECHILD"; "EDEADLK"; "EDOM"; "EEXIST"; "EFAULT"; "EFBIG"; "EINTR";
+    "EINVAL"; "EIO"; "EISDIR"; "EMFILE"; "EMLINK"; "ENAMETOOLONG"; "ENFILE"; "ENODEV"; "ENOENT"; "ENOEXEC"; "ENOLCK";
+    "ENOMEM"; "ENOSPC"; "ENOSYS"; "ENOTDIR"; "ENOTEMPTY"; "ENOTTY"; "ENXIO"; "EPERM"; "EPIPE"; "ERANGE"; "EROFS";
+    "ESPIPE"; "ESRCH"; "EXDEV"; "EWOULDBLOCK"; "EINPROGRESS"; "EALREADY"; "ENOTSOCK"; "EDESTADDRREQ"; "EMSGSIZE";
+    "EPROTOTYPE"; "ENOPROTOOPT"; "EPROTONOSUPPORT"; "ESOCKTNOSUPPORT"; "EOPNOTSUPP"; "EPFNOSUPPORT"; "EAFNOSUPPORT";
+    "EADDRINUSE"; "EADDRNOTAVAIL"; "ENETDOWN"; "ENETUNREACH"; "ENETRESET"; "ECONNABORTED"; "ECONNRESET"; "ENOBUFS";
+    "EISCONN"; "ENOTCONN"; "ESHUTDOWN"; "ETOOMANYREFS"; "ETIMEDOUT"; "ECONNREFUSED"; "EHOSTDOWN"; "EHOSTUNREACH";
+    "ELOOP"; "EOVERFLOW";
   |]
 
-let error_of_code code : error =
-  match Array.find_index (fun (_, known) -> known = code) errors with
-  | Some index -> Obj.magic index
-  | None -> EUNKNOWNERR code
+external error_of_code : (int[@untagged]) -> error = "unused" "caml_unix_error_of_code"
+external c_code_of_error : error -> (int32[@unboxed]) = "unused" "caml_unix_code_of_unix_error" [@@noalloc]
 
-let code_of_error = function EUNKNOWNERR code -> code | error -> snd errors.(Obj.magic error)
+let code_of_error error = Int32.to_int (c_code_of_error error)
 
 let () =
   let name = function
     | EUNKNOWNERR code -> "EUNKNOWNERR " ^ string_of_int code
-    | error -> fst errors.(Obj.magic error)
+    | error -> names.(Obj.magic error)
   in
   let quoted text = "\"" ^ String.escaped text ^ "\"" in
   Printexc.register_printer (function
@@ -55,10 +52,6 @@ external libc : string -> word array -> int = "caml_unix_call"
 external errno : unit -> int = "caml_unix_errno" [@@noalloc]
 
 let fail ?(on = "") call error = raise (Unix_error (error, call, on))
-
-(* For C stubs, through caml/unixsupport.h. *)
-let () = Callback.register "Unix.raise_error" (fun code call on -> fail ~on call (error_of_code code))
-
 let checked ?on call result = if result < 0 && result > -4096 then fail ?on call (error_of_code (-result)) else result
 let call ?on ?via name arguments = checked ?on name (libc (Option.value via ~default:name) arguments)
 let run ?on ?via name arguments = ignore (call ?on ?via name arguments)

@@ -57,8 +57,11 @@ type process_status = WEXITED of int | WSIGNALED of int | WSTOPPED of int
 type wait_flag = WNOHANG | WUNTRACED
 
 external exec : search:bool -> string -> string array -> string array -> int = "caml_unix_exec"
-external spawn : string -> string array -> string array -> file_descr array -> int = "caml_unix_spawn"
-external c_fork : unit -> int = "caml_unix_fork"
+external spawn : string -> string array -> string array -> file_descr array -> int = "caml_unix_try_spawn"
+external c_fork : unit -> int = "caml_unix_try_fork"
+external _exit : int -> 'a = "caml_unix_exit"
+external getpid : unit -> int = "caml_unix_getpid" [@@noalloc]
+external getppid : unit -> int = "caml_unix_getppid" [@@noalloc]
 external c_nice : (int[@untagged]) -> (int32[@unboxed]) = "nice" "nice" [@@noalloc]
 
 external c_getpriority : (int[@untagged]) -> (int[@untagged]) -> (int32[@unboxed]) = "getpriority" "getpriority"
@@ -77,18 +80,12 @@ let execvpe program = replace "execvpe" ~search:true program
 let execv program arguments = replace "execv" ~search:false program arguments (environment ())
 let execvp program arguments = replace "execvp" ~search:true program arguments (environment ())
 let fork () = checked "fork" (c_fork ())
-let getpid () = libc "getpid" [||]
-let getppid () = libc "getppid" [||]
 let setsid () = call "setsid" [||]
 
 let nice change =
   let priority () = Int32.to_int (c_getpriority 0 0) in
   let before = priority () in
   if c_nice change = -1l && change < 0 && priority () = before && before > -20 then fail "nice" EPERM else priority ()
-
-let rec _exit code =
-  run "_exit" [| int code |];
-  _exit code
 
 let wait_for name options pid =
   let status = zeroes 4 and options = flags (function WNOHANG -> 1 | WUNTRACED -> 2) options in

@@ -42,33 +42,15 @@ let inet_addr_loopback = "\127\000\000\001"
 let inet6_addr_any = String.make 16 '\000'
 let inet6_addr_loopback = String.make 15 '\000' ^ "\001"
 
-let encode name address =
-  let data =
-    match address with
-    | ADDR_UNIX file when String.length file >= 108 -> fail ~on:file name ENAMETOOLONG
-    | ADDR_UNIX file when String.starts_with ~prefix:"\000" file -> Bytes.of_string ("  " ^ file)
-    | ADDR_UNIX file -> Bytes.of_string ("  " ^ c_string name file)
-    | ADDR_INET (host, port) ->
-        let size, at = if is_inet6_addr host then (28, 8) else (16, 4) in
-        let data = zeroes size in
-        Bytes.set_uint16_be data 2 port;
-        Bytes.blit_string host 0 data at (String.length host);
-        data
-  in
-  Bytes.set_uint16_le data 0 (family (domain_of_sockaddr address));
-  data
+external c_encode : sockaddr -> bytes -> bytes -> (int[@untagged]) = "unused" "caml_unix_get_sockaddr"
+external c_decode : bytes -> (int[@untagged]) -> (int[@untagged]) -> sockaddr = "unused" "caml_unix_alloc_sockaddr"
 
-let decode data =
-  let size = Bytes.length data in
-  let inet at length = ADDR_INET (Bytes.sub_string data at length, Bytes.get_uint16_be data 2) in
-  if size <= 2 then ADDR_UNIX ""
-  else
-    match domain_of_family (Bytes.get_uint16_le data 0) with
-    | PF_UNIX ->
-        ADDR_UNIX (if Bytes.get data 2 = '\000' then Bytes.sub_string data 2 (size - 2) else text_in ~from:2 data)
-    | PF_INET -> inet 4 4
-    | PF_INET6 -> inet 8 16
+let encode address =
+  let data = Bytes.create 128 and size = Bytes.create 4 in
+  ignore (c_encode address data size);
+  Bytes.sub data 0 (get32 size 0)
 
+let decode data = c_decode data (Bytes.length data) (-1)
 let with_size data = [| buffer data; int (Bytes.length data) |]
 
 (* Runs a call that fills in an address and its size. *)
@@ -90,7 +72,7 @@ let socketpair ?cloexec domain kind protocol =
 let accept ?cloexec fd =
   receiving_address (fun data size -> call ~via:"accept4" "accept" [| int fd; data; size; int (cloexec_bit cloexec) |])
 
-let at_address name fd address = run name (Array.append [| int fd |] (with_size (encode name address)))
+let at_address name fd address = run name (Array.append [| int fd |] (with_size (encode address)))
 let bind = at_address "bind"
 let connect = at_address "connect"
 let listen fd backlog = run "listen" [| int fd; int backlog |]
@@ -129,7 +111,7 @@ let recvfrom fd data at count options =
   receiving_address (fun sender size -> receive "recvfrom" fd data at count options [| sender; size |])
 
 let sendto fd data at count options receiver =
-  transmit "sendto" fd data at count options (with_size (encode "sendto" receiver))
+  transmit "sendto" fd data at count options (with_size (encode receiver))
 
 let send_substring fd text = send fd (Bytes.unsafe_of_string text)
 let sendto_substring fd text = sendto fd (Bytes.unsafe_of_string text)
@@ -168,28 +150,23 @@ let int_option option =
 let optint_option SO_LINGER = (1, 13)
 let float_option = function SO_RCVTIMEO -> (1, 20) | SO_SNDTIMEO -> (1, 21)
 
-let get_option name fd (level, number) size =
-  let data = zeroes size in
-  run ~via:"getsockopt" name [| int fd; int level; int number; buffer data; buffer (ints32 [ size ]) |];
-  data
+external set_socket_option :
+  string -> (int[@untagged]) -> level:(int[@untagged]) -> (int[@untagged]) -> file_descr -> 'a -> unit
+  = "unused" "caml_unix_setsockopt_aux"
 
-let set_option name fd (level, number) data =
-  run ~via:"setsockopt" name (Array.append [| int fd; int level; int number |] (with_size data))
-let getsockopt fd option = get32 (get_option "getsockopt" fd (bool_option option) 4) 0 <> 0
-let setsockopt fd option value = set_option "setsockopt" fd (bool_option option) (ints32 [ Bool.to_int value ])
-let getsockopt_int fd option = get32 (get_option "getsockopt_int" fd (int_option option) 4) 0
-let setsockopt_int fd option value = set_option "setsockopt_int" fd (int_option option) (ints32 [ value ])
-let getsockopt_float fd option = get_timeval (get_option "getsockopt_float" fd (float_option option) 16) 0
-let setsockopt_float fd option value = set_option "setsockopt_float" fd (float_option option) (ints64 (timeval value))
-let getsockopt_error fd = match getsockopt_int fd SO_ERROR with 0 -> None | code -> Some (error_of_code code)
-
-let getsockopt_optint fd option =
-  let data = get_option "getsockopt_optint" fd (optint_option option) 8 in
-  if get32 data 0 = 0 then None else Some (get32 data 4)
-
-let setsockopt_optint fd option value =
-  let linger = match value with None -> [ 0; 0 ] | Some seconds -> [ 1; seconds ] in
-  set_option "setsockopt_optint" fd (optint_option option) (ints32 linger)
+(* The runtime converts a setting, given the number of its type. *)
+let as_bool, as_int, as_optint, as_float, as_error = (0, 1, 2, 3, 4)
+let get_option name kind fd (level, number) = socket_option name kind ~level number fd
+let set_option name kind fd (level, number) setting = set_socket_option name kind ~level number fd setting
+let getsockopt fd option : bool = get_option "getsockopt" as_bool fd (bool_option option)
+let setsockopt fd option (on : bool) = set_option "setsockopt" as_bool fd (bool_option option) on
+let getsockopt_int fd option : int = get_option "getsockopt_int" as_int fd (int_option option)
+let setsockopt_int fd option (n : int) = set_option "setsockopt_int" as_int fd (int_option option) n
+let getsockopt_optint fd option : int option = get_option "getsockopt_optint" as_optint fd (optint_option option)
+let setsockopt_optint fd option (n : int option) = set_option "setsockopt_optint" as_optint fd (optint_option option) n
+let getsockopt_float fd option : float = get_option "getsockopt_float" as_float fd (float_option option)
+let setsockopt_float fd option (x : float) = set_option "setsockopt_float" as_float fd (float_option option) x
+let getsockopt_error fd : error option = get_option "getsockopt_error" as_error fd (int_option SO_ERROR)
 
 (* Connections as channels *)
 

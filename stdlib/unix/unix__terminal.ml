@@ -65,7 +65,7 @@ let settings name fd =
   request name fd 0x5401 (buffer data);
   data
 
-let isatty fd = match settings "isatty" fd with _ -> true | exception Unix_error _ -> false
+external isatty : int -> bool = "caml_unix_isatty" [@@noalloc]
 
 let tcgetattr fd =
   let data = settings "tcgetattr" fd in

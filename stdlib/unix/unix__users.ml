@@ -21,10 +21,11 @@ external c_getpwuid : (int[@untagged]) -> (address[@untagged]) = "getpwuid" "get
 external c_getgrgid : (int[@untagged]) -> (address[@untagged]) = "getgrgid" "getgrgid" [@@noalloc]
 external c_initgroups : string -> (int[@untagged]) -> (int32[@unboxed]) = "initgroups" "initgroups" [@@noalloc]
 
-let getuid () = libc "getuid" [||]
-let getgid () = libc "getgid" [||]
-let geteuid () = libc "geteuid" [||]
-let getegid () = libc "getegid" [||]
+external getuid : unit -> int = "caml_unix_getuid" [@@noalloc]
+external getgid : unit -> int = "caml_unix_getgid" [@@noalloc]
+external geteuid : unit -> int = "caml_unix_geteuid" [@@noalloc]
+external getegid : unit -> int = "caml_unix_getegid" [@@noalloc]
+
 let setuid user = run "setuid" [| int user |]
 let setgid group = run "setgid" [| int group |]
 

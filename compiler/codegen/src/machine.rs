@@ -45,10 +45,10 @@ pub fn load_thread_local(code: &mut [u8], operand: u32) -> u32 {
     operand + 4
 }
 
-/// `main`: `lea rdx, [rip + program]` and `jmp runtime`, which leave `argc` and `argv` as the first two arguments.
-pub const MAIN: [u8; 12] = [0x48, 0x8d, 0x15, 0, 0, 0, 0, 0xe9, 0, 0, 0, 0];
-/// The offset, kind and addend of its references to the program and to the runtime.
-pub const MAIN_REFERENCES: [(u64, u32, i64); 2] = [(3, elf::R_X86_64_PC32, -4), (8, elf::R_X86_64_PLT32, -4)];
+/// `main`: `jmp runtime`, which leaves `argc` and `argv` as the arguments.
+pub const MAIN: [u8; 5] = [0xe9, 0, 0, 0, 0];
+/// The offset, kind and addend of its reference to the runtime.
+pub const MAIN_REFERENCE: (u64, u32, i64) = (1, elf::R_X86_64_PLT32, -4);
 
 /// How to unwind a function at its entry.
 pub fn unwinding_at_entry(encoding: Encoding) -> CommonInformationEntry {

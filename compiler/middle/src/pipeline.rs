@@ -18,7 +18,7 @@ pub(crate) fn optimise(
     observe: &mut dyn FnMut(&'static str, &Block),
 ) -> Compiled {
     let mut program = Program::new(unit, initialiser, *options, summaries);
-    let uses = uses(&program.body);
+    let uses = uses(unit, &program.body);
     let mut after = |pass: &'static str, program: &Program| {
         observe(pass, &program.body);
         if cfg!(debug_assertions)
@@ -37,16 +37,28 @@ pub(crate) fn optimise(
     Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics }
 }
 
-fn uses(body: &Block) -> Vec<UnitPath> {
+/// The unit of the library `unix` that implements the C primitives of OCaml's.
+pub const UNIX_PRIMITIVES: &str = "Unix__primitives";
+
+fn is_unix_primitive(name: &str) -> bool {
+    name.starts_with("caml_unix_") || ["caml_thread_sigmask", "caml_wait_signal"].contains(&name)
+}
+
+fn uses(user: UnitPath, body: &Block) -> Vec<UnitPath> {
+    let is_part_of_unix = user.as_str().split("__").next() == Some("Unix");
     let mut units = Vec::new();
     body.each_block(&mut |block| {
         for statement in &block.statements {
             match statement.op {
                 Op::Item(unit, _) | Op::Instantiator(unit) if !units.contains(&unit) => units.push(unit),
+                Op::Foreign(function, _) if is_unix_primitive(&function.name) && !is_part_of_unix => {
+                    units.push(UnitPath::new(UNIX_PRIMITIVES))
+                }
                 _ => {}
             }
         }
     });
     units.sort();
+    units.dedup();
     units
 }

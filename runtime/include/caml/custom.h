@@ -32,14 +32,29 @@ struct custom_operations {
 #define Custom_ops_val(v) (*(const struct custom_operations **)(v))
 
 /* The block holds used / allowance of some resource, which hastens the next collection. */
-CAMLextern value caml_alloc_custom(const struct custom_operations *operations, uintnat bytes, mlsize_t used,
-                                   mlsize_t allowance);
+PANNIER_EXTERN value caml_alloc_custom(const struct custom_operations *operations, uintnat bytes, mlsize_t used,
+                                       mlsize_t allowance);
 /* The block holds outside_bytes of other memory. */
-CAMLextern value caml_alloc_custom_mem(const struct custom_operations *operations, uintnat bytes,
-                                       mlsize_t outside_bytes);
+PANNIER_EXTERN value caml_alloc_custom_mem(const struct custom_operations *operations, uintnat bytes,
+                                           mlsize_t outside_bytes);
 
 /* Lets Marshal read blocks of this kind. */
-CAMLextern void caml_register_custom_operations(const struct custom_operations *operations);
-CAMLextern const struct custom_operations *caml_find_custom_operations(const char *identifier);
+PANNIER_EXTERN void caml_register_custom_operations(const struct custom_operations *operations);
+
+/* The comparison of a custom block sets this when it meets a NaN. */
+#define caml_compare_unordered (caml_state.compare_unordered)
+
+/* The field of Gc.control, and the bytes that a whole allowance counts as. */
+PANNIER_EXTERN uintnat caml_custom_major_ratio;
+PANNIER_EXTERN mlsize_t caml_custom_get_max_major(void);
+
+#ifdef CAML_INTERNALS
+PANNIER_EXTERN struct custom_operations *caml_find_custom_operations(const char *identifier);
+PANNIER_EXTERN struct custom_operations *caml_final_custom_operations(void (*finalize)(value block));
+PANNIER_EXTERN const struct custom_operations caml_int32_ops;
+PANNIER_EXTERN const struct custom_operations caml_int64_ops;
+PANNIER_EXTERN const struct custom_operations caml_nativeint_ops;
+PANNIER_EXTERN const struct custom_operations caml_ba_ops;
+#endif
 
 #endif

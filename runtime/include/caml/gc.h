@@ -5,7 +5,7 @@
 
 #include "mlvalues.h"
 
-/* For a block in memory of the stub's own, which the collector neither looks into nor frees. */
-#define Caml_out_of_heap_header(size, tag) ((header_t)(size) << 10 | 3 << 8 | (tag_t)(tag))
+#define Make_header(size, tag, color) ((header_t)(size) << HEADER_WOSIZE_SHIFT | (color) | (tag_t)(tag))
+#define Make_header_with_reserved(size, tag, color, reserved) Make_header(size, tag, color)
 
 #endif

@@ -6,6 +6,11 @@
 #include "mlvalues.h"
 
 /* The caller frees the text. */
-CAMLextern char *caml_format_exception(value exception);
+PANNIER_EXTERN char *caml_format_exception(value exception);
+
+#ifdef CAML_INTERNALS
+/* Ends the program as if OCaml code had let the exception escape. */
+PANNIER_EXTERN void caml_fatal_uncaught_exception(value exception) CAMLnoret;
+#endif
 
 #endif

@@ -10,7 +10,7 @@
 
 /* A registered thread may acquire the runtime, in the main domain. Both are called without holding it, and give 1 on
    success. */
-CAMLextern int caml_c_thread_register(void);
-CAMLextern int caml_c_thread_unregister(void);
+PANNIER_EXTERN int caml_c_thread_register(void);
+PANNIER_EXTERN int caml_c_thread_unregister(void);
 
 #endif

@@ -37,8 +37,13 @@ pub fn watch(block: Value, outside_bytes: usize) {
         OLD.lock().push(Custom { block, outside_bytes });
         return super::charge(outside_bytes);
     }
+    local().nursery.lock().customs.push(Custom { block, outside_bytes });
+    charge_young(outside_bytes);
+}
+
+/// Accounts for other memory that young blocks hold.
+pub fn charge_young(outside_bytes: usize) {
     let nursery = &mut *local().nursery.lock();
-    nursery.customs.push(Custom { block, outside_bytes });
     nursery.outside_bytes = nursery.outside_bytes.saturating_add(outside_bytes);
     if nursery.outside_bytes > MOST_YOUNG_OUTSIDE_BYTES {
         super::request_collection();

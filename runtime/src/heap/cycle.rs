@@ -14,10 +14,10 @@ use super::verify::Verifier;
 use super::{compact, customs, ephemerons, finalisers, large, minor, pace, pages, remembered};
 use crate::domain::{self, Request};
 use crate::lock::Lock;
-use crate::os;
 use crate::settings::Settings;
 use crate::value::Value;
 use crate::world::Stopped;
+use crate::{hooks, os};
 
 const DEFAULT_SPACE_OVERHEAD: usize = 120;
 /// The slices that a stop may spend on marking. A small heap is marked in one go.
@@ -93,7 +93,7 @@ pub fn mark_slice(work: usize, waits: bool) {
     if let Some(mut collector) = collector
         && let Some(marker) = collector.marker.as_mut().filter(|_| work > 0)
     {
-        let is_idle = marker.run(&mut { work });
+        let is_idle = hooks::around_marking(|| marker.run(&mut { work }));
         pace::repay(if is_idle { usize::MAX } else { work });
         if is_idle {
             collector.has_run_dry = true;
@@ -115,9 +115,9 @@ pub fn end_stop(stopped: Stopped) {
     large::sweep(SWEEP_IN_A_STOP);
 
     if goal >= Goal::Major {
-        collector.collect_all(stopped);
+        hooks::around_marking(|| collector.collect_all(stopped));
     } else if collector.marker.is_some() || pace::is_due_after(finalisers::urgency(allocated)) {
-        collector.advance(stopped, has_run_dry);
+        hooks::around_marking(|| collector.advance(stopped, has_run_dry));
         pace::borrow(collector.expected_growth);
     }
     if goal == Goal::Compact {

@@ -14,6 +14,9 @@ const DATA: usize = 1;
 pub const FIRST_KEY: usize = 2;
 const EMPTY: Value = Value(0);
 
+#[unsafe(export_name = "caml_ephe_none")]
+static EMPTY_FOR_C: Value = EMPTY;
+
 static ALL: Lock<Vec<Ephemeron>> = Lock::new(Vec::new());
 
 #[derive(Clone, Copy)]

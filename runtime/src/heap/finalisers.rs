@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::mark::Marker;
 use super::{local, minor};
-use crate::callback;
 use crate::domain::{self, Domain, Request};
 use crate::state::state;
 use crate::value::Value;
+use crate::{callback, hooks};
 
 /// Each call of [`hasten`] brings the next cycle closer by this much growth,
 /// as far as a part of the allocation in the nurseries pays for that.
@@ -74,11 +74,13 @@ pub fn run_due() -> Result<(), Value> {
         let call = if watches.is_running { None } else { watches.due.pop_front() };
         call.inspect(|_| watches.is_running = true)
     };
+    hooks::BEFORE_FINALISERS.call();
     while let Some([function, argument]) = next() {
         let outcome = callback::try_call(function, &[argument]);
         local().watches.lock().is_running = false;
         outcome.inspect_err(|_| domain.request(Request::Finalise))?;
     }
+    hooks::AFTER_FINALISERS.call();
     Ok(())
 }
 

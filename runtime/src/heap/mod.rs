@@ -30,7 +30,6 @@ pub use cycle::{Goal, Tuning, set_tuning, tuning};
 use nursery::Nursery;
 
 use crate::domain::{self, Request};
-use crate::fail;
 use crate::layout::{Header, WORD};
 use crate::lock::Lock;
 use crate::roots::{self, Scope};
@@ -38,6 +37,7 @@ use crate::settings::Settings;
 use crate::state::{INTERRUPTED, state};
 use crate::value::Value;
 use crate::world::{self, Stopped};
+use crate::{fail, hooks};
 
 /// A domain's part of the heap. Its locks are taken by its own threads and by the collector, and so never contended.
 pub struct Local {
@@ -120,11 +120,13 @@ pub fn make_room(bytes: usize) {
 /// Empties the nurseries, and takes the major heap as far as `goal` and its pace ask. It runs no OCaml code.
 #[cold]
 pub fn collect(goal: Goal) {
+    hooks::BEFORE_MINOR.call();
     cycle::aim_for(goal);
     local().is_claimed.store(true, Ordering::Relaxed);
     surrender_nursery();
     world::stop(minor::promote, cycle::end_stop);
     adopt_nursery();
+    hooks::AFTER_MINOR.call();
 }
 
 /// Called before allocating outside the nursery, which a program could otherwise do for ever.
@@ -150,6 +152,11 @@ pub fn charge(bytes: usize) {
     }
 }
 
+/// Takes back a charge for memory that was freed without the collector.
+pub fn refund(bytes: usize) {
+    pace::shrink(bytes);
+}
+
 /// A block of the major heap with its fields unset, unless memory has run out. It never collects.
 pub fn allocate_old(size: usize, tag: u8) -> Option<Value> {
     let block = if size <= allocator::MAX_SMALL {
@@ -173,6 +180,7 @@ extern "C" fn caml_allocate_large(header: Header) -> Value {
 pub fn end_domain() {
     finalisers::bequeath();
     statistics::end_domain();
+    hooks::AFTER_DOMAIN.call();
 }
 
 /// Visits every root. Returns the depth of all stacks in bytes.

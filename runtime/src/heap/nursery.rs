@@ -26,7 +26,10 @@ const MEDIUM: usize = 4 << 20;
 pub(super) const LARGE: usize = 8 << 20;
 
 /// No value is young until the area exists.
+#[unsafe(export_name = "caml_minor_heaps_start")]
 pub static AREA_START: AtomicUsize = AtomicUsize::new(2);
+#[unsafe(export_name = "caml_minor_heaps_end")]
+static AREA_END: AtomicUsize = AtomicUsize::new(2);
 static SPACE: OnceLock<Space> = OnceLock::new();
 
 /// All nurseries lie in one aligned area, so that one comparison tells a young block.
@@ -35,7 +38,9 @@ pub struct Area(pub usize);
 
 impl Area {
     pub(super) fn create() {
-        AREA_START.store(SPACE.get_or_init(|| Space::claim(AREA_BYTES, AREA_BYTES)).range().start, Ordering::Relaxed);
+        let area = SPACE.get_or_init(|| Space::claim(AREA_BYTES, AREA_BYTES)).range();
+        AREA_START.store(area.start, Ordering::Relaxed);
+        AREA_END.store(area.end, Ordering::Relaxed);
     }
 
     #[inline(always)]
@@ -107,6 +112,7 @@ impl Nursery {
     pub fn lend(&mut self, thread: &State) {
         thread.young.set(self.young);
         thread.nursery_start.set(self.start);
+        thread.nursery_end.set(self.start + self.size);
         thread.barrier.set(remembered::barrier());
         thread.remembered.adopt(std::mem::take(&mut self.remembered));
     }

@@ -60,6 +60,10 @@ pub fn grow(bytes: usize) {
     GROWTH.fetch_add(bytes, Relaxed);
 }
 
+pub fn shrink(bytes: usize) {
+    let _ = GROWTH.fetch_update(Relaxed, Relaxed, |growth| Some(growth.saturating_sub(bytes)));
+}
+
 /// Adds the debt of this much growth.
 pub fn borrow(bytes: usize) {
     DEBT.fetch_add(bytes.saturating_mul(RATE.load(Relaxed)), Relaxed);

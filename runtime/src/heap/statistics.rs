@@ -1,5 +1,7 @@
 //! The counts behind `Gc.stat`. Sizes are in bytes.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::{large, local, pages};
 use crate::domain;
 use crate::lock::Lock;
@@ -30,6 +32,14 @@ static CYCLES: Lock<Cycles> =
     Lock::new(Cycles { minor: 0, major: 0, forced: 0, compactions: 0, live: 0, live_blocks: 0, top_heap: 0 });
 static OF_ENDED_DOMAINS: Lock<Totals> = Lock::new(Totals { minor: 0, promoted: 0, major: 0 });
 
+/// Copies of three counts, for C stubs.
+#[unsafe(export_name = "caml_minor_collections_count")]
+static MINOR: AtomicUsize = AtomicUsize::new(0);
+#[unsafe(export_name = "caml_major_cycles_completed")]
+static MAJOR: AtomicUsize = AtomicUsize::new(0);
+#[unsafe(export_name = "caml_compactions_count")]
+static COMPACTIONS: AtomicUsize = AtomicUsize::new(0);
+
 impl Totals {
     fn plus(self, other: Self) -> Self {
         Self {
@@ -41,7 +51,11 @@ impl Totals {
 }
 
 pub fn update(change: impl FnOnce(&mut Cycles)) {
-    change(&mut CYCLES.lock());
+    let cycles = &mut *CYCLES.lock();
+    change(cycles);
+    for (copy, count) in [(&MINOR, cycles.minor), (&MAJOR, cycles.major), (&COMPACTIONS, cycles.compactions)] {
+        copy.store(count, Ordering::Relaxed);
+    }
 }
 
 pub fn cycles() -> Cycles {

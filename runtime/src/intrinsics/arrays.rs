@@ -2,6 +2,7 @@
 
 use std::ptr;
 
+use crate::c_interface::{aliases, export};
 use crate::heap::{Goal, remembered};
 use crate::layout::{Header, nursery, tag};
 use crate::roots::{self, Root};
@@ -27,10 +28,16 @@ fn filled_floats(length: usize, x: f64) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
-    let length = checked_length(length, "Array.make");
     if is_float(element) {
-        return filled_floats(length, element.as_float());
+        return filled_floats(checked_length(length, "Array.make"), element.as_float());
     }
+    caml_uniform_array_make(length, element)
+}
+
+/// An array that is not flat, even if it holds floats.
+#[unsafe(no_mangle)]
+extern "C" fn caml_uniform_array_make(length: Value, element: Value) -> Value {
+    let length = checked_length(length, "Array.make");
     // Promoting the element costs less than remembering every field of a long array.
     let promotes = element.is_young() && length > 16 * nursery::MAX_SIZE;
     let mut element = [element];
@@ -165,20 +172,26 @@ extern "C" fn caml_array_set(array: Value, index: Value, element: Value) -> Valu
     caml_array_unsafe_set(array, checked_index(array, index), element)
 }
 
-/// Gives primitives the other names that libraries bind them by.
-macro_rules! aliases {
-    ($($alias:ident = $original:ident($($argument:ident),*);)*) => {$(
-        #[unsafe(no_mangle)]
-        extern "C" fn $alias($($argument: Value),*) -> Value {
-            $original($($argument),*)
-        }
-    )*};
+export! {
+    fn caml_floatarray_make_unboxed(length: isize, x: f64) -> Value {
+        filled_floats(checked_length(Value::int(length), "Float.Array.make"), x)
+    }
+    fn caml_floatarray_fill_unboxed(array: Value, start: usize, length: usize, x: f64) -> Value {
+        array.fill(start..start + length, Value(x.to_bits() as usize));
+        Value::UNIT
+    }
 }
 
 aliases! {
     caml_make_vect = caml_array_make(length, element);
     caml_make_float_vect = caml_array_create_float(length);
     caml_array_of_uniform_array = caml_make_array(boxed);
+    caml_array_get_addr = caml_array_get(array, index);
+    caml_array_set_addr = caml_array_set(array, index, element);
+    caml_uniform_array_sub = caml_array_sub(array, start, length);
+    caml_uniform_array_append = caml_array_append(first, second);
+    caml_uniform_array_blit = caml_array_blit(source, from, target, to, length);
+    caml_uniform_array_fill = caml_array_fill(array, start, length, element);
     caml_floatarray_sub = caml_array_sub(array, start, length);
     caml_floatarray_append = caml_array_append(first, second);
     caml_floatarray_concat = caml_array_concat(arrays);

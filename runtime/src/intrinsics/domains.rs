@@ -2,11 +2,13 @@
 
 use std::sync::atomic::Ordering;
 
+use crate::c_interface::export;
 use crate::domain;
 use crate::primitives::errors;
+use crate::roots::Root;
 use crate::state::state;
 use crate::value::Value;
-use crate::{fail, heap, interrupts, threads, world};
+use crate::{backtrace, fail, heap, interrupts, start, threads, world};
 
 /// Gives the new domain's id.
 #[unsafe(no_mangle)]
@@ -14,7 +16,7 @@ extern "C" fn caml_domain_start(body: Value) -> Value {
     let Some(domain) = domain::occupy() else { fail::failure("failed to allocate domain") };
     let id = domain.id.load(Ordering::Relaxed);
     heap::profiler::pass_on(domain);
-    if threads::spawn(domain, body).is_err() {
+    if threads::spawn(domain, body, None).is_err() {
         domain.vacate();
         fail::failure("failed to create domain thread")
     }
@@ -76,28 +78,39 @@ extern "C" fn caml_domain_dls_compare_and_set(expected: Value, storage: Value) -
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_thread_start(body: Value) -> Value {
-    match threads::spawn(state().domain, body).map_err(|error| error.raw_os_error()) {
-        Ok(()) => Value::UNIT,
+extern "C" fn caml_domain_dls_set(storage: Value) -> Value {
+    state().domain.storage.replace(storage);
+    Value::UNIT
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_thread_new(body: Value) -> Value {
+    let body = Root::new(body);
+    let descriptor = threads::new_descriptor();
+    match threads::spawn(state().domain, body.get(), Some(descriptor)).map_err(|error| error.raw_os_error()) {
+        Ok(()) => descriptor,
         Err(Some(code)) => errors::raise_about("Thread.create", code),
         Err(None) => fail::out_of_memory(),
     }
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn caml_thread_yield(_: Value) -> Value {
-    world::yield_domain();
-    caml_poll(Value::UNIT)
-}
-
-/// `()` until it is set.
-#[unsafe(no_mangle)]
-extern "C" fn caml_thread_descriptor(_: Value) -> Value {
-    state().descriptor.get()
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn caml_thread_set_descriptor(descriptor: Value) -> Value {
-    state().descriptor.set(descriptor);
-    Value::UNIT
+export! {
+    fn caml_thread_yield(unit: Value) -> Value {
+        world::yield_domain();
+        caml_poll(unit)
+    }
+    fn caml_thread_self(_: Value) -> Value { state().descriptor.get() }
+    fn caml_thread_id(descriptor: Value) -> Value { Value::usize(threads::id(descriptor)) }
+    fn caml_thread_join(descriptor: Value) -> Value {
+        threads::join(threads::id(descriptor));
+        Value::UNIT
+    }
+    fn caml_thread_uncaught_exception(exception: Value) -> Value {
+        let (id, exception) = (threads::id(state().descriptor.get()), start::describe(exception));
+        eprint!("Thread {id} killed on uncaught exception {}\n{}", String::from_utf8_lossy(&exception), backtrace::describe());
+        Value::UNIT
+    }
+    /// Threads are always ready here, and leave nothing to clean up.
+    fn caml_thread_initialize(unit: Value) -> Value { unit }
+    fn caml_thread_cleanup(unit: Value) -> Value { unit }
 }

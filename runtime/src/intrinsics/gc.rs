@@ -1,10 +1,12 @@
 //! The primitives of `Gc`.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::heap::finalisers::{self, Moment};
 use crate::heap::statistics::{self, Totals};
 use crate::heap::{self, Goal, Tuning, nursery, profiler};
 use crate::layout::{WORD, tag};
-use crate::lock::Lock;
 use crate::roots::Root;
 use crate::state::state;
 use crate::value::Value;
@@ -14,8 +16,13 @@ use crate::{alloc, fail, interrupts, stack};
 const NOMINAL_NURSERY_WORDS: usize = 256 << 10;
 
 /// The fields of `Gc.control` that `Gc.get` only gives back: `verbose` and the three for custom blocks.
-const IDLE_FIELDS: [usize; 4] = [3, 8, 9, 10];
-static IDLE_SETTINGS: Lock<[usize; 4]> = Lock::new([0, 44, 100, 70_000]);
+static IDLE_FIELDS: [(usize, &AtomicUsize); 4] =
+    [(3, &VERBOSE), (8, &CUSTOM_MAJOR_RATIO), (9, &CUSTOM_MINOR_RATIO), (10, &CUSTOM_MINOR_MAX_SIZE)];
+static VERBOSE: AtomicUsize = AtomicUsize::new(0);
+#[unsafe(export_name = "caml_custom_major_ratio")]
+static CUSTOM_MAJOR_RATIO: AtomicUsize = AtomicUsize::new(44);
+static CUSTOM_MINOR_RATIO: AtomicUsize = AtomicUsize::new(100);
+static CUSTOM_MINOR_MAX_SIZE: AtomicUsize = AtomicUsize::new(70_000);
 
 /// A record whose first fields are the three totals of allocated words, as floats.
 fn totals_record(totals: Totals, rest: &[usize]) -> Value {
@@ -81,14 +88,14 @@ extern "C" fn caml_gc_get(_: Value) -> Value {
     let Tuning { fixed_nursery, space_overhead } = heap::tuning();
     let nursery = fixed_nursery.map_or(NOMINAL_NURSERY_WORDS, |bytes| bytes / WORD);
     let mut fields = [nursery, 0, space_overhead, 0, 0, stack::limit() / WORD, 0, 0, 0, 0, 0];
-    IDLE_FIELDS.into_iter().zip(*IDLE_SETTINGS.lock()).for_each(|(field, setting)| fields[field] = setting);
+    IDLE_FIELDS.iter().for_each(|&(field, setting)| fields[field] = setting.load(Relaxed));
     alloc::tuple(fields.map(Value::usize))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_gc_set(control: Value) -> Value {
     let [nursery, space_overhead, stack] = [0, 2, 5].map(|field| control.field(field).as_int().max(1) as usize);
-    *IDLE_SETTINGS.lock() = IDLE_FIELDS.map(|field| control.field(field).as_usize());
+    IDLE_FIELDS.iter().for_each(|&(field, setting)| setting.store(control.field(field).as_usize(), Relaxed));
     state().stack.set_limit(stack);
     let fixed_nursery = (nursery != NOMINAL_NURSERY_WORDS).then(|| nursery::size_for(nursery));
     let is_resized = fixed_nursery != heap::tuning().fixed_nursery;

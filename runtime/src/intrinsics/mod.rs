@@ -1,7 +1,6 @@
-//! The primitives that depend on how the heap works: arrays, `Obj`, `Gc`, `Weak`, domains and the interface for C stubs.
+//! The primitives that depend on how the heap works: arrays, `Obj`, `Gc`, `Weak` and domains.
 
 mod arrays;
-mod c_interface;
 mod domains;
 mod gc;
 pub(crate) mod obj;

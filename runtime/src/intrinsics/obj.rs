@@ -4,8 +4,10 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
+use crate::c_interface::export;
 use crate::heap::remembered;
 use crate::layout::{Header, WORD, closure, tag};
+use crate::primitives::compare::forwarded;
 use crate::primitives::integers::nativeint;
 use crate::value::Value;
 use crate::{alloc, fail, roots};
@@ -148,4 +150,40 @@ extern "C" fn caml_update_dummy(placeholder: Value, block: Value) -> Value {
         (first_value..block.size()).for_each(|index| placeholder.set_field(index, block.field(index)));
     }
     Value::UNIT
+}
+
+/// Looks in the hash table that `CamlinternalOO` makes: tags and methods in turn, with `max_int` where there is none.
+#[unsafe(no_mangle)]
+extern "C" fn caml_get_public_method(object: Value, tag: Value) -> Value {
+    const VACANT: Value = Value::int(isize::MAX >> 1);
+    let directory = object.field(0).field(0);
+    let (entries, _) = directory.fields().as_chunks();
+    let (before, after) = entries.split_at(tag.as_usize() % entries.len());
+    let mut probed = after.iter().chain(before).take_while(|[known, _]| *known != VACANT);
+    probed.find(|[known, _]| *known == tag).map_or(Value(0), |&[_, method]| method)
+}
+
+export! {
+    fn caml_alloc_dummy_function(size: Value, _arity: Value) -> Value { caml_alloc_dummy(size) }
+    fn caml_lazy_read_result(lazy: Value) -> Value { forwarded(lazy).unwrap_or(lazy) }
+    fn caml_int_as_pointer(n: Value) -> Value { Value(n.0 - 1) }
+    fn caml_obj_compare_and_swap(block: Value, index: Value, expected: Value, value: Value) -> Value {
+        Value::bool(block.compare_and_set_field(index.as_usize(), expected, value))
+    }
+
+    fn caml_atomic_load(cell: Value) -> Value { Value(cell.shared_field(0).load(Ordering::SeqCst)) }
+    fn caml_atomic_cas(cell: Value, expected: Value, value: Value) -> Value {
+        Value::bool(cell.compare_and_set_field(0, expected, value))
+    }
+    fn caml_atomic_exchange(cell: Value, value: Value) -> Value {
+        remembered::before_store(cell.slot(0), value);
+        Value(cell.shared_field(0).swap(value.0, Ordering::SeqCst))
+    }
+    fn caml_atomic_fetch_add(cell: Value, n: Value) -> Value {
+        Value(cell.shared_field(0).fetch_add(n.0 - 1, Ordering::SeqCst))
+    }
+    /// With its header, the block is as long as two cache lines.
+    fn caml_atomic_make_contended(value: Value) -> Value {
+        alloc::tuple::<15>(std::array::from_fn(|index| if index == 0 { value } else { Value::UNIT }))
+    }
 }

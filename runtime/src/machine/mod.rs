@@ -8,9 +8,10 @@ use crate::fibers::{self, Base, Description};
 use crate::heap::{nursery, remembered};
 use crate::layout::closure::{self, MAX_ARITY};
 use crate::layout::{Handler, Header, WORD, tag};
+use crate::primitives::bigarray;
 use crate::state::State;
 use crate::value::Value;
-use crate::{apply, backtrace, fail, interrupts};
+use crate::{apply, backtrace, c_interface, fail, interrupts};
 
 pub const PAGE: usize = 4 << 10;
 pub const HUGE_PAGE: usize = 2 << 20;
@@ -29,6 +30,7 @@ global_asm!(
     include_str!("apply_few.s"),
     include_str!("apply.s"),
     include_str!("fibers.s"),
+    include_str!("variadic.s"),
     state_size = const size_of::<State>(),
     young = const offset_of!(State, young),
     floor = const offset_of!(State, floor),
@@ -74,6 +76,10 @@ global_asm!(
     unary_info = const closure::info(1, 2),
     info_without_arity = const closure::info(0, 3),
     apply_partially = sym apply::partially,
+    formatted = sym c_interface::values::formatted,
+    bigarray_with_dimensions = sym bigarray::with_dimensions,
+    fatal_error = sym c_interface::system::fatal_error,
+    concatenated = sym c_interface::system::concatenated,
 );
 
 /// How a call of OCaml code ended.
@@ -171,6 +177,34 @@ pub fn thread_state() -> *mut State {
 pub fn prefetch(address: usize) {
     // SAFETY: prefetching never faults.
     unsafe { _mm_prefetch::<_MM_HINT_T0>(address as *const i8) }
+}
+
+/// C's `va_list`: the arguments of a call that have not been read yet.
+#[derive(Clone)]
+#[repr(C)]
+pub struct Variadic {
+    /// Offsets in `registers`.
+    next_word: u32,
+    next_float: u32,
+    stack: *const usize,
+    registers: *const usize,
+}
+
+impl Variadic {
+    const WORD_REGISTERS: usize = 6;
+
+    /// # Safety
+    /// The next argument is an integer or a pointer of this type.
+    pub unsafe fn next<T>(&mut self) -> T {
+        let mut place = self.registers.wrapping_byte_add(self.next_word as usize);
+        if (self.next_word as usize) < Self::WORD_REGISTERS * WORD {
+            self.next_word += WORD as u32;
+        } else {
+            (place, self.stack) = (self.stack, self.stack.wrapping_add(1));
+        }
+        // SAFETY: the caller's promise.
+        unsafe { place.cast::<T>().read() }
+    }
 }
 
 /// The start of `ucontext_t`: the registers of a thread that a signal has interrupted.

@@ -3,10 +3,13 @@
 use std::array;
 
 use super::channels;
+use crate::c_interface::{Array, aliases, export};
+use crate::custom::{self, Operations};
 use crate::value::Value;
 use crate::{alloc, fail};
 
 /// Cuts a stream into blocks of `N` bytes. It holds back the last, even if full, since that one is treated apart.
+#[derive(Clone, Copy)]
 struct Blocks<const N: usize> {
     last: [u8; N],
     used: usize,
@@ -37,6 +40,7 @@ trait Hasher {
     fn finish(self) -> Vec<u8>;
 }
 
+#[derive(Clone, Copy)]
 struct Md5 {
     state: [u32; 4],
     blocks: Blocks<64>,
@@ -96,6 +100,7 @@ pub fn md5(bytes: &[u8]) -> Vec<u8> {
     of_bytes(Md5::NEW, bytes)
 }
 
+#[derive(Clone, Copy)]
 struct Blake2 {
     state: [u64; 8],
     blocks: Blocks<128>,
@@ -141,11 +146,16 @@ const QUARTETS: [[usize; 4]; 8] = [
 ];
 
 impl Blake2 {
-    /// A hasher without a key, for a digest of `length` bytes.
-    fn new(length: Value) -> Self {
-        let mut state = ROOTS;
-        state[0] ^= 0x0101_0000 | length.as_usize() as u64;
-        Self { state, blocks: Blocks::EMPTY, length: length.as_usize() }
+    /// A hasher for a digest of `length` bytes. Of the key, which may be empty, 64 bytes count.
+    fn new(length: Value, key: &[u8]) -> Self {
+        let (mut state, key) = (ROOTS, &key[..key.len().min(64)]);
+        state[0] ^= (0x0101_0000 | key.len() << 8 | length.as_usize()) as u64;
+        let mut hasher = Self { state, blocks: Blocks::EMPTY, length: length.as_usize() };
+        if !key.is_empty() {
+            hasher.update(key);
+            hasher.update(&[0; 128][key.len()..]);
+        }
+        hasher
     }
 
     fn compress(state: &mut [u64; 8], block: &[u8; 128], total: u64, is_last: bool) {
@@ -222,10 +232,45 @@ extern "C" fn caml_md5_chan(channel: Value, length: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_blake2_substring(digest_length: Value, text: Value, start: Value, length: Value) -> Value {
-    of_substring(Blake2::new(digest_length), text, start, length)
+    of_substring(Blake2::new(digest_length, &[]), text, start, length)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_blake2_channel(digest_length: Value, channel: Value, length: Value) -> Value {
-    of_channel(Blake2::new(digest_length), channel, length)
+    of_channel(Blake2::new(digest_length, &[]), channel, length)
+}
+
+/// The room that `struct MD5Context` has.
+const _: () = assert!(size_of::<Md5>() <= 96 && align_of::<Md5>() <= 8);
+
+static BLAKE2_CONTEXT: Operations = Operations::named(c"_blake2");
+
+export! {
+    fn caml_MD5Init(context: &mut std::mem::MaybeUninit<Md5>) { context.write(Md5::NEW); }
+    fn caml_MD5Update(context: &mut Md5, bytes: Array<u8>, length: usize) { context.update(bytes.first(length)) }
+    fn caml_MD5Final(digest: &mut [u8; 16], context: &Md5) { digest.copy_from_slice(&context.finish()) }
+    fn caml_md5_block(digest: &mut [u8; 16], bytes: Array<u8>, length: usize) {
+        digest.copy_from_slice(&md5(bytes.first(length)))
+    }
+
+    fn caml_blake2_string(digest_length: Value, key: Value, text: Value, start: Value, length: Value) -> Value {
+        of_substring(Blake2::new(digest_length, key.bytes()), text, start, length)
+    }
+    fn caml_blake2_create(digest_length: Value, key: Value) -> Value {
+        custom::new(&BLAKE2_CONTEXT, Blake2::new(digest_length, key.bytes()), 0)
+    }
+    fn caml_blake2_update(context: Value, text: Value, start: Value, length: Value) -> Value {
+        // SAFETY: the block was made with a hasher, and nothing allocates meanwhile.
+        let hasher = unsafe { &mut *context.slot(1).cast::<Blake2>() };
+        hasher.update(&text.bytes()[start.as_usize()..][..length.as_usize()]);
+        Value::UNIT
+    }
+    fn caml_blake2_final(context: Value, digest_length: Value) -> Value {
+        alloc::string(Blake2 { length: digest_length.as_usize(), ..context.custom_data() }.finish())
+    }
+}
+
+aliases! {
+    caml_md5_bytes = caml_md5_string(text, start, length);
+    caml_blake2_bytes = caml_blake2_string(digest_length, key, text, start, length);
 }

@@ -9,6 +9,8 @@ pub const NO_SUCH_FILE: c_int = 2;
 pub const INTERRUPTED: c_int = 4;
 pub const BAD_DESCRIPTOR: c_int = 9;
 pub const WOULD_BLOCK: c_int = 11;
+pub const NO_MEMORY: c_int = 12;
+pub const INVALID: c_int = 22;
 pub const BROKEN_PIPE: c_int = 32;
 
 unsafe extern "C" {
@@ -25,7 +27,7 @@ pub fn code(error: &io::Error) -> c_int {
     error.raw_os_error().unwrap_or(NO_SUCH_FILE)
 }
 
-fn message(code: c_int) -> &'static [u8] {
+pub fn message(code: c_int) -> &'static [u8] {
     // SAFETY: `strerror` gives a C string, which the callers copy at once.
     unsafe { CStr::from_ptr(strerror(code)) }.to_bytes()
 }

@@ -58,6 +58,11 @@ fn finish(mut hash: u32) -> Value {
     Value::usize(((hash ^ hash >> 16) & 0x3fff_ffff) as usize)
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn caml_string_hash(seed: Value, text: Value) -> Value {
+    finish(mix_string(seed.as_int() as u32, text))
+}
+
 /// Reads at most `meaningful` leaves, among the first `total` nodes.
 #[unsafe(no_mangle)]
 extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, root: Value) -> Value {

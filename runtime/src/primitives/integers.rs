@@ -151,7 +151,7 @@ macro_rules! boxed_integer {
 
             /// As the processor does, it gives the least integer for a float that does not fit.
             #[unsafe(export_name = concat!("caml_", $prefix, "_of_float_unboxed"))]
-            extern "C" fn of_float_unboxed(x: f64) -> $integer {
+            pub extern "C" fn of_float_unboxed(x: f64) -> $integer {
                 if x < -(<$integer>::MIN as f64) { x as $integer } else { <$integer>::MIN }
             }
 

@@ -2,9 +2,10 @@
 //!
 //! They have OCaml's names and signatures, since published libraries bind some of them directly.
 
-mod bigarray;
+mod arithmetic;
+pub(crate) mod bigarray;
 pub(crate) mod channels;
-mod compare;
+pub(crate) mod compare;
 mod digest;
 pub(crate) mod errors;
 mod floats;
@@ -16,4 +17,5 @@ mod marshal;
 mod random;
 mod strings;
 mod sys;
+mod unavailable;
 mod unix;

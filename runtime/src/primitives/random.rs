@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use super::integers::int64;
 use crate::alloc;
+use crate::layout::{bigarray, tag};
 use crate::value::Value;
 
 const MULTIPLIER: usize = 0xd134_2543_de82_ef95;
@@ -22,7 +23,7 @@ extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
     let y = y ^ x;
     let next =
         [linear.wrapping_mul(MULTIPLIER).wrapping_add(increment), x.rotate_left(24) ^ y ^ y << 16, y.rotate_left(37)];
-    state.initialise(1, &next.map(Value));
+    (1..).zip(next).for_each(|(index, word)| state.set_field_unrecorded(index, Value(word)));
 
     let fold = |z: usize| z ^ z >> 32;
     fold(fold(fold(linear.wrapping_add(x)).wrapping_mul(MIXER)).wrapping_mul(MIXER)) as i64
@@ -31,6 +32,17 @@ extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
 #[unsafe(no_mangle)]
 extern "C" fn caml_random_next(state: Value) -> Value {
     int64::new(caml_random_next_unboxed(state))
+}
+
+/// OCaml keeps the same four words in a bigarray, so a library that names this may pass either.
+#[unsafe(no_mangle)]
+extern "C" fn caml_lxm_next_unboxed(state: Value) -> i64 {
+    caml_random_next_unboxed(if state.tag() == tag::CUSTOM { state.field(bigarray::DATA) } else { state })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_lxm_next(state: Value) -> Value {
+    int64::new(caml_lxm_next_unboxed(state))
 }
 
 /// Some integers that differ from run to run. The time and the process suffice where the system has no entropy.

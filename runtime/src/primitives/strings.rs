@@ -2,6 +2,8 @@
 
 use std::ptr;
 
+use super::integers::{int32, int64};
+use crate::c_interface::{aliases, export};
 use crate::layout::{Header, WORD, string_words, tag};
 use crate::value::Value;
 use crate::{alloc, fail, roots};
@@ -88,4 +90,41 @@ comparisons! {
     caml_string_lessequal, caml_bytes_lessequal = |a, b| Value::bool(order(a, b).is_le());
     caml_string_greaterthan, caml_bytes_greaterthan = |a, b| Value::bool(order(a, b).is_gt());
     caml_string_greaterequal, caml_bytes_greaterequal = |a, b| Value::bool(order(a, b).is_ge());
+}
+
+/// The `N` bytes from an index on, which it checks.
+fn read<const N: usize>(text: Value, index: Value) -> [u8; N] {
+    *text.bytes().get(index.as_usize()..).and_then(<[u8]>::first_chunk).unwrap_or_else(|| fail::index_out_of_bounds())
+}
+
+fn write<const N: usize>(text: Value, index: Value, bytes: [u8; N]) -> Value {
+    read::<N>(text, index);
+    text.write_bytes(index.as_usize(), &bytes);
+    Value::UNIT
+}
+
+// Generated code does these in line. They are for `external`s that name their C functions.
+export! {
+    fn caml_ml_bytes_length(text: Value) -> Value { Value::usize(text.string_length()) }
+    fn caml_bytes_of_string(text: Value) -> Value { text }
+    fn caml_bytes_get(text: Value, at: Value) -> Value { Value::usize(u8::from_le_bytes(read(text, at)).into()) }
+    fn caml_bytes_get16(text: Value, at: Value) -> Value { Value::usize(u16::from_le_bytes(read(text, at)).into()) }
+    fn caml_bytes_get32(text: Value, at: Value) -> Value { int32::new(i32::from_le_bytes(read(text, at))) }
+    fn caml_bytes_get64(text: Value, at: Value) -> Value { int64::new(i64::from_le_bytes(read(text, at))) }
+    fn caml_bytes_set(text: Value, at: Value, n: Value) -> Value { write(text, at, [n.as_int() as u8]) }
+    fn caml_bytes_set16(text: Value, at: Value, n: Value) -> Value { write(text, at, (n.as_int() as u16).to_le_bytes()) }
+    fn caml_bytes_set32(text: Value, at: Value, n: Value) -> Value { write(text, at, int32::get(n).to_le_bytes()) }
+    fn caml_bytes_set64(text: Value, at: Value, n: Value) -> Value { write(text, at, int64::get(n).to_le_bytes()) }
+}
+
+aliases! {
+    caml_create_string = caml_create_bytes(length);
+    caml_fill_string = caml_fill_bytes(text, from, length, byte);
+    caml_ml_string_length = caml_ml_bytes_length(text);
+    caml_string_of_bytes = caml_bytes_of_string(text);
+    caml_string_get = caml_bytes_get(text, at);
+    caml_string_get16 = caml_bytes_get16(text, at);
+    caml_string_get32 = caml_bytes_get32(text, at);
+    caml_string_get64 = caml_bytes_get64(text, at);
+    caml_string_set = caml_bytes_set(text, at, byte);
 }

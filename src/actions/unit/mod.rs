@@ -177,8 +177,13 @@ impl Build {
     }
 
     fn used_by<'a>(&'a self, unit: UnitId, lowered: &'a Outline) -> impl Iterator<Item = UnitId> {
-        let used =
-            lowered.code.iter().flat_map(|code| &code.uses).filter_map(move |&it| self.plan().find(unit.target, it));
+        let plan = self.plan();
+        // Foreign code may raise `Unix_error`, or call a primitive of `unix`, where no OCaml code names the library.
+        let has_foreign_code = || plan.closure([unit.target]).iter().any(|&part| plan[part].target.foreign.has_code());
+        let for_foreign_code = (plan.main(unit.target) == Some(unit) && has_foreign_code())
+            .then(|| UnitPath::new(pannier_middle::UNIX_PRIMITIVES));
+        let named = lowered.code.iter().flat_map(|code| code.uses.iter().copied());
+        let used = named.chain(for_foreign_code).filter_map(move |it| plan.find(unit.target, it));
         used.filter(move |&used| used != unit && self.plan()[used].has_code())
     }
 

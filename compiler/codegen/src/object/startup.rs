@@ -21,17 +21,18 @@ pub fn startup(units: &[UnitPath]) -> Result<Vec<u8>, Error> {
     let fields: Vec<_> = bounds.into_iter().chain(initialisers).map(|symbol| object.add_symbol(symbol)).collect();
 
     let (text, data) = (object.section_id(StandardSection::Text), object.section_id(StandardSection::Data));
-    object.append_section_data(data, &vec![0; (fields.len() + 1) * WORD], WORD as u64);
-    let main = object.add_symbol(Symbol { kind: SymbolKind::Text, ..undefined("main") });
+    let program = object.add_symbol(Symbol { kind: SymbolKind::Data, ..undefined(symbol::PROGRAM) });
+    object.add_symbol_data(program, data, &vec![0; (fields.len() + 1) * WORD], WORD as u64);
+    // It is weak so that C code may bring its own, which calls `caml_startup`.
+    let main = object.add_symbol(Symbol { kind: SymbolKind::Text, weak: true, ..undefined("main") });
     object.add_symbol_data(main, text, &machine::MAIN, super::CODE_ALIGNMENT);
     object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Elf(elf::SHT_PROGBITS));
-    let (program, runtime) = (object.section_symbol(data), object.add_symbol(undefined(symbol::MAIN)));
+    let runtime = object.add_symbol(undefined(symbol::MAIN));
 
     let mut output =
         Output { object, symbols: FxHashMap::default(), split_sections: false, shared: FxHashMap::default() };
-    for ((offset, kind, addend), symbol) in machine::MAIN_REFERENCES.into_iter().zip([program, runtime]) {
-        output.relocate(text, offset, kind, symbol, addend)?;
-    }
+    let (offset, kind, addend) = machine::MAIN_REFERENCE;
+    output.relocate(text, offset, kind, runtime, addend)?;
     for (offset, field) in (0..).step_by(WORD).zip(fields) {
         output.relocate(data, offset, relocation::ADDRESS, field, 0)?;
     }

@@ -31,13 +31,23 @@ pub const KINDS: [Kind; 14] = [
     Char, Float16,
 ];
 
+#[unsafe(export_name = "caml_ba_element_size")]
+static SIZES: [std::ffi::c_int; KINDS.len()] = {
+    let (mut sizes, mut kind) = ([0; KINDS.len()], 0);
+    while kind < KINDS.len() {
+        sizes[kind] = KINDS[kind].size() as _;
+        kind += 1;
+    }
+    sizes
+};
+
 impl Kind {
     pub fn numbered(number: usize) -> Self {
         KINDS[number]
     }
 
     /// The size in bytes of each number. A complex element is two numbers.
-    pub fn number_size(self) -> usize {
+    pub const fn number_size(self) -> usize {
         match self {
             Signed8 | Unsigned8 | Char => 1,
             Signed16 | Unsigned16 | Float16 => 2,
@@ -46,7 +56,7 @@ impl Kind {
         }
     }
 
-    pub fn size(self) -> usize {
+    pub const fn size(self) -> usize {
         self.number_size() * if matches!(self, Complex32 | Complex64) { 2 } else { 1 }
     }
 

@@ -14,8 +14,10 @@ use elements::Kind;
 pub use operations::OPERATIONS;
 
 use super::channels;
+use crate::c_interface::Array;
 use crate::heap::customs;
 use crate::layout::{WORD, bigarray};
+use crate::machine::Variadic;
 use crate::roots::Root;
 use crate::value::Value;
 use crate::{custom, fail, os};
@@ -27,15 +29,12 @@ const FORTRAN_LAYOUT: usize = 0x100;
 const MANAGED: usize = 0x200;
 /// The same for data that is a mapping of a file.
 const MAPPED: usize = 0x400;
+/// Asks `caml_ba_alloc` not to count data that the collector knows of already.
+const COUNTED: usize = 0x800;
 /// A process may have only so many mappings, so even a short one counts as this many bytes.
 const LEAST_MAPPING: usize = 64 << 10;
 
-unsafe extern "C" {
-    safe fn malloc(size: usize) -> *mut u8;
-    fn free(memory: *mut u8);
-}
-
-/// Counts the arrays that share managed or mapped data.
+/// Counts the arrays that share managed or mapped data. It is C's `struct caml_ba_proxy`.
 #[repr(C)]
 struct Owner {
     arrays: AtomicUsize,
@@ -57,7 +56,7 @@ struct Bigarray {
     data: *mut u8,
     rank: usize,
     flags: usize,
-    /// For managed data, null until there is a second array.
+    /// Null until there is a second array.
     owner: AtomicPtr<Owner>,
 }
 
@@ -127,16 +126,24 @@ impl Bigarray {
 fn allocate(flags: usize, dimensions: &[usize]) -> (*mut u8, usize) {
     let element = Kind::numbered(flags & KIND_BITS).size();
     let size = dimensions.iter().try_fold(element, |size, &dimension| size.checked_mul(dimension));
-    size.map(|size| (malloc(size.max(1)), size))
+    size.map(|size| (os::malloc(size.max(1)), size))
         .filter(|(data, _)| !data.is_null())
         .unwrap_or_else(|| fail::out_of_memory())
 }
 
 /// An array of `data`, or of new memory if that is null. `dimensions` must not lie in the heap.
 fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
-    let (flags, (data, size)) =
-        if data.is_null() { (flags | MANAGED, allocate(flags, dimensions)) } else { (flags, (data, 0)) };
-    described(flags, data, dimensions, size)
+    if data.is_null() {
+        let (data, size) = allocate(flags, dimensions);
+        return described(flags | MANAGED, data, dimensions, size);
+    }
+    let size = dimensions.iter().product::<usize>() * Kind::numbered(flags & KIND_BITS).size();
+    let outside_bytes = match flags & (MANAGED | MAPPED | COUNTED) {
+        MANAGED => size,
+        MAPPED => size.max(LEAST_MAPPING),
+        _ => 0,
+    };
+    described(flags & !COUNTED, data, dimensions, outside_bytes)
 }
 
 fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: usize) -> Value {
@@ -149,7 +156,7 @@ fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: u
 /// An array that shares the data of `parent`, from its element `offset` on.
 fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Value {
     let parent = Bigarray::of(&parent);
-    if parent.flags & MANAGED != 0 && parent.owner.load(Acquire).is_null() {
+    if parent.flags & (MANAGED | MAPPED) != 0 && parent.owner.load(Acquire).is_null() {
         let owner = Owner::new(parent.data, parent.bytes().len());
         if parent.owner.compare_exchange(ptr::null_mut(), owner, AcqRel, Acquire).is_err() {
             // SAFETY: another domain was first, so nothing else has this box.
@@ -161,19 +168,35 @@ fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Val
     if let Some(owner) = unsafe { owner.as_ref() } {
         owner.arrays.fetch_add(1, AcqRel);
     }
-    let array = new(flags, parent.data.wrapping_add(offset * parent.kind().size()), dimensions);
+    let array = described(flags, parent.data.wrapping_add(offset * parent.kind().size()), dimensions, 0);
     Bigarray::of(&array).owner.swap(owner, AcqRel);
     array
 }
 
+/// Frees the data of an array with these flags. A mapping starts at the page that holds its first element.
+///
+/// # Safety
+/// Nothing uses the data any more.
+unsafe fn release(flags: usize, data: *mut u8, size: usize) {
+    let slack = data as usize % os::PAGE;
+    // SAFETY: the caller's promise, and the flags tell where the memory came from.
+    unsafe {
+        match flags & (MANAGED | MAPPED) {
+            MANAGED => os::free(data),
+            MAPPED => _ = os::munmap(data as usize - slack, size + slack),
+            _ => {}
+        }
+    }
+}
+
+#[unsafe(export_name = "caml_ba_finalize")]
 extern "C" fn finalise(array: Value) {
     let array = Bigarray::of(&array);
     let pointer = array.owner.load(Acquire);
     // SAFETY: the data is freed once, by the last array that shares it, and so is its owner.
     unsafe {
         match pointer.as_ref() {
-            None if array.flags & MANAGED != 0 => free(array.data),
-            None => {}
+            None => release(array.flags, array.data, array.count() * array.kind().size()),
             Some(owner) if owner.arrays.fetch_sub(1, AcqRel) > 1 => {
                 let was_charged = owner.has_outlived.swap(true, AcqRel);
                 customs::note_surviving_memory(if was_charged { 0 } else { owner.size as isize });
@@ -181,31 +204,16 @@ extern "C" fn finalise(array: Value) {
             Some(_) => {
                 let Owner { data, size, has_outlived, .. } = *Box::from_raw(pointer);
                 customs::note_surviving_memory(if has_outlived.into_inner() { -(size as isize) } else { 0 });
-                if array.flags & MAPPED != 0 { _ = os::munmap(data as usize, size) } else { free(data) }
+                release(array.flags, data, size);
             }
         }
     }
 }
 
-/// An array that owns a mapping of `length` bytes at `address`, and starts `slack` bytes into it.
+/// An array that owns the mapping in which its data starts at `address`.
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_of_mapping(
-    flags: Value,
-    dimensions: Value,
-    address: Value,
-    length: Value,
-    slack: Value,
-) -> Value {
-    let (mapping, length) = (address.as_usize() as *mut u8, length.as_usize());
-    let dimensions = checked_dimensions(dimensions, "Unix.map_file");
-    let array = described(
-        flags.as_usize() | MAPPED,
-        mapping.wrapping_add(slack.as_usize()),
-        &dimensions,
-        length.max(LEAST_MAPPING),
-    );
-    Bigarray::of(&array).owner.swap(Owner::new(mapping, length), AcqRel);
-    array
+extern "C" fn caml_ba_of_mapping(flags: Value, dimensions: Value, address: Value) -> Value {
+    new(flags.as_usize() | MAPPED, address.as_usize() as *mut u8, &checked_dimensions(dimensions, "Unix.map_file"))
 }
 
 fn checked_dimensions(dimensions: Value, function: &str) -> Vec<usize> {
@@ -225,9 +233,26 @@ extern "C" fn caml_ba_create(kind: Value, layout: Value, dimensions: Value) -> V
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: *const usize) -> Value {
-    // SAFETY: the caller has `rank` dimensions there.
-    let dimensions: Vec<_> = (0..rank as usize).map(|index| unsafe { *dimensions.add(index) }).collect();
+extern "C" fn caml_ba_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: Array<usize>) -> Value {
+    // Stubs pass the dimensions of another array, which may move.
+    let dimensions = dimensions.first(rank as usize).to_vec();
+    new(flags as usize, data, &dimensions)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_unix_mapped_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: Array<usize>) -> Value {
+    caml_ba_alloc(flags | MAPPED as c_int, rank, data, dimensions)
+}
+
+/// `caml_ba_alloc_dims`.
+///
+/// # Safety
+/// The arguments are those of `caml_ba_alloc`, with each dimension on its own.
+pub unsafe extern "C" fn with_dimensions(arguments: &mut Variadic) -> Value {
+    // SAFETY: the caller's promise.
+    let (flags, rank, data) = unsafe { (arguments.next::<c_int>(), arguments.next::<c_int>(), arguments.next()) };
+    // SAFETY: likewise.
+    let dimensions: Vec<usize> = (0..rank).map(|_| unsafe { arguments.next() }).collect();
     new(flags as usize, data, &dimensions)
 }
 

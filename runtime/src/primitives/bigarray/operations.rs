@@ -36,6 +36,7 @@ impl Bigarray {
     }
 }
 
+#[unsafe(export_name = "caml_ba_compare")]
 extern "C" fn order(a: Value, b: Value) -> c_int {
     let (a, b) = (Bigarray::of(&a), Bigarray::of(&b));
     let order_numbers = |index| {
@@ -55,6 +56,7 @@ extern "C" fn order(a: Value, b: Value) -> c_int {
 }
 
 /// Only the start of the data counts.
+#[unsafe(export_name = "caml_ba_hash")]
 extern "C" fn hash(array: Value) -> isize {
     let array = Bigarray::of(&array);
     let fold = |bytes, mix: &dyn Fn(u32, usize) -> u32| (0..array.numbers_within(bytes)).fold(0, mix);
@@ -77,6 +79,7 @@ fn narrow_limit(kind: Kind) -> Option<i64> {
     }
 }
 
+#[unsafe(export_name = "caml_ba_serialize")]
 extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
     let array = Bigarray::of(&array);
     (array.rank as i32).write();
@@ -99,6 +102,7 @@ extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize
     (*bytes_32, *bytes_64) = (4 * (4 + array.rank), 8 * (4 + array.rank));
 }
 
+#[unsafe(export_name = "caml_ba_deserialize")]
 extern "C" fn deserialize(place: *mut c_void) -> usize {
     let (rank, flags) = (i32::read() as usize, i32::read() as usize & (KIND_BITS | FORTRAN_LAYOUT));
     let room = Value(place as usize - size_of::<Value>()).size() - 1;

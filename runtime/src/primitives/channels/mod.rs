@@ -2,32 +2,41 @@
 //! handler, since that may use the same channel.
 
 mod buffer;
+mod foreign;
 
+use std::cell::UnsafeCell;
 use std::collections::BTreeMap;
 use std::ffi::c_int;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicIsize, Ordering};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 
-pub use buffer::close;
 use buffer::{Buffer, CAPACITY, Outcome};
+pub use foreign::unlock_for_c;
 
 use super::errors;
 use super::integers::int64;
+use crate::c_interface::export;
 use crate::custom::{self, Operations};
 use crate::lock::{Guard, Lock};
 use crate::roots::Root;
 use crate::value::Value;
-use crate::{alloc, fail, signals, world};
+use crate::{alloc, fail, os, signals, world};
 
-unsafe extern "C" {
-    safe fn isatty(descriptor: c_int) -> c_int;
-}
-
+/// The buffer comes first, where C stubs expect it.
+#[repr(C)]
 struct Channel {
+    buffer: UnsafeCell<Buffer>,
+    lock: Lock<()>,
     number: isize,
     is_output: bool,
-    buffer: Lock<Buffer>,
+    /// How many blocks point at it.
+    blocks: AtomicUsize,
 }
+
+// SAFETY: the buffer owns its memory, and is used under the lock.
+unsafe impl Send for Channel {}
+// SAFETY: likewise.
+unsafe impl Sync for Channel {}
 
 /// The channels that have not been freed, by number. A channel's block points at its entry.
 static CHANNELS: Lock<BTreeMap<isize, Arc<Channel>>> = Lock::new(BTreeMap::new());
@@ -46,36 +55,60 @@ extern "C" fn hash(channel: Value) -> isize {
 
 /// The descriptor stays open, and unwritten output waits for the end of the program.
 extern "C" fn finalise(value: Value) {
-    let channel = Channel::of(&value);
-    let number = channel.number;
-    if !channel.is_output || channel.buffer.try_lock().is_some_and(|buffer| buffer.pending().is_empty()) {
-        CHANNELS.lock().remove(&number);
+    let (channel, mut table) = (Channel::of(&value), CHANNELS.lock());
+    let is_spent = || !channel.is_output || channel.try_with(|buffer| buffer.unsent().is_empty()) == Some(true);
+    if channel.blocks.fetch_sub(1, Ordering::Relaxed) == 1 && is_spent() {
+        table.remove(&{ channel.number });
     }
-}
-
-fn open(descriptor: Value, is_output: bool) -> Value {
-    let buffer = Buffer::new(descriptor.as_int() as c_int, is_output).unwrap_or_else(|| fail::out_of_memory());
-    let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
-    let channel = Arc::new(Channel { number, is_output, buffer: Lock::new(buffer) });
-    let value = custom::new(&OPERATIONS, Arc::as_ptr(&channel), CAPACITY);
-    CHANNELS.lock().insert(number, channel);
-    value
 }
 
 impl Channel {
+    fn open(descriptor: c_int, is_output: bool) -> Arc<Self> {
+        let buffer = Buffer::new(descriptor, is_output).unwrap_or_else(|| fail::out_of_memory()).into();
+        let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
+        let channel = Arc::new(Self { buffer, lock: Lock::new(()), number, is_output, blocks: AtomicUsize::new(0) });
+        CHANNELS.lock().insert(number, channel.clone());
+        channel
+    }
+
     /// Valid while the block is alive.
     fn of(value: &Value) -> &Self {
-        // SAFETY: the table keeps a channel until its block has been finalised.
+        // SAFETY: the table keeps a channel until its blocks have been finalised.
         unsafe { &*value.custom_data::<*const Self>() }
     }
 
-    fn lock(&self) -> Guard<'_, Buffer> {
-        self.buffer.try_lock().unwrap_or_else(|| world::blocking(|| self.buffer.lock()))
+    /// Counts a block that [`Self::counted_block`] is about to make.
+    fn expect_block(&self) {
+        self.blocks.fetch_add(1, Ordering::Relaxed);
+    }
+
+    fn counted_block(&self) -> Value {
+        custom::new(&OPERATIONS, std::ptr::from_ref(self), CAPACITY)
+    }
+
+    fn new_block(&self) -> Value {
+        self.expect_block();
+        self.counted_block()
+    }
+
+    fn acquire(&self) -> Guard<'_, ()> {
+        self.lock.try_lock().unwrap_or_else(|| world::blocking(|| self.lock.lock()))
+    }
+
+    #[inline]
+    fn under<T>(&self, _: Guard<()>, step: impl FnOnce(&mut Buffer) -> T) -> T {
+        // SAFETY: the callers pass the guard of this channel's lock.
+        step(unsafe { &mut *self.buffer.get() })
+    }
+
+    #[inline]
+    fn try_with<T>(&self, step: impl FnOnce(&mut Buffer) -> T) -> Option<T> {
+        Some(self.under(self.lock.try_lock()?, step))
     }
 
     fn retry<T>(&self, mut step: impl FnMut(&mut Buffer) -> Outcome<T>) -> Outcome<T> {
         loop {
-            let outcome = step(&mut self.lock());
+            let outcome = self.under(self.acquire(), &mut step);
             if !matches!(outcome, Err(errors::INTERRUPTED)) {
                 return outcome;
             }
@@ -94,7 +127,7 @@ pub fn with<T>(channel: Value, step: impl FnMut(&mut Buffer) -> Outcome<T>) -> T
 /// Runs `step`, which must not wait, if the channel is free.
 #[inline]
 fn quickly<T>(channel: Value, step: impl FnOnce(&mut Buffer) -> Option<T>) -> Option<T> {
-    step(&mut *Channel::of(&channel).buffer.try_lock()?)
+    Channel::of(&channel).try_with(step)?
 }
 
 /// Writes `length` bytes. `write_from` passes those from an offset on to the buffer, finding them afresh each time.
@@ -134,7 +167,7 @@ pub fn flush_all() {
     let writers: Vec<_> = CHANNELS.lock().values().filter(|channel| channel.is_output).cloned().collect();
     for writer in writers.iter().rev() {
         // At the end of the program there is nowhere for the exception of a signal handler to go.
-        while { writer.lock().flush() } == Err(errors::INTERRUPTED) {
+        while writer.under(writer.acquire(), Buffer::flush) == Err(errors::INTERRUPTED) {
             let _ = signals::try_run_handlers();
         }
     }
@@ -147,18 +180,18 @@ pub fn flush_all() {
 pub unsafe fn break_locks() {
     for channel in CHANNELS.lock().values() {
         // SAFETY: the caller's promise.
-        unsafe { Lock::break_open(&raw mut (*Arc::as_ptr(channel).cast_mut()).buffer) }
+        unsafe { Lock::break_open(&raw mut (*Arc::as_ptr(channel).cast_mut()).lock) }
     }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_open_descriptor_in(descriptor: Value) -> Value {
-    open(descriptor, false)
+    Channel::open(descriptor.as_int() as c_int, false).new_block()
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_open_descriptor_out(descriptor: Value) -> Value {
-    open(descriptor, true)
+    Channel::open(descriptor.as_int() as c_int, true).new_block()
 }
 
 #[unsafe(no_mangle)]
@@ -293,7 +326,7 @@ offsets! {
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_set_buffered(channel: Value, buffered: Value) -> Value {
     with(channel, |buffer| {
-        buffer.is_buffered = buffered.as_bool();
+        buffer.set_buffered(buffered.as_bool());
         buffer.settle()
     });
     Value::UNIT
@@ -301,10 +334,50 @@ extern "C" fn caml_ml_set_buffered(channel: Value, buffered: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_is_buffered(channel: Value) -> Value {
-    Value::bool(with(channel, |buffer| Ok(buffer.is_buffered)))
+    Value::bool(with(channel, |buffer| Ok(buffer.is_buffered())))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_sys_isatty(channel: Value) -> Value {
-    Value::bool(with(channel, |buffer| Ok(buffer.descriptor().is_ok_and(|descriptor| isatty(descriptor) == 1))))
+    Value::bool(with(channel, |buffer| Ok(buffer.descriptor().is_ok_and(|descriptor| os::isatty(descriptor) == 1))))
+}
+
+/// The length of the next line with its newline. Without one in reach, it is the negated count of the bytes at hand.
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_input_scan_line(channel: Value) -> Value {
+    Value::int(with(channel, |buffer| {
+        loop {
+            if let Some(end) = buffer.pending().iter().position(|&byte| byte == b'\n') {
+                return Ok(end as isize + 1);
+            }
+            if buffer.pending().len() == CAPACITY || !buffer.read_more()? {
+                return Ok(-(buffer.pending().len() as isize));
+            }
+        }
+    }))
+}
+
+/// The open output channels, the latest first.
+#[unsafe(no_mangle)]
+extern "C" fn caml_ml_out_channels_list(_: Value) -> Value {
+    let is_open = |channel: &Channel| channel.try_with(|buffer| buffer.descriptor().is_ok()) != Some(false);
+    let mut writers: Vec<_> = CHANNELS.lock().values().cloned().collect();
+    writers.retain(|channel| channel.is_output && is_open(channel));
+    writers.iter().for_each(|writer| writer.expect_block());
+    writers.iter().fold(Value::int(0), |rest, writer| {
+        let rest = Root::new(rest);
+        alloc::tuple([writer.counted_block(), rest.get()])
+    })
+}
+
+export! {
+    fn caml_terminfo_rows(channel: Value) -> Value {
+        let descriptor = with(channel, |buffer| Ok(buffer.descriptor().ok()));
+        Value::int(descriptor.and_then(os::terminal_rows).map_or(-1, |rows| rows as isize))
+    }
+    /// Linux has no text mode.
+    fn caml_ml_is_binary_mode(_channel: Value) -> Value { Value::bool(true) }
+    fn caml_ml_set_binary_mode(_channel: Value, _is_binary: Value) -> Value { Value::UNIT }
+    /// OCaml uses the name only in warnings, which this runtime does not give.
+    fn caml_ml_set_channel_name(_channel: Value, _name: Value) -> Value { Value::UNIT }
 }

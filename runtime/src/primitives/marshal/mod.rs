@@ -10,9 +10,10 @@ mod write;
 use std::sync::OnceLock;
 
 use super::{channels, digest};
+use crate::c_interface::{Array, export};
 use crate::layout::closure;
 use crate::value::Value;
-use crate::{alloc, fail, heap, machine, roots};
+use crate::{alloc, fail, heap, machine, os, roots};
 
 mod code {
     pub const INT_8: u8 = 0x00;
@@ -88,6 +89,18 @@ fn program_identity() -> &'static [u8] {
     IDENTITY.get_or_init(|| digest::md5(&std::fs::read("/proc/self/exe").unwrap_or_default()))
 }
 
+fn message_within(room: usize, value: Value, flags: Value) -> Vec<u8> {
+    let message = Some(write::message(value, flags)).filter(|message| message.len() <= room);
+    message.unwrap_or_else(|| fail::failure("Marshal.to_buffer: buffer overflow"))
+}
+
+/// Reads the message at the start of `bytes`. It never collects.
+fn first_value(bytes: &[u8], function: &str) -> Value {
+    let complaint = |fault| [function, fault].concat();
+    let Extent { header, data } = Extent::read(bytes).unwrap_or_else(|| fail::failure(complaint(": bad object")));
+    read::value(bytes.get(header..header + data).unwrap_or_else(|| fail::failure(complaint(": bad length"))))
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn caml_output_value(channel: Value, value: Value, flags: Value) -> Value {
     channels::write(channel, &write::message(value, flags))
@@ -111,11 +124,7 @@ extern "C" fn caml_output_value_to_buffer(
     value: Value,
     flags: Value,
 ) -> Value {
-    let message = write::message(value, flags);
-    if message.len() > room.as_usize() {
-        drop(message);
-        fail::failure("Marshal.to_buffer: buffer overflow")
-    }
+    let message = message_within(room.as_usize(), value, flags);
     bytes.write_bytes(start.as_usize(), &message);
     Value::usize(message.len())
 }
@@ -146,15 +155,43 @@ extern "C" fn caml_input_value(channel: Value) -> Value {
 extern "C" fn caml_input_value_from_bytes(bytes: Value, start: Value) -> Value {
     let mut bytes = [bytes];
     roots::protect(&mut bytes, heap::collect_if_due);
-    let message = &bytes[0].bytes()[start.as_usize()..];
-    let Extent { header, data } = Extent::of(message, "input_val_from_string: bad object");
-    read::value(
-        message.get(header..header + data).unwrap_or_else(|| fail::failure("input_val_from_string: bad length")),
-    )
+    first_value(&bytes[0].bytes()[start.as_usize()..], "input_val_from_string")
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_marshal_data_size(bytes: Value, start: Value) -> Value {
     let Extent { header, data } = Extent::of(&bytes.bytes()[start.as_usize()..], "Marshal.data_size: bad object");
     Value::usize(header - PREFIX + data)
+}
+
+export! {
+    fn caml_output_value_to_block(value: Value, flags: Value, mut room: Array<u8>, size: usize) -> usize {
+        let message = message_within(size, value, flags);
+        room.first_mut(message.len()).copy_from_slice(&message);
+        message.len()
+    }
+    fn caml_output_value_to_malloc(value: Value, flags: Value, copy: &mut *mut u8, length: &mut usize) {
+        let message = write::message(value, flags);
+        (*copy, *length) = (os::c_copy(&message), message.len());
+        drop(message);
+        if copy.is_null() {
+            fail::out_of_memory()
+        }
+    }
+    fn caml_input_val_from_string(text: Value, start: usize) -> Value {
+        caml_input_value_from_bytes(text, Value::usize(start))
+    }
+    fn caml_input_value_from_block(message: Array<u8>, length: usize) -> Value {
+        heap::collect_if_due();
+        first_value(message.first(length), "input_value_from_block")
+    }
+    fn caml_input_value_from_malloc(memory: Array<u8>, start: usize) -> Value {
+        let Extent { header, data } = Extent::of(&memory.first(start + PREFIX)[start..], "input_value_from_malloc: bad object");
+        heap::collect_if_due();
+        let value = read::value(&memory.first(start + header + data)[start + header..]);
+        memory.free();
+        value
+    }
+    /// As in OCaml 5, the value is in the heap all the same.
+    fn caml_input_value_to_outside_heap(channel: Value) -> Value { caml_input_value(channel) }
 }

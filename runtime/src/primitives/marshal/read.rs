@@ -1,14 +1,11 @@
 //! Unmarshalling. Nothing here collects, so neither the data nor the blocks made so far can move.
 
 use super::{code, code_base, foreign, program_identity};
-use crate::custom::{self, Operations};
 use crate::heap::profiler::Source;
 use crate::layout::{Header, WORD, closure, tag};
-use crate::primitives::bigarray;
-use crate::primitives::integers::{int32, int64, nativeint};
 use crate::state::state;
 use crate::value::Value;
-use crate::{alloc, fail, intrinsics};
+use crate::{alloc, custom, fail, intrinsics};
 
 const ILL_FORMED: &str = "input_value: ill-formed message";
 const WRONG_LENGTH: &str = "input_value: incorrect length of serialized custom block";
@@ -160,7 +157,7 @@ impl<'a> Reader<'a> {
 
     fn custom(&mut self, kind: u8) -> Outcome<Value> {
         let length = self.rest.iter().position(|&byte| byte == 0).ok_or(ILL_FORMED)?;
-        let operations = operations_named(&self.bytes(length + 1)?[..length]);
+        let operations = custom::named(&self.bytes(length + 1)?[..length]);
         let (operations, deserialize) = operations
             .and_then(|operations| Some((operations, operations.deserialize?)))
             .ok_or("input_value: unknown custom block identifier")?;
@@ -179,11 +176,4 @@ impl<'a> Reader<'a> {
         }
         Ok(self.numbered(custom::adopt(block, operations, before - self.rest.len())))
     }
-}
-
-fn operations_named(identifier: &[u8]) -> Option<&'static Operations> {
-    [&int32::OPERATIONS, &int64::OPERATIONS, &nativeint::OPERATIONS, &bigarray::OPERATIONS]
-        .into_iter()
-        .find(|operations| operations.identifier().to_bytes() == identifier)
-        .or_else(|| custom::registered(identifier))
 }

@@ -116,7 +116,7 @@ fn system(name: &str) -> Entry {
         "poll" => (Operation::Runtime("caml_poll"), 1),
         "dls_get" => (Operation::Runtime("caml_domain_dls_get"), 1),
         "reperform" | "resume" | "runstack" => (Operation::Unsupported("OCaml's layout of fibers"), 0),
-        "int_as_pointer" => (Operation::Unsupported("a pointer outside the heap"), 0),
+        "int_as_pointer" => (Operation::Runtime("caml_int_as_pointer"), 1),
         "send" | "sendself" | "sendcache" => (Operation::Unsupported("OCaml's layout of method tables"), 0),
         _ => return None,
     })

@@ -6,8 +6,8 @@ use std::ffi::{c_char, c_int};
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use super::errors;
 use crate::layout::{bigarray, tag};
+use crate::primitives::errors;
 use crate::roots::Root;
 use crate::value::Value;
 use crate::{alloc, domain, fail, os, signals, threads, world};
@@ -21,8 +21,6 @@ type Strings = *const *const c_char;
 
 unsafe extern "C" {
     static environ: Strings;
-    fn read(descriptor: c_int, buffer: *mut u8, length: usize) -> isize;
-    fn write(descriptor: c_int, buffer: *const u8, length: usize) -> isize;
     fn execve(program: *const c_char, arguments: Strings, environment: Strings) -> c_int;
     fn execvpe(program: *const c_char, arguments: Strings, environment: Strings) -> c_int;
     fn posix_spawn_file_actions_init(actions: *mut FileActions) -> c_int;
@@ -60,14 +58,14 @@ macro_rules! functions {
 
 functions! {
     |int| int as c_int as isize =>
-        _exit accept4 access alarm bind chdir chmod chown chroot close connect dup3 fchmod fchown fcntl fstat fsync
-        ftruncate getaddrinfo getgroups gethostname getitimer getnameinfo getpeername getpid getppid getrusage getsockname
-        getsockopt ioctl kill linkat listen lstat mkdir mkfifo nanosleep open pipe2 rename rmdir select setgid setgroups
-        setitimer setsid setsockopt setuid shutdown sigpending sigprocmask sigsuspend sigwaitinfo socket socketpair stat
-        symlink truncate umask unlink utimes waitpid;
-    |unsigned| unsigned as u32 as isize => getegid geteuid getgid getuid;
-    |word| word => getdents64 lseek mmap readlink recvfrom sendto;
-    |pointer| if pointer == 0 { -1 } else { pointer } => getcwd gethostbyaddr gethostbyname realpath;
+        accept4 access alarm bind chdir chmod chown chroot close closedir connect dup3 fchmod fchown fcntl fstat fsync
+        ftruncate getaddrinfo getgroups gethostname getitimer getnameinfo getpeername getrusage getsockname ioctl kill
+        linkat listen lstat mkdir mkfifo nanosleep open pipe2 rename rmdir select setgid setgroups setitimer setsid setuid
+        shutdown sigpending sigprocmask sigsuspend sigwaitinfo socket socketpair stat symlink truncate umask unlink utimes
+        waitpid;
+    |word| word => lseek mmap readlink recvfrom sendto;
+    |pointer| if pointer == 0 { -1 } else { pointer } => getcwd gethostbyaddr gethostbyname opendir readdir realpath;
+    |_| 0 => rewinddir;
 }
 
 /// Makes a call that gives -1 on failure, while other threads run. Gives its result or its negated error code.
@@ -114,7 +112,9 @@ extern "C" fn caml_unix_transfer(writes: Value, descriptor: Value, data: Value, 
         (writes.as_bool(), descriptor.as_int() as c_int, at.as_usize(), Root::new(data));
     // SAFETY: each call below passes memory of this length that does not move.
     let transfer = |start: *mut u8, count| {
-        blocking(|| unsafe { if writes { write(descriptor, start, count) } else { read(descriptor, start, count) } })
+        blocking(|| unsafe {
+            if writes { os::write(descriptor, start, count) } else { os::read(descriptor, start, count) }
+        })
     };
     if data.tag() != tag::STRING {
         return outcome(transfer((data.field(bigarray::DATA).0 + at) as *mut u8, count.as_usize()));
@@ -133,7 +133,7 @@ extern "C" fn caml_unix_transfer(writes: Value, descriptor: Value, data: Value, 
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_fork(_: Value) -> Value {
+extern "C" fn caml_unix_try_fork(_: Value) -> Value {
     if domain::any_was_spawned() {
         fail::failure("Unix.fork may not be called while other domains were created")
     }
@@ -182,7 +182,7 @@ extern "C" fn caml_unix_exec(search: Value, program: Value, arguments: Value, en
 
 /// Starts a program with `descriptors` as its first three. Gives its id or a negated error code.
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_spawn(program: Value, arguments: Value, environment: Value, descriptors: Value) -> Value {
+extern "C" fn caml_unix_try_spawn(program: Value, arguments: Value, environment: Value, descriptors: Value) -> Value {
     let (mut actions, mut pid) = (FileActions::default(), 0);
     let (arguments, environment) = (strings(arguments), strings(environment));
     // SAFETY: the actions are initialised before their use, and both arrays end with a null pointer.

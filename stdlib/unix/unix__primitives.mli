@@ -1,0 +1,1 @@
+(** Registers the functions that the runtime calls for the C primitives of OCaml's library. *)
