@@ -57,7 +57,7 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     // Foreign code may raise `Unix_error`, or call a primitive of `unix`, where no OCaml code names the library.
     let names_unix = inputs.iter().any(|input| input.kind == InputKind::Archive && stem(&input.path) == "unix");
     if names_unix && !(flags.is_empty() && invocation.link_flags.is_empty()) {
-        roots.extend(bundled.find(UnitPath::new(pannier_middle::UNIX_PRIMITIVES)));
+        roots.extend(bundled.find(pannier_middle::unix_primitives()));
     }
     let libraries = bundled_units(bundled, roots);
     let library_objects = bundled.build.objects_of(&libraries);

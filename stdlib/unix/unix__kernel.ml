@@ -12,8 +12,11 @@ type error =
 
 exception Unix_error of error * string * string
 
-(* For C stubs. *)
-let () = Callback.register_exception "Unix.Unix_error" (Unix_error (E2BIG, "", ""))
+(* Programs and C stubs know the exception by its public name. *)
+let () =
+  let name = "Unix.Unix_error" and constructor = Obj.repr [%extension_constructor Unix_error] in
+  Obj.set_field constructor 0 (Obj.repr name);
+  Callback.register name constructor
 
 (* In the order of the constructors. *)
 let names =

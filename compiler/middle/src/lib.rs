@@ -28,7 +28,7 @@ pub use compile::{compile, compile_observed, deferred_errors};
 pub use origin::{EnclosingPack, Origin, Spelling};
 pub use pack::{PackUse, ProgramUnit, describe_conversion, duplicated_state};
 pub use passes::pass_names;
-pub use pipeline::UNIX_PRIMITIVES;
+pub use pipeline::unix_primitives;
 pub use remarks::remarks;
 pub use summary::{Stamp, Summaries, Summary, SummaryKey};
 

@@ -38,21 +38,22 @@ pub(crate) fn optimise(
 }
 
 /// The unit of the library `unix` that implements the C primitives of OCaml's.
-pub const UNIX_PRIMITIVES: &str = "Unix__primitives";
+pub fn unix_primitives() -> UnitPath {
+    UnitPath::qualified("unix", "Unix__primitives")
+}
 
 fn is_unix_primitive(name: &str) -> bool {
     name.starts_with("caml_unix_") || ["caml_thread_sigmask", "caml_wait_signal"].contains(&name)
 }
 
 fn uses(user: UnitPath, body: &Block) -> Vec<UnitPath> {
-    let is_part_of_unix = user.as_str().split("__").next() == Some("Unix");
     let mut units = Vec::new();
     body.each_block(&mut |block| {
         for statement in &block.statements {
             match statement.op {
                 Op::Item(unit, _) | Op::Instantiator(unit) if !units.contains(&unit) => units.push(unit),
-                Op::Foreign(function, _) if is_unix_primitive(&function.name) && !is_part_of_unix => {
-                    units.push(UnitPath::new(UNIX_PRIMITIVES))
+                Op::Foreign(function, _) if is_unix_primitive(&function.name) && !user.is_akin(unix_primitives()) => {
+                    units.push(unix_primitives())
                 }
                 _ => {}
             }

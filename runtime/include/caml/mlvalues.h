@@ -31,15 +31,15 @@ typedef opcode_t *code_t;
 #define Max_long (INTPTR_MAX >> 1)
 #define Min_long (-Max_long - 1)
 
-#define Val_unit Val_long(0)
-#define Val_false Val_long(0)
-#define Val_true Val_long(1)
+#define Val_unit Val_int(0)
+#define Val_false Val_int(0)
+#define Val_true Val_int(1)
 #define Val_bool(b) ((b) ? Val_true : Val_false)
 #define Bool_val(v) Int_val(v)
 #define Val_not(v) ((v) ^ 2)
-#define Val_emptylist Val_long(0)
+#define Val_emptylist Val_int(0)
 #define Tag_cons 0
-#define Val_none Val_long(0)
+#define Val_none Val_int(0)
 #define Tag_some 0
 #define Is_none(v) ((v) == Val_none)
 #define Is_some(v) Is_block(v)

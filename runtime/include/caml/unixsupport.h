@@ -9,7 +9,7 @@
 #include "callback.h"
 
 /* Stands for no argument. */
-#define Nothing ((value)0)
+#define Nothing ((value) 0)
 
 /* These raise Unix.Unix_error, in a program that has the library unix. caml_uerror takes the code from errno. */
 PANNIER_EXTERN void caml_unix_error(int code, const char *call, value argument) CAMLnoret;

@@ -180,8 +180,8 @@ impl Build {
         let plan = self.plan();
         // Foreign code may raise `Unix_error`, or call a primitive of `unix`, where no OCaml code names the library.
         let has_foreign_code = || plan.closure([unit.target]).iter().any(|&part| plan[part].target.foreign.has_code());
-        let for_foreign_code = (plan.main(unit.target) == Some(unit) && has_foreign_code())
-            .then(|| UnitPath::new(pannier_middle::UNIX_PRIMITIVES));
+        let for_foreign_code =
+            (plan.main(unit.target) == Some(unit) && has_foreign_code()).then(pannier_middle::unix_primitives);
         let named = lowered.code.iter().flat_map(|code| code.uses.iter().copied());
         let used = named.chain(for_foreign_code).filter_map(move |it| plan.find(unit.target, it));
         used.filter(move |&used| used != unit && self.plan()[used].has_code())
