@@ -42,7 +42,12 @@ ABSENT = {
 OWN_LAYOUT = "caml_domain_state"
 
 # These compile only after another.
-PREREQUISITE = {"domain_state.h": "mlvalues.h", "socketaddr.h": "mlvalues.h", "threads.h": "mlvalues.h", "unixsupport.h": "mlvalues.h"}
+PREREQUISITE = {
+    "domain_state.h": "mlvalues.h",
+    "socketaddr.h": "mlvalues.h",
+    "threads.h": "mlvalues.h",
+    "unixsupport.h": "mlvalues.h",
+}
 
 NAME = r"[A-Za-z_]\w*"
 
@@ -114,7 +119,9 @@ class Source:
             if not wrong:
                 sys.exit(ended.stderr)
             tried = [expression for n, expression in enumerate(tried) if n not in wrong]
-        nonzero = {int(n): int(value) for n, value in re.findall(r"^v(\d+):\n\s+\.quad\s+(\S+)", ended.stdout, re.MULTILINE)}
+        nonzero = {
+            int(n): int(value) for n, value in re.findall(r"^v(\d+):\n\s+\.quad\s+(\S+)", ended.stdout, re.MULTILINE)
+        }
         return {expression: nonzero.get(n, 0) for n, expression in enumerate(tried)}
 
 
@@ -182,7 +189,9 @@ def header_gaps(reference: Path, own: Path) -> Iterator[Gap]:
     found = ours.values(expected)
     for expression, value in expected.items():
         if found.get(expression) != value:
-            yield Gap(names[expression], f"differs: {expression} is {found.get(expression, 'an error')}, and not {value}")
+            yield Gap(
+                names[expression], f"differs: {expression} is {found.get(expression, 'an error')}, and not {value}"
+            )
 
 
 def defined_symbols(*arguments: str | Path) -> set[str]:
@@ -218,7 +227,9 @@ def main() -> int:
     patterns = " ".join(ABSENT.values()).split()
     known = {name for name in gaps if re.fullmatch("|".join(patterns), name)}
     faults = [f"{name} {gap.fault}" for name, gap in gaps.items() if name not in known]
-    faults += [f"{it} is listed as absent, and is not" for it in patterns if not any(re.fullmatch(it, name) for name in known)]
+    faults += [
+        f"{it} is listed as absent, and is not" for it in patterns if not any(re.fullmatch(it, name) for name in known)
+    ]
     print(*faults, f"{len(faults)} faults in the C interface, and {len(known)} names left out on purpose", sep="\n")
     return 1 if faults else 0
 
