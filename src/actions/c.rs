@@ -17,7 +17,7 @@ use crate::engine::{Action, Failure};
 use crate::exec::{Environment, Spawn};
 use crate::files::{self, Contents, Filter, Probe};
 use crate::link::{C_COMPILER, prerequisites};
-use crate::workspace::{Stub, Want, bundled};
+use crate::workspace::{Stub, Want, toolchain};
 
 /// The kind of alert that holds the C compiler's warnings.
 pub const C_WARNING: &str = "cc";
@@ -70,7 +70,7 @@ impl Compile {
         let has_twins = !stub.made.is_empty() || !stub.file.is_source();
         let mut arguments: Vec<OsString> = ALWAYS.iter().map(Into::into).collect();
         arguments.push(format!("-ffile-prefix-map={}=.", files.root().display()).into());
-        arguments.extend(["-isystem".into(), twin(bundled::header_folder())]);
+        arguments.extend(["-isystem".into(), twin(toolchain::folder())]);
         if has_twins {
             let home = stub.file.path.parent();
             arguments.extend(["-iquote".into(), files.absolute(home).into(), "-iquote".into(), twin(home)]);
@@ -148,7 +148,7 @@ impl Action<Build> for Compile {
     fn perform(&self, build: &Build) -> Result<Object, Failure> {
         let (stub, files) = (&self.stub, &build.files);
         let own = Some(stub.file.clone()).filter(|file| !file.is_source());
-        let made: Vec<_> = bundled::headers().chain(stub.made.iter().cloned()).chain(own).map(Want::File).collect();
+        let made: Vec<_> = toolchain::headers().chain(stub.made.iter().cloned()).chain(own).map(Want::File).collect();
         let mut inputs: Vec<_> = build.satisfy(&made, Lacking::IsSkipped)?.iter().map(Item::state).collect();
         if stub.file.is_source() && self.base.is_none() {
             let unreadable = |cause| {

@@ -14,7 +14,7 @@ use super::{Build, foreign, link};
 use crate::engine::{Action, Failure, Label};
 use crate::files::{self, Contents, Stamp};
 use crate::stages::{self, Part};
-use crate::workspace::{FOR_PROBES, File, INSTALLED, Maker, PRIVATE, Promotion, Source, Word, bundled, dune};
+use crate::workspace::{FOR_PROBES, File, INSTALLED, Maker, PRIVATE, Promotion, Source, Word, dune, toolchain};
 
 /// One thing that a rule's result depends on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -113,8 +113,8 @@ impl Action<Build> for Make {
                 })?
             }
             Maker::Toolchain => {
-                bundled::headers().try_for_each(|header| build.make(&header).map(drop))?;
-                let text = dune::for_probes(&in_tree(bundled::header_folder()).to_string_lossy());
+                toolchain::headers().try_for_each(|header| build.make(&header).map(drop))?;
+                let text = dune::for_probes(&in_tree(toolchain::folder()).to_string_lossy());
                 build.place(path, &text, |to| Ok(files::write(to, text.as_bytes(), false)?))?
             }
             Maker::Archive(archive) => {

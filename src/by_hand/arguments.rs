@@ -1,11 +1,14 @@
 //! The command line of `pannier opt`, which is ocamlopt's and so has long flags with one dash.
 
+use std::path::Path;
+
 use pannier_base::{Diagnostic, Name, Span};
 use pannier_middle::EnclosingPack;
 
 use super::position::{self, Position};
+use super::question::Question;
 use crate::flags::Flags;
-use crate::workspace::{Word, module_name};
+use crate::workspace::{Word, bundled, module_name, toolchain};
 
 const OWN_FLAGS: &[&str] = &[
     "-c",
@@ -41,7 +44,7 @@ Compiles .mli, .ml and .c files in the order given, and links unless a flag says
   -a                         make a .cmxa archive
   -pack, -pack-recursive     make one module of compiled members
   -o FILE                    name the output
-  -I FOLDER                  look there for compiled files
+  -I FOLDER                  look there for compiled files; +compiler-libs shows that library
   -open MODULE               open it in each source
   -bin-annot                 write the typed index too, as a .cmt or .cmti
   -linkall                   link archive members that nothing names
@@ -56,6 +59,9 @@ Compiles .mli, .ml and .c files in the order given, and links unless a flag says
   -noautolink                leave out the C libraries that archives name
   -cclib WORDS               pass these to the linker
   -ccopt WORDS               pass these to the C compiler and the linker
+  -where                     print the folder that has the C headers
+  -config, -config-var NAME  print the configuration, or one entry of it
+  -version, -vnum            print the version of OCaml that pannier follows
   -w, -warn-error, -alert, -unsafe, -noassert, -nolabels, -strict-sequence, -g
                              as for ocamlopt
 ";
@@ -109,6 +115,9 @@ pub struct Invocation {
     pub(super) inputs: Vec<Input>,
     pub(super) output: Option<Name>,
     pub(super) folders: Vec<Name>,
+    /// `-I +compiler-libs`
+    pub(super) sees_compiler_libs: bool,
+    pub(super) question: Option<Question>,
     pub(super) flags: Flags,
     pub(super) position: Position,
     /// Of the unit or pack that is being made. Nothing stands for `()`.
@@ -137,12 +146,22 @@ impl Invocation {
             match word.text.as_str() {
                 "-help" | "--help" | "-h" => return Err(Usage::Print(HELP)),
                 "-version" | "--version" | "-vnum" => return Err(Usage::Print("5.3.0\n")),
+                "-where" => return Ok(Self::asking(Question::Where)),
+                "-config" => return Ok(Self::asking(Question::Configuration)),
+                "-config-var" => {
+                    let name = words.next().ok_or_else(|| crate::error("The flag -config-var needs an argument."))?;
+                    return Ok(Self::asking(Question::Entry(name.text)));
+                }
                 flag if flag.starts_with('-') => invocation.flag(word, &mut words)?,
                 _ => invocation.inputs.push(Input { path: word.text, kind: kind_of(&word.text)? }),
             }
         }
         invocation.check()?;
         Ok(invocation)
+    }
+
+    fn asking(question: Question) -> Self {
+        Self { question: Some(question), ..Self::default() }
     }
 
     fn flag(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<(), Diagnostic> {
@@ -158,8 +177,7 @@ impl Invocation {
             "-a" => self.choose(Mode::Archive)?,
             "-pack" | "-pack-recursive" => self.choose(Mode::Pack { recursive: name != "-pack" })?,
             "-o" => self.output = Some(argument()?),
-            // The bundled libraries, which `-I +unix` would name, are always visible.
-            "-I" | "-H" => self.folders.extend(Some(argument()?).filter(|folder| !folder.starts_with('+'))),
+            "-I" | "-H" => self.include(argument()?),
             "-impl" => self.inputs.push(Input { path: argument()?, kind: InputKind::Implementation }),
             "-intf" => self.inputs.push(Input { path: argument()?, kind: InputKind::Interface }),
             "-for-pack" | "-for-recursive-pack" => self.position = position::parse(&argument()?, name != "-for-pack")?,
@@ -182,6 +200,14 @@ impl Invocation {
             }
         }
         Ok(())
+    }
+
+    /// The bundled libraries, which `-I +unix` would name, are always visible, apart from `compiler-libs`.
+    fn include(&mut self, folder: Name) {
+        match folder.strip_prefix('+').or_else(|| toolchain::short_name(Path::new(&*folder))) {
+            Some(library) => self.sees_compiler_libs |= library.trim_end_matches('/') == bundled::COMPILER_LIBS,
+            None => self.folders.push(folder),
+        }
     }
 
     fn choose(&mut self, mode: Mode) -> Result<(), Diagnostic> {

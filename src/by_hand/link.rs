@@ -15,6 +15,7 @@ use crate::error;
 use crate::link::Link;
 use crate::plan::UnitId;
 use crate::plan::graph::depth_first;
+use crate::workspace::toolchain;
 
 /// A compiled file, and the name by which messages know it.
 type Part = (Name, UnitFile);
@@ -106,11 +107,13 @@ fn select(command: &Command<'_>, inputs: &[Input]) -> Result<(Vec<Part>, Vec<Nam
     for input in inputs {
         let path = locate(command, input.path);
         let is_bundled = || {
-            command
-                .bundled
-                .libraries()
-                .iter()
-                .any(|&it| command.bundled.build.plan()[it].target.name.text == stem(&path))
+            let (plan, name) = (command.bundled.build.plan(), stem(path.rsplit('/').next().unwrap_or_default()));
+            toolchain::is_empty_archive(name)
+                || command
+                    .bundled
+                    .libraries()
+                    .iter()
+                    .any(|&it| toolchain::archive_name(&plan[it].target.name.text) == name)
         };
         match input.kind {
             InputKind::Unit => offered.push((path, UnitFile { link_always: true, ..UnitFile::load(&path)? })),

@@ -10,6 +10,7 @@ mod dep;
 mod link;
 mod pack;
 mod position;
+mod question;
 mod search;
 mod stubs;
 
@@ -28,7 +29,7 @@ use crate::report::Report;
 use crate::session::{Request, Session};
 use crate::stages::Staged;
 use crate::store::Local;
-use crate::workspace::Subject;
+use crate::workspace::{Subject, bundled};
 
 /// ocamlopt always optimises, and one program cannot mix profiles.
 const PROFILE: Profile = Profile::Release;
@@ -56,7 +57,7 @@ struct Command<'a> {
 #[derive(Clone, Copy)]
 struct Bundled<'a> {
     build: &'a Build,
-    /// An empty library that uses them all.
+    /// An empty library that uses all that the command sees.
     user: TargetId,
 }
 
@@ -72,9 +73,13 @@ impl Bundled<'_> {
 
 impl Invocation {
     pub fn run(&self, cache: Arc<Local>) -> Output {
+        if let Some(question) = self.question {
+            return question.answer(cache.folder());
+        }
         let mut session = Session::new(Request::new(".".into(), Subject::Everything, Goal::Code, PROFILE), cache);
         let (text, outcome) = session.look(Arc::new(()), BTreeMap::new(), |build| {
-            let bundled = Bundled { build, user: build.planned(&build.bundled()?.user("opt").defer())? };
+            let user = build.bundled()?.user("opt", |it| self.sees_compiler_libs || !bundled::is_compiler_library(it));
+            let bundled = Bundled { build, user: build.planned(&user.defer())? };
             let mut command = Command { invocation: self, bundled, warnings: Vec::new(), text: String::new() };
             let errors = command.perform().err().unwrap_or_default();
             build.warn(&[command.warnings, errors].concat());

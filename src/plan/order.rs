@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::graph::depth_first;
 use super::{Form, PackUnit, Plan, TargetId, UnitId};
 use crate::stages::Part;
-use crate::workspace::{Namespace, Origin, Start};
+use crate::workspace::{Namespace, Origin, Start, bundled};
 
 /// A dotted module path, with whether it is opened.
 pub type Mention = (Name, bool);
@@ -185,7 +185,11 @@ pub fn initialisation<'a>(
     let replaced: Vec<_> = parts.iter().filter_map(|&part| plan[part].internals_of).collect();
     for &part in &parts {
         let [own, whole] = [part, program].map(|either| plan[either].target.group());
-        let runs_whole = own.namespace == Namespace::Pack || own.start.links_all || whole.start.links_all;
+        // A module of compiler-libs does nothing as it starts but for its own users.
+        let library = &plan[part].target;
+        let is_inert = library.origin == Origin::Bundled && bundled::is_compiler_library(&library.name.text);
+        let runs_whole =
+            own.namespace == Namespace::Pack || own.start.links_all || (whole.start.links_all && !is_inert);
         if part == program || (runs_whole && !replaced.contains(&part)) {
             roots.extend(&order(part).sequence);
             let shared = plan[part].internals_of.filter(|_| plan[part].units.len() == 1);

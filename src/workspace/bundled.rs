@@ -3,38 +3,43 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name, SourcePath};
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
-use super::{Content, Deferred, File, Group, Maker, Module, Namespace, Origin, PRIVATE, Source, Target, TargetKind};
-use super::{Use, Word, module_name};
+use super::{Content, Deferred, Group, Module, Namespace, Origin, Source, Target, TargetKind};
+use super::{Use, Word, module_name, toolchain};
 use crate::embedded::{PREFIX, SOURCES};
 use crate::files::{self, Files, Filter};
 
 /// The library that every unit sees, opened.
 pub const STANDARD: &str = "stdlib";
 
+/// The parse tree and the modules around it.
+pub const COMPILER_LIBS: &str = "compiler-libs";
+pub const TOPLEVEL: &str = "compiler-libs.toplevel";
+
 /// Names a folder to use in place of the embedded sources, for work on the standard library itself.
 const OVERRIDE: &str = "PANNIER_STDLIB_DIR";
 
 /// The bundled libraries that need another, each after the one that it needs. One that has no folder is only a second
 /// name for that.
-const NEEDS: [(&str, &str); 2] = [("threads", "unix"), ("threads.posix", "threads")];
+const NEEDS: [(&str, &str); 6] = [
+    ("threads", "unix"),
+    ("threads.posix", "threads"),
+    ("compiler-libs.common", COMPILER_LIBS),
+    ("compiler-libs.bytecomp", COMPILER_LIBS),
+    ("compiler-libs.optcomp", COMPILER_LIBS),
+    (TOPLEVEL, COMPILER_LIBS),
+];
+
+/// Whether a library is a part of `compiler-libs`. Its modules have everyday names, such as `Parser`, so only a program
+/// that asks for it sees them.
+pub fn is_compiler_library(name: &str) -> bool {
+    name.split('.').next() == Some(COMPILER_LIBS)
+}
 
 /// Whether a bundled module needs `-nolabels`, because it includes an unlabelled module under a labelled interface.
 pub fn ignores_labels(module: &str) -> bool {
     module.ends_with("Labels") || module == "Float"
-}
-
-/// The folder of the tree that holds `caml/*.h`.
-pub fn header_folder() -> SourcePath {
-    SourcePath::from(PRIVATE).join("lib")
-}
-
-pub fn headers() -> impl Iterator<Item = Arc<File>> {
-    let header = |&(path, text): &(&str, &str)| {
-        File::new(Word::implied(&header_folder().join(path)), Maker::Text(text.as_bytes().into()))
-    };
-    pannier_runtime::HEADERS.iter().map(header)
 }
 
 pub struct Bundled {
@@ -67,17 +72,14 @@ impl Bundled {
         let needy =
             NEEDS.map(|(name, needed)| (name.into(), groups.remove(&name.into()).unwrap_or_default(), Some(needed)));
         let mut bundled = Self { libraries: BTreeMap::new() };
-        for (name, mut group, needed) in groups.into_iter().map(|(name, group)| (name, group, None)).chain(needy) {
-            if name != STANDARD {
-                group.namespace = Namespace::Flat;
-            }
-            let library = Target {
-                libraries: needed.and_then(|needed| bundled.library(Word::implied(needed))).into_iter().collect(),
-                flags: ["-w", "-a", "-alert", "-all"].map(Word::implied).into(),
-                module: Module::of_group(module_name(&name), group, Vec::new())?,
-                ..Target::empty(Word::implied(&name), Origin::Bundled)
+        for (name, group, needed) in groups.into_iter().map(|(name, group)| (name, group, None)).chain(needy) {
+            let needed = needed.and_then(|needed| bundled.library(Word::implied(needed)));
+            // The generated module of the toplevel is large, and few builds want it.
+            let library = match name == TOPLEVEL {
+                true => Deferred::new(name, Span::default(), move |_| Ok(target(name, group.clone(), needed.clone())?)),
+                false => target(name, group, needed)?.defer(),
             };
-            bundled.libraries.insert(name, library.defer());
+            bundled.libraries.insert(name, library);
         }
         Ok(bundled)
     }
@@ -92,17 +94,38 @@ impl Bundled {
         library.iter().flat_map(|it| it.group().members.keys().copied()).filter(|it| !it.contains("__")).collect()
     }
 
-    /// A library with no modules that uses all of these.
-    pub fn user(&self, name: &str) -> Target {
-        let libraries = self.libraries.keys().filter_map(|name| self.library(Word::implied(name))).collect();
+    /// A library with no modules that uses those of these that `wants` picks.
+    pub fn user(&self, name: &str, wants: impl Fn(&str) -> bool) -> Target {
+        let names = self.libraries.keys().filter(|name| wants(name));
+        let libraries = names.filter_map(|name| self.library(Word::implied(name))).collect();
         Target { libraries, ..Target::empty(Word::implied(name), Origin::Own) }
     }
 
-    /// A program that sees all of these.
+    /// A program that sees all of these but `compiler-libs`.
     pub fn script(&self, name: &str, main: (Name, Module), others: impl IntoIterator<Item = (Name, Module)>) -> Target {
         let kind = TargetKind::Executable { main: main.0 };
         let members = Arc::new(others.into_iter().chain([main]).collect());
         let group = Some(Group { namespace: Namespace::Flat, members, ..Group::default() });
-        Target { kind, module: Module { group, ..Module::default() }, ..self.user(name) }
+        Target { kind, module: Module { group, ..Module::default() }, ..self.user(name, |it| !is_compiler_library(it)) }
     }
+}
+
+fn target(name: Name, mut group: Group, needed: Option<Use>) -> Result<Target, Diagnostic> {
+    if name != STANDARD {
+        group.namespace = Namespace::Flat;
+    }
+    let generated = match name.as_str() {
+        COMPILER_LIBS => Some(("config__entries", toolchain::configuration_source())),
+        TOPLEVEL => Some(("toploop__interfaces", toolchain::interfaces_source())),
+        _ => None,
+    };
+    if let Some((module, text)) = generated {
+        group.add(Source::in_memory(format!("{PREFIX}{name}/{module}.ml"), text))?;
+    }
+    Ok(Target {
+        libraries: needed.map(|needed| Use { is_exported: true, ..needed }).into_iter().collect(),
+        flags: ["-w", "-a", "-alert", "-all"].map(Word::implied).into(),
+        module: Module::of_group(module_name(&name), group, Vec::new())?,
+        ..Target::empty(Word::implied(&name), Origin::Bundled)
+    })
 }

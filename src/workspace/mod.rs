@@ -13,6 +13,7 @@ mod manifest;
 mod module;
 mod rule;
 mod subject;
+pub(crate) mod toolchain;
 
 use std::ffi::OsString;
 use std::sync::Arc;

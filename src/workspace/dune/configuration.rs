@@ -25,6 +25,8 @@ pub const CONFIGURATION: &[(&str, &str)] = &[
     ("bytecomp_c_libraries", C_LIBRARIES),
     ("native_c_libraries", C_LIBRARIES),
     ("cc_profile", ""),
+    ("native_ldflags", ""),
+    ("native_compiler", "true"),
     ("native_pack_linker", "ld -r -o"),
     ("architecture", "amd64"),
     ("model", "default"),
@@ -48,10 +50,16 @@ pub const CONFIGURATION: &[(&str, &str)] = &[
     ("flambda", "false"),
     ("spacetime", "false"),
     ("safe_string", "true"),
+    ("default_safe_string", "true"),
     ("flat_float_array", "true"),
+    ("function_sections", "false"),
+    ("afl_instrument", "false"),
+    ("tsan", "false"),
     ("windows_unicode", "false"),
     ("natdynlink_supported", "false"),
     ("supports_shared_libraries", "false"),
+    ("native_dynlink", "false"),
+    ("naked_pointers", "false"),
     ("ox", "false"),
     ("exec_magic_number", "Caml1999X035"),
     ("cmi_magic_number", "Caml1999I035"),
@@ -63,6 +71,7 @@ pub const CONFIGURATION: &[(&str, &str)] = &[
     ("ast_intf_magic_number", "Caml1999N035"),
     ("cmxs_magic_number", "Caml1999D035"),
     ("cmt_magic_number", "Caml1999T035"),
+    ("linear_magic_number", "Caml1999L035"),
 ];
 
 /// dune's own variables that never change.

@@ -13,7 +13,7 @@ use super::stanza::Fields;
 use super::stubs::Language;
 use super::tree::Folder;
 use super::{Reader, Result, configuration, project, sets};
-use crate::workspace::{File, Want, Word, bundled};
+use crate::workspace::{File, Want, Word, toolchain};
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -143,8 +143,8 @@ impl<'a> Scope<'a> {
                 texts(["cc"].into_iter().chain(flags.iter().map(|flag| flag.text.as_str())))
             }
             ("ocaml_where", "") | ("ocaml-config", "standard_library" | "standard_library_default") => {
-                self.inputs.borrow_mut().extend(bundled::headers().map(Want::File));
-                Ok(vec![Value::Path(bundled::header_folder())])
+                self.inputs.borrow_mut().extend(toolchain::files().map(Want::File));
+                Ok(vec![Value::Path(toolchain::folder())])
             }
             ("dep" | "exe" | "path", path) => Ok(vec![Value::Path(self.depend(file(path))?)]),
             ("bin", tool @ ("ocaml" | "ocamlopt" | "ocamllex" | "ocamlyacc")) => texts([tool]),

@@ -254,11 +254,11 @@ impl Reader<'_> {
 
     /// `%{lib:LIBRARY:FILE}`: a file in the library's folder, or one that its package installs beside it.
     pub fn file_of_library(&self, from: &Folder, library: Word, name: &str) -> Result<Arc<File>> {
-        if library.text == "stdlib" {
-            let mut headers = crate::workspace::bundled::headers();
-            let missing =
-                || Diagnostic::error(library.span, format!("pannier has no file {name} of the standard library."));
-            return Ok(headers.find(|header| header.path.ends_with(name)).ok_or_else(missing)?);
+        if self.bundled.library(library).is_some() && self.library(from, library.text)?.is_none() {
+            let missing = || {
+                Diagnostic::error(library.span, format!("pannier has no file {name} of the library {}.", library.text))
+            };
+            return Ok(crate::workspace::toolchain::file_of_library(&library.text, name).ok_or_else(missing)?);
         }
         let definition = &self[self.required_library(from, library)?];
         let own = Word { text: definition.folder.join(name), span: library.span };

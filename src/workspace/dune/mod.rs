@@ -36,7 +36,7 @@ use std::sync::{Arc, Mutex, Weak};
 use pannier_base::{Name, SourcePath, Span};
 use serde::Serialize;
 
-pub use self::configuration::for_probes;
+pub use self::configuration::{CONFIGURATION, for_probes};
 use self::definitions::{Definitions, Id};
 use self::tree::{Folder, Tree};
 use super::bundled::Bundled;
