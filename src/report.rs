@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use pannier_base::{Diagnostic, Severity, Span};
+use pannier_base::{Diagnostic, Extent, Severity, Span};
 use pannier_syntax::{LineTable, Warning};
 use serde::{Deserialize, Serialize};
 
@@ -52,9 +52,17 @@ pub struct Place {
     pub end_column: u32,
 }
 
+impl From<Extent> for Place {
+    fn from(it: Extent) -> Self {
+        let [line, end_line] = [it.line, it.end_line].map(|line| line.max(1) as u32);
+        let [column, end_column] = [it.column, it.end_column].map(|column| column.max(0) as u32);
+        Self { file: it.file.to_string(), line, column, end_line, end_column }
+    }
+}
+
 impl Report {
     pub fn new(diagnostic: &Diagnostic, files: &Files) -> Self {
-        let primary = Excerpt::new(diagnostic.span, files);
+        let primary = Excerpt::new(diagnostic.span, files).filter(|_| diagnostic.stated.is_none());
         let labels =
             diagnostic.labels.iter().filter_map(|label| Some((Excerpt::new(label.span, files)?, &*label.text)));
         let labels: Vec<_> = labels.collect();
@@ -62,12 +70,12 @@ impl Report {
         Self {
             level: if diagnostic.is_fatal() { ReportLevel::Error } else { ReportLevel::Warning },
             code: if let Severity::Warning { number, .. } = diagnostic.severity { Some(number) } else { None },
-            place: primary.as_ref().map(Excerpt::place),
+            place: primary.as_ref().map(Excerpt::extent).or(diagnostic.stated.as_deref().copied()).map(Place::from),
             message: diagnostic.message.clone(),
             hints: diagnostic.notes.clone(),
             related: labels
                 .iter()
-                .map(|(excerpt, text)| Related { place: excerpt.place(), text: (*text).to_owned() })
+                .map(|(excerpt, text)| Related { place: excerpt.extent().into(), text: (*text).to_owned() })
                 .collect(),
             rendered: render(false),
             coloured: render(true),
@@ -104,6 +112,7 @@ fn render(diagnostic: &Diagnostic, primary: Option<&Excerpt>, labels: &[(Excerpt
             let span = if diagnostic.severity == Severity::Error { lines.first_line(*span) } else { *span };
             let _ = writeln!(text, "{}:", paint(lines.describe(span), "1"));
         }
+        None if let Some(stated) = &diagnostic.stated => drop(writeln!(text, "{}:", paint(stated.to_string(), "1"))),
         None if diagnostic.span.is_none() => {}
         None => drop(writeln!(text, "File \"{}\", line 1:", diagnostic.span.file)),
     }
@@ -184,14 +193,7 @@ impl Excerpt {
         Snippet::source(&*self.text).line_start(self.first_line)
     }
 
-    fn place(&self) -> Place {
-        let (start, end) = (self.lines.position(self.span.start), self.lines.position(self.span.end));
-        Place {
-            file: start.file.to_string(),
-            line: start.line,
-            column: start.column,
-            end_line: end.line,
-            end_column: end.column,
-        }
+    fn extent(&self) -> Extent {
+        self.lines.extent(self.span)
     }
 }

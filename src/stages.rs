@@ -60,7 +60,8 @@ impl Places {
         Span { start, end: offset(span.end).unwrap_or(start).max(start), ..span }
     }
 
-    fn relocate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+    fn relocate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let mut diagnostic = self.parsed.settle(diagnostic);
         diagnostic.span = self.locate(diagnostic.span);
         diagnostic.labels.iter_mut().for_each(|label| label.span = self.locate(label.span));
         diagnostic

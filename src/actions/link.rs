@@ -166,6 +166,6 @@ fn undefined_external(build: &Build, targets: &[&Target], printed: &str) -> Opti
     let quoted = format!("\"{}\"", after.split(['\n', '\'']).next()?.trim());
     targets.iter().flat_map(|target| target.module.sources()).find_map(|source| {
         let start = build.files.text(source.path)?.windows(quoted.len()).position(|text| text == quoted.as_bytes())?;
-        Some(Span { file: source.path, start: start as u32, end: (start + quoted.len()) as u32 })
+        Some(Span::new(source.path, start as u32, (start + quoted.len()) as u32))
     })
 }

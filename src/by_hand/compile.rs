@@ -316,8 +316,7 @@ fn declared(
     output: &str,
 ) -> Result<Option<(CompiledInterface, bool)>, Failed> {
     let mli = format!("{}.mli", stem(&source));
-    let at_source =
-        |message: String| Diagnostic::error(Span { file: source.as_str().into(), start: 0, end: 0 }, message);
+    let at_source = |message: String| Diagnostic::error(Span::start_of(source.as_str().into()), message);
     if !Path::new(&mli).is_file() {
         let unsigned = at_source(format!("{source} is a member of a recursive pack, and so needs an .mli."));
         return if job.position.is_recursive() { Err(vec![unsigned]) } else { Ok(None) };

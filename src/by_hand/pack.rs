@@ -45,7 +45,7 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
     }
     check_members(&members, &inside).and_then(|()| check_digests(&members)).map_err(|error| vec![error])?;
     let signature = Some(Name::from(&format!("{stem}.mli"))).filter(|path| Path::new(&**path).is_file());
-    let span = signature.map_or_else(Span::default, |file| Span { file: file.as_str().into(), start: 0, end: 0 });
+    let span = signature.map_or_else(Span::default, |file| Span::start_of(file.as_str().into()));
     let mut file = assemble(command, Parts { name, inside, members, has_face: false, signature, span })?;
 
     // Other units may have been compiled against the `.mli` alone, and its `.cmi` describes the same module.
@@ -67,8 +67,7 @@ pub fn pack(command: &mut Command<'_>, inputs: &[Input], recursive: bool) -> Res
 
 /// A functor unit is a pack whose face is its source.
 pub fn functor_unit(command: &mut Command<'_>, name: Name, source: Name, face: UnitFile) -> Result<UnitFile, Failed> {
-    let (inside, span) =
-        (command.invocation.inside(name, false), Span { file: source.as_str().into(), start: 0, end: 0 });
+    let (inside, span) = (command.invocation.inside(name, false), Span::start_of(source.as_str().into()));
     assemble(command, Parts { name, inside, members: vec![(source, face)], has_face: true, signature: None, span })
 }
 

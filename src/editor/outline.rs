@@ -51,7 +51,7 @@ pub fn of_structure(items: &[ast::StructureItem]) -> Vec<Symbol> {
             StructureItemKind::External(it) => symbols.push(value(it)),
             StructureItemKind::Types(group) => symbols.extend(group.declarations.iter().map(of_type)),
             StructureItemKind::TypeExtension(it) => symbols.extend(it.constructors.iter().map(extension)),
-            StructureItemKind::Exception(it) => symbols.push(extension(it)),
+            StructureItemKind::Exception(it) => symbols.push(extension(&it.constructor)),
             StructureItemKind::Module(it) => symbols.extend(module(it)),
             StructureItemKind::RecursiveModules(all) => symbols.extend(all.iter().filter_map(module)),
             StructureItemKind::ModuleType(it) => symbols.push(module_type(it)),
@@ -61,7 +61,7 @@ pub fn of_structure(items: &[ast::StructureItem]) -> Vec<Symbol> {
             StructureItemKind::Eval(..)
             | StructureItemKind::Open(_)
             | StructureItemKind::Attribute(_)
-            | StructureItemKind::Extension(_) => {}
+            | StructureItemKind::Extension(..) => {}
         }
     }
     symbols
@@ -75,7 +75,7 @@ pub fn of_signature(items: &[ast::SignatureItem]) -> Vec<Symbol> {
             SignatureItemKind::Value(it) => symbols.push(value(it)),
             SignatureItemKind::Types(group) => symbols.extend(group.declarations.iter().map(of_type)),
             SignatureItemKind::TypeExtension(it) => symbols.extend(it.constructors.iter().map(extension)),
-            SignatureItemKind::Exception(it) => symbols.push(extension(it)),
+            SignatureItemKind::Exception(it) => symbols.push(extension(&it.constructor)),
             SignatureItemKind::Module(it) => symbols.extend(module(it)),
             SignatureItemKind::RecursiveModules(all) => symbols.extend(all.iter().filter_map(module)),
             SignatureItemKind::ModuleType(it) => symbols.push(module_type(it)),
@@ -87,7 +87,7 @@ pub fn of_signature(items: &[ast::SignatureItem]) -> Vec<Symbol> {
             | SignatureItemKind::ModuleTypeSubstitution(_)
             | SignatureItemKind::Open(_)
             | SignatureItemKind::Attribute(_)
-            | SignatureItemKind::Extension(_) => {}
+            | SignatureItemKind::Extension(..) => {}
         }
     }
     symbols

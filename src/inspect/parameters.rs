@@ -81,7 +81,7 @@ fn declared(item: &SignatureItem) -> Option<Vec<ItemKey>> {
     Some(match &item.kind {
         SignatureItemKind::Value(value) => vec![key(Namespace::Value, value.name.name)],
         SignatureItemKind::Types(types) => types.declarations.iter().flat_map(of_type).collect(),
-        SignatureItemKind::Exception(exception) => vec![key(Namespace::Constructor, exception.name.name)],
+        SignatureItemKind::Exception(exception) => vec![key(Namespace::Constructor, exception.constructor.name.name)],
         SignatureItemKind::Module(module) => vec![key(Namespace::Module, module.name.name?)],
         SignatureItemKind::ModuleType(declaration) => vec![key(Namespace::ModuleType, declaration.name.name)],
         _ => return None,

@@ -102,7 +102,7 @@ pub struct DependencyEntry {
 }
 
 pub fn parse(file: SourcePath, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
-    let place = |range: std::ops::Range<usize>| Span { file, start: range.start as u32, end: range.end as u32 };
+    let place = |range: std::ops::Range<usize>| Span::new(file, range.start as u32, range.end as u32);
     let text = str::from_utf8(bytes).map_err(|error| {
         Diagnostic::error(place(error.valid_up_to()..error.valid_up_to()), "A manifest must be UTF-8 text.")
     })?;

@@ -133,7 +133,7 @@ impl<'a> Documents<'a> {
         let file = SourcePath::from(&*place.file);
         let text = self.text(file);
         let offset = |line: u32, column| text.line_start(line.saturating_sub(1) as usize) as u32 + column;
-        Span { file, start: offset(place.line, place.column), end: offset(place.end_line, place.end_column) }
+        Span::new(file, offset(place.line, place.column), offset(place.end_line, place.end_column))
     }
 
     pub fn diagnostic(&mut self, report: &Report) -> Value {

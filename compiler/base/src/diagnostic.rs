@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Span};
+use crate::{Extent, Name, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {
@@ -23,6 +23,8 @@ pub enum Severity {
 pub struct Diagnostic {
     pub severity: Severity,
     pub span: Span,
+    /// The place that a rewriter gave to what is at fault, if that is not in the span's file.
+    pub stated: Option<Box<Extent>>,
     /// What follows `Error: `. It may have several lines.
     pub message: String,
     /// Related places, in this file or another.
@@ -39,7 +41,7 @@ pub struct Label {
 
 impl Diagnostic {
     pub fn new(severity: Severity, span: Span, message: impl Into<String>) -> Self {
-        Self { severity, span, message: message.into(), labels: Vec::new(), notes: Vec::new() }
+        Self { severity, span, stated: None, message: message.into(), labels: Vec::new(), notes: Vec::new() }
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {

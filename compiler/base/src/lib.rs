@@ -10,7 +10,7 @@ pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
 pub use name::{ItemKey, Name, Namespace, UnitPath};
 pub use path::SourcePath;
-pub use span::Span;
+pub use span::{Extent, Span};
 
 /// Runs `work`, first moving to a fresh stack segment if this one is nearly used up. Every recursion whose depth
 /// follows the user's input goes through here.

@@ -45,7 +45,7 @@ impl<'s> Reader<'s> {
     }
 
     fn span(&self, start: usize, end: usize) -> Span {
-        Span { file: self.file, start: start as u32, end: end.min(self.source.len()) as u32 }
+        Span::new(self.file, start as u32, end.min(self.source.len()) as u32)
     }
 
     /// Everything that has not been read.

@@ -1,6 +1,7 @@
 //! The OCaml lexer, parser and syntax tree, with line tables and warning settings.
 
 pub mod ast;
+pub mod binary;
 mod lexer;
 mod lines;
 mod mentions;

@@ -1,6 +1,6 @@
 //! From byte offsets to the files, lines and columns that users see.
 
-use pannier_base::{SourcePath, Span};
+use pannier_base::{Diagnostic, Extent, SourcePath, Span};
 
 use crate::Warnings;
 use crate::lexer::lex;
@@ -22,12 +22,31 @@ pub struct Position {
     pub column: u32,
 }
 
+/// OCaml's `Lexing.position`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LexingPosition {
+    pub file: SourcePath,
+    pub line: i32,
+    pub line_start: i32,
+    pub offset: i32,
+}
+
+impl LexingPosition {
+    /// Both ends of `Location.none`.
+    pub fn none() -> Self {
+        Self { file: SourcePath::from("_none_"), line: 0, line_start: 0, offset: -1 }
+    }
+}
+
 /// The lines of one source file.
 #[derive(Clone, Debug)]
 pub struct LineTable {
     file: SourcePath,
     starts: Vec<u32>,
+    length: u32,
     directives: Vec<LineDirective>,
+    /// The places of a rewritten tree that are not in this text, with their spans, in the order of serial numbers.
+    stated: Vec<(Span, [LexingPosition; 2])>,
 }
 
 impl LineTable {
@@ -40,7 +59,12 @@ impl LineTable {
 
     pub(crate) fn with_directives(file: SourcePath, source: &[u8], directives: Vec<LineDirective>) -> Self {
         let after_newlines = source.iter().zip(1..).filter(|(byte, _)| **byte == b'\n').map(|(_, next)| next);
-        Self { file, starts: std::iter::once(0).chain(after_newlines).collect(), directives }
+        let starts = std::iter::once(0).chain(after_newlines).collect();
+        Self { file, starts, length: source.len() as u32, directives, stated: Vec::new() }
+    }
+
+    pub(crate) fn file(&self) -> SourcePath {
+        self.file
     }
 
     /// The index, from 0, of the physical line that holds `offset`.
@@ -70,14 +94,57 @@ impl LineTable {
         Span { end: next.map_or(span.end, |&next| span.end.min(next - 1)), ..span }
     }
 
+    fn lexing_position(&self, offset: u32) -> LexingPosition {
+        let Position { file, line, column } = self.position(offset);
+        LexingPosition { file, line: line as i32, line_start: (offset - column) as i32, offset: offset as i32 }
+    }
+
+    /// Gives `span` the range of this text that a rewriter means by `ends`. A place that is not here is remembered, and
+    /// its span is left as it is.
+    pub(crate) fn admit(&mut self, span: Span, ends: [LexingPosition; 2]) -> Span {
+        let [start, end] = ends.map(|end| end.offset as u32);
+        if start <= end && end <= self.length && ends == [start, end].map(|offset| self.lexing_position(offset)) {
+            return Span { start, end, ..span };
+        }
+        self.stated.push((span, ends));
+        span
+    }
+
+    fn stated(&self, span: Span) -> Option<[LexingPosition; 2]> {
+        let (known, ends) = self.stated[self.stated.binary_search_by_key(&span.serial, |it| it.0.serial).ok()?];
+        (known.file == span.file).then_some(ends)
+    }
+
+    pub(crate) fn lexing_positions(&self, span: Span) -> [LexingPosition; 2] {
+        self.stated(span).unwrap_or_else(|| [span.start, span.end].map(|offset| self.lexing_position(offset)))
+    }
+
+    /// Where users and programs are told that a span is.
+    pub fn extent(&self, span: Span) -> Extent {
+        let [start, end] = self.lexing_positions(span);
+        Extent {
+            file: start.file,
+            line: start.line,
+            column: start.offset.wrapping_sub(start.line_start),
+            end_line: end.line,
+            end_column: end.offset.wrapping_sub(end.line_start),
+            end_offset: end.offset.wrapping_sub(start.line_start),
+        }
+    }
+
+    /// Writes into a diagnostic any place of it that only this table knows, so that it can be shown without the table.
+    pub fn settle(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        if self.stated(diagnostic.span).is_some() {
+            diagnostic.stated = Some(Box::new(self.extent(diagnostic.span)));
+        }
+        for label in diagnostic.labels.extract_if(.., |label| self.stated(label.span).is_some()) {
+            diagnostic.notes.push(format!("{}: {}", self.extent(label.span), label.text));
+        }
+        diagnostic
+    }
+
     /// `File "a.ml", line 3, characters 14-19`, or `lines 3-5` for a span over several.
     pub fn describe(&self, span: Span) -> String {
-        let (start, end) = (self.position(span.start), self.position(span.end));
-        let lines = if start.line == end.line {
-            format!("line {}", start.line)
-        } else {
-            format!("lines {}-{}", start.line, end.line)
-        };
-        format!("File \"{}\", {lines}, characters {}-{}", start.file, start.column, end.column)
+        self.extent(span).to_string()
     }
 }

@@ -36,12 +36,12 @@ fn case(case: &Case) -> String {
 fn expr(shown: &Expr) -> String {
     match &shown.kind {
         ExprKind::Name(name) => name.to_string(),
-        ExprKind::Constant(Constant::Int(value)) => value.to_string(),
+        ExprKind::Constant(literal) if let Ok(Constant::Int(value)) = literal.value() => value.to_string(),
         ExprKind::Apply(function, arguments) => node(expr(function), arguments.iter().map(|it| expr(&it.value))),
         ExprKind::Construct(name, argument) => node(name, argument.as_deref().map(expr)),
         ExprKind::Tuple(parts) => node(",", parts.iter().map(expr)),
         ExprKind::Array(parts) => node("array", parts.iter().map(expr)),
-        ExprKind::Sequence(parts) => node(";", parts.iter().map(expr)),
+        ExprKind::Sequence(parts, _) => node(";", parts.iter().map(expr)),
         ExprKind::Field(record, label) => node(format!(".{label}"), [expr(record)]),
         ExprKind::SetField(record, label, value) => node(format!(".{label}<-"), [expr(record), expr(value)]),
         ExprKind::Send(object, method) => node(format!("#{}", method.name), [expr(object)]),
@@ -112,7 +112,7 @@ fn literals() {
         ("\"a\r\nb\"", string(b"a\nb")),
         ("{id|\\n|}|id}", string(b"\\n|}")),
     ] {
-        assert!(matches!(&parse(source).kind, ExprKind::Constant(value) if *value == expected), "{source}");
+        assert!(matches!(&parse(source).kind, ExprKind::Constant(it) if it.value() == Ok(expected)), "{source}");
     }
 }
 

@@ -24,7 +24,7 @@ fn diagnostics(source: &[u8]) -> String {
 
 #[test]
 fn errors_and_warnings() {
-    let sources: [&[u8]; 18] = [
+    let sources: [&[u8]; 17] = [
         b"let x = (1 + 2",
         b"module M = struct\n  let x = [1; 2\nend",
         b"let x = 1\nlet y = 2 in y",
@@ -36,7 +36,6 @@ fn errors_and_warnings() {
         b"(* outer (* inner *)",
         b"(* a \" b *)",
         b"let c = '\\300'",
-        b"let n = 4611686018427387905",
         b"let n = 12abc",
         b"let caf\xe9 = 1",
         b"let f ~in:x = x",
@@ -71,7 +70,7 @@ fn free_module_names() {
 fn documentation_belongs_to_the_item_that_it_touches() {
     let source = b"(** File. *)\n\nval a : t\n(** After. *)\n\n(** Before. *)\nval b : t [@@deprecated \"Use a.\"]";
     let parsed = parse_interface(file(), source, ParseOptions::default()).unwrap();
-    let [SignatureItemKind::Value(a), SignatureItemKind::Value(b)] = [0, 1].map(|it| &parsed.tree[it].kind) else {
+    let [SignatureItemKind::Value(a), SignatureItemKind::Value(b)] = [1, 2].map(|it| &parsed.tree[it].kind) else {
         panic!("not two values");
     };
     assert_eq!([a, b].map(|it| it.attributes.doc().unwrap()), ["After.", "Before."]);

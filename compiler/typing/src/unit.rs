@@ -137,7 +137,7 @@ pub fn describe_implementation(unit: &Unit, written: &[StructureItem], imports: 
 
 /// Opens what the options ask for. Errors are put at the start of the file that holds `place`.
 fn open_initial(cx: &mut Context, options: &Options, place: Option<Span>) -> Result<()> {
-    let span = Span { start: 0, end: 0, ..place.unwrap_or_default() };
+    let span = Span::start_of(place.unwrap_or_default().file);
     for name in &options.opens {
         let module = match name.as_str() {
             "Stdlib" => cx.types.paths.unit(UnitPath::new("Stdlib")),
@@ -245,7 +245,7 @@ pub fn check_implementation(
 ) -> Checked<Implemented> {
     check(unit, imports, |cx| {
         let (types, first) = (cx.types, written.first().map(|it| it.span));
-        let span = Span { start: 0, end: 0, ..first.unwrap_or_default() };
+        let span = Span::start_of(first.unwrap_or_default().file);
         open_initial(cx, &unit.options, first)?;
         let root = types.paths.unit(unit.path);
         let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);

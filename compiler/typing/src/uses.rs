@@ -126,9 +126,9 @@ impl Uses {
         *self.usages.borrow_mut().entry(declaration).or_default() |= usage as u8;
     }
 
-    /// Asks for a warning unless the declaration gets used. Names that start with `_` are exempt.
+    /// Asks for a warning unless the declaration gets used. Ghosts and names that start with `_` are exempt.
     pub fn watch(&mut self, subject: Subject, name: Name, span: Span, warnings: Warnings) {
-        if warnings.is_enabled(subject.warning()) && !name.starts_with('_') {
+        if warnings.is_enabled(subject.warning()) && !name.starts_with('_') && !span.ghost {
             self.watches.push(Watch { subject, name, span, warnings });
         }
     }
@@ -147,6 +147,7 @@ impl Uses {
     }
 
     pub fn watch_open(&mut self, module: String, span: Span, overriding: bool, warnings: Warnings) -> u32 {
+        let warnings = if span.ghost { Warnings::silent() } else { warnings };
         self.opens.push(Open { module, span, overriding, warnings, used: Cell::new(false) });
         self.opens.len() as u32 - 1
     }

@@ -121,7 +121,7 @@ impl Reader<'_> {
 
     fn error(&self, at: usize, message: &str) -> Diagnostic {
         let end = (at + 1).min(self.bytes.len());
-        Diagnostic::error(Span { file: self.file, start: at as u32, end: end as u32 }, message)
+        Diagnostic::error(Span::new(self.file, at as u32, end as u32), message)
     }
 
     fn items(&mut self, depth: usize) -> Result<Vec<Sexp>, Diagnostic> {
@@ -149,7 +149,7 @@ impl Reader<'_> {
                 Some(b'"') => self.quoted()?,
                 Some(_) => self.atom()?,
             };
-            items.push(Sexp { shape, span: Span { file: self.file, start: start as u32, end: self.at as u32 } });
+            items.push(Sexp { shape, span: Span::new(self.file, start as u32, self.at as u32) });
         }
     }
 

@@ -119,7 +119,8 @@ fn add_lines(
 ) {
     let spans =
         [(0, function.span)].into_iter().chain(function.spans.iter().copied()).filter(|(_, span)| !span.is_none());
-    let mut rows: Vec<_> = spans.map(|(offset, span)| (offset, lines.position(span.start))).collect();
+    let mut rows: Vec<_> =
+        spans.map(|(offset, span)| (offset, lines.extent(span))).filter(|(_, it)| it.line > 0).collect();
     if rows.is_empty() {
         return;
     }
@@ -132,7 +133,7 @@ fn add_lines(
         let add_file = || program.add_file(LineString::String(path(position.file)), directory, None);
         let file = *files.entry(position.file).or_insert_with(add_file);
         let row = program.row();
-        (row.address_offset, row.file, row.line) = (offset.into(), file, position.line.into());
+        (row.address_offset, row.file, row.line) = (offset.into(), file, position.line as u64);
         program.generate_row();
     }
     program.end_sequence(function.bytes.len() as u64);

@@ -41,20 +41,20 @@ impl Record {
 
     /// Adds the site's file to `files` if it is new.
     fn place(&mut self, site: &CallSite, lines: &LineTable, files: &mut Vec<SourcePath>) {
-        if site.span.is_none() {
+        let place = lines.extent(site.span);
+        if site.span.is_none() || place.file.as_str() == "_none_" {
             return self.number(site.is_raise.into());
         }
-        let (start, end) = (lines.position(site.span.start), lines.position(site.span.end));
-        let file = files.iter().position(|&file| file == start.file).unwrap_or_else(|| {
-            files.push(start.file);
+        let file = files.iter().position(|&file| file == place.file).unwrap_or_else(|| {
+            files.push(place.file);
             files.len() - 1
         });
-        let end_offset = start.column + site.span.end.saturating_sub(site.span.start);
         let file_and_kind = 2 * (1 + file as u32) + u32::from(site.is_raise);
+        self.number(file_and_kind);
         for number in
-            [file_and_kind, start.line, start.column, end.line.saturating_sub(start.line), end_offset, end.column]
+            [place.line, place.column, place.end_line.saturating_sub(place.line), place.end_offset, place.end_column]
         {
-            self.number(number);
+            self.number(number.max(0) as u32);
         }
     }
 }

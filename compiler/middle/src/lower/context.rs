@@ -178,7 +178,7 @@ impl<'t> Context<'t> {
 
     /// The file, line and column at which `span` starts, as a tuple.
     pub fn place(&mut self, span: Span) -> Atom {
-        let start = self.origin.lines.position(span.start);
+        let start = self.origin.lines.extent(span);
         let file = self.ir.string(start.file.as_bytes());
         self.ir.block(0, &[file, Atom::Int(start.line.into()), Atom::Int(start.column.into())])
     }

@@ -83,7 +83,7 @@ fn recursive_order(cx: &mut Context<'_>, pack: &Pack, conversions: &[Conversion]
         found.sort_unstable();
         found
     };
-    let start = |index: usize| Span { file: conversions[index].file, start: 0, end: 0 };
+    let start = |index: usize| Span::start_of(conversions[index].file);
     let described = |index: usize| format!("{} ({})", pack.members[index].unit, conversions[index].file);
     let member = |(member, conversion): (&PackMember, &Conversion)| Member {
         is_safe: matches!(member.shape, Some(Ok(_))),

@@ -2,11 +2,14 @@
 
 use std::ops::Deref;
 
-use pannier_base::{Name, Span};
+use pannier_base::{Diagnostic, Name, Span};
 
-use super::{Constant, Expr, ExprKind, Ident, Pattern, SignatureItem, StructureItem, StructureItemKind, Type};
+use super::{
+    Expr, ExprKind, Ident, Literal, LiteralKind, Pattern, SignatureItem, StructureItem, StructureItemKind, Type,
+};
 
-/// `[@name payload]`, with any number of `@`. A documentation comment is an attribute named `ocaml.doc`.
+/// `[@name payload]`, with any number of `@`. A documentation comment is an attribute named `ocaml.doc`, or
+/// `ocaml.text` if it describes no item.
 #[derive(Clone, Debug)]
 pub struct Attribute {
     /// The whole dotted name.
@@ -20,7 +23,6 @@ pub struct Attribute {
 pub struct Extension {
     pub name: Ident,
     pub payload: Payload,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -30,8 +32,32 @@ pub enum Payload {
     Type(Box<Type>),
     /// `? pattern when guard`
     Pattern(Box<Pattern>, Option<Box<Expr>>),
-    /// The text of a documentation comment.
-    Doc(Box<str>),
+}
+
+/// Payloads may hold one another to any depth.
+impl Drop for Payload {
+    fn drop(&mut self) {
+        match self {
+            Self::Structure(items) => pannier_base::deep(|| items.clear()),
+            Self::Signature(items) => pannier_base::deep(|| items.clear()),
+            Self::Type(_) | Self::Pattern(..) => {}
+        }
+    }
+}
+
+impl Payload {
+    /// The payload that is one expression.
+    pub(crate) fn of_expression(expr: Expr) -> Self {
+        let span = expr.span;
+        Self::Structure(vec![StructureItem {
+            kind: StructureItemKind::Eval(Box::new(expr), Attributes::default()),
+            span,
+        }])
+    }
+
+    pub(crate) fn of_literal(kind: LiteralKind, literal: Span, whole: Span) -> Self {
+        Self::of_expression(Expr::new(ExprKind::Constant(Box::new(Literal { kind, span: literal })), whole))
+    }
 }
 
 /// The attributes of a node, in source order.
@@ -94,9 +120,46 @@ impl Attribute {
     }
 }
 
+impl Extension {
+    /// The error for finding this where no rewriter will see it. With `[%ocaml.error "message" [%%ocaml.error "note"]]`
+    /// a rewriter reports an error of its own.
+    pub fn error(&self) -> Diagnostic {
+        let Ident { name, span } = self.name;
+        if !self.is_error() {
+            return Diagnostic::error(span, format!("No ppx rewriter has expanded the extension node %{name}."))
+                .note("Name the rewriter that defines it as a preprocessor, or write the code that it stands for.");
+        }
+        let Some((message, remarks)) = self.message() else {
+            return Diagnostic::error(span, format!("The payload of %{name} must start with a string."));
+        };
+        remarks.iter().fold(Diagnostic::error(span, message), |error, remark| match &remark.kind {
+            StructureItemKind::Extension(it, _)
+                if it.is_error()
+                    && let Some((text, [])) = it.message() =>
+            {
+                error.label(it.name.span, text)
+            }
+            _ => error.label(remark.span, format!("this should be another %{name}, with one string")),
+        })
+    }
+
+    fn is_error(&self) -> bool {
+        matches!(self.name.name.as_str(), "error" | "ocaml.error")
+    }
+
+    /// The string that the payload starts with, and the items after it.
+    fn message(&self) -> Option<(String, &[StructureItem])> {
+        let Payload::Structure(items) = &self.payload else { return None };
+        let [StructureItem { kind: StructureItemKind::Eval(first, _), .. }, rest @ ..] = &items[..] else {
+            return None;
+        };
+        Some((text_of(first)?, rest))
+    }
+}
+
 fn text_of(expr: &Expr) -> Option<String> {
     match &expr.kind {
-        ExprKind::Constant(Constant::String(bytes)) => Some(String::from_utf8_lossy(bytes).into_owned()),
+        ExprKind::Constant(literal) => Some(String::from_utf8_lossy(literal.string()?).into_owned()),
         _ => None,
     }
 }
@@ -124,11 +187,16 @@ impl Attributes {
 
     /// The text of the documentation comments, as paragraphs.
     pub fn doc(&self) -> Option<String> {
-        let texts = self.iter().filter_map(|attribute| match &attribute.payload {
-            Payload::Doc(text) => Some(text.trim()),
-            _ => None,
-        });
+        let docs = self.iter().filter(|attribute| attribute.short_name() == "doc");
+        let texts = docs.filter_map(|doc| Some(doc.string()?.trim().to_owned()));
         Some(texts.collect::<Vec<_>>().join("\n\n")).filter(|text| !text.is_empty())
+    }
+
+    pub fn prepend(&mut self, more: Attributes) {
+        if !more.is_empty() {
+            let later = std::mem::replace(self, more);
+            self.append(later);
+        }
     }
 
     pub fn append(&mut self, more: Attributes) {

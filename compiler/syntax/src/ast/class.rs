@@ -42,7 +42,8 @@ pub enum ClassExprKind {
 /// `object (self) fields end`
 #[derive(Clone, Debug)]
 pub struct ClassBody {
-    pub self_pattern: Option<Pattern>,
+    /// `_` if none is written.
+    pub self_pattern: Pattern,
     pub fields: Vec<ClassField>,
 }
 
@@ -89,6 +90,8 @@ pub enum MemberDefinition {
         /// `method m : type a. t = e` is `method m : 'a. t = fun (type a) -> (e : t)`.
         annotation: Option<Type>,
         body: Expr,
+        /// Covers the annotation and the body.
+        span: Span,
     },
 }
 
@@ -105,7 +108,8 @@ pub enum ClassTypeKind {
     Named(LongName, Vec<Type>),
     /// `object (self) fields end`
     Object {
-        self_type: Option<Type>,
+        /// `_` if none is written.
+        self_type: Type,
         fields: Vec<ClassTypeField>,
     },
     Arrow(ArgLabel, Type, Box<ClassType>),

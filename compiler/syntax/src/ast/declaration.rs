@@ -109,7 +109,13 @@ pub struct ExtensionConstructor {
     pub name: Ident,
     pub definition: ExtensionDefinition,
     pub span: Span,
-    /// For an exception, both `[@a]` and `[@@a]`.
+    pub attributes: Attributes,
+}
+
+/// `exception E [@a] [@@b]`. The constructor has `[@a]` and the documentation.
+#[derive(Clone, Debug)]
+pub struct ExceptionDeclaration {
+    pub constructor: ExtensionConstructor,
     pub attributes: Attributes,
 }
 

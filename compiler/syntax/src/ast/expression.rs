@@ -1,31 +1,17 @@
 //! Expressions, functions and `let` bindings.
 
-use std::sync::Arc;
-
 use pannier_base::Span;
 
 use super::{
-    ArgLabel, Attributes, ClassBody, Extension, ExtensionConstructor, Ident, LongName, ModuleExpr, ModuleName, Open,
-    PackageType, Pattern, Type,
+    ArgLabel, Attributes, ClassBody, Extension, ExtensionConstructor, Ident, InnerSpans, Literal, LongName, ModuleExpr,
+    ModuleName, Open, Pattern, Type,
 };
-
-/// The value of a literal. The parser has checked its range and applied its sign.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Constant {
-    /// Within 63 bits.
-    Int(i64),
-    Int32(i32),
-    Int64(i64),
-    Nativeint(i64),
-    Float(f64),
-    Char(u8),
-    String(Arc<[u8]>),
-}
 
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    pub inner_spans: InnerSpans,
     pub attributes: Attributes,
 }
 
@@ -33,7 +19,7 @@ pub struct Expr {
 pub enum ExprKind {
     /// A value, an operator or an instance variable.
     Name(LongName),
-    Constant(Constant),
+    Constant(Box<Literal>),
     Let(Box<Bindings>, Box<Expr>),
     Function(Box<Function>),
     /// Also operators (`~-` for a unary minus) and indexing: `a.(i) <- v` is `Array.set a i v`.
@@ -44,8 +30,9 @@ pub enum ExprKind {
     Tuple(Vec<Expr>),
     /// Several arguments are one tuple: `a :: b` is the constructor `::` applied to `(a, b)`.
     Construct(LongName, Option<Box<Expr>>),
-    /// `[a; b]`, with one element or more. It stands for the constructors `::` and `[]` in scope.
-    List(Vec<Expr>),
+    /// `[a; b]`, with one element or more. It stands for the constructors `::` and `[]` in scope, and the span is that
+    /// of the `[]`: the closing bracket.
+    List(Vec<Expr>, Span),
     /// `` `Tag argument``
     Variant(Ident, Option<Box<Expr>>),
     /// `{ base with fields }`
@@ -61,8 +48,8 @@ pub enum ExprKind {
         then: Box<Expr>,
         otherwise: Option<Box<Expr>>,
     },
-    /// `a; b; c`, with two expressions or more.
-    Sequence(Vec<Expr>),
+    /// `a; b; c`, with two expressions or more. The span leaves out any brackets around it.
+    Sequence(Vec<Expr>, Span),
     While {
         condition: Box<Expr>,
         body: Box<Expr>,
@@ -86,8 +73,8 @@ pub enum ExprKind {
     Assert(Box<Expr>),
     Lazy(Box<Expr>),
     Object(Box<ClassBody>),
-    /// `(module M)` or `(module M : S)`
-    Pack(Box<ModuleExpr>, Option<Box<PackageType>>),
+    /// `(module M)`. `(module M : S)` is this under a constraint.
+    Pack(Box<ModuleExpr>),
     Extension(Box<Extension>),
     /// The `.` of a refutation case.
     Unreachable,
@@ -107,7 +94,7 @@ pub struct Case {
     pub body: Expr,
 }
 
-/// `label = value`. The pun `{ x }` has the value `x`, and `{ x : t = e }` the value `(e : t)`.
+/// `label = value`. The pun `{ x }` has a ghost label and the value `x`, and `{ x : t = e }` the value `(e : t)`.
 #[derive(Clone, Debug)]
 pub struct RecordField {
     pub label: LongName,
@@ -141,7 +128,7 @@ pub enum Constraint {
 /// `fun parameters : result -> body`, `function cases`, or the right side of `let f parameters : result = body`.
 ///
 /// The syntactic arity counts the value parameters, and one more if the body is cases. It is zero for
-/// `fun (type a) -> e`, which is no function at run time.
+/// `fun (type a) -> e`, which is no function at run time. Such a one has a single parameter and no `result`.
 #[derive(Clone, Debug)]
 pub struct Function {
     pub parameters: Vec<Parameter>,
@@ -163,8 +150,8 @@ pub enum FunctionBody {
 #[derive(Clone, Debug)]
 pub enum Parameter {
     Value(ValueParameter),
-    /// `(type a)`. `(type a b)` is two parameters.
-    Type(Ident),
+    /// `(type a)`. `(type a b)` is two parameters, each with the span of the parentheses.
+    Type(Ident, Span),
 }
 
 #[derive(Clone, Debug)]
@@ -214,8 +201,21 @@ pub struct OperatorBinding {
     pub span: Span,
 }
 
+impl ExprKind {
+    /// `fun (type name) -> body`
+    pub(crate) fn over_type(name: Ident, body: Expr) -> Self {
+        let parameters = vec![Parameter::Type(name, name.span)];
+        Self::Function(Box::new(Function { parameters, result: None, body: FunctionBody::Expr(body) }))
+    }
+}
+
 impl Expr {
     pub fn new(kind: ExprKind, span: Span) -> Self {
-        Self { kind, span, attributes: Attributes::default() }
+        Self { kind, span, inner_spans: InnerSpans::default(), attributes: Attributes::default() }
+    }
+
+    /// Its span without the parentheses around it.
+    pub fn bare_span(&self) -> Span {
+        self.inner_spans.0.first().copied().unwrap_or(self.span)
     }
 }

@@ -3,7 +3,7 @@
 use pannier_base::Span;
 
 use super::{
-    Attribute, Attributes, Bindings, ClassDeclaration, ClassExpr, ClassType, Expr, Extension, ExtensionConstructor,
+    Attribute, Attributes, Bindings, ClassDeclaration, ClassExpr, ClassType, ExceptionDeclaration, Expr, Extension,
     Ident, LongName, ModuleName, ModulePath, TypeDeclaration, TypeDeclarations, TypeExtension, ValueDeclaration,
 };
 
@@ -27,7 +27,7 @@ pub enum StructureItemKind {
     External(Box<ValueDeclaration>),
     Types(TypeDeclarations),
     TypeExtension(Box<TypeExtension>),
-    Exception(Box<ExtensionConstructor>),
+    Exception(Box<ExceptionDeclaration>),
     Module(Box<ModuleBinding>),
     /// Each body should be a [`ModuleExprKind::Constraint`]; the parser does not insist.
     RecursiveModules(Vec<ModuleBinding>),
@@ -38,7 +38,7 @@ pub enum StructureItemKind {
     ClassTypes(Vec<ClassDeclaration<ClassType>>),
     /// `[@@@attribute]`
     Attribute(Box<Attribute>),
-    Extension(Box<Extension>),
+    Extension(Box<Extension>, Attributes),
 }
 
 #[derive(Clone, Debug)]
@@ -55,11 +55,11 @@ pub enum SignatureItemKind {
     /// `type t := u`
     TypeSubstitutions(Vec<TypeDeclaration>),
     TypeExtension(Box<TypeExtension>),
-    Exception(Box<ExtensionConstructor>),
+    Exception(Box<ExceptionDeclaration>),
     /// `module M : S`, or `module M = P` with a [`ModuleTypeKind::Alias`].
     Module(Box<ModuleDeclaration>),
     /// `module M := P`
-    ModuleSubstitution(Ident, ModulePath),
+    ModuleSubstitution(Ident, Box<ModulePath>, Attributes),
     RecursiveModules(Vec<ModuleDeclaration>),
     ModuleType(Box<ModuleTypeDeclaration>),
     /// `module type S := T`
@@ -70,7 +70,7 @@ pub enum SignatureItemKind {
     ClassTypes(Vec<ClassDeclaration<ClassType>>),
     /// `[@@@attribute]`
     Attribute(Box<Attribute>),
-    Extension(Box<Extension>),
+    Extension(Box<Extension>, Attributes),
 }
 
 /// `module M (X : S) : T = body`, with the parameters and `T` moved into the body.

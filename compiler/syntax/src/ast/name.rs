@@ -21,7 +21,7 @@ pub struct ModuleName {
 
 /// `x`, `M.x` or `F(M).t`: a reference to anything but a module. `()`, `[]`, `::`, `true` and `false` are the names
 /// of constructors.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct LongName {
     pub prefix: Option<Box<ModulePath>>,
     pub name: Name,

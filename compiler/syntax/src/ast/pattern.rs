@@ -2,12 +2,13 @@
 
 use pannier_base::Span;
 
-use super::{Attributes, Constant, Extension, Ident, LongName, ModuleName, ModulePath, PackageType, Type};
+use super::{Attributes, Extension, Ident, InnerSpans, Literal, LongName, ModuleName, ModulePath, Type};
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub kind: PatternKind,
     pub span: Span,
+    pub inner_spans: InnerSpans,
     pub attributes: Attributes,
 }
 
@@ -17,9 +18,9 @@ pub enum PatternKind {
     Variable(Ident),
     /// `p as x`
     Alias(Box<Pattern>, Ident),
-    Constant(Constant),
+    Constant(Box<Literal>),
     /// `'a' .. 'z'`. Any constants parse; only characters are valid, in either order.
-    Range(Constant, Constant),
+    Range(Box<[Literal; 2]>),
     /// Two or more components.
     Tuple(Vec<Pattern>),
     /// `C (type a b) p`. Several arguments are one tuple: `a :: b` is the constructor `::` applied to `(a, b)`.
@@ -28,8 +29,9 @@ pub enum PatternKind {
         existentials: Box<[Ident]>,
         argument: Option<Box<Pattern>>,
     },
-    /// `[a; b]`, with one element or more. It stands for the constructors `::` and `[]` in scope.
-    List(Vec<Pattern>),
+    /// `[a; b]`, with one element or more. It stands for the constructors `::` and `[]` in scope, and the span is that
+    /// of the `[]`: the closing bracket.
+    List(Vec<Pattern>, Span),
     /// `` `Tag p``
     Variant(Ident, Option<Box<Pattern>>),
     Record {
@@ -44,8 +46,8 @@ pub enum PatternKind {
     /// `#t`
     Tags(LongName),
     Lazy(Box<Pattern>),
-    /// `(module M)` or `(module M : S)`
-    Unpack(ModuleName, Option<Box<PackageType>>),
+    /// `(module M)`. `(module M : S)` is this under a constraint.
+    Unpack(ModuleName),
     Exception(Box<Pattern>),
     /// `effect p, k`
     Effect(Box<Pattern>, Box<Pattern>),
@@ -54,12 +56,11 @@ pub enum PatternKind {
     Extension(Box<Extension>),
 }
 
-/// `label = pattern`. The pun `{ x }` has the pattern `x`, and `{ x : t = p }` the pattern `(p : t)`.
+/// `label = pattern`. The pun `{ x }` has a ghost label and the pattern `x`, and `{ x : t = p }` the pattern `(p : t)`.
 #[derive(Clone, Debug)]
 pub struct FieldPattern {
     pub label: LongName,
     pub pattern: Pattern,
-    pub punned: bool,
 }
 
 impl Pattern {
@@ -82,7 +83,7 @@ impl Pattern {
                     first = Some(inner)
                 }
                 Construct { argument, .. } | Variant(_, argument) => first = argument.as_deref(),
-                Tuple(parts) | List(parts) | Array(parts) | Or(parts) => pending.extend(parts),
+                Tuple(parts) | List(parts, _) | Array(parts) | Or(parts) => pending.extend(parts),
                 Record { fields, .. } => pending.extend(fields.iter().map(|field| &field.pattern)),
                 Effect(effect, continuation) => pending.extend([&**effect, continuation]),
                 Any | Variable(_) | Constant(_) | Range(..) | Tags(_) | Unpack(..) | Extension(_) => {}
@@ -90,7 +91,8 @@ impl Pattern {
             Some(pattern)
         })
     }
+
     pub fn new(kind: PatternKind, span: Span) -> Self {
-        Self { kind, span, attributes: Attributes::default() }
+        Self { kind, span, inner_spans: InnerSpans::default(), attributes: Attributes::default() }
     }
 }

@@ -2,12 +2,14 @@
 
 use pannier_base::{Name, Span};
 
-use super::{ArgLabel, Attributes, Extension, Ident, LongName, ModulePath};
+use super::{ArgLabel, Attributes, Extension, Ident, InnerSpans, LongName, ModulePath};
 
 #[derive(Clone, Debug)]
 pub struct Type {
     pub kind: TypeKind,
     pub span: Span,
+    /// Only `(module S)` has any.
+    pub inner_spans: InnerSpans,
     pub attributes: Attributes,
 }
 
@@ -45,14 +47,21 @@ pub enum TypeKind {
 
 #[derive(Clone, Debug)]
 pub enum ObjectField {
-    Method { name: Ident, ty: Type, attributes: Attributes },
-    Inherit(Type),
+    Method {
+        name: Ident,
+        ty: Type,
+        span: Span,
+        attributes: Attributes,
+    },
+    /// The span includes any parentheses.
+    Inherit(Type, Span),
 }
 
 #[derive(Clone, Debug)]
 pub enum RowField {
     Tag(RowTag),
-    Inherit(Type),
+    /// The span includes any parentheses.
+    Inherit(Type, Span),
 }
 
 /// `` `Name of & a & b``
@@ -86,11 +95,9 @@ pub struct PackageType {
 
 impl Type {
     pub fn new(kind: TypeKind, span: Span) -> Self {
-        Self { kind, span, attributes: Attributes::default() }
+        Self { kind, span, inner_spans: InnerSpans::default(), attributes: Attributes::default() }
     }
-}
 
-impl Type {
     /// This type expression and every one that is written inside it.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];
@@ -103,11 +110,12 @@ impl Type {
                 TypeKind::Alias(inner, _) | TypeKind::Poly(_, inner) | TypeKind::Open(_, inner) => pending.push(inner),
                 TypeKind::Package(package) => pending.extend(package.constraints.iter().map(|it| &it.1)),
                 TypeKind::Object { fields, .. } => {
-                    pending.extend(fields.iter().map(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty))| ty));
+                    pending
+                        .extend(fields.iter().map(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty, _))| ty));
                 }
                 TypeKind::Variant(fields, _) => pending.extend(fields.iter().flat_map(|field| match field {
                     RowField::Tag(tag) => &tag.arguments[..],
-                    RowField::Inherit(ty) => std::slice::from_ref(ty),
+                    RowField::Inherit(ty, _) => std::slice::from_ref(ty),
                 })),
             }
             Some(ty)

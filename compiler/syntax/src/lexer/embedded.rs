@@ -4,7 +4,7 @@ use pannier_base::{Diagnostic, SourcePath};
 
 use super::{Lexed, Lexer};
 use crate::Warnings;
-use crate::ast::Constant;
+use crate::ast::{Constant, Literal};
 
 pub struct Embedded {
     /// Nothing for a comment.
@@ -21,6 +21,7 @@ pub fn comment_or_literal(file: SourcePath, source: &[u8], start: usize) -> Resu
     let mut lexer = Lexer { file, source, at: start, warnings: Warnings::silent(), out: Lexed::default() };
     let is_comment = rest[0] == b'(';
     if is_comment { lexer.comment() } else { lexer.token().map(drop) }.map_err(|error| *error)?;
-    let value = lexer.out.constants.pop();
+    let value =
+        lexer.out.literals.pop().map(|kind| Literal { kind, span: lexer.span(start, lexer.at) }.value()).transpose()?;
     Ok((is_comment || value.is_some()).then_some(Embedded { value, end: lexer.at }))
 }

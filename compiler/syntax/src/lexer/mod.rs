@@ -1,19 +1,22 @@
 //! Cuts a source file into tokens, all at once. A lexical error ends the list with an invalid token, so that a syntax
 //! error earlier in the file is still the one reported.
 
+mod doc;
 mod embedded;
 mod letters;
 mod number;
 mod text;
 mod token;
 
+pub(crate) use doc::{Claim, DocComment, DocComments};
 pub use embedded::{Embedded, comment_or_literal};
 pub(crate) use letters::identifier_name;
+pub(crate) use text::without_carriage_returns;
 pub(crate) use token::{Kind, Token};
 
 use pannier_base::{Diagnostic, SourcePath, Span};
 
-use crate::ast::Constant;
+use crate::ast::LiteralKind;
 use crate::lines::LineDirective;
 use crate::{Warning, Warnings};
 
@@ -25,18 +28,12 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 pub(crate) struct Lexed {
     /// Ends with [`Kind::EndOfFile`] or [`Kind::Invalid`].
     pub tokens: Vec<Token>,
-    pub constants: Vec<Constant>,
-    pub docs: Vec<DocComment>,
+    pub literals: Vec<LiteralKind>,
+    pub docs: DocComments,
     pub directives: Vec<LineDirective>,
     pub warnings: Vec<Diagnostic>,
     /// Why the last token is invalid.
     pub error: Option<Box<Diagnostic>>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct DocComment {
-    pub span: Span,
-    pub next_token: usize,
 }
 
 struct Lexer<'s> {
@@ -53,7 +50,7 @@ pub(crate) fn lex(file: SourcePath, source: &[u8], warnings: Warnings) -> Lexed 
     let mut lexer = Lexer { file, source, at, warnings, out };
     if let Err(error) = lexer.run() {
         let Span { start, end, .. } = error.span;
-        lexer.out.tokens.push(Token { kind: Kind::Invalid, start, end, constant: 0 });
+        lexer.out.tokens.push(Token { kind: Kind::Invalid, start, end, literal: 0 });
         lexer.out.error = Some(error);
     }
     lexer.out
@@ -82,9 +79,10 @@ impl Lexer<'_> {
     fn run(&mut self) -> Result<()> {
         loop {
             self.skip_trivia()?;
-            let (start, constant) = (self.at as u32, self.out.constants.len() as u32);
+            let (start, literal) = (self.at as u32, self.out.literals.len() as u32);
             let kind = self.token()?;
-            self.out.tokens.push(Token { kind, start, end: self.at as u32, constant });
+            self.out.tokens.push(Token { kind, start, end: self.at as u32, literal });
+            self.out.docs.token(start, self.at as u32);
             if kind == Kind::EndOfFile {
                 return Ok(());
             }
@@ -107,7 +105,7 @@ impl Lexer<'_> {
     }
 
     fn span(&self, start: usize, end: usize) -> Span {
-        Span { file: self.file, start: start as u32, end: end.min(self.source.len()) as u32 }
+        Span::new(self.file, start as u32, end.min(self.source.len()) as u32)
     }
 
     fn error<T>(&self, start: usize, end: usize, message: impl Into<String>) -> Result<T> {
@@ -121,7 +119,11 @@ impl Lexer<'_> {
     fn skip_trivia(&mut self) -> Result<()> {
         loop {
             match self.byte(self.at) {
-                b' ' | b'\t' | b'\n' | b'\x0c' => self.at += 1,
+                b' ' | b'\t' | b'\x0c' => self.at += 1,
+                b'\n' => {
+                    self.out.docs.newline();
+                    self.at += 1;
+                }
                 b'\r' if matches!(self.byte(self.at + 1), b'\n' | b'\r') => self.at += 1,
                 b'(' if self.byte(self.at + 1) == b'*' => self.comment()?,
                 b'#' if self.line_directive() => {}

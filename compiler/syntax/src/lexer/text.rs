@@ -1,10 +1,12 @@
 //! Characters, strings, quoted strings and comments.
 
+use std::sync::Arc;
+
 use pannier_base::Diagnostic;
 
-use super::{DocComment, Kind, Lexer, Result, is_blank, is_identifier_byte, letters};
+use super::{Kind, Lexer, Result, is_blank, is_identifier_byte, letters};
 use crate::Warning;
-use crate::ast::Constant;
+use crate::ast::{LiteralKind, Text};
 
 /// The opening of `{%extension delimiter|`.
 struct QuotedOpening<'s> {
@@ -29,6 +31,14 @@ fn escape_sequence(text: &[u8]) -> Option<(u32, usize)> {
         [a, b, c, ..] => Some((number(&[a, b, c], 10)?, 3)),
         _ => None,
     }
+}
+
+/// The text of a quoted string or a comment, whose lines end alike on every system.
+pub(crate) fn without_carriage_returns(text: &[u8]) -> Arc<[u8]> {
+    if !text.contains(&b'\r') {
+        return text.into();
+    }
+    (0..text.len()).filter(|index| !text[*index..].starts_with(b"\r\n")).map(|index| text[index]).collect()
 }
 
 impl<'s> Lexer<'s> {
@@ -56,7 +66,7 @@ impl<'s> Lexer<'s> {
             };
         };
         let code = self.escaped_byte(code, start, end)?;
-        self.out.constants.push(Constant::Char(code));
+        self.out.literals.push(LiteralKind::Char(code));
         self.at = end;
         Ok(Kind::Char)
     }
@@ -93,7 +103,8 @@ impl<'s> Lexer<'s> {
                 }
             }
         }
-        self.out.constants.push(Constant::String(bytes.into()));
+        let text = Text { bytes: bytes.into(), span: self.span(start + 1, self.at), delimiter: None };
+        self.out.literals.push(LiteralKind::String(text));
         Ok(self.take(1, Kind::String))
     }
 
@@ -152,8 +163,11 @@ impl<'s> Lexer<'s> {
         let Some((text, end)) = self.quoted_contents(&opening) else {
             return self.error(self.at, opening.end, "This string is never closed");
         };
-        let kept = (0..text.len()).filter(|index| !text[*index..].starts_with(b"\r\n"));
-        self.out.constants.push(Constant::String(kept.map(|index| text[index]).collect()));
+        self.out.literals.push(LiteralKind::String(Text {
+            bytes: without_carriage_returns(text),
+            span: self.span(opening.end, opening.end + text.len()),
+            delimiter: Some(letters::identifier_name(opening.delimiter)),
+        }));
         self.at = end;
         Ok(opening.kind)
     }
@@ -164,7 +178,7 @@ impl<'s> Lexer<'s> {
         if self.byte(start + 2) == b')' {
             self.warn(Warning::CommentStart, start, start + 3, "(*) opens a comment. For the operator, write ( * ).");
         }
-        let is_doc = self.byte(start + 2) == b'*' && !matches!(self.byte(start + 3), b'*' | b')');
+        let is_doc = self.byte(start + 2) == b'*' && self.byte(start + 3) != b'*';
         let mut innermost = (start, start + 2 + usize::from(is_doc));
         let mut enclosing = Vec::new();
         self.at += 2;
@@ -190,7 +204,9 @@ impl<'s> Lexer<'s> {
             };
         }
         if is_doc {
-            self.out.docs.push(DocComment { span: self.span(start, self.at), next_token: self.out.tokens.len() });
+            self.out.docs.doc_comment(self.span(start, self.at))
+        } else {
+            self.out.docs.comment()
         }
         Ok(())
     }

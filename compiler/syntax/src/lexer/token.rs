@@ -6,8 +6,8 @@ pub(crate) struct Token {
     pub kind: Kind,
     pub start: u32,
     pub end: u32,
-    /// For a literal, its index among the file's constants.
-    pub constant: u32,
+    /// For a literal, its index among the file's literals.
+    pub literal: u32,
 }
 
 macro_rules! kinds {

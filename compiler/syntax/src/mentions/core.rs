@@ -18,12 +18,12 @@ impl Scan {
                 scan.name(name);
             }
             TypeKind::Object { fields, .. } => {
-                scan.types(fields.iter().map(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty))| ty));
+                scan.types(fields.iter().map(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty, _))| ty));
             }
             TypeKind::Alias(inner, _) | TypeKind::Poly(_, inner) => scan.ty(inner),
             TypeKind::Variant(fields, _) => fields.iter().for_each(|field| match field {
                 RowField::Tag(tag) => scan.types(&tag.arguments),
-                RowField::Inherit(ty) => scan.ty(ty),
+                RowField::Inherit(ty, _) => scan.ty(ty),
             }),
             TypeKind::Package(package) => scan.package(package),
             TypeKind::Open(path, inner) => {
@@ -86,7 +86,7 @@ impl Scan {
             Alias(inner, _) | Variant(_, Some(inner)) | Lazy(inner) | Exception(inner) | Effect(inner, _) => {
                 scan.subpattern(inner, unpacked);
             }
-            Tuple(parts) | List(parts) | Array(parts) | Or(parts) => {
+            Tuple(parts) | List(parts, _) | Array(parts) | Or(parts) => {
                 parts.iter().for_each(|part| scan.subpattern(part, unpacked));
             }
             Construct { constructor, argument, .. } => {
@@ -102,10 +102,7 @@ impl Scan {
                 scan.ty(ty);
             }
             Tags(name) => scan.name(name),
-            Unpack(name, package) => {
-                package.iter().for_each(|package| scan.package(package));
-                unpacked.push(*name);
-            }
+            Unpack(name) => unpacked.push(*name),
             Open(path, inner) => {
                 scan.open_path(path);
                 scan.subpattern(inner, unpacked);
@@ -133,7 +130,7 @@ impl Scan {
             Variant(_, Some(inner)) | Send(inner, _) | SetInstanceVariable(_, inner) | Assert(inner) | Lazy(inner) => {
                 self.expr(inner);
             }
-            Tuple(parts) | List(parts) | Array(parts) | Sequence(parts) => self.exprs(parts),
+            Tuple(parts) | List(parts, _) | Array(parts) | Sequence(parts, _) => self.exprs(parts),
             Apply(function, arguments) => {
                 self.exprs([&**function].into_iter().chain(arguments.iter().map(|a| &a.value)))
             }
@@ -162,10 +159,7 @@ impl Scan {
                 self.expr(inner);
                 self.constraint(constraint);
             }
-            Pack(module, package) => {
-                self.module_expr(module, MentionRole::Use);
-                package.iter().for_each(|package| self.package(package));
-            }
+            Pack(module) => drop(self.module_expr(module, MentionRole::Use)),
             Extension(extension) => self.extension(extension),
             Let(_, body) | LetModule(_, _, body) | LetException(_, body) | LetOpen(_, body) | LetOperator(_, body) => {
                 self.local_definition(kind);
@@ -282,7 +276,7 @@ impl Scan {
     }
 
     fn class_body(&mut self, body: &ClassBody) {
-        body.self_pattern.iter().for_each(|pattern| self.pattern(pattern));
+        self.pattern(&body.self_pattern);
         for field in &body.fields {
             match &field.kind {
                 ClassFieldKind::Inherit { parent, .. } => self.class_expr(parent),
@@ -309,7 +303,7 @@ impl Scan {
                 scan.name(name);
             }
             ClassTypeKind::Object { self_type, fields } => {
-                scan.types(self_type);
+                scan.ty(self_type);
                 fields.iter().for_each(|field| scan.class_type_field(field));
             }
             ClassTypeKind::Arrow(_, parameter, result) => {

@@ -38,7 +38,7 @@ impl Scan {
             External(value) => self.ty(&value.ty),
             Types(group) => group.declarations.iter().for_each(|declaration| self.type_declaration(declaration)),
             TypeExtension(extension) => self.type_extension(extension),
-            Exception(constructor) => self.extension_constructor(constructor),
+            Exception(exception) => self.extension_constructor(&exception.constructor),
             Module(binding) => {
                 let shape = self.module_expr(&binding.body, MentionRole::Alias);
                 self.define(members, binding.name.name, shape);
@@ -60,7 +60,7 @@ impl Scan {
             }
             Classes(classes) => classes.iter().for_each(|class| self.class_expr(&class.body)),
             ClassTypes(classes) => classes.iter().for_each(|class| self.class_type(&class.body)),
-            Attribute(_) | Extension(_) => {}
+            Attribute(_) | Extension(..) => {}
         }
     }
 
@@ -78,12 +78,12 @@ impl Scan {
                 declarations.iter().for_each(|declaration| self.type_declaration(declaration));
             }
             TypeExtension(extension) => self.type_extension(extension),
-            Exception(constructor) => self.extension_constructor(constructor),
+            Exception(exception) => self.extension_constructor(&exception.constructor),
             Module(declaration) => {
                 let shape = self.module_type(&declaration.ty);
                 self.define(members, declaration.name.name, shape);
             }
-            ModuleSubstitution(name, path) => {
+            ModuleSubstitution(name, path, _) => {
                 let shape = self.path(path, MentionRole::Use);
                 self.bind(Some(name.name), shape);
             }
@@ -100,7 +100,7 @@ impl Scan {
                 self.include(members, &shape);
             }
             Classes(classes) | ClassTypes(classes) => classes.iter().for_each(|class| self.class_type(&class.body)),
-            Attribute(_) | Extension(_) => {}
+            Attribute(_) | Extension(..) => {}
         }
     }
 

@@ -1,12 +1,11 @@
-//! Attributes, extension nodes and documentation comments.
+//! Attributes and extension nodes.
 
 use pannier_base::{Name, Span};
 
 use super::cursor::{Cursor, Mark};
-use super::{expression, item, pattern, types};
+use super::{docs, expression, item, pattern, types};
 use crate::ast::{
-    Attribute, Attributes, Expr, ExprKind, Extension, Ident, Pattern, PatternKind, Payload, StructureItem,
-    StructureItemKind, Type, TypeKind,
+    Attribute, Attributes, Expr, ExprKind, Extension, Ident, LiteralKind, Pattern, PatternKind, Payload, Type, TypeKind,
 };
 use crate::lexer::{Kind, Result};
 
@@ -23,27 +22,25 @@ pub(super) fn decorations(p: &mut Cursor) -> Result<Decorations> {
 
 impl Decorations {
     pub fn apply_to_pattern(self, kind: PatternKind, span: Span) -> Pattern {
-        let pattern = Pattern { kind, span, attributes: self.attributes };
+        let mut pattern = Pattern::new(kind, span);
+        pattern.attributes = self.attributes;
         let Some(name) = self.extension else { return pattern };
-        let extension = Extension { name, payload: Payload::Pattern(Box::new(pattern), None), span };
-        Pattern { kind: PatternKind::Extension(Box::new(extension)), span, attributes: Attributes::default() }
+        let extension = Extension { name, payload: Payload::Pattern(Box::new(pattern), None) };
+        Pattern::new(PatternKind::Extension(Box::new(extension)), span.as_ghost())
     }
 
-    pub fn apply_to_type(self, kind: TypeKind, span: Span) -> TypeKind {
-        let Some(name) = self.extension else { return kind };
-        let payload = Payload::Type(Box::new(Type { kind, span, attributes: self.attributes }));
-        TypeKind::Extension(Box::new(Extension { name, payload, span }))
+    pub fn apply_to_type(self, mut ty: Type) -> Type {
+        ty.attributes.prepend(self.attributes);
+        let (Some(name), span) = (self.extension, ty.span) else { return ty };
+        let extension = Extension { name, payload: Payload::Type(Box::new(ty)) };
+        Type::new(TypeKind::Extension(Box::new(extension)), span.as_ghost())
     }
 
     pub fn apply(self, mut expr: Expr) -> Expr {
-        expr.attributes.append(self.attributes);
-        let Some(name) = self.extension else { return expr };
-        let span = expr.span;
-        let item = StructureItem { kind: StructureItemKind::Eval(Box::new(expr), Attributes::default()), span };
-        Expr::new(
-            ExprKind::Extension(Box::new(Extension { name, payload: Payload::Structure(vec![item]), span })),
-            span,
-        )
+        expr.attributes.prepend(self.attributes);
+        let (Some(name), span) = (self.extension, expr.span) else { return expr };
+        let extension = Extension { name, payload: Payload::of_expression(expr) };
+        Expr::new(ExprKind::Extension(Box::new(extension)), span.as_ghost())
     }
 }
 
@@ -72,7 +69,7 @@ fn payload(p: &mut Cursor) -> Result<Payload> {
 }
 
 /// The attribute whose opening bracket, of any kind, is next.
-pub(super) fn attribute(p: &mut Cursor) -> Result<Attribute> {
+fn attribute(p: &mut Cursor) -> Result<Attribute> {
     let start = p.bump();
     let name = dotted_name(p)?;
     let payload = p.nested(payload)?;
@@ -83,14 +80,17 @@ pub(super) fn attribute(p: &mut Cursor) -> Result<Attribute> {
 /// The extension node, bracketed or quoted, that is next.
 pub(super) fn extension(p: &mut Cursor) -> Result<Extension> {
     if matches!(p.peek(), Kind::OpenExtension | Kind::OpenItemExtension) {
-        return attribute(p).map(|Attribute { name, payload, span }| Extension { name, payload, span });
+        return attribute(p).map(|Attribute { name, payload, .. }| Extension { name, payload });
     }
-    let span = p.here();
-    let text = String::from_utf8_lossy(p.text());
-    let name = text.trim_start_matches(['{', '%']).split([' ', '\t', '|']).next().unwrap_or_default();
-    let contents = Box::new(Expr::new(ExprKind::Constant(p.take_constant()), span));
-    let item = StructureItem { kind: StructureItemKind::Eval(contents, Attributes::default()), span };
-    Ok(Extension { name: Ident { name: Name::from(name), span }, payload: Payload::Structure(vec![item]), span })
+    let (span, text) = (p.here(), p.text());
+    let sigils = text.iter().take_while(|byte| matches!(byte, b'{' | b'%')).count();
+    let length = text[sigils..].iter().take_while(|byte| !matches!(byte, b' ' | b'\t' | b'|')).count();
+    let start = span.start + sigils as u32;
+    let name_span = Span { start, end: start + length as u32, ..span };
+    let name = Ident { name: Name::from(&String::from_utf8_lossy(p.slice(name_span))), span: name_span };
+    let contents = p.take_literal().kind;
+    let inside = if let LiteralKind::String(text) = &contents { text.span } else { span };
+    Ok(Extension { name, payload: Payload::of_literal(contents, inside, span.as_ghost()) })
 }
 
 #[inline]
@@ -107,24 +107,42 @@ pub(super) fn attributes(p: &mut Cursor) -> Result<Attributes> {
     all_opened_by(p, Kind::OpenAttribute)
 }
 
-/// The attributes of the item that began at `start` and ends here: `leading`, any `[@@attribute]` that follow, and
-/// the documentation comments that touch it.
-pub(super) fn item_attributes(p: &mut Cursor, start: Mark, mut leading: Attributes) -> Result<Attributes> {
+/// `leading`, and any `[@@attribute]` that follow.
+pub(super) fn final_attributes(p: &mut Cursor, mut leading: Attributes) -> Result<Attributes> {
     leading.append(all_opened_by(p, Kind::OpenItemAttribute)?);
-    let item = p.since(start);
-    let touch = |first: Span, second: Span| {
-        let gap = p.slice(Span { start: first.end, end: second.start, ..first });
-        gap.iter().filter(|byte| **byte == b'\n').nth(1).is_none()
-    };
-    let before = p.docs_before(start).last().filter(|doc| touch(doc.span, item));
-    let after = p.docs_before(p.mark()).first().filter(|doc| touch(item, doc.span));
-    let docs = before.into_iter().chain(after).map(|doc| {
-        let text = p.slice(doc.span);
-        let payload = Payload::Doc(String::from_utf8_lossy(&text[3..text.len() - 2]).into());
-        Attribute { name: Ident { name: Name::from("ocaml.doc"), span: doc.span }, payload, span: doc.span }
-    });
-    leading.append(docs.collect::<Vec<_>>().into());
     Ok(leading)
+}
+
+/// The attributes of the item that began at `start` and ends here: [`final_attributes`] and its documentation.
+pub(super) fn item_attributes(p: &mut Cursor, start: Mark, leading: Attributes) -> Result<Attributes> {
+    let mut all = final_attributes(p, leading)?;
+    let document = if p.kind_of(start) == Kind::And { docs::document_joined } else { docs::document_item };
+    document(p, p.since(start), &mut all);
+    Ok(all)
+}
+
+/// `[@@@attribute]`, which takes no documentation.
+pub(super) fn floating_attribute(p: &mut Cursor) -> Result<Attribute> {
+    let attribute = attribute(p)?;
+    docs::touching(p, attribute.span);
+    Ok(attribute)
+}
+
+/// The attributes and the documentation after a constructor or a tag.
+pub(super) fn member_attributes(p: &mut Cursor) -> Result<Attributes> {
+    let mut all = attributes(p)?;
+    docs::document_member(p, &[p.previous_end()], &mut all);
+    Ok(all)
+}
+
+/// The same after a field, where they may stand on either side of a semicolon. Tells whether there is one.
+pub(super) fn field_attributes(p: &mut Cursor) -> Result<(Attributes, bool)> {
+    let mut all = attributes(p)?;
+    let before_semicolon = p.previous_end();
+    let separated = p.eat(Kind::Semi);
+    all.append(attributes(p)?);
+    docs::document_member(p, &[before_semicolon, p.previous_end()], &mut all);
+    Ok((all, separated))
 }
 
 /// Parses `first` and the definitions that `and` joins to it. `definition` is given where each one starts and the

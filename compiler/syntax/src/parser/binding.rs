@@ -1,6 +1,8 @@
 //! Functions, their parameters, and the bindings of `let` and of binding operators.
 
-use super::attribute::{and_group, attributes, item_attributes};
+use pannier_base::Span;
+
+use super::attribute::{and_group, attributes, final_attributes};
 use super::cursor::{Cursor, Mark, error};
 use super::expression::{cases, constraint, let_body, sequence};
 use super::pattern::{self, simple_pattern, starts_simple_pattern};
@@ -21,8 +23,10 @@ fn parameters(p: &mut Cursor) -> Result<Vec<Parameter>> {
     while parameters.is_empty() || starts_parameter(p.peek()) {
         if p.at_all(&[Kind::OpenParen, Kind::Type]) {
             let opening = p.bump();
-            parameters.extend(types::locally_abstract(p)?.into_iter().map(Parameter::Type));
+            let names = types::locally_abstract(p)?;
             p.close(opening, Kind::CloseParen)?;
+            let span = Span { ghost: names.len() > 1, ..p.since(opening) };
+            parameters.extend(names.into_iter().map(|name| Parameter::Type(name, span)));
         } else {
             parameters.push(Parameter::Value(value_parameter(p)?));
         }
@@ -82,7 +86,17 @@ fn function(p: &mut Cursor, parameters: Vec<Parameter>, result: Option<Constrain
     } else {
         FunctionBody::Expr(sequence(p)?)
     };
-    Ok(ExprKind::Function(Box::new(Function { parameters, result, body })))
+    let as_type = |it: &Parameter| if let Parameter::Type(name, span) = *it { Some((name, span)) } else { None };
+    Ok(match (parameters.iter().map(as_type).collect::<Option<Vec<_>>>().as_deref(), body) {
+        (Some([first, rest @ ..]), FunctionBody::Expr(body)) => {
+            let whole = body.span.as_ghost();
+            let inner = rest.iter().rfold(primary::constrain(body, result, whole), |body, &(name, span)| {
+                Expr::new(ExprKind::over_type(name, body), span.to(whole).as_ghost())
+            });
+            ExprKind::over_type(first.0, inner)
+        }
+        (_, body) => ExprKind::Function(Box::new(Function { parameters, result, body })),
+    })
 }
 
 /// What follows `fun`.
@@ -109,15 +123,16 @@ pub(super) fn definition(p: &mut Cursor) -> Result<Expr> {
     let parameters = parameters(p)?;
     let result = constraint(p)?;
     p.expect(Kind::Equal)?;
-    Ok(Expr::new(function(p, parameters, result)?, p.since(start)))
+    Ok(Expr::new(function(p, parameters, result)?, p.since(start).as_ghost()))
 }
 
 /// What follows the `let` at `start` and its decorations. `let%extension` allows a binding to be a name alone.
+/// Only those of a structure take documentation, which the caller gives them.
 pub(super) fn bindings(p: &mut Cursor, start: Mark, leading: Attributes, extended: bool) -> Result<Bindings> {
     let recursive = p.eat(Kind::Rec);
     let binding = |p: &mut Cursor, start, leading| {
         let (pattern, constraint, value) = binding_body(p, extended)?;
-        let attributes = item_attributes(p, start, leading)?;
+        let attributes = final_attributes(p, leading)?;
         Ok(Binding { pattern, constraint: constraint.map(Box::new), value, span: p.since(start), attributes })
     };
     let first = binding(p, start, leading)?;
@@ -132,7 +147,9 @@ fn binding_body(p: &mut Cursor, may_pun: bool) -> Result<(Pattern, Option<Bindin
         (_, next) if is_name && starts_parameter(next) => return Ok((bound, None, definition(p)?)),
         (_, Kind::Colon | Kind::ColonGreater) if is_name => name_constraint(p)?,
         (_, Kind::Colon) => p.after(Kind::Colon, types::type_expr)?.map(BindingConstraint::Type),
-        (PatternKind::Variable(name), Kind::In | Kind::And | Kind::AndOperator) if may_pun => {
+        (PatternKind::Variable(name), next)
+            if may_pun && is_name && next != Kind::Equal && !pattern::continues(next) =>
+        {
             let value = primary::variable(*name);
             return Ok((bound, None, value));
         }
@@ -154,7 +171,10 @@ fn name_constraint(p: &mut Cursor) -> Result<Option<BindingConstraint>> {
         p.expect(Kind::Dot)?;
         return Ok(Some(BindingConstraint::LocallyAbstract(names, types::type_expr(p)?)));
     }
-    let from = p.after(Kind::Colon, |p| types::polymorphic(p, types::type_expr))?;
+    let mut from = p.after(Kind::Colon, |p| types::polymorphic(p, types::type_expr))?;
+    if let Some(ty) = &mut from {
+        ty.span.ghost |= matches!(ty.kind, TypeKind::Poly(..));
+    }
     Ok(match p.after(Kind::ColonGreater, types::type_expr)? {
         Some(to) => Some(BindingConstraint::Coerce { from, to }),
         None => from.map(BindingConstraint::Type),
@@ -165,20 +185,25 @@ fn name_constraint(p: &mut Cursor) -> Result<Option<BindingConstraint>> {
 pub(super) fn let_operator(p: &mut Cursor) -> Result<Expr> {
     let start = p.mark();
     let mut bindings = vec![operator_binding(p)?];
+    // As in OCaml, the span of each `and` starts with the first pattern, and that of the `let` covers everything.
+    let first_pattern = bindings[0].span;
     while p.at(Kind::AndOperator) {
-        bindings.push(operator_binding(p)?);
+        let next = operator_binding(p)?;
+        bindings.push(OperatorBinding { span: first_pattern.to(next.span), ..next });
     }
-    Ok(Expr::new(ExprKind::LetOperator(bindings, let_body(p, start)?), p.since(start)))
+    let body = let_body(p, start)?;
+    bindings[0].span = p.since(start);
+    Ok(Expr::new(ExprKind::LetOperator(bindings, body), p.since(start)))
 }
 
 fn operator_binding(p: &mut Cursor) -> Result<OperatorBinding> {
-    let start = p.mark();
     let operator = p.take_ident();
+    let start = p.mark();
     let (mut pattern, constraint, value) = binding_body(p, true)?;
     match constraint {
         None => {}
         Some(BindingConstraint::Type(ty)) if !matches!(ty.kind, TypeKind::Poly(..)) => {
-            let span = pattern.span.to(ty.span);
+            let span = pattern.span.to(ty.span).as_ghost();
             pattern = Pattern::new(PatternKind::Constraint(Box::new(pattern), Box::new(ty)), span);
         }
         Some(_) => return Err(error(pattern.span, "a binding operator allows only a plain type here")),

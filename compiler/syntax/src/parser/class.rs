@@ -1,15 +1,18 @@
 //! Class expressions and the bodies of objects.
 
-use super::attribute::{and_group, attribute, attributes, extension, item_attributes};
+use pannier_base::Span;
+
+use super::attribute::{and_group, attributes, extension, floating_attribute, item_attributes};
 use super::binding::{self, starts_parameter, value_parameter};
 use super::cursor::{Cursor, Mark, error};
+use super::docs::Items;
 use super::expression::{arguments, constraint, sequence};
 use super::name::{self, Applications};
 use super::primary::constrain;
 use super::{class_type, declaration, pattern, types};
 use crate::ast::{
     Attributes, ClassBody, ClassDeclaration, ClassExpr, ClassExprKind, ClassField, ClassFieldKind, Constraint, Expr,
-    ExprKind, Function, FunctionBody, Ident, MemberDefinition, ObjectField, Parameter, RowField, Type, TypeKind,
+    ExprKind, Ident, MemberDefinition, ObjectField, Pattern, PatternKind, RowField, Type, TypeKind,
 };
 use crate::lexer::{Kind, Result};
 
@@ -74,12 +77,15 @@ fn without_attributes(p: &mut Cursor) -> Result<ClassExpr> {
             if !starts_parameter(p.peek()) {
                 return Err(p.unexpected("a parameter"));
             }
-            let function = with_parameters(p, |p| p.expect(Kind::Arrow).and_then(|_| class_expr(p)))?;
+            let mut function = with_parameters(p, |p| p.expect(Kind::Arrow).and_then(|_| class_expr(p)))?;
             // OCaml's place for it leaves the keyword out.
-            return Ok(ClassExpr { attributes, ..function });
+            function.attributes = attributes;
+            return Ok(function);
         }
         Kind::Let if p.ahead(1) == Kind::Open => {
-            ClassExprKind::Open(class_type::let_open(p)?, Box::new(class_expr(p)?))
+            let (open, attributes) = class_type::let_open(p)?;
+            let kind = ClassExprKind::Open(open, Box::new(class_expr(p)?));
+            return Ok(ClassExpr { kind, span: p.since(start), attributes });
         }
         Kind::Let => {
             p.bump();
@@ -117,8 +123,19 @@ fn simple_class(p: &mut Cursor) -> Result<ClassExpr> {
 
 /// What follows the `object` at `opening`, up to and with its `end`.
 pub(super) fn body(p: &mut Cursor, opening: Mark) -> Result<ClassBody> {
-    let self_pattern = if p.at(Kind::OpenParen) { Some(pattern::parenthesised(p)?) } else { None };
-    let fields = std::iter::from_fn(|| field(p).transpose()).collect::<Result<_>>()?;
+    let self_pattern = match p.peek() {
+        Kind::OpenParen => pattern::parenthesised(p)?,
+        _ => Pattern::new(PatternKind::Any, p.omission().as_ghost()),
+    };
+    let mut fields = Items::new(p, |text| ClassField {
+        span: text.span,
+        kind: ClassFieldKind::Attribute(text),
+        attributes: Attributes::default(),
+    });
+    while let (start, Some(field)) = (p.mark(), field(p)?) {
+        fields.push(p, start, field);
+    }
+    let fields = fields.finish(p);
     p.close(opening, Kind::End)?;
     Ok(ClassBody { self_pattern, fields })
 }
@@ -127,10 +144,11 @@ fn field(p: &mut Cursor) -> Result<Option<ClassField>> {
     let (start, keyword) = (p.mark(), p.peek());
     let mut leading = Attributes::default();
     let kind = match keyword {
-        Kind::OpenFloatingAttribute => ClassFieldKind::Attribute(attribute(p)?),
+        Kind::OpenFloatingAttribute => ClassFieldKind::Attribute(floating_attribute(p)?),
         Kind::OpenItemExtension | Kind::QuotedItemExtension => ClassFieldKind::Extension(extension(p)?),
         Kind::Inherit | Kind::Val | Kind::Method | Kind::Constraint | Kind::Initializer => {
             p.bump();
+            let member = p.mark();
             let overriding = matches!(keyword, Kind::Inherit | Kind::Val | Kind::Method) && p.eat(Kind::Bang);
             leading = attributes(p)?;
             match keyword {
@@ -138,15 +156,15 @@ fn field(p: &mut Cursor) -> Result<Option<ClassField>> {
                     let parent = class_expr(p)?;
                     ClassFieldKind::Inherit { overriding, parent, alias: p.after(Kind::As, |p| p.ident(Kind::Lower))? }
                 }
-                Kind::Val => variable(p, overriding)?,
-                Kind::Method => method(p, overriding)?,
+                Kind::Val => variable(p, member, overriding)?,
+                Kind::Method => method(p, member, overriding)?,
                 Kind::Constraint => ClassFieldKind::Constraint(types::equation(p)?),
                 _ => ClassFieldKind::Initializer(sequence(p)?),
             }
         }
         _ => return Ok(None),
     };
-    let attributes = item_attributes(p, start, leading)?;
+    let attributes = if keyword == Kind::OpenFloatingAttribute { leading } else { item_attributes(p, start, leading)? };
     Ok(Some(ClassField { kind, span: p.since(start), attributes }))
 }
 
@@ -157,9 +175,9 @@ fn virtual_member(p: &mut Cursor, name: Ident, overriding: bool) -> Result<Mark>
     p.expect(Kind::Colon)
 }
 
-fn variable(p: &mut Cursor, overriding: bool) -> Result<ClassFieldKind> {
+/// The rest of a variable, where `start` is just after the keyword.
+fn variable(p: &mut Cursor, start: Mark, overriding: bool) -> Result<ClassFieldKind> {
     let (mutable, is_virtual) = class_type::modifiers(p, Kind::Mutable);
-    let start = p.mark();
     let name = p.ident(Kind::Lower)?;
     let definition = if is_virtual {
         virtual_member(p, name, overriding)?;
@@ -168,34 +186,43 @@ fn variable(p: &mut Cursor, overriding: bool) -> Result<ClassFieldKind> {
         let constraint = constraint(p)?;
         p.expect(Kind::Equal)?;
         let body = constrain(sequence(p)?, constraint, p.since(start));
-        MemberDefinition::Concrete { overriding, annotation: None, body }
+        MemberDefinition::Concrete { overriding, annotation: None, span: body.span, body }
     };
     Ok(ClassFieldKind::Variable { name, mutable, definition })
 }
 
-fn method(p: &mut Cursor, overriding: bool) -> Result<ClassFieldKind> {
+fn method(p: &mut Cursor, start: Mark, overriding: bool) -> Result<ClassFieldKind> {
     let (private, is_virtual) = class_type::modifiers(p, Kind::Private);
     let name = p.ident(Kind::Lower)?;
+    let concrete = |annotation, body, span: Span| MemberDefinition::Concrete {
+        overriding,
+        annotation,
+        body,
+        span: span.as_ghost(),
+    };
     let definition = if is_virtual {
         virtual_member(p, name, overriding)?;
         MemberDefinition::Virtual(types::polymorphic(p, types::type_expr)?)
-    } else if p.at_all(&[Kind::Colon, Kind::Type]) {
-        let (annotation, body) = locally_abstract_method(p)?;
-        MemberDefinition::Concrete { overriding, annotation: Some(annotation), body }
-    } else if p.eat(Kind::Colon) {
-        let annotation = Some(types::polymorphic(p, types::type_expr)?);
-        p.expect(Kind::Equal)?;
-        MemberDefinition::Concrete { overriding, annotation, body: sequence(p)? }
+    } else if !p.eat(Kind::Colon) {
+        let body = binding::definition(p)?;
+        let span = body.span;
+        concrete(None, body, span)
+    } else if p.at(Kind::Type) {
+        let names = types::locally_abstract(p)?;
+        let first = names[0].span;
+        let (annotation, body) = locally_abstract_method(p, start, names)?;
+        concrete(Some(annotation), body, first.to(p.since(start)))
     } else {
-        MemberDefinition::Concrete { overriding, annotation: None, body: binding::definition(p)? }
+        let first = p.mark();
+        let annotation = types::polymorphic(p, types::type_expr)?;
+        p.expect(Kind::Equal)?;
+        concrete(Some(annotation), sequence(p)?, p.since(first))
     };
     Ok(ClassFieldKind::Method { name, private, definition })
 }
 
-/// Reads `: type a. t = e` as `: 'a. t = fun (type a) -> (e : t)`.
-fn locally_abstract_method(p: &mut Cursor) -> Result<(Type, Expr)> {
-    let start = p.bump();
-    let names = types::locally_abstract(p)?;
+/// Reads the rest of `m : type a. t = e`, which began at `start`, as `m : 'a. t = fun (type a) -> (e : t)`.
+fn locally_abstract_method(p: &mut Cursor, start: Mark, names: Vec<Ident>) -> Result<(Type, Expr)> {
     p.expect(Kind::Dot)?;
     let ty = types::type_expr(p)?;
     p.expect(Kind::Equal)?;
@@ -203,10 +230,9 @@ fn locally_abstract_method(p: &mut Cursor) -> Result<(Type, Expr)> {
 
     let mut general = ty.clone();
     turn_into_variables(&mut general, &names);
-    let parameters = names.iter().copied().map(Parameter::Type).collect();
-    let body = FunctionBody::Expr(constrain(body, Some(Constraint::Type(ty)), span));
-    let function = ExprKind::Function(Box::new(Function { parameters, result: None, body }));
-    Ok((Type::new(TypeKind::Poly(names, Box::new(general)), span), Expr::new(function, span)))
+    let body = constrain(body, Some(Constraint::Type(ty)), span);
+    let body = names.iter().rfold(body, |body, &name| Expr::new(ExprKind::over_type(name, body), span));
+    Ok((Type::new(TypeKind::Poly(names, Box::new(general)), span.as_ghost()), body))
 }
 
 fn turn_into_variables(ty: &mut Type, names: &[Ident]) {
@@ -222,11 +248,11 @@ fn turn_into_variables(ty: &mut Type, names: &[Ident]) {
         }
         TypeKind::Alias(inner, _) | TypeKind::Poly(_, inner) | TypeKind::Open(_, inner) => visit(inner),
         TypeKind::Object { fields, .. } => {
-            fields.iter_mut().for_each(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty))| visit(ty));
+            fields.iter_mut().for_each(|(ObjectField::Method { ty, .. } | ObjectField::Inherit(ty, _))| visit(ty));
         }
         TypeKind::Variant(fields, _) => fields.iter_mut().for_each(|field| match field {
             RowField::Tag(tag) => tag.arguments.iter_mut().for_each(visit),
-            RowField::Inherit(ty) => visit(ty),
+            RowField::Inherit(ty, _) => visit(ty),
         }),
         TypeKind::Package(package) => package.constraints.iter_mut().for_each(|(_, ty)| visit(ty)),
     }

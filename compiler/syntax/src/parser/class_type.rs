@@ -1,10 +1,13 @@
 //! Class types.
 
-use super::attribute::{attribute, attributes, extension, item_attributes};
+use super::attribute::{attributes, extension, floating_attribute, item_attributes};
 use super::cursor::{Cursor, Mark};
+use super::docs::Items;
 use super::name::{self, Applications};
 use super::types;
-use crate::ast::{Attributes, ClassType, ClassTypeField, ClassTypeFieldKind, ClassTypeKind, ModulePath, Open};
+use crate::ast::{
+    Attributes, ClassType, ClassTypeField, ClassTypeFieldKind, ClassTypeKind, ModulePath, Open, Type, TypeKind,
+};
 use crate::lexer::{Kind, Result};
 
 /// `[a, b]`, or nothing.
@@ -25,15 +28,15 @@ pub(super) fn modifiers(p: &mut Cursor, modifier: Kind) -> (bool, bool) {
     (first || p.eat(modifier), is_virtual)
 }
 
-/// `let open M in`
-pub(super) fn let_open(p: &mut Cursor) -> Result<Box<Open<ModulePath>>> {
+/// `let open M in`, and the attributes that it gives to all of which it is the start.
+pub(super) fn let_open(p: &mut Cursor) -> Result<(Box<Open<ModulePath>>, Attributes)> {
     let start = p.bump();
     let keyword = p.expect(Kind::Open)?;
     let (overriding, attributes) = (p.eat(Kind::Bang), attributes(p)?);
     let module = name::module_path(p, Applications::Forbidden)?;
     let span = p.since(keyword);
     p.close(start, Kind::In)?;
-    Ok(Box::new(Open { module, overriding, span, attributes }))
+    Ok((Box::new(Open { module, overriding, span, attributes: Attributes::default() }), attributes))
 }
 
 /// What follows the name in `class type c = ...`.
@@ -68,7 +71,11 @@ fn body_type(p: &mut Cursor) -> Result<ClassType> {
             own = attributes(p)?;
             p.nested(|p| object(p, start))?
         }
-        Kind::Let => ClassTypeKind::Open(let_open(p)?, Box::new(p.nested(body_type)?)),
+        Kind::Let => {
+            let open;
+            (open, own) = let_open(p)?;
+            ClassTypeKind::Open(open, Box::new(p.nested(body_type)?))
+        }
         Kind::OpenExtension | Kind::QuotedExtension => ClassTypeKind::Extension(Box::new(extension(p)?)),
         _ => {
             let arguments = bracketed(p, types::type_expr)?;
@@ -86,7 +93,16 @@ fn object(p: &mut Cursor, opening: Mark) -> Result<ClassTypeKind> {
     if self_type.is_some() {
         p.close(parenthesis, Kind::CloseParen)?;
     }
-    let fields = std::iter::from_fn(|| field(p).transpose()).collect::<Result<_>>()?;
+    let self_type = self_type.unwrap_or_else(|| Type::new(TypeKind::Any, p.omission()));
+    let mut fields = Items::new(p, |text| ClassTypeField {
+        span: text.span,
+        kind: ClassTypeFieldKind::Attribute(text),
+        attributes: Attributes::default(),
+    });
+    while let (start, Some(field)) = (p.mark(), field(p)?) {
+        fields.push(p, start, field);
+    }
+    let fields = fields.finish(p);
     p.close(opening, Kind::End)?;
     Ok(ClassTypeKind::Object { self_type, fields })
 }
@@ -99,7 +115,7 @@ fn field(p: &mut Cursor) -> Result<Option<ClassTypeField>> {
         leading = attributes(p)?;
     }
     let kind = match keyword {
-        Kind::OpenFloatingAttribute => ClassTypeFieldKind::Attribute(attribute(p)?),
+        Kind::OpenFloatingAttribute => ClassTypeFieldKind::Attribute(floating_attribute(p)?),
         Kind::OpenItemExtension | Kind::QuotedItemExtension => ClassTypeFieldKind::Extension(extension(p)?),
         Kind::Inherit => ClassTypeFieldKind::Inherit(body_type(p)?),
         Kind::Constraint => ClassTypeFieldKind::Constraint(types::equation(p)?),
@@ -115,6 +131,6 @@ fn field(p: &mut Cursor) -> Result<Option<ClassTypeField>> {
         }
         _ => return Ok(None),
     };
-    let attributes = item_attributes(p, start, leading)?;
+    let attributes = if keyword == Kind::OpenFloatingAttribute { leading } else { item_attributes(p, start, leading)? };
     Ok(Some(ClassTypeField { kind, span: p.since(start), attributes }))
 }

@@ -3,7 +3,7 @@
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
 use super::MAX_NESTING;
-use crate::ast::{Constant, Ident};
+use crate::ast::{Ident, Literal};
 use crate::lexer::{DocComment, Kind, Lexed, Result, Token, identifier_name};
 
 #[derive(Clone)]
@@ -65,13 +65,27 @@ impl<'s> Cursor<'s> {
     #[inline]
     pub fn span_of(&self, mark: Mark) -> Span {
         let Token { start, end, .. } = self.lexed.tokens[mark.0];
-        Span { file: self.file, start, end }
+        Span::new(self.file, start, end)
     }
 
     /// The span of everything consumed since `start`.
     #[inline]
     pub fn since(&self, start: Mark) -> Span {
         self.span_of(start).to(self.span_of(Mark(self.next.saturating_sub(1).max(start.0))))
+    }
+
+    /// Where the last token that was consumed ends.
+    pub fn previous_end(&self) -> u32 {
+        self.next.checked_sub(1).map_or(0, |previous| self.lexed.tokens[previous].end)
+    }
+
+    /// The empty span of something that was left out here.
+    pub fn omission(&self) -> Span {
+        Span::new(self.file, self.previous_end(), self.previous_end())
+    }
+
+    pub fn kind_of(&self, mark: Mark) -> Kind {
+        self.lexed.tokens[mark.0].kind
     }
 
     pub fn text(&self) -> &'s [u8] {
@@ -134,17 +148,14 @@ impl<'s> Cursor<'s> {
     }
 
     /// Consumes the next token, which is a literal.
-    pub fn take_constant(&mut self) -> Constant {
-        let constant = self.lexed.constants[self.token().constant as usize].clone();
+    pub fn take_literal(&mut self) -> Literal {
+        let literal = Literal { kind: self.lexed.literals[self.token().literal as usize].clone(), span: self.here() };
         self.bump();
-        constant
+        literal
     }
 
-    /// The documentation comments between the token at `mark` and the one before it.
-    pub fn docs_before(&self, mark: Mark) -> &'s [DocComment] {
-        let docs = &self.lexed.docs;
-        let rest = &docs[docs.partition_point(|doc| doc.next_token < mark.0)..];
-        &rest[..rest.iter().take_while(|doc| doc.next_token == mark.0).count()]
+    pub fn docs(&self) -> &'s [DocComment] {
+        &self.lexed.docs.all
     }
 
     /// The error for finding the next token where `expected` should be.

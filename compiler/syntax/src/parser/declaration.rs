@@ -2,14 +2,14 @@
 
 use pannier_base::Name;
 
-use super::attribute::{and_group, attributes, item_attributes};
+use super::attribute::{and_group, attributes, field_attributes, final_attributes, item_attributes, member_attributes};
 use super::cursor::{Cursor, Mark, error};
 use super::name::{self, Applications};
-use super::types;
+use super::{docs, types};
 use crate::ast::{
-    Attributes, Constant, ConstructorArguments, ConstructorDeclaration, ConstructorSignature, ExtensionConstructor,
-    ExtensionDefinition, FieldDeclaration, Representation, TypeDeclaration, TypeDeclarations, TypeEquation,
-    TypeExtension, TypeParameter, ValueDeclaration, Variance,
+    Attributes, ConstructorArguments, ConstructorDeclaration, ConstructorSignature, ExceptionDeclaration,
+    ExtensionConstructor, ExtensionDefinition, FieldDeclaration, Representation, TypeDeclaration, TypeDeclarations,
+    TypeEquation, TypeExtension, TypeParameter, ValueDeclaration, Variance,
 };
 use crate::lexer::{Kind, Result};
 
@@ -134,7 +134,7 @@ fn representation(p: &mut Cursor) -> Result<Representation> {
         }
         let constructors = bar_separated(p, start, |p, start| {
             let (name, signature) = (name::constructor_name(p)?, constructor_signature(p)?);
-            let attributes = attributes(p)?;
+            let attributes = member_attributes(p)?;
             Ok(ConstructorDeclaration { name, signature, span: p.since(start), attributes })
         });
         constructors.map(Representation::Variant)
@@ -185,10 +185,8 @@ fn fields(p: &mut Cursor) -> Result<Vec<FieldDeclaration>> {
         let name = p.ident(Kind::Lower)?;
         p.expect(Kind::Colon)?;
         let ty = types::polymorphic(p, types::without_attributes)?;
-        let mut own = attributes(p)?;
-        let separated = p.eat(Kind::Semi);
-        own.append(attributes(p)?);
-        fields.push(FieldDeclaration { name, mutable, ty, span: p.since(start), attributes: own });
+        let (attributes, separated) = field_attributes(p)?;
+        fields.push(FieldDeclaration { name, mutable, ty, span: p.since(start), attributes });
         if !separated || p.at(Kind::CloseBrace) {
             p.close(opening, Kind::CloseBrace)?;
             return Ok(fields);
@@ -212,8 +210,14 @@ fn type_extension(
     Ok(TypeExtension { name, parameters, private, constructors, span: p.since(start), attributes })
 }
 
+fn extension_constructor(p: &mut Cursor, start: Mark) -> Result<ExtensionConstructor> {
+    let mut constructor = undocumented_constructor(p, start)?;
+    docs::document_member(p, &[p.previous_end()], &mut constructor.attributes);
+    Ok(constructor)
+}
+
 /// A constructor whose span begins at `start`.
-pub(super) fn extension_constructor(p: &mut Cursor, start: Mark) -> Result<ExtensionConstructor> {
+pub(super) fn undocumented_constructor(p: &mut Cursor, start: Mark) -> Result<ExtensionConstructor> {
     let name = name::constructor_name(p)?;
     let definition = match p.after(Kind::Equal, name::constructor_path)? {
         Some(other) => ExtensionDefinition::Rebind(other),
@@ -232,14 +236,15 @@ pub(super) fn forbid_rebinding(constructor: &ExtensionConstructor) -> Result<()>
 }
 
 /// What follows the `exception` at `start`.
-pub(super) fn exception(p: &mut Cursor, start: Mark, leading: Attributes) -> Result<Box<ExtensionConstructor>> {
-    let mut constructor = extension_constructor(p, start)?;
-    // An alert belongs after the constructor, with one `@`. OCaml ignores one on the whole item.
-    constructor.attributes.append(leading);
-    let mut of_item = item_attributes(p, start, Attributes::default())?.to_vec();
-    of_item.retain(|it| it.alert().is_none());
-    constructor.attributes.append(of_item.into());
-    Ok(Box::new(constructor))
+pub(super) fn exception(p: &mut Cursor, start: Mark, leading: Attributes) -> Result<Box<ExceptionDeclaration>> {
+    let mut constructor = undocumented_constructor(p, start)?;
+    constructor.attributes.prepend(leading);
+    let attributes = final_attributes(p, Attributes::default())?;
+    docs::document_item(p, p.since(start), &mut constructor.attributes);
+    if let ExtensionDefinition::Rebind(_) = constructor.definition {
+        constructor.span = p.since(start);
+    }
+    Ok(Box::new(ExceptionDeclaration { constructor, attributes }))
 }
 
 /// What follows the `val` or `external` at `start`.
@@ -251,9 +256,9 @@ pub(super) fn value(p: &mut Cursor, start: Mark, leading: Attributes, external: 
     if external {
         p.expect(Kind::Equal)?;
         while p.at(Kind::String)
-            && let Constant::String(text) = p.take_constant()
+            && let Some(text) = p.take_literal().string()
         {
-            primitive.push(Name::from(&String::from_utf8_lossy(&text)));
+            primitive.push(Name::from(&String::from_utf8_lossy(text)));
         }
         if primitive.is_empty() {
             return Err(p.unexpected("the name of a primitive, as a string"));

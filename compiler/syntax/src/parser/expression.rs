@@ -1,6 +1,6 @@
 //! Expressions above the level of arguments: sequences, operators, applications and the forms that a keyword opens.
 
-use pannier_base::Name;
+use pannier_base::{Name, Span};
 
 use super::attribute::{Decorations, attributes, decorations, dotted_name};
 use super::cursor::{Cursor, Mark};
@@ -8,7 +8,8 @@ use super::postfix::{Assignment, simple_expr};
 use super::primary::{constrain, starts_simple_expr, variable};
 use super::{binding, declaration, module, name, pattern, types};
 use crate::ast::{
-    ArgLabel, Argument, Attributes, Case, Constant, Constraint, Direction, Expr, ExprKind, ForLoop, Ident, Open, Type,
+    ArgLabel, Argument, Attributes, Case, Constraint, Direction, Expr, ExprKind, Extension, ForLoop, Ident, Literal,
+    LiteralKind, Open, Payload, Type,
 };
 use crate::lexer::{Kind, Result};
 
@@ -73,24 +74,32 @@ pub(super) fn starts_expr(kind: Kind) -> bool {
 
 /// `a; b; c`, or one expression.
 pub(super) fn sequence(p: &mut Cursor) -> Result<Expr> {
-    let start = p.mark();
+    let mut start = p.mark();
     let mut last = expression(p)?;
     let mut earlier = Vec::new();
-    let mut extension = None;
+    let first = start;
     while p.eat(Kind::Semi) {
         if let Some(name) = p.after(Kind::Percent, dotted_name)? {
-            extension = Some(name);
+            last = extended_sequence(p, start, last, name)?;
+            break;
         } else if !starts_expr(p.peek()) {
             break;
         }
+        start = p.mark();
         earlier.push(std::mem::replace(&mut last, expression(p)?));
     }
     if earlier.is_empty() {
         return Ok(last);
     }
     earlier.push(last);
-    let sequence = Expr::new(ExprKind::Sequence(earlier), p.since(start));
-    Ok(Decorations { extension, ..Decorations::default() }.apply(sequence))
+    Ok(Expr::new(ExprKind::Sequence(earlier, p.since(first)), p.since(first)))
+}
+
+/// What follows `first;%name`, where `first` began at `start`.
+fn extended_sequence(p: &mut Cursor, start: Mark, first: Expr, name: Ident) -> Result<Expr> {
+    let (rest, span) = (p.nested(sequence)?, p.since(start));
+    let payload = Payload::of_expression(Expr::new(ExprKind::Sequence(vec![first, rest], span), span));
+    Ok(Expr::new(ExprKind::Extension(Box::new(Extension { name, payload })), span))
 }
 
 /// An expression with no semicolon outside brackets, but for those in the body of a `let`, `fun` or case.
@@ -117,7 +126,7 @@ fn operators(p: &mut Cursor, start: Mark, mut left: Expr, loosest: Level) -> Res
             Level::Cons => {
                 let constructor = p.take_ident().into();
                 let pair = ExprKind::Tuple(vec![left, at_level(p, right)?]);
-                ExprKind::Construct(constructor, Some(Box::new(Expr::new(pair, p.since(start)))))
+                ExprKind::Construct(constructor, Some(Box::new(Expr::new(pair, p.since(start).as_ghost()))))
             }
             _ => call(variable(p.take_ident()), [left, at_level(p, right)?]),
         };
@@ -158,16 +167,15 @@ pub(super) fn decorated(p: &mut Cursor, rest: impl FnOnce(&mut Cursor, Mark) -> 
     Ok(decorations.apply(Expr::new(kind, p.since(start))))
 }
 
-/// The opposite of a number. It wraps, since the literal for the least integer has already done so.
-pub(super) fn negate(constant: &Constant) -> Constant {
-    match constant {
-        Constant::Int(value) => Constant::Int(-value << 1 >> 1),
-        Constant::Int32(value) => Constant::Int32(value.wrapping_neg()),
-        Constant::Int64(value) => Constant::Int64(value.wrapping_neg()),
-        Constant::Nativeint(value) => Constant::Nativeint(value.wrapping_neg()),
-        Constant::Float(value) => Constant::Float(-value),
-        Constant::Char(_) | Constant::String(_) => constant.clone(),
-    }
+/// The literal that a sign and a number make, if that sign suits that number.
+pub(super) fn with_sign(sign: Kind, number: &LiteralKind, span: Span) -> Option<Literal> {
+    let kind = match (sign, number) {
+        (Kind::Minus, LiteralKind::Integer(number)) => LiteralKind::Integer(number.negated()),
+        (Kind::Minus | Kind::MinusDot, LiteralKind::Float(number)) => LiteralKind::Float(number.negated()),
+        (Kind::Plus, LiteralKind::Integer(_)) | (Kind::Plus | Kind::PlusDot, LiteralKind::Float(_)) => number.clone(),
+        _ => return None,
+    };
+    Some(Literal { kind, span })
 }
 
 /// A unary sign, which becomes part of a number that follows it.
@@ -175,16 +183,13 @@ fn signed(p: &mut Cursor) -> Result<Expr> {
     let (start, sign) = (p.mark(), p.peek());
     let Ident { name, span } = p.take_ident();
     let operand = at_level(p, Level::Unary)?;
-    let takes_sign = |constant: &Constant| match constant {
-        Constant::Float(_) => true,
-        Constant::Char(_) | Constant::String(_) => false,
-        _ => matches!(sign, Kind::Minus | Kind::Plus),
+    let literal = match &operand.kind {
+        ExprKind::Constant(number) if operand.attributes.is_empty() => with_sign(sign, &number.kind, p.since(start)),
+        _ => None,
     };
-    let kind = match &operand.kind {
-        ExprKind::Constant(number) if takes_sign(number) && operand.attributes.is_empty() => {
-            ExprKind::Constant(if name.starts_with('-') { negate(number) } else { number.clone() })
-        }
-        _ => call(variable(Ident { name: Name::from(&format!("~{name}")), span }), [operand]),
+    let kind = match literal {
+        Some(literal) => ExprKind::Constant(Box::new(literal)),
+        None => call(variable(Ident { name: Name::from(&format!("~{name}")), span }), [operand]),
     };
     Ok(Expr::new(kind, p.since(start)))
 }
@@ -192,7 +197,7 @@ fn signed(p: &mut Cursor) -> Result<Expr> {
 fn application(p: &mut Cursor) -> Result<Expr> {
     let start = p.mark();
     let mut head = simple_expr(p, Assignment::Allowed)?;
-    if starts_simple_expr(p.peek()) {
+    if starts_simple_expr(p.peek()) && p.kind_of(start) != Kind::Begin {
         // Parentheses widen the span of a constructor, after which it is applied like any other expression.
         let bare = match &mut head.kind {
             ExprKind::Construct(name, argument) if name.span == head.span => Some(argument),
@@ -329,7 +334,7 @@ fn let_expression(p: &mut Cursor) -> Result<Expr> {
             ExprKind::LetModule(name::module_name(p)?, Box::new(module::binding_body(p)?), let_body(p, start)?)
         }
         Kind::Exception => {
-            let constructor = declaration::extension_constructor(p, p.mark())?;
+            let constructor = declaration::undocumented_constructor(p, p.mark())?;
             declaration::forbid_rebinding(&constructor)?;
             ExprKind::LetException(Box::new(constructor), let_body(p, start)?)
         }

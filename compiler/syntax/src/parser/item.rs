@@ -1,14 +1,17 @@
 //! The items of structures and signatures.
 
-use super::attribute::{Decorations, and_group, attribute, decorations, extension, item_attributes};
+use super::attribute::{
+    Decorations, and_group, decorations, extension, final_attributes, floating_attribute, item_attributes,
+};
 use super::cursor::{Cursor, Mark, error};
 use super::declaration::{self, TypeItem};
+use super::docs::{self, Items};
 use super::name::{self, Applications};
 use super::{binding, class, class_type, expression, module};
 use crate::ast::{
-    Attributes, Expr, ExprKind, Extension, ModuleBinding, ModuleDeclaration, ModuleType, ModuleTypeDeclaration,
-    ModuleTypeKind, Open, Payload, Signature, SignatureItem, SignatureItemKind, Structure, StructureItem,
-    StructureItemKind,
+    Attributes, Bindings, Expr, ExprKind, Extension, ModuleBinding, ModuleDeclaration, ModuleType,
+    ModuleTypeDeclaration, ModuleTypeKind, Open, Payload, Signature, SignatureItem, SignatureItemKind, Structure,
+    StructureItem, StructureItemKind,
 };
 use crate::lexer::{Kind, Result};
 
@@ -52,63 +55,84 @@ fn head(p: &mut Cursor) -> Option<Head> {
 
 /// Items, up to the first token that starts none. An expression may only come first or after `;;`.
 pub(super) fn structure(p: &mut Cursor) -> Result<Structure> {
-    let mut items = Vec::new();
+    let mut items =
+        Items::new(p, |text| StructureItem { span: text.span, kind: StructureItemKind::Attribute(Box::new(text)) });
+    let mut may_evaluate = true;
     loop {
-        let mut may_evaluate = items.is_empty();
-        while p.eat(Kind::SemiSemi) {
-            may_evaluate = true;
-        }
         let start = p.mark();
-        let defines = p.at(Kind::Let) && !matches!(p.ahead(1), Kind::Module | Kind::Open | Kind::Exception);
-        let kind = match p.peek() {
-            Kind::OpenFloatingAttribute => StructureItemKind::Attribute(Box::new(attribute(p)?)),
-            Kind::OpenItemExtension | Kind::QuotedItemExtension => StructureItemKind::Extension(item_extension(p)?),
-            next if may_evaluate && !defines && expression::starts_expr(next) => {
-                let expr = expression::sequence(p)?;
-                evaluation(p, start, expr)?
-            }
-            _ => match head(p) {
-                Some(head) => decorated_definition(p, start, head, may_evaluate)?,
-                None => return Ok(items),
-            },
-        };
-        items.push(StructureItem { kind, span: p.since(start) });
+        if p.eat(Kind::SemiSemi) {
+            items.reach(p, start);
+            may_evaluate = true;
+        } else if let Some(item) = structure_item(p, std::mem::take(&mut may_evaluate))? {
+            items.push(p, start, item);
+        } else {
+            return Ok(items.finish(p));
+        }
     }
 }
 
-fn evaluation(p: &mut Cursor, start: Mark, expr: Expr) -> Result<StructureItemKind> {
-    Ok(StructureItemKind::Eval(Box::new(expr), item_attributes(p, start, Attributes::default())?))
-}
-
-fn item_extension(p: &mut Cursor) -> Result<Box<Extension>> {
+/// The item that is next, if one is.
+pub(super) fn structure_item(p: &mut Cursor, may_evaluate: bool) -> Result<Option<StructureItem>> {
     let start = p.mark();
-    let extension = extension(p)?;
-    item_attributes(p, start, Attributes::default())?;
-    Ok(Box::new(extension))
-}
-
-fn decorated_definition(p: &mut Cursor, start: Mark, head: Head, may_evaluate: bool) -> Result<StructureItemKind> {
-    let Decorations { extension, attributes } = decorations(p)?;
-    let kind = match definition(p, start, head, attributes)? {
-        StructureItemKind::Let(bindings) if p.at(Kind::In) => {
-            if !may_evaluate {
-                let hint = "An expression at the top level needs ';;' before it, or write: let () = ...";
-                return Err(Box::new(p.unexpected("a definition").note(hint)));
-            }
-            let kind = ExprKind::Let(Box::new(bindings), expression::let_body(p, start)?);
-            evaluation(p, start, Expr::new(kind, p.since(start)))?
+    let defines = p.at(Kind::Let) && !matches!(p.ahead(1), Kind::Module | Kind::Open | Kind::Exception);
+    let kind = match p.peek() {
+        Kind::OpenFloatingAttribute => StructureItemKind::Attribute(Box::new(floating_attribute(p)?)),
+        Kind::OpenItemExtension | Kind::QuotedItemExtension => item_extension(p, StructureItemKind::Extension)?,
+        next if may_evaluate && !defines && expression::starts_expr(next) => {
+            let expr = expression::sequence(p)?;
+            return evaluation(p, expr).map(Some);
         }
-        kind => kind,
+        _ => return head(p).map(|head| decorated_definition(p, start, head, may_evaluate)).transpose(),
     };
-    let (Some(name), span) = (extension, p.since(start)) else { return Ok(kind) };
-    let payload = Payload::Structure(vec![StructureItem { kind, span }]);
-    Ok(StructureItemKind::Extension(Box::new(Extension { name, payload, span })))
+    Ok(Some(StructureItem { kind, span: p.since(start) }))
 }
 
-fn definition(p: &mut Cursor, start: Mark, head: Head, leading: Attributes) -> Result<StructureItemKind> {
+fn evaluation(p: &mut Cursor, expr: Expr) -> Result<StructureItem> {
+    let (span, attributes) = (expr.span, final_attributes(p, Attributes::default())?);
+    Ok(StructureItem { kind: StructureItemKind::Eval(Box::new(expr), attributes), span })
+}
+
+fn item_extension<Item>(p: &mut Cursor, make: fn(Box<Extension>, Attributes) -> Item) -> Result<Item> {
+    let start = p.mark();
+    Ok(make(Box::new(extension(p)?), item_attributes(p, start, Attributes::default())?))
+}
+
+fn decorated_definition(p: &mut Cursor, start: Mark, head: Head, may_evaluate: bool) -> Result<StructureItem> {
+    let Decorations { extension, attributes } = decorations(p)?;
+    let mut kind = definition(p, start, head, attributes, extension.is_some())?;
+    match kind {
+        StructureItemKind::Let(_) if p.at(Kind::In) && !may_evaluate => {
+            let hint = "An expression at the top level needs ';;' before it, or write: let () = ...";
+            return Err(Box::new(p.unexpected("a definition").note(hint)));
+        }
+        StructureItemKind::Let(bindings) if p.at(Kind::In) => {
+            let expr = Expr::new(ExprKind::Let(Box::new(bindings), expression::let_body(p, start)?), p.since(start));
+            return evaluation(p, Decorations { extension, ..Decorations::default() }.apply(expr));
+        }
+        StructureItemKind::Let(Bindings { ref mut bindings, .. }) => {
+            for (position, binding) in bindings.iter_mut().enumerate() {
+                let document = if position == 0 { docs::document_item } else { docs::document_joined };
+                document(p, binding.span, &mut binding.attributes);
+            }
+        }
+        _ => {}
+    }
+    let span = p.since(start);
+    let Some(name) = extension else { return Ok(StructureItem { kind, span }) };
+    let extension = Box::new(Extension { name, payload: Payload::Structure(vec![StructureItem { kind, span }]) });
+    Ok(StructureItem { kind: StructureItemKind::Extension(extension, Attributes::default()), span: span.as_ghost() })
+}
+
+fn definition(
+    p: &mut Cursor,
+    start: Mark,
+    head: Head,
+    leading: Attributes,
+    extended: bool,
+) -> Result<StructureItemKind> {
     use StructureItemKind as Item;
     Ok(match head {
-        Head::Let => Item::Let(binding::bindings(p, start, leading, false)?),
+        Head::Let => Item::Let(binding::bindings(p, start, leading, extended)?),
         Head::Val | Head::External => Item::External(declaration::value(p, start, leading, head == Head::External)?),
         Head::Type => match declaration::type_item(p, start, leading)? {
             TypeItem::Declarations(declarations) => Item::Types(declarations),
@@ -158,28 +182,36 @@ fn module_type_declaration(
 
 /// Items, up to the first token that starts none.
 pub(super) fn signature(p: &mut Cursor) -> Result<Signature> {
-    let mut items = Vec::new();
+    let mut items =
+        Items::new(p, |text| SignatureItem { span: text.span, kind: SignatureItemKind::Attribute(Box::new(text)) });
     loop {
-        while p.eat(Kind::SemiSemi) {}
         let start = p.mark();
-        let kind = match p.peek() {
-            Kind::OpenFloatingAttribute => SignatureItemKind::Attribute(Box::new(attribute(p)?)),
-            Kind::OpenItemExtension | Kind::QuotedItemExtension => SignatureItemKind::Extension(item_extension(p)?),
-            _ => match head(p) {
-                Some(head) => decorated_specification(p, start, head)?,
-                None => return Ok(items),
-            },
-        };
-        items.push(SignatureItem { kind, span: p.since(start) });
+        if p.eat(Kind::SemiSemi) {
+            items.reach(p, start);
+        } else if let Some(item) = signature_item(p)? {
+            items.push(p, start, item);
+        } else {
+            return Ok(items.finish(p));
+        }
     }
 }
 
-fn decorated_specification(p: &mut Cursor, start: Mark, head: Head) -> Result<SignatureItemKind> {
+fn signature_item(p: &mut Cursor) -> Result<Option<SignatureItem>> {
+    let start = p.mark();
+    let kind = match p.peek() {
+        Kind::OpenFloatingAttribute => SignatureItemKind::Attribute(Box::new(floating_attribute(p)?)),
+        Kind::OpenItemExtension | Kind::QuotedItemExtension => item_extension(p, SignatureItemKind::Extension)?,
+        _ => return head(p).map(|head| decorated_specification(p, start, head)).transpose(),
+    };
+    Ok(Some(SignatureItem { kind, span: p.since(start) }))
+}
+
+fn decorated_specification(p: &mut Cursor, start: Mark, head: Head) -> Result<SignatureItem> {
     let Decorations { extension, attributes } = decorations(p)?;
-    let kind = specification(p, start, head, attributes)?;
-    let (Some(name), span) = (extension, p.since(start)) else { return Ok(kind) };
-    let payload = Payload::Signature(vec![SignatureItem { kind, span }]);
-    Ok(SignatureItemKind::Extension(Box::new(Extension { name, payload, span })))
+    let (kind, span) = (specification(p, start, head, attributes)?, p.since(start));
+    let Some(name) = extension else { return Ok(SignatureItem { kind, span }) };
+    let extension = Box::new(Extension { name, payload: Payload::Signature(vec![SignatureItem { kind, span }]) });
+    Ok(SignatureItem { kind: SignatureItemKind::Extension(extension, Attributes::default()), span: span.as_ghost() })
 }
 
 fn specification(p: &mut Cursor, start: Mark, head: Head, leading: Attributes) -> Result<SignatureItemKind> {
@@ -197,9 +229,9 @@ fn specification(p: &mut Cursor, start: Mark, head: Head, leading: Attributes) -
             }
         },
         Head::Exception => {
-            let constructor = declaration::exception(p, start, leading)?;
-            declaration::forbid_rebinding(&constructor)?;
-            Item::Exception(constructor)
+            let exception = declaration::exception(p, start, leading)?;
+            declaration::forbid_rebinding(&exception.constructor)?;
+            Item::Exception(exception)
         }
         Head::Module if p.eat(Kind::Rec) => {
             let first = recursive_module_declaration(p, start, leading)?;
@@ -209,8 +241,7 @@ fn specification(p: &mut Cursor, start: Mark, head: Head, leading: Attributes) -
             let name = p.ident(Kind::Upper)?;
             p.bump();
             let path = name::module_path(p, Applications::Allowed)?;
-            item_attributes(p, start, leading)?;
-            Item::ModuleSubstitution(name, path)
+            Item::ModuleSubstitution(name, Box::new(path), item_attributes(p, start, leading)?)
         }
         Head::Module => Item::Module(Box::new(module_declaration(p, start, leading)?)),
         Head::ModuleType if substitutes => {

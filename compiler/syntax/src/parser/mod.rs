@@ -9,6 +9,7 @@ mod class;
 mod class_type;
 mod cursor;
 mod declaration;
+mod docs;
 mod expression;
 mod item;
 mod module;
@@ -30,6 +31,9 @@ pub const MAX_SOURCE_SIZE: usize = 256 << 20;
 
 /// The most constructs that may enclose one another. A chain of `let ... in` or of `::` counts one a link.
 const MAX_NESTING: usize = 250_000;
+
+/// The most components of a module path.
+pub(crate) const MAX_PATH_LENGTH: usize = 1000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ParseOptions {
@@ -66,7 +70,7 @@ fn parse<Tree>(
 ) -> Outcome<Tree> {
     if source.len() > MAX_SOURCE_SIZE {
         let message = format!("This file is larger than {} MiB, which is the limit. Split it.", MAX_SOURCE_SIZE >> 20);
-        return Err(Diagnostic::error(Span { file, start: 0, end: 0 }, message));
+        return Err(Diagnostic::error(Span::start_of(file), message));
     }
     let lexed = lex(file, source, options.warnings);
     let mut cursor = Cursor::new(file, source, &lexed, options.unchecked_indexing);
@@ -74,5 +78,7 @@ fn parse<Tree>(
     if !cursor.at(Kind::EndOfFile) {
         return Err(*cursor.unexpected(item_description));
     }
-    Ok(Parsed { tree, lines: LineTable::with_directives(file, source, lexed.directives), warnings: lexed.warnings })
+    let mut warnings = lexed.warnings;
+    warnings.extend(docs::misplaced(&lexed.docs.all, options.warnings));
+    Ok(Parsed { tree, lines: LineTable::with_directives(file, source, lexed.directives), warnings })
 }

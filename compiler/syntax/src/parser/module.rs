@@ -1,13 +1,15 @@
 //! Module expressions and module types.
 
+use pannier_base::Span;
+
 use super::attribute::{attributes, extension};
 use super::cursor::{Cursor, Mark};
 use super::name::{self, Applications};
 use super::primary::constrain;
 use super::{declaration, expression, item, types};
 use crate::ast::{
-    Attributes, Constraint, FunctorParameter, Ident, ModuleExpr, ModuleExprKind, ModuleName, ModuleType,
-    ModuleTypeKind, Representation, Type, TypeDeclaration, TypeKind, WithConstraint, WithDefinition,
+    Attributes, FunctorParameter, Ident, ModuleExpr, ModuleExprKind, ModuleName, ModuleType, ModuleTypeKind,
+    Representation, TypeDeclaration, WithConstraint, WithDefinition,
 };
 use crate::lexer::{Kind, Result};
 
@@ -45,9 +47,10 @@ fn functor_expr(p: &Cursor, parameters: Vec<(Mark, FunctorParameter)>, body: Mod
     })
 }
 
-fn functor_type(p: &Cursor, parameters: Vec<(Mark, FunctorParameter)>, result: ModuleType) -> ModuleType {
+/// Each functor runs from its parameter to the end of `last`.
+fn functor_type(p: &Cursor, parameters: Vec<(Mark, FunctorParameter)>, result: ModuleType, last: Span) -> ModuleType {
     parameters.into_iter().rfold(result, |result, (start, parameter)| {
-        ModuleType::new(ModuleTypeKind::Functor(parameter, Box::new(result)), p.since(start))
+        ModuleType::new(ModuleTypeKind::Functor(parameter, Box::new(result)), p.span_of(start).to(last))
     })
 }
 
@@ -69,7 +72,7 @@ pub(super) fn declaration_body(p: &mut Cursor) -> Result<ModuleType> {
     let parameters = functor_parameters(p)?;
     p.expect(Kind::Colon)?;
     let result = module_type(p)?;
-    Ok(functor_type(p, parameters, result))
+    Ok(functor_type(p, parameters, result, p.omission()))
 }
 
 pub(super) fn module_expr(p: &mut Cursor) -> Result<ModuleExpr> {
@@ -120,7 +123,11 @@ fn parenthesised(p: &mut Cursor) -> Result<ModuleExpr> {
     let start = p.bump();
     if p.eat(Kind::Val) {
         let (attributes, inside) = (attributes(p)?, p.mark());
-        let packed = constrain(expression::expression(p)?, package_constraint(p)?, p.since(inside));
+        let packed = constrain(
+            expression::expression(p)?,
+            expression::constraint_of(p, types::package)?,
+            p.since(inside).as_ghost(),
+        );
         p.close(start, Kind::CloseParen)?;
         return Ok(ModuleExpr { kind: ModuleExprKind::Unpack(Box::new(packed)), span: p.since(start), attributes });
     }
@@ -133,15 +140,6 @@ fn parenthesised(p: &mut Cursor) -> Result<ModuleExpr> {
     })
 }
 
-fn package_constraint(p: &mut Cursor) -> Result<Option<Constraint>> {
-    let package = |p: &mut Cursor| {
-        let package = types::package(p)?;
-        let span = package.span;
-        Ok(Type::new(TypeKind::Package(Box::new(package)), span))
-    };
-    expression::constraint_of(p, package)
-}
-
 pub(super) fn module_type(p: &mut Cursor) -> Result<ModuleType> {
     p.nested(|p| {
         let start = p.mark();
@@ -151,7 +149,7 @@ pub(super) fn module_type(p: &mut Cursor) -> Result<ModuleType> {
             let kind = if p.eat(Kind::With) {
                 ModuleTypeKind::With(Box::new(ty), p.separated(Kind::And, with_constraint)?)
             } else if p.eat(Kind::Arrow) {
-                let parameter = FunctorParameter::Named(ModuleName { name: None, span: ty.span }, Box::new(ty));
+                let parameter = FunctorParameter::Named(ModuleName { name: None, span: Span::default() }, Box::new(ty));
                 ModuleTypeKind::Functor(parameter, Box::new(module_type(p)?))
             } else {
                 return Ok(ty);
@@ -177,7 +175,8 @@ fn module_type_head(p: &mut Cursor) -> Result<ModuleType> {
         kind if kind == Kind::Functor || at_parameter => {
             p.eat(Kind::Functor);
             let (attributes, parameters, result) = (attributes(p)?, functor_head(p)?, module_type(p)?);
-            let mut functor = functor_type(p, parameters, result);
+            let last = result.span;
+            let mut functor = functor_type(p, parameters, result, last);
             functor.attributes = attributes;
             return Ok(functor);
         }

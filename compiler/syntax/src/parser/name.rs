@@ -1,7 +1,8 @@
 //! Names: operators in parentheses, constructors, qualified names and module paths.
 
-use pannier_base::Name;
+use pannier_base::{Name, Span};
 
+use super::MAX_PATH_LENGTH;
 use super::cursor::{Cursor, Mark, error};
 use crate::ast::{Ident, LongName, ModuleName, ModulePath, ModulePathKind};
 use crate::lexer::{Kind, Result};
@@ -120,6 +121,11 @@ pub(super) fn constructor_name(p: &mut Cursor) -> Result<Ident> {
     Ok(Ident { name: Name::from(name), span: p.since(start) })
 }
 
+/// The variable that a field's name stands for when it is written alone. The field's own span becomes a ghost.
+pub(super) fn pun(name: Name, field: &mut Span) -> Ident {
+    Ident { name, span: std::mem::replace(field, field.as_ghost()) }
+}
+
 /// A name of either case, as for tags, type variables and module types.
 pub(super) fn any_ident(p: &mut Cursor) -> Result<Ident> {
     if matches!(p.peek(), Kind::Lower | Kind::Upper) { Ok(p.take_ident()) } else { Err(p.unexpected("a name")) }
@@ -139,11 +145,10 @@ pub(super) fn module_name(p: &mut Cursor) -> Result<ModuleName> {
 
 /// `A.B.C`, stopping before a dot that no capitalised name follows.
 pub(super) fn module_path(p: &mut Cursor, applications: Applications) -> Result<ModulePath> {
-    const MAX_LENGTH: usize = 1000;
     let start = p.mark();
     let root = p.ident(Kind::Upper)?;
     let mut path = ModulePath { kind: ModulePathKind::Root(root.name), span: root.span };
-    for _ in 0..MAX_LENGTH {
+    for _ in 0..MAX_PATH_LENGTH {
         let kind = if p.at_all(&[Kind::Dot, Kind::Upper]) {
             p.bump();
             ModulePathKind::Dot(Box::new(path), p.take_ident().name)
@@ -157,7 +162,7 @@ pub(super) fn module_path(p: &mut Cursor, applications: Applications) -> Result<
         };
         path = ModulePath { kind, span: p.since(start) };
     }
-    Err(error(path.span, format!("a module path may have at most {MAX_LENGTH} components")))
+    Err(error(path.span, format!("a module path may have at most {MAX_PATH_LENGTH} components")))
 }
 
 /// Reads the last component of a path as the name of something else, such as a constructor.

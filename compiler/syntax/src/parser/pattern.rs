@@ -1,10 +1,12 @@
 //! Patterns.
 
+use pannier_base::Span;
+
 use super::attribute::{attributes, decorations, extension};
 use super::cursor::{Cursor, Mark};
 use super::name::{self, Applications};
 use super::{expression, types};
-use crate::ast::{Constant, FieldPattern, Ident, LongName, Pattern, PatternKind};
+use crate::ast::{FieldPattern, Ident, Literal, LongName, Pattern, PatternKind};
 use crate::lexer::{Kind, Result};
 
 /// The loosest operator that a pattern may have outside brackets.
@@ -13,6 +15,7 @@ enum Level {
     Alias,
     Tuple,
     Attribute,
+    Cons,
     Operand,
 }
 
@@ -45,6 +48,11 @@ fn starts_pattern(kind: Kind) -> bool {
     starts_simple_pattern(kind) || matches!(kind, Kind::Lazy | Kind::Exception | Kind::Effect)
 }
 
+/// Whether this token makes a larger pattern of the one before it.
+pub(super) fn continues(kind: Kind) -> bool {
+    matches!(kind, Kind::As | Kind::Bar | Kind::Comma | Kind::ColonColon | Kind::OpenAttribute)
+}
+
 pub(super) fn pattern(p: &mut Cursor) -> Result<Pattern> {
     at_level(p, Level::Alias)
 }
@@ -75,10 +83,10 @@ fn operators(p: &mut Cursor, start: Mark, mut left: Pattern, level: Level) -> Re
             Kind::Comma if level <= Level::Tuple => {
                 PatternKind::Tuple(p.separated_after(left, Kind::Comma, |p| at_level(p, Level::Attribute))?)
             }
-            Kind::ColonColon if level <= Level::Attribute => {
+            Kind::ColonColon if level <= Level::Cons => {
                 let constructor = p.take_ident().into();
-                let tail = at_level(p, Level::Attribute)?;
-                let pair = Pattern::new(PatternKind::Tuple(vec![left, tail]), p.since(start));
+                let tail = at_level(p, Level::Cons)?;
+                let pair = Pattern::new(PatternKind::Tuple(vec![left, tail]), p.since(start).as_ghost());
                 PatternKind::Construct { constructor, existentials: Box::default(), argument: Some(Box::new(pair)) }
             }
             Kind::OpenAttribute if level <= Level::Attribute => {
@@ -159,8 +167,8 @@ pub(super) fn simple_pattern(p: &mut Cursor) -> Result<Pattern> {
         Kind::Number | Kind::Char | Kind::String | Kind::Minus | Kind::Plus => {
             let first = signed_constant(p)?;
             match p.after(Kind::DotDot, signed_constant)? {
-                Some(last) => PatternKind::Range(first, last),
-                None => PatternKind::Constant(first),
+                Some(last) => PatternKind::Range(Box::new([first, last])),
+                None => PatternKind::Constant(Box::new(first)),
             }
         }
         Kind::Backquote => PatternKind::Variant(name::after_sigil(p, Kind::Backquote)?, None),
@@ -169,8 +177,10 @@ pub(super) fn simple_pattern(p: &mut Cursor) -> Result<Pattern> {
             PatternKind::Tags(name::lowercase_path(p, Applications::Allowed)?)
         }
         Kind::OpenParen => return parenthesised(p),
-        Kind::OpenBracket => PatternKind::List(elements(p, Kind::CloseBracket)?),
-        Kind::OpenArray => PatternKind::Array(elements(p, Kind::CloseArray)?),
+        Kind::OpenBracket => {
+            elements(p, Kind::CloseBracket).map(|(all, end)| PatternKind::List(all, end.as_ghost()))?
+        }
+        Kind::OpenArray => PatternKind::Array(elements(p, Kind::CloseArray)?.0),
         Kind::OpenBrace => record(p)?,
         Kind::OpenExtension | Kind::QuotedExtension => PatternKind::Extension(Box::new(extension(p)?)),
         _ => return Err(p.unexpected("a pattern")),
@@ -178,15 +188,14 @@ pub(super) fn simple_pattern(p: &mut Cursor) -> Result<Pattern> {
     Ok(Pattern::new(kind, p.since(start)))
 }
 
-fn signed_constant(p: &mut Cursor) -> Result<Constant> {
-    let negative = p.eat(Kind::Minus);
-    let signed = negative || p.eat(Kind::Plus);
-    match p.peek() {
-        Kind::Number if negative => Ok(expression::negate(&p.take_constant())),
-        Kind::Number => Ok(p.take_constant()),
-        Kind::Char | Kind::String if !signed => Ok(p.take_constant()),
-        _ => Err(p.unexpected(if signed { "a number" } else { "a constant" })),
+fn signed_constant(p: &mut Cursor) -> Result<Literal> {
+    let (start, sign) = (p.mark(), p.peek());
+    let signed = p.eat(Kind::Minus) || p.eat(Kind::Plus);
+    if !(p.at(Kind::Number) || !signed && matches!(p.peek(), Kind::Char | Kind::String)) {
+        return Err(p.unexpected(if signed { "a number" } else { "a constant" }));
     }
+    let literal = p.take_literal();
+    Ok(expression::with_sign(sign, &literal.kind, p.since(start)).unwrap_or(literal))
 }
 
 /// `M.C` or `M.(p)`
@@ -201,9 +210,10 @@ fn qualified(p: &mut Cursor) -> Result<PatternKind> {
             let last = name::constructor_name(p)?;
             return Ok(constant_constructor(name::qualify(p, start, path, last)));
         }
-        (Kind::OpenParen, Kind::CloseParen) | (Kind::OpenBracket | Kind::OpenArray | Kind::OpenBrace, _) => {
-            simple_pattern(p)?
+        (Kind::OpenParen, Kind::CloseParen) | (Kind::OpenBracket, Kind::CloseBracket) => {
+            Pattern::new(constant_constructor(name::constructor_name(p)?.into()), p.since(start))
         }
+        (Kind::OpenBracket | Kind::OpenArray | Kind::OpenBrace, _) => simple_pattern(p)?,
         (Kind::OpenParen, _) => {
             let opening = p.bump();
             let inner = pattern(p)?;
@@ -231,23 +241,30 @@ pub(super) fn with_constraint(p: &mut Cursor, start: Mark, inner: Pattern) -> Re
 
 pub(super) fn parenthesised(p: &mut Cursor) -> Result<Pattern> {
     let start = p.bump();
-    let mut inner = if p.eat(Kind::Module) {
-        let decorations = decorations(p)?;
-        let kind = PatternKind::Unpack(name::module_name(p)?, p.after(Kind::Colon, types::package)?.map(Box::new));
-        decorations.apply_to_pattern(kind, p.since(start))
-    } else {
-        constrained(p)?
-    };
+    if p.eat(Kind::Module) {
+        let (decorations, name) = (decorations(p)?, name::module_name(p)?);
+        let mut kind = PatternKind::Unpack(name);
+        if let Some(ty) = p.after(Kind::Colon, types::package)? {
+            kind = PatternKind::Constraint(Box::new(Pattern::new(kind, name.span)), Box::new(ty));
+        }
+        p.close(start, Kind::CloseParen)?;
+        return Ok(decorations.apply_to_pattern(kind, p.since(start)));
+    }
+    let (mut inner, ty) = (pattern(p)?, p.after(Kind::Colon, types::type_expr)?);
     p.close(start, Kind::CloseParen)?;
-    inner.span = p.since(start);
+    match ty {
+        Some(ty) => inner = Pattern::new(PatternKind::Constraint(Box::new(inner), Box::new(ty)), p.since(start)),
+        None => inner.inner_spans.widen(&mut inner.span, p.since(start)),
+    }
     Ok(inner)
 }
 
-fn elements(p: &mut Cursor, closing: Kind) -> Result<Vec<Pattern>> {
+/// The patterns between brackets, and the span of the closing one.
+fn elements(p: &mut Cursor, closing: Kind) -> Result<(Vec<Pattern>, Span)> {
     let opening = p.bump();
-    let elements = p.semicolon_list(starts_pattern, pattern)?;
+    let (elements, end) = (p.semicolon_list(starts_pattern, pattern)?, p.here());
     p.close(opening, closing)?;
-    Ok(elements)
+    Ok((elements, end))
 }
 
 fn record(p: &mut Cursor) -> Result<PatternKind> {
@@ -266,15 +283,15 @@ fn record(p: &mut Cursor) -> Result<PatternKind> {
 
 fn field(p: &mut Cursor) -> Result<FieldPattern> {
     let start = p.mark();
-    let label = name::lowercase_path(p, Applications::Forbidden)?;
+    let mut label = name::lowercase_path(p, Applications::Forbidden)?;
     let annotation = p.mark();
     let ty = p.after(Kind::Colon, types::type_expr)?;
     let written = p.after(Kind::Equal, pattern)?;
     let punned = written.is_none();
-    let mut pattern = written.unwrap_or_else(|| variable(Ident { name: label.name, span: label.span }));
+    let mut pattern = written.unwrap_or_else(|| variable(name::pun(label.name, &mut label.span)));
     if let Some(ty) = ty {
         let span = p.since(if punned { start } else { annotation });
         pattern = Pattern::new(PatternKind::Constraint(Box::new(pattern), Box::new(ty)), span);
     }
-    Ok(FieldPattern { label, pattern, punned })
+    Ok(FieldPattern { label, pattern })
 }

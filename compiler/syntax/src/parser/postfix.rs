@@ -2,7 +2,7 @@
 
 use pannier_base::{Name, Span};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Mark};
 use super::expression::{call, expression, sequence};
 use super::name::{self, Applications};
 use super::primary::{elements, primary, variable};
@@ -28,7 +28,7 @@ pub(super) fn simple_expr(p: &mut Cursor, assignment: Assignment) -> Result<Expr
     let mut expr = primary(p)?;
     loop {
         let kind = match p.peek() {
-            Kind::Dot | Kind::DotOperator => projection(p, expr, assignment)?,
+            Kind::Dot | Kind::DotOperator => projection(p, start, expr, assignment)?,
             Kind::Hash => {
                 p.bump();
                 ExprKind::Send(Box::new(expr), p.ident(Kind::Lower)?)
@@ -45,7 +45,7 @@ fn hash_operand(p: &mut Cursor) -> Result<Expr> {
     let start = p.mark();
     let mut expr = primary(p)?;
     while matches!(p.peek(), Kind::Dot | Kind::DotOperator) {
-        expr = Expr::new(projection(p, expr, Assignment::Forbidden)?, p.since(start));
+        expr = Expr::new(projection(p, start, expr, Assignment::Forbidden)?, p.since(start));
     }
     Ok(expr)
 }
@@ -54,21 +54,22 @@ fn assigned_value(p: &mut Cursor, assignment: Assignment) -> Result<Option<Expr>
     if assignment == Assignment::Allowed { p.after(Kind::LeftArrow, expression) } else { Ok(None) }
 }
 
-fn projection(p: &mut Cursor, subject: Expr, assignment: Assignment) -> Result<ExprKind> {
+/// What a dot makes of `subject`, which began at `start`.
+fn projection(p: &mut Cursor, start: Mark, subject: Expr, assignment: Assignment) -> Result<ExprKind> {
     if !p.eat(Kind::Dot) {
-        return custom_index(p, subject, None, assignment);
+        return custom_index(p, start, subject, None, assignment);
     }
     let label = match p.peek() {
-        Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => return builtin_index(p, subject, assignment),
+        Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace => return builtin_index(p, start, subject, assignment),
         Kind::Upper => {
-            let start = p.mark();
+            let first = p.mark();
             let path = name::module_path(p, Applications::Forbidden)?;
             if p.at(Kind::DotOperator) {
-                return custom_index(p, subject, Some(Box::new(path)), assignment);
+                return custom_index(p, start, subject, Some(Box::new(path)), assignment);
             }
             p.expect(Kind::Dot)?;
             let last = p.ident(Kind::Lower)?;
-            name::qualify(p, start, path, last)
+            name::qualify(p, first, path, last)
         }
         Kind::Lower => p.take_ident().into(),
         _ => return Err(p.unexpected("a field or an index")),
@@ -84,13 +85,13 @@ fn function_named(prefix: Option<Box<ModulePath>>, name: Name, span: Span) -> Ex
 }
 
 /// `a.(i)`, `a.[i]` or `a.{i, j}`, as a call into `Array`, `String` or `Bigarray`.
-fn builtin_index(p: &mut Cursor, subject: Expr, assignment: Assignment) -> Result<ExprKind> {
+fn builtin_index(p: &mut Cursor, start: Mark, subject: Expr, assignment: Assignment) -> Result<ExprKind> {
     let (closing, ..) = name::index_brackets(p)?;
     let opening = p.bump();
     let mut index = sequence(p)?;
     p.close(opening, closing)?;
     let value = assigned_value(p, assignment)?;
-    let span = subject.span.to(p.since(opening));
+    let span = p.since(start).as_ghost();
 
     let (root, member, indices) = match (closing, &mut index.kind) {
         (Kind::CloseParen, _) => ("Array", None, vec![index]),
@@ -98,7 +99,7 @@ fn builtin_index(p: &mut Cursor, subject: Expr, assignment: Assignment) -> Resul
         (_, ExprKind::Tuple(coordinates)) => match std::mem::take(coordinates) {
             two if two.len() == 2 => ("Bigarray", Some("Array2"), two),
             three if three.len() == 3 => ("Bigarray", Some("Array3"), three),
-            many => ("Bigarray", Some("Genarray"), vec![Expr::new(ExprKind::Array(many), index.span)]),
+            many => ("Bigarray", Some("Genarray"), vec![Expr::new(ExprKind::Array(many), span)]),
         },
         _ => ("Bigarray", Some("Array1"), vec![index]),
     };
@@ -118,22 +119,22 @@ fn builtin_index(p: &mut Cursor, subject: Expr, assignment: Assignment) -> Resul
 /// `a.%(i)` or `a.M.%{i; j}`, as a call to the operator of that name.
 fn custom_index(
     p: &mut Cursor,
+    start: Mark,
     subject: Expr,
     prefix: Option<Box<ModulePath>>,
     assignment: Assignment,
 ) -> Result<ExprKind> {
     let dot = p.take_ident().name;
     let (closing, open, close) = name::index_brackets(p)?;
-    let opening = p.mark();
     if p.ahead(1) == closing {
         p.bump();
         return Err(p.unexpected("an index"));
     }
-    let mut indices = elements(p, closing)?;
+    let (mut indices, _) = elements(p, closing)?;
     let several = indices.len() > 1;
-    let index = if several { Expr::new(ExprKind::Array(indices), p.since(opening)) } else { indices.remove(0) };
     let value = assigned_value(p, assignment)?;
+    let index = if several { Expr::new(ExprKind::Array(indices), p.since(start)) } else { indices.remove(0) };
     let name = name::index_operator_name(dot, (open, close), several, value.is_some());
-    let function = function_named(prefix, name, subject.span.to(p.since(opening)));
+    let function = function_named(prefix, name, p.since(start).as_ghost());
     Ok(call(function, [subject, index].into_iter().chain(value)))
 }

@@ -3,12 +3,14 @@
 use pannier_base::{Name, Span};
 
 use super::attribute::{decorations, extension};
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Mark};
 use super::expression::{call, constraint, decorated, expression, sequence, starts_expr};
 use super::name::{self, Applications};
 use super::postfix::{Assignment, simple_expr};
 use super::{class, module, types};
-use crate::ast::{Attributes, Constraint, Expr, ExprKind, Ident, ModuleExpr, ModuleExprKind, Open, RecordField};
+use crate::ast::{
+    Attributes, Constraint, Expr, ExprKind, Ident, InnerSpans, ModuleExpr, ModuleExprKind, Open, RecordField,
+};
 use crate::lexer::{Kind, Result};
 
 pub(super) fn starts_simple_expr(kind: Kind) -> bool {
@@ -55,14 +57,14 @@ pub(super) fn primary(p: &mut Cursor) -> Result<Expr> {
     let kind = match p.peek() {
         _ if name::at_value_name(p) => ExprKind::Name(name::value_name(p)?.into()),
         Kind::Upper => qualified(p)?,
-        Kind::Number | Kind::Char | Kind::String => ExprKind::Constant(p.take_constant()),
+        Kind::Number | Kind::Char | Kind::String => ExprKind::Constant(Box::new(p.take_literal())),
         _ if name::special_constructor(p).is_some() => ExprKind::Construct(name::constructor_name(p)?.into(), None),
         Kind::Backquote => ExprKind::Variant(name::after_sigil(p, Kind::Backquote)?, None),
         Kind::Bang | Kind::Prefix => call(variable(p.take_ident()), [p.nested(primary)?]),
         Kind::OpenParen => return parenthesised(p),
         Kind::Begin => return block(p),
-        Kind::OpenBracket => ExprKind::List(elements(p, Kind::CloseBracket)?),
-        Kind::OpenArray => ExprKind::Array(elements(p, Kind::CloseArray)?),
+        Kind::OpenBracket => elements(p, Kind::CloseBracket).map(|(all, end)| ExprKind::List(all, end.as_ghost()))?,
+        Kind::OpenArray => ExprKind::Array(elements(p, Kind::CloseArray)?.0),
         Kind::OpenBrace => record(p)?,
         Kind::OpenOverride => overriding_copy(p)?,
         Kind::New => return decorated(p, |p, _| name::lowercase_path(p, Applications::Forbidden).map(ExprKind::New)),
@@ -89,8 +91,9 @@ fn qualified(p: &mut Cursor) -> Result<ExprKind> {
             let last = name::constructor_name(p)?;
             return Ok(ExprKind::Construct(name::qualify(p, start, path, last), None));
         }
-        (Kind::OpenParen, Kind::CloseParen | Kind::Module)
-        | (Kind::OpenBracket | Kind::OpenArray | Kind::OpenBrace | Kind::OpenOverride, _) => primary(p)?,
+        (Kind::OpenParen, Kind::Module) => packed(p, start)?,
+        (Kind::OpenOverride, _) => Expr::new(overriding_copy(p)?, p.since(start)),
+        (Kind::OpenParen, Kind::CloseParen) | (Kind::OpenBracket | Kind::OpenArray | Kind::OpenBrace, _) => primary(p)?,
         (Kind::OpenParen, _) => {
             let opening = p.bump();
             let body = sequence(p)?;
@@ -106,47 +109,49 @@ fn qualified(p: &mut Cursor) -> Result<ExprKind> {
 }
 
 fn parenthesised(p: &mut Cursor) -> Result<Expr> {
+    if p.ahead(1) == Kind::Module {
+        return packed(p, p.mark());
+    }
     let start = p.bump();
-    let mut inner = if p.at(Kind::Module) {
-        decorated(p, |p, _| {
-            let module = Box::new(module::module_expr(p)?);
-            Ok(ExprKind::Pack(module, p.after(Kind::Colon, types::package)?.map(Box::new)))
-        })?
-    } else {
-        constrain(sequence(p)?, constraint(p)?, Span::default())
-    };
+    let (mut inner, constraint) = (sequence(p)?, constraint(p)?);
     p.close(start, Kind::CloseParen)?;
-    enclose(&mut inner, p.since(start));
-    Ok(inner)
+    if constraint.is_none() {
+        inner.inner_spans.widen(&mut inner.span, p.since(start));
+    }
+    Ok(constrain(inner, constraint, p.since(start)))
 }
 
-/// Widens an expression to its brackets. An assertion keeps its own place, which its failure reports.
-fn enclose(inner: &mut Expr, span: Span) {
-    if !matches!(inner.kind, ExprKind::Assert(_)) {
-        inner.span = span;
-    }
+/// `(module M)` or `(module M : S)`, as the end of an expression that began at `start`.
+fn packed(p: &mut Cursor, start: Mark) -> Result<Expr> {
+    let opening = p.bump();
+    p.bump();
+    let decorations = decorations(p)?;
+    let pack = ExprKind::Pack(Box::new(module::module_expr(p)?));
+    let constraint = p.after(Kind::Colon, types::package)?.map(Constraint::Type);
+    p.close(opening, Kind::CloseParen)?;
+    let pack = Expr::new(pack, Span { ghost: constraint.is_some(), ..p.since(start) });
+    Ok(decorations.apply(constrain(pack, constraint, p.since(opening))))
 }
 
 /// `begin e end`
 fn block(p: &mut Cursor) -> Result<Expr> {
     let start = p.bump();
     let decorations = decorations(p)?;
-    let mut inner = if p.at(Kind::End) {
-        let unit = Ident { name: Name::from("()"), span: p.span_of(start) };
-        Expr::new(ExprKind::Construct(unit.into(), None), unit.span)
-    } else {
-        sequence(p)?
-    };
+    let inner = if p.at(Kind::End) { None } else { Some(sequence(p)?) };
     p.close(start, Kind::End)?;
-    enclose(&mut inner, p.since(start));
+    let span = p.since(start);
+    let unit = || Expr::new(ExprKind::Construct(Ident { name: Name::from("()"), span }.into(), None), span);
+    let mut inner = inner.unwrap_or_else(unit);
+    (inner.span, inner.inner_spans) = (span, InnerSpans::default());
     Ok(decorations.apply(inner))
 }
 
-pub(super) fn elements(p: &mut Cursor, closing: Kind) -> Result<Vec<Expr>> {
+/// The expressions between brackets, and the span of the closing one.
+pub(super) fn elements(p: &mut Cursor, closing: Kind) -> Result<(Vec<Expr>, Span)> {
     let opening = p.bump();
-    let elements = p.semicolon_list(starts_expr, expression)?;
+    let (elements, end) = (p.semicolon_list(starts_expr, expression)?, p.here());
     p.close(opening, closing)?;
-    Ok(elements)
+    Ok((elements, end))
 }
 
 fn at_record_field(p: &Cursor) -> bool {
@@ -178,7 +183,7 @@ fn record(p: &mut Cursor) -> Result<ExprKind> {
 
 fn record_field(p: &mut Cursor) -> Result<RecordField> {
     let mut start = p.mark();
-    let label = name::lowercase_path(p, Applications::Forbidden)?;
+    let mut label = name::lowercase_path(p, Applications::Forbidden)?;
     let annotation = p.mark();
     let constraint = constraint(p)?;
     let value = match p.after(Kind::Equal, expression)? {
@@ -186,7 +191,7 @@ fn record_field(p: &mut Cursor) -> Result<RecordField> {
             start = annotation;
             value
         }
-        None => variable(Ident { name: label.name, span: label.span }),
+        None => variable(name::pun(label.name, &mut label.span)),
     };
     Ok(RecordField { label, value: constrain(value, constraint, p.since(start)) })
 }
@@ -195,8 +200,9 @@ fn record_field(p: &mut Cursor) -> Result<RecordField> {
 fn overriding_copy(p: &mut Cursor) -> Result<ExprKind> {
     let opening = p.bump();
     let field = |p: &mut Cursor| {
-        let name = p.take_ident();
-        Ok((name, p.after(Kind::Equal, expression)?.unwrap_or_else(|| variable(name))))
+        let mut name = p.take_ident();
+        let value = p.after(Kind::Equal, expression)?.unwrap_or_else(|| variable(name::pun(name.name, &mut name.span)));
+        Ok((name, value))
     };
     let fields = p.semicolon_list(|kind| kind == Kind::Lower, field)?;
     p.close(opening, Kind::CloseOverride)?;

@@ -1,7 +1,8 @@
 //! Type expressions.
 
-use super::attribute::{attributes, decorations, extension};
+use super::attribute::{attributes, decorations, extension, field_attributes, member_attributes};
 use super::cursor::{Cursor, Mark};
+use super::docs;
 use super::name::{self, Applications, after_sigil, lowercase_path};
 use crate::ast::{ArgLabel, Ident, ObjectField, PackageType, RowBound, RowField, RowTag, Type, TypeEquation, TypeKind};
 use crate::lexer::{Kind, Result};
@@ -100,10 +101,11 @@ fn arrow(p: &mut Cursor) -> Result<Type> {
     p.nested(|p| {
         let start = p.mark();
         let label = parameter_label(p)?;
-        let parameter = tuple(p)?;
+        let mut parameter = tuple(p)?;
         if label == ArgLabel::None && !p.at(Kind::Arrow) {
             return Ok(parameter);
         }
+        docs::document_member(p, &[p.previous_end()], &mut parameter.attributes);
         p.expect(Kind::Arrow)?;
         let result = arrow(p)?;
         Ok(Type::new(TypeKind::Arrow(label, Box::new(parameter), Box::new(result)), p.since(start)))
@@ -166,9 +168,10 @@ fn delimited(p: &mut Cursor) -> Result<Type> {
             p.bump();
             p.bump();
             let decorations = decorations(p)?;
-            let package = package(p)?;
+            let mut package = package(p)?;
             p.close(start, Kind::CloseParen)?;
-            decorations.apply_to_type(TypeKind::Package(Box::new(package)), p.since(start))
+            package.inner_spans.widen(&mut package.span, p.since(start));
+            return Ok(decorations.apply_to_type(package));
         }
         Kind::OpenParen => {
             p.bump();
@@ -185,13 +188,22 @@ fn delimited(p: &mut Cursor) -> Result<Type> {
 }
 
 /// `S with type t = a and type u = b`
-pub(super) fn package(p: &mut Cursor) -> Result<PackageType> {
+pub(super) fn package(p: &mut Cursor) -> Result<Type> {
     let start = p.mark();
-    if p.eat(Kind::OpenParen) {
+    let mut ty = if p.eat(Kind::OpenParen) {
         let inner = p.nested(package)?;
         p.close(start, Kind::CloseParen)?;
-        return Ok(inner);
-    }
+        inner
+    } else {
+        Type::new(TypeKind::Package(Box::new(bare_package(p)?)), p.since(start))
+    };
+    ty.attributes.append(attributes(p)?);
+    ty.span = p.since(start);
+    Ok(ty)
+}
+
+fn bare_package(p: &mut Cursor) -> Result<PackageType> {
+    let start = p.mark();
     let name = name::module_type_path(p)?;
     let constraint = |p: &mut Cursor| {
         p.expect(Kind::Type)?;
@@ -200,9 +212,7 @@ pub(super) fn package(p: &mut Cursor) -> Result<PackageType> {
         Ok((target, without_attributes(p)?))
     };
     let constraints = p.after(Kind::With, |p| p.separated(Kind::And, constraint))?.unwrap_or_default();
-    let span = p.since(start);
-    attributes(p)?;
-    Ok(PackageType { name, constraints, span })
+    Ok(PackageType { name, constraints, span: p.since(start) })
 }
 
 fn object(p: &mut Cursor) -> Result<TypeKind> {
@@ -210,16 +220,16 @@ fn object(p: &mut Cursor) -> Result<TypeKind> {
     let mut fields = Vec::new();
     let mut separated = true;
     while separated && !matches!(p.peek(), Kind::Greater | Kind::DotDot) {
+        let field = p.mark();
         if p.at_all(&[Kind::Lower, Kind::Colon]) {
             let name = p.take_ident();
             p.bump();
             let ty = polymorphic(p, without_attributes)?;
-            let mut own = attributes(p)?;
-            separated = p.eat(Kind::Semi);
-            own.append(attributes(p)?);
-            fields.push(ObjectField::Method { name, ty, attributes: own });
+            let attributes;
+            (attributes, separated) = field_attributes(p)?;
+            fields.push(ObjectField::Method { name, ty, span: p.since(field), attributes });
         } else {
-            fields.push(ObjectField::Inherit(p.nested(atomic)?));
+            fields.push(ObjectField::Inherit(p.nested(atomic)?, p.since(field)));
             separated = p.eat(Kind::Semi);
         }
     }
@@ -247,7 +257,7 @@ fn variant(p: &mut Cursor) -> Result<TypeKind> {
             }
             RowBound::AtMost(present)
         }
-        _ if !leading_bar && matches!(fields[..], [RowField::Inherit(_)]) => return Err(p.unexpected("'|'")),
+        _ if !leading_bar && matches!(fields[..], [RowField::Inherit(..)]) => return Err(p.unexpected("'|'")),
         _ => RowBound::Exactly,
     };
     p.close(start, Kind::CloseBracket)?;
@@ -255,16 +265,16 @@ fn variant(p: &mut Cursor) -> Result<TypeKind> {
 }
 
 fn row_field(p: &mut Cursor) -> Result<RowField> {
-    if !p.at(Kind::Backquote) {
-        return type_expr(p).map(RowField::Inherit);
-    }
     let start = p.mark();
+    if !p.at(Kind::Backquote) {
+        return Ok(RowField::Inherit(type_expr(p)?, p.since(start)));
+    }
     let name = after_sigil(p, Kind::Backquote)?;
     let (constant, arguments) = if p.eat(Kind::Of) {
         (p.eat(Kind::Ampersand), p.separated(Kind::Ampersand, without_attributes)?)
     } else {
         (true, Vec::new())
     };
-    let attributes = attributes(p)?;
+    let attributes = member_attributes(p)?;
     Ok(RowField::Tag(RowTag { name, constant, arguments, span: p.since(start), attributes }))
 }

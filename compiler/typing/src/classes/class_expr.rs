@@ -72,7 +72,7 @@ fn of_kind(cx: &mut Context, written: &ast::ClassExpr, position: Position) -> Re
             cx.open(&open.module, false, open.span)?;
             class_expr(cx, inner, position)
         }
-        ClassExprKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+        ClassExprKind::Extension(extension) => Err(extension.error()),
     }
 }
 

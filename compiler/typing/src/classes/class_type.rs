@@ -20,10 +20,8 @@ pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassTyp
         }
         ClassTypeKind::Object { self_type, fields } => {
             let mut body = ClassBody::empty(types);
-            if let Some(written) = self_type {
-                let ty = annotation(cx, written)?;
-                constrain_self(cx, ty, &body, written.span)?;
-            }
+            let ty = annotation(cx, self_type)?;
+            constrain_self(cx, ty, &body, self_type.span)?;
             // The other fields decide which variables a method leaves free.
             let outer = cx.warnings;
             cx.apply_attributes(&written.attributes);
@@ -56,7 +54,7 @@ pub fn class_type(cx: &mut Context, written: &ast::ClassType) -> Result<ClassTyp
             cx.open(&open.module, false, open.span)?;
             class_type(cx, inner)
         }),
-        ClassTypeKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+        ClassTypeKind::Extension(extension) => Err(extension.error()),
     })
 }
 
@@ -141,6 +139,6 @@ fn field(cx: &mut Context, body: &mut ClassBody, field: &ast::ClassTypeField) ->
         }
         ClassTypeFieldKind::Constraint(constraint) => equation(cx, constraint, span),
         ClassTypeFieldKind::Attribute(_) => Ok(()),
-        ClassTypeFieldKind::Extension(extension) => Err(crate::declare::unsupported_extension(extension)),
+        ClassTypeFieldKind::Extension(extension) => Err(extension.error()),
     }
 }

@@ -105,11 +105,9 @@ impl Checker<'_, '_> {
 
     fn fields(&mut self, written: &ast::ClassBody) -> Result<Vec<ObjectField>> {
         let outside = self.cx.scope.mark();
-        if let Some(pattern) = &written.self_pattern {
-            self.self_pattern(pattern)?;
-            let types = self.cx.types;
-            self.open().body.absorb_row(types, pattern.span)?;
-        }
+        self.self_pattern(&written.self_pattern)?;
+        let types = self.cx.types;
+        self.open().body.absorb_row(types, written.self_pattern.span)?;
         let (with_self, warnings) = (self.cx.scope.mark(), self.cx.warnings);
         let mut declared = Vec::new();
         for field in &written.fields {
@@ -137,6 +135,7 @@ impl Checker<'_, '_> {
         for (ancestor, field) in parents.enumerate() {
             if let ast::ClassFieldKind::Inherit { alias: Some(alias), .. } = field.kind
                 && !alias.name.starts_with('_')
+                && !field.span.ghost
                 && self.open().ancestors[ancestor].1.is_empty()
             {
                 let message = format!("no method is called through {}.", alias.name);
@@ -202,7 +201,7 @@ impl Checker<'_, '_> {
             ClassFieldKind::Method {
                 name,
                 private,
-                definition: MemberDefinition::Concrete { overriding, annotation, body },
+                definition: MemberDefinition::Concrete { overriding, annotation, body, .. },
             } => {
                 self.check_override(name.name, true, *overriding, field)?;
                 self.declare_method(
@@ -218,7 +217,7 @@ impl Checker<'_, '_> {
             }
             ClassFieldKind::Initializer(body) => Declared::Initializer(body),
             ClassFieldKind::Attribute(_) => Declared::Nothing,
-            ClassFieldKind::Extension(extension) => return Err(crate::declare::unsupported_extension(extension)),
+            ClassFieldKind::Extension(extension) => return Err(extension.error()),
         })
     }
 

@@ -3,7 +3,6 @@
 use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast::{self, LongName, TypeKind};
 
-use super::unsupported_extension;
 use crate::Result;
 use crate::declaration::Mapper;
 use crate::env::{Env, Site, with_type_variables};
@@ -33,10 +32,6 @@ pub fn implicitly_polymorphic(cx: &mut Env, written: &ast::Type) -> Result<Type>
 
 pub(super) fn translate(cx: &mut Env, written: &ast::Type, variables: Variables) -> Result<Type> {
     Translator::run(cx, variables, |translator| translator.ty(written))
-}
-
-pub fn package_type(cx: &mut Env, written: &ast::PackageType) -> Result<Type> {
-    Translator::run(cx, Variables::Free, |translator| translator.package(written, written.span))
 }
 
 /// The type of a `val`, whose variables are its own and generic.
@@ -173,7 +168,7 @@ impl<'c, 'a> Translator<'c, 'a> {
                 self.cx.scope.restore(mark);
                 ty
             }
-            TypeKind::Extension(extension) => Err(unsupported_extension(extension)),
+            TypeKind::Extension(extension) => Err(extension.error()),
         }
     }
 

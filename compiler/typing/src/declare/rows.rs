@@ -71,12 +71,12 @@ impl Translator<'_, '_> {
         let mut methods = Collected::new(types, "method");
         for field in fields {
             match field {
-                ObjectField::Method { name, ty: written, attributes } => {
+                ObjectField::Method { name, ty: written, attributes, .. } => {
                     let ty = self.field(written, attributes)?;
                     let poly = if matches!(types.kind(ty), Kind::Poly(..)) { ty } else { types.poly(&[], ty) };
                     methods.add(name.name, poly, written.span)?;
                 }
-                ObjectField::Inherit(written) => {
+                ObjectField::Inherit(written, _) => {
                     let ty = self.included(written)?;
                     let object = types.methods(types.expand(ty)).filter(|it| matches!(types.kind(it.rest), Kind::End));
                     let object =
@@ -112,7 +112,7 @@ impl Translator<'_, '_> {
                     }
                     tags.add(name, presence(name, tag.constant, &arguments), span)?;
                 }
-                RowField::Inherit(written) => {
+                RowField::Inherit(written, _) => {
                     let ty = self.included(written)?;
                     let row = types.row(types.expand(ty)).filter(|row| types.is_settled(row));
                     let row =

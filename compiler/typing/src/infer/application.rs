@@ -132,7 +132,7 @@ fn is_self_typed(mut expression: &ast::Expr) -> bool {
             Source::Name(_) | Source::Apply(..) | Source::Field(..) | Source::Constraint(..) => return true,
             Source::Send(..) | Source::New(_) => return true,
             Source::LetOpen(_, body) => body,
-            Source::Sequence(steps) => &steps[steps.len() - 1],
+            Source::Sequence(steps, _) => &steps[steps.len() - 1],
             Source::If { then, otherwise: Some(otherwise), .. } if pannier_base::deep(|| is_self_typed(then)) => {
                 otherwise
             }

@@ -14,7 +14,7 @@ pub(crate) fn approximate(cx: &mut Context, expression: &ast::Expr) -> Type {
     deep(|| match &expression.kind {
         Source::Let(_, result) | Source::Try(result, _) | Source::If { then: result, .. } => approximate(cx, result),
         Source::Match(_, cases) if !cases.is_empty() => approximate(cx, &cases[0].body),
-        Source::Sequence(steps) => approximate(cx, &steps[steps.len() - 1]),
+        Source::Sequence(steps, _) => approximate(cx, &steps[steps.len() - 1]),
         Source::Tuple(parts) => types.tuple(&parts.iter().map(|part| approximate(cx, part)).collect::<Vec<_>>()),
         Source::Function(function) => of_function(cx, function, &function.parameters),
         Source::Constraint(inner, constraint) => {
@@ -28,7 +28,7 @@ pub(crate) fn approximate(cx: &mut Context, expression: &ast::Expr) -> Type {
 fn of_function(cx: &mut Context, function: &ast::Function, parameters: &[ast::Parameter]) -> Type {
     let types = cx.types;
     match parameters {
-        [ast::Parameter::Type(_), ..] => types.variable(),
+        [ast::Parameter::Type(..), ..] => types.variable(),
         [ast::Parameter::Value(parameter), rest @ ..] => {
             let label = ArgumentLabel::from(parameter.label);
             let ty = match &parameter.pattern.kind {

@@ -25,6 +25,8 @@ pub(crate) struct BoundValue {
     pub name: Name,
     pub variable: VarId,
     pub declaration: ValueDeclaration,
+    /// Which of the group's bindings defines it.
+    pub binding: usize,
 }
 
 pub(super) fn declaration(ty: Type, span: Span) -> ValueDeclaration {
@@ -36,12 +38,12 @@ pub(crate) fn structure_bindings(cx: &mut Context, source: &ast::Bindings) -> Re
     let group = Group::check(cx, source, "toplevel bindings")?;
     reject_modules(&group.bound)?;
     let mut values = Vec::with_capacity(group.bound.len());
-    for (binding, range) in source.bindings.iter().zip(group.ranges) {
+    for (binding, range) in group.ranges.into_iter().enumerate() {
         for &Bound { name, variable, ty, span, .. } in &group.bound[range] {
             let mut declaration = declaration(ty, span);
-            declaration.about = About::of(span, &binding.attributes);
+            declaration.about = About::of(span, &source.bindings[binding].attributes);
             declaration.about.alerts.extend(cx.inference.alerts.remove(&variable).into_iter().flatten());
-            values.push(BoundValue { name, variable, declaration });
+            values.push(BoundValue { name, variable, declaration, binding });
         }
     }
     Ok((group.bindings, values))

@@ -70,7 +70,13 @@ pub(super) fn list_constructor(name: &str, from: Span, list: Span) -> LongName {
     LongName { prefix: None, name: Name::from(name), span: from.to(list) }
 }
 
-pub(super) fn list(cx: &mut Context, elements: &[ast::Expr], span: Span, expected: Expected) -> Result<Expr> {
+pub(super) fn list(
+    cx: &mut Context,
+    elements: &[ast::Expr],
+    end: Span,
+    span: Span,
+    expected: Expected,
+) -> Result<Expr> {
     let types = cx.types;
     let name = list_constructor("::", elements[0].span, span);
     let cons = disambiguate::constructor(cx, &name, expected.ty, Usage::Build).map_err(|it| expected.explain(it))?;
@@ -83,7 +89,7 @@ pub(super) fn list(cx: &mut Context, elements: &[ast::Expr], span: Span, expecte
     let construct = |name, from: Span, argument| {
         ast::Expr::new(ast::ExprKind::Construct(list_constructor(name, from, span), argument), from.to(span))
     };
-    let mut whole = construct("[]", Span { start: span.end - 1, ..span }, None);
+    let mut whole = construct("[]", end, None);
     for element in elements.iter().rev() {
         let pair = ast::Expr::new(ast::ExprKind::Tuple(vec![element.clone(), whole]), element.span.to(span));
         whole = construct("::", element.span, Some(Box::new(pair)));

@@ -12,7 +12,7 @@ use super::{
 use crate::env::{Place, Scoped, Site};
 use crate::tree::{Access, Constant, Expr, ExprKind, For, Item, Tag};
 use crate::types::{Kind, PathKind, Predefined, Type, Types};
-use crate::{classes, declare, modules};
+use crate::{classes, modules};
 
 /// Each definition can double the size of a type, so a short program could otherwise fill the memory.
 const MAX_TYPE_SIZE: usize = 500_000;
@@ -57,10 +57,13 @@ fn check_form(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> R
         Source::Let(..) => return binding::chain(cx, expression, expected),
         Source::Function(it) => return function::check(cx, it, expression, expected),
         Source::Construct(name, argument) => return constructor::build(cx, name, argument.as_deref(), span, expected),
-        Source::List(elements) => return constructor::list(cx, elements, span, expected),
+        Source::List(elements, end) => return constructor::list(cx, elements, *end, span, expected),
         Source::Array(elements) => return array(cx, elements, span, expected),
         Source::Record { fields, base } => return record::build(cx, fields, base.as_deref(), span, expected),
-        Source::Constant(ast::Constant::String(text)) if is_format(types, expected.ty) => {
+        Source::Constant(literal)
+            if let Some(text) = literal.string()
+                && is_format(types, expected.ty) =>
+        {
             let ty = format::format_type(types, text, cx.options.strict_formats, span)?;
             expected.meet(types, ty, span)?;
             return Ok(Expr { kind: ExprKind::Constant(Constant::String(text[..].into())), ty, span });
@@ -70,7 +73,7 @@ fn check_form(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> R
         Source::Tuple(parts) => tuple(cx, parts, span, expected),
         Source::Variant(tag, argument) => constructor::tag(cx, tag.name, argument.as_deref(), span, expected),
         Source::If { condition, then, otherwise } => branch(cx, condition, then, otherwise.as_deref(), span, expected),
-        Source::Sequence(steps) => sequence(cx, steps, expected),
+        Source::Sequence(steps, _) => sequence(cx, steps, expected),
         Source::Lazy(body) => lazy(cx, body, span, expected),
         Source::LetModule(name, module, body) => {
             return within(cx, body, span, expected, |cx| modules::local_module(cx, *name, module).map(Some));
@@ -79,7 +82,7 @@ fn check_form(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> R
             return within(cx, body, span, expected, |cx| modules::local_exception(cx, it).map(Some));
         }
         Source::LetOpen(open, body) => return within(cx, body, span, expected, |cx| modules::local_open(cx, open)),
-        Source::Pack(module, None) => pack(cx, module, span, expected),
+        Source::Pack(module) => pack(cx, module, span, expected),
         Source::Unreachable => Ok(ExprKind::Unreachable),
         _ => {
             let typed = synthesise(cx, expression)?;
@@ -96,7 +99,7 @@ fn synthesise(cx: &mut Context, expression: &ast::Expr) -> Result<Expr> {
     match &expression.kind {
         Source::Name(name) => plain_value(cx, name, span),
         Source::Constant(literal) => {
-            let (constant, ty) = constant(cx.types, literal);
+            let (constant, ty) = constant(cx.types, literal)?;
             Ok(Expr { kind: ExprKind::Constant(constant), ty, span })
         }
         Source::Apply(function, arguments) => application::infer(cx, function, arguments, expression),
@@ -106,14 +109,7 @@ fn synthesise(cx: &mut Context, expression: &ast::Expr) -> Result<Expr> {
         Source::For(range) => for_loop(cx, range, span),
         Source::Constraint(inner, constraint) => annotation::constrained(cx, inner, constraint, span),
         Source::LetOperator(bindings, body) => let_operator::infer(cx, bindings, body, span),
-        Source::Assert(condition) => assertion(cx, condition, span),
-        Source::Pack(module, Some(package)) => {
-            let types = cx.types;
-            let ty = types.deeper(|| declare::package_type(cx, package))?;
-            types.generalize_structure(ty);
-            let kind = pack(cx, module, span, Expected::by_annotation(ty, package.span))?;
-            Ok(Expr { kind, ty: types.instance(ty), span })
-        }
+        Source::Assert(condition) => assertion(cx, condition, expression.bare_span()),
         Source::Extension(extension) => extension_node(cx, extension, span),
         Source::Send(receiver, method) => classes::send(cx, receiver, method, span),
         Source::New(class) => classes::new(cx, class, span),
@@ -124,8 +120,8 @@ fn synthesise(cx: &mut Context, expression: &ast::Expr) -> Result<Expr> {
     }
 }
 
-pub(super) fn constant(types: &Types, literal: &ast::Constant) -> (Constant, Type) {
-    let constant = match *literal {
+pub(super) fn constant(types: &Types, literal: &ast::Literal) -> Result<(Constant, Type)> {
+    let constant = match literal.value()? {
         ast::Constant::Int(it) => Constant::Int(it),
         ast::Constant::Int32(it) => Constant::Int32(it),
         ast::Constant::Int64(it) => Constant::Int64(it),
@@ -135,7 +131,7 @@ pub(super) fn constant(types: &Types, literal: &ast::Constant) -> (Constant, Typ
         ast::Constant::String(ref it) => Constant::String(it[..].into()),
     };
     let ty = constant_type(types, &constant);
-    (constant, ty)
+    Ok((constant, ty))
 }
 
 pub(super) fn constant_type(types: &Types, constant: &Constant) -> Type {
@@ -373,7 +369,7 @@ fn pack(cx: &mut Context, module: &ast::ModuleExpr, span: Span, expected: Expect
 /// `[%extension_constructor C]` is the one extension node that needs no rewriter.
 fn extension_node(cx: &mut Context, extension: &ast::Extension, span: Span) -> Result<Expr> {
     if !matches!(extension.name.name.as_str(), "extension_constructor" | "ocaml.extension_constructor") {
-        return Err(declare::unsupported_extension(extension));
+        return Err(extension.error());
     }
     if let ast::Payload::Structure(items) = &extension.payload
         && let [ast::StructureItem { kind: ast::StructureItemKind::Eval(payload, _), .. }] = &items[..]

@@ -110,7 +110,7 @@ impl Checker<'_> {
         deep(|| match parameters {
             [] => self.result(cx, expected),
             [ast::Parameter::Value(parameter), rest @ ..] => self.value_parameter(cx, parameter, rest, expected),
-            [ast::Parameter::Type(name), rest @ ..] => {
+            [ast::Parameter::Type(name, _), rest @ ..] => {
                 let span = if self.entered == 0 { self.span } else { name.span.to(self.span) };
                 let (body, ty, _) = annotation::with_abstract_types(cx, &[*name], |cx| {
                     let ty = types.variable();
@@ -226,7 +226,6 @@ pub(crate) fn default(cx: &mut Context, parameter: &ast::ValueParameter, given: 
     let content = expression::content(types, Predefined::Option, parameter.span, given.into())?;
     let written = match &parameter.pattern.kind {
         ast::PatternKind::Constraint(_, written) => Some((annotation::written(cx, written)?, written.span)),
-        ast::PatternKind::Unpack(_, Some(package)) => Some((crate::declare::package_type(cx, package)?, package.span)),
         _ => None,
     };
     let typed = match written {

@@ -98,7 +98,7 @@ fn last_step(mut expression: &ast::Expr) -> &ast::Expr {
         expression = match &expression.kind {
             Source::Let(_, body) | Source::LetModule(_, _, body) => body,
             Source::LetException(_, body) | Source::LetOpen(_, body) => body,
-            Source::Sequence(steps) => &steps[steps.len() - 1],
+            Source::Sequence(steps, _) => &steps[steps.len() - 1],
             _ => return expression,
         }
     }

@@ -79,7 +79,9 @@ fn range_of(bound: &[Bound]) -> RangeInclusive<u32> {
 }
 
 fn watch(cx: &mut Context, variable: VarId, binder: Binder, warnings: Warnings) {
-    if !cx.variables[variable].name.starts_with('_') {
+    let crate::tree::Variable { name, span } = cx.variables[variable];
+    let place = if let Binder::Loop(whole) = binder { whole } else { span };
+    if !name.starts_with('_') && !place.ghost {
         cx.inference.variables.watched.push(Watch { variable, binder, warnings });
     }
 }

@@ -7,6 +7,7 @@ use pannier_syntax::ast::{self, FunctorParameter, ModuleExprKind as Written};
 use super::alias::{folder_copy, is_aliasable};
 use super::signature::module_type;
 use super::{package, structure};
+use crate::Result;
 use crate::context::Context;
 use crate::declaration::About;
 use crate::definitions::Substitution;
@@ -18,7 +19,6 @@ use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, Parameter};
 use crate::tree::{ModuleExpr, ModuleExprKind};
 use crate::types::{Path, Types};
 use crate::uses::Subject;
-use crate::{Result, declare};
 
 /// Where a module expression stands.
 #[derive(Clone, Copy, Default)]
@@ -137,7 +137,7 @@ pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: 
             check_no_fresh_types(cx.types, &ty, setting, span)?;
             Ok(Module::new(kind, ty, span))
         }
-        Written::Extension(extension) => Err(declare::unsupported_extension(extension)),
+        Written::Extension(extension) => Err(extension.error()),
     };
     deep(|| cx.with_attributes(&written.attributes, |cx| check(cx).inspect(|_| cx.report_dropped_alerts())))
 }

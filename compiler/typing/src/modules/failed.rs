@@ -45,14 +45,14 @@ impl Definition for ast::StructureItem {
             External(it) => all(Namespace::Value, [it.name.name]),
             Types(group) => types(&group.declarations),
             TypeExtension(it) => all(Namespace::Constructor, it.constructors.iter().map(|it| it.name.name)),
-            Exception(it) => all(Namespace::Constructor, [it.name.name]),
+            Exception(it) => all(Namespace::Constructor, [it.constructor.name.name]),
             Module(it) => all(Namespace::Module, it.name.name),
             RecursiveModules(group) => all(Namespace::Module, group.iter().filter_map(|it| it.name.name)),
             ModuleType(it) => all(Namespace::ModuleType, [it.name.name]),
             Classes(group) => classes(group),
             ClassTypes(group) => classes(group),
             Eval(..) | Attribute(_) => Vec::new(),
-            Open(_) | Include(..) | Extension(_) => return None,
+            Open(_) | Include(..) | Extension(..) => return None,
         })
     }
 }
@@ -68,12 +68,12 @@ impl Definition for ast::SignatureItem {
             Types(group) => types(&group.declarations),
             TypeSubstitutions(group) => types(group),
             Module(it) => all(Namespace::Module, it.name.name),
-            ModuleSubstitution(name, _) => all(Namespace::Module, [name.name]),
+            ModuleSubstitution(name, ..) => all(Namespace::Module, [name.name]),
             RecursiveModules(group) => all(Namespace::Module, group.iter().filter_map(|it| it.name.name)),
             ModuleType(it) | ModuleTypeSubstitution(it) => all(Namespace::ModuleType, [it.name.name]),
             Classes(group) | ClassTypes(group) => classes(group),
             Value(_) | TypeExtension(_) | Exception(_) | Attribute(_) => Vec::new(),
-            Open(_) | Include(..) | Extension(_) => return None,
+            Open(_) | Include(..) | Extension(..) => return None,
         })
     }
 }
@@ -84,7 +84,7 @@ fn all(namespace: Namespace, names: impl IntoIterator<Item = Name>) -> Vec<ItemK
 
 fn variable(pattern: &ast::Pattern) -> Option<ItemKey> {
     match &pattern.kind {
-        PatternKind::Unpack(module, _) => module.name.map(|name| key(Namespace::Module, name)),
+        PatternKind::Unpack(module) => module.name.map(|name| key(Namespace::Module, name)),
         _ => pattern.variable().map(|name| key(Namespace::Value, name)),
     }
 }

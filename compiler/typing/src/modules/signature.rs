@@ -46,7 +46,7 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
             type_of(cx, module).map(|ty| if expands { without_aliases(cx.types, &ty) } else { ty })
         }
         ModuleTypeKind::Alias(path) => Ok(ModuleType::Alias(cx.module(path)?)),
-        ModuleTypeKind::Extension(extension) => Err(declare::unsupported_extension(extension)),
+        ModuleTypeKind::Extension(extension) => Err(extension.error()),
     };
     deep(|| cx.with_attributes(&written.attributes, translate))
 }
@@ -124,7 +124,11 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
                 cx.with_attributes(&extension.attributes, |cx| declare::type_extension(cx, extension, false))?;
             (declared.into_iter().map(|it| it.item).collect(), Origin::Written)
         }
-        Written::Exception(exception) => (vec![declare::exception(cx, exception)?.item], Origin::Written),
+        Written::Exception(exception) => {
+            let declared =
+                cx.with_attributes(&exception.attributes, |cx| declare::exception(cx, &exception.constructor))?;
+            (vec![declared.item], Origin::Written)
+        }
         Written::RecursiveModules(group) => (recursive::declarations(cx, group)?, Origin::Written),
         Written::Classes(group) => {
             let classes = classes::descriptions(cx, group)?;
@@ -138,7 +142,7 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
             cx.floating_attribute(attribute);
             return Ok(());
         }
-        Written::Extension(extension) => return Err(declare::unsupported_extension(extension)),
+        Written::Extension(extension, _) => return Err(extension.error()),
         _ => return module_item(cx, written, items, module_type),
     };
     declared.into_iter().try_for_each(|item| {
@@ -185,7 +189,7 @@ pub(super) fn module_item(
             };
             (it.name.name.map(|name| module(name, declaration)).into_iter().collect(), Origin::Written)
         }
-        Written::ModuleSubstitution(name, target) => {
+        Written::ModuleSubstitution(name, target, _) => {
             let declaration = ModuleDeclaration::new(ModuleType::Alias(cx.module(target)?), About::at(span));
             (vec![module(name.name, declaration)], Origin::Local)
         }

@@ -75,10 +75,10 @@ impl Builder {
                     Ok(())
                 });
             }
-            Written::Exception(exception) => {
-                let declared = declare::exception(cx, exception)?;
-                cx.with_attributes(&exception.attributes, |cx| self.extension(cx, declared))?
-            }
+            Written::Exception(exception) => cx.with_attributes(&exception.attributes, |cx| {
+                let declared = declare::exception(cx, &exception.constructor)?;
+                cx.with_attributes(&exception.constructor.attributes, |cx| self.extension(cx, declared))
+            })?,
             Written::Module(it) => {
                 return cx
                     .with_attributes(&it.attributes, |cx| self.module(cx, it.name, &it.body, &it.attributes, it.span));
@@ -110,7 +110,7 @@ impl Builder {
                 cx.floating_attribute(attribute);
                 return Ok(());
             }
-            Written::Extension(extension) => return Err(declare::unsupported_extension(extension)),
+            Written::Extension(extension, _) => return Err(extension.error()),
         };
         self.code.push(code);
         Ok(())
@@ -123,9 +123,7 @@ impl Builder {
         }
         for value in values {
             let span = value.declaration.about.span;
-            let binding = written.bindings.partition_point(|it| it.span.end < span.end);
-            let attributes = written.bindings.get(binding).map_or(&[][..], |it| &it.attributes);
-            cx.watch_under(attributes, Subject::Value, value.name, span);
+            cx.watch_under(&written.bindings[value.binding].attributes, Subject::Value, value.name, span);
             let ident = cx.types.paths.ident(value.name, cx.types.level());
             let item = Item::new(value.name, ident, ItemKind::Value(value.declaration));
             self.items.add(cx, item, Some(value.variable), Origin::Written, span)?;

@@ -1,5 +1,7 @@
 //! `__LOC__` and its family.
 
+use pannier_base::Extent;
+
 use crate::ir::Atom;
 use crate::lower::Context;
 
@@ -28,9 +30,7 @@ impl Location {
 
     /// Describes the current place. Both columns count from the start of its first line.
     pub fn value(self, cx: &mut Context<'_>) -> Atom {
-        let span = cx.ir.span;
-        let start = cx.origin.lines.position(span.start);
-        let (file, line, first, last) = (start.file, start.line, start.column, start.column + (span.end - span.start));
+        let Extent { file, line, column: first, end_offset: last, .. } = cx.origin.lines.extent(cx.ir.span);
         let text = match self {
             Self::Line => return Atom::Int(line.into()),
             Self::Position => {

@@ -163,11 +163,11 @@ impl Patterns {
         &mut self,
         cx: &mut Context,
         elements: &[ast::Pattern],
+        end: Span,
         ty: Type,
         span: Span,
     ) -> Result<Pattern> {
         let types = cx.types;
-        let end = Span { start: span.end - 1, ..span };
         let cons =
             disambiguate::constructor(cx, &list_constructor("::", elements[0].span, span), ty, Usage::Match)?.item;
         if cons.owner != Predefined::List.path() {

@@ -7,7 +7,7 @@ pub(super) mod constructor;
 use std::collections::hash_map::Entry;
 
 use pannier_base::{Diagnostic, Name, Span, deep};
-use pannier_syntax::ast::{self, PatternKind as Source};
+use pannier_syntax::ast::{self, LiteralKind, PatternKind as Source};
 use pannier_syntax::{Warning, Warnings};
 use rustc_hash::FxHashMap;
 
@@ -17,10 +17,10 @@ use super::expected::meet_pattern;
 use super::{Context, Result, annotation, binding, expression, record};
 use crate::declaration::About;
 use crate::env::{Scoped, Site};
+use crate::modules;
 use crate::tree::{Pattern, PatternKind, VarId};
 use crate::types::{Kind, Level, Path, Possible, Predefined, Type};
 use crate::uses::Usage;
-use crate::{declare, modules};
 
 /// A name that a pattern binds.
 #[derive(Clone, Copy)]
@@ -147,11 +147,13 @@ impl Patterns {
             Source::Variable(name) => PatternKind::Variable(self.bind(cx, *name, ty, Role::Variable)?),
             Source::Alias(inner, name) => self.alias(cx, inner, *name, expected)?,
             Source::Constant(literal) => {
-                let (constant, found) = expression::constant(types, literal);
+                let (constant, found) = expression::constant(types, literal)?;
                 meet_pattern(cx, found, ty, span)?;
                 PatternKind::Constant(constant)
             }
-            &Source::Range(ast::Constant::Char(a), ast::Constant::Char(b)) => {
+            Source::Range(ends)
+                if let (&LiteralKind::Char(a), &LiteralKind::Char(b)) = (&ends[0].kind, &ends[1].kind) =>
+            {
                 meet_pattern(cx, types.predefined(Predefined::Char, &[]), ty, span)?;
                 PatternKind::Range(a.min(b), a.max(b))
             }
@@ -160,7 +162,7 @@ impl Patterns {
             Source::Construct { constructor, existentials, argument } => {
                 self.constructor(cx, constructor, existentials, argument.as_deref(), expected, span)?
             }
-            Source::List(elements) => return self.list(cx, elements, expected, span),
+            Source::List(elements, end) => return self.list(cx, elements, *end, expected, span),
             Source::Variant(tag, argument) => self.tag(cx, tag.name, argument.as_deref(), expected, span)?,
             Source::Tags(name) => self.tags(cx, name, ty, span)?,
             Source::Record { fields, open } => self.record(cx, fields, *open, expected, span)?,
@@ -177,7 +179,10 @@ impl Patterns {
                 PatternKind::Or(self.alternatives(cx, sides, span, |this, cx, side| this.check(cx, side, expected))?)
             }
             Source::Constraint(inner, written) => return self.annotated(cx, inner, written, ty, span),
-            Source::Unpack(name, package) => self.unpack(cx, *name, package.as_deref(), ty, span)?,
+            &Source::Unpack(ast::ModuleName { name: Some(name), span }) => {
+                PatternKind::Variable(self.bind(cx, ast::Ident { name, span }, ty, Role::Module)?)
+            }
+            Source::Unpack(_) => PatternKind::Any,
             Source::Open(path, inner) => {
                 return cx.scoped(|cx| cx.open(path, false, path.span).and_then(|()| self.check(cx, inner, expected)));
             }
@@ -189,7 +194,7 @@ impl Patterns {
                 let error = Diagnostic::error(span, "An effect cannot be matched here");
                 return Err(error.note("Only a whole case of a match or a try can be one."));
             }
-            Source::Extension(extension) => return Err(declare::unsupported_extension(extension)),
+            Source::Extension(extension) => return Err(extension.error()),
         };
         match kind {
             _ if source.attributes.is_empty() => {}
@@ -256,27 +261,6 @@ impl Patterns {
             annotations.insert(span, written);
         }
         Ok(inner)
-    }
-
-    fn unpack(
-        &mut self,
-        cx: &mut Context,
-        module: ast::ModuleName,
-        package: Option<&ast::PackageType>,
-        mut ty: Type,
-        span: Span,
-    ) -> Result<PatternKind> {
-        if let Some(package) = package {
-            let written = declare::package_type(cx, package)?;
-            meet_pattern(cx, written, ty, span)?;
-            ty = written;
-        }
-        Ok(match module.name {
-            Some(name) => {
-                PatternKind::Variable(self.bind(cx, ast::Ident { name, span: module.span }, ty, Role::Module)?)
-            }
-            None => PatternKind::Any,
-        })
     }
 
     fn tuple(&mut self, cx: &mut Context, parts: &[ast::Pattern], expected: Type, span: Span) -> Result<PatternKind> {
@@ -482,7 +466,7 @@ impl Survey {
     pub fn of<'a>(patterns: impl IntoIterator<Item = &'a ast::Pattern>) -> Self {
         let mut survey = Self::default();
         for part in patterns.into_iter().flat_map(ast::Pattern::parts) {
-            survey.has_constructors |= matches!(part.kind, Source::Construct { .. } | Source::List(_));
+            survey.has_constructors |= matches!(part.kind, Source::Construct { .. } | Source::List(..));
             survey.has_tags |= matches!(part.kind, Source::Variant(..) | Source::Tags(_));
         }
         survey
