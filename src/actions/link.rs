@@ -10,28 +10,28 @@ use super::step::{Run, Step};
 use super::unit::Emit;
 use super::want::Lacking;
 use super::{Build, EARLY, all, foreign};
+use crate::PLATFORM;
 use crate::engine::{Action, Failure, Urgency};
 use crate::files::{self, Probe, Stamp};
-use crate::link::{self, C_COMPILER};
+use crate::link::{self, C_COMPILER, EmbeddedObject};
 use crate::plan::{self, TargetId};
 use crate::workspace::{Foreign, Target};
-use crate::{BUNDLE_IDENTITY, PLATFORM};
 
 /// What `cc` reads from its environment when it links.
 const VARIABLES: &[&str] = &["LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "PANNIER_LINKER"];
 
-/// Writes the runtime's object file.
+/// Writes an object file that is part of the binary.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Runtime;
+struct Embedded(EmbeddedObject);
 
-impl Action<Build> for Runtime {
-    type Output = SourcePath;
+impl Action<Build> for Embedded {
+    type Output = (SourcePath, Fingerprint);
 
-    fn perform(&self, build: &Build) -> Result<SourcePath, Failure> {
-        let path = build.folder.internal("pannier-runtime.o");
-        Step::routine(path, &BUNDLE_IDENTITY)
-            .run(build, |run| Ok(files::write(&run.output(path)?, pannier_runtime::OBJECT, false)?))?;
-        Ok(path)
+    fn perform(&self, build: &Build) -> Result<Self::Output, Failure> {
+        let (path, identity) = (build.folder.internal(self.0.file_name()), self.0.identity());
+        Step::routine(path, &identity)
+            .run(build, |run| Ok(files::write(&run.output(path)?, self.0.bytes(), false)?))?;
+        Ok((path, Fingerprint::of(&identity)))
     }
 }
 
@@ -71,7 +71,10 @@ impl Action<Build> for Link {
         build.warn(&warnings);
         let mut objects: Vec<_> =
             all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit)), 0))?.into_iter().copied().collect();
-        objects.push((*build.need(&Runtime)?, Fingerprint::of(&BUNDLE_IDENTITY)));
+        let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
+        for embedded in EmbeddedObject::needed_by(&paths) {
+            objects.push(*build.need(&Embedded(embedded))?);
+        }
         let native = objects.len();
         objects.extend(build.need_all(stubs)?.into_iter().flatten());
         let mut flags: Vec<&str> =
@@ -85,7 +88,6 @@ impl Action<Build> for Link {
         let folder = if named.is_empty() { SourcePath::default() } else { build.folder.in_tree(SourcePath::default()) };
 
         let (path, (compiler, tool)) = (build.folder.path.join(&name), build.tool(C_COMPILER, "Linking")?);
-        let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
         let step = Step::new(format!("Link {name}"), &path, &(PLATFORM.triple(), tool, &flags, folder));
         step.inputs(objects.iter().copied()).inputs(named.iter().map(Item::state)).run(build, |run| {
             let (output, scratch) = (run.output(path)?, build.folder.scratch()?);

@@ -12,7 +12,7 @@ use super::arguments::{Input, InputKind};
 use super::compile::digest;
 use super::compiled::{self, ArchiveFile, Compiled, UnitFile, stem};
 use crate::error;
-use crate::link::Link;
+use crate::link::{EmbeddedObject, Link};
 use crate::plan::UnitId;
 use crate::plan::graph::depth_first;
 use crate::workspace::toolchain;
@@ -80,7 +80,7 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
         fs::write(&path, object).map(|()| path)
     };
     let inputs = objects
-        .chain([pannier_runtime::OBJECT])
+        .chain(EmbeddedObject::needed_by(&paths).map(|it| it.bytes()))
         .enumerate()
         .map(write)
         .collect::<Result<_, _>>()

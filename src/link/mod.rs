@@ -1,5 +1,6 @@
 //! Calls `cc` to link object files into an executable, with the fastest linker present.
 
+mod embedded;
 mod linker;
 
 use std::ffi::OsString;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use pannier_base::Diagnostic;
 
+pub use self::embedded::EmbeddedObject;
 use crate::exec::Spawn;
 use crate::{error, files};
 

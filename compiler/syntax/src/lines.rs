@@ -1,6 +1,6 @@
 //! From byte offsets to the files, lines and columns that users see.
 
-use pannier_base::{Diagnostic, Extent, SourcePath, Span};
+use pannier_base::{SourcePath, Span};
 
 use crate::Warnings;
 use crate::lexer::lex;
@@ -110,41 +110,12 @@ impl LineTable {
         span
     }
 
-    fn stated(&self, span: Span) -> Option<[LexingPosition; 2]> {
+    pub(crate) fn stated(&self, span: Span) -> Option<[LexingPosition; 2]> {
         let (known, ends) = self.stated[self.stated.binary_search_by_key(&span.serial, |it| it.0.serial).ok()?];
         (known.file == span.file).then_some(ends)
     }
 
     pub(crate) fn lexing_positions(&self, span: Span) -> [LexingPosition; 2] {
         self.stated(span).unwrap_or_else(|| [span.start, span.end].map(|offset| self.lexing_position(offset)))
-    }
-
-    /// Where users and programs are told that a span is.
-    pub fn extent(&self, span: Span) -> Extent {
-        let [start, end] = self.lexing_positions(span);
-        Extent {
-            file: start.file,
-            line: start.line,
-            column: start.offset.wrapping_sub(start.line_start),
-            end_line: end.line,
-            end_column: end.offset.wrapping_sub(end.line_start),
-            end_offset: end.offset.wrapping_sub(start.line_start),
-        }
-    }
-
-    /// Writes into a diagnostic any place of it that only this table knows, so that it can be shown without the table.
-    pub fn settle(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        if self.stated(diagnostic.span).is_some() {
-            diagnostic.stated = Some(Box::new(self.extent(diagnostic.span)));
-        }
-        for label in diagnostic.labels.extract_if(.., |label| self.stated(label.span).is_some()) {
-            diagnostic.notes.push(format!("{}: {}", self.extent(label.span), label.text));
-        }
-        diagnostic
-    }
-
-    /// `File "a.ml", line 3, characters 14-19`, or `lines 3-5` for a span over several.
-    pub fn describe(&self, span: Span) -> String {
-        self.extent(span).to_string()
     }
 }

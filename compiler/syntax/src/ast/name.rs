@@ -3,7 +3,6 @@
 use std::fmt;
 
 use pannier_base::{Name, Span};
-use serde::{Deserialize, Serialize};
 
 /// An unqualified name. Operators have no parentheses, and type variables, tags and labels no sigil.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +45,8 @@ pub enum ModulePathKind {
 }
 
 /// The label of a parameter or an argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(in_programs), derive(serde::Serialize, serde::Deserialize))]
 pub enum ArgLabel {
     None,
     /// `~name`

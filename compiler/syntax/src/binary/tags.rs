@@ -62,6 +62,11 @@ tags! {
         Eval Value Primitive Type TypeExtension Exception Module RecursiveModules ModuleType Open Class ClassType
         Include Attribute Extension
     }
+    Ptop { Definitions Directive }
+    Pdir { String Integer Ident Bool }
+    // Of `Parser__engine`.
+    Plexeme { Fixed Spelled Integer Float Char String Extension Comment Doc Directive Fault }
+    Preply { Parsed Refused }
 }
 
 /// A flag whose first constructor is the one that says yes: `Private`, `Virtual`, `Override` or `Injective`. The other

@@ -2,6 +2,8 @@
 
 use pannier_base::Name;
 
+use super::Fault;
+
 /// Each combining mark, the letters that it may follow, and what they become.
 const COMPOSITIONS: [(char, &str, &str); 8] = [
     ('\u{300}', "AEIOUaeiou", "ÀÈÌÒÙàèìòù"),
@@ -35,22 +37,24 @@ fn is_allowed(letter: char) -> bool {
 }
 
 /// Whether an identifier starts with a capital, or why it is not an identifier.
-pub(super) fn is_capitalised(identifier: &[u8]) -> Result<bool, String> {
+pub(super) fn is_capitalised(identifier: &[u8]) -> Result<bool, (Fault, String)> {
     if identifier.is_ascii() {
         return Ok(identifier[0].is_ascii_uppercase());
     }
     let Ok(text) = str::from_utf8(identifier) else {
-        return Err(format!(
-            "The name {} is not valid UTF-8. Save the file in that encoding.",
-            identifier.escape_ascii()
-        ));
+        let message =
+            format!("The name {} is not valid UTF-8. Save the file in that encoding.", identifier.escape_ascii());
+        return Err((Fault::Encoding, message));
     };
     let text = compose(text);
     match text.chars().find(|letter| !is_allowed(*letter)) {
-        Some(letter) => Err(format!(
-            "A name cannot have the character U+{:04X}: its letters must be those of Latin-9",
-            u32::from(letter)
-        )),
+        Some(letter) => {
+            let code = u32::from(letter);
+            Err((
+                Fault::Letter,
+                format!("A name cannot have the character U+{code:04X}: its letters must be those of Latin-9"),
+            ))
+        }
         None => Ok(text.starts_with(char::is_uppercase)),
     }
 }

@@ -5,14 +5,18 @@ mod doc;
 mod embedded;
 mod letters;
 mod number;
+mod piece;
 mod text;
 mod token;
 
 pub(crate) use doc::{Claim, DocComment, DocComments};
 pub use embedded::{Embedded, comment_or_literal};
 pub(crate) use letters::identifier_name;
-pub(crate) use text::without_carriage_returns;
+pub(crate) use piece::{Piece, first_piece};
+pub(crate) use text::{extension_name, without_carriage_returns};
 pub(crate) use token::{Kind, Token};
+
+use std::cell::Cell;
 
 use pannier_base::{Diagnostic, SourcePath, Span};
 
@@ -34,6 +38,25 @@ pub(crate) struct Lexed {
     pub warnings: Vec<Diagnostic>,
     /// Why the last token is invalid.
     pub error: Option<Box<Diagnostic>>,
+    pub fault: Cell<Fault>,
+}
+
+/// The kinds of lexical error, in the order of `Parser__engine.fault`.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Fault {
+    #[default]
+    Character,
+    Escape,
+    OpenComment,
+    OpenString,
+    OpenStringInComment,
+    EmptyCharacter,
+    KeywordLabel,
+    CapitalLabel,
+    Literal,
+    Encoding,
+    Letter,
+    CapitalRawIdentifier,
 }
 
 struct Lexer<'s> {
@@ -108,7 +131,8 @@ impl Lexer<'_> {
         Span::new(self.file, start as u32, end.min(self.source.len()) as u32)
     }
 
-    fn error<T>(&self, start: usize, end: usize, message: impl Into<String>) -> Result<T> {
+    fn error<T>(&self, fault: Fault, start: usize, end: usize, message: impl Into<String>) -> Result<T> {
+        self.out.fault.set(fault);
         Err(Box::new(Diagnostic::error(self.span(start, end), message)))
     }
 
@@ -205,6 +229,7 @@ impl Lexer<'_> {
             [first, ..] if first == b'#' || is_operator_byte(first) => self.operator(),
             [first, ..] => {
                 return self.error(
+                    Fault::Character,
                     start,
                     start + 1,
                     format!("The character {} has no meaning outside strings and comments", first.escape_ascii()),
@@ -240,7 +265,7 @@ impl Lexer<'_> {
         match letters::is_capitalised(&self.source[start..self.at]) {
             Ok(true) => Ok(Kind::Upper),
             Ok(false) => Ok(Kind::Lower),
-            Err(message) => self.error(start, self.at, message),
+            Err((fault, message)) => self.error(fault, start, self.at, message),
         }
     }
 
@@ -249,7 +274,12 @@ impl Lexer<'_> {
         let start = self.at;
         match self.accented_word(start + 2)? {
             Kind::Lower => Ok(Kind::Lower),
-            _ => self.error(start, self.at, "A raw identifier must start with a lowercase letter"),
+            _ => self.error(
+                Fault::CapitalRawIdentifier,
+                start,
+                self.at,
+                "A raw identifier must start with a lowercase letter",
+            ),
         }
     }
 
@@ -267,9 +297,10 @@ impl Lexer<'_> {
         let word = &self.source[name..end];
         let reserved = !raw && word != b"_" && Kind::keyword(word).is_some();
         if reserved || self.accented_word(name)? == Kind::Upper {
-            let what = if reserved { "a keyword" } else { "capitalised" };
+            let (fault, what) =
+                if reserved { (Fault::KeywordLabel, "a keyword") } else { (Fault::CapitalLabel, "capitalised") };
             let message = format!("{} is {what}, so no label can have that name", String::from_utf8_lossy(word));
-            return self.error(start, end + 1, message);
+            return self.error(fault, start, end + 1, message);
         }
         self.at = end + 1;
         Ok(label)

@@ -1,6 +1,6 @@
 //! Integer and floating-point literals.
 
-use super::{Kind, Lexer, Result, is_identifier_byte};
+use super::{Fault, Kind, Lexer, Result, is_identifier_byte};
 use crate::ast::{LiteralKind, Number};
 
 impl Lexer<'_> {
@@ -22,7 +22,7 @@ impl Lexer<'_> {
             [suffix @ (b'g'..=b'z' | b'G'..=b'Z')] => Some(suffix),
             _ => {
                 let literal = String::from_utf8_lossy(&self.source[start..self.at]);
-                return self.error(start, self.at, format!("{literal} is neither a number nor a name"));
+                return self.error(Fault::Literal, start, self.at, format!("{literal} is neither a number nor a name"));
             }
         };
         let number = Number { spelling: String::from_utf8_lossy(&self.source[start..end]).into(), suffix };

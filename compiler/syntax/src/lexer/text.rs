@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use pannier_base::Diagnostic;
+use pannier_base::{Diagnostic, Name, Span};
 
-use super::{Kind, Lexer, Result, is_blank, is_identifier_byte, letters};
+use super::{Fault, Kind, Lexer, Result, is_blank, is_identifier_byte, letters};
 use crate::Warning;
-use crate::ast::{LiteralKind, Text};
+use crate::ast::{Ident, LiteralKind, Text};
 
 /// The opening of `{%extension delimiter|`.
 struct QuotedOpening<'s> {
@@ -41,6 +41,14 @@ pub(crate) fn without_carriage_returns(text: &[u8]) -> Arc<[u8]> {
     (0..text.len()).filter(|index| !text[*index..].starts_with(b"\r\n")).map(|index| text[index]).collect()
 }
 
+/// The name in `{%name|...|}`, which is the `text` at `span`.
+pub(crate) fn extension_name(text: &[u8], span: Span) -> Ident {
+    let start = text.iter().take_while(|byte| matches!(byte, b'{' | b'%')).count();
+    let end = start + text[start..].iter().take_while(|byte| !is_blank(**byte) && **byte != b'|').count();
+    let span = Span { start: span.start + start as u32, end: span.start + end as u32, ..span };
+    Ident { name: Name::from(&String::from_utf8_lossy(&text[start..end])), span }
+}
+
 impl<'s> Lexer<'s> {
     /// The code and end of the character literal whose opening quote is at `start`, if there is one.
     fn character_at(&self, start: usize) -> Option<(u32, usize)> {
@@ -58,9 +66,12 @@ impl<'s> Lexer<'s> {
         let start = self.at;
         let Some((code, end)) = self.character_at(start) else {
             return match self.source[start + 1..] {
-                [b'\'', ..] => {
-                    self.error(start, start + 2, "There is no character between these quotes. A space is written ' '.")
-                }
+                [b'\'', ..] => self.error(
+                    Fault::EmptyCharacter,
+                    start,
+                    start + 2,
+                    "There is no character between these quotes. A space is written ' '.",
+                ),
                 [b'\\', next, ..] if next != b'#' => self.illegal_escape(start, start + 3, "no such character"),
                 _ => Ok(self.take(1, Kind::Quote)),
             };
@@ -73,7 +84,7 @@ impl<'s> Lexer<'s> {
 
     fn illegal_escape<T>(&self, start: usize, end: usize, reason: &str) -> Result<T> {
         let text = String::from_utf8_lossy(&self.source[start..end]);
-        self.error(start, end, format!("The escape {text} stands for nothing: {reason}"))
+        self.error(Fault::Escape, start, end, format!("The escape {text} stands for nothing: {reason}"))
     }
 
     fn escaped_byte(&self, code: u32, start: usize, end: usize) -> Result<u8> {
@@ -89,7 +100,7 @@ impl<'s> Lexer<'s> {
             bytes.extend_from_slice(&self.source[self.at..stop]);
             self.at = stop;
             match self.source[stop..] {
-                [] => return self.error(start, start + 1, "This string is never closed"),
+                [] => return self.error(Fault::OpenString, start, start + 1, "This string is never closed"),
                 [b'"', ..] => break,
                 [b'\\', ..] => self.string_escape(&mut bytes)?,
                 [b'\r', b'\n', ..] => self.at += 1,
@@ -161,7 +172,7 @@ impl<'s> Lexer<'s> {
     pub(super) fn brace_or_quoted_string(&mut self) -> Result<Kind> {
         let Some(opening) = self.quoted_opening(self.at) else { return Ok(self.take(1, Kind::OpenBrace)) };
         let Some((text, end)) = self.quoted_contents(&opening) else {
-            return self.error(self.at, opening.end, "This string is never closed");
+            return self.error(Fault::OpenString, self.at, opening.end, "This string is never closed");
         };
         self.out.literals.push(LiteralKind::String(Text {
             bytes: without_carriage_returns(text),
@@ -185,7 +196,7 @@ impl<'s> Lexer<'s> {
         loop {
             let at = self.skip(self.at, |byte| !matches!(byte, b'(' | b'*' | b'"' | b'{' | b'\''));
             self.at = match self.source[at..] {
-                [] => return self.error(innermost.0, innermost.1, "This comment is never closed"),
+                [] => return self.error(Fault::OpenComment, innermost.0, innermost.1, "This comment is never closed"),
                 [b'(', b'*', ..] => {
                     enclosing.push(std::mem::replace(&mut innermost, (at, at + 2)));
                     at + 2
@@ -197,6 +208,7 @@ impl<'s> Lexer<'s> {
                     at + 2
                 }
                 _ => self.skip_literal_in_comment(at).ok_or_else(|| {
+                    self.out.fault.set(Fault::OpenStringInComment);
                     let message = "A string in this comment is never closed, so the comment is not either";
                     Diagnostic::error(self.span(innermost.0, innermost.1), message)
                         .label(self.span(at, at + 1), "the string opens here")

@@ -7,7 +7,7 @@ use super::{docs, expression, item, pattern, types};
 use crate::ast::{
     Attribute, Attributes, Expr, ExprKind, Extension, Ident, LiteralKind, Pattern, PatternKind, Payload, Type, TypeKind,
 };
-use crate::lexer::{Kind, Result};
+use crate::lexer::{Kind, Result, extension_name};
 
 /// What may follow a keyword, as in `let%name[@attribute]`.
 #[derive(Default)]
@@ -82,12 +82,7 @@ pub(super) fn extension(p: &mut Cursor) -> Result<Extension> {
     if matches!(p.peek(), Kind::OpenExtension | Kind::OpenItemExtension) {
         return attribute(p).map(|Attribute { name, payload, .. }| Extension { name, payload });
     }
-    let (span, text) = (p.here(), p.text());
-    let sigils = text.iter().take_while(|byte| matches!(byte, b'{' | b'%')).count();
-    let length = text[sigils..].iter().take_while(|byte| !matches!(byte, b' ' | b'\t' | b'|')).count();
-    let start = span.start + sigils as u32;
-    let name_span = Span { start, end: start + length as u32, ..span };
-    let name = Ident { name: Name::from(&String::from_utf8_lossy(p.slice(name_span))), span: name_span };
+    let (span, name) = (p.here(), extension_name(p.text(), p.here()));
     let contents = p.take_literal().kind;
     let inside = if let LiteralKind::String(text) = &contents { text.span } else { span };
     Ok(Extension { name, payload: Payload::of_literal(contents, inside, span.as_ghost()) })

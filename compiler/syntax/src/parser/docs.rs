@@ -128,15 +128,16 @@ impl<T> Items<T> {
     }
 }
 
-/// Warning 50, once the whole file is parsed.
+/// Whether, once the whole file is parsed, a comment belongs to nothing or to two items.
+pub(crate) fn is_misplaced(doc: &DocComment) -> bool {
+    doc.claim.get() == Claim::None || doc.claim.get() == Claim::Item && doc.neighbours.get() > 1
+}
+
 pub(super) fn misplaced(docs: &[DocComment], warnings: Warnings) -> impl Iterator<Item = Diagnostic> {
-    docs.iter().filter_map(move |doc| {
+    docs.iter().filter(|doc| is_misplaced(doc)).filter_map(move |doc| {
         let message = match doc.claim.get() {
             Claim::None => "this documentation comment belongs to nothing. Move it, or open it with one star.",
-            Claim::Item if doc.neighbours.get() > 1 => {
-                "this documentation comment touches two items. Put a blank line between it and one of them."
-            }
-            Claim::Item | Claim::Member => return None,
+            _ => "this documentation comment touches two items. Put a blank line between it and one of them.",
         };
         warnings.report(Warning::UnexpectedDocstring, doc.span, message)
     })

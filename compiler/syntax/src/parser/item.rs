@@ -9,7 +9,7 @@ use super::docs::{self, Items};
 use super::name::{self, Applications};
 use super::{binding, class, class_type, expression, module};
 use crate::ast::{
-    Attributes, Bindings, Expr, ExprKind, Extension, ModuleBinding, ModuleDeclaration, ModuleType,
+    Attribute, Attributes, Bindings, Expr, ExprKind, Extension, ModuleBinding, ModuleDeclaration, ModuleType,
     ModuleTypeDeclaration, ModuleTypeKind, Open, Payload, Signature, SignatureItem, SignatureItemKind, Structure,
     StructureItem, StructureItemKind,
 };
@@ -53,22 +53,33 @@ fn head(p: &mut Cursor) -> Option<Head> {
     Some(head)
 }
 
-/// Items, up to the first token that starts none. An expression may only come first or after `;;`.
-pub(super) fn structure(p: &mut Cursor) -> Result<Structure> {
-    let mut items =
-        Items::new(p, |text| StructureItem { span: text.span, kind: StructureItemKind::Attribute(Box::new(text)) });
-    let mut may_evaluate = true;
+/// What `item` reads, up to the first token that starts none. It is told whether an expression may come, which is only
+/// first or after `;;`.
+pub(super) fn items<T>(
+    p: &mut Cursor,
+    of_text: fn(Attribute) -> T,
+    item: fn(&mut Cursor, bool) -> Result<Option<T>>,
+) -> Result<Vec<T>> {
+    let (mut items, mut may_evaluate) = (Items::new(p, of_text), true);
     loop {
         let start = p.mark();
         if p.eat(Kind::SemiSemi) {
             items.reach(p, start);
             may_evaluate = true;
-        } else if let Some(item) = structure_item(p, std::mem::take(&mut may_evaluate))? {
+        } else if let Some(item) = item(p, std::mem::take(&mut may_evaluate))? {
             items.push(p, start, item);
         } else {
             return Ok(items.finish(p));
         }
     }
+}
+
+pub(super) fn structure(p: &mut Cursor) -> Result<Structure> {
+    items(p, of_text, structure_item)
+}
+
+pub(super) fn of_text(text: Attribute) -> StructureItem {
+    StructureItem { span: text.span, kind: StructureItemKind::Attribute(Box::new(text)) }
 }
 
 /// The item that is next, if one is.
@@ -180,20 +191,10 @@ fn module_type_declaration(
     Ok(Box::new(ModuleTypeDeclaration { name, definition, span: p.since(start), attributes }))
 }
 
-/// Items, up to the first token that starts none.
 pub(super) fn signature(p: &mut Cursor) -> Result<Signature> {
-    let mut items =
-        Items::new(p, |text| SignatureItem { span: text.span, kind: SignatureItemKind::Attribute(Box::new(text)) });
-    loop {
-        let start = p.mark();
-        if p.eat(Kind::SemiSemi) {
-            items.reach(p, start);
-        } else if let Some(item) = signature_item(p)? {
-            items.push(p, start, item);
-        } else {
-            return Ok(items.finish(p));
-        }
-    }
+    let of_text =
+        |text: Attribute| SignatureItem { span: text.span, kind: SignatureItemKind::Attribute(Box::new(text)) };
+    items(p, of_text, |p, _| signature_item(p))
 }
 
 fn signature_item(p: &mut Cursor) -> Result<Option<SignatureItem>> {

@@ -11,6 +11,7 @@ mod cursor;
 mod declaration;
 mod docs;
 mod expression;
+mod fragment;
 mod item;
 mod module;
 mod name;
@@ -20,6 +21,8 @@ mod primary;
 mod types;
 
 use cursor::Cursor;
+pub(crate) use docs::is_misplaced;
+pub(crate) use fragment::{DirectiveArgument, Entry, Fragment, Phrase, parse_fragment};
 use pannier_base::{Diagnostic, SourcePath, Span};
 
 use crate::ast::{Signature, Structure};

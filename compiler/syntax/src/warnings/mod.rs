@@ -5,14 +5,14 @@ mod specification;
 
 pub use catalogue::Warning;
 use pannier_base::{Diagnostic, Name, Severity, Span};
-use serde::{Deserialize, Serialize};
 pub use specification::BadSpecification;
 use specification::{AlertChange, Change, alert_changes, warning_changes};
 
 use crate::ast::{Alert, Attribute};
 
 /// The settings in force at one place. The default is ocamlopt's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(in_programs), derive(serde::Serialize, serde::Deserialize))]
 pub struct Warnings {
     /// Bit `n` stands for warning `n`.
     enabled: u128,
@@ -36,6 +36,10 @@ impl Warnings {
     /// No warning and no alert.
     pub fn silent() -> Self {
         Self { enabled: 0, fatal: 0, alerts: Name::from("-all") }
+    }
+
+    pub(crate) fn all() -> Self {
+        Self { enabled: u128::MAX, ..Self::silent() }
     }
 
     pub fn is_enabled(&self, warning: Warning) -> bool {

@@ -8,6 +8,7 @@ mod pattern;
 mod types;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span, deep};
 
@@ -19,7 +20,7 @@ use crate::lexer::Result;
 use crate::lines::LexingPosition;
 use crate::parser::MAX_PATH_LENGTH;
 
-pub(super) struct Reader<'g> {
+pub(crate) struct Reader<'g> {
     graph: &'g Graph<'g>,
     file: SourcePath,
     lines: LineTable,
@@ -31,12 +32,12 @@ pub(super) struct Reader<'g> {
     not_lists: HashSet<Value>,
 }
 
-pub(super) trait Read: Sized {
+pub(crate) trait Read: Sized {
     fn read(r: &mut Reader, value: Value) -> Result<Self>;
 }
 
 /// The tuples that the fields of a block are read into.
-trait Fields: Sized {
+pub(crate) trait Fields: Sized {
     fn of(r: &mut Reader, fields: &[Value]) -> Result<Self>;
 }
 
@@ -85,21 +86,21 @@ impl<'g> Reader<'g> {
         Box::new(Diagnostic::error(Span::start_of(self.file), message))
     }
 
-    fn get<T: Read>(&mut self, value: Value) -> Result<T> {
+    pub fn get<T: Read>(&mut self, value: Value) -> Result<T> {
         T::read(self, value)
     }
 
-    fn fields<T: Fields>(&mut self, value: Value) -> Result<T> {
+    pub fn fields<T: Fields>(&mut self, value: Value) -> Result<T> {
         let (_, fields) = self.graph.block(value).ok_or_else(|| self.damaged())?;
         T::of(self, fields)
     }
 
     /// The argument of a constructor that has one.
-    fn only<T: Read>(&mut self, value: Value) -> Result<T> {
+    pub fn only<T: Read>(&mut self, value: Value) -> Result<T> {
         self.fields(value).map(|(only,)| only)
     }
 
-    fn tag<T: Tag>(&self, value: Value) -> Result<T> {
+    pub fn tag<T: Tag>(&self, value: Value) -> Result<T> {
         self.tag_if_any(value).ok_or_else(|| self.damaged())
     }
 
@@ -240,6 +241,12 @@ impl Read for Name {
     }
 }
 
+impl Read for Arc<[u8]> {
+    fn read(r: &mut Reader, value: Value) -> Result<Self> {
+        r.bytes(value).map(Self::from)
+    }
+}
+
 impl<T: Read> Read for Box<T> {
     fn read(r: &mut Reader, value: Value) -> Result<Self> {
         T::read(r, value).map(Box::new)
@@ -372,8 +379,7 @@ impl Read for Literal {
             Pconst::Float => LiteralKind::Float(r.get(kind)?),
             Pconst::Char => LiteralKind::Char(r.only(kind)?),
             Pconst::String => {
-                let (bytes, span, delimiter) = r.fields(kind)?;
-                LiteralKind::String(Text { bytes: r.bytes(bytes)?.into(), span, delimiter })
+                LiteralKind::String(r.fields(kind).map(|(bytes, span, delimiter)| Text { bytes, span, delimiter })?)
             }
         };
         Ok(Self { kind, span })

@@ -2,13 +2,11 @@
 //! has what all nodes are made of: lists, names, places, literals and attributes.
 
 mod class;
-mod context;
 mod expression;
 mod module;
 mod pattern;
 mod types;
 
-pub(super) use context::ContextItem;
 use pannier_base::{Name, SourcePath, Span, deep};
 
 use super::output::{Output, Written};

@@ -2,12 +2,27 @@
 
 use pannier_base::{Name, Span};
 
-use super::{Block, Write, Writer};
+use super::write::{Block, Write, Writer};
 use crate::ast::*;
-use crate::binary::{CONTEXT, PpxContext};
+
+pub(super) const CONTEXT: &str = "ocaml.ppx.context";
+
+/// What a compiler tells a rewriter of its own flags. Lists are in the order of the command line.
+#[derive(Clone, Debug, Default)]
+pub struct PpxContext {
+    pub tool_name: String,
+    pub include_dirs: Vec<String>,
+    pub open_modules: Vec<String>,
+    pub for_package: Option<String>,
+    pub debug: bool,
+    pub recursive_types: bool,
+    pub principal: bool,
+    /// Each name, with a string as its value.
+    pub cookies: Vec<(String, String)>,
+}
 
 /// With the tag that a floating attribute has in a structure or in a signature.
-pub(in crate::binary) struct ContextItem<'c>(pub &'c PpxContext, pub u8);
+pub(super) struct ContextItem<'c>(pub &'c PpxContext, pub u8);
 
 fn ident(name: &str) -> Ident {
     Ident { name: Name::from(name), span: Span::default() }
