@@ -1,14 +1,14 @@
 //! The compiler's flags, as a manifest or `pannier opt` gives them.
 
 use pannier_base::{Diagnostic, Name};
-use pannier_syntax::Warnings;
+use pannier_syntax::{Warning, Warnings};
 use serde::Serialize;
 
 use crate::workspace::{Word, module_name};
 
 const WITH_ARGUMENT: &[&str] = &["-w", "-warn-error", "-alert", "-open"];
 const SWITCHES: &[&str] =
-    &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-nopervasives"];
+    &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-principal", "-nopervasives"];
 
 /// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
 const IDLE: &[&str] = &[
@@ -43,7 +43,6 @@ const IDLE: &[&str] = &[
     "-function-sections",
     "-fPIC",
     "-linscan",
-    "-no-principal",
     "-opaque",
     "-compact",
     "-nodynlink",
@@ -70,6 +69,7 @@ pub struct Flags {
     pub no_labels: bool,
     /// `-rectypes`
     pub recursive_types: bool,
+    pub principal: bool,
     /// `-unsafe`
     pub unchecked: bool,
     pub no_assert: bool,
@@ -107,7 +107,8 @@ impl Flags {
             "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
             "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",
             "-rectypes" | "-no-rectypes" => self.recursive_types = name == "-rectypes",
-            "-unboxed-types" | "-no-app-funct" | "-principal" => {
+            "-principal" | "-no-principal" => self.principal = name == "-principal",
+            "-unboxed-types" | "-no-app-funct" => {
                 return Err(Diagnostic::error(flag.span, format!("The flag {name} is unsupported.")));
             }
             "-unsafe" => self.unchecked = true,
@@ -127,6 +128,12 @@ impl Flags {
             _ => return Ok(IDLE.contains(&name)),
         }
         Ok(true)
+    }
+
+    /// With both of its warnings off, as in a package or a vendored folder, `-principal` has nothing to report.
+    pub fn checks_principality(&self) -> bool {
+        let warnings = [Warning::NotPrincipal, Warning::NonPrincipalLabels];
+        self.principal && warnings.into_iter().any(|warning| self.warnings.is_enabled(warning))
     }
 
     fn apply_argument(&mut self, flag: &str, argument: Name) -> bool {

@@ -233,6 +233,7 @@ impl Setting {
                 after_opens: self.after_opens.clone(),
                 no_labels: flags.no_labels,
                 recursive_types: flags.recursive_types,
+                principal: flags.checks_principality(),
                 strict_sequence: flags.strict_sequence,
                 wrapped: self.wrapped,
                 lone_interfaces: self.lone_interfaces,

@@ -26,6 +26,7 @@ pub struct Options {
     pub no_labels: bool,
     /// `-rectypes`
     pub recursive_types: bool,
+    pub principal: bool,
     pub strict_sequence: bool,
     pub strict_formats: bool,
     /// The unit names its siblings through aliases, as dune arranges, so `module type of` keeps their equalities.
@@ -44,6 +45,7 @@ impl Default for Options {
             after_opens,
             no_labels: false,
             recursive_types: false,
+            principal: false,
             strict_sequence: false,
             strict_formats: true,
             wrapped: false,
@@ -79,6 +81,7 @@ fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) 
     let types = Types::new(imports);
     types.ignore_labels.set(unit.options.no_labels);
     types.any_cycle.set(unit.options.recursive_types);
+    types.principal.set(unit.options.principal);
     let mut cx = Context::new(Env::new(&types, unit));
     let value = cx.recover(Span::default(), work);
     let diagnostics = cx.take_diagnostics();

@@ -16,6 +16,11 @@ fn expr(kind: ObjectExpr, ty: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::Object(Box::new(kind)), ty, span }
 }
 
+/// The type of a use of a member of self.
+fn declared(types: &Types, ty: Type) -> Type {
+    types.instance(types.as_declared(ty))
+}
+
 /// The member that an expression names, if it is a plain name of one.
 fn named_member(cx: &mut Context, name: &ast::LongName) -> Result<Option<Member>> {
     if name.prefix.is_some() || cx.classes.objects.is_empty() {
@@ -56,7 +61,7 @@ pub fn member(cx: &mut Context, index: u32, span: Span) -> Result<Expr> {
         Role::Variable => {
             let (slot, variable) =
                 instance_variable(cx, member.object, member.name).ok_or_else(|| not_a_variable(member.name, span))?;
-            Ok(expr(ObjectExpr::Variable { object, slot }, variable.ty, span))
+            Ok(expr(ObjectExpr::Variable { object, slot }, declared(cx.types, variable.ty), span))
         }
         Role::Ancestor(_) => {
             let message = format!("The ancestor {0} can only be used to call a method, as in {0}#m.", member.name);
@@ -131,8 +136,13 @@ pub fn send(cx: &mut Context, receiver: &ast::Expr, method: &ast::Ident, span: S
         Some((member, Role::Myself)) => send_to_self(cx, member, name, receiver.span, span)?,
         Some((member, Role::Ancestor(ancestor))) => send_to_ancestor(cx, member, ancestor, name, receiver.span)?,
         _ => {
-            let object = infer::expression(cx, receiver)?;
-            let ty = public_method(types, object.ty, name, receiver.span)?;
+            let mut object = types.apart(|| infer::expression(cx, receiver))?;
+            let ty = types.apart(|| public_method(types, object.ty, name, receiver.span))?;
+            if matches!(types.kind(ty), Kind::Poly(variables, _) if !variables.is_empty()) {
+                infer::Reliance::PolymorphicMethod.on(cx, ty, span);
+            }
+            object.ty = types.bring_down(object.ty);
+            types.force_level(ty, types.level());
             (ObjectExpr::Send(object, name), ty)
         }
     };
@@ -140,7 +150,9 @@ pub fn send(cx: &mut Context, receiver: &ast::Expr, method: &ast::Ident, span: S
         let level = types.level_of(ty);
         types.link(ty, types.at_level(level, || types.poly(&[], types.variable())));
     }
-    Ok(expr(kind, types.open_poly(ty).1, span))
+    let ty = types.open_poly(ty).1;
+    let ty = if matches!(kind, ObjectExpr::Send(..)) { ty } else { declared(types, ty) };
+    Ok(expr(kind, ty, span))
 }
 
 fn public_method(types: &Types, object: Type, name: Name, span: Span) -> Result<Type> {

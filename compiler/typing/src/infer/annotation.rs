@@ -4,7 +4,7 @@ use pannier_base::{Diagnostic, Name, Span};
 use pannier_syntax::ast;
 
 use super::expected::Expected;
-use super::{Context, Result, application, expression};
+use super::{Context, Reliance, Result, application, expression};
 use crate::env::Scoped;
 use crate::tree::Expr;
 use crate::types::{Kind, Path, PathKind, Printer, Type, Types};
@@ -58,7 +58,11 @@ pub(super) fn coerced(
             annotated(cx, inner, source, place)?
         }
         None => {
-            let typed = expression::infer(cx, inner)?;
+            let mut typed = types.apart(|| expression::infer(cx, inner))?;
+            if relies_on_doubt(types, typed.ty, target) {
+                Reliance::Coercion.warn(cx, span);
+            }
+            typed.ty = types.bring_down(typed.ty);
             if !classes::is_self_coercion(cx, &typed, target, span) {
                 coerce(cx, (typed.ty, inner.span), types.instance(target), span)?;
             }
@@ -112,6 +116,14 @@ fn coerce(cx: &Context, (source, place): (Type, Span), target: Type, span: Span)
         let error = mismatch.diagnostic(types, place, &has, "where the coercion needs");
         error.note("Its type is not fully known here. A coercion with both types may succeed: (e : from :> to).")
     })
+}
+
+/// Whether a coercion succeeds only because all of its source is known, though not for certain.
+fn relies_on_doubt(types: &Types, source: Type, target: Type) -> bool {
+    types.principal.get()
+        && types.any(source, &mut |node, _| !types.is_certain(node))
+        && types.variables(&[source, target]).is_empty()
+        && types.probe(|| types.unify(source, types.widen(types.instance(target))).is_err())
 }
 
 pub(super) fn bind_type(cx: &mut Context, name: Name, path: Path) {

@@ -6,7 +6,7 @@ use pannier_syntax::Warning;
 use pannier_syntax::ast::{self, ExprKind as Source};
 
 use super::expected::Expected;
-use super::{Context, Result, constructor, expression, function, statement};
+use super::{Context, Reliance, Result, constructor, expression, function, statement};
 use crate::tree::{
     Access, Apply, Argument, Binding, Bindings, Expr, ExprKind, Function, FunctionAttributes, FunctionBody, Inline,
     Parameter, Pattern, PatternKind, VarId,
@@ -158,19 +158,21 @@ struct Pairing<'a> {
     slots: Vec<(Arrow, Slot<'a>)>,
     /// The type of the function, beyond the parameters that have a slot.
     rest: Type,
+    /// The call has been reported as not principal.
+    is_doubted: bool,
 }
 
 /// Checks the arguments of a call of `function`, and gives the type of the call.
 pub(super) fn arguments(cx: &mut Context, function: Callee, mut given: Vec<Given>) -> Result<(Vec<Argument>, Type)> {
     let types = cx.types;
     given.reverse();
-    let mut pairing = Pairing { slots: Vec::with_capacity(given.len()), pending: given, rest: function.ty };
+    let (slots, rest) = (Vec::with_capacity(given.len()), types.keep_certain(function.ty));
+    let mut pairing = Pairing { slots, pending: given, rest, is_doubted: false };
     pairing.pair_known(cx, function)?;
     while let Some(given) = pairing.pending.pop() {
         pairing.guess(cx, function, given)?;
     }
     let ty = pairing.result(types);
-    types.force_level(ty, types.level());
     let mut arguments = Vec::with_capacity(pairing.slots.len());
     for (arrow, slot) in pairing.slots {
         let optional = arrow.label.is_optional();
@@ -193,14 +195,20 @@ pub(super) fn arguments(cx: &mut Context, function: Callee, mut given: Vec<Given
 
 impl<'a> Pairing<'a> {
     fn add(&mut self, types: &Types, arrow: Arrow, slot: Slot<'a>) {
-        types.force_level(arrow.parameter, types.level());
+        types.bring_down(arrow.parameter);
         self.slots.push((arrow, slot));
         self.rest = arrow.result;
     }
 
     fn result(&self, types: &Types) -> Type {
         let skipped = self.slots.iter().rev().filter(|slot| matches!(slot.1, Slot::Skipped));
-        skipped.fold(self.rest, |result, (arrow, _)| types.arrow(arrow.label, arrow.parameter, result))
+        let before = |result, (arrow, _): &(Arrow, _)| types.arrow(arrow.label, types.instance(arrow.parameter), result);
+        skipped.fold(types.bring_down(self.rest), before)
+    }
+
+    /// Notes what is done with the next parameter because its label is known. A call is reported once.
+    fn rely(&mut self, cx: &mut Context, reliance: Reliance, span: Span) {
+        self.is_doubted = self.is_doubted || reliance.on(cx, self.rest, span);
     }
 
     fn has_positional(&self) -> bool {
@@ -221,6 +229,14 @@ impl<'a> Pairing<'a> {
                 in_order = omits_labels(cx, function, count);
             }
             let slot = if in_order { self.next_in_order(types, arrow)? } else { self.next_by_label(cx, arrow) };
+            match slot {
+                Slot::Passed((label, value)) if arrow.label.is_optional() && !label.is_optional() => {
+                    self.rely(cx, Reliance::WrappedArgument, value.span)
+                }
+                Slot::Defaulted => self.rely(cx, Reliance::DefaultedParameter, function.span),
+                Slot::Skipped => self.rely(cx, Reliance::SkippedParameter, function.span),
+                Slot::Passed(_) | Slot::Guessed(_) => {}
+            }
             self.add(types, arrow, slot);
         }
         Ok(())
@@ -230,6 +246,9 @@ impl<'a> Pairing<'a> {
         match self.pending.iter().rposition(|given| name_of(given.0) == name_of(arrow.label)) {
             Some(position) => {
                 let given = self.pending.remove(position);
+                if position < self.pending.len() {
+                    self.rely(cx, Reliance::ArgumentOrder, given.1.span);
+                }
                 if let (ArgumentLabel::Named(name), ArgumentLabel::Optional(_)) = (arrow.label, given.0) {
                     cx.warn(
                         Warning::NonoptionalLabel,
@@ -347,8 +366,9 @@ pub(super) fn argument(cx: &mut Context, source: &ast::Expr, expected: Expected)
         Kind::Arrow(arrow) if arrow.label == ArgumentLabel::None && is_self_typed(source) => arrow,
         _ => return expression::check(cx, source, expected),
     };
-    let value = expression::infer(cx, source)?;
-    let (mut erased, mut rest) = (Vec::new(), value.ty);
+    let mut value = types.apart(|| expression::infer(cx, source))?;
+    let (mut erased, mut rest) = (Vec::new(), types.keep_certain(value.ty));
+    value.ty = types.bring_down(value.ty);
     let mut next = types.head(rest);
     while let Kind::Arrow(arrow @ Arrow { label: ArgumentLabel::Optional(_), .. }) = next
         && !may_be_endless(types, erased.len())
@@ -367,8 +387,15 @@ pub(super) fn argument(cx: &mut Context, source: &ast::Expr, expected: Expected)
             Kind::Variable(_) => has_no_label(wanted.result),
             _ => false,
         };
-    expected.meet(types, if erases { rest } else { value.ty }, source.span)?;
-    Ok(if erases { with_defaults(cx, value, &erased, rest) } else { value })
+    if !erases {
+        return expected.meet(types, value.ty, source.span).map(|()| value);
+    }
+    if let Some(&doubtful) = [expected.ty, rest].iter().find(|&&ty| !types.is_certain(ty)) {
+        Reliance::DefaultedParameter.on(cx, doubtful, source.span);
+    }
+    let ty = types.instance(rest);
+    expected.meet(types, ty, source.span)?;
+    Ok(with_defaults(cx, value, &erased, ty))
 }
 
 /// `let f = value in fun x -> f ?a:None ?b:None x`, of type `ty`.

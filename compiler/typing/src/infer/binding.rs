@@ -50,7 +50,7 @@ pub(crate) fn structure_bindings(cx: &mut Context, source: &ast::Bindings) -> Re
 }
 
 pub(crate) fn reject_modules(bound: &[Bound]) -> Result<()> {
-    match bound.iter().find(|it| it.role == Role::Module) {
+    match bound.iter().find(|it| matches!(it.role, Role::Module(_))) {
         Some(it) => Err(Diagnostic::error(it.span, "A pattern in this place cannot unpack a module")
             .note(format!("Write module {} = (val ...).", it.name))),
         None => Ok(()),
@@ -190,7 +190,7 @@ fn recursive_values(cx: &mut Context, lefts: &[Left], bound: &[Bound]) -> Result
             Some(_) => {}
         }
     }
-    bound.iter().try_for_each(|bound| bound.enter(cx))?;
+    bound.iter().try_for_each(|&bound| Bound { ty: cx.types.as_declared(bound.ty), ..bound }.enter(cx))?;
     let (mut values, mut needs) = (Vec::with_capacity(lefts.len()), Vec::with_capacity(lefts.len()));
     for left in lefts {
         let start = cx.inference.variables.now();
@@ -270,7 +270,7 @@ impl<'a> Left<'a> {
             let mut typed = match constraint.as_deref() {
                 None => return expression::check(cx, value, by_pattern),
                 Some(BindingConstraint::Type(written)) if matches!(written.kind, ast::TypeKind::Poly(..)) => {
-                    return expression::check(cx, value, Expected::by_annotation(ty, written.span));
+                    return expression::check(cx, value, Expected::by_annotation(types.as_declared(ty), written.span));
                 }
                 Some(BindingConstraint::Type(written)) => annotation::annotated(cx, value, self.wanted, written.span)?,
                 Some(BindingConstraint::Coerce { from, to }) => {

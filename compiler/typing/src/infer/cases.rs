@@ -221,7 +221,7 @@ fn check_cases(
                 let guard = source.guard.map(|guard| expression::check(cx, guard, condition)).transpose()?;
                 // A guard that resumed the continuation and then failed would leave none for the next case.
                 if let (Sort::Effects(variable, ty), Some(name)) = (sort, continuation) {
-                    cx.bind_value(name.name, variable, binding::declaration(ty, name.span));
+                    cx.bind_value(name.name, variable, binding::declaration(types.as_declared(ty), name.span));
                 }
                 Ok((guard, expression::check(cx, source.body, expected)?))
             })?;
@@ -286,7 +286,8 @@ fn heads(
     let (types, scope) = (cx.types, cx.types.level());
     let survey = Survey::of(sources.iter().copied());
     let is_loosened = survey.has_tags && has_possible_tags(types, subject);
-    let scheme = if survey.has_constructors { types.duplicate(subject) } else { subject };
+    // The copy would make all of the type certain.
+    let scheme = if survey.has_constructors && !types.principal.get() { types.duplicate(subject) } else { subject };
     let (heads, matched) = types.deeper(|| {
         let mut heads = Vec::with_capacity(sources.len());
         let (mut own_types, named_tags) = (Vec::with_capacity(sources.len()), cx.inference.named_tags.len());

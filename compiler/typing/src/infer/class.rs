@@ -19,7 +19,11 @@ pub(crate) fn class_parameter(
     let ty = function::unknown_parameter(types, label);
     let (matched, default) = function::default(cx, source, ty)?;
     let mut patterns = Patterns::new(Existentials::Forbidden("the parameters of a class"));
-    let pattern = patterns.check(cx, &source.pattern, matched)?;
+    let pattern = types.apart(|| patterns.check(cx, &source.pattern, matched))?;
+    for bound in &mut patterns.bound {
+        let scheme = types.keep_certain(bound.ty);
+        types.bring_down(std::mem::replace(&mut bound.ty, scheme));
+    }
     close_rows(types, [&pattern].into_iter());
     settle_tags(cx, &pattern)?;
     binding::reject_modules(&patterns.bound)?;
@@ -36,5 +40,5 @@ pub(crate) fn class_arguments(
     span: Span,
     source: &[ast::Argument],
 ) -> Result<(Vec<Argument>, Type)> {
-    application::arguments(cx, Callee { ty, span, is_cast: false }, application::given(source))
+    application::arguments(cx, Callee { ty: cx.types.as_declared(ty), span, is_cast: false }, application::given(source))
 }

@@ -29,8 +29,13 @@ pub(super) fn build(
         None => &[],
     };
     check_arity(&constructor, name, given.len(), span)?;
-    let (parameters, ty) = types.instance_of_constructor(&constructor);
-    expected.meet(types, ty, span)?;
+    let (parameters, ty) = types.apart(|| {
+        let (parameters, ty) = types.instance_of_constructor(&constructor);
+        expected.meet(types, ty, span).map(|()| (parameters, ty))
+    })?;
+    parameters.iter().for_each(|&parameter| types.generalize_structure(parameter));
+    types.generalize_structure(ty);
+    let ty = types.instance(ty);
     let mut arguments = Vec::with_capacity(given.len());
     for ((given, parameter), &declared) in given.iter().zip(parameters).zip(&constructor.arguments) {
         let is_parameter = |ty| types.is_variable(ty) || types.kind(ty).path() == Some(constructor.owner);

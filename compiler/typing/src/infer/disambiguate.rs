@@ -9,7 +9,7 @@ use pannier_syntax::ast::LongName;
 use rustc_hash::FxHashMap;
 
 use super::expression::is_inline_record;
-use super::{Context, Result};
+use super::{Context, Reliance, Result};
 use crate::declaration::{Constructor, Definition, Label, Mapper, TypeDeclaration};
 use crate::env::Candidate;
 use crate::types::{Copier, MAX_EXPANSIONS, Path, Type, Types};
@@ -71,6 +71,7 @@ impl Member for Label {
 pub(super) struct Known {
     ty: Type,
     pub path: Path,
+    pub is_certain: bool,
     declaration: Arc<TypeDeclaration>,
     /// Where each member is in the declaration, once one has been sought there.
     positions: FxHashMap<Name, usize>,
@@ -82,7 +83,8 @@ impl Known {
         for _ in 0..MAX_EXPANSIONS {
             let path = types.kind(current).path()?;
             if let Some(declaration) = types.declaration(path).filter(|it| M::of(&it.definition).is_some()) {
-                return Some(Self { ty: current, path, declaration, positions: FxHashMap::default() });
+                let is_certain = types.is_certain(ty);
+                return Some(Self { ty: current, path, is_certain, declaration, positions: FxHashMap::default() });
             }
             current = types.expand_once(current)?;
         }
@@ -101,6 +103,11 @@ impl Known {
     fn owns(&self, types: &Types, member: &impl Member) -> bool {
         let (ty, path) = member.owner();
         path == self.path || types.head(ty).path() == types.head(self.ty).path()
+    }
+
+    /// Whether the name is to be chosen as if the type were unknown: it is not certain, and would change nothing.
+    fn is_superfluous<M: Member>(&self, types: &Types, by_scope: Option<&Candidate<M>>) -> bool {
+        !self.is_certain && by_scope.is_some_and(|it| self.owns(types, &*it.item))
     }
 
     /// The candidate that belongs to this type, or else the member of that name that is out of scope.
@@ -168,6 +175,7 @@ type Remark = (Warning, Span, String);
 
 /// Gives each warning once for a `record`, or else where it arose.
 fn report(cx: &mut Context, mut remarks: Vec<Remark>, record: Option<Span>) {
+    remarks.sort_by_key(|it| it.0);
     remarks.dedup_by_key(|it| it.0);
     remarks.into_iter().for_each(|(warning, span, message)| cx.warn(warning, record.unwrap_or(span), message));
 }
@@ -218,11 +226,17 @@ pub(super) fn constructor(
 ) -> Result<Candidate<Constructor>> {
     let (mut candidates, mut remarks) = (cx.constructors(name)?, Vec::new());
     let evident = cx.types.kind(expected).path();
-    let chosen = if candidates.first().is_some_and(|first| Some(first.item.owner) == evident) {
+    let is_evident = candidates.first().is_some_and(|first| Some(first.item.owner) == evident);
+    let chosen = if is_evident && cx.types.is_certain(expected) {
         candidates.swap_remove(0)
     } else {
-        match Known::new::<Constructor>(cx.types, expected) {
-            Some(mut known) => known.choose(cx, name, candidates, &mut remarks)?,
+        match Known::new::<Constructor>(cx.types, expected).filter(|it| !it.is_superfluous(cx.types, candidates.first())) {
+            Some(mut known) => {
+                if !known.is_certain {
+                    Reliance::Constructor.warn(cx, name.span);
+                }
+                known.choose(cx, name, candidates, &mut remarks)?
+            }
             None => innermost(cx, name, candidates, &mut remarks)?,
         }
     };
@@ -240,6 +254,7 @@ pub(super) fn labels(
     is_whole: bool,
     usage: Usage,
 ) -> Result<Vec<Arc<Label>>> {
+    let types = cx.types;
     // One qualified field stands for all.
     let prefix = names.iter().find_map(|name| name.prefix.as_ref());
     let (mut fitness, mut remarks) = (FxHashMap::default(), Vec::new());
@@ -249,15 +264,22 @@ pub(super) fn labels(
             (name.prefix.is_none() && prefix.is_some()).then(|| LongName { prefix: prefix.cloned(), ..*name });
         let name = qualified.as_ref().unwrap_or(name);
         let mut candidates = cx.labels(name)?;
-        let chosen = match &mut known {
-            Some(known) => known.choose(cx, name, candidates, &mut remarks)?,
+        let mut rate = |it: &Candidate<Label>| {
+            *fitness.entry(it.item.owner).or_insert_with(|| Fit::of(types, it.item.owner, names, is_whole))
+        };
+        let mut is_needed = |known: &Known| {
+            known.is_certain || !known.is_superfluous(types, candidates.iter().rev().max_by_key(|it| rate(it)))
+        };
+        let chosen = match known.as_mut().filter(|known| is_needed(known)) {
+            Some(known) => {
+                if !known.is_certain && !is_inline_record(types, known.ty) {
+                    let (warning, message) = if record.is_some() { Reliance::Fields } else { Reliance::Field }.report();
+                    remarks.push((warning, name.span, message));
+                }
+                known.choose(cx, name, candidates, &mut remarks)?
+            }
             None => {
                 if candidates.len() > 1 {
-                    let mut rate = |it: &Candidate<Label>| {
-                        *fitness
-                            .entry(it.item.owner)
-                            .or_insert_with(|| Fit::of(cx.types, it.item.owner, names, is_whole))
-                    };
                     let best = candidates.iter().map(&mut rate).max();
                     let is_innermost = Some(rate(&candidates[0])) == best;
                     candidates.retain(|it| Some(rate(it)) == best);

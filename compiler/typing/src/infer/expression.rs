@@ -6,7 +6,7 @@ use pannier_syntax::ast::{self, ExprKind as Source};
 
 use super::expected::Expected;
 use super::{
-    Context, Result, annotation, application, binding, cases, constructor, format, function, let_operator, record,
+    Context, Reliance, Result, annotation, application, binding, cases, constructor, format, function, let_operator, record,
     statement, unused,
 };
 use crate::env::{Place, Scoped, Site};
@@ -64,6 +64,7 @@ fn check_form(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> R
             if let Some(text) = literal.string()
                 && is_format(types, expected.ty) =>
         {
+            Reliance::Format.on(cx, expected.ty, span);
             let ty = format::format_type(types, text, cx.options.strict_formats, span)?;
             expected.meet(types, ty, span)?;
             return Ok(Expr { kind: ExprKind::Constant(Constant::String(text[..].into())), ty, span });
@@ -212,8 +213,11 @@ fn tuple(cx: &mut Context, parts: &[ast::Expr], span: Span, expected: Expected) 
     let components = match types.kind(expected.ty) {
         Kind::Tuple(components) if components.len() == parts.len() => components,
         _ => {
-            let components = parts.iter().map(|_| types.variable()).collect::<std::rc::Rc<[Type]>>();
-            expected.meet(types, types.make(Kind::Tuple(components.clone())), span)?;
+            let components = types.apart(|| {
+                let components = parts.iter().map(|_| types.variable()).collect::<std::rc::Rc<[Type]>>();
+                expected.meet(types, types.make(Kind::Tuple(components.clone())), span).map(|()| components)
+            })?;
+            components.iter().for_each(|&component| types.generalize_structure(component));
             components
         }
     };
@@ -228,8 +232,11 @@ pub(super) fn content(types: &Types, container: Predefined, span: Span, expected
     {
         return Ok(expected.part(arguments[0]));
     }
-    let content = types.variable();
-    expected.meet(types, types.predefined(container, &[content]), span)?;
+    let content = types.apart(|| {
+        let content = types.variable();
+        expected.meet(types, types.predefined(container, &[content]), span).map(|()| content)
+    })?;
+    types.generalize_structure(content);
     Ok(expected.part(content))
 }
 
@@ -353,6 +360,7 @@ fn pack(cx: &mut Context, module: &ast::ModuleExpr, span: Span, expected: Expect
     let types = cx.types;
     match types.head(types.instance(expected.ty)) {
         Kind::Package(path, constraints) => {
+            Reliance::Pack.on(cx, expected.ty, span);
             let (module, ty) = modules::pack(cx, module, path, &constraints)?;
             expected.meet(types, ty, span)?;
             Ok(ExprKind::Pack(Box::new(module)))

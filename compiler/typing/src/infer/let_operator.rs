@@ -21,14 +21,15 @@ struct Operator {
 pub(super) fn infer(cx: &mut Context, bindings: &[ast::OperatorBinding], body: &ast::Expr, span: Span) -> Result<Expr> {
     let types = cx.types;
     let (first, others) = (&bindings[0], &bindings[1..]);
-    let (mut pattern, mut bound) = (first.pattern.clone(), types.variable());
+    let mut pattern = first.pattern.clone();
     for other in others {
         let span = pattern.span.to(other.pattern.span);
         pattern = ast::Pattern::new(ast::PatternKind::Tuple(vec![pattern, other.pattern.clone()]), span);
-        bound = types.tuple(&[bound, types.variable()]);
     }
-    let produced = types.variable();
-    let binder = operator(cx, first, types.arrow(ArgumentLabel::None, bound, produced))?;
+    let (bound, produced) = types.apart(|| {
+        (others.iter().fold(types.variable(), |bound, _| types.tuple(&[bound, types.variable()])), types.variable())
+    });
+    let binder = operator(cx, first, || types.arrow(ArgumentLabel::None, bound, produced))?;
     let subject = operands(cx, bindings, binder.left)?;
     let because = Expected::by_source(produced, first.operator.span, "expected because of this operator");
     let (pattern, exhaustive, body) =
@@ -39,15 +40,19 @@ pub(super) fn infer(cx: &mut Context, bindings: &[ast::OperatorBinding], body: &
     Ok(call(binder, subject, continuation, span))
 }
 
-fn operator(cx: &mut Context, binding: &ast::OperatorBinding, right: Type) -> Result<Operator> {
+fn operator(cx: &mut Context, binding: &ast::OperatorBinding, right: impl FnOnce() -> Type) -> Result<Operator> {
     let (types, ast::Ident { name, span }) = (cx.types, binding.operator);
-    let function = expression::value(cx, &binding.operator.into(), span)?;
-    let (left, result) = (types.variable(), types.variable());
-    let wanted = types.arrow(ArgumentLabel::None, left, types.arrow(ArgumentLabel::None, right, result));
-    types.unify(function.ty, wanted).map_err(|mismatch| {
-        mismatch.diagnostic(types, span, &format!("The operator {name} has type"), "but this use needs")
+    let operator = types.apart(|| {
+        let function = expression::value(cx, &binding.operator.into(), span)?;
+        let (left, right, result) = (types.variable(), right(), types.variable());
+        let wanted = types.arrow(ArgumentLabel::None, left, types.arrow(ArgumentLabel::None, right, result));
+        types.unify(function.ty, wanted).map_err(|mismatch| {
+            mismatch.diagnostic(types, span, &format!("The operator {name} has type"), "but this use needs")
+        })?;
+        Result::Ok(Operator { function, left, right, result })
     })?;
-    Ok(Operator { function, left, right, result })
+    [operator.left, operator.right, operator.result].into_iter().for_each(|ty| types.generalize_structure(ty));
+    Ok(Operator { result: types.instance(operator.result), ..operator })
 }
 
 /// The values of the bindings, joined by their `and` operators.
@@ -58,10 +63,10 @@ fn operands(cx: &mut Context, bindings: &[ast::OperatorBinding], expected: Type)
     if earlier.is_empty() {
         return expression::check(cx, &last.value, because(expected));
     }
-    let joiner = operator(cx, last, types.variable())?;
+    let joiner = operator(cx, last, || types.variable())?;
     let left = pannier_base::deep(|| operands(cx, earlier, joiner.left))?;
     let right = expression::check(cx, &last.value, because(joiner.right))?;
-    types.unify(joiner.result, expected).map_err(|mismatch| {
+    types.unify(joiner.result, types.instance(expected)).map_err(|mismatch| {
         mismatch.diagnostic(types, last.operator.span, "This operator gives the type", "but the expected type is")
     })?;
     let variable = cx.variable("left".into(), left.span);

@@ -22,6 +22,7 @@ mod format;
 mod function;
 mod let_operator;
 mod pattern;
+mod principal;
 mod record;
 mod recursion;
 mod statement;
@@ -35,6 +36,7 @@ pub(crate) use approximate::approximate;
 pub(crate) use binding::{class_bindings, structure_bindings};
 pub(crate) use class::{class_arguments, class_parameter};
 pub(crate) use expression::infer as expression;
+pub(crate) use principal::Reliance;
 pub(crate) use recursion::class_reads_group;
 pub(crate) use value::is_value;
 
@@ -61,8 +63,9 @@ pub(crate) struct State {
     defining: Vec<(Name, Span)>,
 }
 
-pub(crate) fn check(cx: &mut Context, expression: &ast::Expr, expected: Type) -> Result<Expr> {
-    expression::check(cx, expression, expected.into())
+/// Checks an expression against the type of a class's member.
+pub(crate) fn check(cx: &mut Context, expression: &ast::Expr, declared: Type) -> Result<Expr> {
+    expression::check(cx, expression, cx.types.as_declared(declared).into())
 }
 
 /// An expression that is an item of a structure.

@@ -27,7 +27,7 @@ fn operand(cx: &mut Context, source: &ast::Expr) -> Result<Expr> {
             cx.with_attributes(&source.attributes, |cx| expression::value(cx, name, source.span))
         }
         ast::ExprKind::Record { fields, base: Some(base) } => cx.with_attributes(&source.attributes, |cx| {
-            let base = pannier_base::deep(|| operand(cx, base))?;
+            let base = pannier_base::deep(|| cx.types.apart(|| operand(cx, base)))?;
             with_base(cx, fields, Some(base), source.span, cx.types.variable().into())
         }),
         _ => expression::infer(cx, source),
@@ -47,7 +47,7 @@ pub(super) fn inline(cx: &mut Context, source: &ast::Expr, call: Span, expected:
             Ok(record)
         }
         ast::ExprKind::Record { fields, base } if base.as_deref().is_none_or(is_name) => {
-            let base = base.as_ref().map(|base| operand(cx, base)).transpose()?;
+            let base = base.as_ref().map(|base| cx.types.apart(|| operand(cx, base))).transpose()?;
             cx.with_attributes(&source.attributes, |cx| with_base(cx, fields, base, source.span, expected))
         }
         _ => Err(Diagnostic::error(call, "This constructor has an inline record: write its fields in braces")),
@@ -61,26 +61,28 @@ pub(super) fn build(
     span: Span,
     expected: Expected,
 ) -> Result<Expr> {
-    let base = base.map(|base| expression::infer(cx, base)).transpose()?;
+    let base = base.map(|base| cx.types.apart(|| expression::infer(cx, base))).transpose()?;
     with_base(cx, fields, base, span, expected)
 }
 
 fn with_base(
     cx: &mut Context,
     fields: &[ast::RecordField],
-    base: Option<Expr>,
+    mut base: Option<Expr>,
     span: Span,
     expected: Expected,
 ) -> Result<Expr> {
     let types = cx.types;
     let (known, ty) =
         match (Known::record(types, expected.ty), base.as_ref().and_then(|it| Known::record(types, it.ty))) {
-            (Some(known), _) => (Some(known), types.instance(expected.ty)),
-            (None, known) => {
+            (Some(known), of_base) if known.is_certain || of_base.is_none() => (Some(known), expected.ty),
+            (_, known) => {
                 let ty = known.as_ref().map_or_else(|| types.variable(), |known| known.fresh(types));
                 (known, ty)
             }
         };
+    let (scheme, ty) = (ty, types.instance(ty));
+    base.iter_mut().for_each(|base| base.ty = types.bring_down(base.ty));
     let names: Vec<&LongName> = fields.iter().map(|field| &field.label).collect();
     let labels = disambiguate::labels(cx, (&names, Some(span)), known, base.is_none(), Usage::Build)
         .map_err(|it| expected.explain(it))?;
@@ -88,7 +90,7 @@ fn with_base(
     written.sort_by_key(|field| field.0.index);
     let mut values = Vec::with_capacity(written.len());
     for (label, field) in &written {
-        let (wanted, record) = types.instance_of_label(label);
+        let (wanted, record) = field_type(types, label, scheme, |owner, it| meet_owner(types, &field.label, owner, it))?;
         meet_owner(types, &field.label, record, ty)?;
         if label.private {
             let message = format!("The record type {} is private: it can be read, but not built", types.show(record));
@@ -110,6 +112,22 @@ fn with_base(
         None => return Err(Diagnostic::error(span, format!("This record has no value for {}", list(&omitted)))),
     }
     Ok(Expr { kind: ExprKind::Record { fields, base: base.map(Box::new) }, ty, span })
+}
+
+/// The types of a field and of its record, once `meet` has unified that with the type `known`.
+fn field_type(
+    types: &Types,
+    label: &Label,
+    known: Type,
+    meet: impl FnOnce(Type, Type) -> Result<()>,
+) -> Result<(Type, Type)> {
+    let (ty, owner) = types.apart(|| {
+        let (ty, owner) = types.instance_of_label(label);
+        meet(owner, types.instance(known)).map(|()| (ty, owner))
+    })?;
+    let scheme = types.keep_certain(ty);
+    types.bring_down(ty);
+    Ok((scheme, types.bring_down(owner)))
 }
 
 /// The record that is copied may have other type arguments than its copy, as far as only new fields use them.
@@ -167,7 +185,7 @@ fn content(cx: &mut Context, name: &LongName, source: &ast::Expr, wanted: Type) 
     }
     let (variables, value) = types.deeper(|| {
         let (variables, body) = types.open_poly_to_check(wanted);
-        (variables, application::argument(cx, source, expected(body)))
+        (variables, application::argument(cx, source, expected(types.as_declared(body))))
     });
     let value = value?;
     types.release(&variables);
@@ -180,17 +198,19 @@ fn content(cx: &mut Context, name: &LongName, source: &ast::Expr, wanted: Type) 
 
 fn field_of(cx: &mut Context, record: &ast::Expr, name: &LongName, usage: Usage) -> Result<(Expr, Arc<Label>, Type)> {
     let types = cx.types;
-    let record = operand(cx, record)?;
-    let label =
-        disambiguate::labels(cx, (&[name], None), Known::record(types, record.ty), false, usage)?.swap_remove(0);
-    let (ty, owner) = types.instance_of_label(&label);
-    Expected::by_source(owner, name.span, "expected because of this field").meet(types, record.ty, record.span)?;
+    let mut record = types.apart(|| operand(cx, record))?;
+    let known = Known::record(types, record.ty);
+    record.ty = types.bring_down(record.ty);
+    let label = disambiguate::labels(cx, (&[name], None), known, false, usage)?.swap_remove(0);
+    let (ty, _) = field_type(types, &label, record.ty, |owner, found| {
+        Expected::by_source(owner, name.span, "expected because of this field").meet(types, found, record.span)
+    })?;
     Ok((record, label, ty))
 }
 
 pub(super) fn read(cx: &mut Context, record: &ast::Expr, name: &LongName, span: Span) -> Result<Expr> {
     let (record, label, ty) = field_of(cx, record, name, Usage::Read)?;
-    Ok(Expr { kind: ExprKind::Field(Box::new(record), label), ty: cx.types.open_poly(ty).1, span })
+    Ok(Expr { kind: ExprKind::Field(Box::new(record), label), ty: cx.types.open_poly(cx.types.instance(ty)).1, span })
 }
 
 pub(super) fn assign(

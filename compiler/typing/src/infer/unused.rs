@@ -103,14 +103,14 @@ pub(super) fn watch_case(cx: &mut Context, bound: &[Bound]) {
                 watch(cx, it.variable, Binder::Case, it.warnings)
             }
             Role::Alias => watch(cx, it.variable, Binder::Alias, it.warnings),
-            Role::Variable | Role::Module => {}
+            Role::Variable | Role::Module(_) => {}
         }
     }
 }
 
 /// Takes the variables of one binding's pattern.
 pub(super) fn watch_binding(cx: &mut Context, bound: &[Bound]) {
-    for it in bound.iter().filter(|it| it.role != Role::Module) {
+    for it in bound.iter().filter(|it| !matches!(it.role, Role::Module(_))) {
         watch(cx, it.variable, Binder::Let(range_of(bound)), it.warnings);
     }
 }

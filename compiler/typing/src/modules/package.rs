@@ -38,7 +38,10 @@ fn unpacked_type(types: &Types, package: Type, span: Span) -> Result<ModuleType>
 
 /// `(val e)`
 pub(super) fn unpack(cx: &mut Context, written: &ast::Expr, span: Span) -> Result<(ModuleExprKind, ModuleType)> {
-    let expression = infer::expression(cx, written)?;
+    let types = cx.types;
+    let mut expression = types.apart(|| infer::expression(cx, written))?;
+    infer::Reliance::Unpack.on(cx, expression.ty, span);
+    expression.ty = types.bring_down(expression.ty);
     let ty = unpacked_type(cx.types, expression.ty, span)?;
     Ok((ModuleExprKind::Unpack(Box::new(expression)), ty))
 }

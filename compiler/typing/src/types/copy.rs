@@ -10,8 +10,9 @@ use crate::declaration::{Constructor, Label, Mapper};
 enum Job {
     /// Generic nodes are copied to this level, and the others shared.
     Instance(Level),
-    /// Structure is copied as generic, and all that unification could change is shared.
-    Structure,
+    /// Structure is copied as generic, and all that unification could change is shared. So is each node up to the level,
+    /// if there is one.
+    Structure(Option<Level>),
 }
 
 /// Copies several types so that what they share stays shared.
@@ -39,20 +40,19 @@ impl<'t> Copier<'t> {
     pub fn copy(&mut self, ty: Type) -> Type {
         let types = self.types;
         let ty = types.find(ty);
-        if !types.is_generic(ty) && matches!(self.job, Job::Instance(_)) {
-            return ty;
-        }
-        let kind = types.kind(ty);
         let level = match self.job {
+            Job::Instance(_) if !types.is_generic(ty) => return ty,
             Job::Instance(level) => level,
-            Job::Structure => Level::GENERIC,
+            Job::Structure(Some(floor)) if types.level_of(ty) <= floor => return ty,
+            Job::Structure(_) => Level::GENERIC,
         };
+        let kind = types.kind(ty);
         if let Some(&copy) = self.copies.get(&ty) {
             return copy;
         }
         match (&kind, self.job) {
-            (Kind::Variable(_) | Kind::Universal(_) | Kind::Possible(_), Job::Structure) => return ty,
-            (Kind::Poly(bound, _), Job::Structure) => {
+            (Kind::Variable(_) | Kind::Universal(_) | Kind::Possible(_), Job::Structure(_)) => return ty,
+            (Kind::Poly(bound, _), Job::Structure(_)) => {
                 for &it in bound.iter() {
                     self.copies.entry(types.find(it)).or_insert_with(|| types.make_at(level, types.kind(it)));
                 }
@@ -103,7 +103,11 @@ impl Types<'_> {
     /// A scheme with the same variables and generic structure. Its instances can each rely on a local equation
     /// without the original's doing so.
     pub fn duplicate(&self, ty: Type) -> Type {
-        Copier { types: self, job: Job::Structure, copies: FxHashMap::default() }.copy(ty)
+        self.duplicate_above(ty, None)
+    }
+
+    pub(super) fn duplicate_above(&self, ty: Type, floor: Option<Level>) -> Type {
+        Copier { types: self, job: Job::Structure(floor), copies: FxHashMap::default() }.copy(ty)
     }
 
     /// The generic `body` in the declaration of `owner`, with `arguments` for its `parameters`.

@@ -14,6 +14,7 @@ mod node;
 mod path;
 mod poly;
 mod predefined;
+mod principal;
 mod print;
 mod representation;
 mod rows;
@@ -53,6 +54,8 @@ pub struct Types<'a> {
     pub ignore_labels: Cell<bool>,
     /// `-rectypes`: a cycle may pass through any type constructor.
     pub any_cycle: Cell<bool>,
+    /// `-principal`: what is certain of a type is told from the rest.
+    pub principal: Cell<bool>,
     /// The types of self in the classes that are being checked, each with its level. A subclass may extend them, so
     /// none may be closed or leave its class.
     pub open_selves: RefCell<Vec<(Type, Level)>>,
@@ -73,6 +76,7 @@ impl<'a> Types<'a> {
             definitions: Definitions::new(imports),
             ignore_labels: Cell::new(false),
             any_cycle: Cell::new(false),
+            principal: Cell::new(false),
             open_selves: RefCell::default(),
             limits: limits::Limits::default(),
             doubts: Cell::new(0),

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::declaration::{Constructor, Definition, Mapper, TypeDeclaration};
 use crate::infer::constructor::{check_arity, list_constructor, predefined};
 use crate::infer::expected::{meet_pattern, pattern_refusal};
-use crate::infer::{annotation, disambiguate, record};
+use crate::infer::{Reliance, annotation, disambiguate, record};
 use crate::tree::{Access, ConstructorUse, Pattern, PatternKind};
 use crate::types::{Copier, Kind, Level, Path, Predefined, PredefinedException, Type, Types};
 use crate::uses::Usage;
@@ -66,10 +66,14 @@ impl Patterns {
             return Err(record::escapes(given[0].span));
         }
         self.refines |= constructor.generalized;
+        let equations = cx.types.equation_count();
         let parameters = match written {
             Some(written) => self.annotated_arguments(cx, &constructor, type_names, written, ty, span)?,
             None => self.arguments(cx, &constructor, ty, span)?,
         };
+        if cx.types.has_doubtful_equation(equations, ty) {
+            Reliance::Equation.warn(cx, span);
+        }
         let arguments = given.iter().zip(parameters).map(|(given, parameter)| self.check(cx, given, parameter));
         Ok(PatternKind::Construct(ConstructorUse { constructor, identity }, arguments.collect::<Result<_>>()?))
     }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::closing::row_of;
 use super::disambiguate::{self, Known};
 use super::expected::meet_pattern;
-use super::{Context, Result, annotation, binding, expression, record};
+use super::{Context, Reliance, Result, annotation, binding, expression, record};
 use crate::declaration::About;
 use crate::env::{Scoped, Site};
 use crate::modules;
@@ -38,14 +38,15 @@ pub(crate) enum Role {
     Variable,
     /// `p as x`
     Alias,
-    /// `(module M)`
-    Module,
+    /// `(module M)`, which is written at this place.
+    Module(Span),
 }
 
 impl Bound {
     /// Brings the name into scope.
     pub fn enter(&self, cx: &mut Context) -> Result<()> {
-        if self.role == Role::Module {
+        if let Role::Module(pattern) = self.role {
+            Reliance::Unpack.on(cx, self.ty, pattern);
             return modules::bind_unpacked(cx, self.name, self.span, self.variable, cx.types.instance(self.ty));
         }
         let mut declaration = binding::declaration(self.ty, self.span);
@@ -180,7 +181,7 @@ impl Patterns {
             }
             Source::Constraint(inner, written) => return self.annotated(cx, inner, written, ty, span),
             &Source::Unpack(ast::ModuleName { name: Some(name), span }) => {
-                PatternKind::Variable(self.bind(cx, ast::Ident { name, span }, ty, Role::Module)?)
+                PatternKind::Variable(self.bind(cx, ast::Ident { name, span }, ty, Role::Module(source.span))?)
             }
             Source::Unpack(_) => PatternKind::Any,
             Source::Open(path, inner) => {
