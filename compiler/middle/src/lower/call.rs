@@ -180,7 +180,10 @@ pub fn finish<'t>(cx: &mut Context<'t>, apply: &'t Apply, ty: Type, next: Next) 
             _ => {}
         }
     }
-    check_tail_call(cx, apply, matches!(next, Next::Return | Next::Build));
+    // Under `[@tail_mod_cons]`, the function's other entry decides.
+    if !matches!(next, Next::Build) {
+        check_tail_call(cx, apply, matches!(next, Next::Return));
+    }
     prepare(cx, apply, flat.as_ref()).finish(cx, ty, next)
 }
 
@@ -197,7 +200,7 @@ fn check_tail_call(cx: &mut Context<'_>, apply: &Apply, is_tail: bool) {
         } else {
             "work is left to do after this call, so it is no tail call."
         };
-        cx.diagnostics.extend(cx.origin.warnings.report(Warning::WrongTailcallExpectation, cx.ir.span, message));
+        cx.warn(Warning::WrongTailcallExpectation, cx.ir.span, message);
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
+use pannier_syntax::Warning;
 use pannier_typing::tree::{Access, Implementation, PredefinedException, Type, VarId};
 use rustc_hash::FxHashMap;
 
@@ -33,12 +34,15 @@ pub struct Context<'t> {
     pub pack_use: Recorder,
     /// The second entries of the `[@tail_mod_cons]` functions in scope.
     pub fillers: FxHashMap<VarId, Filler>,
+    /// The `[@tail_mod_cons]` function that is being lowered has called one of them.
+    pub has_called_filler: bool,
     /// Statements without effects, which run once, before the top-level item that is being lowered.
     pub hoisted: Vec<Statement>,
     /// Variables that are numbered below this were bound by earlier top-level items.
     pub item_start: u32,
     pub diagnostics: Vec<Diagnostic>,
     values: SecondaryMap<VarId, Atom>,
+    items: EntitySet<VarId>,
     scopes: Vec<Scope>,
 }
 
@@ -59,10 +63,12 @@ impl<'t> Context<'t> {
             pack: None,
             pack_use: Recorder::default(),
             fillers: FxHashMap::default(),
+            has_called_filler: false,
             hoisted: Vec::new(),
             item_start: 0,
             diagnostics: Vec::new(),
             values: SecondaryMap::with_default(Atom::UNIT),
+            items: EntitySet::new(),
             scopes: Vec::new(),
         }
     }
@@ -74,6 +80,17 @@ impl<'t> Context<'t> {
     /// Binds a variable as an item of a structure.
     pub fn define(&mut self, variable: VarId, value: Atom) {
         self.values[variable] = self.ir.bind(value.repr(), Op::Define(self.name(variable), value));
+        self.items.insert(variable);
+    }
+
+    pub fn is_item(&self, variable: VarId) -> bool {
+        self.items.contains(variable)
+    }
+
+    /// Gives a warning once, although some code is lowered twice.
+    pub fn warn(&mut self, warning: Warning, span: Span, message: &str) {
+        let warning = self.origin.warnings.report(warning, span, message);
+        self.diagnostics.extend(warning.filter(|it| !self.diagnostics.contains(it)));
     }
 
     pub fn variable(&self, variable: VarId) -> Atom {

@@ -14,7 +14,7 @@ use super::flow::Next;
 use super::function::{self, MOST_ARGUMENTS};
 use super::representation::{LAZY_TAG, array_kind};
 use super::suspension::{self, Form};
-use super::tail_cons::{Filler, Hole, Index};
+use super::tail_cons::{self, Filler, Hole, Index};
 use super::{Context, data};
 use crate::ir::{ArrayKind, Atom, BlockKind, Call, End, FunctionKind, Mutability, Op, Primitive, Repr, Var};
 
@@ -81,14 +81,12 @@ pub fn functions<'t>(cx: &mut Context<'t>, bindings: &[&'t Binding]) {
             lowered.push(cx.at(span, |cx| cx.within(Some(Scope::Named(name)), lower)));
         };
         if function.attributes.tail_mod_cons {
-            entry(cx, name, &[], Next::Build);
-            let hole @ [root, block, index] = [Repr::Value, Repr::Value, Repr::Int].map(|repr| cx.ir.var(repr));
-            entry(
-                cx,
-                format!("{name}_into").into(),
-                &hole,
-                Next::Fill(Hole { root, block, index: Index::Given(index) }),
-            );
+            tail_cons::expect_use(cx, span, |cx| {
+                entry(cx, name, &[], Next::Build);
+                let hole @ [root, block, index] = [Repr::Value, Repr::Value, Repr::Int].map(|repr| cx.ir.var(repr));
+                let next = Next::Fill(Hole { root, block, index: Index::Given(index) });
+                entry(cx, format!("{name}_into").into(), &hole, next);
+            });
         } else {
             entry(cx, name, &[], Next::Return);
         }

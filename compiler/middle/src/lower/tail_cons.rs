@@ -3,14 +3,15 @@
 //! Such a function gets a second entry, its filler, which writes its result into a hole instead of returning it. A
 //! constructor around a call of one is allocated first, with a hole, and the filler is called last.
 
-use pannier_base::{Diagnostic, deep};
-use pannier_typing::tree::{Access, Apply, Expr, ExprKind, RecordLayout, Tag, tag_hash};
+use pannier_base::{Diagnostic, Name, Span, deep};
+use pannier_syntax::Warning;
+use pannier_typing::tree::{Access, Apply, Expr, ExprKind, Label, RecordLayout, Tag, tag_hash};
 
 use super::call::{Flat, last_call};
 use super::expression::{finish, right_to_left, value};
 use super::flow::Next;
 use super::{Context, data};
-use crate::ir::{ArrayKind, Atom, BlockKind, End, Primitive, Var};
+use crate::ir::{ArrayKind, Atom, BlockKind, End, Primitive, Repr, Var};
 
 /// A field that is still to be written.
 #[derive(Clone, Copy)]
@@ -61,37 +62,103 @@ fn filler(cx: &Context<'_>, apply: &Apply, flat: &Flat<'_>) -> Option<Filler> {
 
 /// A call that fills `hole`, if the function has a filler.
 pub fn call<'t>(cx: &mut Context<'t>, apply: &Apply, flat: &Flat<'t>, hole: Hole) -> Option<End> {
-    let filler = filler(cx, apply, flat)?;
+    let Some(filler) = filler(cx, apply, flat) else {
+        let is_local = matches!(flat.head.kind, ExprKind::Value(Access::Local(it)) if !cx.is_item(it));
+        if is_local && apply.tail_call.is_none() && matches!(hole.index, Index::Given(_)) {
+            let message = "under [@tail_mod_cons] this is no longer a tail call, since its result is stored.\n\
+                Give the called function that attribute too, or mark the call with [@tailcall false].";
+            cx.warn(Warning::TmcBreaksTailcall, cx.ir.span, message);
+        }
+        return None;
+    };
+    cx.has_called_filler = true;
     let arguments = [&hole.operands()[..], &right_to_left(cx, flat.arguments.iter().copied())].concat();
     Some(End::TailCall(last_call(cx, filler.function.into(), &arguments), cx.ir.span))
 }
 
-/// An expression that allocates one block of values.
+/// Runs `lower`, which writes the entries of the function at `span`, and warns if they call no filler.
+pub fn expect_use<'t>(cx: &mut Context<'t>, span: Span, lower: impl FnOnce(&mut Context<'t>)) {
+    let outer = std::mem::take(&mut cx.has_called_filler);
+    lower(cx);
+    if !std::mem::replace(&mut cx.has_called_filler, outer) {
+        let message = "[@tail_mod_cons] changes nothing here: no result comes from a function that has it.";
+        cx.warn(Warning::UnusedTmcAttribute, span, message);
+    }
+}
+
+/// An expression that allocates values.
 struct Allocation<'t> {
-    tag: u8,
-    /// The hash of a polymorphic variant, which comes before `parts`.
-    hash: Option<Atom>,
-    parts: Vec<&'t Expr>,
+    form: Form,
+    /// The record that is copied.
+    base: Option<&'t Expr>,
+    parts: Vec<Part<'t>>,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    /// One block, with this tag.
+    Block(u8),
+    /// A cell for each part.
+    List,
+}
+
+#[derive(Clone, Copy)]
+enum Part<'t> {
+    Given(&'t Expr),
+    /// Of a polymorphic variant.
+    Hash(Name),
+    /// Of an extension constructor.
+    Identity(&'t Access),
+    /// A field of the base.
+    Kept(&'t Label),
+}
+
+impl<'t> Part<'t> {
+    fn claim(self, cx: &Context<'_>) -> Claim {
+        if let Self::Given(expr) = self { claim(cx, expr) } else { Claim::None }
+    }
+
+    fn value(self, cx: &mut Context<'t>, base: Atom) -> Atom {
+        match self {
+            Self::Given(expr) => value(cx, expr),
+            Self::Hash(name) => Atom::Int(tag_hash(&name).into()),
+            Self::Identity(access) => cx.access(access),
+            Self::Kept(label) => data::field(cx, base, label, Repr::Value),
+        }
+    }
 }
 
 fn allocation(expr: &Expr) -> Option<Allocation<'_>> {
-    let (tag, hash, parts) = match &expr.kind {
-        ExprKind::Tuple(parts) => (0, None, parts.iter().collect()),
+    let (form, first, given) = match &expr.kind {
+        ExprKind::Tuple(parts) => (Form::Block(0), None, &parts[..]),
+        ExprKind::List(elements) => (Form::List, None, &elements[..]),
+        ExprKind::Variant(name, Some(argument)) => {
+            (Form::Block(0), Some(Part::Hash(*name)), std::slice::from_ref(&**argument))
+        }
         ExprKind::Construct(used, arguments) => {
+            let identity = used.identity.as_ref().map(Part::Identity);
             match (data::transparent_argument(used, arguments), used.constructor.tag) {
-                (Some(argument), _) => return allocation(argument),
-                (None, Tag::Block(tag)) => (tag, None, arguments.iter().collect()),
+                (Some(argument), _) => return record(argument, identity).or_else(|| allocation(argument)),
+                (None, Tag::Block(tag)) => (Form::Block(tag), None, &arguments[..]),
+                (None, Tag::Extension) => (Form::Block(0), identity, &arguments[..]),
                 _ => return None,
             }
         }
-        ExprKind::Variant(name, Some(argument)) => (0, Some(Atom::Int(tag_hash(name).into())), vec![&**argument]),
-        ExprKind::Record { fields, base: None } => {
-            let RecordLayout::Block(tag) = fields[0].0.layout else { return None };
-            (tag, None, fields.iter().filter_map(|(_, given)| given.as_ref()).collect())
-        }
+        _ => return record(expr, None),
+    };
+    Some(Allocation { form, base: None, parts: first.into_iter().chain(given.iter().map(Part::Given)).collect() })
+}
+
+/// A record, which starts with `identity` if an extension constructor carries it inline.
+fn record<'t>(expr: &'t Expr, identity: Option<Part<'t>>) -> Option<Allocation<'t>> {
+    let ExprKind::Record { fields, base } = &expr.kind else { return None };
+    let tag = match fields[0].0.layout {
+        RecordLayout::Block(tag) => tag,
+        RecordLayout::Extension if identity.is_some() => 0,
         _ => return None,
     };
-    Some(Allocation { tag, hash, parts })
+    let parts = fields.iter().map(|(label, given)| given.as_ref().map_or(Part::Kept(label), Part::Given));
+    Some(Allocation { form: Form::Block(tag), base: base.as_deref(), parts: identity.into_iter().chain(parts).collect() })
 }
 
 /// How much an expression gains from being evaluated last.
@@ -117,7 +184,7 @@ fn claim(cx: &Context<'_>, expr: &Expr) -> Claim {
         ExprKind::If(_, yes, no) => strongest(&mut [yes].into_iter().chain(no).map(|side| &**side)),
         ExprKind::Match(matching) => strongest(&mut matching.cases.iter().map(|case| &case.body)),
         ExprKind::Try(_, handlers) => strongest(&mut handlers.iter().map(|case| &case.body)),
-        _ => allocation(expr).map_or(Claim::None, |block| strongest(&mut block.parts.into_iter())),
+        _ => allocation(expr).and_then(|it| it.parts.iter().map(|part| part.claim(cx)).max()).unwrap_or(Claim::None),
     })
 }
 
@@ -128,8 +195,8 @@ pub fn construct<'t>(cx: &mut Context<'t>, expr: &'t Expr, next: Next) -> Option
         Next::Fill(hole) => Some(hole),
         _ => return None,
     };
-    let Allocation { tag, hash, parts } = allocation(expr)?;
-    let claims: Vec<Claim> = parts.iter().map(|part| claim(cx, part)).collect();
+    let Allocation { form, base, parts } = allocation(expr)?;
+    let claims: Vec<Claim> = parts.iter().map(|part| part.claim(cx)).collect();
     let strongest = claims.iter().copied().max().filter(|&claim| claim != Claim::None)?;
     let last = claims.iter().position(|&claim| claim == strongest)?;
     if claims[last + 1..].contains(&strongest) {
@@ -141,13 +208,26 @@ pub fn construct<'t>(cx: &mut Context<'t>, expr: &'t Expr, next: Next) -> Option
         // Both entries of the function come here.
         cx.diagnostics.extend(Some(error).filter(|error| !cx.diagnostics.contains(error)));
     }
-    let field = |(index, part): (usize, &&'t Expr)| if index == last { Atom::UNIT } else { value(cx, part) };
-    let mut fields: Vec<Atom> = parts.iter().enumerate().rev().map(field).chain(hash).collect();
+    let Part::Given(delayed) = parts[last] else { return None };
+    let base = base.map_or(Atom::UNIT, |base| value(cx, base));
+    let field = |(index, part): (usize, &Part<'t>)| if index == last { Atom::UNIT } else { part.value(cx, base) };
+    let mut fields: Vec<Atom> = parts.iter().enumerate().rev().map(field).collect();
     fields.reverse();
-    let block = cx.ir.primitive(Primitive::Alloc(tag, BlockKind::Mutable), &fields).as_var()?;
+    let mut allocate = |tag, fields: &[Atom]| cx.ir.primitive(Primitive::Alloc(tag, BlockKind::Mutable), fields);
+    let (whole, block, index) = match form {
+        Form::Block(tag) => {
+            let block = allocate(tag, &fields);
+            (block, block, last as u32)
+        }
+        Form::List => {
+            let mut cons = |rest, &head: &Atom| allocate(0, &[head, rest]);
+            let cell = fields[last..].iter().rfold(Atom::Int(0), &mut cons);
+            (fields[..last].iter().rfold(cell, cons), cell, 0)
+        }
+    };
     if let Some(outer) = outer {
-        outer.write(cx, block.into());
+        outer.write(cx, whole);
     }
-    let index = Index::Known(last as u32 + u32::from(hash.is_some()));
-    Some(finish(cx, parts[last], Next::Fill(Hole { root: outer.map_or(block, |outer| outer.root), block, index })))
+    let root = outer.map_or(whole.as_var(), |outer| Some(outer.root))?;
+    Some(finish(cx, delayed, Next::Fill(Hole { root, block: block.as_var()?, index: Index::Known(index) })))
 }
