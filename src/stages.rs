@@ -6,7 +6,7 @@ use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
 use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Spelling, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
-use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed};
+use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed, Warning};
 use pannier_typing::index::Index;
 use pannier_typing::tree::{Implementation, Linkage};
 use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
@@ -29,6 +29,7 @@ pub enum Part {
 
 /// A parsed source.
 pub struct Tree {
+    path: SourcePath,
     syntax: Syntax,
     places: Places,
     warnings: Vec<Diagnostic>,
@@ -136,7 +137,7 @@ pub fn parse(path: SourcePath, bytes: &[u8], part: Part, flags: &Flags) -> Resul
     let places = Places { parsed: parsed.lines, original };
     let warnings =
         warnings.into_iter().chain(parsed.warnings.into_iter().map(|warning| places.relocate(warning))).collect();
-    Ok(Tree { syntax: parsed.tree, places, warnings, size })
+    Ok(Tree { path, syntax: parsed.tree, places, warnings, size })
 }
 
 /// The OCaml text of a source that is not OCaml itself.
@@ -255,6 +256,10 @@ impl Setting {
     ) -> Staged<(Option<Interface>, Typed)> {
         let mut checked =
             pannier_typing::check_implementation(&self.for_typing(), tree.structure(), interface, imports);
+        if interface.is_none() && checked.value.is_some() {
+            let (start, message) = (Span::start_of(tree.path), "this file has no .mli, so it exports all that it defines.");
+            checked.diagnostics.extend(self.flags.warnings.report(Warning::MissingMli, start, message));
+        }
         let origin = self.origin(&tree.places);
         checked
             .diagnostics

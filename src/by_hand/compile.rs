@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pannier_base::{Diagnostic, Fingerprint, ItemKey, Name, Namespace, Span, UnitPath};
 use pannier_middle::{Audience, EnclosingPack};
-use pannier_syntax::MentionRole;
+use pannier_syntax::{MentionRole, Warning};
 use pannier_typing::{Imports, Interface, Query, Role};
 
 use super::arguments::{Input, InputKind, Mode};
@@ -16,7 +16,7 @@ use super::{Command, Failed, PROFILE, pack};
 use crate::editor::SavedIndex;
 use crate::error;
 use crate::stages::{self, Part, Setting, Tree, Typed};
-use crate::workspace::script_name;
+use crate::workspace::{module_name, script_name};
 
 /// A source's path and text.
 pub type Text = (Name, Vec<u8>);
@@ -36,6 +36,22 @@ pub fn read(path: Name) -> Result<Text, Failed> {
 /// The module that the files `STEM.*` hold.
 pub fn name_of(stem: &str) -> Name {
     script_name(stem.rsplit('/').next().unwrap_or_default())
+}
+
+/// Gives a warning about files, and fails if it is fatal.
+fn warn(command: &mut Command<'_>, warning: Warning, span: Span, message: String) -> Result<(), Failed> {
+    let found = Vec::from_iter(command.invocation.flags.warnings.report(warning, span, message));
+    command.accept(if found.iter().any(Diagnostic::is_fatal) { Err(found) } else { Ok(((), found)) })
+}
+
+/// The module that `source` is compiled to, as the files `STEM.*`.
+fn checked_name(command: &mut Command<'_>, source: Name, stem: &str) -> Result<Name, Failed> {
+    let (name, file) = (name_of(stem), stem.rsplit('/').next().unwrap_or_default());
+    if module_name(file).is_none() {
+        let message = format!("no module can be called {file}, so this one is called {name}.");
+        warn(command, Warning::BadModuleName, Span::start_of(source.as_str().into()), message)?;
+    }
+    Ok(name)
 }
 
 impl<'a> Job<'a> {
@@ -90,7 +106,7 @@ impl<'a> Job<'a> {
         };
         for name in aliased.iter().map(|mention| mention.path[0]).filter(|&name| !is_standard(name)) {
             if used.iter().all(|mention| mention.path[0] != name) && self.search.resolve(name).is_none() {
-                self.search.add_name(self.position.unit(name));
+                self.search.add_awaited(self.position.unit(name));
             }
         }
     }
@@ -137,6 +153,10 @@ impl<'a> Job<'a> {
     ) -> Result<CompiledUnit, Failed> {
         let lowered = self.setting.lower(typed, PROFILE, Audience::ByHand, &self.search);
         let lowered = command.accept(self.search.conclude(lowered))?;
+        for unit in self.search.take_units_without_code() {
+            let message = format!("{unit} has no .cmx file on the search path, so its functions are called indirectly.");
+            warn(command, Warning::NoCmxFile, Span::default(), message)?;
+        }
         let mut interfaces = self.search.interfaces_read();
         interfaces.push((own.unit, own.digest));
         let (summaries, summary) = (self.search.summaries_read(), lowered.summary.to_bytes());
@@ -219,7 +239,7 @@ fn sort(command: &Command<'_>, position: &Position) -> Sort {
 
 pub fn interface(command: &mut Command<'_>, source: Name) -> Result<(), Failed> {
     let (invocation, stem) = (command.invocation, output_stem(command, source));
-    let name = name_of(stem);
+    let name = checked_name(command, source, stem)?;
     let position = position_of_code(command, name);
     let (job, role, sort) = match (invocation.is_parameter, position.pack) {
         (true, None) => (Job::of_parameter(command, &position, name), Role::Parameter, Sort::FreeParameter),
@@ -355,7 +375,7 @@ pub fn implementation(command: &mut Command<'_>, source: Name) -> Result<Name, F
     if invocation.is_parameter {
         return Err(vec![error(format!("A parameter has only an .mli, so {source} cannot be compiled as one."))]);
     }
-    let name = name_of(stem);
+    let name = checked_name(command, source, stem)?;
     let job = Job::new(command, &position_of_code(command, name), name)?;
     if invocation.mode == Mode::PrintInterface {
         return job.print(command, source, Part::Implementation).map(|()| source);

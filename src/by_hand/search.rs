@@ -2,7 +2,7 @@
 //! libraries. It remembers the digests of those that were read.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::sync::Arc;
 
@@ -52,6 +52,10 @@ struct Found {
     /// The digest of each interface that was read or that one of those relies on, and the file that says so.
     assumed: BTreeMap<UnitPath, (Fingerprint, Name)>,
     summaries_read: BTreeMap<UnitPath, Fingerprint>,
+    /// Units that are only aliased, and will be compiled later.
+    awaited: Vec<UnitPath>,
+    /// Units whose summaries were wanted, but that have no `.cmx` on the search path.
+    without_code: BTreeSet<UnitPath>,
     /// Why a name that has a file means nothing here.
     hidden: FxHashMap<Name, String>,
     /// A fault in a file, which explains whatever the stage goes on to report.
@@ -83,6 +87,16 @@ impl<'a> Search<'a> {
     /// Makes a unit's name stand for it.
     pub fn add_name(&self, unit: UnitPath) {
         self.found.borrow_mut().names.insert(unit.name(), Some(unit));
+    }
+
+    /// Makes the name of a unit that has no files yet stand for it.
+    pub fn add_awaited(&self, unit: UnitPath) {
+        self.add_name(unit);
+        self.found.borrow_mut().awaited.push(unit);
+    }
+
+    pub fn take_units_without_code(&self) -> BTreeSet<UnitPath> {
+        std::mem::take(&mut self.found.borrow_mut().without_code)
     }
 
     /// Makes an interface known by its path and by its name.
@@ -233,6 +247,10 @@ impl Imports for Search<'_> {
         })
     }
 
+    fn is_awaited(&self, unit: UnitPath) -> bool {
+        self.found.borrow().awaited.contains(&unit)
+    }
+
     fn read(&self, unit: UnitPath, _: Query) -> Option<Arc<Interface>> {
         if let Some(bundled) = self.bundled_unit(unit) {
             return Some(self.bundled.build.interface(bundled));
@@ -280,6 +298,10 @@ impl Summaries for Search<'_> {
             return Some(summary);
         }
         // Without a summary, calls are not direct, but an item is still found by its name.
+        let is_static = |it: &Known| it.compiled.sort == Sort::Ordinary && it.compiled.position.packs.is_empty();
+        if Some(unit) != self.own && found.interfaces.get(&unit).is_some_and(is_static) {
+            found.without_code.insert(unit);
+        }
         None
     }
 }

@@ -27,6 +27,11 @@ pub trait Imports {
     /// A unit's interface, of which the caller uses only the part that `query` names.
     fn read(&self, unit: UnitPath, query: Query) -> Option<Arc<Interface>>;
 
+    /// Whether the unit has no interface yet, and is resolved only so that it can be aliased.
+    fn is_awaited(&self, _: UnitPath) -> bool {
+        false
+    }
+
     /// The names that `resolve` knows, for spelling suggestions.
     fn visible(&self) -> Vec<Name>;
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
+use pannier_syntax::Warning;
 use pannier_syntax::ast::{LongName, ModulePath, ModulePathKind};
 
 use super::scope::{Binding, Layer, Source};
@@ -362,9 +363,11 @@ impl Env<'_> {
             return Err(Diagnostic::error(span, format!("{UNBOUND_MODULE}{written}")).suggest(&name, names));
         };
         self.index.module(types, written.span, name, path);
-        if !matches!(types.paths.kind(path), PathKind::Unit(_))
-            && let Some(module) = types.module(path)
-        {
+        if let PathKind::Unit(unit) = types.paths.kind(path) {
+            if types.definitions.imports.is_awaited(unit) {
+                self.warn(Warning::NoCmiFile, span, format!("{name} has no .cmi file yet, so this alias is unchecked."));
+            }
+        } else if let Some(module) = types.module(path) {
             self.used(&module.about, Usage::Read, span, &format_args!("module {written}"));
             if matches!(module.ty, ModuleType::Named(ty) if ty == path && types.module_type(ty).is_none()) {
                 let message = format!("The recursive module {written} is used before its signature is known.");

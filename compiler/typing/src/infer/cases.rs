@@ -55,7 +55,7 @@ fn handler(cx: &mut Context, matching: Match, sources: &[Source], expected: Expe
         let answer = types.named(types.locally_abstract("$answer".into(), types.level(), span), &[]);
         let effect = types.predefined(Predefined::Effect, &[answer]);
         let continuation = Sort::Effects(variable, types.predefined(Predefined::Continuation, &[answer, result]));
-        let (cases, matched) = check_cases(cx, sources, effect, continuation, expected)?;
+        let (cases, matched) = check_cases(cx, sources, types.as_declared(effect), continuation, expected)?;
         exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, None).map(|_| cases)
     })?;
     Ok(ExprKind::Handle(Box::new(Handler { matching, effects, continuation: variable })))
@@ -121,7 +121,7 @@ pub(super) fn handling(
     let body = expression::check(cx, body, expected)?;
     let exn = cx.types.predefined(Predefined::Exn, &[]);
     let (handlers, effects) = sources(handlers);
-    let (cases, _) = check_cases(cx, &handlers, exn, Sort::Values, like_body)?;
+    let (cases, _) = check_cases(cx, &handlers, cx.types.as_declared(exn), Sort::Values, like_body)?;
     exhaustive::check(cx, &arms(&cases, |case| &case.pattern), exn, None)?;
     if effects.is_empty() {
         return Ok(ExprKind::Try(Box::new(body), cases));

@@ -28,7 +28,7 @@ impl From<Type> for Expected {
 
 impl Expected {
     pub fn by_rule(types: &Types, predefined: Predefined, rule: &'static str) -> Self {
-        Self { ty: types.predefined(predefined, &[]), origin: Origin::Rule(rule) }
+        Self { ty: types.as_declared(types.predefined(predefined, &[])), origin: Origin::Rule(rule) }
     }
 
     pub fn by_source(ty: Type, span: Span, text: &'static str) -> Self {

@@ -199,10 +199,10 @@ fn content(cx: &mut Context, name: &LongName, source: &ast::Expr, wanted: Type) 
 fn field_of(cx: &mut Context, record: &ast::Expr, name: &LongName, usage: Usage) -> Result<(Expr, Arc<Label>, Type)> {
     let types = cx.types;
     let mut record = types.apart(|| operand(cx, record))?;
-    let known = Known::record(types, record.ty);
+    let (known, scheme) = (Known::record(types, record.ty), types.keep_certain(record.ty));
     record.ty = types.bring_down(record.ty);
     let label = disambiguate::labels(cx, (&[name], None), known, false, usage)?.swap_remove(0);
-    let (ty, _) = field_type(types, &label, record.ty, |owner, found| {
+    let (ty, _) = field_type(types, &label, scheme, |owner, found| {
         Expected::by_source(owner, name.span, "expected because of this field").meet(types, found, record.span)
     })?;
     Ok((record, label, ty))

@@ -111,7 +111,8 @@ impl Patterns {
         let types = cx.types;
         deep(|| match &source.kind {
             Source::Exception(inner) => {
-                Ok([None, Some(self.check(cx, inner, types.predefined(Predefined::Exn, &[]))?)])
+                let exn = types.as_declared(types.predefined(Predefined::Exn, &[]));
+                Ok([None, Some(self.check(cx, inner, exn)?)])
             }
             Source::Open(path, inner) => cx.scoped(|cx| {
                 cx.open(path, false, path.span)?;
