@@ -270,8 +270,11 @@ impl Patterns {
         let components = match types.kind(expected) {
             Kind::Tuple(components) if components.len() == parts.len() => components,
             _ => {
-                let components: std::rc::Rc<[Type]> = parts.iter().map(|_| types.variable()).collect();
-                meet_pattern(cx, types.make(Kind::Tuple(components.clone())), expected, span)?;
+                let components = types.apart(|| {
+                    let components: std::rc::Rc<[Type]> = parts.iter().map(|_| types.variable()).collect();
+                    meet_pattern(cx, types.make(Kind::Tuple(components.clone())), expected, span).map(|()| components)
+                })?;
+                components.iter().for_each(|&component| types.generalize_structure(component));
                 components
             }
         };
