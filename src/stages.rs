@@ -257,7 +257,8 @@ impl Setting {
         let mut checked =
             pannier_typing::check_implementation(&self.for_typing(), tree.structure(), interface, imports);
         if interface.is_none() && checked.value.is_some() {
-            let (start, message) = (Span::start_of(tree.path), "this file has no .mli, so it exports all that it defines.");
+            let (start, message) =
+                (Span::start_of(tree.path), "this file has no .mli, so it exports all that it defines.");
             checked.diagnostics.extend(self.flags.warnings.report(Warning::MissingMli, start, message));
         }
         let origin = self.origin(&tree.places);

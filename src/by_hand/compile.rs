@@ -154,7 +154,8 @@ impl<'a> Job<'a> {
         let lowered = self.setting.lower(typed, PROFILE, Audience::ByHand, &self.search);
         let lowered = command.accept(self.search.conclude(lowered))?;
         for unit in self.search.take_units_without_code() {
-            let message = format!("{unit} has no .cmx file on the search path, so its functions are called indirectly.");
+            let message =
+                format!("{unit} has no .cmx file on the search path, so its functions are called indirectly.");
             warn(command, Warning::NoCmxFile, Span::default(), message)?;
         }
         let mut interfaces = self.search.interfaces_read();

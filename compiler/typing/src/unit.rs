@@ -162,12 +162,12 @@ fn alerts<'a>(leading: impl Iterator<Item = &'a Attribute>) -> Vec<(Name, String
     leading.filter_map(Attribute::alert).map(|alert| (alert.kind, alert.message)).collect()
 }
 
+fn leading_attributes(written: &[SignatureItem]) -> impl Iterator<Item = &Attribute> {
+    written.iter().map_while(|it| if let ast::SignatureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None })
+}
+
 fn alerts_of_signature(written: &[SignatureItem]) -> Vec<(Name, String)> {
-    alerts(
-        written
-            .iter()
-            .map_while(|it| if let ast::SignatureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None }),
-    )
+    alerts(leading_attributes(written))
 }
 
 pub fn check_interface(
@@ -178,6 +178,7 @@ pub fn check_interface(
 ) -> Checked<Interface> {
     check(unit, imports, |cx| {
         open_initial(cx, &unit.options, written.first().map(|it| it.span))?;
+        cx.unit_attributes = Some(leading_attributes(written).map(|it| it.span).collect());
         let mut items = modules::signature(cx, written)?;
         items.iter().for_each(|item| cx.uses.export(&item.kind, true));
         if role == Role::Alone {
@@ -250,6 +251,10 @@ pub fn check_implementation(
         let (types, first) = (cx.types, written.first().map(|it| it.span));
         let span = Span::start_of(first.unwrap_or_default().file);
         open_initial(cx, &unit.options, first)?;
+        let leading = written
+            .iter()
+            .map_while(|it| if let ast::StructureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None });
+        cx.unit_attributes = Some(leading.clone().filter(|_| interface.is_none()).map(|it| it.span).collect());
         let root = types.paths.unit(unit.path);
         let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);
         let (kind, mut items) = modules::structure(cx, written, Setting { anchor, ..Setting::new(unit.applicative) })?;
@@ -260,9 +265,6 @@ pub fn check_implementation(
             }
             items.iter().try_for_each(|item| modules::check_generalised(types, item))?;
             items.iter().for_each(|item| cx.uses.export(&item.kind, false));
-            let leading = written
-                .iter()
-                .map_while(|it| if let ast::StructureItemKind::Attribute(it) = &it.kind { Some(&**it) } else { None });
             let inferred =
                 encode(types, unit.path, Form::new(unit.linkage, Role::Implemented), &items, alerts(leading));
             return Ok(Implemented {
@@ -316,6 +318,9 @@ pub fn check_recursive_folder(
 
 fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implementation {
     cx.report_dropped_alerts();
+    for declaration in cx.types.compared_packages.take().into_iter().filter_map(|path| cx.types.module_type(path)) {
+        declaration.definition.iter().for_each(|ty| cx.uses.export_module(ty, true));
+    }
     infer::finish(cx);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
     let required_units = cx.types.definitions.required_units.take();

@@ -221,7 +221,7 @@ impl Uses {
         }
     }
 
-    fn export_module(&self, ty: &ModuleType, specification: bool) {
+    pub fn export_module(&self, ty: &ModuleType, specification: bool) {
         deep(|| match ty {
             ModuleType::Signature(it) => it.items.iter().for_each(|item| self.export(&item.kind, specification)),
             ModuleType::Functor(functor) => {

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Fingerprint, ItemKey, Name, Namespace, Severity, SourcePath, UnitPath};
-use pannier_syntax::{ParseOptions, Warnings, parse_implementation, parse_interface};
+use pannier_syntax::{ParseOptions, parse_implementation, parse_interface};
 use pannier_typing::tree::Linkage;
 use pannier_typing::{
     Checked, Imports, Interface, Options, Query, Role, Unit, check_implementation, check_interface, print_interface,
@@ -21,9 +21,15 @@ struct World {
     reads: RefCell<Vec<(UnitPath, Query)>>,
 }
 
-fn unit(path: &str, warnings: Warnings) -> Unit {
+fn with_warnings(specification: &str) -> Options {
+    let mut options = Options::default();
+    options.warnings.set_warnings(specification).unwrap();
+    options
+}
+
+fn unit(path: &str, options: Options) -> Unit {
     let opens = Vec::from_iter((path != "Stdlib").then(|| Name::from("Stdlib")));
-    let options = Options { opens, warnings, ..Options::default() };
+    let options = Options { opens, ..options };
     Unit { path: UnitPath::new(path), linkage: Linkage::Static, applicative: false, sealed: false, options }
 }
 
@@ -35,17 +41,17 @@ fn stdlib_source(name: &str) -> Option<String> {
 impl World {
     fn interface(&self, path: &str, source: &str) -> Arc<Interface> {
         let parsed = parse_interface(SourcePath::from(path), source.as_bytes(), ParseOptions::default()).unwrap();
-        let checked = check_interface(&unit(path, Warnings::silent()), &parsed.tree, Role::Implemented, self);
+        let checked = check_interface(&unit(path, with_warnings("-a")), &parsed.tree, Role::Implemented, self);
         assert_eq!(checked.diagnostics, []);
         let interface = Arc::new(Interface::from_bytes(checked.value.unwrap().to_bytes().to_vec()).unwrap());
         self.interfaces.borrow_mut().insert(UnitPath::new(path), interface.clone());
         interface
     }
 
-    fn implementation(&self, source: &str, warnings: Warnings) -> Checked<Interface> {
+    fn implementation(&self, source: &str, options: Options) -> Checked<Interface> {
         let parsed =
             parse_implementation(SourcePath::from("main.ml"), source.as_bytes(), ParseOptions::default()).unwrap();
-        let Checked { value, diagnostics } = check_implementation(&unit("Main", warnings), &parsed.tree, None, self);
+        let Checked { value, diagnostics } = check_implementation(&unit("Main", options), &parsed.tree, None, self);
         Checked { value: value.and_then(|it| it.interface), diagnostics }
     }
 }
@@ -89,11 +95,11 @@ fn render(source: &str, diagnostic: &Diagnostic) -> String {
 }
 
 /// Each of the programs, which blank lines separate, with its diagnostics or else the start of its signature.
-fn transcript(programs: &str, warnings: Warnings) -> String {
+fn transcript(programs: &str, options: Options) -> String {
     const SIGNATURE_LINES: usize = 12;
     let (world, mut text) = (World::default(), String::new());
     for source in programs.trim_end().split("\n\n") {
-        let checked = world.implementation(source, warnings);
+        let checked = world.implementation(source, options.clone());
         let mut outcome: String = checked.diagnostics.iter().map(|it| render(source, it)).collect();
         if let Some(interface) = checked.value.filter(|_| outcome.is_empty()) {
             outcome = print_interface(&interface, &world).split_inclusive('\n').take(SIGNATURE_LINES).collect();
@@ -106,24 +112,28 @@ fn transcript(programs: &str, warnings: Warnings) -> String {
 
 #[test]
 fn declarations() {
-    insta::assert_snapshot!(transcript(include_str!("programs/declarations.txt"), Warnings::default()));
+    insta::assert_snapshot!(transcript(include_str!("programs/declarations.txt"), Options::default()));
 }
 
 #[test]
 fn modules() {
-    insta::assert_snapshot!(transcript(include_str!("programs/modules.txt"), Warnings::default()));
+    insta::assert_snapshot!(transcript(include_str!("programs/modules.txt"), Options::default()));
 }
 
 #[test]
 fn module_corners() {
-    insta::assert_snapshot!(transcript(include_str!("programs/module_corners.txt"), Warnings::default()));
+    insta::assert_snapshot!(transcript(include_str!("programs/module_corners.txt"), Options::default()));
 }
 
 #[test]
 fn unused() {
-    let mut warnings = Warnings::default();
-    warnings.set_warnings("+a-4-40-41-42").unwrap();
-    insta::assert_snapshot!(transcript(include_str!("programs/unused.txt"), warnings));
+    insta::assert_snapshot!(transcript(include_str!("programs/unused.txt"), with_warnings("+a-4-40-41-42")));
+}
+
+#[test]
+fn principality() {
+    let options = Options { principal: true, ..with_warnings("-40") };
+    insta::assert_snapshot!(transcript(include_str!("programs/principality.txt"), options));
 }
 
 fn item(namespace: Namespace, name: &str) -> Query {
@@ -160,7 +170,7 @@ fn an_edit_changes_only_the_answers_that_it_touches() {
 fn queries(source: &str) -> Vec<Query> {
     let world = World::default();
     world.interface("A", "type t val compare : t -> t -> int val other : int");
-    assert_eq!(world.implementation(source, Warnings::default()).diagnostics, []);
+    assert_eq!(world.implementation(source, Options::default()).diagnostics, []);
     let reads = world.reads.take().into_iter().filter(|read| read.0.as_str() == "A");
     reads.map(|read| read.1).filter(|&query| query != Query::Form).collect()
 }

@@ -158,7 +158,11 @@ fn record<'t>(expr: &'t Expr, identity: Option<Part<'t>>) -> Option<Allocation<'
         _ => return None,
     };
     let parts = fields.iter().map(|(label, given)| given.as_ref().map_or(Part::Kept(label), Part::Given));
-    Some(Allocation { form: Form::Block(tag), base: base.as_deref(), parts: identity.into_iter().chain(parts).collect() })
+    Some(Allocation {
+        form: Form::Block(tag),
+        base: base.as_deref(),
+        parts: identity.into_iter().chain(parts).collect(),
+    })
 }
 
 /// How much an expression gains from being evaluated last.

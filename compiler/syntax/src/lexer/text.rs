@@ -105,10 +105,6 @@ impl<'s> Lexer<'s> {
                 [b'\\', ..] => self.string_escape(&mut bytes)?,
                 [b'\r', b'\n', ..] => self.at += 1,
                 [byte, ..] => {
-                    if byte == b'\n' {
-                        let message = "this string holds a line break. Write \\n, or use a quoted string.";
-                        self.warn(Warning::EolInString, stop, stop + 1, message);
-                    }
                     bytes.push(byte);
                     self.at += 1;
                 }

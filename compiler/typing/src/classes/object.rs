@@ -182,7 +182,10 @@ impl Checker<'_, '_> {
                     MemberDefinition::Virtual(ty) => (annotation(self.cx, ty)?, None),
                     MemberDefinition::Concrete { overriding, body, .. } => {
                         self.check_override(name.name, false, *overriding, field)?;
-                        let value = infer::expression(self.cx, body)?;
+                        let outer = std::mem::replace(&mut self.cx.in_initial_value, true);
+                        let value = infer::expression(self.cx, body);
+                        self.cx.in_initial_value = outer;
+                        let value = value?;
                         (value.ty, Some(value))
                     }
                 };

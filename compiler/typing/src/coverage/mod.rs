@@ -16,8 +16,9 @@ use pannier_base::{Diagnostic, Span, deep};
 use pannier_syntax::{Warning, Warnings};
 use shape::{Binding, ShapeId, Shapes, WILDCARD};
 
+use crate::declaration::{Definition, TypeDeclaration};
 use crate::tree::{Expr, Pattern, PatternKind, Tag};
-use crate::types::{Path, Types};
+use crate::types::{Kind, Path, Types};
 
 #[derive(Clone, Copy)]
 pub struct Arm<'p> {
@@ -160,9 +161,7 @@ impl Coverage<'_> {
         }
         let matrix = &mut Matrix::new(self.types, &shapes);
         let useful = usefulness::usefulness(matrix, arms, &roots);
-        let refines = |kind: &PatternKind| matches!(kind, PatternKind::Construct(it, _) if it.constructor.generalized);
-        let types_may_exclude =
-            self.warnings.is_enabled(Warning::UnreachableCase) && shapes.tests().any(|test| refines(&test.source.kind));
+        let types_may_exclude = self.warnings.is_enabled(Warning::UnreachableCase) && may_exclude(self.types, arms);
 
         for (index, (arm, &root)) in arms.iter().zip(&roots).enumerate() {
             if !useful.arms[index] {
@@ -226,7 +225,7 @@ impl Coverage<'_> {
             ));
         }
         let reached =
-            earlier.is_empty() || self.escape(matrix, earlier, (root, arm.pattern), Effort::AsWritten).is_some();
+            earlier.is_empty() || self.escape(matrix, earlier, (root, arm.pattern), Effort::SplitWildcards).is_some();
         if !reached {
             let advice = "Write a dot for its body, and the checker will keep that true.";
             self.warn(Warning::UnreachableCase, span, format!("the types let no value into this case.\n{advice}"));
@@ -247,6 +246,27 @@ impl Coverage<'_> {
             self.warn(Warning::AmbiguousVarInPatternGuard, arm.pattern.span, message);
         }
     }
+}
+
+/// Whether what the arms match involves a GADT or a type with no constructors. Only then can types rule an arm out.
+fn may_exclude(types: &Types, arms: &[Arm]) -> bool {
+    let mut pending: Vec<&Pattern> = arms.iter().map(|arm| arm.pattern).collect();
+    let mut unexamined = Vec::new();
+    while let Some(pattern) = pending.pop() {
+        match &pattern.kind {
+            PatternKind::Construct(it, _) if it.constructor.generalized => return true,
+            PatternKind::Any | PatternKind::Variable(_) => unexamined.push(pattern.ty),
+            _ => pattern.for_each_child(|child| pending.push(child)),
+        }
+    }
+    let is_partial = |it: &TypeDeclaration| matches!(&it.definition, Definition::Variant(all) if all.iter().all(|it| it.generalized));
+    let mut found = false;
+    types.walk(&unexamined, |_, kind| {
+        let declared = kind.path().filter(|path| path.predefined().is_none());
+        found |= declared.and_then(|path| types.declaration(path)).is_some_and(|it| is_partial(&it));
+        !found && matches!(kind, Kind::Named(..) | Kind::Tuple(_))
+    });
+    found
 }
 
 fn guard_may_match(arms: &[Arm], example: &Pattern) -> bool {

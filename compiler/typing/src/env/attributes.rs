@@ -10,7 +10,7 @@ use super::Env;
 pub enum Site {
     /// Something on which only the settings of warnings have an effect.
     Plain,
-    /// A declaration or a variable, which may have alerts.
+    /// A declaration or a variable, which may have alerts. The binding of a `let` is neither.
     Declaration,
     TypeExpression,
     Type,
@@ -26,7 +26,9 @@ impl Site {
     /// Whether the attribute has an effect here. One that the compiler does not know may stand anywhere.
     fn takes(self, name: &str) -> bool {
         match name {
-            "alert" | "deprecated" => !matches!(self, Self::Plain | Self::TypeExpression | Self::Callee),
+            "alert" | "deprecated" => {
+                matches!(self, Self::Declaration | Self::Type | Self::Constructor | Self::MutableField | Self::External)
+            }
             "deprecated_mutable" => self == Self::MutableField,
             "warn_on_literal_pattern" => self == Self::Constructor,
             "immediate" | "immediate64" | "boxed" => self == Self::Type,
@@ -57,7 +59,11 @@ impl Env<'_> {
     /// Applies `[@@@attribute]` to the rest of its structure or signature.
     pub fn floating_attribute(&mut self, attribute: &Attribute) {
         self.apply_attributes(std::slice::from_ref(attribute));
-        self.check_attributes(std::slice::from_ref(attribute), &[Site::Declaration]);
+        let is_of_unit = self.unit_attributes.as_ref().is_none_or(|spans| spans.contains(&attribute.span));
+        self.check_attributes(
+            std::slice::from_ref(attribute),
+            &[if is_of_unit { Site::Declaration } else { Site::Plain }],
+        );
     }
 
     /// Warns of attributes that have no effect at any of the `sites`, that are repeated, or that carry the wrong thing.

@@ -90,6 +90,7 @@ impl Env<'_> {
 
     fn is_bound_twice(&self, key: ItemKey) -> bool {
         let binds = |source: &Source| match source {
+            Source::Bound(Binding::Value(FoundValue { place: Place::Member(_), .. })) => !self.in_initial_value,
             Source::Bound(_) => true,
             Source::Open(layer) => self.types.component(layer.module, key).is_some(),
         };
@@ -365,7 +366,11 @@ impl Env<'_> {
         self.index.module(types, written.span, name, path);
         if let PathKind::Unit(unit) = types.paths.kind(path) {
             if types.definitions.imports.is_awaited(unit) {
-                self.warn(Warning::NoCmiFile, span, format!("{name} has no .cmi file yet, so this alias is unchecked."));
+                self.warn(
+                    Warning::NoCmiFile,
+                    span,
+                    format!("{name} has no .cmi file yet, so this alias is unchecked."),
+                );
             }
         } else if let Some(module) = types.module(path) {
             self.used(&module.about, Usage::Read, span, &format_args!("module {written}"));

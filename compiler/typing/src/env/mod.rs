@@ -11,7 +11,7 @@ mod type_variables;
 
 pub use attributes::Site;
 pub use lookup::{Candidate, FoundValue, unbound_module};
-use pannier_base::Diagnostic;
+use pannier_base::{Diagnostic, Span};
 use pannier_syntax::Warnings;
 pub use scope::{Place, Scope};
 pub use scoped::Scoped;
@@ -31,6 +31,10 @@ pub struct Env<'a> {
     pub sees_instances: bool,
     /// This is inside a signature or the definition of a module type, and not in a structure within that.
     pub in_signature: bool,
+    /// This is inside the initial value of an instance variable, where self and its members do not exist yet.
+    pub in_initial_value: bool,
+    /// The floating attributes that may hold alerts of the whole unit, if that is checked.
+    pub unit_attributes: Option<Vec<Span>>,
     pub scope: Scope,
     pub type_variables: TypeVariables,
     /// The object types of the groups of classes that are being checked, with each group's level.
@@ -50,6 +54,8 @@ impl<'a> Env<'a> {
             options: &unit.options,
             sees_instances: unit.linkage == Linkage::Instance,
             in_signature: false,
+            in_initial_value: false,
+            unit_attributes: None,
             scope: Scope::default(),
             type_variables: TypeVariables::at(types.level()),
             open_classes: Vec::new(),

@@ -202,7 +202,8 @@ impl<'a> Pairing<'a> {
 
     fn result(&self, types: &Types) -> Type {
         let skipped = self.slots.iter().rev().filter(|slot| matches!(slot.1, Slot::Skipped));
-        let before = |result, (arrow, _): &(Arrow, _)| types.arrow(arrow.label, types.instance(arrow.parameter), result);
+        let before =
+            |result, (arrow, _): &(Arrow, _)| types.arrow(arrow.label, types.instance(arrow.parameter), result);
         skipped.fold(types.bring_down(self.rest), before)
     }
 

@@ -41,7 +41,6 @@ pub(crate) fn structure_bindings(cx: &mut Context, source: &ast::Bindings) -> Re
     for (binding, range) in group.ranges.into_iter().enumerate() {
         for &Bound { name, variable, ty, span, .. } in &group.bound[range] {
             let mut declaration = declaration(ty, span);
-            declaration.about = About::of(span, &source.bindings[binding].attributes);
             declaration.about.alerts.extend(cx.inference.alerts.remove(&variable).into_iter().flatten());
             values.push(BoundValue { name, variable, declaration, binding });
         }
@@ -295,7 +294,7 @@ impl<'a> Left<'a> {
         let Self { source, pattern, wanted, universals } = self;
         annotation::require_universal(cx.types, &universals, &value, wanted, "definition")?;
         function::add_attributes(cx, &mut value, &source.attributes);
-        let site = function::site(&value, Site::Declaration);
+        let site = function::site(&value);
         cx.with_attributes(&source.attributes, |cx| cx.check_attributes(&source.attributes, &[site]));
         let exhaustive = matches!(pattern.kind, PatternKind::Variable(_))
             || cx.with_attributes(&source.attributes, |cx| {

@@ -40,5 +40,9 @@ pub(crate) fn class_arguments(
     span: Span,
     source: &[ast::Argument],
 ) -> Result<(Vec<Argument>, Type)> {
-    application::arguments(cx, Callee { ty: cx.types.as_declared(ty), span, is_cast: false }, application::given(source))
+    application::arguments(
+        cx,
+        Callee { ty: cx.types.as_declared(ty), span, is_cast: false },
+        application::given(source),
+    )
 }

@@ -230,7 +230,9 @@ pub(super) fn constructor(
     let chosen = if is_evident && cx.types.is_certain(expected) {
         candidates.swap_remove(0)
     } else {
-        match Known::new::<Constructor>(cx.types, expected).filter(|it| !it.is_superfluous(cx.types, candidates.first())) {
+        match Known::new::<Constructor>(cx.types, expected)
+            .filter(|it| !it.is_superfluous(cx.types, candidates.first()))
+        {
             Some(mut known) => {
                 if !known.is_certain {
                     Reliance::Constructor.warn(cx, name.span);

@@ -6,8 +6,8 @@ use pannier_syntax::ast::{self, ExprKind as Source};
 
 use super::expected::Expected;
 use super::{
-    Context, Reliance, Result, annotation, application, binding, cases, constructor, format, function, let_operator, record,
-    statement, unused,
+    Context, Reliance, Result, annotation, application, binding, cases, constructor, format, function, let_operator,
+    record, statement, unused,
 };
 use crate::env::{Place, Scoped, Site};
 use crate::tree::{Access, Constant, Expr, ExprKind, For, Item, Tag};
@@ -23,7 +23,7 @@ pub(super) fn check(cx: &mut Context, expression: &ast::Expr, expected: Expected
         attributes => cx.with_attributes(attributes, |cx| {
             let as_callee = if cx.inference.callee == expression.span { Site::Callee } else { Site::Plain };
             let typed = check_form(cx, expression, expected)?;
-            cx.check_attributes(attributes, &[as_callee, function::site(&typed, Site::Plain)]);
+            cx.check_attributes(attributes, &[as_callee, function::site(&typed)]);
             Ok(typed)
         }),
     };

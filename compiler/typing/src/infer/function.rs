@@ -53,11 +53,11 @@ pub(super) fn add_attributes(cx: &mut Context, value: &mut Expr, attributes: &as
 }
 
 /// What the attributes of an expression, or of its binding, are attached to: a function if it may be lowered to one.
-pub(super) fn site(value: &Expr, otherwise: Site) -> Site {
+pub(super) fn site(value: &Expr) -> Site {
     match &value.kind {
         ExprKind::Function(_) | ExprKind::Primitive(_) | ExprKind::Let(..) | ExprKind::LetItem(..) => Site::Function,
         ExprKind::Apply(call) if call.arguments.iter().any(|it| it.value.is_none()) => Site::Function,
-        _ => otherwise,
+        _ => Site::Plain,
     }
 }
 

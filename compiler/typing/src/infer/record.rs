@@ -90,7 +90,8 @@ fn with_base(
     written.sort_by_key(|field| field.0.index);
     let mut values = Vec::with_capacity(written.len());
     for (label, field) in &written {
-        let (wanted, record) = field_type(types, label, scheme, |owner, it| meet_owner(types, &field.label, owner, it))?;
+        let (wanted, record) =
+            field_type(types, label, scheme, |owner, it| meet_owner(types, &field.label, owner, it))?;
         meet_owner(types, &field.label, record, ty)?;
         if label.private {
             let message = format!("The record type {} is private: it can be read, but not built", types.show(record));

@@ -52,6 +52,7 @@ impl Types<'_> {
 
     /// Whether a package can be used as one of another type with no coercion, once their constraints agree.
     pub fn package_fits(&self, given: Package, wanted: Package) -> bool {
+        self.compared_packages.borrow_mut().extend([given.0, wanted.0]);
         let constrained = |(path, constraints): Package| {
             let known: Vec<_> = constraints.iter().copied().filter(|it| self.variables(&[it.1]).is_empty()).collect();
             module_type(self, path, &known, Span::default()).ok()

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::context::Context;
 use crate::declaration::About;
 use crate::definitions::Substitution;
-use crate::env::Scoped;
+use crate::env::{Scoped, Site};
 use crate::module_types::application::{functor_of, result, wrong_argument};
 use crate::module_types::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
 use crate::module_types::strengthen::type_of_path;
@@ -113,7 +113,16 @@ pub(super) fn kept_module(cx: &mut Context, written: &ast::ModuleExpr, setting: 
 }
 
 pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: Setting) -> Result<Module> {
+    module_at(cx, written, setting, Site::Plain)
+}
+
+/// `site` says whether it is applied.
+fn module_at(cx: &mut Context, written: &ast::ModuleExpr, setting: Setting, site: Site) -> Result<Module> {
     let span = written.span;
+    let own_site = match written.kind {
+        Written::Functor(..) | Written::Constraint(..) => Site::Function,
+        _ => Site::Plain,
+    };
     let check = |cx: &mut Context| match &written.kind {
         Written::Path(path) => Ok(Module::named(cx.module(path)?, span)),
         Written::Structure(items) => {
@@ -139,7 +148,10 @@ pub(super) fn module_expr(cx: &mut Context, written: &ast::ModuleExpr, setting: 
         }
         Written::Extension(extension) => Err(extension.error()),
     };
-    deep(|| cx.with_attributes(&written.attributes, |cx| check(cx).inspect(|_| cx.report_dropped_alerts())))
+    cx.with_attributes(&written.attributes, |cx| {
+        cx.check_attributes(&written.attributes, &[site, own_site]);
+        deep(|| check(cx)).inspect(|_| cx.report_dropped_alerts())
+    })
 }
 
 /// Declares and binds a functor's parameter.
@@ -181,7 +193,7 @@ fn application(
 ) -> Result<Module> {
     let (types, inner) = (cx.types, Setting::new(setting.applicative));
     let argument = written_argument.map(|it| module_expr(cx, it, inner)).transpose()?;
-    let module = module_expr(cx, written_functor, inner)?;
+    let module = module_at(cx, written_functor, inner, Site::Callee)?;
     let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
     let functor = functor_of(types, &module.source)
         .ok_or_else(|| Diagnostic::error(span, "This module is given an argument, but it is no functor"))?;

@@ -6,7 +6,7 @@ use pannier_syntax::ast::{self, ModuleExprKind as Written, Open};
 use super::expression::{Setting, kept_module};
 use super::items::{Items, Origin};
 use crate::context::Context;
-use crate::env::Scoped;
+use crate::env::{Scoped, Site};
 use crate::module_types::edit::own_items;
 use crate::{Result, tree};
 
@@ -20,6 +20,7 @@ pub(super) fn open(
     items: &mut Items,
     setting: Setting,
 ) -> Result<Option<tree::Item>> {
+    cx.with_attributes(&written.attributes, |cx| cx.check_attributes(&written.attributes, &[Site::Plain]));
     cx.with_attributes(&written.attributes, |cx| match &written.module.kind {
         Written::Path(path) => cx.open(path, written.overriding, written.span).map(|()| None),
         _ => include(cx, &written.module, items, Origin::Local, setting, written.span).map(Some),

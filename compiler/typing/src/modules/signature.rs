@@ -9,7 +9,7 @@ use super::items::{Items, Origin};
 use super::{constraint, failed, recursive};
 use crate::context::Context;
 use crate::declaration::About;
-use crate::env::Scoped;
+use crate::env::{Scoped, Site};
 use crate::module_types::cycles::recheck_type;
 use crate::module_types::edit::{own_items, replacement};
 use crate::module_types::strengthen::{type_of_path, without_aliases};
@@ -48,7 +48,10 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
         ModuleTypeKind::Alias(path) => Ok(ModuleType::Alias(cx.module(path)?)),
         ModuleTypeKind::Extension(extension) => Err(extension.error()),
     };
-    deep(|| cx.with_attributes(&written.attributes, translate))
+    cx.with_attributes(&written.attributes, |cx| {
+        cx.check_attributes(&written.attributes, &[Site::Plain]);
+        deep(|| translate(cx))
+    })
 }
 
 /// Asks for a warning if nothing uses what an item declares.
@@ -173,6 +176,7 @@ pub(super) fn module_item(
     let (declared, origin) = match &written.kind {
         Written::Module(it) => {
             let about = About::of(it.span, &it.attributes);
+            cx.with_attributes(&it.attributes, |cx| cx.check_attributes(&it.attributes, &[Site::Declaration]));
             let declaration = match cx.with_attributes(&it.attributes, |cx| translate(cx, &it.ty))? {
                 ModuleType::Alias(target) if let Some(copy) = folder_copy(cx, target) => {
                     ModuleDeclaration::new(copy, about)
@@ -212,8 +216,10 @@ pub(super) fn module_type_item(
     translate: Translate,
 ) -> Result<Item> {
     let outer = std::mem::replace(&mut cx.in_signature, true);
-    let definition = cx
-        .with_attributes(&written.attributes, |cx| written.definition.as_ref().map(|it| translate(cx, it)).transpose());
+    let definition = cx.with_attributes(&written.attributes, |cx| {
+        cx.check_attributes(&written.attributes, &[Site::Declaration]);
+        written.definition.as_ref().map(|it| translate(cx, it)).transpose()
+    });
     cx.in_signature = outer;
     let declaration =
         ModuleTypeDeclaration { definition: definition?, about: About::of(written.span, &written.attributes) };

@@ -59,6 +59,7 @@ impl Builder {
         cx.type_variables = TypeVariables::at(Level(cx.types.level().0 + 1));
         let code = match &written.kind {
             Written::Eval(expression, attributes) => {
+                cx.check_attributes(attributes, &[Site::Plain]);
                 tree::Item::Evaluate(cx.with_attributes(attributes, |cx| infer::toplevel_expression(cx, expression))?)
             }
             Written::Let(bindings) => self.values(cx, bindings)?,
@@ -93,6 +94,7 @@ impl Builder {
                 return Ok(());
             }
             Written::Include(module, attributes) => cx.with_attributes(attributes, |cx| {
+                cx.check_attributes(attributes, &[Site::Plain]);
                 open::include(cx, module, &mut self.items, Origin::Included, self.setting, span)
             })?,
             Written::Classes(group) => {
@@ -201,7 +203,10 @@ impl Builder {
         // The name comes after the body, so no weak variable of the body can come to mention it.
         let ident = types.paths.ident(name.name.unwrap_or_else(|| Name::from("_")), types.open_scope());
         let may_be_functor = !matches!(body.kind, ast::ModuleExprKind::Structure(_));
-        cx.check_attributes(attributes, &[if may_be_functor { Site::Function } else { Site::Declaration }]);
+        cx.check_attributes(
+            attributes,
+            &[Site::Declaration, if may_be_functor { Site::Function } else { Site::Plain }],
+        );
         let about = About::of(span, attributes);
         let declaration = match module.name().filter(|&path| is_aliasable(cx, path)) {
             Some(target) => alias(cx, target, about),

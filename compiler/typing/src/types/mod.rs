@@ -59,6 +59,8 @@ pub struct Types<'a> {
     /// The types of self in the classes that are being checked, each with its level. A subclass may extend them, so
     /// none may be closed or leave its class.
     pub open_selves: RefCell<Vec<(Type, Level)>>,
+    /// The module types of the packages that have been compared with others, which uses their items.
+    pub compared_packages: RefCell<Vec<Path>>,
     limits: limits::Limits,
     /// How often something has been met that an earlier error left unknown.
     doubts: Cell<u32>,
@@ -78,6 +80,7 @@ impl<'a> Types<'a> {
             any_cycle: Cell::new(false),
             principal: Cell::new(false),
             open_selves: RefCell::default(),
+            compared_packages: RefCell::default(),
             limits: limits::Limits::default(),
             doubts: Cell::new(0),
             projecting: RefCell::default(),
