@@ -2,7 +2,7 @@
 
 use pannier_base::deep;
 use pannier_syntax::Warning;
-use pannier_typing::tree::{self, Apply, Argument, Expr, ExprKind, ObjectExpr, Type};
+use pannier_typing::tree::{self, Access, Apply, Argument, Expr, ExprKind, ObjectExpr, Type};
 
 use super::expression::{self, right_to_left};
 use super::flow::{self, Next};
@@ -76,8 +76,7 @@ impl<'t> Flat<'t> {
                 let (function, first) = object::callee(cx, operation);
                 (function, vec![first])
             }
-            // In `list |> map ~f:(...)` the list comes first, as it would if the labelled argument followed it.
-            ExprKind::Apply(inner) if given(&inner.arguments).is_none() => {
+            _ if follows_arguments(cx, self.head) => {
                 let operands = right_to_left(cx, std::mem::take(&mut arguments).iter().copied());
                 (expression::value(cx, self.head), operands)
             }
@@ -103,6 +102,26 @@ impl Prepared {
                 let result = prepared.value(cx, cx.repr(ty));
                 next.deliver(cx, result)
             }
+        }
+    }
+}
+
+/// Whether a computed function is evaluated after its arguments. The manual leaves that open, so this follows ocamlopt.
+fn follows_arguments(cx: &Context<'_>, mut function: &Expr) -> bool {
+    // In `list |> map ~f:(...)` the list comes first, as it would if the labelled argument followed it.
+    if let ExprKind::Apply(inner) = &function.kind {
+        return given(&inner.arguments).is_none();
+    }
+    let mut defined = Vec::new();
+    loop {
+        function = match &function.kind {
+            ExprKind::Let(it, body) => {
+                defined.extend(it.bindings.iter().filter_map(function::named).map(|named| named.0));
+                body
+            }
+            ExprKind::Sequence(steps) => &steps[steps.len() - 1],
+            ExprKind::Value(Access::Local(it)) => return defined.contains(it) || cx.functions.contains(*it),
+            other => return matches!(other, ExprKind::Function(_)),
         }
     }
 }

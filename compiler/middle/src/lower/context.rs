@@ -32,6 +32,8 @@ pub struct Context<'t> {
     /// The body of the pack that this unit is, once it has been lowered.
     pub pack: Option<Body>,
     pub pack_use: Recorder,
+    /// The variables that are bound to a function as it is written.
+    pub functions: EntitySet<VarId>,
     /// The second entries of the `[@tail_mod_cons]` functions in scope.
     pub fillers: FxHashMap<VarId, Filler>,
     /// The `[@tail_mod_cons]` function that is being lowered has called one of them.
@@ -62,6 +64,7 @@ impl<'t> Context<'t> {
             instances: Instances::default(),
             pack: None,
             pack_use: Recorder::default(),
+            functions: EntitySet::new(),
             fillers: FxHashMap::default(),
             has_called_filler: false,
             hoisted: Vec::new(),

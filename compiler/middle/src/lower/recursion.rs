@@ -67,6 +67,7 @@ pub fn functions<'t>(cx: &mut Context<'t>, bindings: &[&'t Binding]) {
     for ((variable, function), _) in named() {
         results.push(cx.ir.var(Repr::Value));
         cx.bind(variable, results[results.len() - 1].into());
+        cx.functions.insert(variable);
         if function.attributes.tail_mod_cons {
             results.push(cx.ir.var(Repr::Value));
             cx.fillers

@@ -181,7 +181,8 @@ impl Coverage<'_> {
                 let rows = earlier(matrix);
                 self.check_reachability(matrix, &rows, arm, root)
             };
-            if (arm.refutation || types_may_exclude) && !matrix.step(reachable)? {
+            let follows_another = || arms[..index].iter().any(|it| it.guard.is_none());
+            if (arm.refutation || types_may_exclude && follows_another()) && !matrix.step(reachable)? {
                 continue;
             }
             for number in shapes[root].alternatives.clone() {
@@ -224,8 +225,7 @@ impl Coverage<'_> {
                 format!("The dot says that no value gets here, but the types allow one\n{reason}"),
             ));
         }
-        let reached =
-            earlier.is_empty() || self.escape(matrix, earlier, (root, arm.pattern), Effort::SplitWildcards).is_some();
+        let reached = self.escape(matrix, earlier, (root, arm.pattern), Effort::SplitWildcards).is_some();
         if !reached {
             let advice = "Write a dot for its body, and the checker will keep that true.";
             self.warn(Warning::UnreachableCase, span, format!("the types let no value into this case.\n{advice}"));

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::declaration::{About, ValueDeclaration};
 use crate::declare;
-use crate::env::{Scoped, Site};
+use crate::env::Scoped;
 use crate::tree::{Binding, Bindings, Expr, ExprKind, Pattern, PatternKind, VarId};
 use crate::types::{Kind, Type};
 
