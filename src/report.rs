@@ -106,7 +106,8 @@ fn render(diagnostic: &Diagnostic, primary: Option<&Excerpt>, labels: &[(Excerpt
     let (level, colour) = if diagnostic.is_fatal() { (Level::ERROR, "1;91") } else { (Level::WARNING, "1;33") };
     let paint = |text: String, style: &str| if coloured { format!("\x1b[{style}m{text}\x1b[0m") } else { text };
     let mut text = String::new();
-    match primary {
+    // A warning about a whole file names no characters.
+    match primary.filter(|it| it.span.end > 0 || !matches!(diagnostic.severity, Severity::Warning { .. })) {
         Some(Excerpt { lines, span, .. }) => {
             // An error may concern a whole structure or class, so its header names the line where that starts.
             let span = if diagnostic.severity == Severity::Error { lines.first_line(*span) } else { *span };

@@ -62,7 +62,7 @@ Compiles .mli, .ml and .c files in the order given, and links unless a flag says
   -where                     print the folder that has the C headers
   -config, -config-var NAME  print the configuration, or one entry of it
   -version, -vnum            print the version of OCaml that pannier follows
-  -w, -warn-error, -alert, -unsafe, -noassert, -nolabels, -strict-sequence, -g
+  -w, -warn-error, -alert, -unsafe, -noassert, -nolabels, -strict-sequence, -principal, -g
                              as for ocamlopt
 ";
 

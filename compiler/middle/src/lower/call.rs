@@ -1,4 +1,4 @@
-//! Applications. Nested ones become one call, whose arguments are evaluated from right to left, after the function.
+//! Applications. Nested ones become one call, whose arguments are evaluated from right to left.
 
 use pannier_base::deep;
 use pannier_syntax::Warning;
@@ -119,6 +119,7 @@ fn follows_arguments(cx: &Context<'_>, mut function: &Expr) -> bool {
                 defined.extend(it.bindings.iter().filter_map(function::named).map(|named| named.0));
                 body
             }
+            ExprKind::Match(it) if let [only] = &it.cases[..] => &only.body,
             ExprKind::Sequence(steps) => &steps[steps.len() - 1],
             ExprKind::Value(Access::Local(it)) => return defined.contains(it) || cx.functions.contains(*it),
             other => return matches!(other, ExprKind::Function(_)),
