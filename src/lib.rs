@@ -14,6 +14,7 @@ pub mod flags;
 pub mod inspect;
 pub mod link;
 pub mod pack;
+pub mod packages;
 pub mod plan;
 pub mod report;
 pub mod session;

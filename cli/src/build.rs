@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum};
 use pannier::actions::{self, Explanation, Goal, Timing};
 use pannier::exec::Spawn;
 use pannier::files::{self, Files, watch};
+use pannier::packages::Policy;
 use pannier::session::{Outcome, Request, Session};
 use pannier::store::Local;
 use pannier::workspace::Subject;
@@ -19,6 +20,7 @@ use pannier::{Diagnostic, Name, OUTPUT_FOLDER, Profile, SourcePath, error, works
 use serde_json::json;
 
 use crate::Exit;
+use crate::packages::Limits;
 use crate::terminal::{self, Progress};
 
 /// The flags of every command that builds.
@@ -51,6 +53,8 @@ pub struct Options {
     /// Start again whenever an input changes
     #[arg(long)]
     pub watch: bool,
+    #[command(flatten)]
+    pub limits: Limits,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -97,7 +101,7 @@ pub fn written_path(argument: &str) -> SourcePath {
 fn lone_file(argument: &str, goal: Goal) -> Result<Option<Subject>, Diagnostic> {
     let is_source = [".ml", ".mli", ".mll", ".mly"].iter().any(|extension| argument.ends_with(extension));
     let is_made = || {
-        let request = request(Subject::Default, Goal::Types, false).ok()?;
+        let request = Request { policy: Policy::FROZEN, ..request(Subject::Default, Goal::Types, false).ok()? };
         let path = request.here.join(argument);
         Some(Session::new(request, cache().ok()?).makes(path))
     };
@@ -115,14 +119,22 @@ pub fn request(subject: Subject, goal: Goal, release: bool) -> Result<Request, D
     let current = current_folder()?;
     let root = if matches!(subject, Subject::File(_)) { current.clone() } else { workspace::find_root(&current)? };
     let here = Files::new(&root, &[]).name(&current);
-    Ok(Request { here, ..Request::new(root, subject, goal, if release { Profile::Release } else { Profile::Dev }) })
+    Ok(Request {
+        here,
+        policy: Policy::default(),
+        ..Request::new(root, subject, goal, if release { Profile::Release } else { Profile::Dev })
+    })
 }
 
 impl Options {
     pub fn request(&self, subject: Subject, goal: Goal) -> Result<Request, Diagnostic> {
-        let mut request = request(subject, goal, self.release || !self.packages.is_empty())?;
+        request(subject, goal, self.release || !self.packages.is_empty()).map(|request| self.applied(request))
+    }
+
+    pub fn applied(&self, mut request: Request) -> Request {
+        request.policy = self.limits.policy();
         (request.deny_warnings, request.jobs, request.options.promotes) = (self.deny_warnings, self.jobs, self.promote);
-        Ok(Request { packages: self.packages.iter().map(|name| Name::from(name)).collect(), ..request })
+        Request { packages: self.packages.iter().map(|name| Name::from(name)).collect(), ..request }
     }
 
     /// Builds, shows the outcome and hands it to `then`: once or, with `--watch`, for ever.

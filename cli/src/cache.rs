@@ -33,6 +33,7 @@ impl Cache {
                 format!("folder: {folder}\nholds:  {}\nlimit:  {limit}\n", describe(cache.usage()))
             }
             Self::Trim { size } => {
+                pannier::packages::trim(cache.folder());
                 let removed = cache.trim(size.unwrap_or(cache.limit()));
                 format!("removed: {}\nkept:    {}\n", describe(removed), describe(cache.usage()))
             }

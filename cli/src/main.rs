@@ -8,6 +8,7 @@ mod lsp;
 mod new;
 mod opt;
 mod pack;
+mod packages;
 mod terminal;
 mod test;
 
@@ -24,6 +25,7 @@ const EXAMPLES: &str = "\
 Examples:
   pannier new hello              start a workspace
   pannier run -- ARGS            build and run its executable
+  pannier add yojson             depend on an opam package
   pannier run script.ml          run one file, with no manifest
   pannier build --explain        say why each unit is compiled";
 
@@ -47,7 +49,19 @@ enum Command {
     Check(build::Build),
     /// Build the tests and run them
     Test(test::Test),
-    /// Build the workspace's programs and data, and copy them under a prefix
+    /// Depend on packages
+    Add(packages::Add),
+    /// Stop depending on packages
+    Remove(packages::Remove),
+    /// Move the locked packages to the newest versions that fit
+    Update(packages::Update),
+    /// Show the packages that the workspace depends on
+    Tree(packages::Tree),
+    /// Download the workspace's packages
+    Fetch(packages::Limits),
+    /// Keep a copy of the packages' downloads in the workspace
+    Vendor(packages::Limits),
+    /// Build the programs and data of the workspace or of a package, and copy them under a prefix
     Install(install::Install),
     /// Remove the workspace's _pannier folder
     Clean,
@@ -80,6 +94,12 @@ fn main() -> ExitCode {
         Command::Run(run) => run.run(),
         Command::Check(check) => check.run(Goal::Types),
         Command::Test(test) => test.run(),
+        Command::Add(add) => add.run(),
+        Command::Remove(remove) => remove.run(),
+        Command::Update(update) => update.run(),
+        Command::Tree(tree) => tree.run(),
+        Command::Fetch(limits) => limits.run(&pannier::packages::Command::Fetch),
+        Command::Vendor(limits) => limits.run(&pannier::packages::Command::Vendor),
         Command::Install(install) => install.run(),
         Command::Clean => build::clean(),
         Command::Pack(pack) => pack.run(),

@@ -14,9 +14,10 @@ use super::file::Item;
 use super::step::{Run, Step};
 use super::want::Lacking;
 use crate::engine::{Action, Failure};
-use crate::exec::{Environment, Spawn};
+use crate::exec::{Confinement, Environment, Spawn};
 use crate::files::{self, Contents, Filter, Probe};
 use crate::link::{C_COMPILER, prerequisites};
+use crate::packages;
 use crate::workspace::{Stub, Want, toolchain};
 
 /// The kind of alert that holds the C compiler's warnings.
@@ -83,7 +84,10 @@ impl Compile {
             };
             let written = if rest.is_empty() { words.next().unwrap_or_default() } else { rest };
             let folder = stub.folder.join(written);
-            let moved = self.base.filter(|_| !folder.is_absolute()).map(|_| files.absolute(self.placed(folder)).into());
+            // A package's folder is behind a link, from where `..` does not lead back to the workspace.
+            let leaves_packages = packages::home(stub.folder).is_some() && packages::home(folder).is_none();
+            let is_moved = (self.base.is_some() || leaves_packages) && !folder.is_absolute();
+            let moved = is_moved.then(|| files.absolute(self.placed(folder)).into());
             arguments.extend([flag.into(), moved.unwrap_or(written.into())]);
             if has_twins && !folder.is_absolute() {
                 arguments.extend([flag.into(), twin(folder)]);
@@ -101,6 +105,9 @@ impl Compile {
             false if file.is_source() => files.absolute(file.path),
             false => files.absolute(build.folder.in_tree(file.path)),
         };
+        let confinement = packages::home(self.stub.folder)
+            .map(|_| Confinement { scratch: scratch.path().to_owned(), writable: Vec::new() });
+        let compiler = Spawn { confinement, ..compiler };
         let start = |mode: &[&Path]| {
             let spawn = compiler.clone().with(mode).with([Path::new("-MF"), &rule, &source]);
             spawn

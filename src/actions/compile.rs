@@ -160,7 +160,7 @@ impl Compiled {
 
 impl Build {
     pub(super) fn resolve_use(&self, used: &Use) -> Result<Deferred<Target>, Failure> {
-        used.target.clone().map_or_else(|| self.workspace().ok_or(Failure::REPORTED)?.resolve(used), Ok)
+        used.target.clone().map_or_else(|| self.workspace().ok_or(Failure::REPORTED)?.resolve(used, self), Ok)
     }
 
     pub fn planned(&self, target: &Deferred<Target>) -> Result<TargetId, Failure> {

@@ -4,16 +4,17 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use pannier_base::{Diagnostic, SourcePath};
+use pannier_base::{Diagnostic, Name, SourcePath};
 
 use super::Build;
 use super::file::Item;
 use crate::engine::{Action, Failure, Label};
 use crate::files::{Bytes, Files, Observations};
+use crate::packages::{Fetcher, Supply};
 use crate::plan::Plan;
 use crate::workspace::bundled::Bundled;
 use crate::workspace::dune::Settings;
-use crate::workspace::{File, Loading, Outputs, Source, Subject, Target, Thunk, Want, Workspace};
+use crate::workspace::{Declared, File, Loading, Outputs, Package, Source, Subject, Target, Thunk, Want, Workspace};
 
 /// A workspace's description and its plan. They serve one build after another, for as long as what they were read from
 /// stays the same, which the text of OCaml sources is no part of.
@@ -23,14 +24,19 @@ pub struct Described {
     bundled: OnceLock<Result<Arc<Bundled>, Diagnostic>>,
     workspace: OnceLock<Workspace>,
     settings: Settings,
+    pub supply: Supply,
     /// It has read what a rule made, which only a build can tell to be still the same.
     rests_on_rules: AtomicBool,
 }
 
 impl Described {
-    pub fn new(root: &Path, earlier: &Observations, settings: Settings) -> Self {
+    pub fn new(root: &Path, earlier: &Observations, settings: Settings, supply: Supply) -> Self {
         let (plan, bundled, workspace, rests_on_rules) = Default::default();
-        Self { files: Arc::new(Files::new(root, earlier)), plan, bundled, workspace, settings, rests_on_rules }
+        Self { files: Arc::new(Files::new(root, earlier)), plan, bundled, workspace, settings, supply, rests_on_rules }
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.workspace.get().is_some()
     }
 
     pub fn is_current(&self) -> bool {
@@ -70,6 +76,14 @@ impl Outputs for Build {
         let file = |item: &Item| if let Item::File(path, _) = item { Some(*path) } else { None };
         Ok(self.make(folder)?.iter().filter_map(file).collect())
     }
+
+    fn packages(&self, declared: Declared) -> Result<Option<Vec<Package>>, Failure> {
+        self.described.supply.provide(&self.fetcher(), declared)
+    }
+
+    fn lacks(&self, name: Name, error: Diagnostic) -> Diagnostic {
+        self.described.supply.lacks(&self.fetcher(), name, error)
+    }
 }
 
 impl Build {
@@ -78,7 +92,11 @@ impl Build {
         self.described.bundled.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
-    pub(super) fn loading(&self) -> Result<Loading<'_>, Diagnostic> {
+    pub fn fetcher(&self) -> Fetcher<'_> {
+        Fetcher::new(&self.described.files, self.store.local.folder(), self.described.supply.policy, &*self.observer)
+    }
+
+    pub fn loading(&self) -> Result<Loading<'_>, Diagnostic> {
         let Described { files, settings, .. } = &*self.described;
         Ok(Loading { files, bundled: self.bundled()?, settings, outputs: self })
     }

@@ -3,6 +3,7 @@
 mod c;
 mod cargo;
 mod compile;
+mod confine;
 mod cram;
 mod describe;
 mod difference;

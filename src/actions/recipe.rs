@@ -12,7 +12,7 @@ use std::{env, thread};
 use pannier_base::{Diagnostic, SourcePath};
 
 use super::{Build, cram, difference, file};
-use crate::exec::{self, Environment, Spawn};
+use crate::exec::{self, Confinement, Environment, Spawn};
 use crate::files::{self, Bytes};
 use crate::locked;
 use crate::workspace::{Comparison, Program, Recipe, Rule, Streams, dune};
@@ -51,6 +51,7 @@ pub struct Context<'a> {
     pub environment: Environment,
     accepted: &'a [i32],
     deadline: Option<Instant>,
+    confinement: Option<&'a Confinement>,
     corrections: &'a Mutex<Vec<(SourcePath, Bytes)>>,
 }
 
@@ -62,10 +63,20 @@ pub fn run(build: &Build, rule: &Rule, root: &Path, timeout: Option<Duration>) -
             exec::Streams { input: None, output: log, errors: log },
             timeout.and_then(|it| Instant::now().checked_add(it)),
         );
-        let (mut environment, around) = (Environment::inherited(), &rule.surroundings);
+        let (around, confined) = (&rule.surroundings, build.confine(rule, root)?);
+        let confinement = confined.as_ref().map(|confined| &confined.confinement);
+        let mut environment = confined.as_ref().map_or_else(Environment::inherited, |it| it.environment.clone());
         environment.variables.extend(around.variables.iter().cloned());
-        let mut context =
-            Context { build, root, streams, environment, accepted: &[0], deadline, corrections: &corrections };
+        let mut context = Context {
+            build,
+            root,
+            streams,
+            environment,
+            accepted: &[0],
+            deadline,
+            confinement,
+            corrections: &corrections,
+        };
         let inherited = context.environment.get("PATH").unwrap_or_default();
         let search = around.search.iter().map(|&folder| context.place(folder)).chain(env::split_paths(&inherited));
         let search = env::join_paths(search).unwrap_or_else(|_| inherited.clone());
@@ -73,7 +84,8 @@ pub fn run(build: &Build, rule: &Rule, root: &Path, timeout: Option<Duration>) -
         for &(name, path) in &around.places {
             context.environment.set(name, context.place(path));
         }
-        let result = context.perform(&rule.recipe);
+        let perform = || context.perform(&rule.recipe);
+        let result = confinement.map_or_else(|| Ok(perform()), |confinement| confinement.run(perform))?;
         printed = exec::written(log)?;
         result
     };
@@ -162,7 +174,7 @@ impl Context<'_> {
         if rest.is_empty() {
             return self.perform(first);
         }
-        let mut between = &tempfile::tempfile()?;
+        let mut between = &self.confinement.map_or_else(tempfile::tempfile, |it| tempfile::tempfile_in(&it.scratch))?;
         self.redirected(which, between).perform(first)?;
         between.rewind()?;
         Context { streams: exec::Streams { input: Some(between), ..self.streams }, ..self.clone() }.pipe(which, rest)
@@ -171,7 +183,8 @@ impl Context<'_> {
     /// Runs a process to its end, within what is left of the rule's time.
     pub fn wait(&self, spawn: Spawn) -> Result<std::process::ExitStatus, Fault> {
         let timeout = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let mut spawn = Spawn { environment: self.environment.clone(), timeout, ..spawn };
+        let mut spawn =
+            Spawn { environment: self.environment.clone(), timeout, confinement: self.confinement.cloned(), ..spawn };
         spawn.environment.set("PWD", OsString::from(&spawn.folder));
         let unstarted = |cause| Fault::Failed(format!("Cannot run {}: {cause}.", spawn.program.display()));
         spawn.run(self.streams).map_err(unstarted)?.ok_or(Fault::TimedOut)

@@ -1,5 +1,6 @@
 //! The one way to start a process.
 
+mod confinement;
 mod environment;
 mod job;
 mod signals;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
+pub use self::confinement::Confinement;
 pub use self::environment::Environment;
 pub use self::job::{Input, Job};
 use self::signals::Victim;
@@ -27,6 +29,7 @@ pub struct Spawn {
     pub folder: PathBuf,
     pub environment: Environment,
     pub timeout: Option<Duration>,
+    pub confinement: Option<Confinement>,
 }
 
 /// Where a process reads and writes. Output goes to files, so that a process that it leaves behind cannot keep the
@@ -68,8 +71,8 @@ pub fn while_writing() -> RwLockReadGuard<'static, ()> {
 impl Spawn {
     /// A process with pannier's own environment and no time limit.
     pub fn new(program: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
-        let environment = Environment::inherited();
-        Self { program: program.into(), arguments: Vec::new(), folder: folder.into(), environment, timeout: None }
+        let (environment, (arguments, timeout, confinement)) = (Environment::inherited(), Default::default());
+        Self { program: program.into(), arguments, folder: folder.into(), environment, timeout, confinement }
     }
 
     #[must_use]
@@ -81,6 +84,7 @@ impl Spawn {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         self.environment.apply(command.args(&self.arguments).current_dir(&self.folder));
+        command.envs(self.confinement.iter().flat_map(|it| ["HOME", "TMPDIR"].map(|name| (name, &it.scratch))));
         command
     }
 
@@ -92,7 +96,11 @@ impl Spawn {
         command.stdout(streams.output.try_clone()?).stderr(streams.errors.try_clone()?).process_group(0);
         let (mut child, victim) = {
             let _starting = STARTING.write().unwrap_or_else(PoisonError::into_inner);
-            Victim::start(&mut command)?
+            match &self.confinement {
+                // The thread ends at once, so the child can trace none of pannier's, nor read their memory.
+                Some(confinement) => confinement.run(|| Victim::start(&mut command))??,
+                None => Victim::start(&mut command)?,
+            }
         };
         let status = match self.timeout {
             Some(timeout) => child.wait_timeout(timeout)?,

@@ -18,8 +18,7 @@ pub struct Victim(Pid);
 
 impl Victim {
     pub fn start(command: &mut Command) -> io::Result<(Child, Self)> {
-        static LISTENER: Once = Once::new();
-        LISTENER.call_once(|| drop(listen()));
+        start_listener();
         let mut children = locked(&CHILDREN);
         let child = command.spawn()?;
         let process = Pid::from_child(&child);
@@ -40,6 +39,11 @@ impl Drop for Victim {
 
 fn kill(process: Pid) {
     let _ = kill_process_group(process, Signal::KILL).or_else(|_| kill_process(process, Signal::KILL));
+}
+
+pub fn start_listener() {
+    static LISTENER: Once = Once::new();
+    LISTENER.call_once(|| drop(listen()));
 }
 
 fn listen() -> io::Result<()> {

@@ -271,7 +271,8 @@ impl Files {
             return Some(observation.answer);
         }
         let earlier = *self.earlier.get(&probe)?;
-        let is_same = earlier.stamp? == Stamp::of(&self.absolute(probe.stamped()?))?;
+        let is_same = (probe.is_sealed() && earlier.answer != Contents::ABSENT)
+            || earlier.stamp? == Stamp::of(&self.absolute(probe.stamped()?))?;
         is_same.then(|| self.record_first(probe, earlier))
     }
 
@@ -307,7 +308,7 @@ impl Files {
 }
 
 pub fn is_output(path: SourcePath) -> bool {
-    path.split('/').any(|step| step == OUTPUT_FOLDER)
+    path.split('/').any(|step| step == OUTPUT_FOLDER) && crate::packages::home(path).is_none()
 }
 
 pub(crate) fn unreadable(path: SourcePath, cause: &io::Error) -> Diagnostic {

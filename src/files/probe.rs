@@ -26,6 +26,16 @@ pub enum Probe {
 }
 
 impl Probe {
+    /// Whether it asks about a package's files, and so has the same answer for ever.
+    pub fn is_sealed(self) -> bool {
+        match self {
+            Self::File(path) | Self::Entry(path) | Self::Files(path, _) | Self::Folders(path, _) => {
+                crate::packages::is_sealed(path)
+            }
+            Self::Variable(_) | Self::Tool(_) => false,
+        }
+    }
+
     /// The path whose metadata changes whenever the answer does.
     pub(super) fn stamped(self) -> Option<SourcePath> {
         match self {

@@ -17,15 +17,16 @@ use crate::actions::{Build, C_WARNING, Described, Finish, Folder, Goal, Lacking,
 use crate::engine::trace::Memory;
 use crate::engine::{Failure, STACK_SIZE};
 use crate::files::{self, Bytes, Files, Observations, Stamp};
+use crate::packages::{self, Extent, Policy, Supply, Tests};
 use crate::report::Report;
 use crate::store::remote::{self, Remote};
 use crate::store::{Local, Store};
-use crate::workspace::Subject;
 use crate::workspace::dune::Settings;
+use crate::workspace::{MANIFEST, Subject};
 use crate::{BUNDLE_IDENTITY, error};
 
-/// How often a build starts again because a source was saved while it ran.
-const ATTEMPTS: usize = 5;
+/// How often a build starts again because a source was saved while it ran, or for lack of packages.
+const ATTEMPTS: usize = 7;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -39,6 +40,7 @@ pub struct Request {
     /// Where `pannier install` copies to.
     pub prefix: Option<PathBuf>,
     pub deny_warnings: bool,
+    pub policy: Policy,
     /// One a core, if absent.
     pub jobs: Option<NonZeroUsize>,
 }
@@ -47,7 +49,18 @@ impl Request {
     pub fn new(root: PathBuf, subject: Subject, goal: Goal, profile: Profile) -> Self {
         let options = Options { goal, profile, test_timeout: None, promotes: false };
         let (here, packages, prefix, deny_warnings, jobs) = Default::default();
-        Self { root, here, subject, options, packages, prefix, deny_warnings, jobs }
+        Self { root, here, subject, options, packages, prefix, deny_warnings, policy: Policy::FROZEN, jobs }
+    }
+
+    /// The least of the workspace's packages that it may need. dune's alias `default` builds the tests too.
+    fn extent(&self) -> Extent {
+        let tests = match self.subject {
+            Subject::Tests(_) | Subject::Everything => Tests::With,
+            Subject::Named(_) => Tests::IfLacking,
+            Subject::Default if self.packages.is_empty() && !self.root.join(MANIFEST).exists() => Tests::IfLacking,
+            _ => Tests::Without,
+        };
+        Extent { tests, because: None }
     }
 
     /// Where the executables are.
@@ -63,17 +76,19 @@ pub struct Session {
     /// What the last build observed and remembered, where there is no state file to say.
     observations: Observations,
     memory: Memory,
+    /// How much of the packages the next description gets, if not the least.
+    extent: Option<Extent>,
 }
 
 impl Session {
     pub fn new(request: Request, cache: Arc<Local>) -> Self {
-        Self { request, cache, described: None, observations: Vec::new(), memory: Memory::default() }
+        Self { request, cache, described: None, observations: Vec::new(), memory: Memory::default(), extent: None }
     }
 
     /// Does what the request asks.
     pub fn build(&mut self, observer: Arc<dyn Observer>) -> Outcome {
-        for _ in 0..ATTEMPTS {
-            if let Some(outcome) = self.attempt(&observer) {
+        for number in 0..ATTEMPTS {
+            if let Some(outcome) = self.attempt(&observer, number == 0) {
                 return outcome;
             }
         }
@@ -81,10 +96,10 @@ impl Session {
         Outcome { reports: vec![unsteady], observations: self.observations.clone(), ..Outcome::default() }
     }
 
-    /// Gives nothing if a source changed under it, in which case it has kept nothing.
-    fn attempt(&mut self, observer: &Arc<dyn Observer>) -> Option<Outcome> {
+    /// Gives nothing if a source changed under it, in which case it has kept nothing, or if it lacked packages.
+    fn attempt(&mut self, observer: &Arc<dyn Observer>, is_first: bool) -> Option<Outcome> {
         let request = self.request.clone();
-        let Request { root, here, subject, options, packages, prefix, deny_warnings, .. } = &request;
+        let Request { root, here, subject, options, packages, prefix, deny_warnings, policy, .. } = &request;
         let root_work = |build: &Build| {
             let made = build.satisfy(&build.wants(subject, *here)?, Lacking::IsListed)?;
             prefix.as_ref().map_or(Ok(()), |prefix| build.install(&made, prefix))
@@ -105,6 +120,7 @@ impl Session {
             options,
             packages,
             deny_warnings,
+            policy,
             BUNDLE_IDENTITY,
             remote::Settings::identity(),
         )));
@@ -121,7 +137,13 @@ impl Session {
             return Some(head.into());
         }
 
-        (self.observations, self.memory) = (head.observations, state.read());
+        let (memory, sealed): (_, Observations) = state.read();
+        // Only a damaged cache changes a package's file, and then it is the likely cause of a second attempt.
+        (self.observations, self.memory) =
+            ([head.observations, if is_first { sealed } else { Vec::new() }].concat(), memory);
+        if head.request == asked && head.had_test_packages && self.extent.is_none() {
+            self.extent = Some(Extent { tests: Tests::With, because: None });
+        }
         let (_, mut finish, notices) =
             self.run(folder, observer.clone(), BTreeMap::new(), head.request != asked, root_work);
         if finish.files.is_disturbed() || self.described.as_ref().is_some_and(|it| it.files.is_disturbed()) {
@@ -135,10 +157,17 @@ impl Session {
             .iter()
             .filter_map(|(path, bytes)| files::replace(&root.join(&**path), bytes, None).err());
         finish.log.diagnostics.push(corrections.collect());
-        let products = std::mem::take(&mut finish.log.products);
-        let outcome = self.conclude(&mut finish, notices);
-        state.write(&Head::new(asked, is_final && outcome.is_success(), &outcome, products), &finish.memory);
-        Some(outcome)
+        let mut products = std::mem::take(&mut finish.log.products);
+        products.retain(|(path, _)| !path.contains(packages::FOLDER));
+        let (outcome, described) = (self.conclude(&mut finish, notices), self.described.clone()?);
+        let mut head = Head::new(asked, is_final && outcome.is_success(), &outcome, products);
+        head.had_test_packages = described.supply.extent.tests == Tests::With;
+        let sealed = self.observations.iter().filter(|(probe, _)| probe.is_sealed()).copied().collect();
+        state.write(&head, &finish.memory, &sealed);
+        self.extent = described.supply.wider().filter(|_| !outcome.is_success());
+        // A description that failed to load is not kept, since what cures a failed download is not observed.
+        self.described.take_if(|described| self.extent.is_some() || !described.is_loaded());
+        self.extent.is_none().then_some(outcome)
     }
 
     /// Whether a rule of the workspace makes a file.
@@ -179,7 +208,9 @@ impl Session {
         let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_SIZE).build_global();
         let settings = Settings { is_release: options.profile == Profile::Release, packages: packages.clone() };
         let described = self.described.take().filter(|described| described.is_current());
-        let described = described.unwrap_or_else(|| Arc::new(Described::new(root, &self.observations, settings)));
+        let supply = Supply::new(self.request.policy, self.extent.take().unwrap_or_else(|| self.request.extent()));
+        let described =
+            described.unwrap_or_else(|| Arc::new(Described::new(root, &self.observations, settings, supply)));
         self.described = Some(described.clone());
 
         let mut notices = Vec::new();
@@ -197,7 +228,9 @@ impl Session {
         self.observations.sort_by_key(|&(probe, _)| probe);
         self.observations.dedup_by_key(|&mut (probe, _)| probe);
         notices.extend(finish.store.remote.take().and_then(|remote| remote.finish(&self.cache)));
-        self.cache.trim_if_due();
+        if self.cache.trim_if_due() {
+            packages::trim(self.cache.folder());
+        }
         (result, finish, notices)
     }
 
@@ -209,7 +242,8 @@ impl Session {
         if self.request.deny_warnings && diagnostics.clone().any(is_denied) && !diagnostics.any(Diagnostic::is_fatal) {
             log.diagnostics.push(vec![error("There are warnings, and --deny-warnings is on.")]);
         }
-        Outcome::new(log, &finish.files, notices, self.observations.clone())
+        let observations = self.observations.iter().filter(|(probe, _)| !probe.is_sealed()).copied().collect();
+        Outcome::new(log, &finish.files, notices, observations)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one file in which a build leaves what the next needs.
 //!
 //! The file has two sections, each with its length and checksum in front. A build with nothing to do reads only the
-//! first. A section that is missing, damaged or from another pannier counts as empty.
+//! first, which has nothing about the files of packages. A section that is missing, damaged or from another pannier counts as empty.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -23,6 +23,8 @@ pub struct Head {
     pub request: Option<Fingerprint>,
     /// The same request has nothing to do until an observation or a product changes.
     pub is_final: bool,
+    /// It had the packages that only tests need.
+    pub had_test_packages: bool,
     pub observations: Observations,
     pub products: Vec<(SourcePath, Option<Stamp>)>,
     programs: Vec<Name>,
@@ -39,7 +41,7 @@ impl Head {
     ) -> Self {
         let (observations, programs) = (outcome.observations.clone(), outcome.programs.clone());
         let (reports, not_built) = (outcome.reports.clone(), outcome.not_built.clone());
-        Self { request, is_final, observations, products, programs, reports, not_built }
+        Self { request, is_final, had_test_packages: false, observations, products, programs, reports, not_built }
     }
 }
 
@@ -77,8 +79,9 @@ impl State {
         (checksum(&bytes) == sum).then_some(bytes)
     }
 
-    pub fn write(&self, head: &Head, memory: &Memory) {
-        self.write_sections([trace::encode(head), trace::encode(memory)]);
+    /// `sealed` is what was observed of the files of packages.
+    pub fn write(&self, head: &Head, memory: &Memory, sealed: &Observations) {
+        self.write_sections([trace::encode(head), trace::encode(&(memory, sealed))]);
     }
 
     /// Replaces the first section, which must have been the last one read.

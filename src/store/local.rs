@@ -159,11 +159,11 @@ impl Local {
     }
 
     /// Trims the cache each time builds have added a tenth of its limit, so that few builds pay for measuring it.
-    pub fn trim_if_due(&self) {
+    /// Says whether it did.
+    pub fn trim_if_due(&self) -> bool {
         let written = self.written.swap(0, Ordering::Relaxed);
-        if written > 0 && self.tally(written).unwrap_or(false) {
-            self.trim(self.limit - self.limit / 10);
-        }
+        let is_due = written > 0 && self.tally(written).unwrap_or(false);
+        is_due.then(|| self.trim(self.limit - self.limit / 10)).is_some()
     }
 
     /// Adds to the count of bytes written since the last trim, and says whether the next is due.

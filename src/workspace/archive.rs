@@ -5,7 +5,7 @@
 //! the compiler's identity, so another release finds none of the entries and compiles the sources. An archive is
 //! only ever read into memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::sync::Arc;
 
@@ -20,7 +20,8 @@ use crate::engine::Failure;
 use crate::files::{Bytes, Files, Held};
 use crate::store::{Entries, from_hex, hex};
 
-const FORMAT: u32 = 1;
+/// Format 2 adds [`Needs`]. An archive that has none is written in format 1, which every pannier opens.
+const FORMAT: u32 = 2;
 const DESCRIPTION: &str = "pack.json";
 const CHECKSUM: &str = "checksum";
 
@@ -29,6 +30,16 @@ struct Description {
     format: u32,
     version: Option<Name>,
     libraries: Vec<Library>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    packages: Option<Needs>,
+}
+
+/// The packages that an archive's libraries need. It does not hold them.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Needs {
+    /// Each as an item of opam's `depends`.
+    pub depends: BTreeSet<String>,
+    pub pins: BTreeMap<String, pannier_packages::sources::Source>,
 }
 
 /// The one field that every format, however new, has.
@@ -154,6 +165,7 @@ pub fn write(
     version: Option<Name>,
     libraries: &[Target],
     compiled: &Entries,
+    needs: Needs,
 ) -> Result<Vec<u8>, Failure> {
     let describe = |target: &Target| Library {
         name: target.name.text,
@@ -163,7 +175,8 @@ pub fn write(
         module: pack(&target.module),
         foreign: pack_foreign(&target.foreign, target.folder),
     };
-    let description = Description { format: FORMAT, version, libraries: libraries.iter().map(describe).collect() };
+    let (format, packages) = if needs.depends.is_empty() { (1, None) } else { (FORMAT, Some(needs)) };
+    let description = Description { format, version, libraries: libraries.iter().map(describe).collect(), packages };
     let json = serde_json::to_vec_pretty(&description).expect("a description has only strings for keys");
     let mut entries = BTreeMap::from([(DESCRIPTION.to_owned(), Bytes::from(json))]);
     for library in libraries {
@@ -216,6 +229,13 @@ fn untar(bytes: &[u8]) -> io::Result<BTreeMap<String, Bytes>> {
         entries.insert(String::from_utf8_lossy(&entry.path_bytes()).into_owned(), content.into());
     }
     Ok(entries)
+}
+
+/// The packages that an archive needs, if it is sound enough to say.
+pub fn needs(bytes: &[u8]) -> Option<Needs> {
+    let mut archive = tar::Archive::new(bytes);
+    let entry = archive.entries().ok()?.map_while(Result::ok).find(|it| *it.path_bytes() == *DESCRIPTION.as_bytes())?;
+    serde_json::from_reader::<_, Description>(entry).ok()?.packages
 }
 
 /// Reads an archive that the manifest names at `place`.
@@ -366,6 +386,6 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_told_from_damage() {
-        assert_eq!(fault(&described(r#"{"format": 2}"#)), Some(Fault::Newer { format: 2 }));
+        assert_eq!(fault(&described(r#"{"format": 3}"#)), Some(Fault::Newer { format: 3 }));
     }
 }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use pannier_base::{SourcePath, Span};
+use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
-use super::File;
+use super::{Declared, File, Package};
 use crate::engine::{Failure, Label};
 use crate::files::Bytes;
 
@@ -17,6 +17,10 @@ pub trait Outputs: Sync {
     fn read(&self, file: &Arc<File>) -> Result<Bytes, Failure>;
     /// Every file under a folder that a rule makes.
     fn list(&self, folder: &Arc<File>) -> Result<Vec<SourcePath>, Failure>;
+    /// Those of a workspace's packages that have sources, or nothing if this build does without its packages.
+    fn packages(&self, declared: Declared) -> Result<Option<Vec<Package>>, Failure>;
+    /// Hears of an error about a library, a program or a package that is not there, and adds what would bring it.
+    fn lacks(&self, name: Name, error: Diagnostic) -> Diagnostic;
 }
 
 type Work<T> = dyn Fn(&dyn Outputs) -> Result<T, Failure> + Send + Sync;

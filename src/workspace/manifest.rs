@@ -7,8 +7,8 @@ use toml::de::{DeTable, DeValue};
 use super::{Namespace, Word, module_name};
 
 const TOP_KEYS: &[&str] = &["library", "executable", "test", "rule", "workspace", "dependencies"];
+const DEPENDENCY_KEYS: &[&str] = &["version", "overlay", "git", "rev", "url", "path", "blake3"];
 const WORKSPACE_KEYS: &[&str] = &["members", "flags", "version"];
-const DEPENDENCY_KEYS: &[&str] = &["path", "blake3"];
 const TARGET_KEYS: &[&str] = &["path", "libraries", "flags", "crates", "c-sources", "link-flags", "module"];
 const RULE_KEYS: &[&str] = &["command", "inputs", "outputs", "stdout", "env"];
 const MODULE_KEYS: &[&str] = &["parameters", "recursive", "module"];
@@ -21,6 +21,7 @@ pub struct Manifest {
     pub flags: Vec<Word>,
     pub version: Option<Word>,
     pub dependencies: Vec<DependencyEntry>,
+    pub packages: Vec<PackageEntry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,10 +96,27 @@ impl ModuleEntry {
     }
 }
 
+/// A dependency that is a folder or a `.pack` file of this machine.
 #[derive(Debug)]
 pub struct DependencyEntry {
     pub path: Word,
     pub blake3: Option<Word>,
+}
+
+/// Any other dependency.
+#[derive(Debug)]
+pub struct PackageEntry {
+    pub name: Word,
+    pub version: Option<Word>,
+    pub overlay: Option<Word>,
+    /// If absent, it comes from the repositories.
+    pub source: Option<PackageSource>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum PackageSource {
+    Git { address: Word, rev: Option<Word> },
+    Url { address: Word, blake3: Option<Word> },
 }
 
 pub fn parse(file: SourcePath, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
@@ -131,14 +149,47 @@ pub fn parse(file: SourcePath, bytes: &[u8]) -> Result<Manifest, Diagnostic> {
         manifest.version = table.word("version")?;
     }
     for entry in top.entries("dependencies")? {
-        let table = entry.table(DEPENDENCY_KEYS)?;
-        let path = table.word("path")?.ok_or_else(|| {
-            Diagnostic::error(entry.key.span, format!("The dependency {} has no path.", entry.key.text))
-                .note("Add path = \"...\", naming a workspace's folder or a .pack file.")
-        })?;
-        manifest.dependencies.push(DependencyEntry { path, blake3: table.word("blake3")? });
+        dependency(entry, &mut manifest)?;
     }
     Ok(manifest)
+}
+
+fn dependency(entry: Value, manifest: &mut Manifest) -> Result<(), Diagnostic> {
+    let name = entry.key;
+    if let Ok(version) = entry.word() {
+        manifest.packages.push(PackageEntry { name, version: Some(version), overlay: None, source: None });
+        return Ok(());
+    }
+    entry.entries().map_err(|_| entry.expected("a constraint on its version, or a table,"))?;
+    let table = entry.table(DEPENDENCY_KEYS)?;
+    let (kind, allowed): (_, &[_]) =
+        match ["path", "git", "url", "version"].into_iter().find(|key| table.get(key).is_some()) {
+            Some(key @ "path") => (key, &["blake3"]),
+            Some(key @ "git") => (key, &["rev", "version", "overlay"]),
+            Some(key @ "url") => (key, &["blake3", "version", "overlay"]),
+            Some(key) => (key, &["overlay"]),
+            None => {
+                return Err(Diagnostic::error(
+                    name.span,
+                    format!("The dependency {} has no version and no place.", name.text),
+                )
+                .note("Add version = \"*\" for a package, or else one of git, url and path."));
+            }
+        };
+    if let Some(Value { key, .. }) =
+        table.0.iter().find(|it| it.key.text != kind && !allowed.contains(&it.key.text.as_str()))
+    {
+        return Err(Diagnostic::error(key.span, format!("The key {} does not go with {kind}.", key.text)));
+    }
+    let (rev, blake3) = (table.word("rev")?, table.word("blake3")?);
+    let git = table.word("git")?.map(|address| PackageSource::Git { address, rev });
+    let source = git.or(table.word("url")?.map(|address| PackageSource::Url { address, blake3 }));
+    let (version, overlay) = (table.word("version")?, table.word("overlay")?);
+    match table.word("path")? {
+        Some(path) => manifest.dependencies.push(DependencyEntry { path, blake3 }),
+        None => manifest.packages.push(PackageEntry { name, version, overlay, source }),
+    }
+    Ok(())
 }
 
 fn target(section: Section, entry: Value) -> Result<TargetEntry, Diagnostic> {

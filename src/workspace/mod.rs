@@ -3,6 +3,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod bundled;
+mod declared;
 mod deferred;
 mod discover;
 pub(crate) mod dune;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use pannier_base::{Name, SourcePath, Span};
 
+pub use self::declared::{Declared, Definition, PACKED, Package, Repository};
 pub use self::deferred::{Deferred, Outputs, Thunk};
 pub use self::foreign::{Archive, C_FLAGS, Foreign, Stub};
 use self::listed::Listed;
@@ -60,14 +62,22 @@ pub struct Workspace {
     listed: Listed,
     /// The dune workspace that this is, if it is one, and then those that its manifests depend on.
     dune: Vec<Arc<dune::Description>>,
+    /// The folders of those that its manifests depend on.
+    dune_folders: Vec<SourcePath>,
     /// The compiled parts of its `.pack` dependencies.
     pub compiled: Arc<Vec<Entries>>,
 }
 
 impl Workspace {
     /// The target that an entry of `libraries` means, or a program that a manifest's rule names.
-    pub fn resolve(&self, used: &Use) -> Result<Deferred<Target>, Failure> {
-        used.target.clone().map_or_else(|| Ok(self.listed.find(used)?.clone()), Ok)
+    pub fn resolve(&self, used: &Use, outputs: &dyn Outputs) -> Result<Deferred<Target>, Failure> {
+        let listed = || self.listed.find(used).map_err(|error| outputs.lacks(used.name.text, error));
+        used.target.clone().map_or_else(|| Ok(listed()?.clone()), Ok)
+    }
+
+    /// The name by which other projects know a library of a dune project.
+    pub fn public_name(&self, library: &Target) -> Option<Name> {
+        self.dune.iter().find_map(|description| description.public_name(library))
     }
 
     /// The targets that manifests and `.pack` files list, and the bundled libraries.
@@ -87,7 +97,7 @@ impl Workspace {
         names: Vec<String>,
         outputs: &dyn Outputs,
     ) -> Result<Vec<String>, Failure> {
-        let described = self.dune.iter().find(|description| folder.within(description.root).is_some());
+        let described = self.dune.iter().find(|description| description.holds(folder));
         let mut unmade = Vec::new();
         // The folders of dependencies outside the workspace are under `_`.
         for name in names.into_iter().filter(|name| ![INSTALLED, PRIVATE, FOR_PROBES, "_"].contains(&&**name)) {

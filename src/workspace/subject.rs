@@ -24,6 +24,8 @@ pub enum Subject {
     Tests(Vec<Name>),
     /// What `pannier install` copies.
     Installed,
+    /// The programs and data of one package, as `pannier install NAME` copies them.
+    Package(Name),
     /// A source that needs no manifest.
     File(SourcePath),
 }
@@ -83,6 +85,7 @@ impl Workspace {
                     "Add [executable.NAME] to its manifest.",
                 )?])
             }
+            Subject::Package(name) => return Err(error(format!("There is no package {name} here."))),
             Subject::Installed => {
                 let installed = |program: &Deferred<Target>| {
                     let path = Word::implied(&format!("{INSTALLED}/bin/{}", program.label().name));

@@ -63,6 +63,8 @@ impl Sandbox {
             .env("PATH", env::join_paths(std::iter::once(binaries).chain(env::split_paths(&path))).unwrap())
             .env("PANNIER_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("PANNIER_CACHE_SIZE", "500M")
+            // No test may reach the public repositories.
+            .env("PANNIER_OPAM_REPOSITORY", self.path("repository"))
             .env_remove("PANNIER_REMOTE_CACHE");
         command
     }

@@ -170,7 +170,9 @@ impl<'s, 'a> Parser<'s, 'a> {
         if is_made || reader.is_source(expected.text)? {
             self.input(expected)?;
         }
-        let is_own = !reader.is_dependency && expected.text.within(reader.root).is_some();
+        let is_own = !reader.is_dependency
+            && self.scope.folder.released.is_none()
+            && expected.text.within(reader.root).is_some();
         let (is_text, is_optional, is_promotable) = (action != "cmp", action == "diff?", is_own && !is_made);
         Ok(Recipe::Compare(Comparison { expected: expected.text, actual, is_text, is_optional, is_promotable }))
     }

@@ -48,8 +48,8 @@ impl Reader<'_> {
         if self[id].name.text == name.text {
             return Ok(library);
         }
-        Ok(Target { libraries: vec![Use::of(self[id].name, library)], ..Target::empty(name, Origin::Dependency) }
-            .defer())
+        let (libraries, folder) = (vec![Use::of(self[id].name, library)], self[id].folder);
+        Ok(Target { libraries, folder, ..Target::empty(name, Origin::Dependency) }.defer())
     }
 
     /// The definitions that one names.
@@ -135,7 +135,8 @@ impl Reader<'_> {
             Part::Transition(_) => self.transition(id, choices)?,
         };
         let is_namesake = |other| other != id && !self[other].is_program();
-        let has_namesake = self.is_dependency || self.definitions.called(self[id].name.text).any(is_namesake);
+        let is_foreign = self.is_dependency || self.folder_of(id).released.is_some();
+        let has_namesake = is_foreign || self.definitions.called(self[id].name.text).any(is_namesake);
         if target.is_library() && (has_namesake || !choices.is_empty()) {
             let chosen: Vec<_> = choices.values().flatten().map(|&it| (self[it].folder, self[it].name.text)).collect();
             target.variant = Some(crate::store::hex(Fingerprint::of(&(self[id].folder, chosen)))[..8].into());

@@ -176,7 +176,7 @@ impl Reader<'_> {
         Ok(match *folder {
             _ if !self[id].is_program() => name.text,
             // The name keeps its executable out of the user's sight.
-            folder if self.is_dependency => {
+            folder if self.is_dependency || self.folder_of(id).released.is_some() => {
                 format!(".build/{}-{}", folder.confined().replace('/', "-"), name.text).into()
             }
             folder if is_alone || folder.is_empty() => name.text,

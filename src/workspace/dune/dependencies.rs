@@ -50,6 +50,8 @@ impl Scope<'_> {
                     let name = Word { text: self.string(name)?.into(), span: name.span };
                     self.inputs.borrow_mut().extend(reader.package(self.folder, name)?);
                 }
+                // A package is built once, as opam would build it.
+                Some(("universe" | "env_var", _)) if self.folder.released.is_some() => {}
                 Some(("universe", [])) => self.want(Want::Universe),
                 Some(("env_var", [name])) => self.want(Want::Variable(self.string(name)?.into())),
                 Some(("sandbox", modes)) => {

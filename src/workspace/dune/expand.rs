@@ -129,14 +129,14 @@ impl<'a> Scope<'a> {
             return Ok(values.clone());
         }
         match name.split_once(':').unwrap_or((name, "")) {
-            ("profile", "") => texts([reader.profile.as_str()]),
+            ("profile", "") => texts([reader.profile_in(self.folder).as_str()]),
             ("project_root", "") => Ok(vec![Value::Path(self.folder.project.root)]),
-            ("workspace_root", "") => Ok(vec![Value::Path(reader.root)]),
-            ("ignoring_promoted_rules", "") => answer(reader.settings.is_release),
+            ("workspace_root", "") => Ok(vec![Value::Path(self.folder.home().unwrap_or(reader.root))]),
+            ("ignoring_promoted_rules", "") => answer(reader.settings.is_release || self.folder.released.is_some()),
             ("dune-warnings", "") => texts(configuration::strict_warnings(project::LANGUAGE)),
             ("inline_tests", "") => {
                 let set = self.folder.environments.iter().rev().find_map(|(_, fields)| fields.literal("inline_tests"));
-                texts([set.unwrap_or(if reader.profile == "release" { "disabled" } else { "enabled" })])
+                texts([set.unwrap_or(if reader.profile_in(self.folder) == "release" { "disabled" } else { "enabled" })])
             }
             (compiler @ ("cc" | "cxx"), "") => {
                 let flags = self.compiler_flags(if compiler == "cc" { Language::C } else { Language::Cxx }, None)?;
@@ -181,9 +181,9 @@ impl<'a> Scope<'a> {
                 let unread = |(_, value): (_, &Sexp)| {
                     reader.unless_pending(format!("{:?}", value.span).into(), || self.values(value))
                 };
-                set.into_iter()
-                    .find_map(unread)
-                    .unwrap_or_else(|| texts([reader.files.variable(variable.into()).unwrap_or(default.into())]))
+                let is_shown = self.folder.released.is_none() || crate::packages::VARIABLES.contains(&variable);
+                let outer = || is_shown.then(|| reader.files.variable(variable.into())).flatten();
+                set.into_iter().find_map(unread).unwrap_or_else(|| texts([outer().unwrap_or(default.into())]))
             }
             ("ocaml-config", name) | (name, "") if let Some(words) = configuration::words(name) => texts(words),
             _ => Err(place.error(format!("The variable %{{{name}}} is unknown or unsupported.")).into()),

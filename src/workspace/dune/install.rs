@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath};
 
-use super::definitions::Id;
+use super::definitions::{Definition, Id};
 use super::expand::Scope;
+use super::released::Share;
 use super::rules::Modes;
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
@@ -109,7 +110,7 @@ impl Scope<'_> {
     }
 
     pub fn required_program(&self, name: Word) -> Result<Arc<File>> {
-        self.program(name)?.ok_or_else(|| not_installed(name).into())
+        self.program(name)?.ok_or_else(|| self.reader.outputs.lacks(name.text, not_installed(name)).into())
     }
 
     /// A program on the `PATH`.
@@ -134,9 +135,10 @@ impl Reader<'_> {
     /// The program that a package installs under this name.
     pub fn public_program(&self, name: Word) -> Result<Option<Arc<File>>> {
         let path = name.from(self.programs_folder());
-        for id in
-            self.enabled(self.definitions.called(name.text), |it| it.is_program() && it.public_name == Some(name.text))?
-        {
+        let is_it = |it: &Definition| it.is_program() && it.public_name == Some(name.text);
+        let mut programs = self.enabled(self.definitions.called(name.text), is_it)?;
+        programs.sort_by_key(|&id| self.folder_of(id).released.map(|it| it.share == Share::Hidden));
+        for id in programs {
             if self.is_wanted(id)? {
                 return self.copy(self[id].executable(), path, true).map(Some);
             }
@@ -231,10 +233,13 @@ impl Reader<'_> {
 
     /// The root of the project that has a package, which is the nearest one if that does.
     fn home_of<'f>(&'f self, from: &'f Folder, package: Word) -> Result<&'f Folder> {
-        let mut folders = std::iter::once(from).chain(self.folders.values());
-        let found = folders.find(|folder| folder.project.packages.contains_key(&package.text));
-        let missing =
-            || Diagnostic::error(package.span, format!("There is no package {} in this workspace.", package.text));
+        let folders = std::iter::once(from).chain(self.folders.values());
+        let homes = folders.filter(|folder| folder.project.packages.contains_key(&package.text));
+        let found = homes.min_by_key(|it| (it.masks(package.text), it.home() != from.home(), it.released.is_some()));
+        let missing = || {
+            let error = format!("There is no package {} in this workspace.", package.text);
+            self.outputs.lacks(package.text, Diagnostic::error(package.span, error))
+        };
         Ok(&self.folders[&found.ok_or_else(missing)?.project.root])
     }
 
@@ -244,10 +249,12 @@ impl Reader<'_> {
 
     /// All that a package installs. A bundled library is always there.
     pub fn package(&self, from: &Folder, name: Word) -> Result<Vec<Want>> {
-        let home = match self.home_of(from, name) {
-            Err(_) if name.text == "ocaml" || self.bundled.library(name).is_some() => return Ok(Vec::new()),
-            home => home?,
-        };
+        let is_built_in =
+            pannier_packages::provided::version(&name.text).is_some() || self.bundled.library(name).is_some();
+        if is_built_in && !self.folders.values().any(|folder| folder.project.packages.contains_key(&name.text)) {
+            return Ok(Vec::new());
+        }
+        let home = self.home_of(from, name)?;
         let folders = self.folders.values().filter(|folder| folder.project.root == home.path);
         Ok(folders.map(|it| self.installed(it, &|package| package == name.text)).collect::<Result<Vec<_>>>()?.concat())
     }

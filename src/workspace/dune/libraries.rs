@@ -11,7 +11,7 @@ use super::{Reader, Result, memo};
 use crate::workspace::Word;
 
 /// Packages that bring to old compilers what the standard library now has.
-const COMPATIBILITY: &[&str] = &["stdlib", "bytes", "seq", "stdlib-shims", "uchar", "bigarray", "either"];
+pub const COMPATIBILITY: &[&str] = &["stdlib", "bytes", "seq", "stdlib-shims", "uchar", "bigarray", "either"];
 
 /// One entry of a `libraries` field.
 #[derive(Clone, Debug)]
@@ -35,11 +35,7 @@ impl Reader<'_> {
         let newer = (name == "dune.configurator").then(|| "dune-configurator".into());
         for name in [name].into_iter().chain(self.definitions.renamed.get(&name).copied()).chain(newer) {
             let is_visible = |it: &Definition| !it.is_program() && (is_near(it) || it.public_name == Some(name));
-            let mut found = self.enabled(self.definitions.called(name), is_visible)?;
-            if found.iter().any(|&id| is_near(&self[id])) {
-                found.retain(|&id| is_near(&self[id]));
-            }
-            match found[..] {
+            match self.nearest(from, self.enabled(self.definitions.called(name), is_visible)?)[..] {
                 [] => {}
                 [library] => return Ok(Some(library)),
                 [one, other, ..] => {
@@ -54,10 +50,9 @@ impl Reader<'_> {
     pub fn required_library(&self, from: &Folder, word: Word) -> Result<Id> {
         self.library(from, word.text)?.ok_or_else(|| {
             let libraries = self.definitions.written().map(|(_, it)| it).filter(|it| !it.is_program());
-            Diagnostic::error(word.span, format!("There is no library {} in this workspace.", word.text))
-                .suggest(&word.text, libraries.map(|it| it.public_name.unwrap_or(it.name.text)))
-                .note("pannier uses no installed packages. Put the library's sources in a subfolder.")
-                .into()
+            let error = Diagnostic::error(word.span, format!("There is no library {} in this workspace.", word.text))
+                .suggest(&word.text, libraries.map(|it| it.public_name.unwrap_or(it.name.text)));
+            self.outputs.lacks(word.text, self.with_user(error, from, word)).into()
         })
     }
 

@@ -10,6 +10,8 @@ mod configuration;
 mod cram;
 mod definitions;
 mod dependencies;
+pub mod depends;
+pub mod edit;
 mod expand;
 mod install;
 mod instances;
@@ -19,6 +21,7 @@ mod menhir;
 mod modules;
 mod products;
 mod project;
+mod released;
 mod roots;
 mod rules;
 mod script;
@@ -36,7 +39,7 @@ use std::sync::{Arc, Mutex, Weak};
 use pannier_base::{Name, SourcePath, Span};
 use serde::Serialize;
 
-pub use self::configuration::{CONFIGURATION, for_probes};
+pub use self::configuration::{CONFIGURATION, for_probes, of_system};
 use self::definitions::{Definitions, Id};
 use self::tree::{Folder, Tree};
 use super::bundled::Bundled;
@@ -44,6 +47,7 @@ use super::{Deferred, Loading, Outputs, Subject, Target, Want, Word};
 use crate::engine::Failure;
 use crate::files::Files;
 use crate::locked;
+use crate::workspace::{Declared, Origin, Package};
 
 pub const PROJECT_FILE: &str = "dune-project";
 pub const WORKSPACE_FILE: &str = "dune-workspace";
@@ -65,6 +69,8 @@ pub struct Description {
     bundled: Arc<Bundled>,
     settings: Settings,
     pub root: SourcePath,
+    /// The roots of the other dune workspaces that are read with it.
+    guests: Vec<SourcePath>,
     /// Another workspace uses it. Its warnings are not the user's concern, and its sources are never written.
     pub is_dependency: bool,
     /// The name by which `env` stanzas know the build's profile.
@@ -109,15 +115,49 @@ impl std::ops::Deref for Reader<'_> {
     }
 }
 
+/// The packages that a dune workspace declares.
+pub fn declared(loading: Loading) -> Result<Declared> {
+    Ok(Tree::read(loading, SourcePath::default())?.declared(loading, SourcePath::default())?)
+}
+
 impl Description {
-    pub fn read(loading: Loading, root: SourcePath, is_dependency: bool) -> Result<Arc<Self>> {
-        let Tree { profile, folders } = Tree::read(loading, root)?;
+    /// The user's own dune workspace, with its packages.
+    pub fn of_workspace(loading: Loading) -> Result<Arc<Self>> {
+        let root = SourcePath::default();
+        let mut tree = Tree::read(loading, root)?;
+        let packages = loading.outputs.packages(tree.declared(loading, root)?)?;
+        packages.into_iter().flatten().try_for_each(|package| tree.add_package(loading, package))?;
+        Self::new(loading, tree, root, Vec::new(), false)
+    }
+
+    /// One that a manifest depends on.
+    pub fn of_dependency(loading: Loading, root: SourcePath) -> Result<Arc<Self>> {
+        Self::new(loading, Tree::read(loading, root)?, root, Vec::new(), true)
+    }
+
+    /// A manifest's packages, with the dune workspaces that it depends on.
+    pub fn of_packages(loading: Loading, guests: &[SourcePath], packages: &[Package]) -> Result<Arc<Self>> {
+        let root = SourcePath::from(crate::packages::FOLDER);
+        let mut tree = Tree::empty(loading, root);
+        guests.iter().try_for_each(|&guest| Tree::read(loading, guest).map(|it| tree.folders.extend(it.folders)))?;
+        packages.iter().try_for_each(|&package| tree.add_package(loading, package))?;
+        Self::new(loading, tree, root, guests.to_vec(), true)
+    }
+
+    fn new(
+        loading: Loading,
+        tree: Tree,
+        root: SourcePath,
+        guests: Vec<SourcePath>,
+        is_dependency: bool,
+    ) -> Result<Arc<Self>> {
+        let Tree { profile, folders } = tree;
         let definitions = Definitions::of(folders.values())?;
         let (files, bundled, mut settings) = (loading.files.clone(), loading.bundled.clone(), loading.settings.clone());
         settings.packages.retain(|_| !is_dependency);
         Ok(Arc::new_cyclic(|itself| {
             let (itself, known) = (itself.clone(), Known::default());
-            Self { itself, files, bundled, settings, root, is_dependency, profile, folders, definitions, known }
+            Self { itself, files, bundled, settings, root, guests, is_dependency, profile, folders, definitions, known }
         }))
     }
 
@@ -129,13 +169,28 @@ impl Description {
         self.reader(outputs).roots(subject, here)
     }
 
-    /// The library that a manifest means by this name.
-    pub fn library(&self, name: Name, outputs: &dyn Outputs) -> Result<Option<Deferred<Target>>> {
-        let reader = self.reader(outputs);
-        reader
-            .library(&self.folders[&self.root], name)?
-            .map(|id| reader.for_manifest(id, Word::implied(&name)))
-            .transpose()
+    /// Whether a path lies in one of its workspaces or packages.
+    pub fn holds(&self, path: SourcePath) -> bool {
+        self.guests.iter().chain([&self.root]).any(|&root| path.within(root).is_some())
+    }
+
+    pub fn public_name(&self, library: &Target) -> Option<Name> {
+        let mut all = self.definitions.written().map(|(_, definition)| definition);
+        all.find(|it| !it.is_program() && (it.folder, it.name.text) == (library.folder, library.name.text))?.public_name
+    }
+
+    /// The library that a manifest means by this name. It may be a package's only if the name `is_free`.
+    pub fn library(&self, name: Name, is_free: bool, outputs: &dyn Outputs) -> Result<Option<Deferred<Target>>> {
+        let (reader, mut found) = (self.reader(outputs), Vec::new());
+        for root in self.guests.iter().chain([&self.root]) {
+            found.extend(reader.library(&self.folders[root], name)?);
+        }
+        if found.is_empty() && is_free && name != "stdlib" && libraries::COMPATIBILITY.contains(&name.as_str()) {
+            return Ok(Some(Target::empty(Word::implied(&name), Origin::Dependency).defer()));
+        }
+        found.sort_by_key(|&id| reader.folder_of(id).released.is_some());
+        let usable = found.into_iter().find(|&id| is_free || reader.folder_of(id).released.is_none());
+        usable.map(|id| reader.for_manifest(id, Word::implied(&name))).transpose()
     }
 
     /// Whether a stanza makes this file or folder.

@@ -149,6 +149,9 @@ impl Reader<'_> {
     /// Where a stanza's mode puts a copy of one of its targets.
     pub fn promotion(&self, fields: &Fields, path: SourcePath) -> Result<Option<Promotion>> {
         let Mode::Promote(written) = Mode::of(fields)? else { return Ok(None) };
+        if self.is_dependency || crate::packages::home(path).is_some() {
+            return Ok(None);
+        }
         let (options, scope) =
             (Fields::unchecked(fields.span, written), Scope::new(self, &self.folders[&path.parent()]));
         let is_chosen = options.get("only").map_or(Ok(true), |only| sets::holds(only, path.file_name(), true))?;
@@ -160,7 +163,7 @@ impl Reader<'_> {
             return Err(Diagnostic::error(fields.span, format!("{folder} is outside the workspace.")).into());
         }
         let until_clean = options.has("until-clean") || mode.starts_with("promote-until-clean");
-        Ok((is_chosen && !self.is_dependency).then(|| Promotion { to: folder.join(path.file_name()), until_clean }))
+        Ok(is_chosen.then(|| Promotion { to: folder.join(path.file_name()), until_clean }))
     }
 
     /// What makes a file, unless it is a source.
@@ -177,7 +180,7 @@ impl Reader<'_> {
             }
             let clash =
                 |other: &str| Diagnostic::error(product.fields.span, format!("This stanza makes {path}, {other}."));
-            let uses_promoted = self.settings.is_release || self.is_dependency;
+            let uses_promoted = self.settings.is_release || self.is_dependency || folder.released.is_some();
             match Mode::of(&product.fields)? {
                 Mode::Promote(options) if !uses_promoted || Fields::unchecked(Span::default(), options).has("only") => {
                 }
@@ -197,8 +200,7 @@ impl Reader<'_> {
 
     /// The rule whose folder target is this path or holds it.
     fn enclosing_rule(&self, path: SourcePath) -> Result<Option<Deferred<Rule>>> {
-        let mut inside =
-            std::iter::successors(Some(path), |it| Some(it.parent()).filter(|_| it.within(self.root).is_some()));
+        let mut inside = std::iter::successors(Some(path), |it| Some(it.parent()).filter(|_| self.holds(*it)));
         let top = inside.find(|it| self.folders.contains_key(it) || self.folders.contains_key(&it.parent()));
         let Some(top) = top.filter(|top| !self.folders.contains_key(top)) else { return Ok(None) };
         if !self.folders[&top.parent()].project.uses("directory-targets") {

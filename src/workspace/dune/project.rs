@@ -21,7 +21,7 @@ pub struct Project {
     /// Each with its version.
     pub packages: BTreeMap<Name, Option<Name>>,
     pub dialects: Vec<Dialect>,
-    fields: Fields,
+    pub fields: Fields,
 }
 
 /// Sources with an extension of their own.
@@ -40,6 +40,11 @@ fn numbers(version: &Sexp) -> Option<(u32, u32)> {
 }
 
 impl Project {
+    /// That of a package's folder with no `dune-project`.
+    pub fn implied(root: SourcePath) -> Self {
+        Self { root, language: (1, 0), ..Self::default() }
+    }
+
     pub fn read(files: &Files, root: SourcePath) -> Result<Self, Diagnostic> {
         let path = root.join(PROJECT_FILE);
         let stanzas = sexp::parse(path, &files.read(path).map_err(|cause| files::unreadable(path, &cause))?)?;

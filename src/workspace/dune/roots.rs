@@ -10,7 +10,7 @@ use super::sexp::Sexp;
 use super::{Reader, Result};
 use crate::error;
 use crate::workspace::subject::only_executable;
-use crate::workspace::{Subject, Want, Word};
+use crate::workspace::{INSTALLED, Subject, Want, Word};
 
 impl Reader<'_> {
     pub fn roots(&self, subject: &Subject, here: SourcePath) -> Result<Vec<Want>> {
@@ -25,6 +25,7 @@ impl Reader<'_> {
         match subject {
             Subject::Default if self.settings.packages.is_empty() => Ok(vec![at_root("default", false)]),
             Subject::Default | Subject::Installed => Ok(vec![at_root("install", true)]),
+            &Subject::Package(name) => self.programs_of(name),
             Subject::Everything | Subject::File(_) => Ok(vec![at_root("check", true)]),
             Subject::Tests(words) if words.is_empty() => Ok(vec![at_root("runtest", true)]),
             Subject::Tests(words) => each(words, &|word| self.tests(word, here)),
@@ -40,6 +41,24 @@ impl Reader<'_> {
             }
             Subject::Program(None) => Ok(vec![Want::Target(self.root_target(self.only_executable()?)?)]),
         }
+    }
+
+    /// What a package installs, without its libraries and its documents.
+    fn programs_of(&self, package: Name) -> Result<Vec<Want>> {
+        let is_in = |want: &Want, sections: &[&str]| {
+            let is_inside =
+                |path: SourcePath| sections.iter().any(|it| path.within(self.root.join(INSTALLED).join(it)).is_some());
+            matches!(want, Want::File(file) if is_inside(file.path))
+        };
+        let mut wants = self.package(&self.folders[&self.root], Word::implied(&package))?;
+        if !wants.iter().any(|want| is_in(want, &["bin", "sbin"])) {
+            let error = error(format!("The package {package} has no program that pannier can build."));
+            return Err(error
+                .note(format!("To use its libraries, run `pannier add {package}` in a workspace."))
+                .into());
+        }
+        wants.retain(|want| is_in(want, &["bin", "sbin", "share", "etc", "man"]));
+        Ok(wants)
     }
 
     /// The definitions that go by a name: the user's own if there are any, and else the vendored ones.
@@ -147,7 +166,7 @@ impl Reader<'_> {
     /// The paths that are named in a rule that has no alias, in a preprocessing action, or among `binaries`.
     fn generators(&self) -> Vec<SourcePath> {
         let mut found = Vec::new();
-        for folder in self.folders.values() {
+        for folder in self.folders.values().filter(|folder| folder.released.is_none()) {
             let is_field = |item: &Sexp, names: &[&str]| item.form().is_some_and(|form| names.contains(&form.0));
             let mut pending: Vec<&Sexp> = folder
                 .environments

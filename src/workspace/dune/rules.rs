@@ -51,7 +51,8 @@ impl Scope<'_> {
     pub fn rule(&self, recipe: Recipe, outputs: Vec<Output>, locks: &[Sexp], declared: &Declared) -> Result<Rule> {
         let reader = self.reader;
         let (mut variables, mut inputs) = (self.variables()?, self.inputs.take());
-        variables.push(("DUNE_SOURCEROOT".into(), reader.files.absolute(reader.root).components().as_path().into()));
+        let sources = reader.files.absolute(self.folder.home().unwrap_or(reader.root));
+        variables.push(("DUNE_SOURCEROOT".into(), sources.components().as_path().into()));
         let is_own = |path: SourcePath| outputs.iter().any(|output| path.within(output.path).is_some());
         inputs.retain(|input| !matches!(input, Want::File(file) if is_own(file.path)));
         // A program of the workspace may be a probe.

@@ -36,7 +36,7 @@ pub fn program(bundled: &Bundled, path: SourcePath, text: &[u8], beside: Option<
 }
 
 /// The file of stanzas that a dune file in OCaml's syntax writes. Such a script may ask the machine anything, so it
-/// runs in every build.
+/// runs in every build, unless it is a package's.
 pub fn stanzas(bundled: &Bundled, path: SourcePath, text: &[u8]) -> Arc<File> {
     let entries = CONFIGURATION.iter().fold(String::new(), |mut text, (name, value)| {
         let _ = write!(text, "({name:?}, {value:?}); ");
@@ -46,11 +46,13 @@ pub fn stanzas(bundled: &Bundled, path: SourcePath, text: &[u8]) -> Arc<File> {
     let plugin = ("Jbuild_plugin".into(), module(Source::in_memory("<dune>/jbuild_plugin.ml", plugin)));
     let program = program(bundled, path, text, Some(plugin));
     let written = SourcePath::from(format!("{PRIVATE}/scripts/{}.stanzas", path.confined()));
+    let home = crate::packages::home(path);
+    let folder = home.unwrap_or_default();
     let rule = Rule {
         recipe: Recipe::RunInSources { program: program.path, folder: path.parent() },
-        inputs: vec![Want::File(program), Want::Universe],
+        inputs: [Want::File(program)].into_iter().chain(home.is_none().then_some(Want::Universe)).collect(),
         outputs: vec![Output { path: written, is_folder: false, promotion: None }],
-        surroundings: Surroundings { places: vec![(DESTINATION, written)], ..Surroundings::default() },
+        surroundings: Surroundings { folder, places: vec![(DESTINATION, written)], ..Surroundings::default() },
         ..Rule::default()
     };
     let span = Span::start_of(path);

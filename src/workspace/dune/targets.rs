@@ -56,7 +56,7 @@ impl Reader<'_> {
         for word in scope.modules(fields.items("private_modules"), &[])? {
             group.members_mut().entry(word.text).and_modify(|member| member.is_private_to_project = true);
         }
-        let standard = configuration::standard_flags(&self.profile, project.language);
+        let standard = configuration::standard_flags(&self.profile_in(self.folder_of(id)), project.language);
         let mut flags = scope.inherited_set(fields.get("flags"), "flags", &standard)?;
         flags.extend(scope.inherited_set(fields.get("ocamlopt_flags"), "ocamlopt_flags", &[])?);
         flags.extend(VENDORED_FLAGS.iter().filter(|_| !self.is_own(id)).map(|flag| Word::implied(flag)));

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use pannier_base::{Diagnostic, Name, SourcePath};
 
 use super::project::Project;
+use super::released::{Released, Share};
 use super::sexp::{self, Sexp};
 use super::stanza::{self, Fields, is_among};
 use super::{PROJECT_FILE, Result, WORKSPACE_FILE, script, sets};
 use crate::files::{self, Filter};
-use crate::workspace::Loading;
+use crate::workspace::{Loading, Package};
 
 /// Files that include one another deeper than this do so in a circle.
 pub const MAX_INCLUDES: usize = 32;
@@ -33,6 +34,8 @@ pub struct Folder {
     pub path: SourcePath,
     pub project: Arc<Project>,
     pub vendored: bool,
+    /// The package that it lies in. It is then vendored too.
+    pub released: Option<Released>,
     /// Its `files` stanza, which hides the other files.
     pub shown: Option<Vec<Sexp>>,
     /// The subfolders whose dune files are read.
@@ -60,9 +63,25 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn read(loading: Loading, root: SourcePath) -> Result<Self> {
+    /// One with nothing in its root.
+    pub fn empty(loading: Loading, root: SourcePath) -> Self {
         let profile = if loading.settings.is_release { "release" } else { "dev" }.into();
-        let tree = Self { profile, folders: BTreeMap::new() };
+        let folder = Folder { path: root, project: Project::implied(root).into(), ..Folder::default() };
+        Self { profile, folders: [(root, folder)].into() }
+    }
+
+    pub fn add_package(&mut self, loading: Loading, package: Package) -> Result<()> {
+        let tree = Self { profile: "release".into(), folders: BTreeMap::new() };
+        let mut walker = Walker { loading, tree, environments: Vec::new(), above: Vec::new() };
+        let (project, released) = (Project::implied(package.top).into(), Some(Released { package, share: Share::All }));
+        walker
+            .walk(Folder { path: package.top, project, vendored: true, released, ..Folder::default() }, Vec::new())?;
+        self.folders.extend(walker.tree.folders);
+        Ok(())
+    }
+
+    pub fn read(loading: Loading, root: SourcePath) -> Result<Self> {
+        let tree = Self::empty(loading, root);
         let mut walker = Walker { loading, tree, environments: Vec::new(), above: Vec::new() };
         walker.workspace_file(root)?;
         let top = Folder { path: root, environments: walker.environments.clone(), ..Folder::default() };
@@ -127,7 +146,9 @@ impl Walker<'_> {
         let present = files.files(path, Filter::new("dune/dune-file/dune-project")).unwrap_or_default();
         let has = |name: &&str| present.iter().any(|file| file == name);
         if has(&PROJECT_FILE) {
-            folder.project = Arc::new(Project::read(files, path)?);
+            let mut project = Project::read(files, path)?;
+            folder.released.iter_mut().for_each(|released| released.enter(&mut project));
+            folder.project = Arc::new(project);
             folder.environments.clone_from(&self.environments);
         }
         let name =
@@ -162,9 +183,11 @@ impl Walker<'_> {
                 folder.data.push(path);
                 continue;
             }
-            let vendored = folder.vendored || sets::holds(&children.vendored, &name, false)?;
+            let is_marked = sets::holds(&children.vendored, &name, false)?;
+            let hidden = |it: Released| if is_marked { Released { share: Share::Hidden, ..it } } else { it };
+            let (vendored, released) = (folder.vendored || is_marked, folder.released.map(hidden));
             let (project, environments) = (folder.project.clone(), folder.environments.clone());
-            self.walk(Folder { path, project, vendored, environments, ..Folder::default() }, given)?;
+            self.walk(Folder { path, project, vendored, released, environments, ..Folder::default() }, given)?;
             folder.children.extend(self.tree.folders.contains_key(&path).then_some(path));
         }
         Ok(())
@@ -187,6 +210,9 @@ impl Walker<'_> {
         stanza: Sexp,
         includers: &[SourcePath],
     ) -> Result<()> {
+        if folder.masks_stanza(&stanza) {
+            return Ok(());
+        }
         let (name, arguments) = kind_of(&stanza)?;
         match (name, arguments) {
             ("include", [file]) => {

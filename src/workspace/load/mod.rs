@@ -13,7 +13,7 @@ use pannier_base::{Diagnostic, Fingerprint, Name, SourcePath};
 use super::bundled::{self, Bundled};
 use super::discover::Discovery;
 use super::manifest::{self, DependencyEntry, Manifest, Section};
-use super::{Content, Origin, Outputs, Source, Subject, Target, Word, Workspace, archive, dune};
+use super::{Content, Declared, Origin, Outputs, PACKED, Source, Subject, Target, Word, Workspace, archive, dune};
 use crate::engine::Failure;
 use crate::files::{self, Files, Filter, Sort};
 
@@ -59,17 +59,17 @@ impl Workspace {
         match *subject {
             Subject::File(path) => loader.add(targets::lone_file(loading, path)?)?,
             _ if is_dune(loading.files, top) => {
-                let description = dune::Description::read(loading, top, false)?;
+                let description = dune::Description::of_workspace(loading)?;
                 loader.workspace.version = description.version();
                 loader.workspace.dune.push(description);
             }
-            _ => loader.workspace(top, Origin::Own)?,
+            _ => loader.workspace(top, Origin::Own).and_then(|()| loader.packages())?,
         }
         loader.finish()
     }
 }
 
-fn is_dune(files: &Files, folder: SourcePath) -> bool {
+pub(super) fn is_dune(files: &Files, folder: SourcePath) -> bool {
     let has = |file| files.is_file(folder.join(file));
     !has(MANIFEST) && (has(dune::PROJECT_FILE) || has(dune::WORKSPACE_FILE))
 }
@@ -152,8 +152,35 @@ impl Loader<'_> {
             let from_top = |path: &str| SourcePath::from(path.trim_start_matches('/'));
             let way = || from_top(&path).seen_from(from_top(&files.root().to_string_lossy())).into();
             let root = if path.is_absolute() { way() } else { path };
-            self.workspace.dune.push(dune::Description::read(self.loading, root, true)?);
+            self.workspace.dune_folders.push(root);
         }
+        Ok(())
+    }
+
+    /// Adds the packages, and the dune workspaces that are dependencies. If there are packages, all that dune files
+    /// describe is read as one, so that each can use the others' libraries.
+    fn packages(&mut self) -> Result<(), Failure> {
+        let Loading { files, outputs, .. } = self.loading;
+        let Some(packages) = outputs.packages(Declared::read(self.loading)?)? else {
+            let each =
+                self.workspace.dune_folders.iter().map(|&root| dune::Description::of_dependency(self.loading, root));
+            return each.collect::<Result<_, _>>().map(|all| self.workspace.dune = all);
+        };
+        let mut described = Vec::new();
+        for package in packages {
+            if files.is_file(package.top.join(MANIFEST)) {
+                self.workspace(package.top, Origin::Dependency)?;
+            } else if files.is_file(package.top.join(PACKED)) {
+                self.dependency(package.top, &DependencyEntry { path: Word::implied(PACKED), blake3: None })?;
+            } else {
+                described.push(package);
+            }
+        }
+        self.workspace.dune.push(dune::Description::of_packages(
+            self.loading,
+            &self.workspace.dune_folders,
+            &described,
+        )?);
         Ok(())
     }
 
@@ -223,7 +250,9 @@ impl Loader<'_> {
         let wanted: BTreeSet<Name> = users.flat_map(|user| &user.libraries).map(|used| used.name.text).collect();
         for description in self.workspace.dune.clone() {
             for &name in &wanted {
-                let Some(library) = description.library(name, self.loading.outputs)? else { continue };
+                // The workspace's own library wins over a package's.
+                let is_free = self.workspace.listed.get(false, name).is_none();
+                let Some(library) = description.library(name, is_free, self.loading.outputs)? else { continue };
                 match self.workspace.listed.get(false, name) {
                     Some(other) => {
                         let outputs = self.loading.outputs;
@@ -247,13 +276,13 @@ impl Loader<'_> {
     }
 }
 
-fn read_manifest(files: &Files, folder: SourcePath) -> Result<Manifest, Diagnostic> {
+pub(super) fn read_manifest(files: &Files, folder: SourcePath) -> Result<Manifest, Diagnostic> {
     let path = folder.join(MANIFEST);
     manifest::parse(path, &files.read(path).map_err(|cause| files::unreadable(path, &cause))?)
 }
 
 /// The folders that a manifest's `members` match and that have a manifest.
-fn members(files: &Files, folder: SourcePath, manifest: &Manifest) -> Result<Vec<SourcePath>, Diagnostic> {
+pub(super) fn members(files: &Files, folder: SourcePath, manifest: &Manifest) -> Result<Vec<SourcePath>, Diagnostic> {
     let mut all = Vec::new();
     for word in &manifest.members {
         let subfolders = |folder: SourcePath| files.folders(folder, Filter::new("[!.]*")).unwrap_or_default();
