@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+# The reference has these beside Stdlib, and not in it.
+INTERNALS = ["CamlinternalFormat", "CamlinternalFormatBasics"]
 LIBRARIES = ["Dynlink", "Runtime_events"]
 
 
@@ -22,8 +24,6 @@ def reference_signature(module: str, folder: Path) -> str:
     source.write_text(f"module type Reference = module type of {module}\n")
     command = ["ocamlopt", "-w", "-a", "-alert", "-all", "-I", f"+{module.lower()}", "-i", str(source)]
     text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    # format6 is predefined in pannier.
-    text = text.replace("CamlinternalFormatBasics.format6", "Stdlib.format6")
     # ocamlopt leaves out `Stdlib.` even where a type repeats the face's under the same name.
     text = re.sub(r"type (\w+) =\s+\1 =", r"type \1 = Stdlib.\1 =", text)
     return re.sub(r"Stdlib__(\w+)", r"Stdlib.\1", text)
@@ -49,7 +49,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         members = re.findall(r"module (\w+) =", reference_signature("Stdlib", folder))
-        modules = sys.argv[2:] or ["Stdlib", *members, *LIBRARIES]
+        modules = sys.argv[2:] or ["Stdlib", *members, *INTERNALS, *LIBRARIES]
         reports = {module: report for module in modules if (report := differences(pannier, module, folder))}
     for module, report in reports.items():
         print(f"{module} differs:\n{report}")

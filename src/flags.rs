@@ -7,8 +7,17 @@ use serde::Serialize;
 use crate::workspace::{Word, module_name};
 
 const WITH_ARGUMENT: &[&str] = &["-w", "-warn-error", "-alert", "-open"];
-const SWITCHES: &[&str] =
-    &["-nolabels", "-labels", "-unsafe", "-noassert", "-strict-sequence", "-rectypes", "-principal", "-nopervasives"];
+const SWITCHES: &[&str] = &[
+    "-nolabels",
+    "-labels",
+    "-unsafe",
+    "-noassert",
+    "-strict-sequence",
+    "-no-strict-formats",
+    "-rectypes",
+    "-principal",
+    "-nopervasives",
+];
 
 /// Flags of ocamlopt that ask for what pannier always does, or that tune its optimiser or its messages.
 const IDLE: &[&str] = &[
@@ -28,8 +37,6 @@ const IDLE: &[&str] = &[
     "-annot",
     "-dtypes",
     "-safe-string",
-    "-strict-formats",
-    "-no-strict-formats",
     "-short-paths",
     "-keep-locs",
     "-no-keep-locs",
@@ -74,6 +81,8 @@ pub struct Flags {
     pub unchecked: bool,
     pub no_assert: bool,
     pub strict_sequence: bool,
+    /// `-no-strict-formats`
+    pub legacy_formats: bool,
     /// `-nopervasives`
     pub no_stdlib: bool,
 }
@@ -106,6 +115,7 @@ impl Flags {
         match name {
             "-nolabels" | "-labels" => self.no_labels = name == "-nolabels",
             "-strict-sequence" | "-no-strict-sequence" => self.strict_sequence = name == "-strict-sequence",
+            "-strict-formats" | "-no-strict-formats" => self.legacy_formats = name == "-no-strict-formats",
             "-rectypes" | "-no-rectypes" => self.recursive_types = name == "-rectypes",
             "-principal" | "-no-principal" => self.principal = name == "-principal",
             "-unboxed-types" | "-no-app-funct" => {

@@ -236,9 +236,9 @@ impl Setting {
                 recursive_types: flags.recursive_types,
                 principal: flags.checks_principality(),
                 strict_sequence: flags.strict_sequence,
+                strict_formats: !flags.legacy_formats,
                 wrapped: self.wrapped,
                 lone_interfaces: self.lone_interfaces,
-                ..pannier_typing::Options::default()
             },
         }
     }

@@ -1,89 +1,58 @@
-type t =
-  | Item of Layout.item
-  | Open_box
-  | Open_tag
-  | Close_tag
-  | Flush
-  | Flush_line
-  | Width of int
-  | Lone_at
-  | Unknown of char
+open CamlinternalFormatBasics
 
-external length : string -> int = "%string_length"
 external char_at : string -> int -> char = "%string_safe_get"
 
-let peek s i = if i < length s then char_at s i else '\000'
-let part s start stop = Bytes.sub_string (Bytes.unsafe_of_string s) start (stop - start)
-let rec skip p s i = if i < length s && p (char_at s i) then skip p s (i + 1) else i
-let skip_blanks s i = skip (fun c -> c = ' ' || c = '\t') s i
+let largest = 0x1FF_FFFF_FFFF_FFF7
+let[@inline] peek s i stop = if i < stop then char_at s i else '\000'
+let[@inline] is_digit c = c >= '0' && c <= '9'
+let rec after_spaces s i stop = if peek s i stop = ' ' then after_spaces s (i + 1) stop else i
 
-let rec literal_end s i stop =
-  if i = stop || char_at s i = '%' || char_at s i = '@' then i else literal_end s (i + 1) stop
+let rec after_blanks s i stop =
+  match peek s i stop with ' ' | '\t' -> after_blanks s (i + 1) stop | _ -> i
 
-(* The integers from [i], among blanks, and the index that follows them. *)
-let rec integers s i =
-  let start = skip_blanks s i in
-  let first_digit = if peek s start = '-' then start + 1 else start in
-  let stop = skip (fun c -> c >= '0' && c <= '9') s first_digit in
-  match if stop > first_digit then int_of_string_opt (part s start stop) else None with
-  | None -> ([], start)
-  | Some n ->
-    let others, next = integers s stop in
-    (n :: others, next)
-
-(* The integers between the angle brackets at [i], and the index that follows the brackets. *)
-let bracketed s i =
-  if peek s i <> '<' then ([], i)
+let rec digits s i stop ~limit n =
+  if not (is_digit (peek s i stop)) then Some (n, i)
   else
-    let numbers, next = integers s (i + 1) in
-    if peek s next = '>' then (numbers, next + 1) else ([], i)
+    let digit = int_of_char (char_at s i) - int_of_char '0' in
+    if n > (limit - digit) / 10 then None else digits s (i + 1) stop ~limit ((10 * n) + digit)
 
-let description_end s i stop =
-  if peek s i <> '<' then i
+(* The integer at [i], and the index that follows it. *)
+let integer s i stop ~limit =
+  match peek s i stop with
+  | '0' .. '9' -> digits s i stop ~limit 0
+  | '-' when is_digit (peek s (i + 1) stop) -> (
+    match digits s (i + 1) stop ~limit 0 with Some (n, next) -> Some (-n, next) | None -> None)
+  | _ -> None
+
+let sizes s i stop =
+  let rec from i =
+    let i = after_spaces s i stop in
+    if peek s i stop = '>' then Some ([], i + 1)
+    else
+      match integer s i stop ~limit:largest with
+      | None -> None
+      | Some (n, next) -> ( match from next with Some (others, next) -> Some (n :: others, next) | None -> None)
+  in
+  if peek s i stop = '<' then from (i + 1) else None
+
+let invalid_box s start stop =
+  let description = Bytes.sub_string (Bytes.unsafe_of_string s) start (stop - start) in
+  failwith ("invalid box description " ^ Conversion.quoted description)
+
+let box s start stop =
+  let i = after_blanks s start stop in
+  let kind, letters =
+    match (peek s i stop, peek s (i + 1) stop, peek s (i + 2) stop) with
+    | 'h', 'o', 'v' -> (Pp_hovbox, 3)
+    | 'h', 'v', _ -> (Pp_hvbox, 2)
+    | 'h', _, _ -> (Pp_hbox, 1)
+    | 'v', _, _ -> (Pp_vbox, 1)
+    | 'b', _, _ -> (Pp_box, 1)
+    | _ -> (Pp_box, 0)
+  in
+  let i = after_blanks s (i + letters) stop in
+  if i = stop then (0, kind)
   else
-    let closer = skip (fun c -> c <> '>') s i in
-    if closer < stop then closer + 1 else i
-
-let[@inline] break spaces offset = Item (Break { fits = ("", spaces, ""); splits = ("", offset, "") })
-
-let parse s i stop =
-  match if i < stop then char_at s i else '%' with
-  | '[' -> (Open_box, description_end s (i + 1) stop)
-  | '{' -> (Open_tag, description_end s (i + 1) stop)
-  | ']' -> (Item Close_box, i + 1)
-  | '}' -> (Close_tag, i + 1)
-  | ',' -> (break 0 0, i + 1)
-  | ' ' -> (break 1 0, i + 1)
-  | '?' -> (Flush, i + 1)
-  | '.' -> (Flush_line, i + 1)
-  | '\n' -> (Item Newline, i + 1)
-  | '@' -> (Item (Text "@"), i + 1)
-  | '%' -> if peek s (i + 1) = '%' then (Item (Text "%"), i + 2) else (Lone_at, i)
-  | ';' -> (
-    match bracketed s (i + 1) with
-    | [ spaces ], next -> (break spaces 0, next)
-    | [ spaces; offset ], next -> (break spaces offset, next)
-    | _ -> (break 1 0, i + 1))
-  | '<' -> ( match bracketed s i with [ n ], next -> (Width n, next) | _ -> (Unknown '<', i + 1))
-  | c -> (Unknown c, i + 1)
-
-let box description : Layout.item =
-  let invalid () =
-    let escaped = Bytes.(unsafe_to_string (escaped (unsafe_of_string description))) in
-    failwith ("invalid box description \"" ^ escaped ^ "\"")
-  in
-  let start = skip_blanks description 0 in
-  let stop = skip (fun c -> c >= 'a' && c <= 'z') description start in
-  let style : Layout.style =
-    match part description start stop with
-    | "" | "b" -> Structural
-    | "h" -> Horizontal
-    | "v" -> Vertical
-    | "hv" -> Consistent
-    | "hov" -> Packed
-    | _ -> invalid ()
-  in
-  match integers description stop with
-  | [], next when next = length description -> Open_box (style, 0)
-  | [ indent ], next when next = length description -> Open_box (style, indent)
-  | _ -> invalid ()
+    match integer s i stop ~limit:max_int with
+    | Some (indent, next) when after_blanks s next stop = stop -> (indent, kind)
+    | _ -> invalid_box s start stop

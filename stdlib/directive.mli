@@ -1,21 +1,9 @@
-(** The syntax of the [@] directives in the formats of [Format]. Private to the library. *)
+(** The text between the angle brackets of an [@] directive. Private to the library. *)
 
-type t =
-  | Item of Layout.item
-  | Open_box  (** Its description, if any, is the rest of the directive. *)
-  | Open_tag  (** Its name, if any, is the rest of the directive. *)
-  | Close_tag
-  | Flush
-  | Flush_line
-  | Width of int  (** How many columns the next text counts as. *)
-  | Lone_at  (** An [@] before a conversion, or at the end. *)
-  | Unknown of char
+val sizes : string -> int -> int -> (int list * int) option
+(** [sizes s i stop] is the integers between the brackets at [i], and the index that follows the
+    brackets, if they are there and hold nothing else but spaces. *)
 
-val parse : string -> int -> int -> t * int
-(** [parse s i stop] is the directive at [i], just after its [@], and the index that follows it. *)
-
-val literal_end : string -> int -> int -> int
-(** [literal_end s i stop] is the index of the next [%] or [@] from [i], or [stop]. *)
-
-val box : string -> Layout.item
-(** Opens the box with a description such as ["hov 2"]; raises [Failure] if there is none. *)
+val box : string -> int -> int -> int * CamlinternalFormatBasics.block_type
+(** [box s start stop] is the indentation and the kind that a description such as [hov 2] names.
+    Raises [Failure] if it names none. *)

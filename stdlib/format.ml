@@ -33,6 +33,7 @@ external length : string -> int = "%string_length"
 external char_at : string -> int -> char = "%string_safe_get"
 
 let substring s pos len = Bytes.sub_string (Bytes.unsafe_of_string s) pos len
+let single c = Bytes.unsafe_to_string (Bytes.make 1 c)
 
 (* Items *)
 
@@ -51,7 +52,7 @@ let pp_print_bytes ppf b = pp_print_string ppf (Bytes.to_string b)
 let pp_print_int ppf n = pp_print_string ppf (string_of_int n)
 let pp_print_float ppf x = pp_print_string ppf (string_of_float x)
 let pp_print_bool ppf b = pp_print_string ppf (string_of_bool b)
-let pp_print_char ppf c = pp_print_string ppf (Bytes.unsafe_to_string (Bytes.make 1 c))
+let pp_print_char ppf c = pp_print_string ppf (single c)
 let pp_print_nothing _ () = ()
 let pp_print_custom_break ppf ~fits ~breaks = add ppf (Break { fits; splits = breaks })
 
@@ -350,88 +351,122 @@ let pp_print_text ppf s =
 
 (* Formats *)
 
+module Syntax = CamlinternalFormatBasics
+
 let printed_by print =
   let b = Buffer.create 63 in
   let ppf = formatter_of_buffer b in
-  print ppf;
+  let result = print ppf in
   finish ppf ~newline:false;
-  Buffer.contents b
+  (Buffer.contents b, result)
 
-(* [width] comes from a preceding [@<n>]. *)
-let print_sized ppf width s = pp_print_as ppf (match width with Some n -> n | None -> length s) s
+(* A formatter, and how many columns the next text counts as if an [@<n>] has just said so. *)
+type target = { ppf : formatter; width : int option }
 
-(* Prints a format from the index [i] up to [stop]. [call] runs a [%a] or [%t] function. *)
-let rec interpret call ppf (cursor : Conversion.cursor) width i stop =
-  let s = cursor.text in
-  if i < stop then
-    match char_at s i with
-    | '%' ->
-      let spec = Conversion.parse s (i + 1) in
-      let step = Conversion.step cursor spec in
-      (match step with
-      | Nothing -> ()
-      | Flush -> pp_print_flush ppf ()
-      | Text text -> print_sized ppf width text
-      | Call f -> call ppf width f
-      | Nested text ->
-        Conversion.nest cursor text (fun nested -> interpret call ppf nested width 0 (length text)));
-      interpret call ppf cursor (if step == Nothing then width else None) (Conversion.after s spec) stop
-    | '@' -> (
-      match Directive.parse s (i + 1) stop with
-      | Width n, next -> interpret call ppf cursor (Some n) next stop
-      | directive, next ->
-        obey call ppf cursor width directive (i + 2) next;
-        interpret call ppf cursor None next stop)
-    | _ ->
-      let next = Directive.literal_end s i stop in
-      print_sized ppf width (substring s i (next - i));
-      interpret call ppf cursor None next stop
+let[@inline] unsized target = if target.width == None then target else { target with width = None }
 
-(* The description of a box or tag lies from [start] to [stop], with its angle brackets. *)
-and obey call ppf cursor width directive start stop =
-  let description () =
-    let text =
-      if Directive.literal_end cursor.text start stop = stop then substring cursor.text start (stop - start)
-      else printed_by (fun inner -> interpret call inner cursor None start stop)
-    in
-    if length text < 2 then text else substring text 1 (length text - 2)
-  in
-  match (directive : Directive.t) with
-  | Item item -> add ppf item
-  | Open_box -> add ppf (Directive.box (description ()))
-  | Open_tag -> pp_open_stag ppf (String_tag (description ()))
+let text target s =
+  pp_print_as target.ppf (match target.width with Some n -> n | None -> length s) s;
+  unsized target
+
+let char target c = text target (single c)
+
+let obey ppf : Syntax.formatting_lit -> unit = function
+  | Close_box -> pp_close_box ppf ()
   | Close_tag -> pp_close_stag ppf ()
-  | Flush -> pp_print_flush ppf ()
-  | Flush_line -> pp_print_newline ppf ()
-  | Lone_at -> print_sized ppf width "@"
-  | Unknown c ->
+  | Break (_, 1, 0) -> pp_print_space ppf ()
+  | Break (_, spaces, offset) -> pp_print_break ppf spaces offset
+  | FFlush -> pp_print_flush ppf ()
+  | Force_newline -> pp_force_newline ppf ()
+  | Flush_newline -> pp_print_newline ppf ()
+  | Magic_size _ -> ()
+  | Escaped_at -> pp_print_char ppf '@'
+  | Escaped_percent -> pp_print_char ppf '%'
+  | Scan_indic c ->
     pp_print_char ppf '@';
     pp_print_char ppf c
-  | Width _ -> ()
 
-let run call ppf (cursor : Conversion.cursor) = interpret call ppf cursor None 0 (length cursor.text)
-let print ppf cursor = run (fun ppf _ print -> print ppf) ppf cursor
+let directive target : Syntax.formatting_lit -> target = function
+  | Magic_size (_, n) -> { target with width = Some n }
+  | other ->
+    obey target.ppf other;
+    unsized target
 
-let kfprintf k ppf format =
-  Conversion.collect format (fun cursor ->
-      print ppf cursor;
+(* A description has its angle brackets, unless it is too short for them. *)
+let bracket description = if length description < 2 then 0 else 1
+
+let open_described_box ppf description =
+  let indent, kind = Directive.box description (bracket description) (length description - bracket description) in
+  let style : Layout.style =
+    match kind with
+    | Pp_hbox -> Horizontal
+    | Pp_vbox -> Vertical
+    | Pp_hvbox -> Consistent
+    | Pp_hovbox -> Packed
+    | Pp_box | Pp_fits -> Structural
+  in
+  add ppf (Open_box (style, indent))
+
+let open_described_tag ppf description =
+  let skipped = bracket description in
+  pp_open_stag ppf (String_tag (substring description skipped (length description - (2 * skipped))))
+
+let describe : type a b c d e f r.
+    (target, b, c) Printing.sink -> (a, b, c, d, e, f) format6 -> (a, r) Arguments.t -> string * (f, r) Arguments.t =
+ fun sink (Format (fmt, _)) given ->
+  match fmt with
+  | End_of_format -> ("", given)
+  | String_literal (description, End_of_format) -> (description, given)
+  | _ -> printed_by (fun ppf -> snd (Printing.run sink { ppf; width = None } fmt given))
+
+(* [call] runs a [%a] or [%t] function. *)
+let sink_with call =
+  let rec sink : _ Printing.sink =
+    {
+      literal = text;
+      literal_char = char;
+      data = text;
+      data_char = char;
+      call;
+      flush = (fun target -> directive target FFlush);
+      directive;
+      opening =
+        (fun target opening given ->
+          let start, description =
+            match opening with Open_box it -> (open_described_box, it) | Open_tag it -> (open_described_tag, it)
+          in
+          let description, given = describe sink description given in
+          start target.ppf description;
+          (unsized target, given));
+      refuse = (fun _ message -> invalid_arg message);
+    }
+  in
+  sink
+
+let to_formatter = sink_with (fun target print -> print target.ppf; unsized target)
+let to_string = sink_with (fun target show -> text target (show ()))
+let print sink fmt given ppf = ignore (Printing.run sink { ppf; width = None } fmt given)
+
+let kfprintf k ppf (Syntax.Format (fmt, _)) =
+  Arguments.collect fmt (fun given ->
+      print to_formatter fmt given ppf;
       k ppf)
 
-let ikfprintf k ppf format = Conversion.collect format (fun _ -> k ppf)
-let kasprintf k format = Conversion.collect format (fun cursor -> k (printed_by (fun ppf -> print ppf cursor)))
+let print_to_string sink k (Syntax.Format (fmt, _)) =
+  Arguments.collect fmt (fun given -> k (fst (printed_by (fun ppf -> print sink fmt given ppf))))
 
-let ksprintf k format =
-  let call ppf width show = print_sized ppf width (show ()) in
-  Conversion.collect format (fun cursor -> k (printed_by (fun ppf -> run call ppf cursor)))
+(* The formatter is that of the domain which supplies the last argument. *)
+let print_to_standard get (Syntax.Format (fmt, _)) =
+  Arguments.collect fmt (fun given -> print to_formatter fmt given (get ()))
 
-let kdprintf k format =
-  Conversion.collect format (fun cursor ->
-      k (fun ppf -> print ppf (Conversion.rewound cursor)))
-
+let kasprintf k format = print_to_string to_formatter k format
+let ksprintf k format = print_to_string to_string k format
+let ikfprintf k ppf (Syntax.Format (fmt, _)) = Arguments.discard fmt k ppf
+let kdprintf k (Syntax.Format (fmt, _)) = Arguments.collect fmt (fun given -> k (print to_formatter fmt given))
 let fprintf ppf format = kfprintf ignore ppf format
 let ifprintf ppf format = ikfprintf ignore ppf format
-let printf format = fprintf (get_std_formatter ()) format
-let eprintf format = fprintf (get_err_formatter ()) format
+let printf format = print_to_standard get_std_formatter format
+let eprintf format = print_to_standard get_err_formatter format
 let sprintf format = ksprintf (fun s -> s) format
 let asprintf format = kasprintf (fun s -> s) format
 let dprintf format = kdprintf (fun print -> print) format

@@ -107,7 +107,7 @@ let keep_as field c =
   drop field
 
 let keep field = keep_as field (required field.input)
-let ahead field p = field.room > 0 && next_is field.input p
+let ahead field p = field.room <> 0 && next_is field.input p
 let among set c = String.contains set c
 let accept field p = ahead field p && (keep field; true)
 
@@ -310,127 +310,158 @@ let boolean field =
   | "false" -> false
   | other -> fail "invalid boolean '%s'" other
 
-let format_like input model =
-  let field = { input; room = max_int } in
-  string_literal field;
-  let text = token field in
-  if Conversion.signature text = Conversion.signature model then text
-  else failwith (Printf.sprintf "bad input: format type mismatch between %S and %S" text model)
-
 (* Formats *)
 
-let rec in_set text i stop c =
-  if i >= stop then false
-  else if i + 2 < stop && text.[i + 1] = '-' && text.[i] <> '%' then
-    let last = if text.[i + 2] = '%' then i + 3 else i + 2 in
-    (text.[i] <= c && c <= text.[last]) || in_set text (last + 1) stop c
-  else if text.[i] = '%' && i + 1 < stop then
-    if i + 3 < stop && text.[i + 2] = '-' then in_set text (i + 1) stop c
-    else c = text.[i + 1] || in_set text (i + 2) stop c
-  else c = text.[i] || in_set text (i + 1) stop c
+open CamlinternalFormatBasics
 
-(* The character of the [@] directive at [i], if there is one, and the index that follows that. *)
-let terminator text i =
-  let at k = if i + k < String.length text then Some text.[i + k] else None in
-  match (at 0, at 1, at 2) with
-  | Some '@', Some '%', Some '%' -> (Some '%', i + 3)
-  | Some '@', Some c, _ when c <> '%' -> (Some c, i + 2)
-  | _ -> (None, i)
+let unsupported conversion = invalid_arg (Printf.sprintf "scanf: bad conversion %s" conversion)
+let limited input limit = { input; room = Option.value limit ~default:max_int }
 
-let word field text (spec : Conversion.spec) stop_at =
-  if spec.letter = 's' then begin
-    keep_while field (fun c -> match stop_at with Some stop -> c <> stop | None -> not (is_blank c));
-    if ahead field (fun c -> Some c = stop_at) then drop field
-  end
-  else begin
-    let negated = text.[spec.next] = '^' and stop = Conversion.set_end text spec.next in
-    let start = if negated then spec.next + 1 else spec.next in
-    keep_while field (fun c -> Some c <> stop_at && in_set text start stop c <> negated);
-    Option.iter (fun c -> if not (end_of_input field.input) then expect_exactly field.input c) stop_at
-  end;
+let field_of : type x y. Scanning.in_channel -> (x, y) padding -> field =
+ fun input -> function
+  | No_padding -> limited input None
+  | Lit_padding ((Right | Zeros), room) -> { input; room }
+  | Lit_padding (Left, _) -> unsupported {|"%-"|}
+  | Arg_padding _ -> unsupported {|"%*"|}
+
+let most_digits : type x y. (x, y) precision -> int = function
+  | No_precision -> max_int
+  | Lit_precision n -> n
+  | Arg_precision -> unsupported {|"%*"|}
+
+let integer_text input style width digits =
+  let field = field_of input width in
+  ignore (most_digits digits);
+  integer field (Conversion.int_letter style)
+
+let float input (_, letter) width digits =
+  let field = field_of input width in
+  (match letter with
+  | Float_f | Float_e | Float_E | Float_g | Float_G -> plain_float
+  | Float_h | Float_H -> hexadecimal_float
+  | Float_F | Float_CF -> float_literal)
+    field (most_digits digits);
+  float_of_string (token field)
+
+let counter input = function
+  | Line_counter -> input.lines
+  | Char_counter -> consumed input
+  | Token_counter -> input.tokens
+
+let token_after read field =
+  read field;
   token field
 
-let value field (spec : Conversion.spec) =
-  let input = field.input in
-  let precision = if spec.precision = Conversion.absent then max_int else spec.precision in
-  let float scan =
-    scan field precision;
-    Obj.repr (float_of_string (token field))
-  in
-  match (spec.letter, spec.size) with
-  | 'c', _ when spec.width = 0 -> Obj.repr (required input)
-  | 'c', _ -> keep field; Obj.repr (token field).[0]
-  | 'C', _ -> char_literal field; Obj.repr (token field).[0]
-  | 'S', _ -> string_literal field; Obj.repr (token field)
-  | ('b' | 'B'), _ -> Obj.repr (boolean field)
-  | ('f' | 'e' | 'E' | 'g' | 'G'), _ -> float plain_float
-  | ('h' | 'H'), _ -> float hexadecimal_float
-  | 'F', _ -> float float_literal
-  | 'n', _ -> Obj.repr (consumed input)
-  | 'l', _ -> Obj.repr input.lines
-  | ('N' | 'L'), _ -> Obj.repr input.tokens
-  | (('a' | 't') as letter), _ -> invalid_arg (Printf.sprintf "scanf: bad conversion \"%%%c\"" letter)
-  | letter, 'l' -> Obj.repr (Int32.of_string (integer field letter))
-  | letter, 'L' -> Obj.repr (Int64.of_string (integer field letter))
-  | letter, 'n' -> Obj.repr (Nativeint.of_string (integer field letter))
-  | letter, _ -> Obj.repr (int_of_string (integer field letter))
+let format_literal field ty ~model =
+  let text = token_after string_literal field in
+  try Format_parser.parse_as ty ~model text with Failure message -> raise (Scan_failure message)
 
-(* Matches a format from the index [i], and adds what it reads to [found], the latest first. *)
-let rec scan input next_reader text i found =
-  if i = String.length text then found
-  else if text.[i] <> '%' then begin
-    expect input text.[i];
-    scan input next_reader text (i + 1) found
-  end
-  else
-    let spec = Conversion.parse text (i + 1) in
-    let next = Conversion.after text spec in
-    let resume next found = scan input next_reader text next found in
-    let with_result x = if spec.flags land Conversion.skipped = 0 then x :: found else found in
-    if spec.width = Conversion.star || spec.precision = Conversion.star then
-      invalid_arg "scanf: bad conversion \"%*\"";
-    let field = { input; room = (if spec.width = Conversion.absent then max_int else spec.width) } in
-    match spec.letter with
-    | ',' -> resume next found
-    | '!' -> if end_of_input input then resume next found else fail "end of input not found"
-    | ('%' | '@') as c ->
-      expect input c;
-      resume next found
-    | 's' | '[' ->
-      let stop_at, next = terminator text next in
-      resume next (with_result (Obj.repr (word field text spec stop_at)))
-    | 'r' -> resume next (with_result (next_reader () input))
-    | '{' | '(' ->
-      let format = format_like input (Conversion.inner text spec) in
-      let found = with_result (Obj.repr format) in
-      resume next (if spec.letter = '(' then scan input next_reader format 0 found else found)
-    | _ -> resume next (with_result (value field spec))
+let format_of_type input limit ty = format_literal (limited input limit) ty ~model:(Conversion.signature ty)
 
-let rec count_readers text i =
-  let percent = Conversion.next_percent text i in
-  if percent = String.length text then 0
-  else
-    let spec = Conversion.parse text (percent + 1) in
-    let next = if spec.letter = '(' then spec.next else Conversion.after text spec in
-    (if spec.letter = 'r' then 1 else 0) + count_readers text next
+let word field stop_at =
+  keep_while field (fun c -> match stop_at with Some stop -> c <> stop | None -> not (is_blank c));
+  (match stop_at with Some stop when ahead field (Char.equal stop) -> drop field | _ -> ());
+  token field
+
+let span field set stop_at =
+  keep_while field (fun c -> Char_set.mem set c && match stop_at with Some stop -> c <> stop | None -> true);
+  Option.iter (fun c -> if not (end_of_input field.input) then expect_exactly field.input c) stop_at;
+  token field
+
+(* To a scanner a directive is plain text. *)
+let spelled : type a b c d e f. (a, b, c, d, e, f) fmt -> (string * (a, b, c, d, e, f) fmt) option = function
+  | Formatting_lit (directive, rest) -> Some (Conversion.directive directive, rest)
+  | Formatting_gen (Open_box (Format (inner, _)), rest) -> Some ("@[", concat_fmt inner rest)
+  | Formatting_gen (Open_tag (Format (inner, _)), rest) -> Some ("@{", concat_fmt inner rest)
+  | _ -> None
+
+(* After a string, the character that follows an [@] ends the string. *)
+let terminator fmt =
+  match spelled fmt with
+  | Some (text, rest) -> (Some text.[1], String_literal (String.sub text 2 (String.length text - 2), rest))
+  | None -> (None, fmt)
+
+(* Matches a format, and adds what it reads to [found], the latest first. *)
+let rec scan : type a b c d e f.
+    Scanning.in_channel -> (unit -> Scanning.in_channel -> Obj.t) -> (a, b, c, d, e, f) fmt -> keep:bool -> Obj.t list -> Obj.t list =
+ fun input next_reader fmt ~keep:is_kept found ->
+  let skipping rest = scan input next_reader rest ~keep:true found in
+  let giving x rest = scan input next_reader rest ~keep:true (if is_kept then Obj.repr x :: found else found) in
+  match fmt with
+  | End_of_format -> found
+  | Char_literal (c, rest) ->
+    expect input c;
+    skipping rest
+  | String_literal (text, rest) ->
+    String.iter (expect input) text;
+    skipping rest
+  | Formatting_lit _ | Formatting_gen _ ->
+    let text, rest = Option.get (spelled fmt) in
+    skipping (String_literal (text, rest))
+  | Flush rest -> if end_of_input input then skipping rest else fail "end of input not found"
+  | Scan_next_char rest -> giving (required input) rest
+  | Char rest -> giving (token_after keep (limited input None)).[0] rest
+  | Caml_char rest -> giving (token_after char_literal (limited input None)).[0] rest
+  | Caml_string (width, rest) -> giving (token_after string_literal (field_of input width)) rest
+  | Bool (width, rest) -> giving (boolean (field_of input width)) rest
+  | Int (style, width, digits, rest) -> giving (int_of_string (integer_text input style width digits)) rest
+  | Int32 (style, width, digits, rest) -> giving (Int32.of_string (integer_text input style width digits)) rest
+  | Int64 (style, width, digits, rest) -> giving (Int64.of_string (integer_text input style width digits)) rest
+  | Nativeint (style, width, digits, rest) -> giving (Nativeint.of_string (integer_text input style width digits)) rest
+  | Float (style, width, digits, rest) -> giving (float input style width digits) rest
+  | Scan_get_counter (which, rest) -> giving (counter input which) rest
+  | Reader rest -> giving (next_reader () input) rest
+  | String (width, rest) ->
+    let stop_at, rest = terminator rest in
+    giving (word (field_of input width) stop_at) rest
+  | Scan_char_set (limit, set, rest) ->
+    let stop_at, rest = match rest with Formatting_lit _ -> terminator rest | _ -> (None, rest) in
+    giving (span (limited input limit) set stop_at) rest
+  | Format_arg (limit, ty, rest) -> giving (format_of_type input limit ty) rest
+  | Format_subst (limit, relation, rest) ->
+    let format = format_of_type input limit (erase_rel relation) in
+    giving format (concat_fmt (Arguments.substitute format relation) rest)
+  | Ignored_param (dropped, rest) ->
+    let (Param_format_EBB fmt) = Format_type.unignored dropped rest in
+    scan input next_reader fmt ~keep:false found
+  | Alpha _ -> unsupported {|"%a"|}
+  | Theta _ -> unsupported {|"%t"|}
+  | Custom _ -> unsupported {|"%?" (custom converter)|}
+
+let rec count_readers : type a b c d e f g h i j k l. (a, b, c, d, e, f, g, h, i, j, k, l) fmtty_rel -> int = function
+  | End_of_fmtty -> 0
+  | Reader_ty rest -> 1 + count_readers rest
+  | Ignored_reader_ty rest -> 1 + count_readers rest
+  | Format_subst_ty (inner, _, rest) -> count_readers inner + count_readers rest
+  | Format_arg_ty (_, rest) -> count_readers rest
+  | Char_ty rest -> count_readers rest
+  | String_ty rest -> count_readers rest
+  | Int_ty rest -> count_readers rest
+  | Int32_ty rest -> count_readers rest
+  | Nativeint_ty rest -> count_readers rest
+  | Int64_ty rest -> count_readers rest
+  | Float_ty rest -> count_readers rest
+  | Bool_ty rest -> count_readers rest
+  | Alpha_ty rest -> count_readers rest
+  | Theta_ty rest -> count_readers rest
+  | Any_ty rest -> count_readers rest
 
 let rec gather missing readers finish =
   if missing = 0 then Obj.repr (finish (List.rev readers))
   else Obj.repr (fun reader -> gather (missing - 1) (reader :: readers) finish)
 
 (* The type checker has matched the format with the readers and the receiver. *)
-let scanner input ~failed ~succeeded (format : (_, _, _, 'readers, _, _) format6) : 'readers =
-  let text = string_of_format format in
+let scanner input ~failed ~succeeded (Format (fmt, text) : (_, _, _, 'readers, _, _) format6) : 'readers =
   let apply x receiver = (Obj.obj receiver : Obj.t -> Obj.t) x in
   let run readers receiver =
     let supply = Seq.to_dispenser (List.to_seq readers) in
     Buffer.clear input.token;
-    match scan input (fun () -> Option.get (supply ())) text 0 [] with
+    match scan input (fun () -> Option.get (supply ())) fmt ~keep:true [] with
     | found -> succeeded (Obj.obj (List.fold_right apply found receiver))
     | exception ((Scan_failure _ | Failure _ | End_of_file) as e) -> failed input e
     | exception Invalid_argument message -> invalid_arg (Printf.sprintf "%s in format %S" message text)
   in
-  Obj.obj (gather (count_readers text 0) [] (fun readers -> run readers))
+  Obj.obj (gather (count_readers (Format_type.of_format fmt)) [] (fun readers -> run readers))
 
 let locate_failure input = function
   | Scan_failure message | Failure message ->
@@ -446,10 +477,8 @@ let sscanf_opt s format = bscanf_opt (from_string s) format
 let scanf format = bscanf stdin format
 let scanf_opt format = bscanf_opt stdin format
 
-let bscanf_format input model receiver =
-  match format_like input (string_of_format model) with
-  | text -> receiver (Obj.magic text)
-  | exception Failure message -> raise (Scan_failure message)
+let bscanf_format input (Format (fmt, model)) receiver =
+  receiver (format_literal (limited input None) (Format_type.of_format fmt) ~model)
 
 let sscanf_format s model receiver = bscanf_format (from_string s) model receiver
 let format_from_string s model = sscanf_format (Printf.sprintf "%S" s) model (fun format -> format)

@@ -1,10 +1,10 @@
 (* The face of the standard library, open in every file. Every program compiles and runs this unit,
-   so it names the other members only in aliases. *)
+   so of the other members it uses only [CamlinternalFormatBasics]. *)
 
 type 'a ref = { mutable contents : 'a }
 type ('a, 'b) result = Ok of 'a | Error of 'b
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
-type nonrec ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) format6
+type ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) CamlinternalFormatBasics.format6
 type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6
 type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4
 
@@ -307,13 +307,13 @@ module LargeFile = struct
   external in_channel_length : in_channel -> int64 = "caml_ml_channel_size_64"
 end
 
-(* A format is its text at run time. [%,] prints nothing, and keeps the end of one format from
-   combining with the start of the next. *)
+(* Formats *)
 
-external string_of_format : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> string = "%identity"
-external unsafe_format : string -> ('a, 'b, 'c, 'd, 'e, 'f) format6 = "%identity"
+let string_of_format (Format (_, text) : _ format6) = text
 
-let ( ^^ ) first second = unsafe_format (string_of_format first ^ "%," ^ string_of_format second)
+(* [%,] prints nothing, and keeps the end of one text from combining with the start of the next. *)
+let ( ^^ ) (Format (front, front_text) : _ format6) (Format (back, back_text) : _ format6) : _ format6 =
+  Format (CamlinternalFormatBasics.concat_fmt front back, front_text ^ "%," ^ back_text)
 
 (* Termination *)
 
@@ -412,6 +412,8 @@ module Uchar = Uchar
 module Unit = Unit
 module Weak = Weak
 module CamlinternalEffect = CamlinternalEffect
+module CamlinternalFormat = CamlinternalFormat
+module CamlinternalFormatBasics = CamlinternalFormatBasics
 module CamlinternalLazy = CamlinternalLazy
 module CamlinternalMod = CamlinternalMod
 module CamlinternalOO = CamlinternalOO

@@ -631,7 +631,7 @@ type ('a, 'b) result = Ok of 'a | Error of 'b
 
 (** {1 Formats} *)
 
-type nonrec ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) format6
+type ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) CamlinternalFormatBasics.format6
 (** A format string. The parameters are the type of its arguments, the first argument and the result
     of its [%a] printers, the type of its [%r] readers and their result, and the final result. *)
 
@@ -742,6 +742,8 @@ module Uchar = Uchar
 module Unit = Unit
 module Weak = Weak
 module CamlinternalEffect = CamlinternalEffect
+module CamlinternalFormat = CamlinternalFormat
+module CamlinternalFormatBasics = CamlinternalFormatBasics
 module CamlinternalLazy = CamlinternalLazy
 module CamlinternalMod = CamlinternalMod
 module CamlinternalOO = CamlinternalOO

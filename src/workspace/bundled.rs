@@ -42,6 +42,11 @@ pub fn ignores_labels(module: &str) -> bool {
     module.ends_with("Labels") || module == "Float"
 }
 
+/// Whether `Stdlib` itself uses a bundled module, which therefore cannot have it open.
+pub fn precedes_face(module: &str) -> bool {
+    module == "CamlinternalFormatBasics"
+}
+
 pub struct Bundled {
     pub libraries: BTreeMap<Name, Deferred<Target>>,
 }

@@ -28,7 +28,8 @@ fn with_warnings(specification: &str) -> Options {
 }
 
 fn unit(path: &str, options: Options) -> Unit {
-    let opens = Vec::from_iter((path != "Stdlib").then(|| Name::from("Stdlib")));
+    let sees_stdlib = !matches!(path, "Stdlib" | "Stdlib.CamlinternalFormatBasics");
+    let opens = Vec::from_iter(sees_stdlib.then(|| Name::from("Stdlib")));
     let options = Options { opens, ..options };
     Unit { path: UnitPath::new(path), linkage: Linkage::Static, applicative: false, sealed: false, options }
 }

@@ -79,6 +79,7 @@ pub fn setting(build: &Build, unit: UnitId) -> Setting {
     flags.no_stdlib |= plan.standard_library(unit.target) == Some(unit);
     if target.origin == Origin::Bundled {
         flags.no_labels = bundled::ignores_labels(&path.name());
+        flags.no_stdlib |= bundled::precedes_face(&path.name());
     }
     let wrapped = packs.is_empty() && (group.namespace == Namespace::Alias || !target.is_library());
     let sealed =

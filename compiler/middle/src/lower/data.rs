@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use pannier_base::Name;
+use pannier_base::{Name, deep};
 use pannier_typing::tree::{
-    Constant, ConstructorUse, Expr, ExprKind, Label, RecordLayout, Tag, Type, ValueKind, tag_hash,
+    Constant, ConstructorUse, Datum, Expr, ExprKind, Label, RecordLayout, Tag, Type, ValueKind, tag_hash,
 };
 
 use super::Context;
@@ -21,6 +21,21 @@ pub fn constant(cx: &mut Context<'_>, constant: &Constant) -> Atom {
         Constant::Int64(value) => cx.ir.boxed(Number::Int64, Atom::Word(value)),
         Constant::Nativeint(value) => cx.ir.boxed(Number::Nativeint, Atom::Word(value)),
         Constant::String(ref bytes) => cx.ir.string(bytes),
+    }
+}
+
+pub fn datum(cx: &mut Context<'_>, data: &Datum) -> Atom {
+    let mut block = |tag: u8, fields: &[Datum], next: Option<Atom>| {
+        let fields: Vec<Atom> = fields.iter().map(|field| deep(|| datum(cx, field))).chain(next).collect();
+        cx.ir.block(tag, &fields)
+    };
+    match data {
+        Datum::Block(tag, fields) => block(*tag, fields, None),
+        Datum::Chain(links) => {
+            links.iter().rev().fold(Atom::Int(0), |next, (tag, fields)| block(*tag, fields, Some(next)))
+        }
+        Datum::Int(value) => Atom::Int(*value),
+        Datum::String(bytes) => cx.ir.string(bytes),
     }
 }
 

@@ -12,6 +12,7 @@ pub fn value<'t>(cx: &mut Context<'t>, expr: &'t Expr) -> Atom {
         ExprKind::Value(access) => cx.access(access),
         ExprKind::Primitive(external) => primitive::unapplied(cx, external, expr.ty),
         ExprKind::Constant(constant) => data::constant(cx, constant),
+        ExprKind::Format(format) => data::datum(cx, format),
         ExprKind::Let(..) | ExprKind::LetItem(..) | ExprKind::Sequence(_) => {
             let last = prelude(cx, expr);
             value(cx, last)

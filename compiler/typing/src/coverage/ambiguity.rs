@@ -69,7 +69,7 @@ pub(super) fn reads(guard: &Expr, variable: VarId) -> bool {
     while let Some(expr) = pending.pop() {
         match &expr.kind {
             Value(access) if root(access) == Some(variable) => return true,
-            Value(_) | Primitive(_) | Constant(_) | Pack(_) | Object(_) | Unreachable => {}
+            Value(_) | Primitive(_) | Constant(_) | Format(_) | Pack(_) | Object(_) | Unreachable => {}
             LetItem(_, inner) | Field(inner, _) | Assert(inner) | Lazy(inner) => pending.push(inner),
             Variant(_, argument) => pending.extend(argument.as_deref()),
             Tuple(all) | Construct(_, all) | List(all) | Array(all) | Sequence(all) => pending.extend(all),

@@ -24,7 +24,6 @@ pub fn declaration(types: &Types, predefined: Predefined) -> TypeDeclaration {
         P::List | P::Option | P::Lazy => vec![Variance::COVARIANT],
         P::Array | P::Effect => vec![Variance::INVARIANT],
         P::Continuation => vec![Variance::CONTRAVARIANT, Variance::COVARIANT],
-        P::Format6 => vec![Variance::INVARIANT; 6],
         _ => Vec::new(),
     };
     let generic = |kind| types.make_at(Level::GENERIC, kind);

@@ -62,12 +62,12 @@ fn check_form(cx: &mut Context, expression: &ast::Expr, expected: Expected) -> R
         Source::Record { fields, base } => return record::build(cx, fields, base.as_deref(), span, expected),
         Source::Constant(literal)
             if let Some(text) = literal.string()
-                && is_format(types, expected.ty) =>
+                && format::is_expected(types, expected.ty) =>
         {
             Reliance::Format.on(cx, expected.ty, span);
-            let ty = format::format_type(types, text, cx.options.strict_formats, span)?;
-            expected.meet(types, ty, span)?;
-            return Ok(Expr { kind: ExprKind::Constant(Constant::String(text[..].into())), ty, span });
+            let typed = format::literal(types, text, cx.options.strict_formats, span)?;
+            expected.meet(types, typed.ty, span)?;
+            return Ok(typed);
         }
         Source::Match(subject, all) => cases::matching(cx, subject, all, span, expected),
         Source::Try(body, handlers) => cases::handling(cx, body, handlers, expected),
@@ -146,10 +146,6 @@ pub(super) fn constant_type(types: &Types, constant: &Constant) -> Type {
         Constant::String(_) => Predefined::String,
     };
     types.predefined(predefined, &[])
-}
-
-fn is_format(types: &Types, ty: Type) -> bool {
-    types.head(ty).path() == Some(Predefined::Format6.path())
 }
 
 /// A name, which may stand for an inline record.

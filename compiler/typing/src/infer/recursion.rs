@@ -102,7 +102,7 @@ impl Uses<'_, '_> {
     fn expression(&mut self, expression: &Expr, mode: Mode) {
         let (stored, inspected) = (mode.around(Mode::Stored), mode.around(Mode::Inspected));
         deep(|| match &expression.kind {
-            ExprKind::Primitive(_) | ExprKind::Constant(_) | ExprKind::Unreachable => {}
+            ExprKind::Primitive(_) | ExprKind::Constant(_) | ExprKind::Format(_) | ExprKind::Unreachable => {}
             ExprKind::Value(access) => self.access(access, mode),
             ExprKind::Let(bindings, body) => {
                 self.expression(body, mode);
@@ -370,6 +370,7 @@ impl Sizes {
             | ExprKind::Assert(_)
             | ExprKind::Object(_) => false,
             ExprKind::Constant(_)
+            | ExprKind::Format(_)
             | ExprKind::Function(_)
             | ExprKind::Tuple(_)
             | ExprKind::Construct(..)

@@ -13,6 +13,7 @@ pub(crate) fn is_value(cx: &Context, expression: &Expr) -> bool {
         ExprKind::Value(_)
         | ExprKind::Primitive(_)
         | ExprKind::Constant(_)
+        | ExprKind::Format(_)
         | ExprKind::Function(_)
         | ExprKind::Unreachable => true,
         ExprKind::Let(bindings, body) => binds_values(cx, bindings) && is_value(body),

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use pannier_base::{Name, Span};
 
-use super::{Access, Constant, ConstructorUse, Item, Label, ModuleExpr, ObjectExpr, Pattern, Primitive, Type, VarId};
+use super::{
+    Access, Constant, ConstructorUse, Datum, Item, Label, ModuleExpr, ObjectExpr, Pattern, Primitive, Type, VarId,
+};
 
 #[derive(Debug)]
 pub struct Expr {
@@ -29,6 +31,8 @@ pub enum ExprKind {
     /// An `external`, applied or not. See [`Kinds::of_primitive`](super::Kinds::of_primitive).
     Primitive(Arc<Primitive>),
     Constant(Constant),
+    /// A literal format.
+    Format(Datum),
     Let(Bindings, Box<Expr>),
     /// `let module`, `let exception`, or `let open` of a module that is not a path.
     LetItem(Box<Item>, Box<Expr>),

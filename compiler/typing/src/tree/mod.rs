@@ -83,6 +83,16 @@ pub enum Constant {
     Int32(i32),
     Int64(i64),
     Nativeint(i64),
-    /// Also a format, whose value is its text.
     String(Box<[u8]>),
+}
+
+/// Immutable data, as it is laid out.
+#[derive(Clone, Debug)]
+pub enum Datum {
+    Int(i64),
+    String(Box<[u8]>),
+    /// A tag and fields.
+    Block(u8, Vec<Datum>),
+    /// Blocks that each have the next as one more field. The last has 0.
+    Chain(Vec<(u8, Vec<Datum>)>),
 }

@@ -40,8 +40,7 @@ named! {
         Nativeint = "nativeint",
         Lazy = "lazy_t",
         ExtensionConstructor = "extension_constructor",
-        Format6 = "format6",
-Erroneous = "<unknown>",
+        Erroneous = "<unknown>",
     }
 }
 
