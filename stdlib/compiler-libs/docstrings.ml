@@ -27,7 +27,8 @@ let info_attr = docs_attr
 let text_attr = attribute "ocaml.text"
 let written make = List.filter_map (fun comment -> if comment.body = "" then None else Some (make comment))
 let add_info_attrs info attributes = attributes @ written info_attr (Option.to_list info)
-let add_docs_attrs docs attributes = written docs_attr (Option.to_list docs.docs_pre) @ add_info_attrs docs.docs_post attributes
+let add_docs_attrs docs attributes =
+  written docs_attr (Option.to_list docs.docs_pre) @ add_info_attrs docs.docs_post attributes
 let add_text_attrs text attributes = written text_attr text @ attributes
 
 type relation = Before | After | Floating | Leading | Trailing
@@ -41,7 +42,13 @@ let init () =
 
 let register comment = Queue.add comment registered
 
-let warn_bad_docstrings () = ()
+let warn_bad_docstrings () =
+  let check comment =
+    let is_unattached = comment.owner = Nobody in
+    if is_unattached || (comment.owner = Item && comment.items_beside > 1) then
+      Location.prerr_warning comment.place (Unexpected_docstring is_unattached)
+  in
+  Queue.iter check registered
 
 let record relation position comments = if comments <> [] then Hashtbl.replace recorded (relation, position) comments
 let set_pre_docstrings = record Before

@@ -1,0 +1,11 @@
+let unsupported name = Env__unsupported.fail ("Topdirs." ^ name)
+let expanded = Misc.expand_directory Config.standard_library
+let dir_quit () = exit 0
+let dir_cd = Sys.chdir
+let dir_directory folder = Load_path.prepend_dir (Load_path.Dir.create ~hidden:false (expanded folder))
+let dir_remove_directory folder = Load_path.remove_dir (expanded folder)
+let dir_load _ _ = unsupported "dir_load"
+let dir_use _ _ = unsupported "dir_use"
+let dir_install_printer _ _ = unsupported "dir_install_printer"
+let dir_remove_printer _ _ = unsupported "dir_remove_printer"
+let load_file _ _ = unsupported "load_file"

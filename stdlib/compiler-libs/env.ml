@@ -1,0 +1,4 @@
+type t = Empty
+
+let empty = Empty
+let initial = Empty

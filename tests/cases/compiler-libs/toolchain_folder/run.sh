@@ -1,0 +1,2 @@
+pannier build found.txt
+cat "$(find . -name found.txt)"
