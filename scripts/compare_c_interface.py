@@ -6,6 +6,7 @@ Usage: scripts/compare_c_interface.py PANNIER, with OCaml 5.3's ocamlopt and oca
 Without CAML_INTERNALS, each of pannier's headers must give every name that OCaml's gives: macros with as many
 parameters, functions of the same types, types with the same members, and constants of the same values. Programs must
 have every primitive of OCaml's runtime and of its unix and threads libraries, and all that pannier's headers declare.
+The headers must also be valid C++.
 """
 
 import re
@@ -70,14 +71,14 @@ class Source:
     headers: tuple[str, ...]
     flags: tuple[str, ...] = ()
 
-    def cc(self, *flags: str, body: str = "") -> subprocess.CompletedProcess[str]:
+    def cc(self, *flags: str, body: str = "", language: str = "c") -> subprocess.CompletedProcess[str]:
         headers = [name for header in self.headers for name in (PREREQUISITE.get(header), header) if name]
         text = "".join(f"#include <caml/{name}>\n" for name in headers) + f'#line 1 "body"\n{body}\n'
-        command = ["cc", f"-I{self.library}", *self.flags, *flags, "-xc", "-"]
+        command = ["cc", f"-I{self.library}", *self.flags, *flags, f"-x{language}", "-"]
         return subprocess.run(command, input=text, check=False, capture_output=True, text=True)
 
-    def output(self, *flags: str, body: str = "") -> str:
-        ended = self.cc(*flags, body=body)
+    def output(self, *flags: str, language: str = "c") -> str:
+        ended = self.cc(*flags, language=language)
         if ended.returncode != 0:
             sys.exit(ended.stderr)
         return ended.stdout
@@ -211,6 +212,7 @@ def symbol_gaps(reference: Path, own: Path, pannier: Path) -> Iterator[Gap]:
     wanted = {name for name in runtime if name.removesuffix("_unboxed") in primitives}
     wanted |= defined_symbols(reference / "libunixnat.a", reference / "libthreadsnat.a")
     headers = Source(own, tuple(sorted(path.name for path in (own / "caml").glob("*.h"))), ("-DCAML_INTERNALS",))
+    headers.output("-fsyntax-only", "-Wall", "-Wextra", "-Werror", language="c++")
     functions = headers.functions()
     wanted |= {name for name in functions if functions[name].startswith("extern")}
     wanted |= set(variables(headers.declarations()))

@@ -140,13 +140,14 @@ module Memprof = struct
 
   type state = Sampling | Stopped | Discarded
 
-  (* The runtime calls [on_sample] with a description, whether the block was young, and the block. *)
-  type t = { on_sample : allocation -> bool -> Obj.t -> unit; state : state ref } [@@warning "-69"]
+  (* The runtime calls [on_sample] with a description, and whether the block is young. It calls the function that this
+     may give when the block dies, with [()], or when a young one is promoted, with the block. *)
+  type t = { on_sample : allocation -> bool -> (Obj.t -> unit) option; state : state ref } [@@warning "-69"]
 
   external profile : unit -> t option = "caml_memprof_profile"
   external set_profile : t option -> float -> int -> unit = "caml_memprof_set_profile"
   external suspend : bool -> bool = "caml_memprof_suspend"
-  external watch : while_young:bool -> (Obj.t -> unit) -> Obj.t -> unit = "caml_memprof_watch" [@@noalloc]
+  external watch : (Obj.t -> unit) -> Obj.t -> unit = "caml_memprof_watch" [@@noalloc]
 
   let running () = match profile () with Some { state = { contents = Sampling }; _ } as found -> found | _ -> None
 
@@ -159,23 +160,27 @@ module Memprof = struct
       ignore (suspend was_suspended);
       raise e
 
-  let follow tracker state allocation was_young block =
-    let when_due ~while_young callback block =
-      watch ~while_young (fun block -> if !state <> Discarded then unsampled callback block) block
+  let follow tracker state allocation is_young =
+    (* These run as finalisers do, but one that waits must not hold up those of other threads. *)
+    let follower callback = function
+      | None -> None
+      | Some data ->
+        let call block =
+          finalise_release ();
+          callback data block
+        in
+        Some (fun block -> if !state <> Discarded then unsampled call block)
     in
-    let follow_old block = function
-      | Some data -> when_due ~while_young:false (fun _ -> tracker.dealloc_major data) block
-      | None -> ()
-    in
+    let follow_old = follower (fun data _ -> tracker.dealloc_major data) in
     let leave_nursery data block =
-      if Obj.is_int block then tracker.dealloc_minor data else follow_old block (tracker.promote data)
+      if Obj.is_int block then tracker.dealloc_minor data
+      else match follow_old (tracker.promote data) with Some on_death -> watch on_death block | None -> ()
     in
-    if !state <> Sampling then (if running () == None then set_profile None 0. 0)
-    else if not was_young then follow_old block (tracker.alloc_major allocation)
-    else
-      match tracker.alloc_minor allocation with
-      | Some data -> when_due ~while_young:true (leave_nursery data) block
-      | None -> ()
+    if !state <> Sampling then (
+      if running () == None then set_profile None 0. 0;
+      None)
+    else if is_young then follower leave_nursery (tracker.alloc_minor allocation)
+    else follow_old (tracker.alloc_major allocation)
 
   let start ~sampling_rate ?(callstack_size = max_int) tracker =
     if not (sampling_rate >= 0. && sampling_rate <= 1.) || callstack_size < 0 then invalid_arg "Gc.Memprof.start";

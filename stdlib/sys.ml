@@ -79,9 +79,9 @@ let catch_break enabled =
 let ocaml_version = "5.3.0"
 let ocaml_release = { major = 5; minor = 3; patchlevel = 0; extra = None }
 let development_version = false
-let runtime_warnings = ref false
-let enable_runtime_warnings enabled = runtime_warnings := enabled
-let runtime_warnings_enabled () = !runtime_warnings
+
+external enable_runtime_warnings : bool -> unit = "caml_ml_enable_runtime_warnings"
+external runtime_warnings_enabled : unit -> bool = "caml_ml_runtime_warnings_enabled"
 
 module Immediate64 = struct
   module type Non_immediate = sig

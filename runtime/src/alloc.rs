@@ -59,7 +59,7 @@ fn young_after_collecting(size: usize, tag: u8) -> Value {
         heap::make_room(bytes);
         try_young(size, tag)
     };
-    profiler::sampling(bytes, || std::iter::repeat_with(attempt).flatten().next()).expect("the attempts never end")
+    profiler::sampling(size, || std::iter::repeat_with(attempt).flatten().next()).expect("the attempts never end")
 }
 
 /// A block of the major heap with its fields unset. It never collects.
@@ -85,7 +85,7 @@ pub fn uninitialised_without_collecting(size: usize, tag: u8) -> Value {
 
 #[inline(never)]
 fn past_the_floor(size: usize, tag: u8) -> Value {
-    let young = || profiler::sampling((size + 1) * WORD, || young_above(state().nursery_start.get(), size, tag));
+    let young = || profiler::sampling(size, || young_above(state().nursery_start.get(), size, tag));
     (1..=nursery::MAX_SIZE).contains(&size).then(young).flatten().unwrap_or_else(|| old_uninitialised(size, tag))
 }
 

@@ -18,6 +18,9 @@ use crate::world::{self, Stopped};
 /// The most that `OCAMLRUNPARAM` may allow to run at once.
 pub const MAX_DOMAINS: usize = 512;
 static LIMIT: AtomicUsize = AtomicUsize::new(128);
+/// C stubs see the limit as the one field of a structure.
+#[unsafe(export_name = "caml_params")]
+static PARAMETERS: &AtomicUsize = &LIMIT;
 
 static TABLE: [OnceLock<&'static Domain>; MAX_DOMAINS] = [const { OnceLock::new() }; MAX_DOMAINS];
 static NEXT_ID: Lock<usize> = Lock::new(0);

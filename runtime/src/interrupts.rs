@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use crate::domain::Request;
 use crate::heap::{self, finalisers, profiler};
 use crate::layout::WORD;
+use crate::layout::nursery::Demand;
 use crate::state::state;
 use crate::value::Value;
 use crate::{fail, signals, world};
@@ -31,21 +32,25 @@ pub fn try_process() -> Result<(), Value> {
 }
 
 /// The slow path of generated code's allocations and polls.
-pub extern "C" fn collect_and_reserve(bytes: usize) {
-    let state = state();
+pub extern "C" fn collect_and_reserve(demand: Demand) {
+    state().young.set(state().young.get() + demand.words() * WORD);
+    let outcome = if demand == Demand::NOTHING { try_process() } else { reserve(demand) };
+    outcome.unwrap_or_else(|exception| fail::raise(exception))
+}
+
+fn reserve(demand: Demand) -> Result<(), Value> {
+    let (state, bytes) = (state(), demand.words() * WORD);
     let fits = || state.young.get() - bytes >= state.floor.get();
-    let reserve = || {
-        if !fits() {
-            heap::make_room(bytes);
-        }
-        process();
-        while !fits() {
-            heap::make_room(bytes);
-        }
-        state.young.set(state.young.get() - bytes);
-        // Generated code writes the headers later, and an exception may keep it from that.
-        (0..bytes / WORD).for_each(|index| Value(state.young.get()).set_field_unrecorded(index, Value(0)));
-        Some(())
-    };
-    if bytes == 0 { process() } else { _ = profiler::sampling(bytes, reserve) }
+    let samples = profiler::Foreseen::draw(demand);
+    if !fits() {
+        heap::make_room(bytes);
+    }
+    try_process()?;
+    let followers = samples.map(profiler::Foreseen::announce).transpose()?;
+    while !fits() {
+        heap::make_room(bytes);
+    }
+    let top = state.young.replace(state.young.get() - bytes);
+    followers.into_iter().for_each(|followers| followers.attach(top));
+    Ok(())
 }

@@ -104,6 +104,40 @@ pub mod nursery {
     pub const MAX_SIZE: usize = 256;
     /// The most words, headers included, that one check may reserve.
     pub const MAX_RESERVATION: usize = 384;
+
+    /// The blocks that one check reserves, from the highest address down. The low bits count their words, and each
+    /// higher bit says whether so many words are followed by another block, which `Gc.Memprof` needs to know.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[repr(transparent)]
+    pub struct Demand(pub usize);
+
+    impl Demand {
+        /// That of a poll.
+        pub const NOTHING: Self = Self(0);
+        const COUNT_BITS: usize = 9;
+        const BOUNDARIES: usize = usize::BITS as usize - Self::COUNT_BITS;
+
+        pub const fn words(self) -> usize {
+            self.0 % (1 << Self::COUNT_BITS)
+        }
+
+        /// Whether it could tell another block from the last.
+        pub const fn has_room(self) -> bool {
+            self.words() < Self::BOUNDARIES
+        }
+
+        pub const fn with_block(self, size: usize) -> Self {
+            let boundary = if self.0 != 0 && self.has_room() { 1 << (Self::COUNT_BITS + self.words()) } else { 0 };
+            Self((self.0 | boundary) + size + 1)
+        }
+
+        /// For each block, the words from the top of the reservation down to its header.
+        pub fn depths(self) -> impl Iterator<Item = usize> {
+            (1..Self::BOUNDARIES)
+                .filter(move |words| self.0 >> (Self::COUNT_BITS + words) & 1 != 0)
+                .chain([self.words()])
+        }
+    }
 }
 
 /// The words of [`symbol::STATE`] that generated code reads, by their offsets in bytes.
@@ -171,8 +205,8 @@ pub mod symbol {
     pub const RAISE_DIVISION: &str = "caml_raise_division";
     /// `()`: raises `Invalid_argument "index out of bounds"`.
     pub const RAISE_BOUNDS: &str = "caml_raise_bounds";
-    /// `(bytes)`: after a reservation has passed the limit, serves what is pending and repeats it. A poll reserves 0
-    /// bytes. Keeps the other registers.
+    /// `(demand)`: after a reservation or a poll has passed the limit, serves what is pending and repeats it. Keeps the
+    /// other registers.
     pub const COLLECT: &str = "caml_collect_and_reserve";
     /// `(size, tag)`, through [`CALL_C`]: gives a block whose fields are `()`.
     pub const ALLOCATE: &str = "caml_alloc";

@@ -46,21 +46,30 @@ pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o")
 /// What `cc` needs, after the object files, to link a program.
 pub const LINK_ARGUMENTS: &[&str] = &["-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];
 
+macro_rules! header_path {
+    ($folder:literal, $name:ident) => {
+        concat!($folder, "caml/", stringify!($name), ".h")
+    };
+}
+
 macro_rules! headers {
     ($($name:ident)*; $($private:ident)*) => {&[
-        $((concat!("caml/", stringify!($name), ".h"), include_str!(concat!("../include/caml/", stringify!($name), ".h"))),)*
-        $((concat!("caml/", stringify!($private), ".h"), EMPTY_HEADER),)*
+        $((header_path!("", $name), include_str!(header_path!("../include/", $name))),)*
+        $((header_path!("", $private), EMPTY_HEADER),)*
     ]};
 }
 
-const EMPTY_HEADER: &str = "/* OCaml's header of this name describes the insides of its runtime, which differ here. */\n#include \"memory.h\"\n";
+const EMPTY_HEADER: &str = "\
+/* OCaml's header of this name describes the insides of its runtime, which differ here. */
+#include \"memory.h\"
+";
 
 /// The headers that C stubs include: each one's path and text. Those of the second list have nothing public in OCaml.
 pub static HEADERS: &[(&str, &str)] = headers!(
-    address_class alloc backtrace bigarray callback camlatomic compatibility config custom domain_state fail gc gc_ctrl
-    hash intext io m md5 memory minor_gc misc mlvalues osdeps printexc runtime_events s shared_heap signals socketaddr
-    sys threads tsan unixsupport version weak;
-    atomic_refcount backtrace_prim blake2 codefrag compare debugger domain dynlink exec fiber finalise fix_code
+    address_class alloc backtrace bigarray blake2 callback camlatomic compatibility config custom domain_state fail gc
+    gc_ctrl hash intext io m md5 memory minor_gc misc mlvalues osdeps printexc runtime_events s shared_heap signals
+    socketaddr startup_aux sys threads tsan unixsupport version weak;
+    atomic_refcount backtrace_prim codefrag compare debugger domain dynlink exec fiber finalise fix_code
     frame_descriptors gc_stats globroots hooks instrtrace instruct interp lf_skiplist major_gc memprof platform prims
-    reverse roots skiplist stack startup startup_aux sync winsupport
+    reverse roots skiplist stack startup sync winsupport
 );

@@ -134,6 +134,15 @@ pub fn seconds(time: Duration) -> f64 {
     time.as_secs() as f64 + f64::from(time.subsec_micros()) / 1e6
 }
 
+/// The system's own mappings start near its stack, and go down from there.
+static SYSTEM_TOP: LazyLock<usize> = LazyLock::new(|| {
+    let on_stack = 0;
+    std::hint::black_box(&raw const on_stack) as usize
+});
+
+/// Valgrind places all of a program's mappings far below this, where there is too little room for ours.
+const ABOVE_EMULATORS: usize = 1 << 44;
+
 /// A range of addresses that is ours for good, and parts of which are mapped as they are needed.
 ///
 /// Usually the range is reserved, by a mapping that allows no access. That would count against `ulimit -v`, so under
@@ -156,11 +165,8 @@ impl Space {
             }
             is_limited
         });
-        // The system's mappings start near its stack, and go down from there.
-        static UNCLAIMED_END: LazyLock<AtomicUsize> = LazyLock::new(|| {
-            let on_stack = 0;
-            AtomicUsize::new(std::hint::black_box(&raw const on_stack) as usize / 2)
-        });
+        static UNCLAIMED_END: LazyLock<AtomicUsize> =
+            LazyLock::new(|| AtomicUsize::new((*SYSTEM_TOP / 2).max(ABOVE_EMULATORS)));
 
         let padded = length + alignment;
         // SAFETY: a new mapping disturbs nothing.
@@ -183,8 +189,11 @@ impl Space {
     /// Maps whole pages that are not mapped yet, as zeros. It fails when memory has run out.
     pub fn commit(&self, part: Range<usize>) -> bool {
         assert!(self.range.start <= part.start && part.end <= self.range.end);
-        let flags = PRIVATE_ANONYMOUS_UNRESERVED | FIXED_WITHOUT_REPLACING;
-        // SAFETY: the first call changes only our own mapping, and the second fails rather than replace one.
+        // Valgrind maps above its own range only by force.
+        let flags =
+            PRIVATE_ANONYMOUS_UNRESERVED | if part.start > *SYSTEM_TOP { FIXED } else { FIXED_WITHOUT_REPLACING };
+        // SAFETY: the first call changes only our own mapping. The second fails rather than replace one, unless it is
+        // above them all.
         unsafe {
             if self.is_reserved {
                 mprotect(part.start, part.len(), READ_WRITE) == 0

@@ -24,7 +24,7 @@ use crate::value::Value;
 /// The limit of a thread that must enter the runtime at its next allocation or poll.
 pub const INTERRUPTED: usize = usize::MAX;
 
-/// `caml/domain_state.h` knows the fields as far as the start of `backtrace`, and generated code those of [`layout::state`].
+/// `caml/domain_state.h` knows the fields up to `backtrace`, and generated code those of [`layout::state`].
 ///
 /// Other threads touch `limit` at any time, and the rest only as the collector, while the world is stopped.
 #[repr(C)]
@@ -64,6 +64,8 @@ pub struct State {
     /// The `Thread.t`, which is a root.
     pub descriptor: Cell<Value>,
     pub signals_being_handled: Cell<u64>,
+    /// Counts the calls of `Domain.cpu_relax`.
+    pub spins: Cell<u32>,
     pub samples: Samples,
     pub stack: Stack,
 
@@ -113,6 +115,7 @@ impl State {
             domain_id: domain.id.load(Ordering::Relaxed) as c_int,
             slice_floor: Cell::default(),
             sample_floor: Cell::default(),
+            spins: Cell::default(),
             samples: Samples::default(),
             remembered: Remembered::default(),
             exit_frame: Cell::default(),

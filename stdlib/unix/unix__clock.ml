@@ -21,7 +21,9 @@ external c_localtime : bytes -> bytes -> (address[@untagged]) = "localtime_r" "l
 external c_tzset : unit -> (int32[@unboxed]) = "tzset" "tzset" [@@noalloc]
 external c_mktime : bytes -> (int[@untagged]) = "mktime" "mktime" [@@noalloc]
 
-external gettimeofday : unit -> (float[@unboxed]) = "caml_unix_gettimeofday" "caml_unix_gettimeofday_unboxed" [@@noalloc]
+external gettimeofday : unit -> (float[@unboxed]) = "caml_unix_gettimeofday" "caml_unix_gettimeofday_unboxed"
+[@@noalloc]
+
 external time : unit -> (float[@unboxed]) = "caml_unix_time" "caml_unix_time_unboxed" [@@noalloc]
 
 let date data =

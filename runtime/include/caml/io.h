@@ -44,7 +44,8 @@ PANNIER_EXTERN struct channel *caml_open_descriptor_out(int descriptor);
 PANNIER_EXTERN value caml_alloc_channel(struct channel *channel);
 PANNIER_EXTERN void caml_close_channel(struct channel *channel);
 
-/* For the rest, the caller locks a channel that other threads may use. Blocks may move, so data lies outside the heap. */
+/* For the rest, the caller locks a channel that other threads may use.
+   Blocks may move, so the bytes must lie outside the heap. */
 PANNIER_EXTERN int caml_channel_binary_mode(struct channel *channel);
 PANNIER_EXTERN file_offset caml_channel_size(struct channel *channel);
 PANNIER_EXTERN file_offset caml_pos_in(struct channel *channel);

@@ -64,8 +64,12 @@ macro_rules! callbacks {
     ($($raises:ident, $encodes:ident, $tells:ident($($parameter:ident: $type:ty),*) = $arguments:expr;)*) => {
         export! {$(
             fn $raises(closure: Value, $($parameter: $type),*) -> Value { callback::call(closure, $arguments) }
-            fn $encodes(closure: Value, $($parameter: $type),*) -> Value { encode(callback::try_call(closure, $arguments)) }
-            fn $tells(closure: Value, $($parameter: $type),*) -> Outcome { callback::try_call(closure, $arguments).into() }
+            fn $encodes(closure: Value, $($parameter: $type),*) -> Value {
+                encode(callback::try_call(closure, $arguments))
+            }
+            fn $tells(closure: Value, $($parameter: $type),*) -> Outcome {
+                callback::try_call(closure, $arguments).into()
+            }
         )*}
     };
 }

@@ -23,7 +23,8 @@ export! {
     fn caml_alloc_shr(size: usize, tag: c_uint) -> Value { alloc::cleared(alloc::old_uninitialised(size, tag as u8)) }
     fn caml_alloc_shr_reserved(size: usize, tag: c_uint, _reserved: usize) -> Value { caml_alloc_shr(size, tag) }
     fn caml_alloc_shr_noexc(size: usize, tag: c_uint) -> Value {
-        if size == 0 { alloc::atom(tag as u8) } else { heap::allocate_old(size, tag as u8).map_or(Value(0), alloc::cleared) }
+        let block = if size == 0 { Some(alloc::atom(tag as u8)) } else { heap::allocate_old(size, tag as u8) };
+        block.map_or(Value(0), alloc::cleared)
     }
     fn caml_modify(field: *mut Value, value: Value) { Value(field as usize).set_field(0, value) }
     fn caml_initialize(field: *mut Value, value: Value) {
@@ -68,7 +69,9 @@ export! {
         // SAFETY: the caller owns this memory, which came from `malloc`.
         unsafe { os::realloc(memory, bytes) }
     }
-    fn caml_stat_resize(memory: *mut u8, bytes: usize) -> *mut u8 { or_raise(caml_stat_resize_noexc(memory, bytes), bytes) }
+    fn caml_stat_resize(memory: *mut u8, bytes: usize) -> *mut u8 {
+        or_raise(caml_stat_resize_noexc(memory, bytes), bytes)
+    }
     pub(super) fn caml_stat_free(memory: *mut u8) {
         // SAFETY: the caller gives up this memory, which came from `malloc`.
         unsafe { os::free(memory) }

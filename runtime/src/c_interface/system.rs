@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, c_char, c_int};
 use std::os::unix::ffi::OsStrExt;
-use std::{env, fs, ptr};
+use std::{env, fs, io, ptr};
 
 use super::memory::caml_stat_free;
 use super::{Array, Text, export};
@@ -104,7 +104,7 @@ export! {
         let outcome = fs::read_dir(OsStr::from_bytes(folder.as_ref())).and_then(|mut entries| {
             entries.try_for_each(|entry| {
                 let name = Some(os::c_copy(entry?.file_name().as_bytes())).filter(|name| !name.is_null());
-                name.and_then(|name| names.add(name)).map(drop).ok_or(std::io::Error::from_raw_os_error(errors::NO_MEMORY))
+                name.and_then(|name| names.add(name)).map(drop).ok_or(io::Error::from_raw_os_error(errors::NO_MEMORY))
             })
         });
         outcome.inspect_err(|error| os::set_errno(errors::code(error))).map_or(-1, |()| 0)
@@ -122,10 +122,16 @@ export! {
 
     fn caml_sys_error(subject: Value) -> ! {
         let code = errors::latest();
-        if subject.is_int() { fail::sys_error(errors::message(code)) } else { errors::raise_about(subject.bytes(), code) }
+        if subject.is_block() {
+            errors::raise_about(subject.bytes(), code)
+        }
+        fail::sys_error(errors::message(code))
     }
     fn caml_sys_io_error(subject: Value) -> ! {
-        if errors::latest() == errors::WOULD_BLOCK { errors::raise(errors::WOULD_BLOCK) } else { caml_sys_error(subject) }
+        match errors::latest() {
+            code @ errors::WOULD_BLOCK => errors::raise(code),
+            _ => caml_sys_error(subject),
+        }
     }
     fn caml_strerror(code: c_int, mut buffer: Array<u8>, size: usize) -> Array<u8> {
         if let Some(room) = size.checked_sub(1) {

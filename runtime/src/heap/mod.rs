@@ -83,7 +83,6 @@ pub fn adopt_nursery() {
 
 /// Moves them back.
 pub fn surrender_nursery() {
-    state().samples.resolve();
     local().nursery.lock().take_back(state());
 }
 

@@ -8,10 +8,12 @@ use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::finalisers::{self, Moment};
 use super::local;
 use crate::domain::Domain;
+use crate::layout::nursery::Demand;
 use crate::layout::{Header, WORD};
-use crate::roots::{self, Root};
+use crate::roots::Root;
 use crate::state::state;
 use crate::value::Value;
 use crate::{alloc, backtrace, callback};
@@ -30,34 +32,51 @@ static WAS_EVER_STARTED: AtomicBool = AtomicBool::new(false);
 /// A domain's profile.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sampler {
-    /// A `Gc.Memprof.t`, whose first field takes the samples.
+    /// A `Gc.Memprof.t`. Its first field takes a sample, and may give a *follower* to call when the block is promoted
+    /// or dies.
     profile: Option<Value>,
     rate: f64,
     callstack_size: usize,
     random: u64,
 }
 
-/// A thread's samples. Each waits for the callback in the thread that allocated it.
+/// The samples in the blocks that the runtime or C code made for a thread. Each waits for that thread's next poll.
 #[derive(Default)]
 pub struct Samples {
     /// What to say of the thread's allocations.
     pub source: Cell<Source>,
     /// Whether the thread is running a callback.
     is_suspended: Cell<bool>,
-    /// Young memory whose blocks were still to be written, with the address of each sample in it.
-    unresolved: RefCell<Vec<(usize, Vec<usize>, Sample)>>,
     waiting: RefCell<VecDeque<Sample>>,
 }
 
-#[derive(Clone)]
 struct Sample {
     profile: Value,
     block: Value,
-    was_young: bool,
+    allocation: Allocation,
+}
+
+/// What a profile learns of a sampled block.
+struct Allocation {
+    is_young: bool,
     count: usize,
     words: usize,
     source: Source,
     callstack: Vec<usize>,
+}
+
+impl Allocation {
+    /// Runs the profile's callback, which gives the follower or raises.
+    fn announce(self, profile: Value) -> Result<Option<Value>, Value> {
+        suspend(true);
+        let profile = Root::new(profile);
+        let callstack = alloc::array(self.callstack, Value::usize);
+        let [count, words, source] = [self.count, self.words, self.source as usize].map(Value::usize);
+        let description = alloc::tuple([count, words, source, callstack]);
+        let outcome = callback::try_call(profile.get().field(0), &[description, Value::bool(self.is_young)]);
+        suspend(false);
+        outcome.map(Value::as_option)
+    }
 }
 
 impl Sampler {
@@ -77,33 +96,28 @@ impl Sampler {
             .take_while(move |&distance| distance <= bytes)
     }
 
-    fn sample(&self, block: Value, count: usize, words: usize, source: Source) -> Option<Sample> {
-        let callstack = backtrace::call_stack(self.callstack_size);
-        state().interrupt();
-        Some(Sample { profile: self.profile?, block, was_young: block.is_young(), count, words, source, callstack })
+    /// The same for the bytes below the allocation pointer, where the floor stands for the first.
+    fn young_distances(&mut self, bytes: usize) -> impl Iterator<Item = usize> {
+        self.distances((state().young.get() + WORD).saturating_sub(state().sample_floor.get()).max(WORD), bytes)
+    }
+
+    fn describe(&self, is_young: bool, count: usize, words: usize, source: Source) -> Allocation {
+        Allocation { is_young, count, words, source, callstack: backtrace::call_stack(self.callstack_size) }
+    }
+
+    /// Leaves the callback for a block that exists already to the next poll.
+    fn postpone(&self, block: Value, count: usize, words: usize, source: Source) {
+        if let Some(profile) = self.profile.filter(|_| count > 0) {
+            let allocation = self.describe(block.is_young(), count, words, source);
+            state().samples.waiting.borrow_mut().push_back(Sample { profile, block, allocation });
+            state().interrupt();
+        }
     }
 }
 
 impl Samples {
     pub fn is_suspended(&self) -> bool {
         self.is_suspended.get()
-    }
-
-    /// Finds the blocks in which young samples fell, which have been written by the time that the thread polls or lets
-    /// the nursery be emptied. Memory that an exception left unused is still zero.
-    pub(super) fn resolve(&self) {
-        let mut waiting = self.waiting.borrow_mut();
-        for (mut header, mut addresses, sample) in self.unresolved.take() {
-            let first = waiting.len();
-            while !addresses.is_empty() {
-                let block = Value(header + WORD);
-                header += (block.size() + 1) * WORD;
-                let count = std::iter::from_fn(|| addresses.pop_if(|address| *address < header)).count();
-                if count > 0 && block.header() != Header(0) {
-                    waiting.insert(first, Sample { block, count, words: block.size(), ..sample.clone() });
-                }
-            }
-        }
     }
 
     pub fn for_each_slot(&self, visit: &mut impl FnMut(*mut Value)) {
@@ -130,25 +144,69 @@ pub(super) fn plan(young: usize) -> usize {
     floor
 }
 
-/// Wraps the slow path of a young allocation of `bytes`, which `allocate` makes unless it gives nothing.
+/// Wraps the slow path by which the runtime makes a young block of `size` fields, unless `allocate` gives nothing.
 #[inline]
-pub fn sampling<T>(bytes: usize, allocate: impl FnOnce() -> Option<T>) -> Option<T> {
-    let (young, floor) = (state().young.get(), state().sample_floor.get());
-    if floor == 0 {
+pub fn sampling(size: usize, allocate: impl FnOnce() -> Option<Value>) -> Option<Value> {
+    if state().sample_floor.get() == 0 {
         return allocate();
     }
-    let first = (young + WORD).saturating_sub(floor).max(WORD);
-    let distances: Vec<_> = if_sampling(|sampler| sampler.distances(first, bytes).collect()).unwrap_or_default();
-    let allocated = allocate()?;
-    let start = state().young.get();
-    if_sampling(|sampler| {
-        let sample =
-            (!distances.is_empty()).then(|| sampler.sample(Value(start), 0, 0, state().samples.source.get())).flatten();
-        let addresses = distances.iter().map(|distance| start + bytes - distance).collect();
-        state().samples.unresolved.borrow_mut().extend(sample.map(|sample| (start, addresses, sample)));
-    });
+    let count = if_sampling(|sampler| sampler.young_distances((size + 1) * WORD).count()).unwrap_or(0);
+    let block = allocate()?;
+    if_sampling(|sampler| sampler.postpone(block, count, size, state().samples.source.get()));
     super::plan_floor(0);
-    Some(allocated)
+    Some(block)
+}
+
+/// The samples in blocks that generated code is about to make, each with its depth in the reservation.
+pub struct Foreseen {
+    profile: Root,
+    blocks: Vec<(usize, Allocation)>,
+}
+
+/// The followers of those blocks, likewise.
+pub struct Followers(Vec<(usize, Root)>);
+
+impl Foreseen {
+    pub fn draw(demand: Demand) -> Option<Self> {
+        let draw = |sampler: &mut Sampler| {
+            let distances: Vec<_> = sampler.young_distances(demand.words() * WORD).collect();
+            let within = |depth: usize| distances.partition_point(|&distance| distance <= depth * WORD);
+            let extents = std::iter::once(0).chain(demand.depths()).zip(demand.depths());
+            let blocks = extents.filter_map(|(above, depth)| {
+                let (count, size) = (within(depth) - within(above), depth - above - 1);
+                (count > 0 && size > 0).then(|| (depth, sampler.describe(true, count, size, Source::Normal)))
+            });
+            Some(Self { blocks: blocks.collect(), profile: Root::new(sampler.profile?) })
+        };
+        (state().sample_floor.get() != 0).then(|| if_sampling(draw)).flatten().flatten()
+    }
+
+    /// Runs the callbacks. If one raises, no block is made, and those before it count as having died.
+    pub fn announce(self) -> Result<Followers, Value> {
+        let mut followers = Vec::new();
+        for (depth, allocation) in self.blocks {
+            let follower = allocation.announce(self.profile.get()).inspect_err(|_| {
+                let abandon =
+                    |(_, follower): &(usize, Root)| finalisers::watch(follower.get(), Value::UNIT, Moment::Minor);
+                followers.iter().for_each(abandon);
+            })?;
+            followers.extend(follower.map(|follower| (depth, Root::new(follower))));
+        }
+        Ok(Followers(followers))
+    }
+}
+
+impl Followers {
+    /// Gives each its block, once the memory below `top` has been reserved.
+    pub fn attach(self, top: usize) {
+        for (depth, follower) in self.0 {
+            let block = Value(top - (depth - 1) * WORD);
+            // Until generated code writes the header, what lies there must not pass for the address of a copy.
+            block.set_header(Header(0));
+            finalisers::watch(follower.get(), block, Moment::Minor);
+        }
+        super::plan_floor(0);
+    }
 }
 
 /// Samples a block of the major heap, or the memory that a custom block holds, which has this many words.
@@ -156,8 +214,7 @@ pub(super) fn sample_whole(block: Value, words: usize, source: Source) {
     if_sampling(|sampler| {
         let (first, header) = (sampler.distance(), usize::from(!matches!(source, Source::Custom)));
         let count = sampler.distances(first, (words + header) * WORD).count();
-        let sample = (count > 0).then(|| sampler.sample(block, count, words, source)).flatten();
-        state().samples.waiting.borrow_mut().extend(sample);
+        sampler.postpone(block, count, words, source);
     });
 }
 
@@ -170,19 +227,12 @@ pub fn run_callbacks() -> Result<(), Value> {
     if !WAS_EVER_STARTED.load(Relaxed) || state().samples.is_suspended() {
         return Ok(());
     }
-    state().samples.resolve();
     let next = || state().samples.waiting.borrow_mut().pop_front();
-    while let Some(sample) = next() {
-        suspend(true);
-        let mut held = [sample.profile, sample.block];
-        let allocation = roots::protect(&mut held, || {
-            let callstack = Root::new(alloc::array(sample.callstack, Value::usize));
-            let [count, words, source] = [sample.count, sample.words, sample.source as usize].map(Value::usize);
-            alloc::tuple([count, words, source, callstack.get()])
-        });
-        let outcome = callback::try_call(held[0].field(0), &[allocation, Value::bool(sample.was_young), held[1]]);
-        suspend(false);
-        outcome.inspect_err(|_| state().interrupt())?;
+    while let Some(Sample { profile, block, allocation }) = next() {
+        let (block, moment) = (Root::new(block), if allocation.is_young { Moment::Minor } else { Moment::Last });
+        if let Some(follower) = allocation.announce(profile).inspect_err(|_| state().interrupt())? {
+            finalisers::watch(follower, block.get(), moment);
+        }
     }
     Ok(())
 }

@@ -45,7 +45,15 @@ extern "C" fn caml_ml_domain_index(_: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_ml_domain_cpu_relax(_: Value) -> Value {
-    std::hint::spin_loop();
+    const SPINS_IN_A_TURN: u32 = 1024;
+    let spins = state().spins.get().wrapping_add(1);
+    state().spins.set(spins);
+    // The domain that is awaited may be waiting for this processor.
+    if spins.is_multiple_of(SPINS_IN_A_TURN) {
+        std::thread::yield_now()
+    } else {
+        std::hint::spin_loop()
+    }
     caml_poll(Value::UNIT)
 }
 
@@ -107,7 +115,8 @@ export! {
     }
     fn caml_thread_uncaught_exception(exception: Value) -> Value {
         let (id, exception) = (threads::id(state().descriptor.get()), start::describe(exception));
-        eprint!("Thread {id} killed on uncaught exception {}\n{}", String::from_utf8_lossy(&exception), backtrace::describe());
+        let (exception, backtrace) = (String::from_utf8_lossy(&exception), backtrace::describe());
+        eprint!("Thread {id} killed on uncaught exception {exception}\n{backtrace}");
         Value::UNIT
     }
     /// Threads are always ready here, and leave nothing to clean up.

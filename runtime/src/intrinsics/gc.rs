@@ -168,10 +168,10 @@ extern "C" fn caml_final_release(_: Value) -> Value {
     Value::UNIT
 }
 
-/// Watches a sampled block until the next minor collection, or else until its death.
+/// Watches a sampled block until its death.
 #[unsafe(no_mangle)]
-extern "C" fn caml_memprof_watch(while_young: Value, function: Value, block: Value) -> Value {
-    finalisers::watch(function, block, if while_young.as_bool() { Moment::Minor } else { Moment::Last });
+extern "C" fn caml_memprof_watch(function: Value, block: Value) -> Value {
+    finalisers::watch(function, block, Moment::Last);
     Value::UNIT
 }
 

@@ -182,8 +182,10 @@ export! {
     fn caml_atomic_fetch_add(cell: Value, n: Value) -> Value {
         Value(cell.shared_field(0).fetch_add(n.0 - 1, Ordering::SeqCst))
     }
-    /// With its header, the block is as long as two cache lines.
+    /// The block fills two cache lines, which processors fetch together. Slots of that size start at one.
     fn caml_atomic_make_contended(value: Value) -> Value {
-        alloc::tuple::<15>(std::array::from_fn(|index| if index == 0 { value } else { Value::UNIT }))
+        let cell = alloc::cleared(alloc::old_uninitialised(15, 0));
+        cell.set_field(0, value);
+        cell
     }
 }

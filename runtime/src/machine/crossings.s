@@ -91,7 +91,6 @@ function caml_call_c_with_stack
 end_function caml_call_c_with_stack
 
 function caml_collect_and_reserve
-    add r15, rdi
     enter_frame
     leave_ocaml
     save_scratch_registers

@@ -1,6 +1,7 @@
 //! MD5 (RFC 1321) and BLAKE2b (RFC 7693), for `Digest`.
 
 use std::array;
+use std::mem::MaybeUninit;
 
 use super::channels;
 use crate::c_interface::{Array, aliases, export};
@@ -147,10 +148,10 @@ const QUARTETS: [[usize; 4]; 8] = [
 
 impl Blake2 {
     /// A hasher for a digest of `length` bytes. Of the key, which may be empty, 64 bytes count.
-    fn new(length: Value, key: &[u8]) -> Self {
+    fn new(length: usize, key: &[u8]) -> Self {
         let (mut state, key) = (ROOTS, &key[..key.len().min(64)]);
-        state[0] ^= (0x0101_0000 | key.len() << 8 | length.as_usize()) as u64;
-        let mut hasher = Self { state, blocks: Blocks::EMPTY, length: length.as_usize() };
+        state[0] ^= (0x0101_0000 | key.len() << 8 | length) as u64;
+        let mut hasher = Self { state, blocks: Blocks::EMPTY, length };
         if !key.is_empty() {
             hasher.update(key);
             hasher.update(&[0; 128][key.len()..]);
@@ -232,32 +233,40 @@ extern "C" fn caml_md5_chan(channel: Value, length: Value) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_blake2_substring(digest_length: Value, text: Value, start: Value, length: Value) -> Value {
-    of_substring(Blake2::new(digest_length, &[]), text, start, length)
+    of_substring(Blake2::new(digest_length.as_usize(), &[]), text, start, length)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn caml_blake2_channel(digest_length: Value, channel: Value, length: Value) -> Value {
-    of_channel(Blake2::new(digest_length, &[]), channel, length)
+    of_channel(Blake2::new(digest_length.as_usize(), &[]), channel, length)
 }
 
-/// The room that `struct MD5Context` has.
-const _: () = assert!(size_of::<Md5>() <= 96 && align_of::<Md5>() <= 8);
+/// The room that `struct MD5Context` and `struct BLAKE2_context` have.
+const _: () = assert!(size_of::<Md5>() <= 12 * 8 && size_of::<Blake2>() <= 27 * 8);
 
 static BLAKE2_CONTEXT: Operations = Operations::named(c"_blake2");
 
 export! {
-    fn caml_MD5Init(context: &mut std::mem::MaybeUninit<Md5>) { context.write(Md5::NEW); }
+    fn caml_MD5Init(context: &mut MaybeUninit<Md5>) { context.write(Md5::NEW); }
     fn caml_MD5Update(context: &mut Md5, bytes: Array<u8>, length: usize) { context.update(bytes.first(length)) }
     fn caml_MD5Final(digest: &mut [u8; 16], context: &Md5) { digest.copy_from_slice(&context.finish()) }
     fn caml_md5_block(digest: &mut [u8; 16], bytes: Array<u8>, length: usize) {
         digest.copy_from_slice(&md5(bytes.first(length)))
     }
 
+    fn caml_BLAKE2Init(context: &mut MaybeUninit<Blake2>, length: usize, key_length: usize, key: Array<u8>) {
+        context.write(Blake2::new(length, key.first(key_length)));
+    }
+    fn caml_BLAKE2Update(context: &mut Blake2, bytes: Array<u8>, length: usize) { context.update(bytes.first(length)) }
+    fn caml_BLAKE2Final(context: &Blake2, length: usize, mut digest: Array<u8>) {
+        digest.first_mut(length).copy_from_slice(&Blake2 { length, ..*context }.finish())
+    }
+
     fn caml_blake2_string(digest_length: Value, key: Value, text: Value, start: Value, length: Value) -> Value {
-        of_substring(Blake2::new(digest_length, key.bytes()), text, start, length)
+        of_substring(Blake2::new(digest_length.as_usize(), key.bytes()), text, start, length)
     }
     fn caml_blake2_create(digest_length: Value, key: Value) -> Value {
-        custom::new(&BLAKE2_CONTEXT, Blake2::new(digest_length, key.bytes()), 0)
+        custom::new(&BLAKE2_CONTEXT, Blake2::new(digest_length.as_usize(), key.bytes()), 0)
     }
     fn caml_blake2_update(context: Value, text: Value, start: Value, length: Value) -> Value {
         // SAFETY: the block was made with a hasher, and nothing allocates meanwhile.

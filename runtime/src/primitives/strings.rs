@@ -112,7 +112,9 @@ export! {
     fn caml_bytes_get32(text: Value, at: Value) -> Value { int32::new(i32::from_le_bytes(read(text, at))) }
     fn caml_bytes_get64(text: Value, at: Value) -> Value { int64::new(i64::from_le_bytes(read(text, at))) }
     fn caml_bytes_set(text: Value, at: Value, n: Value) -> Value { write(text, at, [n.as_int() as u8]) }
-    fn caml_bytes_set16(text: Value, at: Value, n: Value) -> Value { write(text, at, (n.as_int() as u16).to_le_bytes()) }
+    fn caml_bytes_set16(text: Value, at: Value, n: Value) -> Value {
+        write(text, at, (n.as_int() as u16).to_le_bytes())
+    }
     fn caml_bytes_set32(text: Value, at: Value, n: Value) -> Value { write(text, at, int32::get(n).to_le_bytes()) }
     fn caml_bytes_set64(text: Value, at: Value, n: Value) -> Value { write(text, at, int64::get(n).to_le_bytes()) }
 }

@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Number, Op, Primitive, Statement};
+use pannier_runtime::layout::nursery::Demand;
 use pannier_runtime::layout::{Header, WORD, nursery, state, symbol, tag};
 use smallvec::{SmallVec, smallvec};
 
@@ -47,28 +48,29 @@ impl Reservation {
     pub fn for_run(frame: &mut Frame, live: &[u32], statements: &[Statement]) -> Self {
         let interrupts = |op: &Op| liveness::may_collect(op) || matches!(op, Op::Join(..) | Op::Try(_));
         let run = statements.iter().map(|statement| &statement.op).take_while(|op| !interrupts(op));
-        let mut words = 0;
+        let mut demand = Demand::NOTHING;
         for headers in run.filter(|op| liveness::allocates(op)).map(headers) {
-            let total = words + headers.iter().map(|header| header.size() + 1).sum::<usize>();
-            if total > nursery::MAX_RESERVATION || headers.iter().any(|header| header.size() > nursery::MAX_SIZE) {
+            let total = demand.words() + headers.iter().map(|header| header.size() + 1).sum::<usize>();
+            let is_large = headers.iter().any(|header| header.size() > nursery::MAX_SIZE);
+            if is_large || total > nursery::MAX_RESERVATION || !demand.has_room() {
                 break;
             }
-            words = total;
+            demand = headers.iter().fold(demand, |demand, header| demand.with_block(header.size()));
         }
-        if words == 0 {
+        if demand == Demand::NOTHING {
             // Allocating large blocks never collects, so a token reservation gives the collector its turn first.
-            Self::new(frame, live, 1);
+            Self::new(frame, live, demand.with_block(0));
             return Self::default();
         }
-        Self::new(frame, live, words)
+        Self::new(frame, live, demand)
     }
 
-    pub fn new(frame: &mut Frame, live: &[u32], words: usize) -> Self {
-        let (clif, bytes) = (&mut frame.clif, (words * WORD) as i64);
+    pub fn new(frame: &mut Frame, live: &[u32], demand: Demand) -> Self {
+        let (clif, words) = (&mut frame.clif, demand.words());
         let top = clif.ins().get_pinned_reg(I64);
-        let start = clif.ins().iadd_imm_s(top, -bytes);
+        let start = clif.ins().iadd_imm_s(top, -i64::from(offset(words)));
         clif.ins().set_pinned_reg(start);
-        check_limit(frame, live, bytes);
+        check_limit(frame, live, demand);
         Self { start: Some(frame.clif.ins().get_pinned_reg(I64)), words }
     }
 
@@ -92,23 +94,23 @@ pub fn is_within_limit(clif: &mut Clif) -> Value {
     clif.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, young, limit)
 }
 
-/// Has the runtime serve what is pending, and repeat a reservation of so many bytes.
-pub fn enter_runtime(frame: &mut Frame, live: &[u32], bytes: i64) {
-    let bytes = frame.clif.word(bytes);
+/// Has the runtime serve what is pending, and repeat a reservation.
+pub fn enter_runtime(frame: &mut Frame, live: &[u32], demand: Demand) {
+    let demand = frame.clif.word(demand.0 as i64);
     frame.safepoint(live, CallKind::PLAIN, |clif| {
-        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::COLLECT), &[bytes], &[])
+        clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::COLLECT), &[demand], &[])
     });
 }
 
-/// Does that if the limit has been passed. With no bytes, this is a poll.
-pub fn check_limit(frame: &mut Frame, live: &[u32], bytes: i64) {
+/// Does that if the limit has been passed. With no demand, this is a poll.
+pub fn check_limit(frame: &mut Frame, live: &[u32], demand: Demand) {
     let is_within = is_within_limit(&mut frame.clif);
     let [usual, rare] = frame.clif.branch(is_within);
     frame.clif.switch_to(usual);
     let direct = frame.edge(live, Values::new());
     frame.clif.switch_to(rare);
     frame.clif.mark_cold();
-    enter_runtime(frame, live, bytes);
+    enter_runtime(frame, live, demand);
     frame.merge(live, &mut [direct, frame.edge(live, Values::new())]);
 }
 

@@ -9,6 +9,7 @@ use cranelift_codegen::ir::{
 use pannier_base::deep;
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Repr, Statement, Switch, Var};
+use pannier_runtime::layout::nursery::Demand;
 use pannier_runtime::layout::{Handler, state, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -253,7 +254,11 @@ impl Walk<'_> {
             End::TailCall(call, span) => {
                 self.frame.clif.set_span(*span);
                 if self.liveness.polls.precede(end) {
-                    allocation::check_limit(&mut self.frame, &liveness::with_operands(LiveSet::new(), end), 0);
+                    allocation::check_limit(
+                        &mut self.frame,
+                        &liveness::with_operands(LiveSet::new(), end),
+                        Demand::NOTHING,
+                    );
                 }
                 calls::tail_call(&mut self.frame, call, self.options, &self.results);
             }
@@ -286,7 +291,11 @@ impl Walk<'_> {
             Some((Destination::Head { start, afresh, first }, _)) if self.liveness.polls.precede(end) => {
                 let is_quiet = allocation::is_within_limit(&mut frame.clif);
                 frame.clif.usually_jump(is_quiet, *start, &values);
-                allocation::enter_runtime(frame, &liveness::with_operands(self.liveness.at(*first), end), 0);
+                allocation::enter_runtime(
+                    frame,
+                    &liveness::with_operands(self.liveness.at(*first), end),
+                    Demand::NOTHING,
+                );
                 let values = frame.values(arguments);
                 afresh.enter(frame, values);
             }

@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::{F32, F64, I8, I64};
 use cranelift_codegen::ir::{AtomicRmwOp, Block, InstBuilder, Type, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Access, ArrayKind, Atom, AtomicOp, Number, Primitive, Scalar, Symbol};
+use pannier_runtime::layout::nursery::Demand;
 use pannier_runtime::layout::{Header, bigarray, state, symbol, tag};
 use smallvec::smallvec;
 
@@ -229,7 +230,7 @@ pub fn generic_array_get(frame: &mut Frame, operands: &[Atom], live: &[u32]) -> 
 
     frame.clif.switch_to(floats);
     frame.clif.mark_cold();
-    let boxed = Reservation::new(frame, live, 2).take(frame, Header::new(1, tag::DOUBLE));
+    let boxed = Reservation::new(frame, live, Demand::NOTHING.with_block(1)).take(frame, Header::new(1, tag::DOUBLE));
     frame.clif.mark_cold();
     frame.clif.store(word, boxed, 0);
     frame.merge(live, &mut [direct, frame.edge(live, smallvec![boxed])])

@@ -186,7 +186,8 @@ export! {
         first_value(message.first(length), "input_value_from_block")
     }
     fn caml_input_value_from_malloc(memory: Array<u8>, start: usize) -> Value {
-        let Extent { header, data } = Extent::of(&memory.first(start + PREFIX)[start..], "input_value_from_malloc: bad object");
+        let prefix = &memory.first(start + PREFIX)[start..];
+        let Extent { header, data } = Extent::of(prefix, "input_value_from_malloc: bad object");
         heap::collect_if_due();
         let value = read::value(&memory.first(start + header + data)[start + header..]);
         memory.free();

@@ -60,9 +60,9 @@ functions! {
     |int| int as c_int as isize =>
         accept4 access alarm bind chdir chmod chown chroot close closedir connect dup3 fchmod fchown fcntl fstat fsync
         ftruncate getaddrinfo getgroups gethostname getitimer getnameinfo getpeername getrusage getsockname ioctl kill
-        linkat listen lstat mkdir mkfifo nanosleep open pipe2 rename rmdir select setgid setgroups setitimer setsid setuid
-        shutdown sigpending sigprocmask sigsuspend sigwaitinfo socket socketpair stat symlink truncate umask unlink utimes
-        waitpid;
+        linkat listen lstat mkdir mkfifo nanosleep open pipe2 rename rmdir select setgid setgroups setitimer setsid
+        setuid shutdown sigpending sigprocmask sigsuspend sigwaitinfo socket socketpair stat symlink truncate
+        umask unlink utimes waitpid;
     |word| word => lseek mmap readlink recvfrom sendto;
     |pointer| if pointer == 0 { -1 } else { pointer } => getcwd gethostbyaddr gethostbyname opendir readdir realpath;
     |_| 0 => rewinddir;

@@ -49,7 +49,8 @@ export! {
     fn caml_unix_error(code: c_int, call: Text, argument: Value) -> ! { raise(code, call, argument) }
     fn caml_uerror(call: Text, argument: Value) -> ! { raise(errors::latest(), call, argument) }
     pub fn caml_unix_error_of_code(code: c_int) -> Value {
-        CODES.iter().position(|&known| known == code).map_or_else(|| alloc::tuple([Value::int(code as isize)]), Value::usize)
+        let constructor = CODES.iter().position(|&known| known == code);
+        constructor.map_or_else(|| alloc::tuple([Value::int(code as isize)]), Value::usize)
     }
     fn caml_unix_code_of_unix_error(error: Value) -> c_int {
         if error.is_int() { CODES[error.as_usize()] } else { error.field(0).as_int() as c_int }
@@ -70,7 +71,8 @@ export! {
     fn caml_unix_cstringvect_free(strings: *mut *mut u8) {
         // SAFETY: the array ends with a null, and it and its strings came from `malloc`, as all of Rust's memory does.
         unsafe {
-            (0..).map(|index| *strings.add(index)).take_while(|string| !string.is_null()).for_each(|string| os::free(string));
+            let copies = (0..).map(|index| *strings.add(index)).take_while(|string| !string.is_null());
+            copies.for_each(|string| os::free(string));
             os::free(strings.cast());
         }
     }
