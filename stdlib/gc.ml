@@ -146,6 +146,7 @@ module Memprof = struct
 
   external profile : unit -> t option = "caml_memprof_profile"
   external set_profile : t option -> float -> int -> unit = "caml_memprof_set_profile"
+  external opaque : t -> t = "%opaque"
   external suspend : bool -> bool = "caml_memprof_suspend"
   external watch : (Obj.t -> unit) -> Obj.t -> unit = "caml_memprof_watch" [@@noalloc]
 
@@ -186,7 +187,8 @@ module Memprof = struct
     if not (sampling_rate >= 0. && sampling_rate <= 1.) || callstack_size < 0 then invalid_arg "Gc.Memprof.start";
     if running () != None then failwith "Gc.Memprof.start: already started.";
     let state = ref Sampling in
-    let profile = { on_sample = follow tracker state; state } in
+    (* The optimiser must not make it afresh for the caller, where it would be sampled. *)
+    let profile = opaque { on_sample = follow tracker state; state } in
     set_profile (Some profile) sampling_rate callstack_size;
     profile
 

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Number, Op, Primitive, Statement};
 use pannier_runtime::layout::nursery::Demand;
-use pannier_runtime::layout::{Header, WORD, nursery, state, symbol, tag};
+use pannier_runtime::layout::{Header, nursery, state, symbol, tag};
 use smallvec::{SmallVec, smallvec};
 
 use super::calls;
