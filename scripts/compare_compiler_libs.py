@@ -7,6 +7,7 @@ ocamlopt checks that its own module has the signature in our .mli file, so an ex
 So is a missing item, except in the modules of which we have only a part.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,7 +21,9 @@ DIFFERENT = "Types"
 
 def differences(interface: Path, module: str, folder: Path) -> str:
     """What ocamlopt reports about one module; nothing if the two agree."""
-    program = f"module type Ours = sig\n{interface.read_text()}\nend\nmodule Has_no_more : Ours = {module}\n"
+    # That a type is also a private module's says nothing to a user.
+    text = re.sub(r"= \w+__\w+\.\w+ =", "=", interface.read_text())
+    program = f"module type Ours = sig\n{text}\nend\nmodule Has_no_more : Ours = {module}\n"
     if module not in PARTIAL.split():
         program += f"module Has_all (M : Ours) : module type of {module} = M\n"
     source = folder / f"compare_{module.lower()}.ml"

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use pannier_base::{Diagnostic, Name, SourcePath};
+use pannier_syntax::binary::Output;
 
 use super::bundled::{COMPILER_LIBS, STANDARD, TOPLEVEL};
 use super::dune::CONFIGURATION;
@@ -188,19 +189,17 @@ fn contents() -> Vec<(String, Cow<'static, [u8]>)> {
 
 /// A magic number, the position of the table, and the table: a marshalled `Cmo_format.library`.
 fn archive(units: &[String]) -> Vec<u8> {
-    // Marshal's codes for zero, which is also `[]` and `false`, and for blocks of two, five and ten fields.
-    const ZERO: u8 = 0x40;
-    const CELL: u8 = 0xA0;
-    const LIBRARY: u8 = 0xD0;
-    const UNIT: [u8; 5] = [0x08, 0, 0, 10 << 2, 0];
-    const SHORT_STRING: u8 = 0x09;
-    let (mut table, mut words) = (vec![LIBRARY], 6);
+    // Each field but the units and their names is zero, which is also `[]` and `false`.
+    let zeros = |table: &mut Output, count| (0..count).for_each(|_| table.int(0));
+    let mut table = Output::default();
+    table.header(0, 5);
     for unit in units {
-        table.extend([&[CELL][..], &UNIT, &[SHORT_STRING, unit.len() as u8], unit.as_bytes(), &[ZERO; 9]].concat());
-        words += 3 + 11 + 2 + unit.len() / 4;
+        table.header(0, 2);
+        table.header(0, 10);
+        table.string(unit.as_bytes());
+        zeros(&mut table, 9);
     }
-    table.extend([ZERO; 5]);
+    zeros(&mut table, 5);
     let magic = entry("cma_magic_number").as_bytes();
-    let numbers = [magic.len() + 4, 0x8495_A6BE, table.len(), 0, words, words];
-    [magic, &numbers.map(|number| (number as u32).to_be_bytes()).concat(), &table].concat()
+    [magic, &(magic.len() as u32 + 4).to_be_bytes(), &table.finish()].concat()
 }

@@ -12,4 +12,4 @@ pub(crate) mod tags;
 pub(crate) mod write;
 
 #[cfg(not(in_programs))]
-pub use {context::PpxContext, file::*};
+pub use {context::PpxContext, file::*, output::Output};

@@ -24,10 +24,10 @@ pub(super) mod code {
 
 /// A block or a string that has been written, and that later values may share.
 #[derive(Clone, Copy)]
-pub(crate) struct Written(u32);
+pub struct Written(u32);
 
 #[derive(Default)]
-pub(crate) struct Output {
+pub struct Output {
     bytes: Vec<u8>,
     objects: u32,
     /// The words that the value takes in memory, on machines of 32 and of 64 bits.
