@@ -1,5 +1,7 @@
 //! The compiler's flags, as a manifest or `pannier opt` gives them.
 
+use std::ffi::OsString;
+
 use pannier_base::{Diagnostic, Name};
 use pannier_syntax::{Warning, Warnings};
 use serde::Serialize;
@@ -87,13 +89,61 @@ pub struct Flags {
     pub no_stdlib: bool,
 }
 
+/// The shell commands that a source goes through before the compiler has it.
+#[derive(Clone, Debug, Default)]
+pub struct Commands {
+    /// `-pp`: it is given a file, and prints another.
+    pub text: Option<Word>,
+    /// `-ppx`: each is given a file with a binary tree, and one to write.
+    pub trees: Vec<Word>,
+}
+
+impl Commands {
+    pub const SHELL: &str = "/bin/sh";
+
+    /// Moves them out of a list of flags.
+    pub fn take(flags: &mut Vec<Word>) -> Result<Self, Diagnostic> {
+        let (mut commands, mut words) = (Self::default(), std::mem::take(flags).into_iter());
+        while let Some(flag) = words.next() {
+            flags.extend((!commands.apply(flag, &mut words)?).then_some(flag));
+        }
+        Ok(commands)
+    }
+
+    /// Applies one flag, taking its argument from `rest`. Says whether it names a command.
+    pub fn apply(&mut self, flag: Word, rest: &mut dyn Iterator<Item = Word>) -> Result<bool, Diagnostic> {
+        let (name, joined) = flag.text.split_once('=').map_or((&*flag.text, None), |(name, it)| (name, Some(it)));
+        if !matches!(name, "-pp" | "-ppx") {
+            return Ok(false);
+        }
+        let command = joined.map(|text| Word { text: text.into(), ..flag }).or_else(|| rest.next());
+        let command =
+            command.ok_or_else(|| Diagnostic::error(flag.span, format!("The flag {name} needs a command.")))?;
+        if name == "-pp" {
+            self.text = Some(command)
+        } else {
+            self.trees.push(command)
+        }
+        Ok(true)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_none() && self.trees.is_empty()
+    }
+
+    /// What the shell is given to run a command on some files, whose names it does not interpret.
+    pub fn arguments(command: Name, files: impl IntoIterator<Item = impl Into<OsString>>) -> Vec<OsString> {
+        let start = ["-c", &format!("{command} \"$@\""), "sh"].map(OsString::from);
+        start.into_iter().chain(files.into_iter().map(Into::into)).collect()
+    }
+}
+
 impl Flags {
     pub fn parse(words: &[Word]) -> Result<Self, Diagnostic> {
         let (mut flags, mut words) = (Self::default(), words.iter().copied());
         while let Some(flag) = words.next() {
             if !flags.apply(flag, &mut words)? {
                 return Err(match flag.text.as_str() {
-                    "-pp" | "-ppx" => Diagnostic::error(flag.span, "Preprocessors and ppx rewriters are unsupported."),
                     text if text.contains(' ') => Diagnostic::error(flag.span, format!("Unknown flag {text:?}."))
                         .note("Give each word a string of its own, as in [\"-w\", \"+a\"]."),
                     text => Diagnostic::error(flag.span, format!("Unknown flag {text}."))

@@ -52,7 +52,7 @@ pub fn archive(request: Request, cache: Arc<Local>, observer: Arc<dyn Observer>)
         };
         let libraries = libraries.iter().map(with_files).collect::<Result<Vec<_>, Failure>>()?;
         archive::write(
-            |source| build.text(source),
+            |source| build.input(source),
             build.workspace().and_then(|it| it.version),
             &libraries,
             &compiled,

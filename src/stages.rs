@@ -6,12 +6,13 @@ use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
 use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Spelling, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
-use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed, Warning};
+use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed, Warning, binary};
 use pannier_typing::index::Index;
 use pannier_typing::tree::{Implementation, Linkage};
 use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
 use serde::{Deserialize, Serialize};
 
+use crate::files::Bytes;
 use crate::flags::Flags;
 
 /// A stage's result and its warnings, or all its diagnostics if one is fatal.
@@ -112,23 +113,68 @@ impl Tree {
     }
 }
 
-/// Parses a source, through its generator if it is an `.mll` or an `.mly`.
-pub fn parse(path: SourcePath, bytes: &[u8], part: Part, flags: &Flags) -> Result<Tree, Diagnostic> {
-    let (generated, warnings) = generate(path, bytes, part)?;
-    let text = generated.as_deref().unwrap_or(bytes);
-    let size = u32::try_from(text.len()).map_err(|_| crate::error(format!("{path} is larger than 4 GiB.")))?;
-    let original = generated.is_some().then(|| (path, LineTable::new(path, bytes)));
-    let options = ParseOptions { warnings: flags.warnings, unchecked_indexing: flags.unchecked };
-    fn wrap<T>(parsed: Parsed<T>, kind: fn(T) -> Syntax) -> Parsed<Syntax> {
-        Parsed { tree: kind(parsed.tree), lines: parsed.lines, warnings: parsed.warnings }
+/// A source as the compiler is given it.
+#[derive(Clone)]
+pub struct Input {
+    /// What its places refer to.
+    pub text: Bytes,
+    /// The binary tree that a preprocessor made of the text, if one did.
+    pub tree: Option<Bytes>,
+}
+
+impl Input {
+    pub fn of_text(text: &[u8]) -> Self {
+        Self { text: text.into(), tree: None }
     }
-    let parsed = match part {
-        Part::Interface => {
-            pannier_syntax::parse_interface(path, text, options).map(|tree| wrap(tree, Syntax::Signature))
+
+    /// What a preprocessor that was given this one has made.
+    #[must_use]
+    pub fn then(self, output: Bytes) -> Self {
+        if binary::is_binary_tree(&output) {
+            Self { tree: Some(output), ..self }
+        } else {
+            Self { text: output, tree: None }
         }
-        Part::Implementation => {
-            pannier_syntax::parse_implementation(path, text, options).map(|tree| wrap(tree, Syntax::Structure))
-        }
+    }
+}
+
+fn parse_options(flags: &Flags) -> ParseOptions {
+    ParseOptions { warnings: flags.warnings, unchecked_indexing: flags.unchecked }
+}
+
+/// What a `-ppx` command reads for a source, which may be such a tree already.
+pub fn binary_tree(path: SourcePath, bytes: &[u8], part: Part, flags: &Flags) -> Result<Vec<u8>, Diagnostic> {
+    if binary::is_binary_tree(bytes) {
+        return Ok(bytes.to_vec());
+    }
+    let context = binary::PpxContext {
+        tool_name: "ocamlopt".to_owned(),
+        open_modules: flags.opens.iter().map(|name| name.to_string()).collect(),
+        recursive_types: flags.recursive_types,
+        ..Default::default()
+    };
+    let write = if part == Part::Interface { binary::write_interface } else { binary::write_implementation };
+    Ok(write(path, bytes, parse_options(flags), &context)?.tree)
+}
+
+/// Parses a source, through its generator if it is an `.mll` or an `.mly`.
+pub fn parse(path: SourcePath, input: &Input, part: Part, flags: &Flags) -> Result<Tree, Diagnostic> {
+    let (generated, warnings) = generate(path, &input.text, part)?;
+    let (text, options) = (generated.as_deref().unwrap_or(&input.text), parse_options(flags));
+    // A tree takes about this many bytes for each of the text that it could be printed as.
+    const TREE_BYTES: usize = 10;
+    let size = input.tree.as_ref().map_or(text.len(), |tree| tree.len() / TREE_BYTES);
+    let size = u32::try_from(size).map_err(|_| crate::error(format!("{path} is larger than 4 GiB.")))?;
+    let original = generated.is_some().then(|| (path, LineTable::new(path, &input.text)));
+    fn wrap<T>(kind: fn(T) -> Syntax) -> impl Fn(Parsed<T>) -> Parsed<Syntax> {
+        move |parsed| Parsed { tree: kind(parsed.tree), lines: parsed.lines, warnings: parsed.warnings }
+    }
+    let (signature, structure) = (wrap(Syntax::Signature), wrap(Syntax::Structure));
+    let parsed = match (part, &input.tree) {
+        (Part::Interface, None) => pannier_syntax::parse_interface(path, text, options).map(signature),
+        (Part::Interface, Some(tree)) => binary::read_interface(path, text, tree, options).map(signature),
+        (Part::Implementation, None) => pannier_syntax::parse_implementation(path, text, options).map(structure),
+        (Part::Implementation, Some(tree)) => binary::read_implementation(path, text, tree, options).map(structure),
     };
     let parsed = match parsed {
         Ok(parsed) => parsed,

@@ -36,6 +36,8 @@ pub enum Inspect {
         #[arg(long, default_value = "dot")]
         format: Format,
     },
+    /// Print a file as its preprocessors leave it
+    Expanded(File),
     /// Print a file with each call marked as direct, unknown or partial, and each closure that is allocated
     Calls(File),
     /// Print a file's IR, as code generation gets it
@@ -106,6 +108,10 @@ pub enum Format {
 impl Inspect {
     pub fn run(self) -> Exit {
         let (view, subject) = match self {
+            Self::Expanded(file) => {
+                let (request, file) = file.request()?;
+                return show(View::Expanded(file), request);
+            }
             Self::Calls(file) => {
                 let (request, file) = file.request()?;
                 return show(View::Calls(file), request);

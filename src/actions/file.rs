@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rule::Perform;
 use super::step::Step;
-use super::{Build, foreign, link};
+use super::{Build, expand, foreign, link};
 use crate::engine::{Action, Failure, Label};
 use crate::files::{self, Contents, Stamp};
 use crate::stages::{self, Part};
@@ -98,6 +98,7 @@ impl Action<Build> for Make {
                     Ok(files::write(to, &generated(description.path, &build.text(&description)?, path)?, false)?)
                 })?
             }
+            Maker::Expansion(expansion) => expand::expand(build, expansion, path)?,
             Maker::Program(program) => {
                 let linked = build.need(&link::Link(build.planned(&build.resolve_use(program)?)?))?;
                 build.place(path, &linked.identity, |to| {

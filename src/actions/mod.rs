@@ -7,6 +7,7 @@ mod confine;
 mod cram;
 mod describe;
 mod difference;
+mod expand;
 mod file;
 mod folder;
 mod foreign;

@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use pannier_base::{Diagnostic, SourcePath};
+use pannier_syntax::LineTable;
 
 use super::{Build, cram, difference, file};
 use crate::exec::{self, Confinement, Environment, Spawn};
 use crate::files::{self, Bytes};
-use crate::locked;
 use crate::workspace::{Comparison, Program, Recipe, Rule, Streams, dune};
+use crate::{locked, stages};
 
 pub enum Fault {
     Failed(String),
@@ -138,6 +139,17 @@ impl Context<'_> {
                 .map_err(|cause| Fault::Failed(format!("Cannot copy {from} to {to}: {cause}."))),
             &Recipe::Generate { from, to } => {
                 Ok(files::write(&self.place(to), &file::generated(from, &self.read(from)?, to)?, false)?)
+            }
+            &Recipe::Parse { name, part, ref flags, from, to } => {
+                let text = self.read(from)?;
+                let placed = |error: Diagnostic| {
+                    Fault::Failed(format!("{}: {}", LineTable::new(name, &text).describe(error.span), error.message))
+                };
+                Ok(files::write(
+                    &self.place(to),
+                    &stages::binary_tree(name, &text, part, flags).map_err(placed)?,
+                    false,
+                )?)
             }
             &Recipe::Format { from, to } => {
                 Ok(files::write(&self.place(to), &dune::layout::format(from, &self.read(from)?)?, false)?)

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use pannier_base::{Fingerprint, Name, SourcePath, Span};
 use pannier_syntax::MentionRole;
+use pannier_syntax::binary::is_binary_tree;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ use crate::files::{self, Bytes, Held};
 use crate::flags::Flags;
 use crate::locked;
 use crate::plan::{Mention, Scans, UnitId};
-use crate::stages::{self, Part, Tree};
+use crate::stages::{self, Input, Part, Tree};
 use crate::workspace::{Content, Origin, Source};
 
 /// The trees that scanning parsed, until they are checked. Each has the hash of its text and of its parser's options.
@@ -40,10 +41,10 @@ pub struct Scanned {
 impl Scan {
     /// One path may stand for several texts, as when two stanzas preprocess one file.
     fn identity(&self) -> (SourcePath, Part, Option<SourcePath>, Option<&[u8]>) {
-        match &self.source.content {
+        match self.source.content.last() {
             Content::Made(file) => (self.source.path, self.part, Some(file.path), None),
             Content::Memory(bytes) => (self.source.path, self.part, None, Some(bytes)),
-            Content::Disk | Content::Embedded(_) => (self.source.path, self.part, None, None),
+            _ => (self.source.path, self.part, None, None),
         }
     }
 
@@ -52,7 +53,7 @@ impl Scan {
     }
 
     fn parse(&self, build: &Build) -> Result<Tree, Failure> {
-        Ok(stages::parse(self.source.path, &build.text(&self.source)?, self.part, &self.flags)?)
+        Ok(stages::parse(self.source.path, &build.input(&self.source)?, self.part, &self.flags)?)
     }
 }
 
@@ -92,35 +93,64 @@ impl Action<Build> for Scan {
 }
 
 impl Build {
-    /// The bytes of a source, which is made first if a rule makes it.
+    /// The text of a source, which is made first if a rule makes it.
     pub fn text(&self, source: &Source) -> Result<Bytes, Failure> {
-        let unreadable = |cause| files::unreadable(source.path, &cause).into();
-        match &source.content {
-            Content::Disk => self.files.read(source.path).map_err(unreadable),
+        Ok(self.input(source)?.text)
+    }
+
+    pub fn input(&self, source: &Source) -> Result<Input, Failure> {
+        self.hold(source);
+        let mut tree = None;
+        for content in source.content.steps() {
+            match self.bytes(source.path, content)? {
+                bytes if is_binary_tree(&bytes) => tree = tree.or(Some(bytes)),
+                text => return Ok(Input { text, tree }),
+            }
+        }
+        Ok(Input { text: Bytes::default(), tree })
+    }
+
+    pub(super) fn bytes(&self, path: SourcePath, content: &Content) -> Result<Bytes, Failure> {
+        let unreadable = |cause| files::unreadable(path, &cause).into();
+        match content {
+            Content::Disk => self.files.read(path).map_err(unreadable),
             Content::Embedded(bytes) => Ok(Bytes::from(*bytes)),
             Content::Memory(bytes) => Ok(bytes.clone()),
             Content::Made(file) => {
-                self.fingerprint(source)?;
+                self.contents(file)?;
                 std::fs::read(self.files.absolute(self.folder.in_tree(file.path))).map(Bytes::from).map_err(unreadable)
             }
+            Content::Preprocessed { output, .. } => self.bytes(path, output),
         }
     }
 
-    /// The hash of a source, without reading it if its metadata is as the last build left it.
+    /// The hash of what the compiler is given for a source, without reading it if its metadata is as the last build
+    /// left it.
     pub(super) fn fingerprint(&self, source: &Source) -> Result<Fingerprint, Failure> {
-        match &source.content {
-            Content::Disk => {
-                Ok(self.files.contents(source.path).map_err(|it| files::unreadable(source.path, &it))?.bytes)
-            }
+        self.hold(source);
+        self.hash(source.path, &source.content)
+    }
+
+    fn hash(&self, path: SourcePath, content: &Content) -> Result<Fingerprint, Failure> {
+        match content {
+            Content::Disk => Ok(self.files.contents(path).map_err(|it| files::unreadable(path, &it))?.bytes),
             Content::Embedded(bytes) => Ok(Fingerprint::of_bytes(bytes)),
-            Content::Memory(bytes) => {
-                self.files.hold(source.path, Held::Bytes(bytes.clone()));
-                Ok(Fingerprint::of_bytes(bytes))
-            }
-            Content::Made(file) => {
-                self.files.hold(source.path, Held::At(self.files.absolute(self.folder.in_tree(file.path))));
-                Ok(self.contents(file)?.bytes)
-            }
+            Content::Memory(bytes) => Ok(Fingerprint::of_bytes(bytes)),
+            Content::Made(file) => Ok(self.contents(file)?.bytes),
+            Content::Preprocessed { output, .. } => self.hash(path, output),
+        }
+    }
+
+    /// Says where messages find the text of a source that is not simply at its path.
+    fn hold(&self, source: &Source) {
+        let held = |content: &Content| match content {
+            Content::Memory(bytes) => Some(Held::Bytes(bytes.clone())),
+            Content::Made(file) => Some(Held::At(self.files.absolute(self.folder.in_tree(file.path)))),
+            _ => None,
+        };
+        let steps: Vec<_> = source.content.steps().filter_map(held).collect();
+        if !steps.is_empty() {
+            self.files.hold(source.path, steps);
         }
     }
 

@@ -12,7 +12,7 @@ use super::file::Item;
 use super::step::Step;
 use super::{Build, difference, link};
 use crate::engine::{Action, Failure};
-use crate::exec::{Ended, Environment, Input, Job, Spawn};
+use crate::exec::{Ended, Environment, Input, Job, Libraries, Spawn};
 use crate::files::{self, Contents, Filter, Sort};
 use crate::workspace::{Comparison, Deferred, File, Target, Trial, Word};
 
@@ -61,6 +61,12 @@ impl Build {
     pub(super) fn could_not_build(&self, test: Word, failure: Failure) -> Failure {
         self.log().tests.push(TestResult::new(test, Verdict::Failed, "What it needs could not be built.".to_owned()));
         failure
+    }
+
+    /// The hashes of the shared libraries that a job loads.
+    pub(super) fn library_states(&self, loaded: &Libraries) -> Result<Vec<(SourcePath, Fingerprint)>, Failure> {
+        let state = |path| Ok((path, self.files.contents(path).map_err(|it| files::unreadable(path, &it))?.bytes));
+        loaded.iter().map(|(_, path)| state(self.files.name(path))).collect()
     }
 }
 
@@ -117,13 +123,11 @@ impl Runner<'_> {
             return Ok(());
         };
 
-        let (mut inputs, mut states) = (BTreeMap::from([(target.folder, Input::Folder)]), Vec::new());
+        let mut inputs = BTreeMap::from([(target.folder, Input::Folder)]);
         data.iter().try_for_each(|file| self.gather(file, &mut inputs))?;
-        let job = Job::new(spawn, target.folder, inputs).map_err(unstarted)?;
-        let outside = job.libraries.iter().map(|(_, path)| files.name(path));
-        for path in outside {
-            states.push((path, files.contents(path).map_err(|cause| files::unreadable(path, &cause))?.bytes));
-        }
+        let libraries = Job::libraries_of(&spawn).map_err(unstarted)?;
+        let mut states = build.library_states(&libraries)?;
+        let job = Job { spawn, folder: target.folder, inputs, libraries, outputs: Vec::new() };
         states.push((self.program.file_name().into(), Contents::of(&job.spawn.program).map_err(unstarted)?.bytes));
         states.push((trial.expected, Fingerprint::of(&expected.as_deref().map(Fingerprint::of_bytes))));
         states.extend(job.inputs.iter().map(|(&path, input)| (path, input.fingerprint())));

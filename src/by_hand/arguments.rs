@@ -7,7 +7,7 @@ use pannier_middle::EnclosingPack;
 
 use super::position::{self, Position};
 use super::question::Question;
-use crate::flags::Flags;
+use crate::flags::{Commands, Flags};
 use crate::workspace::{Word, bundled, module_name, toolchain};
 
 const OWN_FLAGS: &[&str] = &[
@@ -27,6 +27,8 @@ const OWN_FLAGS: &[&str] = &[
     "-opaque",
     "-impl",
     "-intf",
+    "-pp",
+    "-ppx",
     "-cc",
     "-cclib",
     "-ccopt",
@@ -46,6 +48,8 @@ Compiles .mli, .ml and .c files in the order given, and links unless a flag says
   -o FILE                    name the output
   -I FOLDER                  look there for compiled files; +compiler-libs shows that library
   -open MODULE               open it in each source
+  -pp COMMAND                compile what this prints for each source
+  -ppx COMMAND               let this rewrite each source's tree
   -bin-annot                 write the typed index too, as a .cmt or .cmti
   -linkall                   link archive members that nothing names
   -no-alias-deps             let an alias name a unit that is not compiled yet
@@ -119,6 +123,7 @@ pub struct Invocation {
     pub(super) sees_compiler_libs: bool,
     pub(super) question: Option<Question>,
     pub(super) flags: Flags,
+    pub(super) commands: Commands,
     pub(super) position: Position,
     /// Of the unit or pack that is being made. Nothing stands for `()`.
     pub(super) parameters: Vec<Option<Name>>,
@@ -192,8 +197,7 @@ impl Invocation {
             "-noautolink" => self.ignores_archives_flags = true,
             "-cclib" => self.link_flags.extend(argument()?.split_whitespace().map(Name::from)),
             "-ccopt" => self.c_flags.extend(argument()?.split_whitespace().map(Name::from)),
-            "-pp" | "-ppx" => return Err(crate::error("Preprocessors and ppx rewriters are unsupported.")),
-            _ if self.flags.apply(flag, rest)? => {}
+            _ if self.commands.apply(flag, rest)? || self.flags.apply(flag, rest)? => {}
             _ => {
                 let unknown = Diagnostic::error(Span::default(), format!("Unknown flag {name}."));
                 return Err(unknown.suggest(name, OWN_FLAGS).note("`pannier opt -help` lists the flags."));

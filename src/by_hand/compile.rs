@@ -8,13 +8,14 @@ use pannier_middle::{Audience, EnclosingPack};
 use pannier_syntax::{MentionRole, Warning};
 use pannier_typing::{Imports, Interface, Query, Role};
 
-use super::arguments::{Input, InputKind, Mode};
+use super::arguments::{Input, InputKind, Invocation, Mode};
 use super::compiled::{self, Compiled, CompiledInterface, CompiledUnit, InterfaceFile, Sort, UnitFile, stem};
 use super::position::Position;
 use super::search::Search;
-use super::{Command, Failed, PROFILE, pack};
+use super::{Command, Failed, PROFILE, pack, preprocess};
 use crate::editor::SavedIndex;
 use crate::error;
+use crate::files::Files;
 use crate::stages::{self, Part, Setting, Tree, Typed};
 use crate::workspace::{module_name, script_name};
 
@@ -26,7 +27,8 @@ pub struct Job<'a> {
     pub setting: Setting,
     pub position: Position,
     pub search: Search<'a>,
-    aliases_ahead: bool,
+    invocation: &'a Invocation,
+    files: &'a Files,
 }
 
 pub fn read(path: Name) -> Result<Text, Failed> {
@@ -75,7 +77,7 @@ impl<'a> Job<'a> {
             spelling: None,
         };
         let search = Search::new(command.bundled, &invocation.folders, position, Some(path));
-        Self { setting, position: position.clone(), search, aliases_ahead: invocation.aliases_ahead }
+        Self { setting, position: position.clone(), search, invocation, files: &command.bundled.build.files }
     }
 
     /// The job for a parameter of the innermost pack, or of no pack in particular.
@@ -89,8 +91,9 @@ impl<'a> Job<'a> {
     }
 
     pub fn parse(&self, (path, text): &Text, part: Part) -> Result<Tree, Failed> {
-        let tree = stages::parse(path.as_str().into(), text, part, &self.setting.flags).map_err(|error| vec![error])?;
-        if self.aliases_ahead {
+        let Invocation { flags, commands, aliases_ahead, .. } = self.invocation;
+        let tree = preprocess::parse(self.files, (*path, text), part, flags, commands).map_err(|error| vec![error])?;
+        if *aliases_ahead {
             self.expect_aliased(&tree);
         }
         Ok(tree)

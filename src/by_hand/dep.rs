@@ -11,10 +11,10 @@ use super::compiled::{candidates, stem};
 use super::{Output, Usage};
 use crate::error;
 use crate::files::Files;
-use crate::flags::Flags;
+use crate::flags::{Commands, Flags};
 use crate::report::Report;
-use crate::stages::{self, Part};
-use crate::workspace::module_name;
+use crate::stages::Part;
+use crate::workspace::{Word, module_name};
 
 const HELP: &str = "\
 Usage: pannier dep [FLAGS] FILES
@@ -23,6 +23,8 @@ Prints Makefile rules for the compiled files of .ml and .mli sources.
 
   -I FOLDER      look there for sources too
   -open MODULE   count it as used by each source
+  -pp COMMAND, -ppx COMMAND
+                 preprocess each source, as `pannier opt` does
   -all           name every file that is read or written
   -one-line      write each rule on one line
   -sort          print the files instead, each after those that it uses
@@ -44,6 +46,7 @@ pub struct Dependencies {
     one_line: bool,
     folders: Vec<Name>,
     opens: Vec<Name>,
+    commands: Commands,
     sources: Vec<(Name, Part)>,
 }
 
@@ -74,6 +77,8 @@ impl Dependencies {
                 "-modules" => request.form = Form::Modules,
                 "-I" | "-H" => request.folders.extend(Some(argument()?).filter(|folder| !folder.starts_with('+'))),
                 "-open" => request.opens.extend(argument()?.split('.').next().map(Name::from)),
+                "-pp" => request.commands.text = Some(Word::implied(&argument()?)),
+                "-ppx" => request.commands.trees.push(Word::implied(&argument()?)),
                 "-impl" => request.sources.push((argument()?, Part::Implementation)),
                 "-intf" => request.sources.push((argument()?, Part::Interface)),
                 flag if flag.starts_with('-') => {
@@ -90,9 +95,9 @@ impl Dependencies {
     }
 
     pub fn run(&self) -> Output {
-        let (mut errors, mut text) = (Vec::new(), String::new());
+        let (files, mut errors, mut text) = (Files::new(Path::new("."), &[]), Vec::new(), String::new());
         let mut all: Vec<Scanned> =
-            self.sources.iter().filter_map(|&(path, part)| self.scan(path, part, &mut errors)).collect();
+            self.sources.iter().filter_map(|&(path, part)| self.scan(&files, path, part, &mut errors)).collect();
         if self.form == Form::Sorted {
             errors.extend(sort(&all, &mut text).err());
         } else {
@@ -108,14 +113,14 @@ impl Dependencies {
                 Form::Sorted => {}
             }
         }
-        let files = Files::new(Path::new("."), &[]);
         Output { text, reports: errors.iter().map(|error| Report::new(error, &files)).collect() }
     }
 
     /// A file that is not there is left out, since a pattern in a Makefile may have matched nothing.
-    fn scan(&self, path: Name, part: Part, errors: &mut Vec<Diagnostic>) -> Option<Scanned> {
-        let tree = stages::parse(path.as_str().into(), &fs::read(&*path).ok()?, part, &Flags::default())
-            .map_err(|error| errors.push(error));
+    fn scan(&self, files: &Files, path: Name, part: Part, errors: &mut Vec<Diagnostic>) -> Option<Scanned> {
+        let tree =
+            super::preprocess::parse(files, (path, &fs::read(&*path).ok()?), part, &Flags::default(), &self.commands)
+                .map_err(|error| errors.push(error));
         let mentions = tree.iter().flat_map(|tree| tree.mentions()).map(|mention| mention.path[0]);
         Some(Scanned { path, part, uses: mentions.chain(self.opens.iter().copied()).collect() })
     }

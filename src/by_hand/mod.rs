@@ -10,6 +10,7 @@ mod dep;
 mod link;
 mod pack;
 mod position;
+mod preprocess;
 mod question;
 mod search;
 mod stubs;

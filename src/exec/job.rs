@@ -8,12 +8,13 @@ use object::read::elf::{ElfFile64, ProgramHeader};
 use pannier_base::{Fingerprint, SourcePath};
 
 use super::{Ended, Spawn};
-use crate::files::{self, Contents};
+use crate::files::{self, Bytes, Contents};
 use crate::store::remote::{Execution, Node, Remote};
 
 pub enum Input {
     /// Where it is, and what it holds.
     File(PathBuf, Contents),
+    Bytes(Bytes),
     Folder,
     Link(String),
 }
@@ -22,23 +23,28 @@ impl Input {
     pub fn fingerprint(&self) -> Fingerprint {
         match self {
             Self::File(_, contents) => contents.fingerprint(),
+            Self::Bytes(bytes) => Fingerprint::of_bytes(bytes),
             Self::Folder => Fingerprint::ABSENT,
             Self::Link(text) => Fingerprint::of(text),
         }
     }
 }
 
+/// The shared libraries that a program loads, each with the name by which it asks for it. The loader is first.
+pub type Libraries = Vec<(String, PathBuf)>;
+
 pub struct Job {
     pub spawn: Spawn,
     /// Where it runs, among its inputs.
-    folder: SourcePath,
+    pub folder: SourcePath,
     pub inputs: BTreeMap<SourcePath, Input>,
-    /// The shared libraries that it loads, each with the name by which it asks for it. The loader is first.
-    pub libraries: Vec<(String, PathBuf)>,
+    pub libraries: Libraries,
+    /// The files that it may write, and that are then wanted.
+    pub outputs: Vec<SourcePath>,
 }
 
 impl Job {
-    pub fn new(spawn: Spawn, folder: SourcePath, inputs: BTreeMap<SourcePath, Input>) -> io::Result<Self> {
+    pub fn libraries_of(spawn: &Spawn) -> io::Result<Libraries> {
         let mut libraries = Vec::new();
         if let Some(loader) = loader_of(&fs::read(&spawn.program)?) {
             let list = Spawn { program: loader.clone(), ..spawn.clone() }.with(["--list".as_ref(), &*spawn.program]);
@@ -49,7 +55,7 @@ impl Job {
             libraries.push(("loader".to_owned(), loader));
             libraries.extend(String::from_utf8_lossy(&list.capture()?.output).lines().filter_map(library));
         }
-        Ok(Self { spawn, folder, inputs, libraries })
+        Ok(libraries)
     }
 
     /// Where a path of the workspace is in the copy, which is deep enough for those that start with `..` to stay inside.
@@ -68,6 +74,7 @@ impl Job {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             match input {
                 Input::File(from, _) => files::copy(from, &path)?,
+                Input::Bytes(bytes) => fs::write(path, bytes)?,
                 Input::Folder => fs::create_dir_all(path)?,
                 Input::Link(text) => std::os::unix::fs::symlink(text, path)?,
             }
@@ -78,7 +85,9 @@ impl Job {
         for name in ["HOME", "TMPDIR"] {
             spawn.environment.variables.entry(name.into()).or_insert(home.clone().into());
         }
-        spawn.capture()
+        let ended = spawn.capture()?;
+        let made = self.outputs.iter().map(|&path| fs::read(copy.path().join(&*place(path)?)).ok());
+        Ok(Ended { made: made.collect(), ..ended })
     }
 
     /// The program starts through its own loader, so the server needs nothing installed. Gives nothing if the server
@@ -89,6 +98,7 @@ impl Job {
         for (path, input) in self.inputs.iter().filter_map(|(&path, input)| Some((place(path)?, input))) {
             let node = match input {
                 Input::File(from, contents) => file(from, contents.is_executable)?,
+                Input::Bytes(bytes) => Node::File { bytes: bytes.to_vec(), is_executable: false },
                 Input::Folder => Node::Folder,
                 Input::Link(text) => Node::Link(text.clone()),
             };
@@ -110,6 +120,7 @@ impl Job {
             variables: self.spawn.environment.variables.iter().map(|(name, value)| (text(name), text(value))).collect(),
             folder,
             nodes,
+            outputs: self.outputs.iter().map(|path| path.seen_from(self.folder)).collect(),
             timeout: self.spawn.timeout,
         }))
     }

@@ -18,7 +18,7 @@ use wait_timeout::ChildExt;
 
 pub use self::confinement::Confinement;
 pub use self::environment::Environment;
-pub use self::job::{Input, Job};
+pub use self::job::{Input, Job, Libraries};
 use self::signals::Victim;
 
 /// A process that is yet to start.
@@ -47,6 +47,8 @@ pub struct Ended {
     pub status: Option<ExitStatus>,
     pub output: Vec<u8>,
     pub errors: Vec<u8>,
+    /// Of a job, each of its outputs that it wrote.
+    pub made: Vec<Option<Vec<u8>>>,
 }
 
 impl Ended {
@@ -116,7 +118,7 @@ impl Spawn {
     pub fn capture(&self) -> io::Result<Ended> {
         let (output, errors) = (&tempfile::tempfile()?, &tempfile::tempfile()?);
         let status = self.run(Streams { input: None, output, errors })?;
-        Ok(Ended { status, output: written(output)?, errors: written(errors)? })
+        Ok(Ended { status, output: written(output)?, errors: written(errors)?, made: Vec::new() })
     }
 
     /// Lets it take this process's place, and so its terminal, signals and exit code.

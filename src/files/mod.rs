@@ -56,7 +56,7 @@ pub struct Files {
     buffers: Mutex<FxHashMap<SourcePath, Bytes>>,
     listings: Mutex<FxHashMap<SourcePath, StampedListing>>,
     overlay: BTreeMap<SourcePath, Bytes>,
-    held: Mutex<FxHashMap<SourcePath, Held>>,
+    held: Mutex<FxHashMap<SourcePath, Vec<Held>>>,
     disturbed: AtomicBool,
 }
 
@@ -236,19 +236,25 @@ impl Files {
         self.record(Probe::File(path), Observation { stamp: None, answer: contents });
     }
 
-    /// Says where the text behind a source's places is.
-    pub fn hold(&self, path: SourcePath, text: Held) {
-        locked(&self.held).insert(path, text);
+    /// Says where the text behind a source's places is: in the first of these that is no binary tree, or else at its
+    /// path. A source that is on its way through preprocessors does not take the place of what they make of it.
+    pub fn hold(&self, path: SourcePath, steps: Vec<Held>) {
+        let mut held = locked(&self.held);
+        let known = held.entry(path).or_default();
+        if steps.len() >= known.len() {
+            *known = steps;
+        }
     }
 
     /// The text that a span's offsets refer to, if it can be found.
     pub fn text(&self, path: SourcePath) -> Option<Bytes> {
-        let held = locked(&self.held).get(&path).cloned();
-        match held {
-            Some(Held::Bytes(bytes)) => Some(bytes),
-            Some(Held::At(path)) => fs::read(path).ok().map(Bytes::from),
-            None => embedded::text(&path).map(Bytes::from).or_else(|| self.read(path).ok()),
-        }
+        let steps = locked(&self.held).get(&path).cloned().unwrap_or_default();
+        let bytes = |held| match held {
+            Held::Bytes(bytes) => Some(bytes),
+            Held::At(path) => fs::read(path).ok().map(Bytes::from),
+        };
+        let held = steps.into_iter().filter_map(bytes).find(|bytes| !pannier_syntax::binary::is_binary_tree(bytes));
+        held.or_else(|| embedded::text(&path).map(Bytes::from)).or_else(|| self.read(path).ok())
     }
 
     /// Whether every probe of the last build has the same answer.

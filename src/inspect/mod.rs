@@ -1,6 +1,7 @@
 //! `pannier inspect`: what the compiler made of a workspace, as text.
 
 mod code;
+mod expanded;
 mod graph;
 mod interface;
 mod parameters;
@@ -27,6 +28,7 @@ pub enum View {
     Parameters(Name),
     Conversion(Name),
     Graph(GraphFormat),
+    Expanded(SourcePath),
     Calls(SourcePath),
     Ir { file: SourcePath, after: Option<Name> },
 }
@@ -35,7 +37,7 @@ impl View {
     /// How far the workspace must be compiled.
     pub fn goal(self) -> Goal {
         match self {
-            Self::Graph(_) | Self::Interface(_) | Self::Parameters(_) => Goal::Types,
+            Self::Graph(_) | Self::Expanded(_) | Self::Interface(_) | Self::Parameters(_) => Goal::Types,
             Self::Conversion(_) | Self::Calls(_) | Self::Ir { .. } => Goal::Code,
         }
     }
@@ -62,6 +64,12 @@ impl View {
             Self::Parameters(path) => parameters::show(build, &packs(plan, path, &modules(path)?)?),
             Self::Conversion(path) => Ok(code::conversion(build, &packs(plan, path, &modules(path)?)?)),
             Self::Graph(format) => Ok(graph::show(build, &build.plan_all(targets), format)),
+            Self::Expanded(file) => {
+                let part = if file.ends_with(".mli") { Part::Interface } else { Part::Implementation };
+                let source = build.unit_of(targets, file, part).and_then(|unit| plan[unit].source(part));
+                let unknown = || error(format!("{file} is not a source of any module of this workspace."));
+                expanded::show(build, source.ok_or_else(unknown)?)
+            }
             Self::Calls(file) => code::calls(build, unit_of(file)?),
             Self::Ir { file, after } => code::ir(build, unit_of(file)?, after),
         }

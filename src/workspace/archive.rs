@@ -1,6 +1,7 @@
 //! `.pack` files: libraries with their sources and their cache entries, in one reproducible tar archive.
 //!
-//! The archive holds `pack.json`, which describes the libraries; `sources/LIBRARY/PATH` for each source; `compiled/KEY` for
+//! The archive holds `pack.json`, which describes the libraries; `sources/LIBRARY/PATH` for each source, and
+//! `expanded/LIBRARY/PATH` for the tree that ppx rewriters made of it, if they did; `compiled/KEY` for
 //! each cache entry; and last `checksum`, the BLAKE3 hash of the names and bytes of all the others. Cache keys cover
 //! the compiler's identity, so another release finds none of the entries and compiles the sources. An archive is
 //! only ever read into memory.
@@ -18,6 +19,7 @@ use super::{
 };
 use crate::engine::Failure;
 use crate::files::{Bytes, Files, Held};
+use crate::stages::Input;
 use crate::store::{Entries, from_hex, hex};
 
 /// Format 2 adds [`Needs`]. An archive that has none is written in format 1, which every pannier opens.
@@ -161,7 +163,7 @@ fn pack_foreign(foreign: &Foreign, library: SourcePath) -> PackedForeign {
 
 /// The bytes of an archive. Each library's foreign code must carry its files.
 pub fn write(
-    read: impl Fn(&Source) -> Result<Bytes, Failure>,
+    read: impl Fn(&Source) -> Result<Input, Failure>,
     version: Option<Name>,
     libraries: &[Target],
     compiled: &Entries,
@@ -181,7 +183,9 @@ pub fn write(
     let mut entries = BTreeMap::from([(DESCRIPTION.to_owned(), Bytes::from(json))]);
     for library in libraries {
         for source in library.module.sources() {
-            entries.insert(entry_name(library.name.text, source.path), read(source)?);
+            let Input { text, tree } = read(source)?;
+            entries.insert(entry_name(library.name.text, source.path), text);
+            entries.extend(tree.map(|tree| (tree_name(library.name.text, source.path), tree)));
         }
         let foreign = library.foreign.carried.iter().flat_map(|carried| carried.iter());
         entries.extend(foreign.map(|(&path, bytes)| (entry_name(library.name.text, path), bytes.clone())));
@@ -193,6 +197,10 @@ pub fn write(
 /// Where a source stands in the archive. No name leads out of the folder in which someone unpacks it.
 fn entry_name(library: Name, path: SourcePath) -> String {
     format!("sources/{library}/{}", path.confined())
+}
+
+fn tree_name(library: Name, path: SourcePath) -> String {
+    format!("expanded/{library}/{}", path.confined())
 }
 
 fn checksum(entries: &BTreeMap<String, Bytes>) -> String {
@@ -254,12 +262,15 @@ pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault>
     let target = |library: Library| {
         let entry = |path| entries.get(&entry_name(library.name, path)).cloned();
         let source = |path: SourcePath| {
-            let bytes = entry(path)?;
+            let (bytes, tree) = (entry(path)?, entries.get(&tree_name(library.name, path)).cloned());
             // A place is a path and offsets, so two texts cannot share a path. The renamed one is compiled again.
             let is_taken = files.text(path).is_some_and(|other| other != bytes);
             let path = if is_taken { format!("<{}>/{path}", library.name).into() } else { path };
-            files.hold(path, Held::Bytes(bytes.clone()));
-            Some(Source { path, content: Content::Memory(bytes) })
+            files.hold(path, vec![Held::Bytes(bytes.clone())]);
+            Some(Source {
+                path,
+                content: tree.map(Content::Memory).into_iter().fold(Content::Memory(bytes), Content::preprocessed),
+            })
         };
         let is_flat = library.module.group.as_ref()?.namespace == Namespace::Flat;
         (is_flat || module_name(&library.name).is_some()).then_some(())?;

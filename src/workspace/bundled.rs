@@ -129,7 +129,7 @@ fn target(name: Name, mut group: Group, needed: Option<Use>) -> Result<Target, D
     }
     Ok(Target {
         libraries: needed.map(|needed| Use { is_exported: true, ..needed }).into_iter().collect(),
-        flags: ["-w", "-a", "-alert", "-all"].map(Word::implied).into(),
+        flags: super::QUIET.map(Word::implied).into(),
         module: Module::of_group(module_name(&name), group, Vec::new())?,
         ..Target::empty(Word::implied(&name), Origin::Bundled)
     })

@@ -31,6 +31,10 @@ impl Listed {
         self.targets.push(target);
     }
 
+    pub fn replace(&mut self, is_program: bool, name: Name, target: Deferred<Target>) {
+        self.targets[self.positions[&(is_program, name)]] = target;
+    }
+
     pub fn find(&self, used: &Use) -> Result<&Deferred<Target>, Diagnostic> {
         self.get(used.is_program, used.name.text).ok_or_else(|| {
             let libraries = self.positions.keys().filter(|(is_program, _)| !is_program).map(|(_, name)| name);

@@ -7,9 +7,20 @@ use toml::de::{DeTable, DeValue};
 use super::{Namespace, Word, module_name};
 
 const TOP_KEYS: &[&str] = &["library", "executable", "test", "rule", "workspace", "dependencies"];
-const DEPENDENCY_KEYS: &[&str] = &["version", "overlay", "git", "rev", "url", "path", "blake3"];
 const WORKSPACE_KEYS: &[&str] = &["members", "flags", "version"];
-const TARGET_KEYS: &[&str] = &["path", "libraries", "flags", "crates", "c-sources", "link-flags", "module"];
+const DEPENDENCY_KEYS: &[&str] = &["version", "overlay", "git", "rev", "url", "path", "blake3"];
+const TARGET_KEYS: &[&str] = &[
+    "path",
+    "libraries",
+    "flags",
+    "crates",
+    "c-sources",
+    "link-flags",
+    "module",
+    "preprocess",
+    "preprocess-inputs",
+    "menhir",
+];
 const RULE_KEYS: &[&str] = &["command", "inputs", "outputs", "stdout", "env"];
 const MODULE_KEYS: &[&str] = &["parameters", "recursive", "module"];
 
@@ -62,6 +73,11 @@ pub struct TargetEntry {
     pub crates: Vec<Word>,
     pub c_sources: Vec<Word>,
     pub link_flags: Vec<Word>,
+    /// Rewriters and their arguments.
+    pub preprocess: Vec<Word>,
+    pub preprocess_inputs: Vec<Word>,
+    /// If Menhir makes its parsers, the place that says so and its flags.
+    pub menhir: Option<(Span, Vec<Word>)>,
     pub internals: Vec<Word>,
     pub data: Option<Vec<Word>>,
     pub variables: Variables,
@@ -218,6 +234,13 @@ fn target(section: Section, entry: Value) -> Result<TargetEntry, Diagnostic> {
         crates: table.words("crates")?,
         c_sources: table.words("c-sources")?,
         link_flags: table.words("link-flags")?,
+        preprocess: table.words("preprocess")?,
+        preprocess_inputs: table.words("preprocess-inputs")?,
+        menhir: match table.get("menhir").map(|value| (value.key.span, value.value.get_ref().as_bool())) {
+            None | Some((_, Some(false))) => None,
+            Some((span, Some(true))) => Some((span, Vec::new())),
+            Some((span, None)) => Some((span, table.words("menhir")?)),
+        },
         internals: table.words("internals")?,
         data: table.get("data").map(|_| table.words("data")).transpose()?,
         variables: table.variables()?,

@@ -11,7 +11,9 @@ mod foreign;
 mod listed;
 mod load;
 mod manifest;
+mod menhir;
 mod module;
+pub(crate) mod preprocess;
 mod rule;
 mod subject;
 pub(crate) mod toolchain;
@@ -32,6 +34,9 @@ pub use self::rule::*;
 pub use self::subject::Subject;
 use crate::engine::Failure;
 use crate::store::Entries;
+
+/// The flags of code whose warnings are not the user's concern.
+const QUIET: [&str; 4] = ["-w", "-a", "-alert", "-all"];
 
 /// A word of a manifest, and where it stands.
 #[derive(Clone, Copy, Debug)]
@@ -132,6 +137,7 @@ pub struct Target {
     pub is_abstract: bool,
     /// Its entry module has an empty interface unless it has an `.mli`.
     pub hides_main: bool,
+    pub offer: Option<Deferred<preprocess::Offer>>,
 }
 
 /// One of a target's libraries, or a program that a rule runs.
@@ -172,6 +178,25 @@ impl Target {
             hides_inherited: false,
             is_abstract: false,
             hides_main: false,
+            offer: None,
+        }
+    }
+
+    /// A program of one module that no user wrote. All the modules of its libraries run.
+    pub fn generated(name: Word, main: Source, libraries: Vec<Use>) -> Self {
+        let module = script_name(main.path.stem_and_extension().0);
+        let members = Arc::new([(module, Module { implementation: Some(main), ..Module::default() })].into());
+        let start = Start { links_all: true, backwards: false };
+        let group = Some(Group { namespace: Namespace::Flat, members, start, ..Group::default() });
+        // The name keeps its executable out of the user's sight.
+        let name = Word { text: format!(".build/{}", name.text).into(), ..name };
+        Self {
+            kind: TargetKind::Executable { main: module },
+            libraries,
+            flags: QUIET.map(Word::implied).into(),
+            module: Module { group, ..Module::default() },
+            hides_main: true,
+            ..Self::empty(name, Origin::Dependency)
         }
     }
 

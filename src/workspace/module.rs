@@ -24,6 +24,32 @@ pub enum Content {
     Embedded(&'static [u8]),
     Memory(Bytes),
     Made(Arc<File>),
+    /// What a preprocessor made of its input: text, or a binary tree whose places are in the input's text.
+    Preprocessed {
+        input: Arc<Content>,
+        output: Arc<Content>,
+    },
+}
+
+impl Content {
+    #[must_use]
+    pub fn preprocessed(self, output: Self) -> Self {
+        Self::Preprocessed { input: Arc::new(self), output: Arc::new(output) }
+    }
+
+    /// What it is at each step of preprocessing, from the last back.
+    pub fn steps(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |content| content.input()).map(Self::last)
+    }
+
+    fn input(&self) -> Option<&Self> {
+        if let Self::Preprocessed { input, .. } = self { Some(input) } else { None }
+    }
+
+    /// What the compiler is given.
+    pub fn last(&self) -> &Self {
+        if let Self::Preprocessed { output, .. } = self { output } else { self }
+    }
 }
 
 impl Source {
@@ -181,6 +207,18 @@ impl Module {
             .chain(interfaces)
             .chain(members)
             .collect()
+    }
+
+    /// Replaces each of those sources.
+    pub fn map_sources(&mut self, change: &mut dyn FnMut(Source, Part) -> Source) {
+        let parameters = self.parameters.iter_mut().filter_map(|parameter| match parameter {
+            Parameter::Named { interface, .. } => Some(interface),
+            Parameter::Generative => None,
+        });
+        self.interface.iter_mut().chain(parameters).for_each(|it| *it = change(it.clone(), Part::Interface));
+        self.implementation.iter_mut().for_each(|it| *it = change(it.clone(), Part::Implementation));
+        let members = self.group.iter_mut().flat_map(|group| group.members_mut().values_mut());
+        members.for_each(|member| member.map_sources(change));
     }
 
     pub fn sources(&self) -> Vec<&Source> {

@@ -11,8 +11,11 @@ use std::time::Duration;
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use serde::Serialize;
 
+use super::preprocess::Expansion;
 use super::{Archive, Deferred, Target, Use, Word};
 use crate::files::Bytes;
+use crate::flags::Flags;
+use crate::stages::Part;
 
 /// A folder of the tree, at a workspace's root, that is laid out as `pannier install` leaves its prefix.
 pub const INSTALLED: &str = ".install";
@@ -69,6 +72,8 @@ pub enum Maker {
     },
     /// From an `.mll` or an `.mly` file.
     Generator(Arc<File>),
+    /// From a source, by ppx rewriters.
+    Expansion(Expansion),
     Program(Use),
     /// The inferred interface of a program's entry module.
     Interface(Use),
@@ -133,6 +138,12 @@ pub struct Output {
     pub promotion: Option<Promotion>,
 }
 
+impl Output {
+    pub fn file(path: SourcePath) -> Self {
+        Self { path, is_folder: false, promotion: None }
+    }
+}
+
 /// Where a recipe runs.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Surroundings {
@@ -170,6 +181,14 @@ pub enum Recipe {
     },
     /// Runs the lexer or parser generator.
     Generate {
+        from: SourcePath,
+        to: SourcePath,
+    },
+    /// Writes the binary tree that a `-ppx` command reads, of a source that is called `name` there.
+    Parse {
+        name: SourcePath,
+        part: Part,
+        flags: Box<Flags>,
         from: SourcePath,
         to: SourcePath,
     },

@@ -10,7 +10,7 @@ use crate::COMPILER_IDENTITY;
 use crate::actions::Build;
 use crate::engine::trace::{decode, encode};
 use crate::plan::UnitId;
-use crate::stages::{self, Part};
+use crate::stages::{self, Input, Part};
 
 /// An index and what was read to make it. It holds places in other files, which the fingerprints of items leave out,
 /// so it depends on every byte of those interfaces.
@@ -25,7 +25,10 @@ impl Build {
     /// Indexes `text` as if it were this source of the unit.
     pub fn index(&self, unit: UnitId, file: SourcePath, part: Part, text: &[u8]) -> Result<Index, Diagnostic> {
         let setting = run::setting(self, unit);
-        let key = Fingerprint::of(&(COMPILER_IDENTITY, "index", &setting, file, Fingerprint::of_bytes(text)));
+        let preprocessed = self.plan()[unit].source(part).and_then(|source| self.input(source).ok());
+        let input = preprocessed.filter(|input| *input.text == *text).unwrap_or_else(|| Input::of_text(text));
+        let hashes = (Fingerprint::of_bytes(text), input.tree.as_deref().map(Fingerprint::of_bytes));
+        let key = Fingerprint::of(&(COMPILER_IDENTITY, "index", &setting, file, hashes));
         let bytes_of = |path| {
             let interface = self.plan().find(unit.target, path).map(|read| self.interface(read));
             interface.map_or(Fingerprint::ABSENT, |it| Fingerprint::of_bytes(it.to_bytes()))
@@ -38,7 +41,7 @@ impl Build {
             return Ok(entry.index);
         }
         let recorder = Recorder::new(self, Task { unit, stage: Stage::Check });
-        let index = setting.index(&stages::parse(file, text, part, &setting.flags)?, &recorder);
+        let index = setting.index(&stages::parse(file, &input, part, &setting.flags)?, &recorder);
         let read = recorder.finish();
         let interfaces = read.units.into_iter().map(|path| (path, bytes_of(path))).collect();
         let entry = Entry { names: read.names, interfaces, index };

@@ -1,6 +1,6 @@
 //! Has the server run a program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -26,6 +26,8 @@ pub struct Execution {
     pub folder: SourcePath,
     /// All that the program can see.
     pub nodes: BTreeMap<SourcePath, Node>,
+    /// From its folder.
+    pub outputs: Vec<String>,
     pub timeout: Option<Duration>,
 }
 
@@ -75,7 +77,8 @@ impl Blobs {
 
 impl Client {
     pub async fn execute(&self, execution: Execution, platform: &[(String, String)]) -> Result<Ended, Failure> {
-        let (Execution { arguments, variables, folder, nodes, timeout }, mut blobs) = (execution, Blobs::default());
+        let (Execution { arguments, variables, folder, nodes, outputs, timeout }, mut blobs) =
+            (execution, Blobs::default());
         let command = api::Command {
             arguments,
             environment_variables: variables
@@ -83,6 +86,7 @@ impl Client {
                 .map(|(name, value)| api::command::EnvironmentVariable { name, value })
                 .collect(),
             working_directory: folder.to_string(),
+            output_paths: BTreeSet::from_iter(outputs.clone()).into_iter().collect(),
             ..Default::default()
         };
         let properties =
@@ -106,12 +110,20 @@ impl Client {
         let has_timed_out =
             response.status.as_ref().is_some_and(|status| Code::from(status.code) == Code::DeadlineExceeded);
         let result = response.result.unwrap_or_default();
+        let mut made = Vec::new();
+        for path in outputs {
+            made.push(match result.output_files.iter().find(|file| file.path == path) {
+                Some(file) => Some(self.written(file.contents.clone(), file.digest.clone()).await?),
+                None => None,
+            });
+        }
         Ok(Ended {
+            made,
             status: (!has_timed_out).then(|| {
                 ExitStatus::from_raw(result.exit_code.rem_euclid(256).max(i32::from(result.exit_code != 0)) << 8)
             }),
-            output: self.printed(result.stdout_raw, result.stdout_digest).await?,
-            errors: self.printed(result.stderr_raw, result.stderr_digest).await?,
+            output: self.written(result.stdout_raw, result.stdout_digest).await?,
+            errors: self.written(result.stderr_raw, result.stderr_digest).await?,
         })
     }
 
@@ -145,9 +157,9 @@ impl Client {
         }
     }
 
-    async fn printed(&self, inline: Vec<u8>, stored: Option<api::Digest>) -> Result<Vec<u8>, Failure> {
+    async fn written(&self, inline: Vec<u8>, stored: Option<api::Digest>) -> Result<Vec<u8>, Failure> {
         match stored.filter(|blob| inline.is_empty() && blob.size_bytes > 0) {
-            Some(blob) => Ok(self.clone().read(vec![blob]).await?.pop().ok_or("it lost what a program printed")?.1),
+            Some(blob) => Ok(self.clone().read(vec![blob]).await?.pop().ok_or("it lost what a program wrote")?.1),
             None => Ok(inline),
         }
     }

@@ -1,7 +1,8 @@
 //! Ties a library or a program to the targets that it needs.
 //!
 //! A virtual library takes in the modules of the implementation that the program chooses, since those and its own may
-//! use each other. So it, and each library above it, is one target for each choice.
+//! use each other. So it, and each library above it, is one target for each choice. The same goes for a library with a
+//! module that describes the program.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use super::{Reader, Result, memo};
 use crate::plan::graph::depth_first;
 use crate::workspace::{Deferred, Group, Module, Namespace, Origin, Parameter, Source, Target, Use, Word, module_name};
 
-/// The implementation of each virtual library, if it has one.
+/// For each open library, what completes it, if anything: an implementation, or the program that it describes.
 type Choices = BTreeMap<Id, Option<Id>>;
 
 /// What a target is made from.
@@ -37,9 +38,13 @@ enum Part {
 impl Reader<'_> {
     /// The target of a program, or of a library that is built for its own sake.
     pub fn root_target(&self, id: Id) -> Result<Deferred<Target>> {
-        let choices =
-            if self.definitions.has_virtual_library { self.choose_implementations(id)? } else { Choices::new() };
-        self.target(Part::Definition(id), &choices)
+        self.target(Part::Definition(id), &self.choices(self[id].name, &[id], self[id].is_program())?)
+    }
+
+    /// The libraries of a program that no stanza defines.
+    pub fn linked(&self, program: Word, entries: &[Entry]) -> Result<Vec<Use>> {
+        let roots: Vec<_> = entries.iter().filter_map(Entry::library).collect();
+        self.libraries(entries, &self.choices(program, &roots, true)?)
     }
 
     /// A library as a manifest sees it, under the name that the manifest uses.
@@ -65,16 +70,20 @@ impl Reader<'_> {
 
     /// A definition and all that it needs.
     pub fn reach(&self, id: Id) -> Result<Vec<Id>> {
-        self.reach_with(id, &Choices::new())
+        self.reach_all(&[id])
     }
 
-    fn reach_with(&self, root: Id, choices: &Choices) -> Result<Vec<Id>> {
+    pub fn reach_all(&self, roots: &[Id]) -> Result<Vec<Id>> {
+        self.reach_with(roots, &Choices::new())
+    }
+
+    fn reach_with(&self, roots: &[Id], choices: &Choices) -> Result<Vec<Id>> {
         let failure = std::cell::Cell::new(None);
         let needs = |id| {
             let named = self.needs(id).map_err(|found| failure.set(Some(found))).unwrap_or_default();
-            named.into_iter().chain(choices.get(&id).copied().flatten())
+            named.into_iter().chain(choices.get(&id).copied().flatten().filter(|_| self[id].build_info().is_none()))
         };
-        let order = depth_first([root], needs).order;
+        let order = depth_first(roots.iter().copied(), needs).order;
         failure.take().map_or(Ok(order), Err)
     }
 
@@ -84,22 +93,24 @@ impl Reader<'_> {
     }
 
     /// A library that is built for its own sake takes any implementation, so that all of its code is compiled.
-    fn choose_implementations(&self, root: Id) -> Result<Choices> {
+    fn choices(&self, root: Word, roots: &[Id], is_program: bool) -> Result<Choices> {
         let mut chosen = Choices::new();
         loop {
-            let reached = self.reach_with(root, &chosen)?;
-            let is_open = |id: &&Id| self[**id].fields.has("virtual_modules") && !chosen.contains_key(*id);
+            let reached = if self.definitions.has_open_library { self.reach_with(roots, &chosen)? } else { Vec::new() };
+            let is_open = |id: &&Id| self[**id].is_open() && !chosen.contains_key(*id);
             let Some(&library) = reached.iter().rev().find(is_open) else { return Ok(chosen) };
+            if self[library].build_info().is_some() {
+                chosen.insert(library, Some(if is_program { roots[0] } else { library }));
+                continue;
+            }
             let mut listed = reached.iter().copied().filter(|&it| self.implements(it, library));
             let (first, name) = (listed.next(), self[library].name.text);
-            let error = |problem: &str| {
-                Diagnostic::error(self[root].name.span, format!("{} {problem} of {name}.", self[root].name.text))
-            };
+            let error = |problem: &str| Diagnostic::error(root.span, format!("{} {problem} of {name}.", root.text));
             if listed.next().is_some() {
                 return Err(error("uses two implementations").into());
             }
             let mut implementation = first.or(self.named_by(library, "default_implementation")?.pop());
-            if implementation.is_none() && self[root].is_program() {
+            if implementation.is_none() && is_program {
                 return Err(error("needs an implementation").note("Add one to its libraries.").into());
             }
             for (id, _) in self.definitions.written().filter(|&(id, _)| self.implements(id, library)) {
@@ -118,7 +129,7 @@ impl Reader<'_> {
         };
         let mut choices = choices.clone();
         if !choices.is_empty() && !matches!(part, Part::Instance(_)) {
-            let reached = self.reach_with(id, &choices)?;
+            let reached = self.reach_with(&[id], &choices)?;
             choices.retain(|library, _| reached.contains(library));
         }
         let identity = Identity { part, choices };
@@ -157,7 +168,7 @@ impl Reader<'_> {
         for forbidden in self[id].fields.items("forbidden_libraries") {
             let library = self.library(self.folder_of(id), forbidden.word()?.text)?;
             if library
-                .is_some_and(|library| self.reach_with(id, choices).is_ok_and(|reached| reached.contains(&library)))
+                .is_some_and(|library| self.reach_with(&[id], choices).is_ok_and(|reached| reached.contains(&library)))
             {
                 return Err(forbidden
                     .error(format!("{} uses this library, which it forbids.", self[id].name.text))
@@ -165,8 +176,10 @@ impl Reader<'_> {
             }
         }
         let mut draft = self.connected(id, choices)?;
-        if let Some(&Some(implementation)) = choices.get(&id) {
-            self.merge(&mut draft, id, implementation, choices)?;
+        match (choices.get(&id).copied().flatten(), self[id].build_info()) {
+            (Some(program), Some(fields)) => self.add_build_info(&mut draft, &fields, program)?,
+            (Some(implementation), None) => self.merge(&mut draft, id, implementation, choices)?,
+            (None, _) => {}
         }
         let mut target = draft.finish()?;
         if !self.parameters(id)?.is_empty() {
@@ -175,10 +188,10 @@ impl Reader<'_> {
         Ok(target)
     }
 
-    /// The targets that hold what a definition's `libraries` name.
-    fn libraries(&self, id: Id, choices: &Choices) -> Result<Vec<Use>> {
+    /// The targets that hold what these entries name.
+    fn libraries(&self, entries: &[Entry], choices: &Choices) -> Result<Vec<Use>> {
         let mut uses = Vec::new();
-        for entry in self.entries(id)?.iter() {
+        for entry in entries {
             match *entry {
                 Entry::Bundled(word) => uses.extend(self.bundled.library(word)),
                 Entry::Own { library, word, ref arguments, is_exported, .. } => {
@@ -209,7 +222,7 @@ impl Reader<'_> {
     fn connected(&self, id: Id, choices: &Choices) -> Result<Draft> {
         let (mut draft, parameters) = (self.draft(id)?, self.parameters(id)?);
         for &user in [id].iter().chain(&parameters) {
-            draft.target.libraries.extend(self.libraries(user, choices)?);
+            draft.target.libraries.extend(self.libraries(&self.entries(user)?, choices)?);
         }
         // OCaml 5 finds these by itself.
         draft

@@ -41,6 +41,16 @@ impl Definition {
         matches!(self.sort, Sort::Executable | Sort::Test)
     }
 
+    /// Tells it from every other.
+    pub fn place(&self) -> String {
+        self.folder.join(&self.name.text).confined().to_string()
+    }
+
+    /// Whether some of its modules depend on the program that it is part of.
+    pub fn is_open(&self) -> bool {
+        self.fields.has("virtual_modules") || self.build_info().is_some()
+    }
+
     /// The file of a program in the tree.
     pub fn executable(&self) -> Word<SourcePath> {
         Word { text: self.folder.join(&format!("{}.exe", self.name.text)), span: self.name.span }
@@ -55,7 +65,7 @@ pub struct Definitions {
     by_folder: FxHashMap<SourcePath, Vec<Id>>,
     /// From `deprecated_library_name` stanzas.
     pub renamed: FxHashMap<Name, Name>,
-    pub has_virtual_library: bool,
+    pub has_open_library: bool,
 }
 
 impl Definitions {
@@ -65,12 +75,12 @@ impl Definitions {
             for id in
                 folder.stanzas.iter().map(|it| found.add(folder, it, false)).collect::<Result<Vec<_>, _>>()?.concat()
             {
-                let Definition { name, public_name, fields, .. } = &found.all[id.0];
+                let Definition { name, public_name, .. } = &found.all[id.0];
                 for name in public_name.filter(|&public| public != name.text).into_iter().chain([name.text]) {
                     found.by_name.entry(name).or_default().push(id);
                 }
                 found.by_folder.entry(folder.path).or_default().push(id);
-                found.has_virtual_library |= fields.has("virtual_modules");
+                found.has_open_library |= found.all[id.0].is_open();
             }
             for (stanza, arguments) in folder.each("deprecated_library_name") {
                 let fields = Fields::unchecked(stanza.span, arguments);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pannier_base::{Diagnostic, Name};
 
 use super::definitions::{Definition, Id};
+use super::preprocess::rewriters;
 use super::sexp::Sexp;
 use super::tree::Folder;
 use super::{Reader, Result, memo};
@@ -18,6 +19,17 @@ pub const COMPATIBILITY: &[&str] = &["stdlib", "bytes", "seq", "stdlib-shims", "
 pub enum Entry {
     Bundled(Word),
     Own { library: Id, word: Word, arguments: Vec<(Id, Word)>, alias: Option<Word>, is_exported: bool },
+}
+
+impl Entry {
+    pub fn word(&self) -> Word {
+        let (Self::Bundled(word) | Self::Own { word, .. }) = *self;
+        word
+    }
+
+    pub fn library(&self) -> Option<Id> {
+        if let Self::Own { library, .. } = *self { Some(library) } else { None }
+    }
 }
 
 /// `(select target from (libraries -> source)...)`, decided.
@@ -133,8 +145,13 @@ impl Reader<'_> {
     }
 
     fn read_entries(&self, id: Id) -> Result<Vec<Entry>> {
+        Ok([self.entries_in(id, self[id].fields.items("libraries"))?, self.runtime_libraries(id)?].concat())
+    }
+
+    /// The libraries that one of a definition's fields names.
+    pub fn entries_in(&self, id: Id, items: &[Sexp]) -> Result<Vec<Entry>> {
         let (folder, mut entries) = (self.folder_of(id), Vec::new());
-        for item in self[id].fields.items("libraries") {
+        for item in items {
             if let Some(("instantiate", [library, arguments @ ..])) = item.form() {
                 entries.push(self.instantiation(folder, library.word()?, arguments)?);
                 continue;
@@ -168,16 +185,5 @@ impl Reader<'_> {
     pub fn named_by(&self, id: Id, field: &str) -> Result<Vec<Id>> {
         let names = self[id].fields.items(field).iter();
         names.map(|name| self.required_library(self.folder_of(id), name.word()?)).collect()
-    }
-}
-
-/// The ppx rewriters that a `preprocess` field names.
-pub fn rewriters(specification: &Sexp) -> Vec<Word> {
-    match specification.form() {
-        Some(("pps" | "staged_pps", words)) => {
-            let words = words.iter().filter_map(|word| word.word().ok()).take_while(|word| word.text != "--");
-            words.filter(|word| !word.text.starts_with('-')).collect()
-        }
-        _ => specification.list().unwrap_or_default().iter().flat_map(rewriters).collect(),
     }
 }

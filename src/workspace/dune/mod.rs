@@ -5,20 +5,24 @@
 
 mod action;
 mod aliases;
+mod build_info;
 mod closure;
 mod configuration;
 mod cram;
+mod ctypes;
 mod definitions;
 mod dependencies;
 pub mod depends;
 pub mod edit;
 mod expand;
+mod inline_tests;
 mod install;
 mod instances;
 pub mod layout;
 mod libraries;
 mod menhir;
 mod modules;
+mod preprocess;
 mod products;
 mod project;
 mod released;
@@ -43,7 +47,7 @@ pub use self::configuration::{CONFIGURATION, for_probes, of_system};
 use self::definitions::{Definitions, Id};
 use self::tree::{Folder, Tree};
 use super::bundled::Bundled;
-use super::{Deferred, Loading, Outputs, Subject, Target, Want, Word};
+use super::{Deferred, File, Loading, Outputs, Subject, Target, Want, Word};
 use crate::engine::Failure;
 use crate::files::Files;
 use crate::locked;
@@ -93,6 +97,8 @@ struct Known {
     /// By the first program of a stanza, or by a library.
     drafts: Table<Id, targets::Draft>,
     targets: Table<closure::Identity, Target>,
+    /// By their rewriters.
+    drivers: Table<Vec<Id>, Target>,
 }
 
 fn memo<Key: Ord, T>(table: &Table<Key, T>, key: Key, make: impl FnOnce() -> Deferred<T>) -> Deferred<T> {
@@ -191,6 +197,11 @@ impl Description {
         found.sort_by_key(|&id| reader.folder_of(id).released.is_some());
         let usable = found.into_iter().find(|&id| is_free || reader.folder_of(id).released.is_none());
         usable.map(|id| reader.for_manifest(id, Word::implied(&name))).transpose()
+    }
+
+    /// The program that one of its packages installs under this name.
+    pub fn program(&self, name: Word, outputs: &dyn Outputs) -> Result<Option<Arc<File>>> {
+        self.reader(outputs).public_program(name)
     }
 
     /// Whether a stanza makes this file or folder.

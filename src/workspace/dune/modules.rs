@@ -1,23 +1,23 @@
-//! The modules of a stanza: which of its folder's files they are, and what preprocessing makes of them.
+//! The modules of a stanza: which of its folder's files they are.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
-use super::action::{self, Parser};
 use super::definitions::Id;
-use super::dependencies::Declared;
-use super::expand::{Scope, Value};
+use super::expand::Scope;
+use super::preprocess::Preprocessor;
 use super::sexp::Sexp;
 use super::tree::{Folder, Subfolders};
 use super::{Reader, Result, memo};
 use crate::files::Filter;
-use crate::workspace::{Content, File, Group, Maker, Module, Output, PRIVATE, Source, Want, Word};
-use crate::workspace::{module_name, script_name};
+use crate::stages::Part;
+use crate::workspace::{Group, Module, Source, Word, module_name, script_name};
 
 /// The `.ml` and the `.mli` of a module, which a rule may still have to make.
-type Pair = [Option<SourcePath>; 2];
+pub type Pair = [Option<SourcePath>; 2];
+const PARTS: [Part; 2] = [Part::Implementation, Part::Interface];
 
 /// The modules of a folder by their names. Each has the dotted paths of the files behind it, of which a qualified
 /// subfolder has several.
@@ -80,8 +80,8 @@ impl Reader<'_> {
         Ok(found)
     }
 
-    /// The modules that a stanza's `modules` field chooses.
-    pub fn group(&self, id: Id) -> Result<Group> {
+    /// The modules that a stanza's `modules` field chooses, by their dotted paths.
+    pub fn chosen(&self, id: Id) -> Result<Vec<(Name, Pair)>> {
         let (scope, fields, folder) = (self.scope_of(id), &self[id].fields, self[id].folder);
         let work = move |reader: &Reader| reader.read_available(&reader.folders[&folder]);
         let available = memo(&self.known.modules, folder, || self.defer(folder.join("dune"), fields.span, work))
@@ -100,76 +100,41 @@ impl Reader<'_> {
                 Diagnostic::error(span, format!("There is no module {name} in this folder."))
                     .suggest(&name, available.keys())
             };
-            for (path, pair) in available.get(&name).ok_or_else(missing)? {
-                let name = Name::from(path.rsplit('.').next().unwrap_or_default());
-                let source = |text| self.preprocessed(id, name, Word { text, span: fields.span });
-                let [implementation, interface] = pair.map(|file| file.map(source).transpose());
-                let mut module = Module { implementation: implementation?, interface: interface?, ..Module::default() };
-                if let (true, Some(source)) = (fields.has("empty_module_interface_if_absent"), &module.implementation) {
-                    module.interface.get_or_insert_with(|| Source::in_memory(format!("{}i", source.path), ""));
-                }
-                modules.push((path.as_str(), module));
+            modules.extend(available.get(&name).ok_or_else(missing)?.iter().map(|(&path, &pair)| (path, pair)));
+        }
+        Ok(modules)
+    }
+
+    /// Their files, each with its module's name.
+    pub fn files_of(&self, id: Id) -> Result<Vec<(Name, Word<SourcePath>, Part)>> {
+        let span = self[id].fields.span;
+        let files = |(path, pair): (Name, Pair)| {
+            pair.into_iter()
+                .zip(PARTS)
+                .filter_map(move |(file, part)| Some((last(path), Word { text: file?, span }, part)))
+        };
+        Ok(self.chosen(id)?.into_iter().flat_map(files).collect())
+    }
+
+    pub fn group(&self, id: Id, mut preprocessor: Preprocessor) -> Result<Group> {
+        let (fields, mut modules) = (&self[id].fields, Vec::new());
+        for (path, pair) in self.chosen(id)? {
+            let [implementation, interface] = [0, 1].map(|side| {
+                let file = pair[side].map(|text| Word { text, span: fields.span });
+                file.map(|file| preprocessor.source(last(path), file, PARTS[side])).transpose()
+            });
+            let mut module = Module { implementation: implementation?, interface: interface?, ..Module::default() };
+            if let (true, Some(source)) = (fields.has("empty_module_interface_if_absent"), &module.implementation) {
+                module.interface.get_or_insert_with(|| Source::in_memory(format!("{}i", source.path), ""));
             }
+            modules.push((path.as_str(), module));
         }
         nest(modules)
     }
-
-    fn preprocessed(&self, id: Id, module: Name, path: Word<SourcePath>) -> Result<Source> {
-        let (scope, mut file) = (self.scope_of(id), self.file(path)?);
-        let extension = path.text.file_name().split_once('.').unwrap_or_default().1;
-        let dialect = scope.folder.project.dialects.iter().find(|dialect| dialect.extension == extension);
-        if dialect.is_none() && extension.starts_with("re") {
-            return Err(Diagnostic::error(Span::start_of(path.text), "Reason's syntax is unsupported.").into());
-        }
-        let own = preprocessor(&scope, self[id].fields.one("preprocess")?, module)?;
-        let actions: Vec<_> = dialect.and_then(|dialect| dialect.action.as_ref()).into_iter().chain(own).collect();
-        if actions.is_empty() {
-            // The source of a copy is its original, which is the file to edit.
-            while let Maker::Copy { original, .. } = &file.maker
-                && original.path.file_name() == file.path.file_name()
-                && file.promotion.is_none()
-            {
-                file = original.clone();
-            }
-            return Ok(Source::of(&file));
-        }
-        for (step, action) in actions.into_iter().enumerate() {
-            let output =
-                self.root.join(&format!("{PRIVATE}/pp/{}/{step}/{}", self[id].name.text, path.text.confined()));
-            let (input, action) = (file, action.clone());
-            let rule = self.defer(path.text, action.span, move |reader| {
-                let (mut scope, fields) = (reader.scope_of(id), &reader[id].fields);
-                scope.declare(fields.items("preprocessor_deps"))?;
-                scope.named.insert("input-file".to_owned(), vec![Value::Path(input.path)]);
-                scope.want(Want::File(input.clone()));
-                scope.base = reader.root;
-                let recipe = action::write(output, Parser::new(&mut scope, &[]).parse(&action)?);
-                let declared = Declared { is_sandboxed: scope.folder.project.language >= (3, 3) };
-                scope.rule(recipe, vec![Output { path: output, is_folder: false, promotion: None }], &[], &declared)
-            });
-            file = File::new(Word { text: output, ..path }, Maker::Rule(rule));
-        }
-        Ok(Source { path: path.text, content: Content::Made(file) })
-    }
 }
 
-/// The action that a module's sources go through, if any.
-fn preprocessor<'a>(scope: &Scope, specification: Option<&'a Sexp>, module: Name) -> Result<Option<&'a Sexp>> {
-    let Some(specification) = specification else { return Ok(None) };
-    match (specification.keyword(), specification.form()) {
-        (Some("no_preprocessing" | "future_syntax"), _) => Ok(None),
-        (_, Some(("action", [action]))) => Ok(Some(action)),
-        (_, Some(("pps" | "staged_pps", _))) => Err(specification.error("ppx rewriters are unsupported.").into()),
-        (_, Some(("per_module", cases))) => {
-            for (inner, modules) in cases.iter().filter_map(|case| case.list()?.split_first()) {
-                if scope.modules(modules, &[])?.iter().any(|word| word.text == module) {
-                    return preprocessor(scope, Some(inner), module);
-                }
-            }
-            Ok(None)
-        }
-        _ => Err(specification.error("This is not a way of preprocessing that dune knows.").into()),
-    }
+fn last(path: Name) -> Name {
+    path.rsplit('.').next().unwrap_or_default().into()
 }
 
 /// Makes each common prefix of dotted paths a nested module.

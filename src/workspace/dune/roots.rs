@@ -121,7 +121,8 @@ impl Reader<'_> {
 
     /// A test, a folder of tests, a cram test, or the source or executable of a test.
     fn tests(&self, word: Name, here: SourcePath) -> Result<Vec<Want>> {
-        let (path, is_test) = (here.join(&word), (|it| it.sort == Sort::Test) as fn(&Definition) -> bool);
+        let path = here.join(&word);
+        let is_test: fn(&Definition) -> bool = |it| it.sort == Sort::Test || it.fields.has("inline_tests");
         let alias = |folder, name: String, is_recursive| self.alias(Alias { folder, name: name.into(), is_recursive });
         let mut tests = self.known_as(word, is_test)?;
         let (stem, extension) = path.stem_and_extension();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, SourcePath};
+use pannier_base::{Diagnostic, Name, SourcePath};
 
 use super::action::{self, Parser};
 use super::aliases::Attachment;
@@ -43,6 +43,13 @@ impl Modes {
             }
         }
         modes
+    }
+
+    /// A test of this name, for each of the other back ends.
+    pub fn not_run(&self, test: Name) -> impl Iterator<Item = Want> {
+        self.others.iter().map(move |&Word { text: tool, span }| {
+            Want::NotRun(Word { text: format!("{test} ({tool})").into(), span }, format!("It needs {tool}."))
+        })
     }
 }
 
@@ -237,7 +244,7 @@ impl Reader<'_> {
             let (original, path, own) = (Word { text, span: glob.span }, folder.join(text.file_name()), fields.clone());
             let with_directive = move |reader: &Reader| {
                 let scope = Scope::new(reader, &reader.folders[&folder]);
-                let output = Output { path, is_folder: false, promotion: reader.promotion(&own, path)? };
+                let output = Output { promotion: reader.promotion(&own, path)?, ..Output::file(path) };
                 scope.rule(
                     action::copy_with_directive(scope.depend(original)?, path),
                     vec![output],
@@ -266,27 +273,21 @@ impl Reader<'_> {
             ["all", "check"].into_iter().for_each(|alias| attach(alias, None));
         }
         modes.others.iter().for_each(|&other| attach("all", Some(Want::NotBuilt(other))));
-        modes.unsupported.into_iter().for_each(|why| attach("all", Some(Want::Unsupported(Box::new(why)))));
-        for (field, alias) in [("inline_tests", "runtest"), ("lint", "lint")] {
-            for (written, _) in definition.fields.each(field) {
-                attach(
-                    alias,
-                    Some(Want::Unsupported(Box::new(written.error(format!("The field {field} is unsupported."))))),
-                );
-            }
+        modes.unsupported.clone().into_iter().for_each(|why| attach("all", Some(Want::Unsupported(Box::new(why)))));
+        let (Word { text: name, span }, is_first) = (definition.name, definition.first.is_none());
+        if definition.fields.has("lint") && is_first {
+            attach("lint", Some(Want::Group(self.defer(name, span, move |reader| reader.lint(id)))));
+        }
+        if definition.fields.has("inline_tests") {
+            let tests = Want::Group(self.defer(name, span, move |reader| reader.inline_tests(id)));
+            ["runtest", &format!("runtest-{name}")].into_iter().for_each(|alias| attach(alias, Some(tests.clone())));
         }
         if definition.sort == Sort::Test {
             let name = self.output_name(id)?;
             let native = modes
                 .is_native
                 .then(|| Want::Rule(self.defer(name, definition.name.span, move |reader| reader.test(id))));
-            let not_run = |other: &Word| {
-                Want::NotRun(
-                    Word { text: format!("{name} ({})", other.text).into(), ..*other },
-                    format!("It needs {}.", other.text),
-                )
-            };
-            for want in native.into_iter().chain(modes.others.iter().map(not_run)) {
+            for want in native.into_iter().chain(modes.not_run(name)) {
                 for alias in ["runtest".to_owned(), format!("runtest-{}", definition.name.text)] {
                     products.attach(alias, &definition.fields, Attachment::Of(id, Some(want.clone())));
                 }

@@ -51,7 +51,7 @@ pub fn stanzas(bundled: &Bundled, path: SourcePath, text: &[u8]) -> Arc<File> {
     let rule = Rule {
         recipe: Recipe::RunInSources { program: program.path, folder: path.parent() },
         inputs: [Want::File(program)].into_iter().chain(home.is_none().then_some(Want::Universe)).collect(),
-        outputs: vec![Output { path: written, is_folder: false, promotion: None }],
+        outputs: vec![Output::file(written)],
         surroundings: Surroundings { folder, places: vec![(DESTINATION, written)], ..Surroundings::default() },
         ..Rule::default()
     };

@@ -59,8 +59,15 @@ impl Sexp {
 
     /// Whether expanding this text could run a rule.
     pub fn reads_file(&self) -> bool {
-        let reads = |piece: &Piece| matches!(piece, Piece::Variable(name) if name.starts_with("read"));
-        matches!(&self.shape, Shape::Text { pieces, .. } if pieces.iter().any(reads))
+        self.list().is_none() && self.has_variable(&|name| name.starts_with("read"))
+    }
+
+    /// Whether a variable whose name passes a test stands anywhere in it.
+    pub fn has_variable(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        match &self.shape {
+            Shape::Text { pieces, .. } => pieces.iter().any(|it| matches!(it, Piece::Variable(name) if test(name))),
+            Shape::List(items) => items.iter().any(|item| item.has_variable(test)),
+        }
     }
 
     /// `(keyword arguments...)`

@@ -19,20 +19,20 @@ const fn only(read: &'static str) -> Schema {
 const BUILDABLE: Schema = Schema {
     read: "modules modules_without_implementation libraries flags ocamlopt_flags enabled_if preprocess preprocessor_deps \
         foreign_stubs foreign_archives extra_objects optional modes package root_module lint \
-        empty_module_interface_if_absent",
+        empty_module_interface_if_absent c_library_flags",
     idle: "synopsis ocamlc_flags js_of_ocaml wasm_of_ocaml instrumentation allow_overlapping_dependencies \
         allow_unused_libraries melange.compile_flags melange.preprocess melange.preprocessor_deps melange.libraries \
         melange.modules",
-    unsupported: "ctypes stdlib",
+    unsupported: "stdlib",
 };
 
 pub const LIBRARY: &[Schema] = &[
     Schema {
         read: "name public_name wrapped private_modules virtual_modules implements default_implementation parameters \
-            c_library_flags library_flags c_names c_flags cxx_names cxx_flags self_build_stubs_archive \
-            install_c_headers public_headers inline_tests special_builtin_support",
-        idle: "kind no_dynlink virtual_deps ppx_runtime_libraries ppx.driver inline_tests.backend \
-            instrumentation.backend no_keep_locs melange.runtime_deps",
+            library_flags c_names c_flags cxx_names cxx_flags self_build_stubs_archive \
+            install_c_headers public_headers inline_tests special_builtin_support kind ppx_runtime_libraries \
+            ppx.driver inline_tests.backend",
+        idle: "no_dynlink virtual_deps instrumentation.backend no_keep_locs melange.runtime_deps",
         unsupported: "variant",
     },
     BUILDABLE,
@@ -57,6 +57,20 @@ pub const INSTALL: &[Schema] = &[only("section files dirs source_trees package e
 pub const CRAM: &[Schema] = &[only(
     "deps applies_to enabled_if alias locks package runtest_alias timeout conflict_markers setup_scripts shell",
 )];
+
+pub const DRIVER: &[Schema] = &[only("main flags as_ppx_flags lint_flags replaces")];
+pub const BACK_END: &[Schema] = &[only("runner_libraries generate_runner flags list_partitions_flags extends")];
+pub const INLINE_TESTS: &[Schema] =
+    &[Schema { read: "backend libraries flags deps modes executable enabled_if", idle: "", unsupported: "arguments" }];
+pub const INLINE_PROGRAM: &[Schema] =
+    &[Schema { read: "flags ocamlopt_flags link_flags", idle: "ocamlc_flags", unsupported: "" }];
+
+pub const CTYPES: &[Schema] = &[only(
+    "external_library_name build_flags_resolver headers deps type_description function_description generated_types \
+    generated_entry_point",
+)];
+pub const CTYPES_DESCRIPTION: &[Schema] = &[only("instance functor concurrency errno_policy")];
+pub const CTYPES_VENDORED: &[Schema] = &[only("c_flags c_library_flags")];
 
 const FOREIGN: Schema = only("language names flags include_dirs extra_deps");
 pub const STUBS: &[Schema] = &[FOREIGN, only("mode")];
@@ -112,7 +126,7 @@ impl Fields {
             if !known().any(|known| known == name) {
                 return Err(field.error(format!("Unknown field {name}.")).suggest(name, known()));
             }
-            if !matches!(name, "foreign_stubs" | "instrumentation") && result.has(name) {
+            if !matches!(name, "foreign_stubs" | "instrumentation" | "function_description") && result.has(name) {
                 return Err(field.error(format!("The field {name} is given twice.")));
             }
             if schema.iter().any(|part| part.unsupported.split_whitespace().any(|it| it == name)) {

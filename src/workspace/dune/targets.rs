@@ -4,12 +4,11 @@ use pannier_base::{Diagnostic, Name};
 
 use super::definitions::{Id, Sort};
 use super::expand::Scope;
+use super::preprocess::Preprocessor;
 use super::stanza::Fields;
 use super::{Reader, Result, configuration, memo};
-use crate::workspace::{Foreign, Group, Module, Namespace, Origin, Start, Target, TargetKind, Word};
+use crate::workspace::{Foreign, Group, Module, Namespace, Origin, QUIET, Start, Target, TargetKind, Word};
 use crate::workspace::{module_name, script_name};
-
-const VENDORED_FLAGS: &[&str] = &["-w", "-a", "-alert", "-all"];
 
 /// A target whose modules are still one flat collection, so that an implementation's can join them.
 #[derive(Clone)]
@@ -48,18 +47,20 @@ impl Reader<'_> {
         fields.require_supported()?;
         // Every rule that may be a probe has what `configurator` asks for.
         let kinds = fields.items("special_builtin_support");
-        if let Some(kind) = kinds.iter().find(|it| it.form().is_none_or(|form| form.0 != "configurator")) {
+        if let Some(kind) =
+            kinds.iter().find(|it| it.form().is_none_or(|form| !matches!(form.0, "configurator" | "build_info")))
+        {
             return Err(kind.error("This kind of built-in support is unsupported.").into());
-        }
-        let mut group = self.group(id)?;
-        check_interfaces(&scope, fields, &group, definition.sort)?;
-        for word in scope.modules(fields.items("private_modules"), &[])? {
-            group.members_mut().entry(word.text).and_modify(|member| member.is_private_to_project = true);
         }
         let standard = configuration::standard_flags(&self.profile_in(self.folder_of(id)), project.language);
         let mut flags = scope.inherited_set(fields.get("flags"), "flags", &standard)?;
         flags.extend(scope.inherited_set(fields.get("ocamlopt_flags"), "ocamlopt_flags", &[])?);
-        flags.extend(VENDORED_FLAGS.iter().filter(|_| !self.is_own(id)).map(|flag| Word::implied(flag)));
+        flags.extend(QUIET.into_iter().filter(|_| !self.is_own(id)).map(Word::implied));
+        let mut group = self.group(id, Preprocessor::new(id, &scope, &mut flags)?)?;
+        check_interfaces(&scope, fields, &group, definition.sort)?;
+        for word in scope.modules(fields.items("private_modules"), &[])? {
+            group.members_mut().entry(word.text).and_modify(|member| member.is_private_to_project = true);
+        }
 
         let mut foreign = self.foreign(id)?;
         scope.inputs.take();
@@ -84,6 +85,7 @@ impl Reader<'_> {
             project: project.root,
             hides_inherited: project.hides_inherited(),
             hides_main: project.hides_main(),
+            offer: self.offer_to_manifests(id),
             ..Target::empty(definition.name, if self.is_own(id) { Origin::Own } else { Origin::Dependency })
         };
         Ok(Draft { target, group })
@@ -130,7 +132,7 @@ fn check_interfaces(scope: &Scope, fields: &Fields, group: &Group, sort: Sort) -
 }
 
 /// Moves what is meant for the C compiler and the linker out of ocamlopt's flags. Says whether `-linkall` was there.
-fn take_link_flags(flags: &mut Vec<Word>, foreign: &mut Foreign) -> bool {
+pub fn take_link_flags(flags: &mut Vec<Word>, foreign: &mut Foreign) -> bool {
     let (mut words, mut links_all) = (std::mem::take(flags).into_iter(), false);
     while let Some(word) = words.next() {
         match word.text.as_str() {

@@ -251,7 +251,7 @@ impl Walker<'_> {
             _ if is_among(stanza::STRUCTURAL, name) => {
                 return Err(stanza.error(format!("The stanza {name} is malformed.")).into());
             }
-            _ => folder.stanzas.push(stanza),
+            _ => folder.stanzas.extend(super::ctypes::expand(stanza)?),
         }
         Ok(())
     }

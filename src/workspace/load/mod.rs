@@ -1,5 +1,6 @@
 //! Gathers a workspace from its manifest, its members' manifests and its dependencies.
 
+mod preprocess;
 mod rules;
 mod targets;
 
@@ -54,7 +55,7 @@ pub struct Loading<'a> {
 
 impl Workspace {
     pub fn load(loading: Loading, subject: &Subject) -> Result<Self, Failure> {
-        let mut loader = Loader { loading, workspace: Self::default(), visited: BTreeSet::new() };
+        let mut loader = Loader { loading, workspace: Self::default(), visited: BTreeSet::new(), requests: Vec::new() };
         let top = SourcePath::default();
         match *subject {
             Subject::File(path) => loader.add(targets::lone_file(loading, path)?)?,
@@ -79,6 +80,7 @@ struct Loader<'a> {
     workspace: Workspace,
     /// The real paths of the workspaces and members read so far.
     visited: BTreeSet<PathBuf>,
+    requests: Vec<preprocess::Request>,
 }
 
 impl Loader<'_> {
@@ -88,15 +90,20 @@ impl Loader<'_> {
         if origin == Origin::Own {
             self.workspace.version = manifests.first().and_then(|(_, top)| top.version).map(|word| word.text);
         }
-        let generators = rules::add(self.loading.files, &manifests, origin, &mut self.workspace.listed)?;
+        let mut generators = rules::add(self.loading.files, &manifests, origin, &mut self.workspace.listed)?;
         let entries =
             || manifests.iter().flat_map(|(at, found)| found.targets.iter().map(move |entry| (*at, found, entry)));
+        generators.extend(entries().flat_map(|(_, _, entry)| &entry.preprocess_inputs).map(|word| word.text));
         let taken = entries().map(|(folder, _, entry)| folder.join(&entry.path.text)).collect();
         let mut discovery = Discovery::new(self.loading.files, &self.workspace.listed, taken);
         let mut found = Vec::new();
         for (folder, manifest, entry) in entries() {
             if origin == Origin::Own || entry.section == Section::Library || generators.contains(&entry.name.text) {
-                found.push(targets::target(&mut discovery, folder, &manifest.flags, entry, origin)?);
+                let mut target = targets::target(&mut discovery, folder, &manifest.flags, entry, origin)?;
+                // A library that arrives twice is preprocessed once.
+                let is_new = discovery.listed.get(!target.is_library(), target.name.text).is_none();
+                self.requests.extend(preprocess::Request::of(&mut target, folder, entry)?.filter(|_| is_new));
+                found.push(target);
             }
         }
         found.into_iter().try_for_each(|target| self.add(target))?;
@@ -231,7 +238,7 @@ impl Loader<'_> {
             let bytes = match &source.content {
                 Content::Disk => self.loading.files.read(source.path).map_err(|it| files::unreadable(source.path, &it)),
                 Content::Memory(bytes) => Ok(bytes.clone()),
-                Content::Embedded(_) | Content::Made(_) => return Ok((source.path.file_name(), None)),
+                _ => return Ok((source.path.file_name(), None)),
             };
             Ok((source.path.within(library.folder).unwrap_or_default(), Some(Fingerprint::of_bytes(&bytes?))))
         };
@@ -247,7 +254,9 @@ impl Loader<'_> {
     /// Adds the libraries that the manifests want from dune workspaces, and the bundled ones whose names are free.
     fn finish(mut self) -> Result<Workspace, Failure> {
         let users = self.workspace.listed.targets.iter().filter_map(|target| target.known());
-        let wanted: BTreeSet<Name> = users.flat_map(|user| &user.libraries).map(|used| used.name.text).collect();
+        let rewriters = self.requests.iter().flat_map(preprocess::Request::libraries);
+        let used = users.flat_map(|user| &user.libraries).map(|used| used.name);
+        let wanted: BTreeSet<Name> = used.chain(rewriters).map(|word| word.text).collect();
         for description in self.workspace.dune.clone() {
             for &name in &wanted {
                 // The workspace's own library wins over a package's.
@@ -272,6 +281,8 @@ impl Loader<'_> {
                 Some(_) => {}
             }
         }
+        let mut drivers = preprocess::Drivers::new();
+        std::mem::take(&mut self.requests).iter().try_for_each(|request| self.preprocess(request, &mut drivers))?;
         Ok(self.workspace)
     }
 }
