@@ -6,7 +6,7 @@ put tools/menhir '#!/bin/bash' 'echo "$*" >> "$LOG"' \
   'text > "$base.ml"'
 chmod +x tools/menhir
 export PATH=$PWD/tools:$PATH LOG=$PWD/log
-calls() { sed 's|src/.pannier/||' log; : > log; }
+calls() { sed 's|src/\(.pannier/\)\+||g' log; : > log; }
 put dune-project '(lang dune 3.0)' '(using menhir 2.1)'
 put dune '(env (_ (menhir_flags --table)))'
 put src/dune '(library (name front))' '(menhir (modules tokens rules) (merge_into parser) (flags :standard -v))'
@@ -30,3 +30,12 @@ calls
 cat _pannier/dev/_build/src/parser.mli
 put src/rules.mly '' 'let parse () = token + 1'
 refused 'src/rules.mly", line 2' -- pannier build
+echo "-- in a manifest"
+: > log
+rm -r dune-project dune src/dune src/tokens.mly src/rules.mly
+put src/parser.mly 'let parse () = [ Ast.first; Ast.first ]'
+put pannier.toml '[library.front]' 'path = "src"' 'menhir = ["--table"]' '[executable.bin]' 'libraries = ["front"]'
+pannier run
+calls
+put src/parser.mly '' '' 'let parse () = Ast.first + 1'
+refused 'src/parser.mly", line 3' -- pannier build
