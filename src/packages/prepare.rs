@@ -297,6 +297,7 @@ fn copy(file: &Path, folder: &Folder, name: &str) -> Result<()> {
 fn mentions(path: &Path, text: &[u8]) -> Vec<String> {
     let path = SourcePath::from(&*path.to_string_lossy());
     let part = if path.ends_with(".mli") { Part::Interface } else { Part::Implementation };
-    let tree = Flags::parse(&[]).ok().and_then(|flags| stages::parse(path, text, part, &flags).ok());
+    let tree =
+        Flags::parse(&[]).ok().and_then(|flags| stages::parse(path, &stages::Input::of_text(text), part, &flags).ok());
     tree.iter().flat_map(|tree| tree.mentions()).filter_map(|it| Some(it.path.first()?.to_string())).collect()
 }
