@@ -3,17 +3,13 @@ include Parser__tokens
 
 exception Error
 
-let closing =
-  [ ("(", ")"); ("[", "]"); ("[|", "|]"); ("{", "}"); ("{<", ">}"); ("do", "done") ]
-  @ List.map (fun keyword -> (keyword, "end")) [ "begin"; "struct"; "sig"; "object" ]
-
-let refuse (lexbuf : Lexing.lexbuf) (place : Location.t) opening =
+let refuse (lexbuf : Lexing.lexbuf) (place : Location.t) mistake =
   lexbuf.lex_start_p <- place.loc_start;
   if lexbuf.lex_curr_p != Lexing.dummy_pos then lexbuf.lex_curr_p <- place.loc_end;
-  match opening with
-  | Some (opened, text) when List.mem_assoc text closing ->
-      raise (Syntaxerr.Error (Unclosed (opened, text, place, List.assoc text closing)))
-  | _ -> raise Error
+  match mistake with
+  | Some (Unclosed (opened, opening, closing)) -> raise (Syntaxerr.Error (Unclosed (opened, opening, place, closing)))
+  | Some String_set -> raise (Syntaxerr.Error (Removed_string_set place))
+  | None -> raise Error
 
 (* Puts a lexeme at the buffer's present place in front of those [so_far], with what the lexer skipped before it. *)
 let add (lexbuf : Lexing.lexbuf) (lexeme, parts) so_far =
@@ -31,7 +27,7 @@ let run (type a) (entry : a entry) next (lexbuf : Lexing.lexbuf) : a =
         misplaced := comments;
         tree
     | Refused { at_last = true; _ }, Some otherwise -> otherwise ()
-    | Refused { place; opening; _ }, _ -> refuse lexbuf place opening
+    | Refused { place; mistake; _ }, _ -> refuse lexbuf place mistake
   in
   let rec gather so_far =
     match lexeme (next lexbuf) with

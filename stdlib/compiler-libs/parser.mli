@@ -21,7 +21,7 @@ type token = Parser__tokens.token =
   | COLONGREATER | COLONEQUAL | COLONCOLON | COLON | CLASS | CHAR of char | BEGIN | BARRBRACKET | BARBAR | BAR | BANG
   | BACKQUOTE | ASSERT | AS | ANDOP of string | AND | AMPERSAND | AMPERAMPER
 
-(** A syntax error. One that concerns a bracket is a {!Syntaxerr.Error}. *)
+(** A syntax error. A bracket that is never closed is a {!Syntaxerr.Error}. *)
 exception Error
 
 val implementation : (Lexing.lexbuf -> token) -> Lexing.lexbuf -> Parsetree.structure

@@ -65,9 +65,11 @@ type _ entry =
 
 type placed = lexeme * Lexing.position list
 
+type mistake = Unclosed of Location.t * string * string | String_set
+
 type 'a reply =
   | Parsed of 'a * (Location.t * bool) list
-  | Refused of { place : Location.t; at_last : bool; opening : (Location.t * string) option }
+  | Refused of { place : Location.t; at_last : bool; mistake : mistake option }
 
 type 'a request = { entry : 'a entry; unchecked_indexing : bool; lexemes : placed list }
 

@@ -74,11 +74,14 @@ type _ entry =
 (** A lexeme with its start, both ends of each of its parts, and its end. *)
 type placed = lexeme * Lexing.position list
 
+(** A bracket with its place and the one that would close it, or an assignment to [s.[i]]. *)
+type mistake = Unclosed of Location.t * string * string | String_set
+
 type 'a reply =
   | Parsed of 'a * (Location.t * bool) list
       (** With each misplaced documentation comment, and whether it belongs to nothing. *)
-  | Refused of { place : Location.t; at_last : bool; opening : (Location.t * string) option }
-      (** With the token that cannot stand there, whether that is the last, and a bracket that is still open. *)
+  | Refused of { place : Location.t; at_last : bool; mistake : mistake option }
+      (** With the token that cannot stand there, and whether that is the last. *)
 
 val parse : 'a entry -> placed list -> 'a reply
 (** Parses lexemes, of which the last is [End_of_input] or [Invalid]. *)

@@ -1,4 +1,4 @@
-(** Syntax errors. The parser raises [Unclosed] and [Other]; the rest are for programs to raise. *)
+(** Syntax errors. The parser raises [Unclosed], [Removed_string_set] and [Other]. The rest are for programs to raise. *)
 
 type invalid_package_type =
   | Parameterized_types

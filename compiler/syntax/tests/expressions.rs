@@ -77,7 +77,7 @@ fn grouping() {
         ("if a then if b then c else d", "(if a (if b c d))"),
         ("a + let x = y in b; c", "(+ a (let (; b c)))"),
         ("match x with A -> match y with B -> b | C -> c", "(match (-> A (match (-> B b) (-> C c))))"),
-        ("a.(i).[j] <- v", "(String.set (Array.get a i) j v)"),
+        ("a.[i].(j) <- v", "(Array.set (String.get a i) j v)"),
         ("a.{i, j}", "(Bigarray.Array2.get a i j)"),
         ("a.M.%[i; j] <- v", "(M..%[;..]<- a (array i j) v)"),
         ("fun a b -> function C -> c", "(fun/2 (-> C c))"),

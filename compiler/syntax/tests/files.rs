@@ -95,7 +95,7 @@ fn warning_specifications() {
 }
 
 /// Every construct of the grammar. The reference compiler parses it too.
-const GRAMMAR: &[u8] = include_bytes!("grammar.ml");
+const GRAMMAR: &[u8] = include_bytes!("sources/grammar.ml");
 
 #[test]
 fn the_whole_grammar_parses() {

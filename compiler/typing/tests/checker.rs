@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Fingerprint, ItemKey, Name, Namespace, Severity, SourcePath, UnitPath};
-use pannier_syntax::{ParseOptions, parse_implementation, parse_interface};
+use pannier_syntax::{ParseOptions, binary, parse_implementation, parse_interface};
 use pannier_typing::tree::Linkage;
 use pannier_typing::{
     Checked, Imports, Interface, Options, Query, Role, Unit, check_implementation, check_interface, print_interface,
@@ -189,4 +189,73 @@ fn a_unit_reads_only_what_it_needs() {
 fn a_truncated_interface_is_refused() {
     let bytes = World::default().interface("A", "type t = X val f : t").to_bytes().to_vec();
     assert!((0..bytes.len()).all(|length| Interface::from_bytes(bytes[..length].to_vec()).is_none()));
+}
+
+/// The programs whose diagnostics the snapshots above hold.
+fn programs_with_diagnostics() -> impl Iterator<Item = &'static str> {
+    let all = [
+        include_str!("programs/declarations.txt"),
+        include_str!("programs/modules.txt"),
+        include_str!("programs/unused.txt"),
+    ];
+    all.into_iter().flat_map(|programs| programs.trim_end().split("\n\n"))
+}
+
+fn binary_tree(source: &str) -> Vec<u8> {
+    let context = binary::PpxContext::default();
+    binary::write_implementation("main.ml".into(), source.as_bytes(), ParseOptions::default(), &context).unwrap().tree
+}
+
+/// Without its text, every span of a tree is the same empty range. So this fails if the checker tells nodes apart, or
+/// orders them, by their offsets, which a rewriter is free to choose.
+#[test]
+fn a_tree_has_the_same_diagnostics_without_its_text() {
+    let (world, unit, file) = (World::default(), unit("Main", with_warnings("+a")), SourcePath::from("main.ml"));
+    let shown = |parsed: pannier_syntax::Parsed<_>| {
+        let tree: Vec<_> = parsed.tree;
+        let found = check_implementation(&unit, &tree, None, &world).diagnostics;
+        let line = |it: &Diagnostic| {
+            if it.span.serial == 0 && it.span.end == 0 { 1 } else { parsed.lines.extent(it.span).line }
+        };
+        let mut all: Vec<_> = found.iter().map(|it| (line(it), it.message.clone())).collect();
+        all.sort();
+        all
+    };
+    for source in programs_with_diagnostics() {
+        let parsed = parse_implementation(file, source.as_bytes(), ParseOptions::default()).unwrap();
+        let read = binary::read_implementation(file, b"", &binary_tree(source), ParseOptions::default()).unwrap();
+        assert_eq!(shown(read), shown(parsed), "{source}");
+    }
+}
+
+#[test]
+fn a_damaged_tree_that_can_be_read_can_be_checked() {
+    let rounds = std::env::var("PANNIER_ROUNDS").map_or(10, |it| it.parse().unwrap());
+    let (world, unit, mut seed) = (World::default(), unit("Main", with_warnings("+a")), 1_u64);
+    let mut random = |bound: usize| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) as usize % bound
+    };
+    let mut checked = 0;
+    for source in programs_with_diagnostics() {
+        let parsed = parse_implementation("main.ml".into(), source.as_bytes(), ParseOptions::default()).unwrap();
+        let tree = binary::encode_implementation(&parsed.tree, &parsed.lines, None);
+        for _ in 0..rounds {
+            let mut damaged = tree.clone();
+            damaged[random(tree.len())] ^= 1 << random(4);
+            if let Ok(read) =
+                binary::read_implementation("main.ml".into(), source.as_bytes(), &damaged, ParseOptions::default())
+            {
+                let Checked { value, diagnostics } = check_implementation(&unit, &read.tree, None, &world);
+                assert!(value.is_some() || diagnostics.iter().any(Diagnostic::is_fatal), "{source}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 100);
+}
+
+#[test]
+fn messages_of_rewriters() {
+    insta::assert_snapshot!(transcript(include_str!("programs/rewriters.txt"), Options::default()));
 }

@@ -44,14 +44,21 @@ macro_rules! kinds {
                 matches!(self, $(Self::$keyword)|*)
             }
 
+            /// That of a keyword or a symbol.
+            pub fn spelling(self) -> Option<&'static [u8]> {
+                match self {
+                    $(Self::$keyword => Some($word),)*
+                    $(Self::$symbol => Some($text),)*
+                    _ => None,
+                }
+            }
+
             /// How a message names this kind of token.
             pub fn describe(self) -> String {
-                let spelling: &[u8] = match self {
-                    $(Self::$open => return $description.to_owned(),)*
-                    $(Self::$keyword => $word,)*
-                    $(Self::$symbol => $text,)*
-                };
-                format!("'{}'", String::from_utf8_lossy(spelling))
+                match self {
+                    $(Self::$open => $description.to_owned(),)*
+                    _ => format!("'{}'", String::from_utf8_lossy(self.spelling().unwrap_or_default())),
+                }
             }
         }
     };

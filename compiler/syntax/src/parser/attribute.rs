@@ -47,7 +47,9 @@ impl Decorations {
 pub(super) fn dotted_name(p: &mut Cursor) -> Result<Ident> {
     let start = p.mark();
     let words = p.separated(Kind::Dot, |p| match p.peek() {
-        kind if matches!(kind, Kind::Lower | Kind::Upper) || (kind.is_keyword() && kind != Kind::Underscore) => {
+        kind if matches!(kind, Kind::Lower | Kind::Upper)
+            || (kind.is_keyword() && !matches!(kind, Kind::Underscore | Kind::Effect)) =>
+        {
             Ok(p.take_ident().name.as_str())
         }
         _ => Err(p.unexpected("the name of an attribute or extension")),

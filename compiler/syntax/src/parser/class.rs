@@ -111,7 +111,7 @@ fn simple_class(p: &mut Cursor) -> Result<ClassExpr> {
     }
     let kind = if p.eat(Kind::OpenParen) {
         let (inner, ty) = (class_expr(p)?, p.after(Kind::Colon, class_type::class_type)?);
-        p.close(start, Kind::CloseParen)?;
+        p.close_phrase(start, Kind::CloseParen)?;
         let Some(ty) = ty else { return Ok(inner) };
         ClassExprKind::Constraint(Box::new(inner), Box::new(ty))
     } else {
@@ -136,7 +136,7 @@ pub(super) fn body(p: &mut Cursor, opening: Mark) -> Result<ClassBody> {
         fields.push(p, start, field);
     }
     let fields = fields.finish(p);
-    p.close(opening, Kind::End)?;
+    p.close_phrase(opening, Kind::End)?;
     Ok(ClassBody { self_pattern, fields })
 }
 

@@ -103,7 +103,7 @@ fn object(p: &mut Cursor, opening: Mark) -> Result<ClassTypeKind> {
         fields.push(p, start, field);
     }
     let fields = fields.finish(p);
-    p.close(opening, Kind::End)?;
+    p.close_phrase(opening, Kind::End)?;
     Ok(ClassTypeKind::Object { self_type, fields })
 }
 

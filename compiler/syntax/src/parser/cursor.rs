@@ -15,6 +15,16 @@ pub(super) struct Cursor<'s> {
     next: usize,
     depth: usize,
     pub unchecked_indexing: bool,
+    /// The error is one that `Syntaxerr` has a constructor for.
+    pub mistake: Option<Mistake>,
+}
+
+/// In the order of `Parser__engine.mistake`.
+#[derive(Clone, Copy)]
+pub(crate) enum Mistake {
+    /// With the token that opens, and the one that should close.
+    Unclosed(Span, Kind, Kind),
+    StringSet,
 }
 
 /// The index of a token that has been passed, such as the first of a construct.
@@ -23,7 +33,7 @@ pub(super) struct Mark(usize);
 
 impl<'s> Cursor<'s> {
     pub fn new(file: SourcePath, source: &'s [u8], lexed: &'s Lexed, unchecked_indexing: bool) -> Self {
-        Self { file, source, lexed, next: 0, depth: 0, unchecked_indexing }
+        Self { file, source, lexed, next: 0, depth: 0, unchecked_indexing, mistake: None }
     }
 
     #[inline]
@@ -127,6 +137,14 @@ impl<'s> Cursor<'s> {
         }
         let text = format!("perhaps this {} is never closed", self.lexed.tokens[opening.0].kind.describe());
         Err(Box::new(error.label(self.span_of(opening), text)))
+    }
+
+    /// Like [`Self::close`], around an expression, a pattern, a module or a class.
+    pub fn close_phrase(&mut self, opening: Mark, kind: Kind) -> Result<()> {
+        if !self.at(kind) && (kind == Kind::End || self.next > opening.0 + 1) {
+            self.mistake = Some(Mistake::Unclosed(self.span_of(opening), self.kind_of(opening), kind));
+        }
+        self.close(opening, kind)
     }
 
     /// Consumes the next token, whatever it is, as a name.

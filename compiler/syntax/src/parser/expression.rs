@@ -290,7 +290,7 @@ fn conditional(p: &mut Cursor) -> Result<ExprKind> {
 fn loop_body(p: &mut Cursor) -> Result<Expr> {
     let opening = p.expect(Kind::Do)?;
     let body = sequence(p)?;
-    p.close(opening, Kind::Done)?;
+    p.close_phrase(opening, Kind::Done)?;
     Ok(body)
 }
 

@@ -1,8 +1,8 @@
 //! What else a program may ask the parser for than a file: one expression or name, or the phrases of a toplevel.
 
-use pannier_base::{Diagnostic, SourcePath, Span};
+use pannier_base::{SourcePath, Span};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Mistake, error};
 use super::docs::Items;
 use super::name::{self, Applications};
 use super::{expression, item, module, pattern, types};
@@ -68,15 +68,19 @@ pub(crate) enum DirectiveArgument {
     Bool(bool),
 }
 
-/// Parses all the tokens as one `entry`.
+/// Parses all the tokens as one `entry`, or says where that fails.
 pub(crate) fn parse_fragment(
     file: SourcePath,
     source: &[u8],
     lexed: &Lexed,
     entry: Entry,
     unchecked_indexing: bool,
-) -> std::result::Result<Fragment, Box<Diagnostic>> {
-    let p = &mut Cursor::new(file, source, lexed, unchecked_indexing);
+) -> std::result::Result<Fragment, (Span, Option<Mistake>)> {
+    let mut cursor = Cursor::new(file, source, lexed, unchecked_indexing);
+    fragment(&mut cursor, entry).map_err(|error| (error.span, cursor.mistake))
+}
+
+fn fragment(p: &mut Cursor, entry: Entry) -> Result<Fragment> {
     let fragment = match entry {
         Entry::Implementation => Fragment::Structure(item::structure(p)?),
         Entry::Interface => Fragment::Signature(item::signature(p)?),
@@ -166,7 +170,7 @@ fn directive(p: &mut Cursor) -> Result<Phrase> {
         Kind::String | Kind::Number => match p.take_literal().kind {
             LiteralKind::String(text) => Some(DirectiveArgument::String(text)),
             LiteralKind::Integer(number) => Some(DirectiveArgument::Integer(number)),
-            _ => return Err(super::cursor::error(p.since(first), "a directive takes no such argument")),
+            _ => return Err(error(p.since(first), "a directive takes no such argument")),
         },
         Kind::Lower | Kind::Upper | Kind::OpenParen => {
             Some(DirectiveArgument::Name(qualified(p, Applications::Forbidden, name::value_name, true)?))

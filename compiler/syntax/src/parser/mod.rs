@@ -21,6 +21,7 @@ mod primary;
 mod types;
 
 use cursor::Cursor;
+pub(crate) use cursor::Mistake;
 pub(crate) use docs::is_misplaced;
 pub(crate) use fragment::{DirectiveArgument, Entry, Fragment, Phrase, parse_fragment};
 use pannier_base::{Diagnostic, SourcePath, Span};

@@ -103,7 +103,7 @@ fn module_head(p: &mut Cursor) -> Result<ModuleExpr> {
         Kind::Struct => {
             p.bump();
             let (attributes, items) = (attributes(p)?, item::structure(p)?);
-            p.close(start, Kind::End)?;
+            p.close_phrase(start, Kind::End)?;
             return Ok(ModuleExpr { kind: ModuleExprKind::Structure(items), span: p.since(start), attributes });
         }
         Kind::Functor => {
@@ -128,12 +128,12 @@ fn parenthesised(p: &mut Cursor) -> Result<ModuleExpr> {
             expression::constraint_of(p, types::package)?,
             p.since(inside).as_ghost(),
         );
-        p.close(start, Kind::CloseParen)?;
+        p.close_phrase(start, Kind::CloseParen)?;
         return Ok(ModuleExpr { kind: ModuleExprKind::Unpack(Box::new(packed)), span: p.since(start), attributes });
     }
     let inner = module_expr(p)?;
     let ty = p.after(Kind::Colon, module_type)?;
-    p.close(start, Kind::CloseParen)?;
+    p.close_phrase(start, Kind::CloseParen)?;
     Ok(match ty {
         Some(ty) => ModuleExpr::new(ModuleExprKind::Constraint(Box::new(inner), Box::new(ty)), p.since(start)),
         None => inner,
@@ -169,7 +169,7 @@ fn module_type_head(p: &mut Cursor) -> Result<ModuleType> {
             p.bump();
             own = attributes(p)?;
             let items = item::signature(p)?;
-            p.close(start, Kind::End)?;
+            p.close_phrase(start, Kind::End)?;
             ModuleTypeKind::Signature(items)
         }
         kind if kind == Kind::Functor || at_parameter => {
@@ -183,7 +183,7 @@ fn module_type_head(p: &mut Cursor) -> Result<ModuleType> {
         Kind::OpenParen => {
             p.bump();
             let inner = module_type(p)?;
-            p.close(start, Kind::CloseParen)?;
+            p.close_phrase(start, Kind::CloseParen)?;
             return Ok(inner);
         }
         Kind::Module => {

@@ -94,7 +94,7 @@ pub(super) fn value_name(p: &mut Cursor) -> Result<Ident> {
     } else {
         return Err(p.unexpected("an operator"));
     };
-    p.close(start, Kind::CloseParen)?;
+    p.close_phrase(start, Kind::CloseParen)?;
     Ok(Ident { name, span: p.since(start) })
 }
 

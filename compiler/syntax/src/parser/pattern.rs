@@ -131,7 +131,7 @@ pub(super) fn with_argument(p: &mut Cursor, start: Mark, mut head: Pattern) -> R
             *argument = Some(Box::new(if p.at_all(&[Kind::OpenParen, Kind::Type]) {
                 let opening = p.bump();
                 *existentials = types::locally_abstract(p)?.into();
-                p.close(opening, Kind::CloseParen)?;
+                p.close_phrase(opening, Kind::CloseParen)?;
                 simple_pattern(p)?
             } else {
                 at_level(p, Level::Operand)?
@@ -217,7 +217,7 @@ fn qualified(p: &mut Cursor) -> Result<PatternKind> {
         (Kind::OpenParen, _) => {
             let opening = p.bump();
             let inner = pattern(p)?;
-            p.close(opening, Kind::CloseParen)?;
+            p.close_phrase(opening, Kind::CloseParen)?;
             inner
         }
         _ => return Err(p.unexpected("a constructor or a pattern in brackets")),
@@ -251,7 +251,7 @@ pub(super) fn parenthesised(p: &mut Cursor) -> Result<Pattern> {
         return Ok(decorations.apply_to_pattern(kind, p.since(start)));
     }
     let (mut inner, ty) = (pattern(p)?, p.after(Kind::Colon, types::type_expr)?);
-    p.close(start, Kind::CloseParen)?;
+    p.close_phrase(start, Kind::CloseParen)?;
     match ty {
         Some(ty) => inner = Pattern::new(PatternKind::Constraint(Box::new(inner), Box::new(ty)), p.since(start)),
         None => inner.inner_spans.widen(&mut inner.span, p.since(start)),
@@ -263,7 +263,7 @@ pub(super) fn parenthesised(p: &mut Cursor) -> Result<Pattern> {
 fn elements(p: &mut Cursor, closing: Kind) -> Result<(Vec<Pattern>, Span)> {
     let opening = p.bump();
     let (elements, end) = (p.semicolon_list(starts_pattern, pattern)?, p.here());
-    p.close(opening, closing)?;
+    p.close_phrase(opening, closing)?;
     Ok((elements, end))
 }
 
@@ -277,7 +277,7 @@ fn record(p: &mut Cursor) -> Result<PatternKind> {
             fields.push(field(p)?);
         }
     }
-    p.close(opening, Kind::CloseBrace)?;
+    p.close_phrase(opening, Kind::CloseBrace)?;
     Ok(PatternKind::Record { fields, open })
 }
 

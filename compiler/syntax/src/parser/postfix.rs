@@ -2,7 +2,7 @@
 
 use pannier_base::{Name, Span};
 
-use super::cursor::{Cursor, Mark};
+use super::cursor::{Cursor, Mark, Mistake, error};
 use super::expression::{call, expression, sequence};
 use super::name::{self, Applications};
 use super::primary::{elements, primary, variable};
@@ -89,8 +89,12 @@ fn builtin_index(p: &mut Cursor, start: Mark, subject: Expr, assignment: Assignm
     let (closing, ..) = name::index_brackets(p)?;
     let opening = p.bump();
     let mut index = sequence(p)?;
-    p.close(opening, closing)?;
+    p.close_phrase(opening, closing)?;
     let value = assigned_value(p, assignment)?;
+    if closing == Kind::CloseBracket && value.is_some() {
+        p.mistake = Some(Mistake::StringSet);
+        return Err(Box::new(error(p.since(start), "a string cannot be changed").note("For bytes, use Bytes.set.")));
+    }
     let span = p.since(start).as_ghost();
 
     let (root, member, indices) = match (closing, &mut index.kind) {

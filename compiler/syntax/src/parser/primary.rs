@@ -97,7 +97,7 @@ fn qualified(p: &mut Cursor) -> Result<ExprKind> {
         (Kind::OpenParen, _) => {
             let opening = p.bump();
             let body = sequence(p)?;
-            p.close(opening, Kind::CloseParen)?;
+            p.close_phrase(opening, Kind::CloseParen)?;
             body
         }
         _ => return Err(p.unexpected("a name or an expression in brackets")),
@@ -114,8 +114,10 @@ fn parenthesised(p: &mut Cursor) -> Result<Expr> {
     }
     let start = p.bump();
     let (mut inner, constraint) = (sequence(p)?, constraint(p)?);
-    p.close(start, Kind::CloseParen)?;
-    if constraint.is_none() {
+    if constraint.is_some() {
+        p.close(start, Kind::CloseParen)?;
+    } else {
+        p.close_phrase(start, Kind::CloseParen)?;
         inner.inner_spans.widen(&mut inner.span, p.since(start));
     }
     Ok(constrain(inner, constraint, p.since(start)))
@@ -138,7 +140,7 @@ fn block(p: &mut Cursor) -> Result<Expr> {
     let start = p.bump();
     let decorations = decorations(p)?;
     let inner = if p.at(Kind::End) { None } else { Some(sequence(p)?) };
-    p.close(start, Kind::End)?;
+    p.close_phrase(start, Kind::End)?;
     let span = p.since(start);
     let unit = || Expr::new(ExprKind::Construct(Ident { name: Name::from("()"), span }.into(), None), span);
     let mut inner = inner.unwrap_or_else(unit);
@@ -150,7 +152,7 @@ fn block(p: &mut Cursor) -> Result<Expr> {
 pub(super) fn elements(p: &mut Cursor, closing: Kind) -> Result<(Vec<Expr>, Span)> {
     let opening = p.bump();
     let (elements, end) = (p.semicolon_list(starts_expr, expression)?, p.here());
-    p.close(opening, closing)?;
+    p.close_phrase(opening, closing)?;
     Ok((elements, end))
 }
 
@@ -177,7 +179,7 @@ fn record(p: &mut Cursor) -> Result<ExprKind> {
     if fields.is_empty() {
         return Err(p.unexpected("a field"));
     }
-    p.close(opening, Kind::CloseBrace)?;
+    p.close_phrase(opening, Kind::CloseBrace)?;
     Ok(ExprKind::Record { fields, base })
 }
 
@@ -205,6 +207,6 @@ fn overriding_copy(p: &mut Cursor) -> Result<ExprKind> {
         Ok((name, value))
     };
     let fields = p.semicolon_list(|kind| kind == Kind::Lower, field)?;
-    p.close(opening, Kind::CloseOverride)?;
+    p.close_phrase(opening, Kind::CloseOverride)?;
     Ok(ExprKind::Override(fields))
 }

@@ -1,7 +1,7 @@
 //! Parses a program's tokens. They are laid out as a text again, of which each offset that a span can have stands for
 //! one of the program's positions.
 
-use pannier_base::{Diagnostic, SourcePath, Span};
+use pannier_base::{SourcePath, Span};
 
 use super::INPUT;
 use super::lexeme::{FAMILIES, Lexeme, family};
@@ -13,7 +13,7 @@ use crate::binary::tags::{Pdir, Preply, Ptop};
 use crate::binary::write::{Write, Writer, record};
 use crate::lexer::{Claim, Kind, Lexed, Token};
 use crate::lines::LexingPosition;
-use crate::parser::{DirectiveArgument, Entry, Fragment, Phrase, is_misplaced, parse_fragment};
+use crate::parser::{DirectiveArgument, Entry, Fragment, Mistake, Phrase, is_misplaced, parse_fragment};
 
 #[derive(Default)]
 struct Layout {
@@ -42,9 +42,7 @@ pub fn parse(request: &[u8]) -> Option<Vec<u8>> {
             let misplaced: Vec<_> = misplaced.map(|doc| (doc.span, doc.claim.get() == Claim::None)).collect();
             writer.block(Preply::Parsed, &[&fragment, &misplaced]);
         }
-        Err(error) => {
-            writer.block(Preply::Refused, &[&error.span, &(error.span.start == last.start), &layout.opening(&error)])
-        }
+        Err((span, mistake)) => writer.block(Preply::Refused, &[&span, &(span.start == last.start), &mistake]),
     }
     Some(writer.finish())
 }
@@ -109,10 +107,15 @@ impl Layout {
         let known = &self.positions[..self.positions.partition_point(|it| it.0 <= offset)];
         known.last().map_or_else(LexingPosition::none, |it| it.1)
     }
+}
 
-    /// The place and the text of the token that an error says is never closed.
-    fn opening(&self, error: &Diagnostic) -> Option<(Span, &[u8])> {
-        error.labels.first().map(|label| (label.span, &self.text[label.span.start as usize..label.span.end as usize]))
+impl Write for Mistake {
+    fn write(&self, w: &mut Writer) {
+        let spelled = |kind: Kind| kind.spelling().unwrap_or_default();
+        match *self {
+            Self::Unclosed(span, opening, closing) => w.record(&[&span, &spelled(opening), &spelled(closing)]),
+            Self::StringSet => w.out.int(0),
+        }
     }
 }
 

@@ -1,16 +1,26 @@
 //! Compares our trees with those of OCaml's parser: their places, attributes and documentation too.
 //!
-//! It needs `ocamlopt` 5.3 with its compiler-libs. `PANNIER_SOURCES` lists the folders to search for `.ml` and `.mli`
-//! files, as `PATH` does. Without it, the files are this crate's own tests.
+//! `recorded.bin` holds what `dump.ml` gave for the files of `tests/sources`. The ignored test runs `dump.ml` itself,
+//! and so needs `ocamlopt` 5.3 with its compiler-libs:
+//!
+//! ```sh
+//! PANNIER_SOURCES=FOLDER:FOLDER cargo test -p pannier-syntax --test reference -- --ignored --nocapture
+//! PANNIER_RECORD=1 cargo test -p pannier-syntax --test reference -- --ignored   # after a change to tests/sources
+//! ```
 
+use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use pannier_base::{Diagnostic, Severity, SourcePath};
 use pannier_syntax::binary::{self, first_difference};
 use pannier_syntax::{ParseOptions, Warnings, parse_implementation, parse_interface};
+
+const OWN_SOURCES: &str = "tests/sources";
+const RECORDED: &str = "tests/reference/recorded.bin";
 
 fn find_sources(path: &Path, found: &mut Vec<String>) {
     if path.is_symlink() {
@@ -22,6 +32,13 @@ fn find_sources(path: &Path, found: &mut Vec<String>) {
             found.extend(path.to_str().filter(|it| it.ends_with(".ml") || it.ends_with(".mli")).map(String::from))
         }
     }
+}
+
+fn sources(folders: &OsStr) -> Vec<String> {
+    let mut files = Vec::new();
+    env::split_paths(folders).for_each(|folder| find_sources(&folder, &mut files));
+    files.sort();
+    files
 }
 
 fn build_dumper(folder: &Path) -> PathBuf {
@@ -36,25 +53,34 @@ fn build_dumper(folder: &Path) -> PathBuf {
     folder.join("dump")
 }
 
-/// Our tree, the same after it has been read and written again, and the warnings.
-fn ours(file: SourcePath, source: &[u8]) -> Result<([Vec<u8>; 2], Vec<Diagnostic>), Diagnostic> {
+/// Our tree, and the warnings.
+fn parsed(file: SourcePath, source: &[u8]) -> Result<(Vec<u8>, Vec<Diagnostic>), Diagnostic> {
     let mut options = ParseOptions { warnings: Warnings::silent(), ..ParseOptions::default() };
     options.warnings.set_warnings("+50").unwrap();
     if file.ends_with(".mli") {
-        let parsed = parse_interface(file, source, options)?;
-        let written = binary::encode_interface(&parsed.tree, &parsed.lines, None);
-        let read = binary::read_interface(file, source, &written, options)?;
-        Ok(([written, binary::encode_interface(&read.tree, &read.lines, None)], parsed.warnings))
+        parse_interface(file, source, options)
+            .map(|it| (binary::encode_interface(&it.tree, &it.lines, None), it.warnings))
     } else {
-        let parsed = parse_implementation(file, source, options)?;
-        let written = binary::encode_implementation(&parsed.tree, &parsed.lines, None);
-        let read = binary::read_implementation(file, source, &written, options)?;
-        Ok(([written, binary::encode_implementation(&read.tree, &read.lines, None)], parsed.warnings))
+        parse_implementation(file, source, options)
+            .map(|it| (binary::encode_implementation(&it.tree, &it.lines, None), it.warnings))
+    }
+}
+
+/// A tree after we have read and written it.
+fn read_back(file: SourcePath, source: &[u8], tree: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+    let options = ParseOptions::default();
+    if file.ends_with(".mli") {
+        binary::read_interface(file, source, tree, options)
+            .map(|it| binary::encode_interface(&it.tree, &it.lines, None))
+    } else {
+        binary::read_implementation(file, source, tree, options)
+            .map(|it| binary::encode_implementation(&it.tree, &it.lines, None))
     }
 }
 
 fn difference(file: &str, theirs: &[u8], their_warnings: &[u32]) -> Option<String> {
-    let ([written, again], warnings) = match ours(file.into(), &fs::read(file).unwrap()) {
+    let source = fs::read(file).unwrap();
+    let (written, warnings) = match parsed(file.into(), &source) {
         Ok(_) if theirs.is_empty() => return Some(format!("only OCaml refuses it, at byte {}", their_warnings[0])),
         Ok(ours) => ours,
         Err(_) if theirs.is_empty() => return None,
@@ -63,30 +89,18 @@ fn difference(file: &str, theirs: &[u8], their_warnings: &[u32]) -> Option<Strin
     let misplaced = warnings.iter().filter(|it| matches!(it.severity, Severity::Warning { number: 50, .. }));
     let misplaced: Vec<u32> = misplaced.map(|it| it.span.start).collect();
     first_difference(&written, theirs)
-        .or_else(|| first_difference(&again, &written).map(|it| format!("after reading it back:\n{it}")))
+        .or_else(|| match read_back(file.into(), &source, theirs) {
+            Ok(again) => first_difference(&again, theirs).map(|it| format!("after reading it:\n{it}")),
+            Err(error) => Some(error.message),
+        })
         .or_else(|| {
             (misplaced != their_warnings).then(|| format!("warning 50 at {misplaced:?}, not {their_warnings:?}"))
         })
 }
 
-#[test]
-#[ignore = "needs OCaml"]
-fn trees_equal_the_reference() {
-    let folders = std::env::var_os("PANNIER_SOURCES").unwrap_or_else(|| "tests".into());
-    let mut files = Vec::new();
-    std::env::split_paths(&folders).for_each(|folder| find_sources(&folder, &mut files));
-    files.sort();
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reference");
-    fs::create_dir_all(&scratch).unwrap();
-    fs::write(scratch.join("files"), files.join("\n")).unwrap();
-    let mut dumper = Command::new(build_dumper(&scratch))
-        .stdin(File::open(scratch.join("files")).unwrap())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut dumped = BufReader::new(dumper.stdout.take().unwrap());
+fn compare(files: &[String], mut dumped: impl BufRead) {
     let (mut refused, mut different) = (0, 0);
-    for file in &files {
+    for file in files {
         let mut line = String::new();
         dumped.read_line(&mut line).unwrap();
         let numbers: Vec<u32> = line.split_whitespace().map(|number| number.parse().unwrap()).collect();
@@ -98,7 +112,31 @@ fn trees_equal_the_reference() {
             different += 1;
         }
     }
-    assert!(dumper.wait().unwrap().success());
     println!("{} files, of which OCaml refuses {refused}; {different} differ", files.len());
     assert!(different == 0 && !files.is_empty());
+}
+
+#[test]
+fn trees_equal_the_recorded_ones() {
+    compare(&sources(OWN_SOURCES.as_ref()), BufReader::new(File::open(RECORDED).unwrap()));
+}
+
+#[test]
+#[ignore = "needs OCaml"]
+fn trees_equal_the_reference() {
+    let files = sources(&env::var_os("PANNIER_SOURCES").unwrap_or_else(|| OWN_SOURCES.into()));
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reference");
+    fs::create_dir_all(&scratch).unwrap();
+    fs::write(scratch.join("files"), files.join("\n")).unwrap();
+    let mut dumper = Command::new(build_dumper(&scratch))
+        .stdin(File::open(scratch.join("files")).unwrap())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut dumped = BufReader::new(dumper.stdout.take().unwrap());
+    match env::var_os("PANNIER_RECORD") {
+        Some(_) => drop(io::copy(&mut dumped, &mut File::create(RECORDED).unwrap()).unwrap()),
+        None => compare(&files, dumped),
+    }
+    assert!(dumper.wait().unwrap().success());
 }

@@ -78,11 +78,20 @@ fn expr_kind(r: &mut Reader, it: Value, span: Span) -> Result<ExprKind> {
     }
 }
 
-/// Flattens `a; (b; c)`.
+/// The offset at which an expression starts.
+fn start(r: &Reader, expr: Value) -> Option<Value> {
+    let [_, place, _, _] = r.parts(expr)?;
+    let [position, _, _] = r.parts(place)?;
+    r.parts(position).map(|[_, _, _, offset]| offset)
+}
+
+/// Flattens `a; b; c`, in which `b; c` is an expression, unless brackets or `begin` set that apart.
 fn sequence(r: &mut Reader, it: Value, mut whole: Span) -> Result<ExprKind> {
     let (first, mut rest) = r.fields(it)?;
     let mut steps = vec![first];
-    while let Some([step, later]) = r.undecorated(rest).and_then(|kind| r.arguments(kind, Pexp::Sequence)) {
+    while let Some([step, later]) = r.undecorated(rest).and_then(|kind| r.arguments(kind, Pexp::Sequence))
+        && start(r, rest) == start(r, step)
+    {
         (_, whole, _, _) = r.fields::<(Value, _, Value, Value)>(rest)?;
         steps.push(r.get(step)?);
         rest = later;
