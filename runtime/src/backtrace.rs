@@ -159,9 +159,12 @@ extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
     alloc::tuple([is_raise, file.get(), line, column, end_offset, end_line, end_column, is_inline, function])
 }
 
+/// Leaves out the raises by which handlers pass on what they do not match.
 #[unsafe(no_mangle)]
 extern "C" fn caml_convert_raw_backtrace(backtrace: Value) -> Value {
-    alloc::array(backtrace.fields().to_vec(), |address| caml_convert_raw_backtrace_slot(address))
+    let mut addresses = backtrace.fields().to_vec();
+    addresses.retain(|address| !matches!(frames::describe(address.as_usize()), (true, None)));
+    alloc::array(addresses, |address| caml_convert_raw_backtrace_slot(address))
 }
 
 export! {

@@ -113,6 +113,13 @@ impl Reader {
         }
     }
 
+    fn skip_origins(&mut self, count: usize) {
+        for _ in 0..count {
+            self.reference();
+            self.name();
+        }
+    }
+
     fn name(&mut self) -> &'static [u8] {
         let length = self.number();
         self.bytes(length)
@@ -128,8 +135,7 @@ impl Reader {
 #[derive(Clone, Copy)]
 struct Function {
     code: usize,
-    name: &'static [u8],
-    files: Reader,
+    origins: Reader,
     sites: Reader,
 }
 
@@ -166,10 +172,10 @@ fn for_each_function(mut read_sites: impl FnMut(Function) -> Reader) {
     let Range { start, end } = tables();
     let mut reader = Reader(start);
     while reader.0 < end {
-        let (code, name, file_count) = (reader.reference(), reader.name(), reader.number());
-        let files = reader;
-        reader.bytes(4 * file_count);
-        reader = read_sites(Function { code, name, files, sites: reader });
+        let (code, origin_count) = (reader.reference(), reader.number());
+        let origins = reader;
+        reader.skip_origins(origin_count);
+        reader = read_sites(Function { code, origins, sites: reader });
     }
 }
 
@@ -233,15 +239,15 @@ pub struct Place {
 /// Whether the site with this return address is a raise, and its place unless the compiler added it.
 pub fn describe(return_address: usize) -> (bool, Option<Place>) {
     let Some((function, mut reader)) = find_site(return_address) else { return (false, None) };
-    let file_and_kind = reader.number();
-    let place = (file_and_kind / 2).checked_sub(1).map(|file| {
-        let mut files = function.files;
-        files.bytes(4 * file);
-        let file = Reader(files.reference()).name();
+    let origin_and_kind = reader.number();
+    let place = (origin_and_kind / 2).checked_sub(1).map(|index| {
+        let mut origin = function.origins;
+        origin.skip_origins(index);
+        let (file, function) = (Reader(origin.reference()).name(), origin.name());
         let [line, column, further_lines, end_offset, end_column] = std::array::from_fn(|_| reader.number());
-        Place { function: function.name, file, line, column, end_line: line + further_lines, end_offset, end_column }
+        Place { function, file, line, column, end_line: line + further_lines, end_offset, end_column }
     });
-    (file_and_kind % 2 == 1, place)
+    (origin_and_kind % 2 == 1, place)
 }
 
 fn find_site(return_address: usize) -> Option<(Function, Reader)> {

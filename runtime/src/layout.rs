@@ -177,12 +177,13 @@ pub struct Handler {
 /// bits, relative to its own address:
 ///
 /// ```text
-/// function = reference to the code, name, file count, reference to each file's name, site count, sites
+/// function = reference to the code, origin count, origins, site count, sites
+/// origin   = reference to a file's name, name of a definition in it
 /// name     = length, bytes
 /// site     = bytes from the last return address (or the entry) to this one, stack, root count, roots, place
 /// stack    = words from the frame pointer down to the stack pointer, when the call has just returned
 /// root     = words below the frame pointer
-/// place    = kind | 2 * (1 + file index) + kind, line, first column, further lines, end offset, end column
+/// place    = kind | 2 * (1 + origin index) + kind, line, first column, further lines, end offset, end column
 /// kind     = 0 at a call | 1 at a raise
 /// ```
 pub const FRAME_SECTION: &str = "caml_frames";
@@ -201,6 +202,8 @@ pub mod symbol {
     pub const RAISE: &str = "caml_raise_new";
     /// `(exception)`: raises, continuing the backtrace.
     pub const RERAISE: &str = "caml_raise_again";
+    /// `(exception)`: raises, leaving the last backtrace as it is.
+    pub const RAISE_UNTRACED: &str = "caml_raise_untraced";
     /// `()`: raises `Division_by_zero`.
     pub const RAISE_DIVISION: &str = "caml_raise_division";
     /// `()`: raises `Invalid_argument "index out of bounds"`.

@@ -19,7 +19,8 @@ const CHUNK: usize = 150;
 
 pub(crate) fn close(mut program: Program, exported: &Exported) -> closed::Unit {
     let path = program.knowledge.unit;
-    let mut unit = closed::Unit { path, functions: Vec::new(), data: Vec::new(), slots: Vec::new() };
+    let mut unit =
+        closed::Unit { path, functions: Vec::new(), data: Vec::new(), slots: Vec::new(), scopes: Vec::new() };
     for &Slot { symbol, initial, .. } in &exported.item_slots {
         if !initial.is_constant() {
             program.body.statements.push(Statement::new(&[], Op::Store(symbol, initial), Span::default()));

@@ -50,6 +50,7 @@ pub fn compile_observed(
     compiled.uses.sort_unstable();
     compiled.uses.dedup();
     compiled.pack_use = lowered.pack_use;
+    compiled.code.scopes = lowered.scopes;
     if let Some(conversion) = lowered.conversion {
         compiled.summary.push(SummaryKey::Conversion, Entry::Conversion(conversion));
     }

@@ -252,7 +252,7 @@ impl Normaliser {
             block.end.operands_mut(&mut |operand| self.operand(operand));
             match &mut block.end {
                 End::Jump(Label(label), _) => self.number(label),
-                End::TailCall(_, span) | End::Raise(_, span) => *span = Span::default(),
+                End::TailCall(_, span) | End::Raise(.., span) => *span = Span::default(),
                 End::Loop(cycle) => cycle.heads.iter_mut().for_each(|head| {
                     self.number(&mut head.label.0);
                     self.vars(&mut head.parameters);

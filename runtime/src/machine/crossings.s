@@ -174,6 +174,10 @@ end_function \name
 tracing_raise caml_raise_new, 0
 tracing_raise caml_raise_again, 1
 
+function caml_raise_untraced
+    jump_to_handler
+end_function caml_raise_untraced
+
 function caml_raise_division
     lea rdi, [rip + caml_exn_Division_by_zero]
     jmp caml_raise_new

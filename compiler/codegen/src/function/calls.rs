@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
-use pannier_middle::ir::{Atom, Call, Callee, Foreign};
+use pannier_middle::ir::{Atom, Call, Callee, Foreign, Trace};
 use pannier_runtime::layout::{WORD, closure, symbol};
 
 use super::clif::{C, CallKind, Clif, OCAML, Values, offset};
@@ -110,8 +110,12 @@ pub fn through_stub(clif: &mut Clif, function: Referent, arguments: &[Value]) ->
     (Referent::Foreign(symbol::CALL_C_WITH_STACK), [function, area, count].into_iter().chain(floats).collect())
 }
 
-pub fn raise(frame: &mut Frame, exception: Value, again: bool) {
-    let stub = Referent::Foreign(if again { symbol::RERAISE } else { symbol::RAISE });
+pub fn raise(frame: &mut Frame, exception: Value, trace: Trace) {
+    let stub = Referent::Foreign(match trace {
+        Trace::Start => symbol::RAISE,
+        Trace::Continue => symbol::RERAISE,
+        Trace::Keep => symbol::RAISE_UNTRACED,
+    });
     frame.safepoint(&[], CallKind::Raise, |clif| clif.call(C, stub, &[exception], &[]));
     frame.clif.unreachable();
 }

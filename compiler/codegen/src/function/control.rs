@@ -59,8 +59,6 @@ struct Walk<'a> {
     /// The handler records, by depth, and how many are in use.
     handlers: Vec<StackSlot>,
     try_depth: usize,
-    /// The exceptions that handlers have bound. Raising one again continues its backtrace.
-    caught: FxHashSet<Var>,
 }
 
 /// Fills in `output`. Returns the notes on it and the area that holds its slots.
@@ -78,7 +76,6 @@ pub fn translate(function: &Function, polls: Polls, options: Options, output: &m
         labels: FxHashMap::default(),
         handlers: Vec::new(),
         try_depth: 0,
-        caught: FxHashSet::default(),
     };
     let entry = walk.frame.clif.new_block();
     walk.frame.clif.set_span(function.span);
@@ -231,7 +228,6 @@ impl Walk<'_> {
         self.frame.clif.switch_to(handler);
         let exception = self.frame.clif.add_parameter(handler, I64);
         self.frame.define_all(&statement.results, &[exception]);
-        self.caught.extend(&statement.results);
     }
 
     /// Removes the handlers beyond the first `depth`.
@@ -271,11 +267,10 @@ impl Walk<'_> {
             }
             End::Switch(switch) => self.switch(switch),
             End::Loop(body) => self.whole_loop(body),
-            End::Raise(exception, span) => {
+            End::Raise(exception, trace, span) => {
                 self.frame.clif.replace_span(*span);
-                let again = exception.as_var().is_some_and(|var| self.caught.contains(&var));
                 let exception = self.frame.value(*exception);
-                calls::raise(&mut self.frame, exception, again);
+                calls::raise(&mut self.frame, exception, *trace);
             }
             End::Unreachable => self.frame.clif.unreachable(),
         }

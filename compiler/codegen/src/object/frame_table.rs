@@ -2,15 +2,19 @@
 
 use object::SectionKind;
 use object::write::{SectionId, SymbolId};
-use pannier_base::SourcePath;
+use pannier_base::{Name, SourcePath};
 use pannier_runtime::layout::FRAME_SECTION;
 use pannier_syntax::LineTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::scopes::Scopes;
 use super::{Output, display_name};
 use crate::Error;
 use crate::function::{CallSite, MachineCode};
 use crate::machine::relocation;
+
+/// The file and the definition in which a call stands. With no name of its own, it has that of its function.
+type Origin = (SourcePath, Option<Name>);
 
 #[derive(Default)]
 struct Record {
@@ -39,18 +43,19 @@ impl Record {
         self.bytes.extend([0; 4]);
     }
 
-    /// Adds the site's file to `files` if it is new.
-    fn place(&mut self, site: &CallSite, lines: &LineTable, files: &mut Vec<SourcePath>) {
+    /// Adds the site's origin to `origins` if it is new.
+    fn place(&mut self, site: &CallSite, scopes: &Scopes, lines: &LineTable, origins: &mut Vec<Origin>) {
         let place = lines.extent(site.span);
         if site.span.is_none() || place.file.as_str() == "_none_" {
             return self.number(site.is_raise.into());
         }
-        let file = files.iter().position(|&file| file == place.file).unwrap_or_else(|| {
-            files.push(place.file);
-            files.len() - 1
+        let origin = (place.file, scopes.name_at(site.span));
+        let index = origins.iter().rposition(|&known| known == origin).unwrap_or_else(|| {
+            origins.push(origin);
+            origins.len() - 1
         });
-        let file_and_kind = 2 * (1 + file as u32) + u32::from(site.is_raise);
-        self.number(file_and_kind);
+        let origin_and_kind = 2 * (1 + index as u32) + u32::from(site.is_raise);
+        self.number(origin_and_kind);
         for number in
             [place.line, place.column, place.end_line.saturating_sub(place.line), place.end_offset, place.end_column]
         {
@@ -59,17 +64,22 @@ impl Record {
     }
 }
 
-pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable) -> Result<(), Error> {
+pub(super) fn write(
+    output: &mut Output,
+    code: &[MachineCode],
+    scopes: &Scopes,
+    lines: &LineTable,
+) -> Result<(), Error> {
     let mut file_names = FxHashMap::default();
     let mut kept = FxHashSet::default();
     for function in code.iter().filter(|function| !function.call_sites.is_empty()) {
-        let (sites, files) = sites(function, lines);
+        let (sites, origins) = sites(function, scopes, lines);
         let mut record = Record::default();
         record.reference(output.location(function));
-        record.name(&display_name(function));
-        record.number(files.len() as u32);
-        for file in files {
+        record.number(origins.len() as u32);
+        for (file, name) in origins {
             record.reference(*file_names.entry(file).or_insert_with(|| define_name(output, file)));
+            record.name(&name.map_or_else(|| display_name(function), |name| name.to_string()));
         }
         record.bytes.extend(sites);
 
@@ -86,18 +96,18 @@ pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable
     Ok(())
 }
 
-/// The count and the descriptions of a function's sites, and the files that they name.
-fn sites(function: &MachineCode, lines: &LineTable) -> (Vec<u8>, Vec<SourcePath>) {
-    let (mut record, mut files, mut last_return) = (Record::default(), Vec::new(), 0);
+/// The count and the descriptions of a function's sites, and the origins that they name.
+fn sites(function: &MachineCode, scopes: &Scopes, lines: &LineTable) -> (Vec<u8>, Vec<Origin>) {
+    let (mut record, mut origins, mut last_return) = (Record::default(), Vec::new(), 0);
     record.number(function.call_sites.len() as u32);
     for site in &function.call_sites {
         record.number(site.return_offset - std::mem::replace(&mut last_return, site.return_offset));
         record.number(site.stack);
         record.number(site.roots.len() as u32);
         site.roots.iter().for_each(|&root| record.number(root));
-        record.place(site, lines, &mut files);
+        record.place(site, scopes, lines, &mut origins);
     }
-    (record.bytes, files)
+    (record.bytes, origins)
 }
 
 fn define_name(output: &mut Output, name: SourcePath) -> (SectionId, u64) {

@@ -3,6 +3,7 @@
 mod data;
 mod debug;
 mod frame_table;
+mod scopes;
 mod startup;
 
 use std::collections::hash_map::Entry;
@@ -45,7 +46,7 @@ pub fn write(
     let mut output = Output::with_code(unit, code, isa, options)?;
     output.relocate_state_reads(code)?;
     data::write(&mut output, unit)?;
-    frame_table::write(&mut output, code, lines)?;
+    frame_table::write(&mut output, code, &scopes::Scopes::new(&unit.scopes), lines)?;
     debug::write(&mut output, code, lines)?;
     code.iter().for_each(|function| output.name_function(function));
     output.object.write().map_err(Error::object)
@@ -174,7 +175,7 @@ fn undefined(name: &str) -> write::Symbol {
     }
 }
 
-/// A function's name as OCaml's backtraces give it: `Lib.A.f.(fun)`, or `Lib.A` for top-level code.
+/// A function's name for debuggers and profilers: `Lib.A.f.(fun)`, or `Lib.A` for top-level code.
 fn display_name(function: &MachineCode) -> String {
     if let Some(unit) = function.symbol.unit().filter(|_| function.symbol.as_str().contains("$$")) {
         return unit.to_string();

@@ -4,7 +4,7 @@ use pannier_base::{Name, Span, UnitPath};
 use pannier_middle::ir::closed::{Closure, Function, Unit};
 use pannier_middle::ir::{
     Arity, ArrayKind, Atom, Atoms, Block, BlockKind, Call, Callee, Comparison, End, FloatOp, Foreign, Head, Inline,
-    IntOp, Label, Loop, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Switch, Symbol, Var, Width,
+    IntOp, Label, Loop, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Switch, Symbol, Trace, Var, Width,
 };
 
 const FUNCTIONS: usize = 40;
@@ -60,7 +60,7 @@ pub fn unit(seed: u64) -> Unit {
     let mut functions: Vec<_> = stages.map(|(arity, total)| generator.stage(arity, total)).collect();
     functions.extend((0..FUNCTIONS).map(|_| generator.random_function()));
     functions.push(generator.initialiser());
-    Unit { path: UnitPath::new("Random"), functions, data: Vec::new(), slots: Vec::new() }
+    Unit { path: UnitPath::new("Random"), functions, data: Vec::new(), slots: Vec::new(), scopes: Vec::new() }
 }
 
 impl Generator {
@@ -304,7 +304,7 @@ impl Generator {
 
     fn end(&mut self, depth: usize) -> End {
         match self.below(if depth == 0 { 9 } else { 16 }) {
-            0 => End::Raise(self.atom(Type::Cell), Span::default()),
+            0 => End::Raise(self.atom(Type::Cell), Trace::Start, Span::default()),
             1 if self.try_depth == 0 => End::TailCall(self.call(), Span::default()),
             2..=8 if !self.labels.is_empty() => {
                 let back = self.pick(&[1, 1, 1, 2, 3]);

@@ -129,7 +129,7 @@ impl Interpreter<'_> {
             End::Return(results) => Exit::Return(variables.get(&results[0])),
             End::TailCall(call, _) => self.call(call, variables).map_or_else(Exit::Raise, Exit::Return),
             End::Jump(label, arguments) => Exit::Jump(*label, variables.all(arguments)),
-            End::Raise(exception, _) => Exit::Raise(variables.get(exception)),
+            End::Raise(exception, ..) => Exit::Raise(variables.get(exception)),
             End::If(test, arms) => self.block(&arms[usize::from(variables.integer(test) == 0)], variables),
             End::Switch(switch) => {
                 let case = switch.cases.iter().find(|(key, _)| *key == variables.integer(&switch.scrutinee));

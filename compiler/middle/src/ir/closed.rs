@@ -3,7 +3,7 @@
 //! Functions do not nest. Their bodies hold only `Primitive`, `Call`, `Foreign`, `Join`, `Try`, `Store` and
 //! `Closures`. The same source gives the same unit, so its serialised form may key a cache.
 
-use pannier_base::{Span, UnitPath};
+use pannier_base::{Name, Span, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use super::{Arity, Atom, Block, Number, Repr, Symbol, Var};
@@ -15,6 +15,15 @@ pub struct Unit {
     pub functions: Vec<Function>,
     pub data: Vec<Data>,
     pub slots: Vec<Slot>,
+    /// Each comes before those inside it.
+    pub scopes: Vec<Scope>,
+}
+
+/// A definition in the source, and the name that `__FUNCTION__` and backtraces give the code in it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub span: Span,
+    pub name: Name,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

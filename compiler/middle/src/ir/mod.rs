@@ -244,9 +244,19 @@ pub enum End {
     If(Atom, Box<[Block; 2]>),
     Switch(Box<Switch>),
     Loop(Box<Loop>),
-    Raise(Atom, Span),
+    Raise(Atom, Trace, Span),
     #[default]
     Unreachable,
+}
+
+/// What a raise does to the last backtrace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Trace {
+    Start,
+    /// Adds to it, if it is of the same exception.
+    Continue,
+    /// Leaves it as it is.
+    Keep,
 }
 
 impl End {

@@ -145,7 +145,7 @@ impl Printer {
             End::Return(values) => format!("return {}", self.atoms(values)),
             End::TailCall(call, _) => format!("tail {}", self.call(call)),
             End::Jump(label, arguments) => format!("jump {}({})", self.label(*label), self.atoms(arguments)),
-            End::Raise(exception, _) => format!("raise {}", self.atom(*exception)),
+            End::Raise(exception, ..) => format!("raise {}", self.atom(*exception)),
             End::Unreachable => "unreachable".to_owned(),
             End::If(test, arms) => {
                 let test = self.atom(*test);

@@ -46,7 +46,7 @@ macro_rules! walks {
                 match self {
                     Self::Return(operands) | Self::Jump(_, operands) => operands.$iter().for_each(visit),
                     Self::TailCall(call, _) => call.$operands(visit),
-                    Self::If(operand, _) | Self::Raise(operand, _) => visit(operand),
+                    Self::If(operand, _) | Self::Raise(operand, ..) => visit(operand),
                     Self::Switch(switch) => visit(&$($mut)? switch.scrutinee),
                     Self::Loop(_) | Self::Unreachable => {}
                 }

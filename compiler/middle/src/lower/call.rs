@@ -8,7 +8,7 @@ use super::expression::{self, right_to_left};
 use super::flow::{self, Next};
 use super::function::{self, MOST_ARGUMENTS};
 use super::{Context, object, primitive, tail_cons};
-use crate::ir::{Atom, Call, End, Function, FunctionKind, Op, Repr};
+use crate::ir::{Atom, Call, End, Function, FunctionKind, Op, Repr, Trace};
 
 /// An application with every argument there, after flattening.
 pub struct Flat<'t> {
@@ -161,7 +161,7 @@ pub fn directs_control(expr: &Expr) -> bool {
     match (external.name.as_str(), &apply.arguments[..]) {
         ("%sequand" | "%sequor", [left, right]) => left.value.is_some() && right.value.is_some(),
         ("%boolnot", [Argument { value: Some(operand), .. }]) => deep(|| directs_control(operand)),
-        (name, [Argument { value: Some(_), .. }]) => primitive::raises(name),
+        (name, [Argument { value: Some(_), .. }]) => primitive::raises(name).is_some(),
         _ => false,
     }
 }
@@ -193,8 +193,10 @@ pub fn finish<'t>(cx: &mut Context<'t>, apply: &'t Apply, ty: Type, next: Next) 
             (Some("%boolnot"), &[operand], Next::Test { yes, no }) => {
                 return expression::finish(cx, operand, Next::Test { yes: no, no: yes });
             }
-            (Some(name), &[exception], _) if primitive::raises(name) => {
-                return End::Raise(expression::value(cx, exception), cx.ir.span);
+            (Some(name), &[exception], _) if let Some(trace) = primitive::raises(name) => {
+                let is_caught = matches!(&exception.kind, ExprKind::Value(Access::Local(it)) if cx.caught.contains(it));
+                let trace = if is_caught && trace == Trace::Start { Trace::Continue } else { trace };
+                return End::Raise(expression::value(cx, exception), trace, cx.ir.span);
             }
             (_, _, Next::Fill(hole)) if let Some(end) = tail_cons::call(cx, apply, flat, hole) => return end,
             _ => {}

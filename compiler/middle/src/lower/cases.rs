@@ -32,6 +32,10 @@ pub fn handle<'t>(cx: &mut Context<'t>, body: &'t Expr, handlers: &'t [Case], ne
         }
     });
     let exception = cx.ir.catch(guarded);
+    cx.caught.extend(handlers.iter().filter_map(|case| match case.pattern.as_ref()?.kind {
+        PatternKind::Variable(whole) | PatternKind::Alias(_, whole) => Some(whole),
+        _ => None,
+    }));
     select(cx, Subject::Whole(exception), handlers, Failure::Reraise(exception), next)
 }
 
@@ -71,6 +75,8 @@ pub fn with_exceptions<'t>(
     attempt: impl FnOnce(&mut Context<'t>, Label, &dyn Fn(&mut Context<'t>, Atom) -> End) -> End,
 ) -> End {
     let (cases, failure) = (&matching.cases, Failure::unless(matching.exhaustive, cx.ir.span));
+    cx.caught
+        .extend(cases.iter().filter_map(|case| case.exception.as_ref()).flat_map(matching::variables).map(|it| it.0));
     // The body of `A | exception E` is reached from both matches.
     let two_sided =
         |case: &Case| Some([case.pattern.as_ref()?, case.exception.as_ref()?].map(matching::variables).concat());
@@ -113,7 +119,7 @@ pub fn name_of(pattern: &Pattern) -> Option<VarId> {
 pub fn local<'t>(cx: &mut Context<'t>, bindings: &'t Bindings) {
     let constructs = |pattern| matching::contains(pattern, &|kind| matches!(kind, PatternKind::Construct(..)));
     match &bindings.bindings[..] {
-        all if bindings.recursive => recursion::group(cx, all),
+        all if bindings.recursive => recursion::group(cx, all, |_, _| None),
         // OCaml reads this as a `match`, which shows in the order of a tuple's parts and in the place of a failure.
         [Binding { pattern, value: given, exhaustive, .. }] if constructs(pattern) => {
             let values: Vec<Atom> = components(given).iter().map(|part| value(cx, part)).collect();
@@ -123,17 +129,21 @@ pub fn local<'t>(cx: &mut Context<'t>, bindings: &'t Bindings) {
     }
 }
 
+/// The scope that a structure's binding opens. A function opens its own.
+fn item_scope(cx: &Context<'_>, binding: &Binding) -> Option<Scope> {
+    let variable = name_of(&binding.pattern).filter(|_| function::named(binding).is_none())?;
+    Some(Scope::Named(cx.name(variable)))
+}
+
 /// The bindings of a structure's `let`.
 pub fn top_level<'t>(cx: &mut Context<'t>, bindings: &'t Bindings) {
     if bindings.recursive {
-        recursion::group(cx, &bindings.bindings);
+        recursion::group(cx, &bindings.bindings, item_scope);
     }
     for binding in &bindings.bindings {
         cx.at(binding.span, |cx| {
             if !bindings.recursive {
-                // A function opens a scope of its own name.
-                let name = name_of(&binding.pattern).filter(|_| function::named(binding).is_none());
-                cx.within(name.map(|name| Scope::Named(cx.name(name))), |cx| bind(cx, binding));
+                cx.within(item_scope(cx, binding), |cx| bind(cx, binding));
             }
             binding.pattern.for_each_variable(&mut |variable| cx.define(variable, cx.variable(variable)));
         });

@@ -64,7 +64,8 @@ pub fn immediate<'t>(cx: &mut Context<'t>, body: &'t ObjectBody, public: &[Name]
     let is_hoisted = parents_are_global(cx, body);
     let mut layout = Layout::new(Atom::UNIT, if is_hoisted { cx.item_start } else { cx.ir.supply.bound() });
     layout.table = layout.write(cx, |cx| cx.support("OO", "table", &[Atom::UNIT]));
-    let (construction, object) = cx.detached(|cx| layout.object(cx, body, Atom::UNIT));
+    let scope = Some(Scope::Named("object".into()));
+    let (construction, object) = cx.within(scope, |cx| cx.detached(|cx| layout.object(cx, body, Atom::UNIT)));
     let table = layout.table;
     layout.write(cx, |cx| {
         let public = names(cx, public);
@@ -217,11 +218,11 @@ impl Layout {
                 }
                 ObjectField::Method(entry, method) => {
                     let (name, entry) = (method_names[entry], cx.variable(*entry));
-                    let code = cx.within(Some(Scope::Method(name)), |cx| self.method(cx, name, method, object));
+                    let code = self.method(cx, name, Scope::Method(name), method, object);
                     self.write(cx, |cx| cx.support("OO", "set_method", &[table, entry, code]));
                 }
                 ObjectField::Initializer(method) => {
-                    let code = self.method(cx, "initializer".into(), method, object);
+                    let code = self.method(cx, "initializer".into(), Scope::Anonymous, method, object);
                     self.write(cx, |cx| cx.support("OO", "add_initializer", &[table, code]));
                 }
             }
@@ -231,16 +232,17 @@ impl Layout {
     }
 
     /// Defines a method with the table, and stores in `object` what it cannot capture there.
-    fn method<'t>(&mut self, cx: &mut Context<'t>, name: Name, method: &'t Method, object: Atom) -> Atom {
+    fn method<'t>(&mut self, cx: &mut Context<'t>, name: Name, scope: Scope, method: &'t Method, object: Atom) -> Atom {
         let receiver = cx.ir.var(Repr::Value);
         cx.bind(method.object, receiver.into());
-        let mut code = cx.at(method.body.span, |cx| match &method.body.kind {
+        let lower = |cx: &mut Context<'t>| match &method.body.kind {
             ExprKind::Function(function) => function::lower(cx, name, function, &[receiver], Next::Return),
             _ => {
                 let body = cx.block(|cx| finish(cx, &method.body, Next::Return));
                 Function::new(name, vec![receiver], body, cx.ir.span)
             }
-        });
+        };
+        let mut code = cx.at(method.body.span, |cx| cx.within(Some(scope), lower));
         let (mut copies, mut unseen) = (FxHashMap::default(), Vec::new());
         code.body.each_operand_mut(&mut |operand| {
             let Some(var) = operand.as_var().filter(|var| var.id >= self.horizon && !self.bound.contains(var)) else {

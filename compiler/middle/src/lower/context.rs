@@ -6,11 +6,11 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use pannier_base::{Diagnostic, ItemKey, Name, Namespace, Span, UnitPath, deep};
 use pannier_syntax::Warning;
 use pannier_typing::tree::{Access, Implementation, PredefinedException, Type, VarId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::representation;
 use super::tail_cons::Filler;
-use crate::ir::{Atom, Block, Builder, End, Label, Op, Repr, Statement, Symbol, Var};
+use crate::ir::{Atom, Block, Builder, End, Label, Op, Repr, Statement, Symbol, Trace, Var, closed};
 use crate::pack::{Body, Instances, Recorder};
 use crate::{Options, Origin, Summaries};
 
@@ -43,6 +43,10 @@ pub struct Context<'t> {
     /// Variables that are numbered below this were bound by earlier top-level items.
     pub item_start: u32,
     pub diagnostics: Vec<Diagnostic>,
+    /// The scopes that have been entered so far.
+    pub entered: Vec<closed::Scope>,
+    /// The variables that handlers have bound. Raising one of them continues its backtrace.
+    pub caught: FxHashSet<VarId>,
     values: SecondaryMap<VarId, Atom>,
     items: EntitySet<VarId>,
     scopes: Vec<Scope>,
@@ -72,6 +76,8 @@ impl<'t> Context<'t> {
             diagnostics: Vec::new(),
             values: SecondaryMap::with_default(Atom::UNIT),
             items: EntitySet::new(),
+            entered: Vec::new(),
+            caught: FxHashSet::default(),
             scopes: Vec::new(),
         }
     }
@@ -167,13 +173,22 @@ impl<'t> Context<'t> {
         result
     }
 
+    /// Runs `write` in one more scope, which has the current place.
     pub fn within<R>(&mut self, scope: Option<Scope>, write: impl FnOnce(&mut Self) -> R) -> R {
         let depth = self.scopes.len();
         let repeats = scope == Some(Scope::Anonymous) && self.scopes.last() == scope.as_ref();
-        self.scopes.extend(scope.filter(|_| !repeats));
+        if let Some(scope) = scope.filter(|_| !repeats) {
+            self.scopes.push(scope);
+            self.record_scope();
+        }
         let result = write(self);
         self.scopes.truncate(depth);
         result
+    }
+
+    /// Notes the name that the code at the current place has in backtraces.
+    pub fn record_scope(&mut self) {
+        self.entered.push(closed::Scope { span: self.ir.span, name: self.scope_name().into() });
     }
 
     /// Whether the items that are being lowered are a static unit's own.
@@ -206,7 +221,7 @@ impl<'t> Context<'t> {
     /// Raises an exception whose argument is a place.
     pub fn raise_at(&mut self, exception: PredefinedException, span: Span) -> End {
         let fields = [self.access(&Access::Exception(exception)), self.place(span)];
-        End::Raise(self.ir.block(0, &fields), span)
+        End::Raise(self.ir.block(0, &fields), Trace::Start, span)
     }
 
     /// A list of these elements.

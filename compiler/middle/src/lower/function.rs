@@ -37,7 +37,8 @@ pub fn arity(function: &tree::Function) -> usize {
 }
 
 pub fn anonymous<'t>(cx: &mut Context<'t>, function: &'t tree::Function) -> Function {
-    cx.within(Some(Scope::Anonymous), |cx| lower(cx, Function::ANONYMOUS.into(), function, &[], Next::Return))
+    let scope = (!function.attributes.implicit).then_some(Scope::Anonymous);
+    cx.within(scope, |cx| lower(cx, Function::ANONYMOUS.into(), function, &[], Next::Return))
 }
 
 /// A function that takes `leading` before its own parameters, and sends its result to `next`.

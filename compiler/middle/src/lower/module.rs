@@ -170,7 +170,7 @@ pub fn named<'t>(cx: &mut Context<'t>, variable: VarId, module: &'t ModuleExpr, 
     let item = Some(name).filter(|_| path.is_some() && cx.is_static_top_level());
     cx.pack_use.bind(cx.typed.unit, variable, module, item);
     let path = path.map(|path| format!("{path}.{name}"));
-    cx.within(Some(Scope::Named(name)), |cx| block(cx, module, path.as_deref()))
+    cx.at(module.span, |cx| cx.within(Some(Scope::Named(name)), |cx| block(cx, module, path.as_deref())))
 }
 
 /// A new identity: its printed name, and a number by which it is compared and hashed.

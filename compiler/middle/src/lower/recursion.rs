@@ -32,7 +32,11 @@ enum Outline {
     Closure(usize),
 }
 
-pub fn group<'t>(cx: &mut Context<'t>, bindings: &'t [Binding]) {
+/// `scope` gives the scope that a binding opens, if it is no function.
+pub fn group<'t>(cx: &mut Context<'t>, bindings: &'t [Binding], scope: fn(&Context<'t>, &Binding) -> Option<Scope>) {
+    let compute = |cx: &mut Context<'t>, binding: &'t Binding| {
+        cx.at(binding.span, |cx| cx.within(scope(cx, binding), |cx| value(cx, &binding.value)))
+    };
     let (named, others): (Vec<_>, Vec<_>) = bindings.iter().partition(|binding| function::named(binding).is_some());
     let bind = |cx: &mut Context<'t>, binding: &Binding, value| {
         binding.pattern.for_each_variable(&mut |variable| cx.bind(variable, value));
@@ -50,12 +54,12 @@ pub fn group<'t>(cx: &mut Context<'t>, bindings: &'t [Binding]) {
         }
     }
     for binding in independent {
-        let computed = value(cx, &binding.value);
+        let computed = compute(cx, binding);
         bind(cx, binding, computed);
     }
     functions(cx, &named);
     for (binding, outline, storage) in pending {
-        let computed = value(cx, &binding.value);
+        let computed = compute(cx, binding);
         fill(cx, outline, storage, computed);
     }
 }

@@ -5,7 +5,7 @@ use pannier_typing::tree::{Implementation, Item, Linkage, ModuleExpr, ModuleExpr
 
 use super::module::{self, Module, Path};
 use super::{Context, cases};
-use crate::ir::{Exports, Initialiser, Op, Section, Statement};
+use crate::ir::{Exports, Initialiser, Op, Section, Statement, closed};
 use crate::pack::{self, Conversion, PackUse};
 use crate::{Options, Origin, Summaries};
 
@@ -14,12 +14,14 @@ pub struct Lowered {
     /// For an instance unit or a pack.
     pub conversion: Option<Conversion>,
     pub pack_use: PackUse,
+    pub scopes: Vec<closed::Scope>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 pub fn unit(typed: &Implementation, origin: &Origin<'_>, options: &Options, summaries: &dyn Summaries) -> Lowered {
     let cx = &mut Context::new(typed, origin, *options, summaries);
     cx.ir.span = typed.module.span;
+    cx.record_scope();
     let (path, mut sections) = (origin.printed_path(typed.unit), Vec::new());
     let (exports, conversion) = match typed.linkage {
         Linkage::Static => {
@@ -44,7 +46,8 @@ pub fn unit(typed: &Implementation, origin: &Origin<'_>, options: &Options, summ
     let initialiser = Initialiser { sections, exports, supply: std::mem::take(&mut cx.ir.supply) };
     let pack_use =
         std::mem::take(&mut cx.pack_use).finish((typed.linkage == Linkage::Instance).then_some(&typed.module));
-    Lowered { initialiser, conversion, pack_use, diagnostics: std::mem::take(&mut cx.diagnostics) }
+    let scopes = std::mem::take(&mut cx.entered);
+    Lowered { initialiser, conversion, pack_use, scopes, diagnostics: std::mem::take(&mut cx.diagnostics) }
 }
 
 fn top_level<'t>(

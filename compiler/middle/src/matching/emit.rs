@@ -8,7 +8,7 @@ use super::decide::{Action, Branch, Decision, Decisions, Node};
 use super::dispatch::{Dispatch, Probe};
 use super::rows::{Binding, Family, Heads, Place, Step};
 use super::{Body, Clause, Failure, Meeting, Subject};
-use crate::ir::{Atom, Block, Call, Comparison, End, Label, Mutability, Number, Op, Primitive, Repr, Switch};
+use crate::ir::{Atom, Block, Call, Comparison, End, Label, Mutability, Number, Op, Primitive, Repr, Switch, Trace};
 use crate::lower::{Context, flow, suspension};
 
 pub struct Emitter<'a, 't> {
@@ -126,7 +126,9 @@ impl<'a, 't> Emitter<'a, 't> {
             (Action::Body(clause), _) => body(cx, clause),
             (Action::Continue(node), _) => self.node(cx, body, node),
             (Action::Fail, Failure::At(span)) => cx.raise_at(PredefinedException::MatchFailure, span),
-            (Action::Fail, Failure::Reraise(exception)) => End::Raise(exception, pannier_base::Span::default()),
+            (Action::Fail, Failure::Reraise(exception)) => {
+                End::Raise(exception, Trace::Continue, pannier_base::Span::default())
+            }
             (Action::Fail, Failure::Forward(next)) => End::TailCall(Call::new(next, &[Atom::UNIT]), cx.ir.span),
             (Action::Fail, Failure::Impossible) => End::Unreachable,
         }

@@ -420,7 +420,7 @@ fn with_defaults(cx: &mut Context, value: Expr, erased: &[Arrow], ty: Type) -> E
     let wrapper = Function {
         parameters: vec![Parameter { pattern, default: None, exhaustive: true, span }],
         body: FunctionBody::Expr(Expr { kind: ExprKind::Apply(Box::new(call)), ty: result, span }),
-        attributes: FunctionAttributes::default(),
+        attributes: FunctionAttributes { implicit: true, ..Default::default() },
     };
     let_in(function, value, Expr { kind: ExprKind::Function(Box::new(wrapper)), ty, span })
 }

@@ -35,7 +35,11 @@ pub(super) fn infer(cx: &mut Context, bindings: &[ast::OperatorBinding], body: &
     let (pattern, exhaustive, body) =
         cases::parameter(cx, &pattern, bound, because, span, |cx, expected, _| expression::check(cx, body, expected))?;
     let parameters = vec![Parameter { span: pattern.span, pattern, default: None, exhaustive }];
-    let function = Function { parameters, body: FunctionBody::Expr(body), attributes: FunctionAttributes::default() };
+    let function = Function {
+        parameters,
+        body: FunctionBody::Expr(body),
+        attributes: FunctionAttributes { implicit: true, ..Default::default() },
+    };
     let continuation = Expr { kind: ExprKind::Function(Box::new(function)), ty: binder.right, span };
     Ok(call(binder, subject, continuation, span))
 }

@@ -114,6 +114,8 @@ pub struct FunctionAttributes {
     pub zero_alloc: bool,
     /// `[@poll error]`
     pub poll_error: bool,
+    /// No `fun` is written for it, so its code counts as part of the function around it.
+    pub implicit: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

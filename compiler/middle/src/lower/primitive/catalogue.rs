@@ -1,7 +1,7 @@
 //! What each primitive's name means, and how many arguments it takes.
 
 use super::location::Location;
-use crate::ir::{Access, ArrayKind, AtomicOp, BlockKind, Comparison, FloatOp, IntOp, Number, Primitive, Width};
+use crate::ir::{Access, ArrayKind, AtomicOp, BlockKind, Comparison, FloatOp, IntOp, Number, Primitive, Trace, Width};
 
 #[derive(Clone, Copy)]
 pub enum Operation {
@@ -25,7 +25,7 @@ pub enum Operation {
     Apply {
         function: usize,
     },
-    Raise,
+    Raise(Trace),
     Force,
     Location(Location),
     /// A function of the runtime.
@@ -84,8 +84,10 @@ fn general(name: &str) -> Entry {
         "opaque" => return instruction(Primitive::Opaque, 1),
         "apply" => (Operation::Apply { function: 0 }, 2),
         "revapply" => (Operation::Apply { function: 1 }, 2),
-        "raise" | "reraise" | "raise_notrace" => (Operation::Raise, 1),
-        "raise_with_backtrace" => (Operation::Raise, 2),
+        "raise" => (Operation::Raise(Trace::Start), 1),
+        "reraise" => (Operation::Raise(Trace::Continue), 1),
+        "raise_notrace" => (Operation::Raise(Trace::Keep), 1),
+        "raise_with_backtrace" => (Operation::Raise(Trace::Continue), 2),
         "lazy_force" => (Operation::Force, 1),
         "field0" => return instruction(Primitive::Field(0, Mutable), 1),
         "field1" => return instruction(Primitive::Field(1, Mutable), 1),

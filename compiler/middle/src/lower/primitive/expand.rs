@@ -48,11 +48,11 @@ pub fn expand(cx: &mut Context<'_>, operation: Operation, kinds: &[ValueKind], o
         Operation::Bytes(direction, bounds, access) => bytes(ir, direction, is_checked(bounds), access, operands),
         Operation::Perform => cx.support("Effect", "perform", operands),
         Operation::Apply { function } => ir.call(operands[function], &[operands[1 - function]]),
-        Operation::Raise => {
+        Operation::Raise(trace) => {
             if operands.len() == 2 {
                 ir.runtime("caml_restore_raw_backtrace", operands);
             }
-            cx.joined(Repr::Value, |cx, _| End::Raise(operands[0], cx.ir.span))
+            cx.joined(Repr::Value, |cx, _| End::Raise(operands[0], trace, cx.ir.span))
         }
         Operation::Force => suspension::force(cx, operands[0]),
         Operation::Location(location) => {

@@ -11,12 +11,17 @@ use pannier_typing::tree::{self, Expr, ExprKind, Tag, Type, ValueKind};
 use super::expression::{effect, right_to_left};
 use super::flow::{self, Next};
 use super::{Context, function};
-use crate::ir::{Atom, End, Foreign, FunctionKind, Number, Passing, Repr};
+use crate::ir::{Atom, End, Foreign, FunctionKind, Number, Passing, Repr, Trace};
 use catalogue::Operation;
 
-/// Whether the primitive only raises its one argument.
-pub fn raises(name: &str) -> bool {
-    matches!(name, "%raise" | "%reraise" | "%raise_notrace")
+/// If the primitive only raises its one argument, what that does to the backtrace.
+pub fn raises(name: &str) -> Option<Trace> {
+    match name {
+        "%raise" => Some(Trace::Start),
+        "%reraise" => Some(Trace::Continue),
+        "%raise_notrace" => Some(Trace::Keep),
+        _ => None,
+    }
 }
 
 /// An `external` of type `ty` with exactly its arguments.

@@ -185,7 +185,7 @@ impl Simplifier<'_, '_> {
             }
             End::Switch(switch) => self.switch(frame, switch),
             End::Loop(cycle) => self.cycle(frame, cycle),
-            End::Raise(exception, span) => End::Raise(self.atom(frame, *exception), frame.span(*span)),
+            End::Raise(exception, trace, span) => End::Raise(self.atom(frame, *exception), *trace, frame.span(*span)),
             End::Unreachable => End::Unreachable,
         }
     }
