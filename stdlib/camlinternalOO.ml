@@ -162,3 +162,14 @@ let[@inline never] define definition public extend =
   definition.make <- extend table;
   definition.extend <- extend;
   seal table public
+
+type closure = code
+
+type impl =
+  | GetConst | GetVar | GetEnv | GetMeth | SetVar
+  | AppConst | AppVar | AppEnv | AppMeth
+  | AppConstConst | AppConstVar | AppConstEnv | AppConstMeth
+  | AppVarConst | AppEnvConst | AppMethConst
+  | MethAppConst | MethAppVar | MethAppEnv | MethAppMeth
+  | SendConst | SendVar | SendEnv | SendMeth
+  | Closure of closure

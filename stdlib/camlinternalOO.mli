@@ -72,3 +72,19 @@ val extend : table -> definition -> code
 
 (** Fills in a class from its public methods and from what {!extend} is to do. *)
 val define : definition -> string list -> (table -> code) -> unit
+
+(** {1 For compilers of OCaml} *)
+
+(** A method's code. *)
+type closure
+
+(** The shapes of simple methods, in OCaml's order. A compiler that targets OCaml's runtime writes their
+    numbers into its output. Nothing here uses them. *)
+type impl =
+  | GetConst | GetVar | GetEnv | GetMeth | SetVar
+  | AppConst | AppVar | AppEnv | AppMeth
+  | AppConstConst | AppConstVar | AppConstEnv | AppConstMeth
+  | AppVarConst | AppEnvConst | AppMethConst
+  | MethAppConst | MethAppVar | MethAppEnv | MethAppMeth
+  | SendConst | SendVar | SendEnv | SendMeth
+  | Closure of closure
