@@ -26,8 +26,8 @@ pub enum Usage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Value,
-    /// The variable that names an object in its own methods.
-    Myself,
+    /// A variable that is bound anew in each method or case: the object itself, or a continuation.
+    Variable,
     Type,
     Module,
     /// The parameter of a functor, or of a functor type.
@@ -51,7 +51,7 @@ impl Subject {
     fn warning(self) -> Warning {
         match self {
             Self::Value => Warning::UnusedValueDeclaration,
-            Self::Myself => Warning::UnusedVarStrict,
+            Self::Variable => Warning::UnusedVarStrict,
             Self::Type => Warning::UnusedTypeDeclaration,
             Self::Module | Self::Parameter { of_type: false } => Warning::UnusedModule,
             Self::Parameter { of_type: true } => Warning::UnusedFunctorParameter,
@@ -66,7 +66,7 @@ impl Subject {
         let (noun, private) = match self {
             _ if has(Usage::Export) => return None,
             Self::Value => ("value", true),
-            Self::Myself => ("variable", true),
+            Self::Variable => ("variable", true),
             Self::Type => ("type", true),
             Self::Module | Self::Parameter { of_type: false } => ("module", true),
             Self::Parameter { of_type: true } => ("functor parameter", true),

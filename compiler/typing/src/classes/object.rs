@@ -80,7 +80,7 @@ impl Checker<'_, '_> {
 
     /// Names the object itself.
     fn bind_self(&mut self, ast::Ident { name, span }: ast::Ident) {
-        self.cx.watch(Subject::Myself, name, span);
+        self.cx.watch(Subject::Variable, name, span);
         self.bind(name, Role::Myself, span);
     }
 

@@ -14,7 +14,7 @@ mod usefulness;
 use matrix::{Matrix, Row};
 use pannier_base::{Diagnostic, Span, deep};
 use pannier_syntax::{Warning, Warnings};
-use shape::{Binding, ShapeId, Shapes, WILDCARD};
+use shape::{Alternative, Binding, ShapeId, Shapes, WILDCARD};
 
 use crate::declaration::{Definition, TypeDeclaration};
 use crate::tree::{Expr, Pattern, PatternKind, Tag};
@@ -185,16 +185,8 @@ impl Coverage<'_> {
             if (arm.refutation || types_may_exclude && follows_another()) && !matrix.step(reachable)? {
                 continue;
             }
-            for number in shapes[root].alternatives.clone() {
-                let alternative = &shapes.alternatives[number];
-                if !useful.alternatives[number] && alternative.enclosing.is_none_or(|outer| useful.alternatives[outer])
-                {
-                    self.warn(
-                        Warning::RedundantSubpat,
-                        alternative.source.span,
-                        "no value gets as far as this alternative. Remove it.",
-                    );
-                }
+            for span in useless_alternatives(&shapes, root, &useful.alternatives) {
+                self.warn(Warning::RedundantSubpat, span, "no value gets as far as this alternative. Remove it.");
             }
             if arm.guard.is_some() && !bindings[index].is_empty() {
                 let mut rows = earlier(matrix);
@@ -246,6 +238,24 @@ impl Coverage<'_> {
             self.warn(Warning::AmbiguousVarInPatternGuard, arm.pattern.span, message);
         }
     }
+}
+
+/// The outermost alternatives of a pattern that are not `useful`. Those that start an or-pattern count as one, since
+/// `a | b | c` is `(a | b) | c`.
+fn useless_alternatives(shapes: &Shapes, root: ShapeId, useful: &[bool]) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    // The rank that would continue the last span.
+    let mut next = None;
+    for number in shapes[root].alternatives.clone().filter(|&number| !useful[number]) {
+        let Alternative { source, enclosing, rank: (first, index) } = shapes.alternatives[number];
+        if enclosing.is_some_and(|outer| !useful[outer]) {
+            continue;
+        }
+        let continued = spans.pop_if(|_| next == Some((first, index)));
+        spans.push(continued.map_or(source.span, |start| start.to(source.span)));
+        next = (index == 0 || continued.is_some()).then_some((first, index + 1));
+    }
+    spans
 }
 
 /// Whether what the arms match involves a GADT or a type with no constructors. Only then can types rule an arm out.

@@ -54,6 +54,8 @@ pub(super) struct Test<'p> {
 pub(super) struct Alternative<'p> {
     pub source: &'p Pattern,
     pub enclosing: Option<usize>,
+    /// The first side of the same or-pattern, and how many sides come before this one.
+    pub rank: (usize, usize),
 }
 
 /// A variable bound within an alternative. Equal positions are the same part of the matched value.
@@ -135,7 +137,11 @@ impl<'p> Shapes<'p> {
                 self.bind(*variable, place);
                 return deep(|| self.add_at(inner, place));
             }
-            PatternKind::Or(sides) => Form::Or(sides.iter().map(|side| self.add_side(source, side, place)).collect()),
+            PatternKind::Or(sides) => {
+                let first = self.alternatives.len();
+                let add = |(index, side)| self.add_side(source, side, (first, index), place);
+                Form::Or(sides.iter().enumerate().map(add).collect())
+            }
             &PatternKind::Range(low, high) => {
                 let test = |byte| Form::Test(Test { head: Head::Char(byte), arguments: Vec::new(), source });
                 Form::Or((low..=high).map(|byte| (self.push(test(byte), first, place), None)).collect())
@@ -145,10 +151,10 @@ impl<'p> Shapes<'p> {
         self.push(form, first, place)
     }
 
-    fn add_side(&mut self, whole: &Pattern, side: &'p Pattern, place: Place<'p>) -> (ShapeId, Option<usize>) {
+    fn add_side(&mut self, whole: &Pattern, side: &'p Pattern, rank: (usize, usize), place: Place<'p>) -> (ShapeId, Option<usize>) {
         // The sides that `#t` stands for have no place of their own.
         let number = (side.span != whole.span).then(|| {
-            self.alternatives.push(Alternative { source: side, enclosing: place.alternative });
+            self.alternatives.push(Alternative { source: side, enclosing: place.alternative, rank });
             self.alternatives.len() - 1
         });
         (deep(|| self.add_at(side, Place { alternative: number.or(place.alternative), ..place })), number)

@@ -13,6 +13,7 @@ use super::{Context, Result, annotation, application, binding, expression, is_va
 use crate::env::Scoped;
 use crate::tree::{Case, Expr, ExprKind, Handler, Match, Pattern, PatternKind, VarId};
 use crate::types::{Equation, Kind, Level, Path, Predefined, Row, Type, Types};
+use crate::uses::Subject;
 
 /// A case as it is written.
 #[derive(Clone, Copy)]
@@ -221,6 +222,7 @@ fn check_cases(
                 let guard = source.guard.map(|guard| expression::check(cx, guard, condition)).transpose()?;
                 // A guard that resumed the continuation and then failed would leave none for the next case.
                 if let (Sort::Effects(variable, ty), Some(name)) = (sort, continuation) {
+                    cx.watch(Subject::Variable, name.name, name.span);
                     cx.bind_value(name.name, variable, binding::declaration(types.as_declared(ty), name.span));
                 }
                 Ok((guard, expression::check(cx, source.body, expected)?))

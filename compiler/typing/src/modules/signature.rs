@@ -128,8 +128,10 @@ fn item(cx: &mut Context, written: &SignatureItem, items: &mut Items) -> Result<
             (declared.into_iter().map(|it| it.item).collect(), Origin::Written)
         }
         Written::Exception(exception) => {
-            let declared =
-                cx.with_attributes(&exception.attributes, |cx| declare::exception(cx, &exception.constructor))?;
+            let declared = cx.with_attributes(&exception.attributes, |cx| {
+                cx.check_attributes(&exception.attributes, &[Site::Plain]);
+                declare::exception(cx, &exception.constructor)
+            })?;
             (vec![declared.item], Origin::Written)
         }
         Written::RecursiveModules(group) => (recursive::declarations(cx, group)?, Origin::Written),

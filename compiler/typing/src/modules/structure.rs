@@ -77,6 +77,7 @@ impl Builder {
                 });
             }
             Written::Exception(exception) => cx.with_attributes(&exception.attributes, |cx| {
+                cx.check_attributes(&exception.attributes, &[Site::Plain]);
                 let declared = declare::exception(cx, &exception.constructor)?;
                 cx.with_attributes(&exception.constructor.attributes, |cx| self.extension(cx, declared))
             })?,

@@ -51,7 +51,8 @@ impl<'t> Copier<'t> {
             return copy;
         }
         match (&kind, self.job) {
-            (Kind::Variable(_) | Kind::Universal(_) | Kind::Possible(_), Job::Structure(_)) => return ty,
+            (Kind::Variable(_) | Kind::Universal(_), Job::Structure(_)) => return ty,
+            (Kind::Possible(_), Job::Structure(_)) if !self.names_copied_universal(ty) => return ty,
             (Kind::Poly(bound, _), Job::Structure(_)) => {
                 for &it in bound.iter() {
                     self.copies.entry(types.find(it)).or_insert_with(|| types.make_at(level, types.kind(it)));
@@ -69,6 +70,11 @@ impl<'t> Copier<'t> {
             types.set_kind(copy, kind);
         }
         copy
+    }
+
+    /// A tag that depends on a binder has to follow the binder's copy.
+    fn names_copied_universal(&self, tag: Type) -> bool {
+        self.types.any(tag, &mut |node, kind| matches!(kind, Kind::Universal(_)) && self.copies.contains_key(&node))
     }
 }
 
