@@ -110,3 +110,17 @@ fn a_truncated_file_is_faulted_within_its_bounds() {
         }
     }
 }
+
+#[test]
+fn unsafe_cannot_reach_a_binary_tree() {
+    use pannier_syntax::binary::{PpxContext, read_implementation, write_implementation};
+    let (file, source) = ("main.ml".into(), b"let first a = a.(0)");
+    let tree = write_implementation(file, source, ParseOptions::default(), &PpxContext::default()).unwrap().tree;
+    let warnings = |unchecked_indexing| {
+        let options = ParseOptions { unchecked_indexing, ..ParseOptions::default() };
+        let parsed = read_implementation(file, source, &tree, options).unwrap();
+        parsed.warnings.into_iter().map(|it| it.message).collect::<Vec<_>>()
+    };
+    assert!(warnings(false).is_empty());
+    assert_eq!(warnings(true), ["-unsafe does not reach a.(i) in this file, which a preprocessor has already parsed."]);
+}

@@ -37,12 +37,18 @@ pub fn read_implementation(
     file: SourcePath,
     source: &[u8],
     tree: &[u8],
-    _options: ParseOptions,
+    options: ParseOptions,
 ) -> Result<Parsed<Structure>, Diagnostic> {
-    read(file, source, tree, IMPLEMENTATION, |item: &StructureItem| match &item.kind {
+    let mut parsed = read(file, source, tree, IMPLEMENTATION, |item: &StructureItem| match &item.kind {
         StructureItemKind::Attribute(attribute) => Some(attribute),
         _ => None,
-    })
+    })?;
+    if options.unchecked_indexing {
+        let message = "-unsafe does not reach a.(i) in this file, which a preprocessor has already parsed.";
+        let warning = crate::Warning::UnsafeArraySyntaxWithoutParsing;
+        parsed.warnings.extend(options.warnings.report(warning, Span::start_of(file), message));
+    }
+    Ok(parsed)
 }
 
 /// Like [`read_implementation`].

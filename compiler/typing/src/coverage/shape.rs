@@ -151,7 +151,13 @@ impl<'p> Shapes<'p> {
         self.push(form, first, place)
     }
 
-    fn add_side(&mut self, whole: &Pattern, side: &'p Pattern, rank: (usize, usize), place: Place<'p>) -> (ShapeId, Option<usize>) {
+    fn add_side(
+        &mut self,
+        whole: &Pattern,
+        side: &'p Pattern,
+        rank: (usize, usize),
+        place: Place<'p>,
+    ) -> (ShapeId, Option<usize>) {
         // The sides that `#t` stands for have no place of their own.
         let number = (side.span != whole.span).then(|| {
             self.alternatives.push(Alternative { source: side, enclosing: place.alternative, rank });
