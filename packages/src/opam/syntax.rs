@@ -263,7 +263,8 @@ impl Parser<'_> {
                 return Ok(file);
             }
             if self.eat(":")? {
-                if file.field(&name).is_some() {
+                // Fields for other tools start with `x-`, and published files repeat some.
+                if file.field(&name).is_some() && !name.starts_with("x-") {
                     return Err(Diagnostic::error(place, format!("The field {name} is given twice.")));
                 }
                 file.fields.push(self.field(name)?);

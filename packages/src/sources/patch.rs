@@ -53,7 +53,8 @@ fn path(name: &[u8]) -> &Path {
 
 /// A name without its first step.
 fn stripped(name: &[u8]) -> &Path {
-    path(name.iter().position(|&byte| byte == b'/').map_or(name, |slash| &name[slash + 1..]))
+    let mut steps = path(name).components();
+    if steps.clone().count() > 1 { steps.next().map_or(path(name), |_| steps.as_path()) } else { path(name) }
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
