@@ -6,8 +6,10 @@ use std::fs;
 use pannier_base::{Diagnostic, SourcePath, Span};
 use serde::{Deserialize, Serialize};
 
-use crate::opam::{File, Instructions, Release, Version};
-use crate::sources::{Folder, Source};
+use crate::opam::{File, Instructions, Machine, Need, Release, Version};
+use crate::request::{Request, Requirement};
+use crate::solve::UNVERSIONED;
+use crate::sources::{Checksum, Folder, Source};
 use crate::{Result, error, is_package_name, unreadable};
 
 pub const FILE: &str = "pannier.lock";
@@ -52,6 +54,9 @@ pub struct Package {
     pub release: Recipe,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub dependencies: BTreeSet<String>,
+    /// Those of its optional dependencies that something else brings.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub optional: BTreeSet<String>,
     /// The same release with dune files, for when it has none itself.
     pub port: Option<Recipe>,
 }
@@ -117,6 +122,15 @@ impl Recipe {
             let beside = Folder::new(&beside)?;
             for name in beside.files() {
                 let text = String::from_utf8(beside.read(&name)?.0);
+                if let Some(promised) = release.checksum_of(&name.to_string_lossy())? {
+                    let found = Checksum::of(promised.algorithm, &beside.place(&name)?).map_err(unreadable(&name))?;
+                    if found != promised {
+                        return Err(error(format!(
+                            "Its file {} does not have the checksum {promised}.",
+                            name.display()
+                        )));
+                    }
+                }
                 let contents = text.map_or_else(|other| Contents::Bytes(other.into_bytes()), Contents::Text);
                 recipe.files.insert(name.to_string_lossy().into_owned(), contents);
             }
@@ -152,6 +166,11 @@ impl Recipe {
 }
 
 impl Package {
+    /// The packages that it is built with.
+    pub fn uses(&self) -> impl Iterator<Item = &String> {
+        self.dependencies.union(&self.optional)
+    }
+
     pub fn recipes(&self) -> impl Iterator<Item = &Recipe> {
         std::iter::once(&self.release).chain(&self.port)
     }
@@ -185,12 +204,33 @@ impl Lock {
             if !is_package_name(name) {
                 return Err(fault("No package can have that name."));
             }
-            if let Some(missing) = package.dependencies.iter().find(|&it| !lock.packages.contains_key(it)) {
+            if let Some(missing) = package.uses().find(|&it| !lock.packages.contains_key(it)) {
                 return Err(fault(&format!("Its dependency {missing} is not listed.")));
             }
             package.recipes().try_for_each(Recipe::validate).map_err(|error| fault(&error.message))?;
         }
         Ok(lock)
+    }
+
+    /// The lock for another request, if these packages meet it. So dropping a dependency takes no repository.
+    pub fn narrowed(&self, request: &Request, machine: &Machine) -> Option<Self> {
+        let is_met = |need: &Need| match self.packages.get(&need.name).map(|package| &package.release.version) {
+            Some(version) => version.as_str() == UNVERSIONED || need.constraint.allows(version),
+            None => request.own.contains(&need.name),
+        };
+        let (lines, formulas) =
+            (request.lines(), [true, false].map(|it| Requirement::formulas(&request.depends, machine, it)));
+        let has_same_terms = lines.symmetric_difference(&self.request).all(|line| Request::is_need(line));
+        if !has_same_terms || !formulas.concat().iter().all(|formula| formula.holds(&is_met)) {
+            return None;
+        }
+        let reached = request.reached(machine, |name| Some(self.packages.get(name)?.dependencies.clone()));
+        let package = |(name, &test): (&String, &bool)| {
+            let mut package = Package { test, ..self.packages[name].clone() };
+            package.optional.retain(|name| reached.contains_key(name));
+            (name.clone(), package)
+        };
+        Some(Self::new(lines, self.mirrors.clone(), reached.iter().map(package).collect()))
     }
 
     pub fn text(&self) -> String {
@@ -217,8 +257,15 @@ mod tests {
         let release = Release { name: "a".into(), version: "1.0".into(), file, folder: None };
         let mut release = Recipe::of(&release, release.source().unwrap()).unwrap();
         release.files.insert("a.patch".into(), Contents::Text("trailing \nblanks\r\n".into()));
-        let package =
-            Package { provided: false, pinned: false, test: true, release, dependencies: [].into(), port: None };
+        let package = Package {
+            provided: false,
+            pinned: false,
+            test: true,
+            release,
+            dependencies: [].into(),
+            optional: [].into(),
+            port: None,
+        };
         Lock::new(["a {>= 1}".to_owned()].into(), Vec::new(), [("a".to_owned(), package)].into())
     }
 

@@ -121,6 +121,11 @@ impl Request {
         Ok(())
     }
 
+    /// Whether one of its [`lines`](Self::lines) only asks for packages, and says nothing about what they may be.
+    pub fn is_need(line: &str) -> bool {
+        !["conflict ", "constraint ", "pin ", "own "].iter().any(|prefix| line.starts_with(prefix))
+    }
+
     /// All that a solution depends on, one fact a line. A lock file is current if it has the same lines.
     pub fn lines(&self) -> BTreeSet<String> {
         let is_outside = |it: &&Requirement| it.names().iter().any(|&name| !self.own.contains(name));
@@ -150,6 +155,28 @@ impl Request {
         let each = [true, false].map(|with_test| Requirement::formulas(&self.depends, machine, with_test)).concat();
         let names = each.iter().flat_map(Formula::needs).map(|need| need.name.clone());
         names.filter(|name| !self.is_supplied(name)).collect()
+    }
+
+    /// The packages that it leads to, each with whether only tests do. `needs` gives what a package needs, if it is there.
+    pub fn reached(
+        &self,
+        machine: &Machine,
+        needs: impl Fn(&str) -> Option<BTreeSet<String>>,
+    ) -> BTreeMap<String, bool> {
+        let mut reached = BTreeMap::new();
+        for with_test in [false, true] {
+            let formulas = Requirement::formulas(&self.depends, machine, with_test);
+            let mut pending: Vec<_> = formulas.iter().flat_map(Formula::needs).map(|need| need.name.clone()).collect();
+            while let Some(name) = pending.pop() {
+                if !reached.contains_key(&name)
+                    && let Some(needed) = needs(&name)
+                {
+                    pending.extend(needed);
+                    reached.insert(name, with_test);
+                }
+            }
+        }
+        reached
     }
 
     /// Takes the requirements from `start` on for those of a dependency, whose tests are never built.

@@ -57,10 +57,12 @@ pub enum Place {
 }
 
 impl Addition {
-    /// Reads `NAME`, `NAME@VERSION`, or a name and a constraint, as in `NAME>=VERSION`.
+    /// Reads `NAME`, `NAME@VERSION` or opam's `NAME.VERSION`, or a name and a constraint, as in `NAME>=VERSION`.
     pub fn parse(word: &str) -> Self {
-        let (name, rest) = word.split_at(word.find(['<', '>', '=', '!', '@', ' ']).unwrap_or(word.len()));
-        let constraint = rest.strip_prefix('@').map_or(rest.trim().to_owned(), |version| format!("= {version}"));
+        let is_version = |text: &str| text.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit());
+        let dot = word.find('.').filter(|&dot| is_version(&word[dot + 1..]));
+        let (name, rest) = word.split_at(word.find(['<', '>', '=', '!', '@', ' ']).or(dot).unwrap_or(word.len()));
+        let constraint = rest.strip_prefix(['@', '.']).map_or(rest.trim().to_owned(), |version| format!("= {version}"));
         Self {
             name: name.to_owned(),
             constraint: Some(constraint).filter(|it| !it.is_empty()),

@@ -87,6 +87,10 @@ impl Fetcher<'_> {
     /// Solves, and keeps what an earlier lock has wherever that still fits.
     pub(super) fn choose(&self, declared: &Declared, old: Option<&Lock>, renewed: &Renewed) -> Result<Lock> {
         let (request, machine) = (&declared.request, &self.machine);
+        let renews_nothing = matches!(renewed, Renewed::These(names) if names.is_empty());
+        if let Some(lock) = old.filter(|_| renews_nothing).and_then(|old| old.narrowed(request, machine)) {
+            return Ok(lock);
+        }
         let locked = old.into_iter().flat_map(|lock| &lock.packages).filter(|(name, _)| !renewed.has(name));
         let kept: Kept = locked.map(|(name, package)| (&**name, package)).collect();
         let (pinned, sources) = self.pinned(declared, &kept)?;
@@ -117,8 +121,8 @@ impl Fetcher<'_> {
                 (None, None) => self.recipes(&chosen.release, index).map_err(context)?,
             };
             let (provided, pinned) = (provided::version(&name).is_some(), sources.contains_key(&name));
-            let Chosen { dependencies, is_for_tests: test, .. } = chosen;
-            Ok((name, Package { provided, pinned, test, release, dependencies, port }))
+            let Chosen { dependencies, optional, is_for_tests: test, .. } = chosen;
+            Ok((name, Package { provided, pinned, test, release, dependencies, optional, port }))
         };
         let packages = each(solution.into_iter().collect(), package)?.into_iter().collect();
         Ok(Lock::new(request.lines(), index.mirrors.clone(), packages))

@@ -126,7 +126,7 @@ impl Fetcher<'_> {
         overlay: Option<&Word<SourcePath>>,
     ) -> Result<Job<'l>> {
         let package = &lock.packages[name];
-        let used = versions.iter().filter(|(other, _)| *other == name || package.dependencies.contains(*other));
+        let used = versions.iter().filter(|(other, _)| *other == name || package.uses().any(|used| used == *other));
         let always = provided::always_present().map(|(name, version)| (name.to_owned(), version));
         let installed = used.map(|(name, version)| (name.clone(), version.clone())).chain(always).collect();
         let base = match &package.release.source {

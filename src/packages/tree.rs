@@ -17,8 +17,7 @@ pub fn draw(lock: &Lock, direct: &BTreeSet<&str>, why: Option<&str>) -> Result<S
         return Err(error(format!("The workspace does not depend on {name}.")).suggest(name, lock.packages.keys()));
     }
     let own = direct.iter().filter(|&&name| lock.packages.contains_key(name)).map(|&name| (WORKSPACE, name));
-    let others =
-        lock.packages.iter().flat_map(|(name, it)| it.dependencies.iter().map(move |needed| (&**name, &**needed)));
+    let others = lock.packages.iter().flat_map(|(name, it)| it.uses().map(move |needed| (&**name, &**needed)));
     let mut drawing = Drawing { lock, children: BTreeMap::new(), seen: BTreeSet::new(), text: String::new() };
     for (user, needed) in own.chain(others) {
         match why {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{File, Formula, Machine, Relation, Value, Variables, Version};
 use crate::Result;
-use crate::sources::Source;
+use crate::sources::{Checksum, Source};
 
 #[derive(Clone, Debug)]
 pub struct Release {
@@ -31,6 +31,13 @@ impl Release {
 
     pub fn source(&self) -> Result<Option<Source>> {
         self.file.sections.iter().find(|section| section.kind == "url").map(|it| source(&it.body)).transpose()
+    }
+
+    /// What `extra-files` promises for a file that the repository keeps beside the opam file.
+    pub fn checksum_of(&self, name: &str) -> Result<Option<Checksum>> {
+        let pairs = lists(self.file.items("extra-files"));
+        let pair = pairs.iter().map(Value::items).find(|pair| pair.first().and_then(Value::text) == Some(name));
+        pair.and_then(|pair| pair.get(1)?.text()).map(str::parse).transpose()
     }
 
     /// The files that are downloaded into its folder, by their names there.
@@ -64,7 +71,7 @@ const BUILDERS: &[&str] = &["dune", "jbuilder", "ocaml", "ocamlc", "ocamlopt", "
 impl Instructions {
     /// The text of those fields. Unless the package is a check, only what leads up to dune is kept of its build.
     pub fn text_of(file: &File, is_check: bool) -> String {
-        let mut build = commands(file.items("build"));
+        let mut build = lists(file.items("build"));
         if !is_check {
             build.truncate(build.iter().position(is_dune_build).unwrap_or(0));
         }
@@ -88,7 +95,7 @@ impl Instructions {
     }
 
     pub fn is_built_by_dune(file: &File) -> bool {
-        commands(file.items("build")).iter().any(is_dune_build)
+        lists(file.items("build")).iter().any(is_dune_build)
     }
 
     /// The names in `patches` or `substs`.
@@ -99,7 +106,7 @@ impl Instructions {
     /// Each is a program and its arguments.
     pub fn commands(&self, variables: &Variables) -> Vec<Vec<String>> {
         let word = |word| variables.evaluate(word).unwrap_or_default();
-        let all = commands(self.0.items("build"));
+        let all = lists(self.0.items("build"));
         let kept = variables.kept(&all).map(|command| variables.kept(command.items()).map(word).collect::<Vec<_>>());
         kept.filter(|words| !words.is_empty()).collect()
     }
@@ -129,8 +136,8 @@ impl Instructions {
     }
 }
 
-/// The brackets around a single command may be left out.
-fn commands(items: &[Value]) -> Vec<Value> {
+/// The items of a list of lists. The brackets around a single one may be left out.
+fn lists(items: &[Value]) -> Vec<Value> {
     match items.first().map(|first| first.unfiltered().0) {
         None | Some(Value::List(_)) => items.to_vec(),
         Some(_) => vec![Value::List(items.to_vec())],

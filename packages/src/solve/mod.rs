@@ -46,8 +46,10 @@ pub struct Problem<'a> {
 
 pub struct Chosen {
     pub release: Release,
-    /// The packages of the solution that it needs or can use.
+    /// The packages of the solution that it needs.
     pub dependencies: BTreeSet<String>,
+    /// Those that it can use.
+    pub optional: BTreeSet<String>,
     /// Only the workspace's tests need it.
     pub is_for_tests: bool,
 }
@@ -212,24 +214,14 @@ impl Solver<'_> {
             names.filter(|name| releases.contains_key(name)).collect()
         };
         let uses = |name: &str, field| named(releases[name].formulas(field, self.problem.machine));
-        let reached = |with_test| {
-            let mut reached = BTreeSet::new();
-            let mut pending = Vec::from_iter(named(self.requested(&self.problem.request.depends, with_test)));
-            while let Some(name) = pending.pop() {
-                if reached.insert(name.clone()) {
-                    pending.extend(uses(&name, "depends"));
-                }
-            }
-            reached
+        let Problem { request, machine, .. } = self.problem;
+        let reached = request.reached(machine, |name| releases.contains_key(name).then(|| uses(name, "depends")));
+        let chosen = |(name, &is_for_tests): (&String, &bool)| {
+            let optional = uses(name, "depopts").into_iter().filter(|name| reached.contains_key(name)).collect();
+            let (release, dependencies) = (releases[name].clone(), uses(name, "depends"));
+            (name.clone(), Chosen { release, dependencies, optional, is_for_tests })
         };
-        let for_builds = reached(false);
-        let all = &reached(true) | &for_builds;
-        let chosen = |name: &String| Chosen {
-            release: releases[name].clone(),
-            dependencies: &(&uses(name, "depends") | &uses(name, "depopts")) & &all,
-            is_for_tests: !for_builds.contains(name),
-        };
-        all.iter().map(|name| (name.clone(), chosen(name))).collect()
+        reached.iter().map(chosen).collect()
     }
 }
 

@@ -17,6 +17,7 @@ use super::manifest::{self, DependencyEntry, Manifest, Section};
 use super::{Content, Declared, Origin, Outputs, PACKED, Source, Subject, Target, Word, Workspace, archive, dune};
 use crate::engine::Failure;
 use crate::files::{self, Files, Filter, Sort};
+use crate::packages;
 
 pub const MANIFEST: &str = "pannier.toml";
 
@@ -140,6 +141,9 @@ impl Loader<'_> {
     fn dependency(&mut self, folder: SourcePath, entry: &DependencyEntry) -> Result<(), Failure> {
         let (files, path) = (self.loading.files, folder.join(&entry.path.text));
         let error = |message: String| Diagnostic::error(entry.path.span, message);
+        if packages::home(folder).is_some_and(|home| path.within(home).is_none()) {
+            return Err(error("A package cannot depend on a path outside itself.".to_owned()).into());
+        }
         if files.entry(path).sort != Sort::Folder {
             let bytes =
                 files.read(path).map_err(|found| error(format!("Cannot read the dependency {path}: {found}.")))?;

@@ -28,8 +28,8 @@ mv ../probe-0.1.tbz ../repository/archives
 
 echo "-- vendored"
 pannier vendor
+rm -r ../repository ../cache/{packages,downloads} _pannier
 pannier remove probe
 pannier vendor
 find pannier.vendor -type f | wc -l
-rm -r ../repository ../cache/{packages,downloads} _pannier
 pannier run --locked --offline
