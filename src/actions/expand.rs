@@ -12,8 +12,9 @@ use super::file::Item;
 use super::step::{Run, Step};
 use super::{Build, Lacking, difference, link};
 use crate::engine::{Action, Failure, Label};
-use crate::exec::{Ended, Environment, Input, Job, Libraries, Spawn};
+use crate::exec::{Confinement, Ended, Environment, Input, Job, Libraries, Spawn};
 use crate::files::{self, Contents};
+use crate::packages;
 use crate::stages::{self, Part};
 use crate::workspace::preprocess::{CORRECTED, Expansion};
 use crate::workspace::{Comparison, Content, Deferred, Target, Want};
@@ -128,7 +129,8 @@ impl Runner<'_> {
             }
         };
         inputs.insert(source.path, Input::Bytes(bytes));
-        let spawn = Spawn { environment: environment.clone(), ..Spawn::new(&self.program.path, "") };
+        let confinement = packages::home(source.path).map(|_| Confinement::default());
+        let spawn = Spawn { environment: environment.clone(), confinement, ..Spawn::new(&self.program.path, "") };
         Ok(Job {
             spawn: spawn.with(&rewriters.arguments).with(files),
             folder,

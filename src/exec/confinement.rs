@@ -12,7 +12,7 @@ const RULES: ABI = ABI::V10;
 
 const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Confinement {
     /// Stands for the home folder and for `/tmp`.
     pub scratch: PathBuf,

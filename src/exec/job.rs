@@ -34,6 +34,7 @@ impl Input {
 pub type Libraries = Vec<(String, PathBuf)>;
 
 pub struct Job {
+    /// If it is confined, it is so to the copy.
     pub spawn: Spawn,
     /// Where it runs, among its inputs.
     pub folder: SourcePath,
@@ -85,6 +86,10 @@ impl Job {
         for name in ["HOME", "TMPDIR"] {
             spawn.environment.variables.entry(name.into()).or_insert(home.clone().into());
         }
+        spawn
+            .confinement
+            .iter_mut()
+            .for_each(|it| (it.scratch, it.writable) = (home.clone(), vec![copy.path().into()]));
         let ended = spawn.capture()?;
         let made = self.outputs.iter().map(|&path| fs::read(copy.path().join(&*place(path)?)).ok());
         Ok(Ended { made: made.collect(), ..ended })

@@ -8,7 +8,7 @@ use pannier_packages::opam::{self, Value, Version};
 use pannier_packages::request::{Pin, Request, Requirement};
 use pannier_packages::sources::{Git, Source, local_path};
 
-use super::load::{is_dune, members, read_manifest};
+use super::load::{is_dune, members, place_in_tree, read_manifest};
 use super::manifest::{PackageEntry, PackageSource};
 use super::{Loading, MANIFEST, Word, archive, dune};
 use crate::engine::Failure;
@@ -40,6 +40,8 @@ pub struct Declared {
     pub overlays: BTreeMap<String, Word<SourcePath>>,
     /// With none, they are the usual ones.
     pub repositories: Vec<Repository>,
+    /// The dune workspaces that its manifests depend on.
+    pub dune_folders: Vec<SourcePath>,
     /// A manifest or a `.pack` file names a package, which is then wanted whatever the build turns out to need.
     pub is_explicit: bool,
 }
@@ -66,7 +68,8 @@ impl Declared {
         seen: &mut BTreeSet<PathBuf>,
     ) -> Result<(), Diagnostic> {
         let manifest = read_manifest(files, folder)?;
-        if !seen.insert(std::fs::canonicalize(files.absolute(folder)).unwrap_or_default()) {
+        let real = |folder| std::fs::canonicalize(files.absolute(folder)).unwrap_or_default();
+        if !seen.insert(real(folder)) {
             return Ok(());
         }
         let start = self.request.depends.len();
@@ -83,7 +86,8 @@ impl Declared {
                 self.add_pack(files, path, entry.path.span)?;
             } else if files.is_file(path.join(MANIFEST)) {
                 self.add_manifest(files, path, false, seen)?;
-            } else if is_dune(files, path) {
+            } else if is_dune(files, path) && seen.insert(real(path)) {
+                self.dune_folders.push(place_in_tree(files, path));
                 dune::depends::add_folder(files, path, &mut self.request)?;
                 self.request.forget_tests(start);
             }

@@ -67,8 +67,6 @@ pub struct Workspace {
     listed: Listed,
     /// The dune workspace that this is, if it is one, and then those that its manifests depend on.
     dune: Vec<Arc<dune::Description>>,
-    /// The folders of those that its manifests depend on.
-    dune_folders: Vec<SourcePath>,
     /// The compiled parts of its `.pack` dependencies.
     pub compiled: Arc<Vec<Entries>>,
 }

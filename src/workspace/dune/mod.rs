@@ -74,7 +74,7 @@ pub struct Description {
     settings: Settings,
     pub root: SourcePath,
     /// The roots of the other dune workspaces that are read with it.
-    guests: Vec<SourcePath>,
+    pub guests: Vec<SourcePath>,
     /// Another workspace uses it. Its warnings are not the user's concern, and its sources are never written.
     pub is_dependency: bool,
     /// The name by which `env` stanzas know the build's profile.

@@ -14,7 +14,9 @@ use pannier_base::{Diagnostic, Fingerprint, Name, SourcePath};
 use super::bundled::{self, Bundled};
 use super::discover::Discovery;
 use super::manifest::{self, DependencyEntry, Manifest, Section};
-use super::{Content, Declared, Origin, Outputs, PACKED, Source, Subject, Target, Word, Workspace, archive, dune};
+use super::{
+    Content, Declared, Origin, Outputs, PACKED, Package, Source, Subject, Target, Word, Workspace, archive, dune,
+};
 use crate::engine::Failure;
 use crate::files::{self, Files, Filter, Sort};
 use crate::packages;
@@ -65,7 +67,11 @@ impl Workspace {
                 loader.workspace.version = description.version();
                 loader.workspace.dune.push(description);
             }
-            _ => loader.workspace(top, Origin::Own).and_then(|()| loader.packages())?,
+            _ => {
+                let others = loader.describe_packages()?;
+                loader.workspace(top, Origin::Own)?;
+                others.into_iter().try_for_each(|package| loader.package(package))?;
+            }
         }
         loader.finish()
     }
@@ -74,6 +80,13 @@ impl Workspace {
 pub(super) fn is_dune(files: &Files, folder: SourcePath) -> bool {
     let has = |file| files.is_file(folder.join(file));
     !has(MANIFEST) && (has(dune::PROJECT_FILE) || has(dune::WORKSPACE_FILE))
+}
+
+/// A folder as seen from the workspace's root, since only a relative path has a place in the tree.
+pub(super) fn place_in_tree(files: &Files, folder: SourcePath) -> SourcePath {
+    let from_top = |path: &str| SourcePath::from(path.trim_start_matches('/'));
+    let way = || from_top(&folder).seen_from(from_top(&files.root().to_string_lossy())).into();
+    if folder.is_absolute() { way() } else { folder }
 }
 
 struct Loader<'a> {
@@ -91,7 +104,9 @@ impl Loader<'_> {
         if origin == Origin::Own {
             self.workspace.version = manifests.first().and_then(|(_, top)| top.version).map(|word| word.text);
         }
-        let mut generators = rules::add(self.loading.files, &manifests, origin, &mut self.workspace.listed)?;
+        let (Loading { files, outputs, .. }, packages) = (self.loading, self.workspace.dune.first());
+        let program = |name| packages.map_or(Ok(None), |packages| packages.program(name, outputs));
+        let mut generators = rules::add(files, &manifests, origin, &program, &mut self.workspace.listed)?;
         let entries =
             || manifests.iter().flat_map(|(at, found)| found.targets.iter().map(move |entry| (*at, found, entry)));
         generators.extend(entries().flat_map(|(_, _, entry)| &entry.preprocess_inputs).map(|word| word.text));
@@ -158,41 +173,31 @@ impl Loader<'_> {
         if !is_dune(files, path) {
             return Err(error(format!("The dependency {path} has neither a {MANIFEST} nor a dune-project.")).into());
         }
-        if self.is_new(path) {
-            // Only a relative path has a place in the tree.
-            let from_top = |path: &str| SourcePath::from(path.trim_start_matches('/'));
-            let way = || from_top(&path).seen_from(from_top(&files.root().to_string_lossy())).into();
-            let root = if path.is_absolute() { way() } else { path };
-            self.workspace.dune_folders.push(root);
+        let root = place_in_tree(files, path);
+        if self.is_new(path) && !self.workspace.dune.iter().any(|description| description.guests.contains(&root)) {
+            self.workspace.dune.push(dune::Description::of_dependency(self.loading, root)?);
         }
         Ok(())
     }
 
-    /// Adds the packages, and the dune workspaces that are dependencies. If there are packages, all that dune files
-    /// describe is read as one, so that each can use the others' libraries.
-    fn packages(&mut self) -> Result<(), Failure> {
-        let Loading { files, outputs, .. } = self.loading;
-        let Some(packages) = outputs.packages(Declared::read(self.loading)?)? else {
-            let each =
-                self.workspace.dune_folders.iter().map(|&root| dune::Description::of_dependency(self.loading, root));
-            return each.collect::<Result<_, _>>().map(|all| self.workspace.dune = all);
-        };
-        let mut described = Vec::new();
-        for package in packages {
-            if files.is_file(package.top.join(MANIFEST)) {
-                self.workspace(package.top, Origin::Dependency)?;
-            } else if files.is_file(package.top.join(PACKED)) {
-                self.dependency(package.top, &DependencyEntry { path: Word::implied(PACKED), blake3: None })?;
-            } else {
-                described.push(package);
-            }
+    /// Reads the packages that dune files describe, if the build has any. The dune workspaces that are dependencies are
+    /// read as one with them, so that each can use the others' libraries. Gives the remaining packages.
+    fn describe_packages(&mut self) -> Result<Vec<Package>, Failure> {
+        let (Loading { files, outputs, .. }, declared) = (self.loading, Declared::read(self.loading)?);
+        let guests = declared.dune_folders.clone();
+        let Some(packages) = outputs.packages(declared)? else { return Ok(Vec::new()) };
+        let is_ours = |package: &Package| [MANIFEST, PACKED].iter().any(|file| files.is_file(package.top.join(file)));
+        let (ours, described): (_, Vec<_>) = packages.into_iter().partition(is_ours);
+        self.workspace.dune.push(dune::Description::of_packages(self.loading, &guests, &described)?);
+        Ok(ours)
+    }
+
+    /// Adds a package that is a pannier workspace or a `.pack` file.
+    fn package(&mut self, Package { top, .. }: Package) -> Result<(), Failure> {
+        match self.loading.files.is_file(top.join(MANIFEST)) {
+            true => self.workspace(top, Origin::Dependency),
+            false => self.dependency(top, &DependencyEntry { path: Word::implied(PACKED), blake3: None }),
         }
-        self.workspace.dune.push(dune::Description::of_packages(
-            self.loading,
-            &self.workspace.dune_folders,
-            &described,
-        )?);
-        Ok(())
     }
 
     fn pack(&mut self, path: SourcePath, bytes: &[u8], entry: &DependencyEntry) -> Result<(), Diagnostic> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath};
 
+use crate::engine::Failure;
 use crate::files::{self, Files, Filter, Sort};
 use crate::plan::graph::depth_first;
 use crate::workspace::listed::Listed;
@@ -12,18 +13,22 @@ use crate::workspace::manifest::{Manifest, RuleEntry, Section};
 use crate::workspace::{Deferred, File, Maker, Origin, Output, PRIVATE, Program, Recipe, Rule, Streams};
 use crate::workspace::{Surroundings, Use, Want, Word};
 
+/// Finds a program of the workspace's packages.
+type Installed<'a> = &'a dyn Fn(Word) -> Result<Option<Arc<File>>, Failure>;
+
 /// Adds the rules of one workspace, each after those whose outputs it reads. Gives the executables that they run.
 pub fn add(
     files: &Files,
     manifests: &[(SourcePath, Manifest)],
     origin: Origin,
+    installed: Installed,
     listed: &mut Listed,
-) -> Result<BTreeSet<Name>, Diagnostic> {
+) -> Result<BTreeSet<Name>, Failure> {
     let entries: Vec<_> = manifests.iter().flat_map(|(at, it)| it.rules.iter().map(move |rule| (*at, rule))).collect();
     let mut makers = BTreeMap::new();
     for (index, &(folder, entry)) in entries.iter().enumerate() {
         for word in entry.outputs.iter().chain(&entry.stdout) {
-            let (path, refuse) = (folder.join(&word.text), |message| Err(Diagnostic::error(word.span, message)));
+            let (path, refuse) = (folder.join(&word.text), |message| Err(Diagnostic::error(word.span, message).into()));
             if path.within(folder).is_none_or(str::is_empty) {
                 return refuse(format!("The output {path} is not inside the folder of this manifest."));
             }
@@ -48,15 +53,15 @@ pub fn add(
     if let Some(cycle) = walk.cycle {
         let names: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|&index| entries[index].1.name.text.as_str()).collect();
         let message = format!("These rules form a dependency cycle: {}.", names.join(" -> "));
-        return Err(Diagnostic::error(entries[cycle[0]].1.name.span, message));
+        return Err(Diagnostic::error(entries[cycle[0]].1.name.span, message).into());
     }
 
     let targets = manifests.iter().flat_map(|(_, manifest)| &manifest.targets);
     let executables = targets.filter(|entry| entry.section == Section::Executable).map(|it| it.name.text).collect();
     let mut generators = BTreeSet::new();
     for (folder, entry) in walk.order.into_iter().map(|index| entries[index]) {
-        let rule =
-            Reader { files, listed, folder, executables: &executables, generators: &mut generators }.rule(entry)?;
+        let rule = Reader { files, listed, installed, folder, executables: &executables, generators: &mut generators }
+            .rule(entry)?;
         let paths: Vec<_> = rule.outputs.iter().map(|output| output.path).collect();
         let rule = Deferred::ready(entry.name.text, entry.name.span, rule);
         listed.made.extend(paths.into_iter().map(|path| (path, rule.clone())));
@@ -68,18 +73,19 @@ pub fn add(
 struct Reader<'a> {
     files: &'a Files,
     listed: &'a Listed,
+    installed: Installed<'a>,
     folder: SourcePath,
     executables: &'a BTreeSet<Name>,
     generators: &'a mut BTreeSet<Name>,
 }
 
 impl Reader<'_> {
-    fn rule(&mut self, entry: &RuleEntry) -> Result<Rule, Diagnostic> {
+    fn rule(&mut self, entry: &RuleEntry) -> Result<Rule, Failure> {
         let (folder, first, mut inputs) = (self.folder, entry.command[0], Vec::new());
         for &word in &entry.inputs {
             self.input(word, &mut inputs)?;
         }
-        let program = match self.executable(first) {
+        let program = match self.executable(first).map_or_else(|| (self.installed)(first), |own| Ok(Some(own)))? {
             Some(file) => {
                 inputs.push(Want::File(file.clone()));
                 Program::Own(file.path)
