@@ -45,6 +45,7 @@ impl Fetcher<'_> {
 
     /// The lock for what is declared: the one on disk, or a new one in its place.
     pub(super) fn lock(&self, declared: &Declared) -> Result<Lock> {
+        declared.require_sound()?;
         let (old, lines) = (self.read_lock()?, declared.request.lines());
         match old {
             Some(lock) if lock.request == lines => Ok(lock),
@@ -86,6 +87,7 @@ impl Fetcher<'_> {
 
     /// Solves, and keeps what an earlier lock has wherever that still fits.
     pub(super) fn choose(&self, declared: &Declared, old: Option<&Lock>, renewed: &Renewed) -> Result<Lock> {
+        declared.require_sound()?;
         let (request, machine) = (&declared.request, &self.machine);
         let renews_nothing = matches!(renewed, Renewed::These(names) if names.is_empty());
         if let Some(lock) = old.filter(|_| renews_nothing).and_then(|old| old.narrowed(request, machine)) {

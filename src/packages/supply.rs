@@ -62,12 +62,14 @@ impl Supply {
     /// Takes note of an error about a library, a program or a package that is not there, and adds advice to it.
     pub fn lacks(&self, fetcher: &Fetcher, name: Name, error: Diagnostic) -> Diagnostic {
         let Some((declared, lock)) = self.given.get() else { return error };
-        if lock.is_none() && !declared.request.wanted(&fetcher.machine).is_empty() {
+        if lock.is_none() && (declared.fault.is_some() || !declared.request.wanted(&fetcher.machine).is_empty()) {
             self.note(&error);
             return error.note("The workspace's packages are not locked yet. `pannier fetch` gets them.");
         }
         let stem = name.split('.').next().unwrap_or_default();
-        let package = fetcher.index_at_hand(&declared.repositories).package_for(&name);
+        let index = fetcher.index_at_hand(&declared.repositories);
+        let package =
+            index.package_for(&name).filter(|_| lock.as_ref().is_none_or(|it| !it.packages.contains_key(stem)));
         let package = package.as_deref().unwrap_or(stem);
         let is_left_out = |package: &lock::Package| package.test && self.extent.tests != Tests::With;
         if self.extent.tests == Tests::IfLacking && lock.iter().flat_map(|it| it.packages.values()).any(is_left_out) {
@@ -83,7 +85,7 @@ impl Supply {
                 .note(format!("pannier did not find it in the package {package}, which dune does not build."))
                 .note(prepare::overlay_advice(package)),
             None if declared.request.own.contains(package) => error,
-            None if fetcher.index_at_hand(&declared.repositories).releases(package).is_empty() => {
+            None if index.releases(package).is_empty() => {
                 error.note("If a package has it, add that with `pannier add PACKAGE`.")
             }
             None => error.note(format!("There is a package {package}. Add it with `pannier add {package}`.")),

@@ -44,6 +44,8 @@ pub struct Declared {
     pub dune_folders: Vec<SourcePath>,
     /// A manifest or a `.pack` file names a package, which is then wanted whatever the build turns out to need.
     pub is_explicit: bool,
+    /// What is wrong with the declarations of a dune project. It matters only once its packages are needed.
+    pub fault: Option<Diagnostic>,
 }
 
 impl Declared {
@@ -52,6 +54,10 @@ impl Declared {
             true => dune::declared(loading),
             false => Ok(Self::of_manifest(loading.files, SourcePath::default())?),
         }
+    }
+
+    pub fn require_sound(&self) -> Result<(), Diagnostic> {
+        self.fault.clone().map_or(Ok(()), Err)
     }
 
     pub(super) fn of_manifest(files: &Files, folder: SourcePath) -> Result<Self, Diagnostic> {
@@ -88,7 +94,8 @@ impl Declared {
                 self.add_manifest(files, path, false, seen)?;
             } else if is_dune(files, path) && seen.insert(real(path)) {
                 self.dune_folders.push(place_in_tree(files, path));
-                dune::depends::add_folder(files, path, &mut self.request)?;
+                let fault = dune::depends::add_folder(files, path, &mut self.request).err();
+                self.fault = self.fault.take().or(fault);
                 self.request.forget_tests(start);
             }
         }
@@ -158,6 +165,7 @@ impl Definition {
         let (mut declared, mut version) = (Declared::default(), None);
         if files.is_file(top.join(MANIFEST)) {
             declared = Declared::of_manifest(files, top)?;
+            declared.require_sound()?;
             version = read_manifest(files, top)?.version.map(|word| word.text.as_str().into());
         } else if files.is_file(top.join(PACKED)) {
             declared.add_pack(files, top.join(PACKED), Span::default())?;

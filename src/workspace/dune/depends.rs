@@ -14,7 +14,7 @@ use super::tree::Tree;
 use super::{PROJECT_FILE, WORKSPACE_FILE};
 use crate::files::{self, Files, Filter};
 use crate::workspace::declared::from_folder;
-use crate::workspace::{Declared, Definition, Loading, Repository};
+use crate::workspace::{Declared, Definition, Repository};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -32,10 +32,15 @@ struct Own {
 }
 
 impl Tree {
+    pub fn declared(&self, files: &Files) -> Declared {
+        let mut declared = Declared::default();
+        declared.fault = self.declare(files, SourcePath::default(), &mut declared).err();
+        declared
+    }
+
     /// A vendored project's packages are the workspace's own too, and ask for nothing, as under dune.
-    pub fn declared(&self, loading: Loading, root: SourcePath) -> Result<Declared> {
-        let (files, mut declared) = (&**loading.files, Declared::default());
-        add_workspace_file(files, root, &mut declared)?;
+    fn declare(&self, files: &Files, root: SourcePath, declared: &mut Declared) -> Result<()> {
+        add_workspace_file(files, root, declared)?;
         for folder in self.folders.values().filter(|folder| folder.project.root == folder.path) {
             match folder.vendored {
                 true => declared.request.own.extend(folder.project.packages.keys().map(|name| name.to_string())),
@@ -47,7 +52,7 @@ impl Tree {
             let name = file.split('.').next().unwrap_or_default().to_owned();
             declared.request.preferred.extend(fields.literal("version").map(|version| (name, version.into())));
         }
-        Ok(declared)
+        Ok(())
     }
 }
 

@@ -123,7 +123,7 @@ impl std::ops::Deref for Reader<'_> {
 
 /// The packages that a dune workspace declares.
 pub fn declared(loading: Loading) -> Result<Declared> {
-    Ok(Tree::read(loading, SourcePath::default())?.declared(loading, SourcePath::default())?)
+    Ok(Tree::read(loading, SourcePath::default())?.declared(loading.files))
 }
 
 impl Description {
@@ -131,7 +131,7 @@ impl Description {
     pub fn of_workspace(loading: Loading) -> Result<Arc<Self>> {
         let root = SourcePath::default();
         let mut tree = Tree::read(loading, root)?;
-        let packages = loading.outputs.packages(tree.declared(loading, root)?)?;
+        let packages = loading.outputs.packages(tree.declared(loading.files))?;
         packages.into_iter().flatten().try_for_each(|package| tree.add_package(loading, package))?;
         Self::new(loading, tree, root, Vec::new(), false)
     }

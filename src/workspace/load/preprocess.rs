@@ -44,6 +44,11 @@ impl Request {
         Ok(Some(request).filter(|it| !it.rewriters.is_empty() || !it.commands.is_empty() || it.menhir.is_some()))
     }
 
+    /// A package's rules are confined, which goes by their folder.
+    fn surroundings(&self) -> Surroundings {
+        Surroundings { folder: crate::packages::home(self.base).unwrap_or_default(), ..Surroundings::default() }
+    }
+
     pub fn libraries(&self) -> Vec<Word> {
         preprocess::libraries_and_arguments(&self.rewriters, |word| Some(&word.text)).0.into_iter().copied().collect()
     }
@@ -64,7 +69,7 @@ impl Loader<'_> {
         let rewriters = self.rewriters(request, &mut target, &inputs, drivers)?;
         let mut parsers = self.parsers(request, &target, &itself)?;
         let (flags, root) = (Flags::parse(&target.flags)?, SourcePath::default());
-        let surroundings = Surroundings { is_sandboxed: true, search: vec![programs()], ..Surroundings::default() };
+        let surroundings = Surroundings { is_sandboxed: true, search: vec![programs()], ..request.surroundings() };
         let rule =
             |recipe| Rule { recipe, inputs: inputs.clone(), surroundings: surroundings.clone(), ..Rule::default() };
         let name = target.name;
@@ -154,9 +159,12 @@ impl Loader<'_> {
             let parser =
                 Parser { menhir: menhir.clone(), flags: flags.clone(), grammars, base, root: SourcePath::default() };
             let (user, paths) = (user.clone(), ["ml", "mli"].map(|it| SourcePath::from(format!("{}.{it}", base.text))));
+            let surroundings = request.surroundings();
             let rule = Deferred::new(grammar.path, span, move |_| {
                 let user = user.get().and_then(Weak::upgrade).filter(|_| parser.has_actions());
-                let make = |recipe, outputs| Ok(Rule { recipe, outputs, ..Rule::default() });
+                let make = |recipe, outputs| {
+                    Ok(Rule { recipe, outputs, surroundings: surroundings.clone(), ..Rule::default() })
+                };
                 parser.rule(user.as_deref(), paths.map(Output::file).into(), &make)
             });
             for (path, part) in paths.into_iter().zip([Part::Implementation, Part::Interface]) {

@@ -4,9 +4,12 @@ put project/dune '(executable (name main) (libraries (select mode.ml from (absen
 put project/main.ml 'let () = print_endline Mode.about'
 put project/with.ml 'let about = "with"'
 put project/without.ml 'let about = "without"'
+put project/broken.opam 'depends: ['
 cd project
 pannier run
 [[ ! -e pannier.lock ]]
+refused 'broken.opam", line 1' -- pannier fetch
+rm broken.opam
 
 release glyph 1.0 ''
 release glyph 2.0 ''
