@@ -143,10 +143,8 @@ impl Scheduler {
     /// The system allows no more threads. Those that counted on one run their tasks themselves.
     fn do_without(&self, state: &mut State) {
         state.most_workers = 0;
-        for task in 0..state.tasks.len() {
-            if matches!(state.tasks[task].status, Status::Queued(..)) {
-                state.resuming.extend(mem::take(&mut state.tasks[task].waiters));
-            }
+        while let Some(number) = state.end_patience() {
+            state.resuming.push_back(number);
         }
         state.free += 1;
         self.dispatch(state);
@@ -284,7 +282,10 @@ impl Scheduler {
                 Some(number) => number,
                 None if unclaimed == 0 => return,
                 None if let Some(number) = state.idle.pop() => number,
-                None if state.workers.len() >= state.most_workers => return,
+                None if state.workers.len() >= state.most_workers => match state.end_patience() {
+                    Some(number) => number,
+                    None => return,
+                },
                 None => {
                     state.unstarted.push(state.workers.len());
                     state.workers.push(Worker::default());
@@ -335,6 +336,15 @@ impl State {
         }
     }
 
+    /// Picks a worker that left a queued task to its turn, and that must now run it: all other threads may be waiting
+    /// for that worker.
+    fn end_patience(&mut self) -> Option<usize> {
+        let mut awaited = self.workers.iter().filter_map(|worker| worker.awaited);
+        let is_unattended = |entry: &Entry| matches!(entry.status, Status::Queued(..)) && !entry.waiters.is_empty();
+        let task = awaited.find(|&task| is_unattended(&self.tasks[task]))?;
+        self.tasks[task].waiters.pop()
+    }
+
     /// The cycle that would close if the worker `me` waited for `task`.
     fn cycle(&self, me: usize, mut task: Task) -> Option<Cycle> {
         let mut tasks = Vec::new();
@@ -382,6 +392,24 @@ mod tests {
         let add = || (0..4).for_each(|task| scheduler.add(task, Urgency::Priority(0), &[]));
         scheduler.run(&|task| go_round(&scheduler, &cycles, task), add).unwrap();
         assert_eq!(*locked(&cycles), [[0, 1, 2, 3]]);
+    }
+
+    #[test]
+    fn a_patient_task_goes_on_when_every_thread_waits_for_it() {
+        const AWAITED: Task = 0;
+        const PATIENT: Task = 1;
+        fn perform(scheduler: &Scheduler, task: Task) {
+            let inner = &|task| perform(scheduler, task);
+            match task {
+                AWAITED => {}
+                PATIENT => scheduler.wait_for(AWAITED, inner).unwrap(),
+                _ => scheduler.need(PATIENT, inner).unwrap(),
+            }
+        }
+        let (scheduler, count) = (Scheduler::new(1), 2 * SPARE_THREADS);
+        let add = || (0..count).for_each(|task| scheduler.add(task, Urgency::Priority(task.min(1) as u64), &[]));
+        scheduler.run(&|task| perform(&scheduler, task), add).unwrap();
+        assert_eq!(scheduler.progress().0, count + 1);
     }
 
     #[test]
