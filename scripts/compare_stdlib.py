@@ -21,7 +21,9 @@ LIBRARIES = ["Dynlink", "Runtime_events"]
 def reference_signature(module: str, folder: Path) -> str:
     """The definition of a module type `Reference`, as ocamlopt sees `module`."""
     source = folder / "ask.ml"
-    source.write_text(f"module type Reference = module type of {module}\n")
+    # pannier reaches the internal ones through aliases, whose types keep their equations.
+    asked = f"struct include {module} end" if module in INTERNALS else module
+    source.write_text(f"module type Reference = module type of {asked}\n")
     command = ["ocamlopt", "-w", "-a", "-alert", "-all", "-I", f"+{module.lower()}", "-i", str(source)]
     text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     # ocamlopt leaves out `Stdlib.` even where a type repeats the face's under the same name.

@@ -6,8 +6,8 @@ type ('b, 'c, 'e, 'f) some_format = Fmt_EBB : ('a, 'b, 'c, 'd, 'e, 'f) fmt -> ('
 type reader = { text : string; strict : bool; stop : int; mutable at : int }
 
 let fault r position complaint =
-  failwith
-    ("invalid format " ^ Conversion.quoted r.text ^ ": at character number " ^ string_of_int position ^ ", " ^ complaint)
+  let place = ": at character number " ^ string_of_int position in
+  failwith ("invalid format " ^ Conversion.quoted r.text ^ place ^ ", " ^ complaint)
 
 let ends_early r = fault r r.stop "unexpected end of format"
 let peek r = if r.at < r.stop then Some r.text.[r.at] else None
@@ -85,7 +85,8 @@ let spec r =
   in
   let precision_sign, precision = precision r in
   let letter = next r in
-  let modifier, letter = if among "lnL" letter && ahead r (among integers) then (Some letter, next r) else (None, letter) in
+  let is_sized = among "lnL" letter && ahead r (among integers) in
+  let modifier, letter = if is_sized then (Some letter, next r) else (None, letter) in
   { skipped; flags; width; precision; precision_sign; modifier; letter }
 
 (* The one size of a string or a boolean. A precision stands for a missing width. *)
@@ -312,7 +313,8 @@ let rec pieces : type b c e f. reader -> (b, c, e, f) some_format =
       let text = since r inner.at in
       let (Fmt_EBB rest) = pieces r in
       let (Fmt_EBB fmt) = pieces inner in
-      Fmt_EBB (Formatting_gen ((if opener = '[' then Open_box (Format (fmt, text)) else Open_tag (Format (fmt, text))), rest))
+      let described = Format (fmt, text) in
+      Fmt_EBB (Formatting_gen ((if opener = '[' then Open_box described else Open_tag described), rest))
     | '@' when is_directive r ->
       let directive = directive r in
       let (Fmt_EBB rest) = pieces r in

@@ -10,7 +10,8 @@ type ('out, 'b, 'c) sink = {
   flush : 'out -> 'out;
   directive : 'out -> formatting_lit -> 'out;
   opening :
-    'a 'd 'e 'f 'r. 'out -> ('a, 'b, 'c, 'd, 'e, 'f) formatting_gen -> ('a, 'r) Arguments.t -> 'out * ('f, 'r) Arguments.t;
+    'a 'd 'e 'f 'r.
+    'out -> ('a, 'b, 'c, 'd, 'e, 'f) formatting_gen -> ('a, 'r) Arguments.t -> 'out * ('f, 'r) Arguments.t;
   refuse : 'out -> string -> 'out;
 }
 

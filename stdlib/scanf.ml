@@ -381,9 +381,11 @@ let terminator fmt =
   | Some (text, rest) -> (Some text.[1], String_literal (String.sub text 2 (String.length text - 2), rest))
   | None -> (None, fmt)
 
-(* Matches a format, and adds what it reads to [found], the latest first. *)
+(* Matches a format, and adds what it reads to [found], the latest first. Unless [keep], the value of
+   the first conversion is dropped. *)
 let rec scan : type a b c d e f.
-    Scanning.in_channel -> (unit -> Scanning.in_channel -> Obj.t) -> (a, b, c, d, e, f) fmt -> keep:bool -> Obj.t list -> Obj.t list =
+    Scanning.in_channel -> (unit -> Scanning.in_channel -> Obj.t) ->
+    (a, b, c, d, e, f) fmt -> keep:bool -> Obj.t list -> Obj.t list =
  fun input next_reader fmt ~keep:is_kept found ->
   let skipping rest = scan input next_reader rest ~keep:true found in
   let giving x rest = scan input next_reader rest ~keep:true (if is_kept then Obj.repr x :: found else found) in
