@@ -16,7 +16,8 @@ pub(crate) fn written(cx: &mut Context, annotation: &ast::Type) -> Result<Type> 
     let types = cx.types;
     let ty = types.deeper(|| declare::annotation(cx, annotation))?;
     types.generalize_structure(ty);
-    Ok(ty)
+    // A part that is named with `as` belongs to the whole item, and is certain all the same.
+    Ok(types.as_declared(ty))
 }
 
 /// `(inner : t)`, `(inner :> t)` or `(inner : s :> t)`
