@@ -52,6 +52,7 @@ const IDLE: &[&str] = &[
     "-function-sections",
     "-fPIC",
     "-linscan",
+    "-safer-matching",
     "-opaque",
     "-compact",
     "-nodynlink",
