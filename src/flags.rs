@@ -52,7 +52,6 @@ const IDLE: &[&str] = &[
     "-function-sections",
     "-fPIC",
     "-linscan",
-    "-safer-matching",
     "-opaque",
     "-compact",
     "-nodynlink",
