@@ -150,7 +150,7 @@ impl Compiled {
                     _ => build.interface_task(unit).0,
                 });
                 let priority = chains[&unit] + u64::from(task.stage == Stage::Lower);
-                engine.schedule(&task, Urgency::Priority(priority), earlier.chain(last).map(|it| engine.handle(&it)));
+                engine.schedule(&task, Urgency::Prompt(priority), earlier.chain(last).map(|it| engine.handle(&it)));
                 last = Some(task);
             }
         }

@@ -18,6 +18,10 @@ pub const STACK_SIZE: usize = 256 << 20;
 /// How many more threads than slots there may be. It bounds the actions in flight on a server.
 const SPARE_THREADS: usize = 64;
 
+/// While this many threads wait for tasks, the others take only prompt ones. Else all could come to wait for a task that
+/// none is left to run, as when each of a thousand files needs one preprocessor.
+const MOST_WAITING: usize = SPARE_THREADS - 8;
+
 /// Past this many leaves a slot, they go first.
 const BACKLOG: usize = 8;
 
@@ -31,6 +35,8 @@ pub type Perform<'a> = &'a (dyn Fn(Task) + Sync);
 pub enum Urgency {
     /// The highest goes first.
     Priority(u64),
+    /// The same, for a task that seldom waits for another.
+    Prompt(u64),
     /// Little waits for it, so it goes last. But it holds memory until it has run, so few may wait.
     Leaf(u64),
 }
@@ -72,11 +78,14 @@ struct Worker {
     awaited: Option<Task>,
 }
 
+type Queue = BinaryHeap<(u64, Reverse<Task>)>;
+
 #[derive(Default)]
 struct State {
     tasks: Vec<Entry>,
-    ready: BinaryHeap<(u64, Reverse<Task>)>,
-    leaves: BinaryHeap<(u64, Reverse<Task>)>,
+    ready: Queue,
+    prompt: Queue,
+    leaves: Queue,
     /// The tasks that are queued or running, and the root.
     unfinished: usize,
     done: usize,
@@ -84,6 +93,8 @@ struct State {
     free: usize,
     workers: Vec<Worker>,
     most_workers: usize,
+    /// How many of them wait for a task.
+    waiting: usize,
     /// Workers that have a slot and no thread yet.
     unstarted: Vec<usize>,
     idle: Vec<usize>,
@@ -140,12 +151,9 @@ impl Scheduler {
         })
     }
 
-    /// The system allows no more threads. Those that counted on one run their tasks themselves.
+    /// The system allows no more threads.
     fn do_without(&self, state: &mut State) {
         state.most_workers = 0;
-        while let Some(number) = state.end_patience() {
-            state.resuming.push_back(number);
-        }
         state.free += 1;
         self.dispatch(state);
     }
@@ -201,6 +209,7 @@ impl Scheduler {
             }
             state.tasks[task].waiters.push(me);
             state.workers[me].awaited = Some(task);
+            state.waiting += 1;
             self.release(&mut state);
             state = self.sleep(state);
             state.workers[me].awaited = None;
@@ -254,7 +263,7 @@ impl Scheduler {
                 state.queue(follower, urgency, behind - 1);
             }
         }
-        state.resuming.extend(entry.waiters);
+        state.resume(entry.waiters);
         self.count_finished(&mut state);
         state
     }
@@ -276,15 +285,16 @@ impl Scheduler {
 
     /// Gives the free slots to workers that have a use for them.
     fn dispatch(&self, state: &mut State) {
-        let mut unclaimed = state.ready.len() + state.leaves.len();
+        let mut unclaimed =
+            state.prompt.len() + state.leaves.len() + if state.is_crowded() { 0 } else { state.ready.len() };
         while state.free > 0 {
             let number = match state.resuming.pop_front() {
                 Some(number) => number,
                 None if unclaimed == 0 => return,
                 None if let Some(number) = state.idle.pop() => number,
-                None if state.workers.len() >= state.most_workers => match state.end_patience() {
-                    Some(number) => number,
-                    None => return,
+                None if state.workers.len() >= state.most_workers => match state.stop_being_patient() {
+                    true => continue,
+                    false => return,
                 },
                 None => {
                     state.unstarted.push(state.workers.len());
@@ -321,28 +331,40 @@ impl State {
         match urgency {
             _ if behind > 0 => {}
             Urgency::Priority(priority) => self.ready.push((priority, Reverse(task))),
+            Urgency::Prompt(priority) => self.prompt.push((priority, Reverse(task))),
             Urgency::Leaf(priority) => self.leaves.push((priority, Reverse(task))),
         }
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.waiting >= MOST_WAITING
+    }
+
+    fn resume(&mut self, waiters: Vec<usize>) {
+        self.waiting -= waiters.len();
+        self.resuming.extend(waiters);
+    }
+
+    /// Wakes those that have left a task to a thread which will not come, so that they run it. Says if there were any.
+    fn stop_being_patient(&mut self) -> bool {
+        let is_left = |task: &Task| matches!(&self.tasks[*task], Entry { status: Status::Queued(..), waiters, .. } if !waiters.is_empty());
+        let Some(task) = self.workers.iter().filter_map(|worker| worker.awaited).find(is_left) else { return false };
+        let waiters = mem::take(&mut self.tasks[task].waiters);
+        self.resume(waiters);
+        true
     }
 
     /// The queues may hold tasks that have since been run on the spot.
     fn next(&mut self) -> Option<Task> {
         loop {
             let has_backlog = self.leaves.len() > BACKLOG * self.slots;
-            let (_, Reverse(task)) = if has_backlog { None } else { self.ready.pop() }.or_else(|| self.leaves.pop())?;
+            let is_prompt = self.is_crowded() || self.prompt.peek() > self.ready.peek();
+            let first = if is_prompt { &mut self.prompt } else { &mut self.ready };
+            let (_, Reverse(task)) = if has_backlog { None } else { first.pop() }.or_else(|| self.leaves.pop())?;
             if matches!(self.tasks[task].status, Status::Queued(..)) {
                 return Some(task);
             }
         }
-    }
-
-    /// Picks a worker that left a queued task to its turn, and that must now run it: all other threads may be waiting
-    /// for that worker.
-    fn end_patience(&mut self) -> Option<usize> {
-        let mut awaited = self.workers.iter().filter_map(|worker| worker.awaited);
-        let is_unattended = |entry: &Entry| matches!(entry.status, Status::Queued(..)) && !entry.waiters.is_empty();
-        let task = awaited.find(|&task| is_unattended(&self.tasks[task]))?;
-        self.tasks[task].waiters.pop()
     }
 
     /// The cycle that would close if the worker `me` waited for `task`.
@@ -394,22 +416,27 @@ mod tests {
         assert_eq!(*locked(&cycles), [[0, 1, 2, 3]]);
     }
 
-    #[test]
-    fn a_patient_task_goes_on_when_every_thread_waits_for_it() {
-        const AWAITED: Task = 0;
-        const PATIENT: Task = 1;
-        fn perform(scheduler: &Scheduler, task: Task) {
-            let inner = &|task| perform(scheduler, task);
-            match task {
-                AWAITED => {}
-                PATIENT => scheduler.wait_for(AWAITED, inner).unwrap(),
-                _ => scheduler.need(PATIENT, inner).unwrap(),
+    /// Task 0 waits for task 1, and all the others, which are more urgent, need task 0.
+    fn crowd(scheduler: &Scheduler, urgency: fn(u64) -> Urgency, task: Task) {
+        let perform = &|task| crowd(scheduler, urgency, task);
+        match task {
+            0 => {
+                scheduler.add(1, Urgency::Prompt(0), &[]);
+                (2..500).for_each(|task| scheduler.add(task, urgency(1), &[]));
+                scheduler.wait_for(1, perform).unwrap();
             }
+            1 => {}
+            _ => scheduler.need(0, perform).unwrap(),
         }
-        let (scheduler, count) = (Scheduler::new(1), 2 * SPARE_THREADS);
-        let add = || (0..count).for_each(|task| scheduler.add(task, Urgency::Priority(task.min(1) as u64), &[]));
-        scheduler.run(&|task| perform(&scheduler, task), add).unwrap();
-        assert_eq!(scheduler.progress().0, count + 1);
+    }
+
+    #[test]
+    fn a_task_that_more_wait_for_than_there_are_threads_is_run() {
+        for urgency in [Urgency::Priority, Urgency::Prompt] {
+            let scheduler = Scheduler::new(2);
+            scheduler.run(&|task| crowd(&scheduler, urgency, task), || scheduler.add(0, urgency(0), &[])).unwrap();
+            assert_eq!(scheduler.progress(), (501, 501));
+        }
     }
 
     #[test]

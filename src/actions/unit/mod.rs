@@ -54,7 +54,7 @@ pub struct Units {
 }
 
 /// Bundled units are found to be needed late, and all else waits for them.
-pub const BUNDLED: Urgency = Urgency::Priority(u64::MAX);
+pub const BUNDLED: Urgency = Urgency::Prompt(u64::MAX);
 
 impl Action<Build> for Task {
     type Output = Settled;
