@@ -190,9 +190,8 @@ impl<'s, 'a> Parser<'s, 'a> {
                 return Ok(Recipe::Run { program: Program::Pannier, arguments, folder });
             }
             Some("ocaml") => {
-                let is_script = |argument: &OsString| argument.as_encoded_bytes().ends_with(b".ml");
-                let position = arguments.iter().position(is_script);
-                let position = position.ok_or_else(|| written.error("pannier runs ocaml only on an .ml file."))?;
+                let position = script::position(&arguments);
+                let position = position.ok_or_else(|| written.error("pannier runs ocaml only on a script."))?;
                 let path = folder.join(&arguments.drain(..=position).next_back().unwrap_or_default().to_string_lossy());
                 script::program(&scope.reader.bundled, path, &scope.reader.read(Word { text: path, span })?, None)
             }

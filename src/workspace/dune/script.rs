@@ -1,5 +1,6 @@
 //! OCaml files that dune would give to the interpreter. pannier compiles them.
 
+use std::ffi::OsString;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -33,6 +34,21 @@ pub fn program(bundled: &Bundled, path: SourcePath, text: &[u8], beside: Option<
     let target = Target { origin: Origin::Dependency, ..bundled.script(&name, main, beside) };
     let file = Word::implied(&format!("{PRIVATE}/scripts/{}.exe", path.confined()));
     File::new(file, Maker::Program(Use::of(Word::implied(&name), target.defer())))
+}
+
+/// Which of the toplevel's arguments is the script. It may have any name, and follows the flags and the libraries.
+pub fn position(arguments: &[OsString]) -> Option<usize> {
+    const TAKE_A_VALUE: [&str; 10] =
+        ["-I", "-H", "-w", "-warn-error", "-alert", "-open", "-ppx", "-init", "-color", "-error-style"];
+    let mut words = arguments.iter().map(|argument| argument.to_string_lossy()).enumerate();
+    loop {
+        let (position, word) = words.next()?;
+        if TAKE_A_VALUE.contains(&&*word) {
+            words.next();
+        } else if !(word.starts_with('-') || word.ends_with(".cma") || word.ends_with(".cmo")) {
+            return Some(position);
+        }
+    }
 }
 
 /// The file of stanzas that a dune file in OCaml's syntax writes. Such a script may ask the machine anything, so it
