@@ -6,11 +6,10 @@ exception Continuation_already_resumed
 type frames
 
 (* The runtime adds a third field, the fiber on whose behalf this one performed its effect. *)
-type fiber = { mutable frames : frames; cases : Obj.t } [@@warning "-69"]
+type fiber = { frames : frames; cases : Obj.t } [@@warning "-69"]
 type ('a, 'b) cases = { on_value : 'a -> 'b; on_exception : exn -> 'b; on_effect : 'c. 'c eff -> fiber -> 'b }
 
 external switch : int -> Obj.t = "caml_fiber_switch" [@@noalloc]
-external take_frames : fiber -> unit -> frames = "%atomic_exchange"
 external register : string -> 'a -> unit = "caml_register_named_value"
 external restore_backtrace : exn -> Printexc.raw_backtrace -> unit = "caml_restore_raw_backtrace"
 external cast : 'a -> 'b = "%identity"
@@ -21,6 +20,7 @@ let () =
   Obj.set_field unhandled 0 (Obj.repr "Stdlib.Effect.Unhandled");
   Obj.set_field (Obj.repr Continuation_already_resumed) 0 (Obj.repr "Stdlib.Effect.Continuation_already_resumed");
   register "Effect.Unhandled" unhandled;
+  register "Effect.Continuation_already_resumed" Continuation_already_resumed;
   Printexc.register_printer (function
     | Unhandled e -> Some ("Stdlib.Effect.Unhandled(" ^ Printexc.string_of_extension_constructor (Obj.repr e) ^ ")")
     | _ -> None)
@@ -32,18 +32,11 @@ let raise_switch = switch 3
 let[@inline] start cases f x = cast start_switch cases f x
 let[@inline] perform e = cast perform_switch e ()
 let[@inline] cases_of fiber = cast fiber.cases
-
-let[@inline] take fiber =
-  let frames = take_frames fiber () in
-  if frames == cast () then raise Continuation_already_resumed;
-  frames
-
-let[@inline] resume cases fiber x = cast resume_switch cases (take fiber) x
+let[@inline] resume cases fiber x = cast resume_switch cases (fiber : fiber) x
 
 let resume_raising ?backtrace cases fiber e =
-  let frames = take fiber in
   (match backtrace with Some backtrace -> restore_backtrace e backtrace | None -> ());
-  cast raise_switch cases frames e
+  cast raise_switch cases (fiber : fiber) e
 
 (* This frame lasts only until the answer comes, so forwarding leaves nothing behind. *)
 let forward e fiber =

@@ -23,6 +23,7 @@ static LIMIT: AtomicUsize = AtomicUsize::new(128);
 static PARAMETERS: &AtomicUsize = &LIMIT;
 
 static TABLE: [OnceLock<&'static Domain>; MAX_DOMAINS] = [const { OnceLock::new() }; MAX_DOMAINS];
+pub static ANY_WAS_SPAWNED: AtomicBool = AtomicBool::new(false);
 static NEXT_ID: Lock<usize> = Lock::new(0);
 /// How many calls of [`Domain::interrupt`] may be looking at a thread's record.
 static INTERRUPTERS: AtomicUsize = AtomicUsize::new(0);
@@ -76,7 +77,7 @@ pub fn set_limit(limit: usize) {
 
 /// Whether the program has ever had a second domain.
 pub fn any_was_spawned() -> bool {
-    TABLE[1].get().is_some()
+    ANY_WAS_SPAWNED.load(Relaxed)
 }
 
 /// A record for a new domain, unless there are too many or memory has run out.
@@ -90,6 +91,7 @@ pub fn occupy() -> Option<&'static Domain> {
     domain.is_occupied.store(true, SeqCst);
     domain.id.store(*next_id, Relaxed);
     domain.storage.replace(crate::alloc::atom(0));
+    ANY_WAS_SPAWNED.store(*next_id > 0, Relaxed);
     *next_id += 1;
     Some(domain)
 }

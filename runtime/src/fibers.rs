@@ -9,6 +9,7 @@
 //! Frames can move because generated code keeps nothing in a register across a call, and the only addresses of the
 //! stack that a frame holds are its caller's frame pointer and those in its handlers.
 
+use std::cell::Cell;
 use std::iter::successors;
 use std::ops::Range;
 use std::ptr;
@@ -20,13 +21,34 @@ use crate::state::state;
 use crate::value::Value;
 use crate::{alloc, callback, fail, machine, roots};
 
-/// A fiber with no more bytes on the stack than this is frozen in one chunk.
-const SHALLOW: usize = 320;
-/// Otherwise the innermost chunk is small, since it may well be thawed and frozen again before any other is needed.
-/// Each chunk ends at the first frame beyond its size, which grows from the first of these to the second.
-const CHUNK_BYTES: Range<usize> = 96..1536;
+/// The least and the most bytes of frames at which a chunk is cut. The most still leaves it a young block.
+const CHUNK_BYTES: Range<usize> = 96..1664;
+/// What is left of a fiber is not cut unless it exceeds the next chunk by this much.
+const SLACK: usize = 224;
 /// Frames are copied in steps of this many bytes, and up to a step too far towards lower addresses.
 pub const COPY_STEP: usize = 64;
+
+/// The size of the innermost chunks that a thread makes. A small one is quicker to freeze and thaw, but a return
+/// beyond its end costs as much as copying hundreds of bytes. So each such return enlarges the next, and each switch
+/// takes a little back.
+pub struct ChunkSize(Cell<usize>);
+
+impl Default for ChunkSize {
+    fn default() -> Self {
+        Self(Cell::new(CHUNK_BYTES.start))
+    }
+}
+
+impl ChunkSize {
+    fn grow(&self) {
+        self.0.set((self.0.get() * 9 / 8).min(CHUNK_BYTES.end));
+    }
+
+    fn shrunk(&self) -> usize {
+        self.0.set(self.0.get() - (self.0.get() - CHUNK_BYTES.start).div_ceil(128));
+        self.0.get()
+    }
+}
 
 /// The frame beneath a running fiber, from its stack pointer up to its frame pointer. It never moves.
 #[repr(C)]
@@ -43,7 +65,7 @@ pub struct Base {
 }
 
 /// The fields of a continuation.
-mod continuation {
+pub mod continuation {
     /// The innermost chunk, or `()` once it has been resumed.
     pub const FROZEN: usize = 0;
     pub const CASES: usize = 1;
@@ -245,7 +267,7 @@ pub extern "C" fn capture(effect: Value, inner: Value) -> Performed {
     let (bytes, size) = (whole.end - whole.start, Chunk::size_for(&whole));
     let depth = bytes + depth(base.frozen);
     // One reservation serves for both blocks.
-    if bytes <= SHALLOW
+    if bytes <= state().chunk_size.shrunk() + SLACK
         && let Some(chunk) = alloc::try_young(size + 1 + continuation::SIZE, tag::FRAMES)
     {
         let continuation = Value(chunk.slot(size + 1) as usize);
@@ -261,6 +283,12 @@ pub extern "C" fn capture(effect: Value, inner: Value) -> Performed {
 #[cold]
 fn unhandled(effect: Value) -> ! {
     fail::raise_with(callback::named("Effect.Unhandled").expect("the code that performs has registered it"), effect)
+}
+
+pub extern "C" fn already_resumed() -> ! {
+    fail::raise(
+        callback::named("Effect.Continuation_already_resumed").expect("the code that resumes has registered it"),
+    )
 }
 
 #[inline(never)]
@@ -279,11 +307,10 @@ extern "C" fn capture_in_chunks(effect: Value, inner: Value) -> Performed {
         fail::raise(fail::predefined::stack_overflow())
     }
 
-    let (mut frozen, mut previous, mut bytes) = (Value::UNIT, None::<Value>, CHUNK_BYTES.start);
+    let (mut frozen, mut previous, mut bytes) = (Value::UNIT, None::<Value>, state.chunk_size.0.get());
     loop {
         // SAFETY: the fiber ends when this function returns.
-        let inner =
-            (piece.end - piece.start > bytes + SHALLOW / 2).then(|| unsafe { piece.split_off(bytes) }).flatten();
+        let inner = (piece.end - piece.start > bytes + SLACK).then(|| unsafe { piece.split_off(bytes) }).flatten();
         let part = inner.unwrap_or(piece);
         let chunk =
             Chunk::freeze(part, if inner.is_some() { Value::UNIT } else { base.frozen }, end - part.start + beneath);
@@ -328,6 +355,16 @@ pub unsafe extern "C" fn thaw(chunk: Chunk, base: usize) -> Frame {
         }
     }
     Frame { pointer: moved(innermost.pointer), ..innermost }
+}
+
+/// The same, when the chunk before it has returned.
+///
+/// # Safety
+/// As for [`thaw`].
+pub unsafe extern "C" fn thaw_next(chunk: Chunk, base: usize) -> Frame {
+    state().chunk_size.grow();
+    // SAFETY: the caller's promise.
+    unsafe { thaw(chunk, base) }
 }
 
 /// The four switches, as closures: `start`, `perform`, `resume` and `resume_raising` of `CamlinternalEffect`. They are

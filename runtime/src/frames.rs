@@ -23,8 +23,10 @@ impl Frame {
     /// # Safety
     /// `pointer` is the frame pointer of OCaml code or of a stub, or its place in a copy of the frame.
     pub unsafe fn calling(pointer: usize) -> Self {
+        // The two words may just have been stored one by one, and then one wide load would stall.
         // SAFETY: every such frame starts with its caller's frame pointer and its return address.
-        let [pointer, return_address] = unsafe { *(pointer as *const [usize; 2]) };
+        let [pointer, return_address] =
+            [0, 1].map(|index| unsafe { (pointer as *const usize).add(index).read_volatile() });
         Self { pointer, return_address }
     }
 

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::backtrace::Backtrace;
 use crate::callback::Entry;
 use crate::domain::Domain;
-use crate::fibers::Base;
+use crate::fibers::{Base, ChunkSize};
 use crate::heap::profiler::Samples;
 use crate::heap::remembered::Remembered;
 use crate::layout::closure::MAX_ARITY;
@@ -58,6 +58,7 @@ pub struct State {
     /// The innermost call of OCaml code from the runtime, and the innermost fiber within that call.
     pub entry: Cell<*const Entry>,
     pub fiber: Cell<*const Base>,
+    pub chunk_size: ChunkSize,
     pub locals: RefCell<Vec<Value>>,
 
     pub domain: &'static Domain,
@@ -121,6 +122,7 @@ impl State {
             exit_frame: Cell::default(),
             entry: Cell::default(),
             fiber: Cell::default(),
+            chunk_size: ChunkSize::default(),
             locals: RefCell::default(),
             domain,
             holds_domain: Cell::default(),

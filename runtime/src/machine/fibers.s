@@ -2,9 +2,8 @@
 #
 # The four entries have OCaml's convention and take no lasting stack. In between, rbp and rsp are the two ends of a base.
 
-# Makes a base with the cases in rdi.
+# Makes a base of an empty frame, with the cases in rdi.
 .macro push_base frozen
-    enter_frame
     probe_stack
     push 2
     push rdi
@@ -53,16 +52,42 @@
 .endm
 
 # Leaves the innermost frame's pointer in rax and its return address in rdx.
-.macro thaw_chunk
+.macro thaw_chunk thaw={thaw}
     mov rdi, r12
     mov rsi, r13
     sub rsp, {copy_step}
-    call {thaw}
+    call \thaw
     add rsp, {copy_step}
+.endm
+
+# Replaces the continuation in rsi with its frames, which it loses. Only another domain could come in between.
+.macro take_frames
+    mov ecx, 1
+    cmp byte ptr [rip + {any_domain_was_spawned}], 0
+    jne 6f
+    mov rax, [rsi + {continuation_frozen}]
+    mov [rsi + {continuation_frozen}], rcx
+    jmp 7f
+6:  mov eax, ecx
+    xchg [rsi + {continuation_frozen}], rax
+7:  cmp rax, rcx
+    je caml_fiber_already_resumed
+    mov rsi, rax
+.endm
+
+# Makes a base for the arguments of `caml_fiber_resume`, and thaws a chunk on it. Leaves its return address in rdx.
+.macro thaw_with_value
+    push_base rsi
+    mov rbx, rdx
+    make_room_for_chunk
+    thaw_chunk
+    mov rbp, rax
+    mov rax, rbx
 .endm
 
 # (cases, function, argument)
 function caml_fiber_start
+    enter_frame
     push_base 1
     mov rdi, rdx
     call [rsi]
@@ -76,7 +101,7 @@ caml_fiber_return:
 2:  make_room_for_chunk
     sub rsp, {copy_step}
     save_scratch_registers
-    thaw_chunk
+    thaw_chunk {thaw_next}
     mov r12, rax
     mov r13, rdx
     restore_scratch_registers
@@ -105,7 +130,7 @@ end_function caml_fiber_start
 #
 # The processor expects the next return to go to the code that performed. So the base stays, as an empty counted frame
 # that calls the case and leaves by a jump, which is predicted on its own. Such a frame just beneath is used again, so
-# that a case which resumes by a tail call takes no stack.
+# that a case which ends in a tail call takes no stack. Its second word says whether the case has returned to resume.
 function caml_fiber_perform
     enter_frame
     leave_ocaml
@@ -119,32 +144,54 @@ function caml_fiber_perform
     lea rax, [rip + caml_fiber_case_return]
     cmp rax, [rbp + 8]
     cmove rbp, [rbp]
-    lea rsp, [rbp - 16]
-    mov qword ptr [rbp - 8], 0
+    mov rsp, rbp
+    push 0
+    push 0
     call caml_apply_2
     .globl caml_fiber_case_return
 caml_fiber_case_return:
+    cmp qword ptr [rbp - 16], 0
+    jne 2f
+    .cfi_remember_state
     leave_frame
     pop rcx
     .cfi_def_cfa_offset 0
     .cfi_register rip, rcx
     jmp rcx
+    .cfi_restore_state
+
+2:  mov rsp, rbp
+    thaw_with_value
+    push rdx
+    ret
 end_function caml_fiber_perform
 
-# (cases, frozen frames, value)
+# (cases, continuation, value)
+#
+# If a case has come here by a tail call, the processor expects a return to its frame and then one to the code that
+# performed. Making both keeps its predictions in step with the fiber's calls.
 function caml_fiber_resume
-    push_base rsi
-    mov rbx, rdx
-    make_room_for_chunk
-    thaw_chunk
-    mov rbp, rax
-    mov rax, rbx
+    take_frames
+    lea rax, [rip + caml_fiber_case_return]
+    cmp rax, [rsp]
+    jne 2f
+    mov [rbp - 16], rax
+    ret
+2:  enter_frame
+    thaw_with_value
     jmp rdx
 end_function caml_fiber_resume
 
-# (cases, frozen frames, exception)
+# (cases, continuation, exception)
 function caml_fiber_resume_raising
+    take_frames
+    enter_frame
     push_base rsi
     mov rbx, rdx
     jmp .Lraise_in_chunk
 end_function caml_fiber_resume_raising
+
+function caml_fiber_already_resumed
+    lea rdi, [rip + {already_resumed}]
+    jmp caml_call_c
+end_function caml_fiber_already_resumed

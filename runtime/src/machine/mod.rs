@@ -11,7 +11,7 @@ use crate::layout::{Handler, Header, WORD, tag};
 use crate::primitives::bigarray;
 use crate::state::State;
 use crate::value::Value;
-use crate::{apply, backtrace, c_interface, fail, interrupts};
+use crate::{apply, backtrace, c_interface, domain, fail, interrupts};
 
 pub const PAGE: usize = 4 << 10;
 pub const HUGE_PAGE: usize = 2 << 20;
@@ -47,8 +47,12 @@ global_asm!(
     chunk_next = const offset_of!(Description, next),
     chunk_description_size = const size_of::<Description>(),
     copy_step = const fibers::COPY_STEP,
+    continuation_frozen = const fibers::continuation::FROZEN * WORD,
+    any_domain_was_spawned = sym domain::ANY_WAS_SPAWNED,
+    already_resumed = sym fibers::already_resumed,
     capture = sym fibers::capture,
     thaw = sym fibers::thaw,
+    thaw_next = sym fibers::thaw_next,
     size_shift = const Header::SIZE_SHIFT,
     handler_size = const size_of::<Handler>(),
     handler_previous = const offset_of!(Handler, previous),
