@@ -26,12 +26,12 @@ pub fn atom(tag: u8) -> Value {
 
 /// A young block of 1 to [`nursery::MAX_SIZE`] uninitialised fields, unless the collector is to have a turn first.
 #[inline]
-pub fn try_young(size: usize, tag: u8) -> Option<Value> {
+pub unsafe fn try_young(size: usize, tag: u8) -> Option<Value> {
     young_above(state().floor.get(), size, tag)
 }
 
 #[inline]
-fn young_above(floor: usize, size: usize, tag: u8) -> Option<Value> {
+unsafe fn young_above(floor: usize, size: usize, tag: u8) -> Option<Value> {
     let start = state().young.get() - (size + 1) * WORD;
     (start >= floor).then(|| {
         state().young.set(start);
@@ -44,7 +44,7 @@ fn young_above(floor: usize, size: usize, tag: u8) -> Option<Value> {
 /// A block whose fields must all be set with [`Value::set_field_unrecorded`] or as raw data before the next allocation.
 /// It is young exactly if `size` is from 1 to [`nursery::MAX_SIZE`].
 #[inline]
-pub fn uninitialised(size: usize, tag: u8) -> Value {
+pub unsafe fn uninitialised(size: usize, tag: u8) -> Value {
     if (1..=nursery::MAX_SIZE).contains(&size) {
         return try_young(size, tag).unwrap_or_else(|| young_after_collecting(size, tag));
     }
@@ -53,7 +53,7 @@ pub fn uninitialised(size: usize, tag: u8) -> Value {
 }
 
 #[cold]
-fn young_after_collecting(size: usize, tag: u8) -> Value {
+unsafe fn young_after_collecting(size: usize, tag: u8) -> Value {
     let bytes = (size + 1) * WORD;
     let attempt = || {
         heap::make_room(bytes);
@@ -63,7 +63,7 @@ fn young_after_collecting(size: usize, tag: u8) -> Value {
 }
 
 /// A block of the major heap with its fields unset. It never collects.
-pub fn old_uninitialised(size: usize, tag: u8) -> Value {
+pub unsafe fn old_uninitialised(size: usize, tag: u8) -> Value {
     if size == 0 {
         return atom(tag);
     }
@@ -72,31 +72,31 @@ pub fn old_uninitialised(size: usize, tag: u8) -> Value {
 
 /// A block whose fields, if it has a scanned tag, are `()`.
 #[inline]
-pub fn block(size: usize, tag: u8) -> Value {
+pub unsafe fn block(size: usize, tag: u8) -> Value {
     cleared(uninitialised(size, tag))
 }
 
 /// Like [`uninitialised`], but it never collects, and so the block may be old whatever its size.
 #[inline]
-pub fn uninitialised_without_collecting(size: usize, tag: u8) -> Value {
+pub unsafe fn uninitialised_without_collecting(size: usize, tag: u8) -> Value {
     let is_small = (1..=nursery::MAX_SIZE).contains(&size);
     is_small.then(|| try_young(size, tag)).flatten().unwrap_or_else(|| past_the_floor(size, tag))
 }
 
 #[inline(never)]
-fn past_the_floor(size: usize, tag: u8) -> Value {
+unsafe fn past_the_floor(size: usize, tag: u8) -> Value {
     let young = || profiler::sampling(size, || young_above(state().nursery_start.get(), size, tag));
     (1..=nursery::MAX_SIZE).contains(&size).then(young).flatten().unwrap_or_else(|| old_uninitialised(size, tag))
 }
 
 /// Like [`block`], but it never collects, so a whole graph can be built without roots.
 #[inline]
-pub fn block_without_collecting(size: usize, tag: u8) -> Value {
+pub unsafe fn block_without_collecting(size: usize, tag: u8) -> Value {
     cleared(uninitialised_without_collecting(size, tag))
 }
 
 #[inline]
-pub fn cleared(block: Value) -> Value {
+pub unsafe fn cleared(block: Value) -> Value {
     if block.tag() < tag::NO_SCAN {
         block.fill(0..block.size(), Value::UNIT);
     }
@@ -105,56 +105,56 @@ pub fn cleared(block: Value) -> Value {
 
 /// A small block with these fields.
 #[inline]
-pub fn block_of<const N: usize>(tag: u8, mut fields: [Value; N]) -> Value {
+pub unsafe fn block_of<const N: usize>(tag: u8, mut fields: [Value; N]) -> Value {
     const { assert!(0 < N && N <= nursery::MAX_SIZE) };
     let block = try_young(N, tag).unwrap_or_else(|| roots::protect(&mut fields, || uninitialised(N, tag)));
     block.initialise(0, &fields);
     block
 }
 
-pub fn tuple<const N: usize>(fields: [Value; N]) -> Value {
+pub unsafe fn tuple<const N: usize>(fields: [Value; N]) -> Value {
     block_of(0, fields)
 }
 
-pub fn some(value: Value) -> Value {
+pub unsafe fn some(value: Value) -> Value {
     tuple([value])
 }
 
-pub fn option(value: Option<Value>) -> Value {
-    value.map_or(Value::NONE, some)
+pub unsafe fn option(value: Option<Value>) -> Value {
+    value.map_or(Value::NONE, |value| some(value))
 }
 
 #[inline]
-pub fn float(x: f64) -> Value {
+pub unsafe fn float(x: f64) -> Value {
     let block = uninitialised(1, tag::DOUBLE);
     block.set_float_field(0, x);
     block
 }
 
 /// A flat array of `length` unspecified floats.
-pub fn float_array(length: usize) -> Value {
+pub unsafe fn float_array(length: usize) -> Value {
     if length == 0 { atom(0) } else { uninitialised(length, tag::DOUBLE_ARRAY) }
 }
 
 /// A byte sequence with unspecified contents.
 #[inline]
-pub fn bytes(length: usize) -> Value {
+pub unsafe fn bytes(length: usize) -> Value {
     padded(uninitialised(string_words(length), tag::STRING), length)
 }
 
 /// Like [`bytes`], but it never collects.
-pub fn bytes_without_collecting(length: usize) -> Value {
+pub unsafe fn bytes_without_collecting(length: usize) -> Value {
     padded(block_without_collecting(string_words(length), tag::STRING), length)
 }
 
 #[inline]
-fn padded(block: Value, length: usize) -> Value {
+unsafe fn padded(block: Value, length: usize) -> Value {
     block.set_field_unrecorded(length / WORD, Value((WORD - 1 - length % WORD) << 56));
     block
 }
 
 /// A copy of `text`, which must not lie in the OCaml heap.
-pub fn string(text: impl AsRef<[u8]>) -> Value {
+pub unsafe fn string(text: impl AsRef<[u8]>) -> Value {
     let text = text.as_ref();
     let block = bytes(text.len());
     block.write_bytes(0, text);
@@ -162,7 +162,7 @@ pub fn string(text: impl AsRef<[u8]>) -> Value {
 }
 
 /// An array of anything but floats. `element` may allocate.
-pub fn array<T>(
+pub unsafe fn array<T>(
     items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
     mut element: impl FnMut(T) -> Value,
 ) -> Value {

@@ -5,13 +5,13 @@ use crate::value::Value;
 use crate::{alloc, machine, roots};
 
 /// What a closure of arity 2 or more holds if it is a partial application: the function, then its first arguments.
-fn held(function: &Value) -> Option<&[Value]> {
+unsafe fn held(function: &Value) -> Option<&[Value]> {
     let is_partial = machine::is_partial_entry(function.field(closure::FULL_ENTRY).0);
     is_partial.then(|| &function.fields()[closure::FULL_ENTRY + 1..])
 }
 
 /// Applies the closure that follows the `count` arguments in `buffer`, and whose arity is greater.
-pub(crate) extern "C" fn partially(buffer: *mut Value, count: usize) -> Value {
+pub(crate) unsafe extern "C" fn partially(buffer: *mut Value, count: usize) -> Value {
     // SAFETY: the assembly passes this thread's argument buffer, which nothing else touches until OCaml code runs again.
     let buffer = unsafe { std::slice::from_raw_parts_mut(buffer, count + 1) };
     let lacking = closure::arity(buffer[count].field(closure::INFO).0) - count as i8;
@@ -35,7 +35,7 @@ pub(crate) extern "C" fn partially(buffer: *mut Value, count: usize) -> Value {
 }
 
 /// A plain loop: the words are few and were just stored one by one, so wider loads would stall.
-fn copy_words(source: &[Value], target: Value, start: usize) {
+unsafe fn copy_words(source: &[Value], target: Value, start: usize) {
     for (index, word) in (start..).zip(source) {
         // SAFETY: a reference is valid to read.
         target.set_field_unrecorded(index, unsafe { std::ptr::read_volatile(word) });

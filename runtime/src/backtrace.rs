@@ -46,7 +46,7 @@ impl Backtrace {
     }
 }
 
-pub fn set_recording(on: bool) {
+pub unsafe fn set_recording(on: bool) {
     if IS_RECORDING.swap(on, Ordering::Relaxed) != on {
         state().backtrace.length.set(0);
         state().backtrace.exception.set(Value::UNIT);
@@ -62,7 +62,7 @@ fn is_in_source(return_address: &usize) -> bool {
 }
 
 /// Records the frames from the raise to the innermost handler.
-pub extern "C" fn record(exception: Value, continues: bool) {
+pub unsafe extern "C" fn record(exception: Value, continues: bool) {
     let last = &state().backtrace;
     let continues = last.continues.take() || continues;
     if last.exception.replace(exception) != exception || !continues {
@@ -76,20 +76,20 @@ pub extern "C" fn record(exception: Value, continues: bool) {
 }
 
 /// An exception with arguments may be passing through a callback; the same constant one is more likely a new raise.
-pub fn record_from_runtime(exception: Value) {
+pub unsafe fn record_from_runtime(exception: Value) {
     if is_recording() {
         record(exception, exception.tag() == 0);
     }
 }
 
 /// The return addresses of this thread's calls in progress, innermost first.
-pub fn call_stack(limit: usize) -> Vec<usize> {
+pub unsafe fn call_stack(limit: usize) -> Vec<usize> {
     let with_frozen = |frame: frames::Frame| std::iter::once(frame.return_address).chain(fibers::frozen_beneath(frame));
     frames::stack(state()).flat_map(with_frozen).filter(is_in_source).take(limit).collect()
 }
 
 /// The last backtrace, as the lines that follow an uncaught exception.
-pub fn describe() -> String {
+pub unsafe fn describe() -> String {
     let mut text = String::new();
     for (position, address) in state().backtrace.addresses().into_iter().enumerate() {
         let (is_raise, Some(place)) = frames::describe(address) else { continue };
@@ -108,7 +108,7 @@ pub fn describe() -> String {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_record_backtrace(on: Value) -> Value {
+unsafe extern "C" fn caml_record_backtrace(on: Value) -> Value {
     set_recording(on.as_bool());
     Value::UNIT
 }
@@ -119,12 +119,12 @@ extern "C" fn caml_backtrace_status(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_get_exception_raw_backtrace(_: Value) -> Value {
+unsafe extern "C" fn caml_get_exception_raw_backtrace(_: Value) -> Value {
     alloc::array(state().backtrace.addresses(), Value::usize)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_restore_raw_backtrace(exception: Value, backtrace: Value) -> Value {
+unsafe extern "C" fn caml_restore_raw_backtrace(exception: Value, backtrace: Value) -> Value {
     if is_recording() {
         let last = &state().backtrace;
         last.exception.set(exception);
@@ -136,19 +136,19 @@ extern "C" fn caml_restore_raw_backtrace(exception: Value, backtrace: Value) -> 
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_get_current_callstack(limit: Value) -> Value {
+unsafe extern "C" fn caml_get_current_callstack(limit: Value) -> Value {
     alloc::array(call_stack(limit.as_int().max(0) as usize), Value::usize)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_get_continuation_callstack(continuation: Value, limit: Value) -> Value {
+unsafe extern "C" fn caml_get_continuation_callstack(continuation: Value, limit: Value) -> Value {
     let addresses = fibers::suspended_calls(continuation).filter(is_in_source).take(limit.as_int().max(0) as usize);
     alloc::array(addresses.collect::<Vec<_>>(), Value::usize)
 }
 
 /// Gives a `Printexc.Slot.t`: the nine fields of a known place, or the one of an unknown place.
 #[unsafe(no_mangle)]
-extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
+unsafe extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
     let (is_raise, place) = frames::describe(address.as_usize());
     let Some(place) = place else { return alloc::block_of(1, [Value::bool(is_raise)]) };
     let file = roots::Root::new(alloc::string(place.file));
@@ -161,7 +161,7 @@ extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
 
 /// Leaves out the raises by which handlers pass on what they do not match.
 #[unsafe(no_mangle)]
-extern "C" fn caml_convert_raw_backtrace(backtrace: Value) -> Value {
+unsafe extern "C" fn caml_convert_raw_backtrace(backtrace: Value) -> Value {
     let mut addresses = backtrace.fields().to_vec();
     addresses.retain(|address| !matches!(frames::describe(address.as_usize()), (true, None)));
     alloc::array(addresses, |address| caml_convert_raw_backtrace_slot(address))

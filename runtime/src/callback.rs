@@ -19,7 +19,7 @@ pub(crate) struct Entry {
 }
 
 /// Forgets the local roots of every primitive that a raise is about to leave.
-pub(crate) fn discard_local_roots() {
+pub(crate) unsafe fn discard_local_roots() {
     // SAFETY: an entry is unlinked before its frame ends.
     if let Some(entry) = unsafe { state().entry.get().as_ref() } {
         entry.roots.restore();
@@ -27,7 +27,7 @@ pub(crate) fn discard_local_roots() {
 }
 
 /// Applies a closure to at least one argument. The error is the exception that it raised.
-pub fn try_call(closure: Value, arguments: &[Value]) -> Result<Value, Value> {
+pub unsafe fn try_call(closure: Value, arguments: &[Value]) -> Result<Value, Value> {
     if arguments.len() > MAX_ARITY {
         let mut rest = arguments[MAX_ARITY..].to_vec();
         let closure = roots::protect(&mut rest, || try_call(closure, &arguments[..MAX_ARITY]))?;
@@ -49,7 +49,7 @@ pub fn try_call(closure: Value, arguments: &[Value]) -> Result<Value, Value> {
 }
 
 /// Applies a closure, and lets its exception pass through the caller.
-pub fn call(closure: Value, arguments: &[Value]) -> Value {
+pub unsafe fn call(closure: Value, arguments: &[Value]) -> Value {
     try_call(closure, arguments).unwrap_or_else(|exception| fail::raise(exception))
 }
 
@@ -70,7 +70,7 @@ pub fn named(name: &str) -> Option<Value> {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_register_named_value(name: Value, value: Value) -> Value {
+unsafe extern "C" fn caml_register_named_value(name: Value, value: Value) -> Value {
     NAMED.lock().entry(name.bytes().to_vec()).or_insert_with(|| Box::leak(Box::new(StaticRoot::new()))).replace(value);
     Value::UNIT
 }

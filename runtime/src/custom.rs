@@ -10,20 +10,22 @@ use crate::primitives::integers::{int32, int64, nativeint};
 use crate::value::Value;
 use crate::{alloc, heap};
 
+pub type Finaliser = unsafe extern "C" fn(Value);
+
 /// C's `struct custom_operations`.
 #[repr(C)]
 pub struct Operations {
     pub identifier: *const c_char,
     /// Runs inside the collector, so it must not allocate, raise or call back.
-    pub finalize: Option<extern "C" fn(Value)>,
-    pub compare: Option<extern "C" fn(Value, Value) -> c_int>,
-    pub hash: Option<extern "C" fn(Value) -> isize>,
+    pub finalize: Option<Finaliser>,
+    pub compare: Option<unsafe extern "C" fn(Value, Value) -> c_int>,
+    pub hash: Option<unsafe extern "C" fn(Value) -> isize>,
     /// Writes the block, and gives the size of its data on 32-bit and on 64-bit machines.
-    pub serialize: Option<extern "C" fn(Value, &mut usize, &mut usize)>,
+    pub serialize: Option<unsafe extern "C" fn(Value, &mut usize, &mut usize)>,
     /// Reads a block's data into the given place, and returns its size.
-    pub deserialize: Option<extern "C" fn(*mut c_void) -> usize>,
+    pub deserialize: Option<unsafe extern "C" fn(*mut c_void) -> usize>,
     /// Compares with an immediate integer.
-    pub compare_ext: Option<extern "C" fn(Value, Value) -> c_int>,
+    pub compare_ext: Option<unsafe extern "C" fn(Value, Value) -> c_int>,
     pub fixed_length: Option<&'static FixedLength>,
 }
 
@@ -52,20 +54,20 @@ impl Operations {
         }
     }
 
-    pub fn identifier(&self) -> &CStr {
+    pub unsafe fn identifier(&self) -> &CStr {
         // SAFETY: the identifier is a C string that outlives its table.
         unsafe { CStr::from_ptr(self.identifier) }
     }
 }
 
 impl Value {
-    pub fn custom_operations(self) -> &'static Operations {
+    pub unsafe fn custom_operations(self) -> &'static Operations {
         // SAFETY: a custom block's first field points at its static table.
         unsafe { &*(self.field(0).0 as *const Operations) }
     }
 
     /// The data of a custom block.
-    pub fn custom_data<T: Copy>(self) -> T {
+    pub unsafe fn custom_data<T: Copy>(self) -> T {
         // SAFETY: the block was made with a `T`, by the crate's contract.
         unsafe { self.slot(1).cast::<T>().read() }
     }
@@ -73,7 +75,7 @@ impl Value {
 
 /// A custom block that holds `data`, and keeps `outside_bytes` of other memory in use until it is finalised.
 #[inline]
-pub fn new<T>(operations: &'static Operations, data: T, outside_bytes: usize) -> Value {
+pub unsafe fn new<T>(operations: &'static Operations, data: T, outside_bytes: usize) -> Value {
     const { assert!(align_of::<T>() <= WORD) };
     let block = uninitialised(operations, size_of::<T>(), outside_bytes);
     // SAFETY: the block has room for a `T`, at a word boundary.
@@ -83,13 +85,13 @@ pub fn new<T>(operations: &'static Operations, data: T, outside_bytes: usize) ->
 
 /// A custom block with room for `bytes` of data.
 #[inline]
-pub fn uninitialised(operations: &'static Operations, bytes: usize, outside_bytes: usize) -> Value {
+pub unsafe fn uninitialised(operations: &'static Operations, bytes: usize, outside_bytes: usize) -> Value {
     adopt(alloc::uninitialised(1 + bytes.div_ceil(WORD), tag::CUSTOM), operations, outside_bytes)
 }
 
 /// Gives a fresh block of the custom tag its operations, and arranges its finalisation. It never collects.
 #[inline]
-pub fn adopt(block: Value, operations: &'static Operations, outside_bytes: usize) -> Value {
+pub unsafe fn adopt(block: Value, operations: &'static Operations, outside_bytes: usize) -> Value {
     block.set_field_unrecorded(0, Value(ptr::from_ref(operations) as usize));
     if operations.finalize.is_some() {
         heap::customs::watch(block, outside_bytes);
@@ -105,16 +107,16 @@ pub extern "C" fn caml_register_custom_operations(operations: &'static Operation
 }
 
 /// The runtime's own operations of this identifier, or those that foreign code last registered.
-pub fn named(identifier: &[u8]) -> Option<&'static Operations> {
+pub unsafe fn named(identifier: &[u8]) -> Option<&'static Operations> {
     let is_wanted = |operations: &&Operations| operations.identifier().to_bytes() == identifier;
     let own = [&int32::OPERATIONS, &int64::OPERATIONS, &nativeint::OPERATIONS, &bigarray::OPERATIONS];
     own.into_iter().find(is_wanted).or_else(|| REGISTERED.lock().iter().rev().copied().find(is_wanted))
 }
 
 /// Operations with nothing but this finaliser.
-pub(crate) fn finalising_only(finalize: Option<extern "C" fn(Value)>) -> &'static Operations {
+pub(crate) unsafe fn finalising_only(finalize: Option<Finaliser>) -> &'static Operations {
     const IDENTIFIER: &CStr = c"_final";
-    let address = |finalize: Option<extern "C" fn(Value)>| finalize.map(|function| function as usize);
+    let address = |finalize: Option<Finaliser>| finalize.map(|function| function as usize);
     let matches =
         |known: &&Operations| known.identifier() == IDENTIFIER && address(known.finalize) == address(finalize);
     let known = REGISTERED.lock().iter().copied().find(matches);

@@ -81,7 +81,7 @@ pub fn any_was_spawned() -> bool {
 }
 
 /// A record for a new domain, unless there are too many or memory has run out.
-pub fn occupy() -> Option<&'static Domain> {
+pub unsafe fn occupy() -> Option<&'static Domain> {
     let mut next_id = NEXT_ID.lock();
     let domain = all().find(|domain| !domain.is_occupied.load(SeqCst)).or_else(|| {
         let index = all().count();
@@ -116,13 +116,13 @@ impl Domain {
     }
 
     /// Lets a new domain have this record.
-    pub fn vacate(&'static self) {
+    pub unsafe fn vacate(&'static self) {
         self.storage.replace(crate::alloc::atom(0));
         self.is_occupied.store(false, SeqCst);
     }
 
     /// Names the thread that interruptions go to.
-    pub fn set_holder(&self, holder: Option<&State>) {
+    pub unsafe fn set_holder(&self, holder: Option<&State>) {
         self.holder.store(holder.map_or(ptr::null(), |holder| &raw const holder.limit).cast_mut(), SeqCst);
     }
 
@@ -165,14 +165,14 @@ impl Domain {
     }
 
     /// Shows the calling thread, which holds the domain, to the collector.
-    pub fn add_thread(&self) {
+    pub unsafe fn add_thread(&self) {
         let mut threads = self.threads.lock();
         threads.starting -= 1;
         threads.attached.push(ptr::from_ref(state()) as usize);
     }
 
     /// Releases the domain for the last time. Afterwards no other thread refers to the calling thread's record.
-    pub fn remove_thread(&self) {
+    pub unsafe fn remove_thread(&self) {
         self.threads.lock().attached.retain(|&thread| thread != ptr::from_ref(state()) as usize);
         self.thread_ended.notify_all();
         world::release();
@@ -182,7 +182,7 @@ impl Domain {
     }
 
     /// Waits until the calling thread is the domain's last.
-    pub fn wait_for_other_threads(&self) {
+    pub unsafe fn wait_for_other_threads(&self) {
         let has_others = |threads: &Threads| threads.attached.len() + threads.starting > 1;
         if has_others(&self.threads.lock()) {
             world::blocking(|| {
@@ -195,7 +195,7 @@ impl Domain {
     }
 
     /// Runs `fork`, which tells whether this is the child. The child keeps only the calling thread.
-    pub fn across_fork(&self, fork: impl FnOnce() -> bool) -> bool {
+    pub unsafe fn across_fork(&self, fork: impl FnOnce() -> bool) -> bool {
         let mut threads = self.threads.lock();
         let is_child = fork();
         if is_child {
@@ -206,7 +206,7 @@ impl Domain {
     }
 
     /// Visits the roots of the domain's threads. Returns the depth of their stacks in bytes.
-    pub fn for_each_root(&self, _: Stopped, visit: &mut impl FnMut(&mut Value)) -> usize {
+    pub unsafe fn for_each_root(&self, _: Stopped, visit: &mut impl FnMut(&mut Value)) -> usize {
         // SAFETY: an attached thread's record is in use, and its thread leaves it alone while the world is stopped.
         let record = |&thread: &usize| unsafe { &*(thread as *const State) };
         self.threads.lock().attached.iter().map(record).map(|thread| roots::for_each_of(thread, visit)).sum()

@@ -63,7 +63,7 @@ pub mod predefined {
 }
 
 /// Raises to the innermost OCaml handler. The primitive must not be `[@@noalloc]`.
-pub fn raise(exception: Value) -> ! {
+pub unsafe fn raise(exception: Value) -> ! {
     if state().handler.get().is_null() {
         // The thread is one that C made, or the program's `main` is in C.
         start::exit_with_exception(exception)
@@ -76,46 +76,46 @@ pub fn raise(exception: Value) -> ! {
 }
 
 /// Raises a constructor of one argument.
-pub fn raise_with(constructor: Value, argument: Value) -> ! {
+pub unsafe fn raise_with(constructor: Value, argument: Value) -> ! {
     raise(alloc::tuple([constructor, argument]))
 }
 
 /// The message is copied before anything is allocated, so it may lie in the heap.
-pub fn with_message(constructor: Value, message: impl AsRef<[u8]>) -> Value {
+pub unsafe fn with_message(constructor: Value, message: impl AsRef<[u8]>) -> Value {
     let copy = alloc::bytes_without_collecting(message.as_ref().len());
     copy.write_bytes(0, message.as_ref());
     alloc::tuple([constructor, copy])
 }
 
-pub fn failure(message: impl AsRef<[u8]>) -> ! {
+pub unsafe fn failure(message: impl AsRef<[u8]>) -> ! {
     raise(with_message(predefined::failure(), message))
 }
 
-pub fn invalid_argument(message: impl AsRef<[u8]>) -> ! {
+pub unsafe fn invalid_argument(message: impl AsRef<[u8]>) -> ! {
     raise(with_message(predefined::invalid_argument(), message))
 }
 
-pub fn sys_error(message: impl AsRef<[u8]>) -> ! {
+pub unsafe fn sys_error(message: impl AsRef<[u8]>) -> ! {
     raise(with_message(predefined::sys_error(), message))
 }
 
-pub extern "C" fn index_out_of_bounds() -> ! {
+pub unsafe extern "C" fn index_out_of_bounds() -> ! {
     invalid_argument(OUT_OF_BOUNDS)
 }
 
-pub fn not_found() -> ! {
+pub unsafe fn not_found() -> ! {
     raise(predefined::not_found())
 }
 
-pub fn end_of_file() -> ! {
+pub unsafe fn end_of_file() -> ! {
     raise(predefined::end_of_file())
 }
 
-pub fn division_by_zero() -> ! {
+pub unsafe fn division_by_zero() -> ! {
     raise(predefined::division_by_zero())
 }
 
-pub fn out_of_memory() -> ! {
+pub unsafe fn out_of_memory() -> ! {
     raise(predefined::out_of_memory())
 }
 

@@ -99,19 +99,19 @@ impl Chunk {
         frozen.is_block().then_some(Self(frozen))
     }
 
-    fn description(&self) -> &Description {
+    unsafe fn description(&self) -> &Description {
         // SAFETY: a chunk starts with one.
         unsafe { &*self.0.slot(0).cast() }
     }
 
     /// The addresses from which it was copied.
-    fn origin(self) -> Range<usize> {
+    unsafe fn origin(self) -> Range<usize> {
         let start = self.description().start;
         start..start + (self.0.size() - DESCRIPTION_WORDS) * WORD
     }
 
     /// Its frames, innermost first, at their places in the copy.
-    fn frames(self) -> impl Iterator<Item = Frame> {
+    unsafe fn frames(self) -> impl Iterator<Item = Frame> {
         let origin = self.origin();
         let shift = (self.0.slot(DESCRIPTION_WORDS) as usize).wrapping_sub(origin.start);
         let in_copy = move |frame: Frame| {
@@ -123,7 +123,7 @@ impl Chunk {
         })
     }
 
-    pub fn for_each_slot(self, visit: &mut impl FnMut(*mut Value)) {
+    pub unsafe fn for_each_slot(self, visit: &mut impl FnMut(*mut Value)) {
         visit(self.0.slot(0));
         self.frames().for_each(|frame| frame.for_each_slot(visit));
     }
@@ -135,7 +135,7 @@ impl Chunk {
 
     /// Copies a piece of this thread's stack into a new block of that size.
     #[inline(always)]
-    fn fill(self, Piece { start, end, innermost, handler }: Piece, next: Value, depth: usize) {
+    unsafe fn fill(self, Piece { start, end, innermost, handler }: Piece, next: Value, depth: usize) {
         // SAFETY: the block has room for both, and what the copy writes too far lies in the description.
         unsafe {
             copy_frames(start, self.0.slot(DESCRIPTION_WORDS) as usize, end - start);
@@ -145,7 +145,7 @@ impl Chunk {
 
     /// Makes the chunk for a piece. It never collects.
     #[inline]
-    fn freeze(piece: Piece, next: Value, depth: usize) -> Value {
+    unsafe fn freeze(piece: Piece, next: Value, depth: usize) -> Value {
         let chunk = alloc::uninitialised_without_collecting(Self::size_for(&piece), tag::FRAMES);
         Self(chunk).fill(piece, next, depth);
         remembered::after_initialising(chunk);
@@ -165,7 +165,7 @@ struct Piece {
 impl Piece {
     /// All of the innermost fiber, for the stub through which it has entered the runtime.
     #[inline(always)]
-    fn of_fiber() -> Self {
+    unsafe fn of_fiber() -> Self {
         let (stub, state) = (state().exit_frame.get(), state());
         // SAFETY: that stub has a frame.
         let innermost = unsafe { Frame::calling(stub) };
@@ -221,25 +221,25 @@ unsafe fn copy_frames(from: usize, to: usize, bytes: usize) {
     }
 }
 
-fn depth(frozen: Value) -> usize {
+unsafe fn depth(frozen: Value) -> usize {
     Chunk::of(frozen).map_or(0, |chunk| chunk.description().depth)
 }
 
 /// The return addresses of a chain of chunks, innermost first.
-fn frozen_calls(frozen: Value) -> impl Iterator<Item = usize> {
+unsafe fn frozen_calls(frozen: Value) -> impl Iterator<Item = usize> {
     let chunks = successors(Chunk::of(frozen), |chunk| Chunk::of(chunk.description().next));
-    chunks.flat_map(Chunk::frames).map(|frame| frame.return_address)
+    chunks.flat_map(|chunk| chunk.frames()).map(|frame| frame.return_address)
 }
 
 /// If a frame of the stack is a base, the calls of its fiber that are still frozen.
-pub fn frozen_beneath(frame: Frame) -> impl Iterator<Item = usize> {
+pub unsafe fn frozen_beneath(frame: Frame) -> impl Iterator<Item = usize> {
     let base = machine::returns_to_base(frame.return_address).then(|| (frame.pointer as *const Base).wrapping_sub(1));
     // SAFETY: a frame with that return address is a base.
     frozen_calls(base.map_or(Value::UNIT, |base| unsafe { (*base).frozen }))
 }
 
 /// The calls that a continuation would return to, innermost first.
-pub fn suspended_calls(outermost: Value) -> impl Iterator<Item = usize> {
+pub unsafe fn suspended_calls(outermost: Value) -> impl Iterator<Item = usize> {
     let inner = |outer: &Value| Some(outer.field(continuation::INNER)).filter(|inner| inner.is_block());
     let nested: Vec<_> = successors(Some(outermost), inner).collect();
     nested.into_iter().rev().flat_map(|fiber| frozen_calls(fiber.field(continuation::FROZEN)))
@@ -253,14 +253,14 @@ pub struct Performed {
 }
 
 #[inline(always)]
-fn fill_continuation(continuation: Value, frozen: Value, base: &Base, inner: Value) {
+unsafe fn fill_continuation(continuation: Value, frozen: Value, base: &Base, inner: Value) {
     continuation.set_field_unrecorded(continuation::FROZEN, frozen);
     continuation.set_field_unrecorded(continuation::CASES, base.cases);
     continuation.set_field_unrecorded(continuation::INNER, inner);
 }
 
 /// Freezes the innermost fiber into a continuation. The assembly then removes it from the stack.
-pub extern "C" fn capture(effect: Value, inner: Value) -> Performed {
+pub unsafe extern "C" fn capture(effect: Value, inner: Value) -> Performed {
     // SAFETY: a base is on this thread's stack for as long as the record points at it.
     let Some(base) = (unsafe { state().fiber.get().as_ref() }) else { unhandled(effect) };
     let whole = Piece::of_fiber();
@@ -281,18 +281,18 @@ pub extern "C" fn capture(effect: Value, inner: Value) -> Performed {
 }
 
 #[cold]
-fn unhandled(effect: Value) -> ! {
+unsafe fn unhandled(effect: Value) -> ! {
     fail::raise_with(callback::named("Effect.Unhandled").expect("the code that performs has registered it"), effect)
 }
 
-pub extern "C" fn already_resumed() -> ! {
+pub unsafe extern "C" fn already_resumed() -> ! {
     fail::raise(
         callback::named("Effect.Continuation_already_resumed").expect("the code that resumes has registered it"),
     )
 }
 
 #[inline(never)]
-extern "C" fn capture_in_chunks(effect: Value, inner: Value) -> Performed {
+unsafe extern "C" fn capture_in_chunks(effect: Value, inner: Value) -> Performed {
     let (state, mut piece) = (state(), Piece::of_fiber());
     // No collection may come between the copying of frames and the end of the fiber, so it has its turn first.
     let mut arguments = [effect, inner];

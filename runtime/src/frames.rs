@@ -32,7 +32,7 @@ impl Frame {
 
     /// Visits the addresses of the frame's live values.
     #[inline]
-    pub fn for_each_slot(self, visit: &mut impl FnMut(*mut Value)) {
+    pub unsafe fn for_each_slot(self, visit: &mut impl FnMut(*mut Value)) {
         let word = |depth: usize| (self.pointer - depth * WORD) as *mut Value;
         if let Some(mut site) = WITH_ROOTS.find(self.return_address) {
             site.skip_numbers(1);
@@ -44,13 +44,13 @@ impl Frame {
     }
 
     /// Where the stack pointer must be when the call returns, if the frame is one of generated code.
-    pub fn stack_pointer(self) -> Option<usize> {
+    pub unsafe fn stack_pointer(self) -> Option<usize> {
         EVERY_SITE.find(self.return_address).map(|mut site| self.pointer - site.number() * WORD)
     }
 }
 
 /// The OCaml frames of a thread that is in the runtime, innermost first, across callbacks and fibers.
-pub fn stack(thread: &State) -> impl Iterator<Item = Frame> + use<> {
+pub unsafe fn stack(thread: &State) -> impl Iterator<Item = Frame> + use<> {
     let mut callee = thread.exit_frame.get();
     let mut entry: *const Entry = thread.entry.get();
     std::iter::from_fn(move || {
@@ -71,11 +71,13 @@ pub fn stack(thread: &State) -> impl Iterator<Item = Frame> + use<> {
 }
 
 static TABLES: OnceLock<Range<usize>> = OnceLock::new();
-static WITH_ROOTS: LazyLock<Index> = LazyLock::new(|| Index::new(|roots| roots > 0));
-static EVERY_SITE: LazyLock<Index> = LazyLock::new(|| Index::new(|_| true));
+// SAFETY: `set_tables` was given the compiler's tables, or there are none.
+static WITH_ROOTS: LazyLock<Index> = LazyLock::new(|| unsafe { Index::new(|roots| roots > 0) });
+// SAFETY: likewise.
+static EVERY_SITE: LazyLock<Index> = LazyLock::new(|| unsafe { Index::new(|_| true) });
 static FUNCTIONS: OnceLock<Vec<Function>> = OnceLock::new();
 
-pub fn set_tables(tables: Range<usize>) {
+pub unsafe fn set_tables(tables: Range<usize>) {
     TABLES.get_or_init(|| tables);
 }
 
@@ -89,7 +91,7 @@ struct Reader(usize);
 
 impl Reader {
     #[inline]
-    fn bytes(&mut self, length: usize) -> &'static [u8] {
+    unsafe fn bytes(&mut self, length: usize) -> &'static [u8] {
         // SAFETY: the compiler wrote the tables in the format that is being read, and they are static.
         let bytes = unsafe { std::slice::from_raw_parts(self.0 as *const u8, length) };
         self.0 += length;
@@ -97,7 +99,7 @@ impl Reader {
     }
 
     #[inline]
-    fn number(&mut self) -> usize {
+    unsafe fn number(&mut self) -> usize {
         let (mut number, mut shift) = (0, 0);
         loop {
             let byte = self.bytes(1)[0];
@@ -109,25 +111,25 @@ impl Reader {
         }
     }
 
-    fn skip_numbers(&mut self, count: usize) {
+    unsafe fn skip_numbers(&mut self, count: usize) {
         for _ in 0..count {
             self.number();
         }
     }
 
-    fn skip_origins(&mut self, count: usize) {
+    unsafe fn skip_origins(&mut self, count: usize) {
         for _ in 0..count {
             self.reference();
             self.name();
         }
     }
 
-    fn name(&mut self) -> &'static [u8] {
+    unsafe fn name(&mut self) -> &'static [u8] {
         let length = self.number();
         self.bytes(length)
     }
 
-    fn reference(&mut self) -> usize {
+    unsafe fn reference(&mut self) -> usize {
         let base = self.0;
         let bytes = self.bytes(4);
         base.wrapping_add_signed(i32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) as isize)
@@ -151,7 +153,7 @@ struct Site {
 
 impl Function {
     /// Visits the call sites, and returns the end of the record.
-    fn for_each_site(self, mut visit: impl FnMut(Site)) -> Reader {
+    unsafe fn for_each_site(self, mut visit: impl FnMut(Site)) -> Reader {
         let (mut reader, mut return_address) = (self.sites, self.code);
         for _ in 0..reader.number() {
             return_address += reader.number();
@@ -170,7 +172,7 @@ impl Function {
 }
 
 /// Reads all the tables. `read_sites` returns the end of a function's record.
-fn for_each_function(mut read_sites: impl FnMut(Function) -> Reader) {
+unsafe fn for_each_function(mut read_sites: impl FnMut(Function) -> Reader) {
     let Range { start, end } = tables();
     let mut reader = Reader(start);
     while reader.0 < end {
@@ -190,7 +192,7 @@ struct Index {
 
 impl Index {
     /// Of the sites whose number of roots is `wanted`.
-    fn new(wanted: fn(usize) -> bool) -> Self {
+    unsafe fn new(wanted: fn(usize) -> bool) -> Self {
         let base = tables().start;
         let mut sites = Vec::new();
         for_each_function(|function| {
@@ -239,7 +241,7 @@ pub struct Place {
 }
 
 /// Whether the site with this return address is a raise, and its place unless the compiler added it.
-pub fn describe(return_address: usize) -> (bool, Option<Place>) {
+pub unsafe fn describe(return_address: usize) -> (bool, Option<Place>) {
     let Some((function, mut reader)) = find_site(return_address) else { return (false, None) };
     let origin_and_kind = reader.number();
     let place = (origin_and_kind / 2).checked_sub(1).map(|index| {
@@ -252,7 +254,7 @@ pub fn describe(return_address: usize) -> (bool, Option<Place>) {
     (origin_and_kind % 2 == 1, place)
 }
 
-fn find_site(return_address: usize) -> Option<(Function, Reader)> {
+unsafe fn find_site(return_address: usize) -> Option<(Function, Reader)> {
     let functions = FUNCTIONS.get_or_init(|| {
         let mut functions = Vec::new();
         for_each_function(|function| {

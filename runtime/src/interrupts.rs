@@ -11,14 +11,14 @@ use crate::value::Value;
 use crate::{fail, signals, world};
 
 /// Collects, yields, and runs signal handlers and finalisers, as far as each is asked for. It may raise.
-pub fn process() {
+pub unsafe fn process() {
     if let Err(exception) = try_process() {
         fail::raise(exception)
     }
 }
 
 /// The error is the exception of a handler or a finaliser.
-pub fn try_process() -> Result<(), Value> {
+pub unsafe fn try_process() -> Result<(), Value> {
     let state = state();
     // Whoever makes a request does so before raising the limit, so none is missed by lowering it first.
     state.limit.store(state.floor.get(), Ordering::SeqCst);
@@ -32,13 +32,13 @@ pub fn try_process() -> Result<(), Value> {
 }
 
 /// The slow path of generated code's allocations and polls.
-pub extern "C" fn collect_and_reserve(demand: Demand) {
+pub unsafe extern "C" fn collect_and_reserve(demand: Demand) {
     state().young.set(state().young.get() + demand.words() * WORD);
     let outcome = if demand == Demand::NOTHING { try_process() } else { reserve(demand) };
     outcome.unwrap_or_else(|exception| fail::raise(exception))
 }
 
-fn reserve(demand: Demand) -> Result<(), Value> {
+unsafe fn reserve(demand: Demand) -> Result<(), Value> {
     let (state, bytes) = (state(), demand.words() * WORD);
     let fits = || state.young.get() - bytes >= state.floor.get();
     let samples = profiler::Foreseen::draw(demand);
@@ -46,7 +46,7 @@ fn reserve(demand: Demand) -> Result<(), Value> {
         heap::make_room(bytes);
     }
     try_process()?;
-    let followers = samples.map(profiler::Foreseen::announce).transpose()?;
+    let followers = samples.map(|samples| samples.announce()).transpose()?;
     while !fits() {
         heap::make_room(bytes);
     }

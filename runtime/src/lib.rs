@@ -1,13 +1,19 @@
 //! The collector and primitives that compiled programs link with.
 //!
-//! The compiler uses [`layout`] and the items of this file. The rest runs inside compiled programs, under one contract,
-//! on which every `unsafe` block here relies:
+//! The compiler uses [`layout`] and the items of this file. The rest runs inside compiled programs. No type can say
+//! that a word is a live block of the right shape, so every function that reaches into a value or into the thread's
+//! record is `unsafe`. Unless it has a section on safety of its own, it asks for *the crate's contract*:
 //!
 //! - A thread touches values only while it holds a domain (see `world`).
-//! - A primitive's arguments have the types that its `external` declares.
+//! - A value has the shape that its OCaml type promises, and a primitive's arguments have the types that its
+//!   `external` or its C header declares.
 //! - Allocating or calling back may move every block, and so may waiting. A [`value::Value`], or a slice borrowed
 //!   from one, is stale afterwards unless it was kept in a [`roots::Root`].
 //! - Raising discards the Rust frames above the handler without running destructors.
+//!
+//! Such functions call one another freely. Any other unsafe operation has a block that says why it is sound.
+
+#![allow(unsafe_op_in_unsafe_fn, reason = "a block around each use of a value would say only that the contract holds")]
 
 pub mod layout;
 

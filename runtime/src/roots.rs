@@ -1,6 +1,7 @@
 //! The values that Rust code, C code and top-level slots keep alive across collections.
 
 use std::collections::BTreeSet;
+use std::marker::PhantomData;
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -11,25 +12,26 @@ use crate::value::Value;
 
 /// A value that stays alive, and follows its block, until this is dropped or an exception passes. It is an index in
 /// its thread's locals, where one that is dropped out of order is `VACANT` until those above it go.
-pub struct Root(usize);
+pub struct Root(usize, PhantomData<*const State>);
 
 const VACANT: Value = Value(0);
 
 impl Root {
-    pub fn new(value: Value) -> Self {
+    pub unsafe fn new(value: Value) -> Self {
         let mut locals = state().locals.borrow_mut();
         locals.push(value);
-        Self(locals.len() - 1)
+        Self(locals.len() - 1, PhantomData)
     }
 
-    pub fn get(&self) -> Value {
+    pub unsafe fn get(&self) -> Value {
         state().locals.borrow()[self.0]
     }
 }
 
 impl Drop for Root {
     fn drop(&mut self) {
-        let mut locals = state().locals.borrow_mut();
+        // SAFETY: a root is dropped by the thread that made it, which has a record.
+        let mut locals = unsafe { state() }.locals.borrow_mut();
         locals[self.0] = VACANT;
         while locals.pop_if(|last| *last == VACANT).is_some() {}
     }
@@ -48,7 +50,7 @@ impl StaticRoot {
         Value(self.0.load(Ordering::Acquire))
     }
 
-    pub fn replace(&'static self, value: Value) -> Value {
+    pub unsafe fn replace(&'static self, value: Value) -> Value {
         caml_register_generational_global_root(self.0.as_ptr().cast());
         Value(self.0.swap(value.0, Ordering::AcqRel))
     }
@@ -58,7 +60,7 @@ impl StaticRoot {
 pub struct SentRoot(Box<AtomicUsize>);
 
 impl SentRoot {
-    pub fn new(value: Value) -> Self {
+    pub unsafe fn new(value: Value) -> Self {
         let root = Box::new(AtomicUsize::new(value.0));
         caml_register_generational_global_root(root.as_ptr().cast());
         Self(root)
@@ -86,7 +88,7 @@ pub struct RootBlock {
 
 /// Runs `work`, which may collect, and updates `values` in place.
 #[inline]
-pub fn protect<R>(values: &mut [Value], work: impl FnOnce() -> R) -> R {
+pub unsafe fn protect<R>(values: &mut [Value], work: impl FnOnce() -> R) -> R {
     let mut tables = [ptr::null_mut(); 5];
     tables[0] = values.as_mut_ptr();
     let block = RootBlock { next: state().root_blocks.get(), table_count: 1, table_length: values.len(), tables };
@@ -104,11 +106,11 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn now() -> Self {
+    pub unsafe fn now() -> Self {
         Self { locals: state().locals.borrow().len(), blocks: state().root_blocks.get() }
     }
 
-    pub fn restore(self) {
+    pub unsafe fn restore(self) {
         state().locals.borrow_mut().truncate(self.locals);
         state().root_blocks.set(self.blocks);
     }
@@ -135,12 +137,12 @@ static GLOBALS: Lock<Globals> = Lock::new(Globals {
 });
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_register_slot(slot: *mut Value) {
+unsafe extern "C" fn caml_register_slot(slot: *mut Value) {
     GLOBALS.lock().slots.push(slot as usize);
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_register_global_root(root: *mut Value) {
+unsafe extern "C" fn caml_register_global_root(root: *mut Value) {
     GLOBALS.lock().plain.insert(root as usize);
 }
 
@@ -150,7 +152,7 @@ extern "C" fn caml_remove_global_root(root: *mut Value) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_register_generational_global_root(root: *mut Value) {
+unsafe extern "C" fn caml_register_generational_global_root(root: *mut Value) {
     let mut globals = GLOBALS.lock();
     globals.generational.insert(root as usize);
     globals.changed.insert(root as usize);
@@ -179,7 +181,7 @@ pub(crate) enum Scope {
     All,
 }
 
-fn visit_slot(slot: *mut Value, visit: &mut impl FnMut(&mut Value)) {
+unsafe fn visit_slot(slot: *mut Value, visit: &mut impl FnMut(&mut Value)) {
     // SAFETY: a root stays valid while it is registered, and only the collector runs.
     let root = unsafe { &mut *slot };
     // C code commonly registers a zeroed variable before it sets it.
@@ -189,7 +191,7 @@ fn visit_slot(slot: *mut Value, visit: &mut impl FnMut(&mut Value)) {
 }
 
 /// Visits the roots that belong to no thread, while the world is stopped.
-pub(crate) fn for_each_global(scope: Scope, visit: &mut impl FnMut(&mut Value)) {
+pub(crate) unsafe fn for_each_global(scope: Scope, visit: &mut impl FnMut(&mut Value)) {
     let globals = &mut *GLOBALS.lock();
     let (slots, generational) = match scope {
         Scope::Young => (&globals.slots[globals.old_slots..], &globals.changed),
@@ -203,7 +205,7 @@ pub(crate) fn for_each_global(scope: Scope, visit: &mut impl FnMut(&mut Value)) 
 }
 
 /// Visits a thread's roots, while the world is stopped. Returns the depth of its stack in bytes.
-pub(crate) fn for_each_of(thread: &State, visit: &mut impl FnMut(&mut Value)) -> usize {
+pub(crate) unsafe fn for_each_of(thread: &State, visit: &mut impl FnMut(&mut Value)) -> usize {
     let mut visit = |slot: *mut Value| visit_slot(slot, visit);
     thread.locals.borrow_mut().iter_mut().for_each(|root| visit(root));
     visit(thread.backtrace.exception.as_ptr());

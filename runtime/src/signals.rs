@@ -44,7 +44,7 @@ pub fn forget_pending() {
 }
 
 /// Those of the pending signals that this thread may handle now.
-fn due() -> u64 {
+unsafe fn due() -> u64 {
     match pending() & !state().signals_being_handled.get() {
         0 => 0,
         waiting => waiting & !os::blocked_signals(),
@@ -52,18 +52,18 @@ fn due() -> u64 {
 }
 
 /// Whether a handler is due. A call that may block runs it first, or it would wait as long as the call.
-pub fn any_is_due() -> bool {
+pub unsafe fn any_is_due() -> bool {
     due() != 0
 }
 
 /// Runs the handlers that are due. It may collect and raise.
-pub fn run_handlers() {
+pub unsafe fn run_handlers() {
     if let Err(exception) = try_run_handlers() {
         fail::raise(exception)
     }
 }
 
-pub fn try_run_handlers() -> Result<(), Value> {
+pub unsafe fn try_run_handlers() -> Result<(), Value> {
     let being_handled = &state().signals_being_handled;
     while let ready @ 1.. = due() {
         let index = ready.trailing_zeros();
@@ -81,7 +81,7 @@ pub fn try_run_handlers() -> Result<(), Value> {
 
 /// `Sys.signal`. A behaviour is `Signal_default`, `Signal_ignore` or `Signal_handle` of a closure.
 #[unsafe(no_mangle)]
-extern "C" fn caml_install_signal_handler(signal: Value, behaviour: Value) -> Value {
+unsafe extern "C" fn caml_install_signal_handler(signal: Value, behaviour: Value) -> Value {
     let signal = c_int::try_from(signal.as_int()).map_or(0, to_system);
     let Some(handler) = HANDLERS.get((signal as usize).wrapping_sub(1)) else {
         fail::invalid_argument("Sys.signal: unavailable signal")

@@ -128,13 +128,13 @@ impl Drop for Stack {
 
 pub fn catch_overflows(limit_in_words: Option<usize>) {
     limit_in_words.inspect(|&words| store_limit(words));
-    let handler = on_fault as extern "C" fn(c_int, &os::Fault, &mut Context) as usize;
+    let handler = on_fault as unsafe extern "C" fn(c_int, &os::Fault, &mut Context) as usize;
     // SAFETY: the handler has the signature that these flags ask for.
     let _ = unsafe { os::set_signal_action(os::SEGMENTATION_FAULT, handler, os::WITH_CONTEXT | os::ON_SIGNAL_STACK) };
 }
 
 /// Grows the stack, or raises `Stack_overflow`. Any other fault happens again, with its default effect.
-extern "C" fn on_fault(signal: c_int, fault: &os::Fault, context: &mut Context) {
+unsafe extern "C" fn on_fault(signal: c_int, fault: &os::Fault, context: &mut Context) {
     let state = try_state()
         .filter(|state| (state.stack.space.range().start..state.stack.mapped.get()).contains(&fault.address));
     if let Some(state) = state {

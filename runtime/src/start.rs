@@ -58,7 +58,7 @@ export! {
 }
 
 /// Makes the calling thread the program's first, and runs the program there, unless that has been done.
-fn start(arguments: Texts) -> Result<Value, Value> {
+unsafe fn start(arguments: Texts) -> Result<Value, Value> {
     STARTS.fetch_add(1, Ordering::SeqCst);
     if ARGUMENTS.set(arguments.to_vec().iter().map(|argument| argument.as_ref().to_vec()).collect()).is_err() {
         return Ok(Value::UNIT);
@@ -86,14 +86,14 @@ fn start(arguments: Texts) -> Result<Value, Value> {
     run_at_exit()
 }
 
-fn run_at_exit() -> Result<Value, Value> {
+unsafe fn run_at_exit() -> Result<Value, Value> {
     let outcome = callback::named("Pervasives.do_at_exit")
         .map_or(Ok(Value::UNIT), |at_exit| callback::try_call(at_exit, &[Value::UNIT]));
     crate::primitives::channels::flush_all();
     outcome
 }
 
-pub(crate) fn exit_with_exception(exception: Value) -> ! {
+pub(crate) unsafe fn exit_with_exception(exception: Value) -> ! {
     let exception = Root::new(exception);
     let handler = callback::named("Printexc.handle_uncaught_exception");
     if handler.is_none_or(|handler| callback::try_call(handler, &[exception.get(), Value::FALSE]).is_err()) {
@@ -107,7 +107,7 @@ pub(crate) fn exit_with_exception(exception: Value) -> ! {
 }
 
 /// An exception's name, with those of its arguments that are integers or strings.
-pub(crate) fn describe(exception: Value) -> Vec<u8> {
+pub(crate) unsafe fn describe(exception: Value) -> Vec<u8> {
     use fail::predefined::{assert_failure, match_failure, undefined_recursive_module};
     if exception.tag() != 0 {
         return exception.field(0).bytes().to_vec();

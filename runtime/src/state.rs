@@ -85,7 +85,7 @@ const _: () = {
 
 /// This thread's record. The reference cannot leave the thread, since the record is not `Sync`.
 #[inline(always)]
-pub fn state() -> &'static State {
+pub unsafe fn state() -> &'static State {
     // SAFETY: a thread that holds a domain has a record, and by the crate's contract no other thread asks.
     unsafe { &*machine::thread_state() }
 }
@@ -98,7 +98,7 @@ pub fn try_state() -> Option<&'static State> {
 
 impl State {
     /// Gives this thread its record.
-    pub fn create(domain: &'static Domain, stack: Stack) {
+    pub unsafe fn create(domain: &'static Domain, stack: Stack) {
         let address = machine::thread_state();
         let arguments = address.wrapping_byte_add(offset_of!(State, arguments)).cast::<Value>();
         let state = Self {

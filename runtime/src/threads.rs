@@ -23,13 +23,13 @@ static RUNNING: Lock<BTreeMap<usize, Arc<Condvar>>> = Lock::new(BTreeMap::new())
 static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
 
 /// A `Thread.t`: its id, and two fields in which libraries keep data of their own, as they do under OCaml.
-pub fn new_descriptor() -> Value {
+pub unsafe fn new_descriptor() -> Value {
     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
     RUNNING.lock().insert(id, Arc::default());
     alloc::tuple([Value::usize(id), Value::UNIT, Value::UNIT])
 }
 
-pub fn id(descriptor: Value) -> usize {
+pub unsafe fn id(descriptor: Value) -> usize {
     descriptor.field(0).as_usize()
 }
 
@@ -38,7 +38,7 @@ fn announce_end(id: usize) {
 }
 
 /// Waits until a thread has ended.
-pub fn join(id: usize) {
+pub unsafe fn join(id: usize) {
     let Some(ended) = RUNNING.lock().get(&id).cloned() else { return };
     world::blocking(|| {
         let mut running = RUNNING.lock();
@@ -49,16 +49,16 @@ pub fn join(id: usize) {
 }
 
 /// Makes the calling thread one of those that `domain` expects, and waits until it holds the domain.
-pub fn attach(domain: &'static Domain, stack: Stack, descriptor: Option<SentRoot>) {
+pub unsafe fn attach(domain: &'static Domain, stack: Stack, descriptor: Option<SentRoot>) {
     stack.receive_signals();
     State::create(domain, stack);
     world::acquire();
     domain.add_thread();
-    state().descriptor.set(descriptor.map_or_else(new_descriptor, SentRoot::into_value));
+    state().descriptor.set(descriptor.map_or_else(|| new_descriptor(), SentRoot::into_value));
 }
 
 /// Releases the domain, and makes the calling thread unknown to the runtime again.
-fn detach() {
+unsafe fn detach() {
     announce_end(id(state().descriptor.get()));
     state().domain.remove_thread();
     // SAFETY: the domain has forgotten the record, and no OCaml code is left on this thread's stack.
@@ -66,8 +66,8 @@ fn detach() {
 }
 
 /// Starts a thread in `domain` that applies `closure` to `()`. The closure is to catch its own exceptions.
-pub fn spawn(domain: &'static Domain, closure: Value, descriptor: Option<Value>) -> io::Result<()> {
-    let (closure, sent) = (SentRoot::new(closure), descriptor.map(SentRoot::new));
+pub unsafe fn spawn(domain: &'static Domain, closure: Value, descriptor: Option<Value>) -> io::Result<()> {
+    let (closure, sent) = (SentRoot::new(closure), descriptor.map(|value| SentRoot::new(value)));
     let start = |stack| {
         let run = move || {
             attach(domain, stack, sent);
@@ -81,12 +81,12 @@ pub fn spawn(domain: &'static Domain, closure: Value, descriptor: Option<Value>)
     domain.expect_thread();
     Stack::new().ok_or(io::ErrorKind::OutOfMemory.into()).and_then(start).inspect_err(|_| {
         domain.cancel_thread();
-        descriptor.map(id).into_iter().for_each(announce_end);
+        descriptor.map(|value| id(value)).into_iter().for_each(announce_end);
     })
 }
 
 /// Copies the process, which must have one domain. Gives the child's id, or 0 in the child.
-pub fn fork() -> io::Result<c_int> {
+pub unsafe fn fork() -> io::Result<c_int> {
     let mut outcome = Ok(0);
     // The locks that a thread may take without holding the domain are held meanwhile, so the child finds them free.
     let fork = || {
@@ -108,7 +108,7 @@ pub fn fork() -> io::Result<c_int> {
 
 /// Lets a thread that C code made call OCaml code in the main domain. Gives 1 on success, without holding the domain.
 #[unsafe(no_mangle)]
-extern "C" fn caml_c_thread_register() -> c_int {
+unsafe extern "C" fn caml_c_thread_register() -> c_int {
     let Some(main) = domain::all().next().filter(|_| try_state().is_none()) else { return 0 };
     let Some(stack) = Stack::new() else { return 0 };
     main.expect_thread();
@@ -118,7 +118,7 @@ extern "C" fn caml_c_thread_register() -> c_int {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_c_thread_unregister() -> c_int {
+unsafe extern "C" fn caml_c_thread_unregister() -> c_int {
     if try_state().is_none() {
         return 0;
     }

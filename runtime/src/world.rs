@@ -81,7 +81,7 @@ fn wait_for_phase(world: Guard<World>, phase: usize) {
 }
 
 /// Waits for the domain, and for the end of any stop. It leaves `errno` as it was.
-pub fn acquire() {
+pub unsafe fn acquire() {
     os::keeping_errno(|| {
         let mut world = WORLD.lock();
         let index = state().domain.index;
@@ -96,7 +96,7 @@ pub fn acquire() {
     });
 }
 
-fn wait_in_line(mut world: Guard<World>) -> Guard<World> {
+unsafe fn wait_in_line(mut world: Guard<World>) -> Guard<World> {
     let (domain, turn) = (state().domain, Arc::new(Condvar::new()));
     world.seats[domain.index].line.push_back(turn.clone());
     while !world.seats[domain.index].line.front().is_some_and(|first| Arc::ptr_eq(first, &turn)) {
@@ -121,7 +121,7 @@ fn wait_in_line(mut world: Guard<World>) -> Guard<World> {
     world
 }
 
-fn take_seat(mut world: Guard<World>) {
+unsafe fn take_seat(mut world: Guard<World>) {
     let state = state();
     world.seats[state.domain.index].is_taken = true;
     if is_stopping() {
@@ -141,11 +141,11 @@ fn take_seat(mut world: Guard<World>) {
 }
 
 /// Lets other threads have the domain.
-pub fn release() {
+pub unsafe fn release() {
     os::keeping_errno(|| drop(leave_seat()));
 }
 
-fn leave_seat() -> Guard<'static, World> {
+unsafe fn leave_seat() -> Guard<'static, World> {
     let state = state();
     state.domain.set_holder(None);
     heap::surrender_nursery();
@@ -162,7 +162,7 @@ fn leave_seat() -> Guard<'static, World> {
 }
 
 /// Runs `work`, which must not touch values, without the domain. Blocks may move meanwhile.
-pub fn blocking<R>(work: impl FnOnce() -> R) -> R {
+pub unsafe fn blocking<R>(work: impl FnOnce() -> R) -> R {
     release();
     let result = work();
     acquire();
@@ -170,7 +170,7 @@ pub fn blocking<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// Gives a turn to each thread that is waiting for the domain.
-pub fn yield_domain() {
+pub unsafe fn yield_domain() {
     if !WORLD.lock().seats[state().domain.index].line.is_empty() {
         take_seat(wait_in_line(leave_seat()));
     }
@@ -183,7 +183,7 @@ pub fn is_stopping() -> bool {
 
 /// Stops the world, or joins the stop that has begun. Every thread that takes part runs `together`, and the last to
 /// finish that runs `alone`.
-pub fn stop(together: impl FnOnce(Stopped), alone: impl FnOnce(Stopped)) {
+pub unsafe fn stop(together: impl FnOnce(Stopped), alone: impl FnOnce(Stopped)) {
     let mut world = WORLD.lock();
     if !IS_STOPPING.swap(true, SeqCst) && world.running > 1 {
         domain::all().filter(|domain| domain.index != state().domain.index).for_each(|domain| domain.interrupt());
@@ -215,7 +215,7 @@ pub fn stop(together: impl FnOnce(Stopped), alone: impl FnOnce(Stopped)) {
 }
 
 /// Runs `fork`, which tells whether this is the child, in a program of one domain. In the child no thread waits.
-pub fn across_fork(fork: impl FnOnce() -> bool) -> bool {
+pub unsafe fn across_fork(fork: impl FnOnce() -> bool) -> bool {
     let mut world = WORLD.lock();
     let is_child = fork();
     if is_child {

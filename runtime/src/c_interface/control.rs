@@ -45,7 +45,7 @@ exceptions! {
         fail::with_message(predefined::invalid_argument(), fail::OUT_OF_BOUNDS);
 }
 
-fn with_arguments(constructor: Value, arguments: &[Value]) -> Value {
+unsafe fn with_arguments(constructor: Value, arguments: &[Value]) -> Value {
     let exception = alloc::block_without_collecting(1 + arguments.len(), 0);
     [constructor].iter().chain(arguments).enumerate().for_each(|(index, &field)| exception.set_field(index, field));
     exception

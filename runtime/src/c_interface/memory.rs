@@ -24,7 +24,7 @@ export! {
     fn caml_alloc_shr_reserved(size: usize, tag: c_uint, _reserved: usize) -> Value { caml_alloc_shr(size, tag) }
     fn caml_alloc_shr_noexc(size: usize, tag: c_uint) -> Value {
         let block = if size == 0 { Some(alloc::atom(tag as u8)) } else { heap::allocate_old(size, tag as u8) };
-        block.map_or(Value(0), alloc::cleared)
+        block.map_or(Value(0), |value| alloc::cleared(value))
     }
     fn caml_modify(field: *mut Value, value: Value) { Value(field as usize).set_field(0, value) }
     fn caml_initialize(field: *mut Value, value: Value) {
@@ -33,7 +33,7 @@ export! {
     }
     fn caml_check_urgent_gc(value: Value) -> Value {
         let mut value = [value];
-        roots::protect(&mut value, heap::collect_if_due);
+        roots::protect(&mut value, || heap::collect_if_due());
         value[0]
     }
     fn caml_minor_collection() { heap::collect(Goal::Minor) }
@@ -57,7 +57,7 @@ export! {
     }
 }
 
-fn or_raise(memory: *mut u8, bytes: usize) -> *mut u8 {
+unsafe fn or_raise(memory: *mut u8, bytes: usize) -> *mut u8 {
     if memory.is_null() && bytes > 0 { fail::out_of_memory() } else { memory }
 }
 

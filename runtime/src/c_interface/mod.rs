@@ -28,18 +28,18 @@ impl AsRef<[u8]> for Text {
 pub struct Array<T>(*mut T);
 
 impl<T> Array<T> {
-    pub fn first(&self, count: usize) -> &[T] {
+    pub unsafe fn first(&self, count: usize) -> &[T] {
         // SAFETY: the caller passes an array of this length.
         if count == 0 { &[] } else { unsafe { slice::from_raw_parts(self.0, count) } }
     }
 
-    pub fn first_mut(&mut self, count: usize) -> &mut [T] {
+    pub unsafe fn first_mut(&mut self, count: usize) -> &mut [T] {
         // SAFETY: the caller passes an array of this length, to be written.
         if count == 0 { &mut [] } else { unsafe { slice::from_raw_parts_mut(self.0, count) } }
     }
 
     /// For an array from `malloc` that the caller gives up.
-    pub fn free(self) {
+    pub unsafe fn free(self) {
         memory::caml_stat_free(self.0.cast());
     }
 }
@@ -79,7 +79,7 @@ macro_rules! export {
     ($($(#[$attribute:meta])* $visibility:vis fn $name:ident($($parameters:tt)*) $(-> $result:ty)? $body:block)*) => {$(
         $(#[$attribute])*
         #[unsafe(no_mangle)]
-        $visibility extern "C" fn $name($($parameters)*) $(-> $result)? $body
+        $visibility unsafe extern "C" fn $name($($parameters)*) $(-> $result)? $body
     )*};
 }
 pub(crate) use export;
@@ -88,7 +88,7 @@ pub(crate) use export;
 macro_rules! aliases {
     ($($alias:ident = $original:ident($($argument:ident),*);)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $alias($($argument: Value),*) -> Value {
+        unsafe extern "C" fn $alias($($argument: Value),*) -> Value {
             $original($($argument),*)
         }
     )*};

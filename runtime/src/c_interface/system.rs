@@ -53,17 +53,17 @@ struct Table {
 }
 
 impl Table {
-    fn entries(&mut self) -> &mut [*mut u8] {
+    unsafe fn entries(&mut self) -> &mut [*mut u8] {
         self.contents.first_mut(self.size as usize)
     }
 
-    fn reserve(&mut self, capacity: c_int) -> Option<()> {
+    unsafe fn reserve(&mut self, capacity: c_int) -> Option<()> {
         // SAFETY: the contents are null or came from `malloc`.
         let larger = unsafe { os::realloc(self.contents.0.cast(), capacity as usize * size_of::<*mut u8>()) };
         (!larger.is_null()).then(|| (self.contents, self.capacity) = (Array(larger.cast()), capacity))
     }
 
-    fn add(&mut self, entry: *mut u8) -> Option<c_int> {
+    unsafe fn add(&mut self, entry: *mut u8) -> Option<c_int> {
         let index = self.size;
         if index == self.capacity {
             self.reserve(index.checked_mul(2)?)?;
@@ -112,7 +112,7 @@ export! {
 }
 
 /// Makes a call that gives a count or -1, while other threads run.
-fn transfer(call: impl FnOnce() -> isize) -> c_int {
+unsafe fn transfer(call: impl FnOnce() -> isize) -> c_int {
     signals::run_handlers();
     world::blocking(call) as c_int
 }
@@ -135,8 +135,8 @@ export! {
     }
     fn caml_strerror(code: c_int, mut buffer: Array<u8>, size: usize) -> Array<u8> {
         if let Some(room) = size.checked_sub(1) {
-            let text = errors::message(code).iter().take(room).chain(&[0]);
-            buffer.first_mut(size).iter_mut().zip(text).for_each(|(place, &byte)| *place = byte);
+            let text = errors::message(code).into_iter().take(room).chain([0]);
+            buffer.first_mut(size).iter_mut().zip(text).for_each(|(place, byte)| *place = byte);
         }
         buffer
     }

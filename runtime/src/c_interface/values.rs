@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_int, c_uint};
 
 use super::{Array, Text, Texts, export};
-use crate::custom::{self, Operations};
+use crate::custom::{self, Finaliser, Operations};
 use crate::layout::{WORD, tag};
 use crate::machine::Variadic;
 use crate::primitives::integers::printed;
@@ -65,7 +65,7 @@ export! {
     fn caml_alloc_initialized_string(length: usize, bytes: Array<u8>) -> Value { alloc::string(bytes.first(length)) }
     fn caml_copy_string(string: Text) -> Value { alloc::string(string) }
     fn caml_copy_double(x: f64) -> Value { alloc::float(x) }
-    fn caml_alloc_array(element: extern "C" fn(Text) -> Value, items: Texts) -> Value {
+    fn caml_alloc_array(element: unsafe extern "C" fn(Text) -> Value, items: Texts) -> Value {
         alloc::array(items.to_vec(), |item| element(item))
     }
     fn caml_copy_string_array(strings: Texts) -> Value { caml_alloc_array(caml_copy_string, strings) }
@@ -89,14 +89,14 @@ export! {
     fn caml_alloc_custom_mem(operations: &'static Operations, bytes: usize, outside_bytes: usize) -> Value {
         custom::uninitialised(operations, bytes, outside_bytes)
     }
-    fn caml_alloc_final(words: usize, finalize: Option<extern "C" fn(Value)>, used: usize, allowance: usize) -> Value {
+    fn caml_alloc_final(words: usize, finalize: Option<Finaliser>, used: usize, allowance: usize) -> Value {
         caml_alloc_custom(custom::finalising_only(finalize), words * WORD, used, allowance)
     }
     fn caml_custom_get_max_major() -> usize { FULL_ALLOWANCE }
     fn caml_find_custom_operations(identifier: Text) -> Option<&'static Operations> {
         custom::named(identifier.as_ref())
     }
-    fn caml_final_custom_operations(finalize: Option<extern "C" fn(Value)>) -> &'static Operations {
+    fn caml_final_custom_operations(finalize: Option<Finaliser>) -> &'static Operations {
         custom::finalising_only(finalize)
     }
 }

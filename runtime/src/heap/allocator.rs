@@ -58,7 +58,7 @@ impl Default for Allocator {
 
 impl Allocator {
     #[inline(always)]
-    pub fn allocate(&mut self, header: Header) -> Option<Value> {
+    pub unsafe fn allocate(&mut self, header: Header) -> Option<Value> {
         let class = usize::from(CLASS_OF[header.size()]);
         if self.cursors[class].next == self.cursors[class].run_end {
             self.find_run(class)?;
@@ -77,7 +77,7 @@ impl Allocator {
     }
 
     #[inline(never)]
-    fn find_run(&mut self, class: usize) -> Option<()> {
+    unsafe fn find_run(&mut self, class: usize) -> Option<()> {
         let Cursor { mut next, mut page_end, slot, .. } = self.cursors[class];
         loop {
             if next == page_end {
@@ -102,6 +102,11 @@ mod tests {
 
     #[test]
     fn reuses_dead_slots_and_spares_live_ones() {
+        // SAFETY: no other test has a heap, and the rounds touch only blocks that they have kept.
+        unsafe { allocate_in_rounds() }
+    }
+
+    unsafe fn allocate_in_rounds() {
         pages::create(false);
         let mut live = Vec::new();
         for round in 0..20 {

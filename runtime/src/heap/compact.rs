@@ -9,7 +9,7 @@ use crate::value::Value;
 use crate::world::Stopped;
 
 /// Runs just after a whole cycle has been swept, so that the bitmap tells exactly which blocks there are.
-pub fn run(stopped: Stopped) {
+pub unsafe fn run(stopped: Stopped) {
     let mut pages = pages::lock();
     let live = pages.live();
     let mut by_class = [const { Vec::new() }; CLASS_COUNT];
@@ -35,7 +35,7 @@ pub fn run(stopped: Stopped) {
 }
 
 /// Moves the blocks of the emptiest pages to the holes in the fullest, and leaves their new addresses in their headers.
-fn evacuate(mut pages: Vec<usize>, class: usize, live: Bitmap) {
+unsafe fn evacuate(mut pages: Vec<usize>, class: usize, live: Bitmap) {
     let blocks: usize = pages.iter().map(|&page| live.count_in(page)).sum();
     pages.sort_by_cached_key(|&page| Reverse(live.count_in(page)));
     let (kept, emptied) = pages.split_at(blocks.div_ceil(slots(0, class).count()));

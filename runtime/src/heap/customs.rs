@@ -23,7 +23,7 @@ static OLD: Lock<Vec<Custom>> = Lock::new(Vec::new());
 static SURVIVORS_BYTES: AtomicIsize = AtomicIsize::new(0);
 
 impl Custom {
-    fn finalise(self) {
+    unsafe fn finalise(self) {
         if let Some(finalise) = self.block.custom_operations().finalize {
             finalise(self.block);
         }
@@ -31,7 +31,7 @@ impl Custom {
 }
 
 /// It never collects.
-pub fn watch(block: Value, outside_bytes: usize) {
+pub unsafe fn watch(block: Value, outside_bytes: usize) {
     profiler::sample_whole(block, outside_bytes / WORD, Source::Custom);
     if !block.is_young() {
         OLD.lock().push(Custom { block, outside_bytes });
@@ -42,7 +42,7 @@ pub fn watch(block: Value, outside_bytes: usize) {
 }
 
 /// Accounts for other memory that young blocks hold.
-pub fn charge_young(outside_bytes: usize) {
+pub unsafe fn charge_young(outside_bytes: usize) {
     let nursery = &mut *local().nursery.lock();
     nursery.outside_bytes = nursery.outside_bytes.saturating_add(outside_bytes);
     if nursery.outside_bytes > MOST_YOUNG_OUTSIDE_BYTES {
@@ -61,7 +61,7 @@ pub(super) fn take_survivors_bytes() -> usize {
 }
 
 /// Runs once promotion is over. Gives the other memory of the blocks that survived.
-pub(super) fn finalise_young(nursery: &mut Nursery) -> usize {
+pub(super) unsafe fn finalise_young(nursery: &mut Nursery) -> usize {
     nursery.outside_bytes = 0;
     let mut kept = 0;
     for custom in nursery.customs.drain(..) {
@@ -77,9 +77,9 @@ pub(super) fn finalise_young(nursery: &mut Nursery) -> usize {
 }
 
 /// Runs once marking is over. Gives the other memory of the blocks that survived.
-pub(super) fn finalise_old(marker: &Marker) -> usize {
+pub(super) unsafe fn finalise_old(marker: &Marker) -> usize {
     let mut old = OLD.lock();
-    old.extract_if(.., |custom| !marker.is_marked(custom.block)).for_each(Custom::finalise);
+    old.extract_if(.., |custom| !marker.is_marked(custom.block)).for_each(|custom| custom.finalise());
     old.iter().map(|custom| custom.outside_bytes).sum()
 }
 

@@ -88,7 +88,7 @@ pub fn aim_for(goal: Goal) {
 }
 
 /// Does this much marking, while the other domains run. Unless it `waits`, it does none if one of them is marking.
-pub fn mark_slice(work: usize, waits: bool) {
+pub unsafe fn mark_slice(work: usize, waits: bool) {
     let collector = if waits { Some(COLLECTOR.lock()) } else { COLLECTOR.try_lock() };
     if let Some(mut collector) = collector
         && let Some(marker) = collector.marker.as_mut().filter(|_| work > 0)
@@ -103,7 +103,7 @@ pub fn mark_slice(work: usize, waits: bool) {
 }
 
 /// What one thread does for all, once the live young blocks have been copied.
-pub fn end_stop(stopped: Stopped) {
+pub unsafe fn end_stop(stopped: Stopped) {
     let collector = &mut *COLLECTOR.lock();
     let goal = [Goal::Minor, Goal::Major, Goal::Compact][usize::from(GOAL.swap(0, Ordering::Relaxed))];
     let (growth, allocated) = collector.end_minor(stopped);
@@ -135,7 +135,7 @@ pub fn end_stop(stopped: Stopped) {
 impl Collector {
     /// Settles what referred weakly to young blocks, and empties the nurseries. Gives the growth of the major heap and
     /// of the memory that it holds, and the bytes that were allocated.
-    fn end_minor(&mut self, stopped: Stopped) -> (usize, usize) {
+    unsafe fn end_minor(&mut self, stopped: Stopped) -> (usize, usize) {
         let promoted = minor::finish(stopped);
         let (mut growth, mut allocated) = (promoted, 0);
         for domain in domain::all() {
@@ -168,14 +168,14 @@ impl Collector {
         (growth + customs::take_survivors_bytes(), allocated)
     }
 
-    fn start_marking(&self) -> Marker {
+    unsafe fn start_marking(&self) -> Marker {
         sweep_all();
         pace::start_marking(self.traced);
         Marker::new(pages::lock().marks())
     }
 
     /// Starts the marking or goes on with it, and ends it if that takes little more.
-    fn advance(&mut self, stopped: Stopped, has_run_dry: bool) {
+    unsafe fn advance(&mut self, stopped: Stopped, has_run_dry: bool) {
         let is_incremental = self.marker.is_some();
         let mut marker = self.marker.take().unwrap_or_else(|| self.start_marking());
         let most = SLICES_IN_A_STOP * pace::least_slice();
@@ -197,7 +197,7 @@ impl Collector {
     }
 
     /// A marking that is under way keeps what has died since it began, so it starts again.
-    fn collect_all(&mut self, stopped: Stopped) {
+    unsafe fn collect_all(&mut self, stopped: Stopped) {
         if self.marker.take().is_some() {
             pages::lock().clear_marks();
             large::clear_marks();
@@ -208,7 +208,7 @@ impl Collector {
         sweep_all();
     }
 
-    fn end_marking(&mut self, mut marker: Marker, stack: usize) {
+    unsafe fn end_marking(&mut self, mut marker: Marker, stack: usize) {
         if finalisers::revive_unreachable(&mut marker) {
             ephemerons::mark_data(&mut marker, &mut { usize::MAX });
         }
@@ -237,13 +237,13 @@ impl Collector {
     }
 }
 
-fn sweep_all() {
+unsafe fn sweep_all() {
     pages::lock().sweep(usize::MAX);
     large::sweep(usize::MAX);
 }
 
 /// Marks from the roots and through ephemerons. If `budget` is enough for that, gives the depth of the stacks.
-fn try_to_finish(marker: &mut Marker, stopped: Stopped, budget: usize) -> Option<usize> {
+unsafe fn try_to_finish(marker: &mut Marker, stopped: Stopped, budget: usize) -> Option<usize> {
     let stack = super::for_each_root(stopped, &mut |root| marker.add(*root));
     let mut budget = budget.saturating_add(marker.backlog() * WORK_FOR_A_BLOCK);
     (marker.run(&mut budget) && ephemerons::mark_data(marker, &mut budget)).then_some(stack)

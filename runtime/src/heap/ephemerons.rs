@@ -24,7 +24,7 @@ static ALL: Lock<Vec<Ephemeron>> = Lock::new(Vec::new());
 pub struct Ephemeron(Value);
 
 impl Ephemeron {
-    pub fn new(keys: usize) -> Self {
+    pub unsafe fn new(keys: usize) -> Self {
         heap::collect_if_due();
         let block = alloc::old_uninitialised(FIRST_KEY + keys, tag::ABSTRACT);
         block.fill(0..block.size(), EMPTY);
@@ -32,30 +32,30 @@ impl Ephemeron {
         Self(block)
     }
 
-    pub fn key_count(self) -> usize {
+    pub unsafe fn key_count(self) -> usize {
         self.0.size() - FIRST_KEY
     }
 
-    fn get(self, field: usize) -> Option<Value> {
+    unsafe fn get(self, field: usize) -> Option<Value> {
         Some(self.0.field(field)).filter(|&value| value != EMPTY)
     }
 
-    pub fn key(self, index: usize) -> Option<Value> {
+    pub unsafe fn key(self, index: usize) -> Option<Value> {
         self.get(FIRST_KEY + index)
     }
 
-    pub fn set_key(self, index: usize, key: Option<Value>) {
+    pub unsafe fn set_key(self, index: usize, key: Option<Value>) {
         if key.is_some_and(Value::is_young) && !self.key(index).is_some_and(Value::is_young) {
             local().nursery.lock().weak_keys.push((self, index));
         }
         self.0.set_field_unrecorded(FIRST_KEY + index, key.unwrap_or(EMPTY));
     }
 
-    pub fn data(self) -> Option<Value> {
+    pub unsafe fn data(self) -> Option<Value> {
         self.get(DATA)
     }
 
-    pub fn set_data(self, data: Option<Value>) {
+    pub unsafe fn set_data(self, data: Option<Value>) {
         match data {
             Some(data) => self.0.set_field(DATA, data),
             None => self.0.set_field_unrecorded(DATA, EMPTY),
@@ -63,18 +63,18 @@ impl Ephemeron {
     }
 
     /// Removes a key that has died, and the data with it.
-    fn clear(self, index: usize) {
+    unsafe fn clear(self, index: usize) {
         self.0.set_field_unrecorded(FIRST_KEY + index, EMPTY);
         self.0.set_field_unrecorded(DATA, EMPTY);
     }
 
-    fn has_dead_key(self, index: usize, marker: &Marker) -> bool {
+    unsafe fn has_dead_key(self, index: usize, marker: &Marker) -> bool {
         self.key(index).is_some_and(|key| !marker.is_marked(key))
     }
 }
 
 /// After promotion, follows or clears each of these keys that is young.
-pub(super) fn update_young_keys(keys: Vec<(Ephemeron, usize)>) {
+pub(super) unsafe fn update_young_keys(keys: Vec<(Ephemeron, usize)>) {
     for (ephemeron, index) in keys {
         if let Some(key) = ephemeron.key(index).filter(|key| key.is_young()) {
             match minor::survivor(key) {
@@ -86,7 +86,7 @@ pub(super) fn update_young_keys(keys: Vec<(Ephemeron, usize)>) {
 }
 
 /// Marks the data of ephemerons whose keys are marked, until that marks no more. Tells whether `budget` was enough.
-pub(super) fn mark_data(marker: &mut Marker, budget: &mut usize) -> bool {
+pub(super) unsafe fn mark_data(marker: &mut Marker, budget: &mut usize) -> bool {
     let unmarked =
         |&ephemeron: &Ephemeron| Some((ephemeron, ephemeron.data().filter(|&data| !marker.is_marked(data))?));
     let mut waiting: Vec<_> = ALL.lock().iter().filter_map(unmarked).collect();
@@ -109,7 +109,7 @@ pub(super) fn mark_data(marker: &mut Marker, budget: &mut usize) -> bool {
     }
 }
 
-pub(super) fn clear_dead_keys(marker: &Marker) {
+pub(super) unsafe fn clear_dead_keys(marker: &Marker) {
     let mut all = ALL.lock();
     all.retain(|ephemeron| marker.is_marked(ephemeron.0));
     for &ephemeron in all.iter() {
@@ -119,7 +119,7 @@ pub(super) fn clear_dead_keys(marker: &Marker) {
 }
 
 /// Replaces every ephemeron, and then its keys and data, with what `moved` gives.
-pub(super) fn relocate(moved: impl Fn(Value) -> Value) {
+pub(super) unsafe fn relocate(moved: impl Fn(Value) -> Value) {
     for Ephemeron(block) in ALL.lock().iter_mut() {
         *block = moved(*block);
         (DATA..block.size()).for_each(|field| block.set_field_unrecorded(field, moved(block.field(field))));

@@ -48,7 +48,7 @@ pub(super) struct Watches {
     is_running: bool,
 }
 
-pub fn watch(function: Value, value: Value, moment: Moment) {
+pub unsafe fn watch(function: Value, value: Value, moment: Moment) {
     local().watches.lock().waiting.push(Watch { function, value, moment });
 }
 
@@ -64,7 +64,7 @@ pub(super) fn urgency(allocated: usize) -> usize {
 }
 
 /// Calls the finalisers that are due, one at a time. The error is the exception that one raised.
-pub fn run_due() -> Result<(), Value> {
+pub unsafe fn run_due() -> Result<(), Value> {
     let domain = state().domain;
     if state().samples.is_suspended() || !domain.take(Request::Finalise) {
         return Ok(());
@@ -85,13 +85,13 @@ pub fn run_due() -> Result<(), Value> {
 }
 
 /// Lets other finalisers run before the current one ends.
-pub fn release() {
+pub unsafe fn release() {
     local().watches.lock().is_running = false;
     state().domain.request(Request::Finalise);
 }
 
 /// Hands the finalisers of the calling thread's domain to the main one.
-pub(super) fn bequeath() {
+pub(super) unsafe fn bequeath() {
     let Watches { waiting, due, .. } = std::mem::take(&mut *local().watches.lock());
     let heir = &mut *domain::main().heap.watches.lock();
     heir.waiting.extend(waiting);
@@ -113,7 +113,7 @@ pub(super) fn for_each_young_root(domain: &Domain, visit: &mut impl FnMut(&mut V
 }
 
 /// After promotion, follows the other watched values, or makes their finalisers due.
-pub(super) fn update_young(domain: &Domain) {
+pub(super) unsafe fn update_young(domain: &Domain) {
     let first = domain.heap.watches.lock().old;
     make_due(domain, first, |watch| {
         if watch.value.is_young() {
@@ -150,13 +150,13 @@ fn make_due(domain: &Domain, first: usize, is_dead: impl FnMut(&mut Watch) -> bo
     found.iter().map(|watch| watch.value).collect()
 }
 
-fn make_unmarked_due(moment: Moment, marker: &Marker) -> Vec<Value> {
+unsafe fn make_unmarked_due(moment: Moment, marker: &Marker) -> Vec<Value> {
     let is_dead = |watch: &mut Watch| watch.moment == moment && !marker.is_marked(watch.value);
     domain::all().flat_map(|domain| make_due(domain, 0, is_dead)).collect()
 }
 
 /// Marks the values whose finalisers will get them, and tells whether there are any.
-pub(super) fn revive_unreachable(marker: &mut Marker) -> bool {
+pub(super) unsafe fn revive_unreachable(marker: &mut Marker) -> bool {
     let revived = make_unmarked_due(Moment::First, marker);
     revived.iter().for_each(|&value| marker.add(value));
     marker.finish();
@@ -164,7 +164,7 @@ pub(super) fn revive_unreachable(marker: &mut Marker) -> bool {
 }
 
 /// Runs once marking is over.
-pub(super) fn finalise_dead(marker: &Marker) {
+pub(super) unsafe fn finalise_dead(marker: &Marker) {
     make_unmarked_due(Moment::Last, marker);
     NEW_WATCHES.store(0, Relaxed);
     ALLOCATED.store(0, Relaxed);

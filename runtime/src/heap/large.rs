@@ -24,7 +24,7 @@ fn layout(size: usize) -> Option<Layout> {
     Layout::array::<Value>(size.checked_add(1)?).ok()
 }
 
-pub fn allocate(size: usize, tag: u8) -> Option<Value> {
+pub unsafe fn allocate(size: usize, tag: u8) -> Option<Value> {
     let layout = layout(size)?;
     let mut large = LARGE.lock();
     large.sweep(SWEEP_BATCH);
@@ -41,7 +41,7 @@ pub fn allocate(size: usize, tag: u8) -> Option<Value> {
 }
 
 impl Large {
-    fn sweep(&mut self, count: usize) {
+    unsafe fn sweep(&mut self, count: usize) {
         for block in self.unswept.drain(self.unswept.len().saturating_sub(count)..) {
             let header = block.header();
             if header.is_marked() {
@@ -57,12 +57,12 @@ impl Large {
 }
 
 /// Sweeps up to `count` blocks.
-pub fn sweep(count: usize) {
+pub unsafe fn sweep(count: usize) {
     LARGE.lock().sweep(count);
 }
 
 /// Undoes a marking.
-pub fn clear_marks() {
+pub unsafe fn clear_marks() {
     LARGE.lock().blocks.iter().for_each(|block| block.change_header(Header::unmarked));
 }
 
@@ -76,7 +76,7 @@ pub fn bytes_in_use() -> usize {
 }
 
 /// The blocks that are not known to be dead.
-pub fn all() -> Vec<Value> {
+pub unsafe fn all() -> Vec<Value> {
     let large = LARGE.lock();
     large.unswept.iter().filter(|block| block.header().is_marked()).chain(&large.blocks).copied().collect()
 }

@@ -34,14 +34,14 @@ impl Marker {
     }
 
     /// Whether marking has reached an old value. Integers and static blocks always count as reached.
-    pub fn is_marked(&self, value: Value) -> bool {
+    pub unsafe fn is_marked(&self, value: Value) -> bool {
         value.is_int()
             || if self.marks.covers(value) { self.marks.is_marked(value) } else { value.header().is_marked() }
     }
 
     /// Adds a reachable value, or the null of an empty field.
     #[inline]
-    pub fn add(&mut self, value: Value) {
+    pub unsafe fn add(&mut self, value: Value) {
         if value.is_block() && value.0 != 0 && !(self.marks.covers(value) && self.marks.is_marked(value)) {
             self.reached.push(value);
         }
@@ -52,13 +52,13 @@ impl Marker {
         self.reached.len()
     }
 
-    pub fn finish(&mut self) {
+    pub unsafe fn finish(&mut self) {
         self.run(&mut { usize::MAX });
     }
 
     /// Marks until `budget` is spent, and tells whether all that was added is then marked.
     #[inline(never)]
-    pub fn run(&mut self, budget: &mut usize) -> bool {
+    pub unsafe fn run(&mut self, budget: &mut usize) -> bool {
         let mut queue = [Value::UNIT; QUEUE_CAPACITY];
         // How many blocks have ever entered the queue, and left it.
         let (mut entered, mut left) = (0, 0);
@@ -102,7 +102,7 @@ impl Marker {
 
     /// Marks one block, and gives the fields that this leaves to scan.
     #[inline(always)]
-    fn mark(&mut self, block: Value, area: Area) -> Option<Range<usize>> {
+    unsafe fn mark(&mut self, block: Value, area: Area) -> Option<Range<usize>> {
         if self.marks.covers(block) {
             self.marks.mark(block).then_some(())?;
         } else if area.holds(block) || block.header().is_marked() {
@@ -126,7 +126,7 @@ impl Marker {
     }
 
     #[inline(never)]
-    fn add_frames(&mut self, chunk: Value) {
+    unsafe fn add_frames(&mut self, chunk: Value) {
         chunk.for_each_slot(|slot| self.add(Value(slot as usize).field(0)));
     }
 }

@@ -30,12 +30,12 @@ fn copy_of(header: Header) -> Option<Value> {
 }
 
 /// The copy of a young or small block, if there is one. Once promotion is over, a young block without one is dead.
-pub fn survivor(block: Value) -> Option<Value> {
+pub unsafe fn survivor(block: Value) -> Option<Value> {
     copy_of(block.header())
 }
 
 /// One thread's share of the copying.
-pub fn promote(stopped: Stopped) {
+pub unsafe fn promote(stopped: Stopped) {
     if stopped.party == 1 { promote_share::<false>(stopped) } else { promote_share::<true>(stopped) }
 }
 
@@ -46,7 +46,7 @@ pub fn finish(_: Stopped) -> usize {
     PROMOTED_BYTES.swap(0, Relaxed)
 }
 
-fn promote_share<const SHARED: bool>(stopped: Stopped) {
+unsafe fn promote_share<const SHARED: bool>(stopped: Stopped) {
     let allocator = &mut *local().allocator.lock();
     let mut promoter = Promoter::<SHARED> { allocator, area: Area::get(), stack: Vec::new(), promoted_words: 0 };
     promoter.promote_domain(state().domain, stopped);
@@ -73,7 +73,7 @@ struct Promoter<'a, const SHARED: bool> {
 }
 
 impl<const SHARED: bool> Promoter<'_, SHARED> {
-    fn promote_domain(&mut self, domain: &Domain, stopped: Stopped) {
+    unsafe fn promote_domain(&mut self, domain: &Domain, stopped: Stopped) {
         let nursery = &mut *domain.heap.nursery.lock();
         nursery.stack = domain.for_each_root(stopped, &mut |root| self.promote_root(root));
         finalisers::for_each_young_root(domain, &mut |root| self.promote_root(root));
@@ -82,7 +82,7 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
     }
 
     #[inline(always)]
-    fn promote_root(&mut self, root: *mut Value) {
+    unsafe fn promote_root(&mut self, root: *mut Value) {
         // SAFETY: a root is valid, and nothing is freed between the remembering of a field and the next stop. A thread
         // that has the same field in its set stores the same copy.
         unsafe {
@@ -96,7 +96,7 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
     /// Goes depth first, so that the copies lie in the order in which programs tend to read them. That gains more than
     /// overlapping the cache misses of several branches would.
     #[inline(never)]
-    fn promote_reachable(&mut self, block: Value) -> Value {
+    unsafe fn promote_reachable(&mut self, block: Value) -> Value {
         let copy = self.promote(block);
         while let Some(slot) = self.stack.pop() {
             // SAFETY: the slot lies in one of this thread's copies.
@@ -107,7 +107,7 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
     }
 
     #[inline(always)]
-    fn promote(&mut self, block: Value) -> Value {
+    unsafe fn promote(&mut self, block: Value) -> Value {
         let header = if SHARED { Header(block.shared_header().load(Acquire)) } else { block.header() };
         match copy_of(header) {
             Some(copy) => copy,
@@ -117,7 +117,7 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
     }
 
     #[inline(never)]
-    fn promote_special(&mut self, block: Value, header: Header) -> Value {
+    unsafe fn promote_special(&mut self, block: Value, header: Header) -> Value {
         let scanned = match header.tag() {
             tag::NO_SCAN.. | tag::FRAMES => header.size(),
             tag::CLOSURE => block.closure_environment(),
@@ -133,7 +133,7 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
 
     /// Copies a block whose fields are values from index `scanned` on. The error is another thread's copy.
     #[inline(always)]
-    fn copy(&mut self, original: Value, header: Header, scanned: usize) -> Result<Value, Value> {
+    unsafe fn copy(&mut self, original: Value, header: Header, scanned: usize) -> Result<Value, Value> {
         let copy = self.allocator.allocate(header).unwrap_or_else(|| fail::fatal("out of memory"));
         let earlier = self.stack.len();
         for index in (0..header.size()).rev() {

@@ -63,7 +63,7 @@ impl Local {
     }
 }
 
-fn local() -> &'static Local {
+unsafe fn local() -> &'static Local {
     &state().domain.heap
 }
 
@@ -75,19 +75,19 @@ pub fn create(settings: &Settings) {
 }
 
 /// Moves the domain's allocation pointer and remembered set to the thread that now holds it.
-pub fn adopt_nursery() {
+pub unsafe fn adopt_nursery() {
     local().nursery.lock().lend(state());
     state().slice_floor.set(usize::MAX);
     plan_floor(0);
 }
 
 /// Moves them back.
-pub fn surrender_nursery() {
+pub unsafe fn surrender_nursery() {
     local().nursery.lock().take_back(state());
 }
 
 /// Sets the floor where the next slice of marking or the next sample is due, which is at least `bytes` away.
-fn plan_floor(bytes: usize) {
+unsafe fn plan_floor(bytes: usize) {
     let state = state();
     let young = state.young.get() - bytes;
     if state.slice_floor.get() > young {
@@ -101,7 +101,7 @@ fn plan_floor(bytes: usize) {
 /// Gives the collector the turn that it is owed, on the way to room for `bytes` above the floor, which may take a
 /// second call. It runs no OCaml code.
 #[cold]
-pub fn make_room(bytes: usize) {
+pub unsafe fn make_room(bytes: usize) {
     let state = state();
     let fits_above = |floor| state.young.get() - bytes >= floor;
     if world::is_stopping() || state.domain.is_asked_to(Request::Collect) || !fits_above(state.nursery_start.get()) {
@@ -118,31 +118,31 @@ pub fn make_room(bytes: usize) {
 
 /// Empties the nurseries, and takes the major heap as far as `goal` and its pace ask. It runs no OCaml code.
 #[cold]
-pub fn collect(goal: Goal) {
+pub unsafe fn collect(goal: Goal) {
     hooks::BEFORE_MINOR.call();
     cycle::aim_for(goal);
     local().is_claimed.store(true, Ordering::Relaxed);
     surrender_nursery();
-    world::stop(minor::promote, cycle::end_stop);
+    world::stop(|stopped| minor::promote(stopped), |stopped| cycle::end_stop(stopped));
     adopt_nursery();
     hooks::AFTER_MINOR.call();
 }
 
 /// Called before allocating outside the nursery, which a program could otherwise do for ever.
-pub fn collect_if_due() {
+pub unsafe fn collect_if_due() {
     if world::is_stopping() || state().domain.is_asked_to(Request::Collect) {
         collect(Goal::Minor);
     }
 }
 
 /// Makes the next allocation or poll collect.
-fn request_collection() {
+unsafe fn request_collection() {
     state().floor.set(INTERRUPTED);
     state().domain.request(Request::Collect);
 }
 
 /// Accounts for memory that was taken other than by promotion. It may mark, which moves and frees nothing.
-pub fn charge(bytes: usize) {
+pub unsafe fn charge(bytes: usize) {
     if let Some(work) = pace::charge_directly(bytes) {
         cycle::mark_slice(work, true);
     }
@@ -157,7 +157,7 @@ pub fn refund(bytes: usize) {
 }
 
 /// A block of the major heap with its fields unset, unless memory has run out. It never collects.
-pub fn allocate_old(size: usize, tag: u8) -> Option<Value> {
+pub unsafe fn allocate_old(size: usize, tag: u8) -> Option<Value> {
     let block = if size <= allocator::MAX_SMALL {
         local().allocator.lock().allocate(Header::new(size, tag))?
     } else {
@@ -171,19 +171,19 @@ pub fn allocate_old(size: usize, tag: u8) -> Option<Value> {
 
 /// For generated code, which gives the collector its turn before each such allocation.
 #[unsafe(no_mangle)]
-extern "C" fn caml_allocate_large(header: Header) -> Value {
+unsafe extern "C" fn caml_allocate_large(header: Header) -> Value {
     allocate_old(header.size(), header.tag()).unwrap_or_else(|| fail::fatal("out of memory"))
 }
 
 /// Hands on what the calling thread's domain leaves behind when it ends.
-pub fn end_domain() {
+pub unsafe fn end_domain() {
     finalisers::bequeath();
     statistics::end_domain();
     hooks::AFTER_DOMAIN.call();
 }
 
 /// Visits every root. Returns the depth of all stacks in bytes.
-fn for_each_root(stopped: Stopped, visit: &mut impl FnMut(&mut Value)) -> usize {
+unsafe fn for_each_root(stopped: Stopped, visit: &mut impl FnMut(&mut Value)) -> usize {
     roots::for_each_global(Scope::All, visit);
     finalisers::for_each_root(visit);
     domain::all().for_each(|domain| profiler::for_each_root_of(domain, visit));

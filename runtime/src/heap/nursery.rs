@@ -109,7 +109,7 @@ impl Nursery {
         (nursery.size > 0).then_some(nursery)
     }
 
-    pub fn lend(&mut self, thread: &State) {
+    pub unsafe fn lend(&mut self, thread: &State) {
         thread.young.set(self.young);
         thread.nursery_start.set(self.start);
         thread.nursery_end.set(self.start + self.size);
@@ -117,7 +117,7 @@ impl Nursery {
         thread.remembered.adopt(std::mem::take(&mut self.remembered));
     }
 
-    pub fn take_back(&mut self, thread: &State) {
+    pub unsafe fn take_back(&mut self, thread: &State) {
         self.young = thread.young.get();
         self.remembered = thread.remembered.surrender();
     }
@@ -150,7 +150,7 @@ impl Nursery {
     }
 
     /// Gives the system the memory of an empty nursery.
-    pub fn shrink(&mut self, fixed_size: Option<usize>) {
+    pub unsafe fn shrink(&mut self, fixed_size: Option<usize>) {
         self.preferred = SMALL;
         self.remembered = Vec::new();
         self.restart(fixed_size.unwrap_or(SMALL));
@@ -159,7 +159,7 @@ impl Nursery {
     }
 
     /// Makes it empty, when its domain has ended.
-    pub fn rest(&mut self, fixed_size: Option<usize>) {
+    pub unsafe fn rest(&mut self, fixed_size: Option<usize>) {
         if self.preferred > SMALL { self.shrink(fixed_size) } else { self.restart(fixed_size.unwrap_or(SMALL)) }
     }
 

@@ -46,27 +46,27 @@ impl Bitmap {
 
     /// The bits from that of an address to the end of their word.
     #[inline(always)]
-    fn bits_from(self, address: usize) -> u64 {
+    unsafe fn bits_from(self, address: usize) -> u64 {
         let (word, position) = self.locate(address);
         // SAFETY: the bitmaps are mapped as far as the arena is.
         unsafe { *word >> position }
     }
 
     #[inline(always)]
-    pub fn is_marked(self, block: Value) -> bool {
+    pub unsafe fn is_marked(self, block: Value) -> bool {
         self.bits_from(block.0 - WORD) & 1 != 0
     }
 
     /// Marks a block, and tells whether it was unmarked.
     #[inline(always)]
-    pub fn mark(self, block: Value) -> bool {
+    pub unsafe fn mark(self, block: Value) -> bool {
         let (word, position) = self.locate(block.0 - WORD);
         // SAFETY: the bitmaps are mapped as far as the arena is.
         unsafe { word.replace(*word | 1 << position) >> position & 1 == 0 }
     }
 
     /// The first marked slot in `range`, or else its end.
-    pub fn next_marked(self, range: Range<usize>) -> usize {
+    pub unsafe fn next_marked(self, range: Range<usize>) -> usize {
         let mut address = range.start;
         while address < range.end {
             match self.bits_from(address) {
@@ -77,11 +77,11 @@ impl Bitmap {
         range.end
     }
 
-    pub fn count_in(self, page: usize) -> usize {
+    pub unsafe fn count_in(self, page: usize) -> usize {
         (page..page + PAGE).step_by(64 * WORD).map(|address| self.bits_from(address).count_ones() as usize).sum()
     }
 
-    pub fn clear(self, page: usize) {
+    pub unsafe fn clear(self, page: usize) {
         // SAFETY: these are the bits of a page, which is mapped.
         unsafe { self.locate(page).0.write_bytes(0, PAGE / WORD / 64) }
     }
@@ -171,7 +171,7 @@ impl Pages {
     }
 
     /// A page with free slots of this class, unless memory has run out.
-    pub fn take(&mut self, class: usize) -> Option<usize> {
+    pub unsafe fn take(&mut self, class: usize) -> Option<usize> {
         for _ in 0..SWEEP_BEFORE_GROWING / SWEEP_BATCH {
             if !self.partly_free[class].is_empty() {
                 break;
@@ -213,7 +213,7 @@ impl Pages {
     }
 
     /// Undoes a marking.
-    pub fn clear_marks(&self) {
+    pub unsafe fn clear_marks(&self) {
         self.in_use().for_each(|(page, _)| self.marks.clear(page));
     }
 
@@ -230,7 +230,7 @@ impl Pages {
     }
 
     /// Sweeps up to `count` pages.
-    pub fn sweep(&mut self, count: usize) {
+    pub unsafe fn sweep(&mut self, count: usize) {
         if self.unswept.is_empty() {
             return;
         }
@@ -241,7 +241,7 @@ impl Pages {
         }
     }
 
-    fn sweep_page(&mut self, number: usize) {
+    unsafe fn sweep_page(&mut self, number: usize) {
         let Some(class) = &mut self.classes[number] else { return };
         if *class & Self::NEW != 0 {
             return *class &= !Self::NEW;

@@ -67,7 +67,7 @@ struct Allocation {
 
 impl Allocation {
     /// Runs the profile's callback, which gives the follower or raises.
-    fn announce(self, profile: Value) -> Result<Option<Value>, Value> {
+    unsafe fn announce(self, profile: Value) -> Result<Option<Value>, Value> {
         suspend(true);
         let profile = Root::new(profile);
         let callstack = alloc::array(self.callstack, Value::usize);
@@ -75,7 +75,7 @@ impl Allocation {
         let description = alloc::tuple([count, words, source, callstack]);
         let outcome = callback::try_call(profile.get().field(0), &[description, Value::bool(self.is_young)]);
         suspend(false);
-        outcome.map(Value::as_option)
+        outcome.map(|value| value.as_option())
     }
 }
 
@@ -97,16 +97,16 @@ impl Sampler {
     }
 
     /// The same for the bytes below the allocation pointer, where the floor stands for the first.
-    fn young_distances(&mut self, bytes: usize) -> impl Iterator<Item = usize> {
+    unsafe fn young_distances(&mut self, bytes: usize) -> impl Iterator<Item = usize> {
         self.distances((state().young.get() + WORD).saturating_sub(state().sample_floor.get()).max(WORD), bytes)
     }
 
-    fn describe(&self, is_young: bool, count: usize, words: usize, source: Source) -> Allocation {
+    unsafe fn describe(&self, is_young: bool, count: usize, words: usize, source: Source) -> Allocation {
         Allocation { is_young, count, words, source, callstack: backtrace::call_stack(self.callstack_size) }
     }
 
     /// Leaves the callback for a block that exists already to the next poll.
-    fn postpone(&self, block: Value, count: usize, words: usize, source: Source) {
+    unsafe fn postpone(&self, block: Value, count: usize, words: usize, source: Source) {
         if let Some(profile) = self.profile.filter(|_| count > 0) {
             let allocation = self.describe(block.is_young(), count, words, source);
             state().samples.waiting.borrow_mut().push_back(Sample { profile, block, allocation });
@@ -130,7 +130,7 @@ impl Samples {
 }
 
 /// Runs `work` on this domain's sampler, if this thread is sampling.
-fn if_sampling<R>(work: impl FnOnce(&mut Sampler) -> R) -> Option<R> {
+unsafe fn if_sampling<R>(work: impl FnOnce(&mut Sampler) -> R) -> Option<R> {
     if !WAS_EVER_STARTED.load(Relaxed) || state().samples.is_suspended() {
         return None;
     }
@@ -138,7 +138,7 @@ fn if_sampling<R>(work: impl FnOnce(&mut Sampler) -> R) -> Option<R> {
 }
 
 /// Draws the next sample below `young`, and gives the floor that stops an allocation there, or 0.
-pub(super) fn plan(young: usize) -> usize {
+pub(super) unsafe fn plan(young: usize) -> usize {
     let floor = if_sampling(|sampler| (young + WORD).saturating_sub(sampler.distance())).unwrap_or(0);
     state().sample_floor.set(floor);
     floor
@@ -146,7 +146,7 @@ pub(super) fn plan(young: usize) -> usize {
 
 /// Wraps the slow path by which the runtime makes a young block of `size` fields, unless `allocate` gives nothing.
 #[inline]
-pub fn sampling(size: usize, allocate: impl FnOnce() -> Option<Value>) -> Option<Value> {
+pub unsafe fn sampling(size: usize, allocate: impl FnOnce() -> Option<Value>) -> Option<Value> {
     if state().sample_floor.get() == 0 {
         return allocate();
     }
@@ -167,7 +167,7 @@ pub struct Foreseen {
 pub struct Followers(Vec<(usize, Root)>);
 
 impl Foreseen {
-    pub fn draw(demand: Demand) -> Option<Self> {
+    pub unsafe fn draw(demand: Demand) -> Option<Self> {
         let draw = |sampler: &mut Sampler| {
             let distances: Vec<_> = sampler.young_distances(demand.words() * WORD).collect();
             let within = |depth: usize| distances.partition_point(|&distance| distance <= depth * WORD);
@@ -182,7 +182,7 @@ impl Foreseen {
     }
 
     /// Runs the callbacks. If one raises, no block is made, and those before it count as having died.
-    pub fn announce(self) -> Result<Followers, Value> {
+    pub unsafe fn announce(self) -> Result<Followers, Value> {
         let mut followers = Vec::new();
         for (depth, allocation) in self.blocks {
             let follower = allocation.announce(self.profile.get()).inspect_err(|_| {
@@ -198,7 +198,7 @@ impl Foreseen {
 
 impl Followers {
     /// Gives each its block, once the memory below `top` has been reserved.
-    pub fn attach(self, top: usize) {
+    pub unsafe fn attach(self, top: usize) {
         for (depth, follower) in self.0 {
             let block = Value(top - (depth - 1) * WORD);
             // Until generated code writes the header, what lies there must not pass for the address of a copy.
@@ -210,7 +210,7 @@ impl Followers {
 }
 
 /// Samples a block of the major heap, or the memory that a custom block holds, which has this many words.
-pub(super) fn sample_whole(block: Value, words: usize, source: Source) {
+pub(super) unsafe fn sample_whole(block: Value, words: usize, source: Source) {
     if_sampling(|sampler| {
         let (first, header) = (sampler.distance(), usize::from(!matches!(source, Source::Custom)));
         let count = sampler.distances(first, (words + header) * WORD).count();
@@ -223,7 +223,7 @@ pub(super) fn for_each_root_of(domain: &Domain, visit: &mut impl FnMut(&mut Valu
 }
 
 /// Hands the waiting samples to their profiles. The error is the exception of a callback.
-pub fn run_callbacks() -> Result<(), Value> {
+pub unsafe fn run_callbacks() -> Result<(), Value> {
     if !WAS_EVER_STARTED.load(Relaxed) || state().samples.is_suspended() {
         return Ok(());
     }
@@ -238,7 +238,7 @@ pub fn run_callbacks() -> Result<(), Value> {
 }
 
 /// Stops or resumes this thread's sampling and finalisers, so that callbacks do not nest. Tells whether it was stopped.
-pub fn suspend(suspends: bool) -> bool {
+pub unsafe fn suspend(suspends: bool) -> bool {
     let earlier = state().samples.is_suspended.replace(suspends);
     if !suspends && state().domain.has_requests() {
         state().interrupt();
@@ -248,17 +248,17 @@ pub fn suspend(suspends: bool) -> bool {
 }
 
 /// Gives a new domain the calling one's profile.
-pub fn pass_on(heir: &Domain) {
+pub unsafe fn pass_on(heir: &Domain) {
     let sampler = *local().sampler.lock();
     *heir.heap.sampler.lock() = Sampler { random: sampler.random ^ (heir.id.load(Relaxed) as u64) << 32, ..sampler };
 }
 
-pub fn profile() -> Option<Value> {
+pub unsafe fn profile() -> Option<Value> {
     local().sampler.lock().profile
 }
 
 /// With no profile, sampling stops in this domain.
-pub fn set_profile(profile: Option<Value>, rate: f64, callstack_size: usize) {
+pub unsafe fn set_profile(profile: Option<Value>, rate: f64, callstack_size: usize) {
     WAS_EVER_STARTED.store(true, Relaxed);
     {
         let sampler = &mut *local().sampler.lock();

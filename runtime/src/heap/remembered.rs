@@ -37,14 +37,14 @@ pub struct Remembered {
 }
 
 impl Remembered {
-    pub(super) fn adopt(&self, mut fields: Vec<Field>) {
+    pub(super) unsafe fn adopt(&self, mut fields: Vec<Field>) {
         let spare = fields.spare_capacity_mut();
         self.next.set(spare.as_mut_ptr() as usize);
         self.end.set(self.next.get() + spare.len().min(WINDOW) * WORD);
         self.storage.replace(fields);
     }
 
-    pub(super) fn surrender(&self) -> Vec<Field> {
+    pub(super) unsafe fn surrender(&self) -> Vec<Field> {
         let mut fields = self.storage.take();
         // SAFETY: the entries below `next` have been written.
         unsafe { fields.set_len((self.next.take() - fields.as_ptr() as usize) / WORD) };
@@ -53,7 +53,7 @@ impl Remembered {
     }
 
     #[cold]
-    fn make_room(&self) {
+    unsafe fn make_room(&self) {
         let mut fields = self.surrender();
         if fields.len() >= if pace::is_marking() { MOST_ENTRIES_TO_MARK } else { MOST_ENTRIES } {
             super::request_collection();
@@ -78,7 +78,7 @@ pub(super) fn barrier() -> isize {
 }
 
 #[inline]
-pub extern "C" fn remember(field: *mut Value) {
+pub unsafe extern "C" fn remember(field: *mut Value) {
     let set = &state().remembered;
     if set.next == set.end {
         set.make_room();
@@ -90,13 +90,13 @@ pub extern "C" fn remember(field: *mut Value) {
 
 /// Whether storing this value needs no barrier.
 #[inline]
-pub fn ignores(value: Value) -> bool {
+pub unsafe fn ignores(value: Value) -> bool {
     value.is_int() || !(value.is_young() || state().barrier.get() == EVERY_VALUE)
 }
 
 /// The barrier, as `machine` has it in assembly for generated code.
 #[inline]
-pub fn before_store(field: *mut Value, value: Value) {
+pub unsafe fn before_store(field: *mut Value, value: Value) {
     let field = Value(field as usize);
     if !ignores(value) && !field.is_young() && !field.field(0).is_young() {
         remember(field.slot(0));
@@ -105,14 +105,14 @@ pub fn before_store(field: *mut Value, value: Value) {
 
 /// The barrier for all the fields of a new block. Marking has not reached it yet, so only young values matter.
 #[inline]
-pub fn after_initialising(block: Value) {
+pub unsafe fn after_initialising(block: Value) {
     if !block.is_young() {
         remember_young_fields(block);
     }
 }
 
 #[unsafe(export_name = "caml_remember_young_fields")]
-extern "C" fn remember_young_fields(block: Value) {
+unsafe extern "C" fn remember_young_fields(block: Value) {
     block.for_each_slot(|slot| {
         if !block.is_young() && Value(slot as usize).field(0).is_young() {
             remember(slot);

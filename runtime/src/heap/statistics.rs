@@ -68,7 +68,7 @@ pub fn heap_bytes() -> usize {
     small + large::bytes_in_use()
 }
 
-pub fn of_this_domain() -> Totals {
+pub unsafe fn of_this_domain() -> Totals {
     let uncounted = local().nursery.lock().count_to(state().young.get());
     let mut totals = local().totals.lock();
     totals.minor += uncounted;
@@ -76,13 +76,13 @@ pub fn of_this_domain() -> Totals {
 }
 
 /// The other running domains count as far as their last minor collection.
-pub fn of_program() -> Totals {
+pub unsafe fn of_program() -> Totals {
     of_this_domain();
     let ended = *OF_ENDED_DOMAINS.lock();
     domain::all().fold(ended, |sum, domain| sum.plus(*domain.heap.totals.lock()))
 }
 
-pub(super) fn end_domain() {
+pub(super) unsafe fn end_domain() {
     of_this_domain();
     let totals = std::mem::take(&mut *local().totals.lock());
     let mut ended = OF_ENDED_DOMAINS.lock();

@@ -23,13 +23,13 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    pub fn poison(&self, dead_nursery: Range<usize>) {
+    pub unsafe fn poison(&self, dead_nursery: Range<usize>) {
         // SAFETY: this is the used part of a nursery, all of which is now dead.
         unsafe { std::slice::from_raw_parts_mut(dead_nursery.start as *mut Value, dead_nursery.len() / WORD) }
             .fill(POISON);
     }
 
-    pub fn after_minor(&mut self, stopped: Stopped, allocated: usize) {
+    pub unsafe fn after_minor(&mut self, stopped: Stopped, allocated: usize) {
         self.bytes_until_check = self.bytes_until_check.saturating_sub(allocated);
         if self.bytes_until_check == 0 {
             self.bytes_until_check = check(stopped, |_| true) * BYTES_PER_CHECKED_BLOCK;
@@ -37,13 +37,13 @@ impl Verifier {
     }
 
     /// Finds the stores that went past the write barrier while the heap was being marked.
-    pub fn after_marking(&self, stopped: Stopped, marker: &Marker) {
+    pub unsafe fn after_marking(&self, stopped: Stopped, marker: &Marker) {
         check(stopped, |block| marker.is_marked(block));
     }
 }
 
 /// Follows every pointer from the roots while the nurseries are empty. Returns the number of blocks.
-fn check(stopped: Stopped, is_kept: impl Fn(Value) -> bool) -> usize {
+unsafe fn check(stopped: Stopped, is_kept: impl Fn(Value) -> bool) -> usize {
     let mut unvisited = Vec::new();
     super::for_each_root(stopped, &mut |root| unvisited.push((*root, None)));
 
@@ -64,7 +64,7 @@ fn check(stopped: Stopped, is_kept: impl Fn(Value) -> bool) -> usize {
     roots + visited.len()
 }
 
-fn check_block(value: Value, pages: &Pages, large: &HashSet<Value>) -> Result<(), &'static str> {
+unsafe fn check_block(value: Value, pages: &Pages, large: &HashSet<Value>) -> Result<(), &'static str> {
     if value == POISON {
         return Err("was read from a dead block");
     }

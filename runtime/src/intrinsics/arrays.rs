@@ -9,25 +9,25 @@ use crate::roots::{self, Root};
 use crate::value::Value;
 use crate::{alloc, domain, fail, heap};
 
-fn is_float(value: Value) -> bool {
+unsafe fn is_float(value: Value) -> bool {
     value.is_block() && value.tag() == tag::DOUBLE
 }
 
-fn checked_length(length: Value, function: &str) -> usize {
+unsafe fn checked_length(length: Value, function: &str) -> usize {
     if length.as_usize() > Header::MAX_SIZE {
         fail::invalid_argument(function);
     }
     length.as_usize()
 }
 
-fn filled_floats(length: usize, x: f64) -> Value {
+unsafe fn filled_floats(length: usize, x: f64) -> Value {
     let array = alloc::float_array(length);
     array.fill(0..length, Value(x.to_bits() as usize));
     array
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
+unsafe extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
     if is_float(element) {
         return filled_floats(checked_length(length, "Array.make"), element.as_float());
     }
@@ -36,7 +36,7 @@ extern "C" fn caml_array_make(length: Value, element: Value) -> Value {
 
 /// An array that is not flat, even if it holds floats.
 #[unsafe(no_mangle)]
-extern "C" fn caml_uniform_array_make(length: Value, element: Value) -> Value {
+unsafe extern "C" fn caml_uniform_array_make(length: Value, element: Value) -> Value {
     let length = checked_length(length, "Array.make");
     // Promoting the element costs less than remembering every field of a long array.
     let promotes = element.is_young() && length > 16 * nursery::MAX_SIZE;
@@ -55,23 +55,23 @@ extern "C" fn caml_uniform_array_make(length: Value, element: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_create_float(length: Value) -> Value {
+unsafe extern "C" fn caml_array_create_float(length: Value) -> Value {
     alloc::float_array(checked_length(length, "Float.Array.create"))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_floatarray_create(length: Value) -> Value {
+unsafe extern "C" fn caml_floatarray_create(length: Value) -> Value {
     caml_array_create_float(length)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_floatarray_make(length: Value, element: Value) -> Value {
+unsafe extern "C" fn caml_floatarray_make(length: Value, element: Value) -> Value {
     filled_floats(checked_length(length, "Float.Array.make"), element.as_float())
 }
 
 /// Completes an array literal whose type was not known: boxed floats become a flat array.
 #[unsafe(no_mangle)]
-extern "C" fn caml_make_array(boxed: Value) -> Value {
+unsafe extern "C" fn caml_make_array(boxed: Value) -> Value {
     if boxed.tag() != 0 || !boxed.fields().first().is_some_and(|&first| is_float(first)) {
         return boxed;
     }
@@ -82,7 +82,7 @@ extern "C" fn caml_make_array(boxed: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_sub(array: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_array_sub(array: Value, start: Value, length: Value) -> Value {
     let (start, length) = (start.as_usize(), length.as_usize());
     let tag = if length == 0 { 0 } else { array.tag() };
     let mut array = [array];
@@ -92,7 +92,7 @@ extern "C" fn caml_array_sub(array: Value, start: Value, length: Value) -> Value
     copy
 }
 
-fn concatenate(arrays: &mut [Value]) -> Value {
+unsafe fn concatenate(arrays: &mut [Value]) -> Value {
     let length = arrays.iter().map(|array| array.size()).sum();
     let tag = arrays.iter().find(|array| array.size() > 0).map_or(0, |array| array.tag());
     let whole = roots::protect(arrays, || alloc::uninitialised(length, tag));
@@ -106,17 +106,17 @@ fn concatenate(arrays: &mut [Value]) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_append(first: Value, second: Value) -> Value {
+unsafe extern "C" fn caml_array_append(first: Value, second: Value) -> Value {
     concatenate(&mut [first, second])
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_concat(arrays: Value) -> Value {
+unsafe extern "C" fn caml_array_concat(arrays: Value) -> Value {
     concatenate(&mut arrays.list().collect::<Vec<_>>())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
     let (from, to, length) = (from.as_usize(), to.as_usize(), length.as_usize());
     // Another domain must never see half a pointer, and `ptr::copy` may work in bytes.
     if target.tag() == tag::DOUBLE_ARRAY || (target.is_young() && !domain::any_was_spawned()) {
@@ -130,7 +130,7 @@ extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Val
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_fill(array: Value, start: Value, length: Value, element: Value) -> Value {
+unsafe extern "C" fn caml_array_fill(array: Value, start: Value, length: Value, element: Value) -> Value {
     let range = start.as_usize()..start.as_usize() + length.as_usize();
     if array.tag() == tag::DOUBLE_ARRAY {
         array.fill(range, element.field(0));
@@ -142,7 +142,7 @@ extern "C" fn caml_array_fill(array: Value, start: Value, length: Value, element
     Value::UNIT
 }
 
-fn checked_index(array: Value, index: Value) -> Value {
+unsafe fn checked_index(array: Value, index: Value) -> Value {
     if index.as_usize() >= array.size() {
         fail::index_out_of_bounds();
     }
@@ -150,7 +150,7 @@ fn checked_index(array: Value, index: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_unsafe_get(array: Value, index: Value) -> Value {
+unsafe extern "C" fn caml_array_unsafe_get(array: Value, index: Value) -> Value {
     match array.tag() {
         tag::DOUBLE_ARRAY => alloc::float(array.float_field(index.as_usize())),
         _ => array.field(index.as_usize()),
@@ -158,17 +158,17 @@ extern "C" fn caml_array_unsafe_get(array: Value, index: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_unsafe_set(array: Value, index: Value, element: Value) -> Value {
+unsafe extern "C" fn caml_array_unsafe_set(array: Value, index: Value, element: Value) -> Value {
     caml_array_fill(array, index, Value::int(1), element)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_get(array: Value, index: Value) -> Value {
+unsafe extern "C" fn caml_array_get(array: Value, index: Value) -> Value {
     caml_array_unsafe_get(array, checked_index(array, index))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_array_set(array: Value, index: Value, element: Value) -> Value {
+unsafe extern "C" fn caml_array_set(array: Value, index: Value, element: Value) -> Value {
     caml_array_unsafe_set(array, checked_index(array, index), element)
 }
 

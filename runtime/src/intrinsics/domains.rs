@@ -12,7 +12,7 @@ use crate::{backtrace, fail, heap, interrupts, start, threads, world};
 
 /// Gives the new domain's id.
 #[unsafe(no_mangle)]
-extern "C" fn caml_domain_start(body: Value) -> Value {
+unsafe extern "C" fn caml_domain_start(body: Value) -> Value {
     let Some(domain) = domain::occupy() else { fail::failure("failed to allocate domain") };
     let id = domain.id.load(Ordering::Relaxed);
     heap::profiler::pass_on(domain);
@@ -25,7 +25,7 @@ extern "C" fn caml_domain_start(body: Value) -> Value {
 
 /// Waits for the domain's other threads, and ends it. Its last thread may then do little more than say so.
 #[unsafe(no_mangle)]
-extern "C" fn caml_domain_end(_: Value) -> Value {
+unsafe extern "C" fn caml_domain_end(_: Value) -> Value {
     let domain = state().domain;
     domain.wait_for_other_threads();
     heap::end_domain();
@@ -34,17 +34,17 @@ extern "C" fn caml_domain_end(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_domain_id(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_domain_id(_: Value) -> Value {
     Value::usize(state().domain.id.load(Ordering::Relaxed))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_domain_index(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_domain_index(_: Value) -> Value {
     Value::usize(state().domain.index)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_domain_cpu_relax(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_domain_cpu_relax(_: Value) -> Value {
     const SPINS_IN_A_TURN: u32 = 1024;
     let spins = state().spins.get().wrapping_add(1);
     state().spins.set(spins);
@@ -58,7 +58,7 @@ extern "C" fn caml_ml_domain_cpu_relax(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_poll(_: Value) -> Value {
+unsafe extern "C" fn caml_poll(_: Value) -> Value {
     if state().young.get() < state().limit.load(Ordering::Relaxed) {
         interrupts::process();
     }
@@ -71,13 +71,13 @@ extern "C" fn caml_recommended_domain_count(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_domain_dls_get(_: Value) -> Value {
+unsafe extern "C" fn caml_domain_dls_get(_: Value) -> Value {
     state().domain.storage.get()
 }
 
 /// No other thread of the domain can come between the comparison and the store.
 #[unsafe(no_mangle)]
-extern "C" fn caml_domain_dls_compare_and_set(expected: Value, storage: Value) -> Value {
+unsafe extern "C" fn caml_domain_dls_compare_and_set(expected: Value, storage: Value) -> Value {
     let matches = state().domain.storage.get() == expected;
     if matches {
         state().domain.storage.replace(storage);
@@ -86,13 +86,13 @@ extern "C" fn caml_domain_dls_compare_and_set(expected: Value, storage: Value) -
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_domain_dls_set(storage: Value) -> Value {
+unsafe extern "C" fn caml_domain_dls_set(storage: Value) -> Value {
     state().domain.storage.replace(storage);
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_thread_new(body: Value) -> Value {
+unsafe extern "C" fn caml_thread_new(body: Value) -> Value {
     let body = Root::new(body);
     let descriptor = threads::new_descriptor();
     match threads::spawn(state().domain, body.get(), Some(descriptor)).map_err(|error| error.raw_os_error()) {

@@ -17,7 +17,7 @@ const INT_TAG: isize = 1000;
 const UNALIGNED_TAG: isize = 1002;
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_tag(value: Value) -> Value {
+unsafe extern "C" fn caml_obj_tag(value: Value) -> Value {
     Value::int(match value {
         value if value.is_int() => INT_TAG,
         value if !value.0.is_multiple_of(WORD) => UNALIGNED_TAG,
@@ -26,7 +26,7 @@ extern "C" fn caml_obj_tag(value: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_block(tag: Value, size: Value) -> Value {
+unsafe extern "C" fn caml_obj_block(tag: Value, size: Value) -> Value {
     let (tag, size) = (tag.as_int() as u8, size.as_usize());
     let too_small = (tag == tag::CLOSURE && size < 2) || (tag == tag::STRING && size == 0);
     if too_small || tag == tag::CUSTOM || tag == tag::FRAMES || size > Header::MAX_SIZE {
@@ -42,7 +42,7 @@ extern "C" fn caml_obj_block(tag: Value, size: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_with_tag(tag: Value, block: Value) -> Value {
+unsafe extern "C" fn caml_obj_with_tag(tag: Value, block: Value) -> Value {
     let size = block.size();
     let mut block = [block];
     let copy = roots::protect(&mut block, || alloc::uninitialised(size, tag.as_int() as u8));
@@ -52,12 +52,12 @@ extern "C" fn caml_obj_with_tag(tag: Value, block: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-pub(super) extern "C" fn caml_obj_dup(value: Value) -> Value {
+pub(super) unsafe extern "C" fn caml_obj_dup(value: Value) -> Value {
     if value.is_int() { value } else { caml_obj_with_tag(Value::int(value.tag().into()), value) }
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_set_tag(block: Value, tag: Value) -> Value {
+unsafe extern "C" fn caml_obj_set_tag(block: Value, tag: Value) -> Value {
     block.change_header(|header| header.with_tag(tag.as_int() as u8));
     Value::UNIT
 }
@@ -68,23 +68,23 @@ extern "C" fn caml_obj_is_shared(value: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_raw_field(block: Value, index: Value) -> Value {
+unsafe extern "C" fn caml_obj_raw_field(block: Value, index: Value) -> Value {
     nativeint::new(block.field(index.as_usize()).0 as isize)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_set_raw_field(block: Value, index: Value, word: Value) -> Value {
+unsafe extern "C" fn caml_obj_set_raw_field(block: Value, index: Value, word: Value) -> Value {
     block.set_field_unrecorded(index.as_usize(), word.custom_data());
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_add_offset(value: Value, offset: Value) -> Value {
+unsafe extern "C" fn caml_obj_add_offset(value: Value, offset: Value) -> Value {
     Value(value.0.wrapping_add_signed(offset.custom_data::<i32>() as isize))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_obj_reachable_words(root: Value) -> Value {
+unsafe extern "C" fn caml_obj_reachable_words(root: Value) -> Value {
     let (mut unvisited, mut visited, mut words) = (vec![root], HashSet::new(), 0);
     while let Some(block) = unvisited.pop() {
         if block.is_block() && visited.insert(block) {
@@ -103,46 +103,46 @@ pub(crate) extern "C" fn caml_fresh_oo_id(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-pub(crate) extern "C" fn caml_set_oo_id(object: Value) -> Value {
+pub(crate) unsafe extern "C" fn caml_set_oo_id(object: Value) -> Value {
     object.set_field_unrecorded(1, caml_fresh_oo_id(Value::UNIT));
     object
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_lazy_make_forward(value: Value) -> Value {
+unsafe extern "C" fn caml_lazy_make_forward(value: Value) -> Value {
     alloc::block_of(tag::FORWARD, [value])
 }
 
 /// Gives 0 if the value was waiting to be forced, and 1 otherwise. Of several domains, only one gets 0.
 #[unsafe(no_mangle)]
-extern "C" fn caml_lazy_update_to_forcing(lazy: Value) -> Value {
+unsafe extern "C" fn caml_lazy_update_to_forcing(lazy: Value) -> Value {
     let start = |header: usize| (Header(header).tag() == tag::LAZY).then_some(Header(header).with_tag(tag::FORCING).0);
     Value::bool(lazy.is_int() || lazy.shared_header().fetch_update(Ordering::SeqCst, Ordering::SeqCst, start).is_err())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_lazy_update_to_forward(lazy: Value) -> Value {
+unsafe extern "C" fn caml_lazy_update_to_forward(lazy: Value) -> Value {
     caml_obj_set_tag(lazy, Value::int(tag::FORWARD.into()))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_lazy_reset_to_lazy(lazy: Value) -> Value {
+unsafe extern "C" fn caml_lazy_reset_to_lazy(lazy: Value) -> Value {
     caml_obj_set_tag(lazy, Value::int(tag::LAZY.into()))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_alloc_dummy(size: Value) -> Value {
+unsafe extern "C" fn caml_alloc_dummy(size: Value) -> Value {
     alloc::block(size.as_usize(), 0)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_alloc_dummy_float(size: Value) -> Value {
+unsafe extern "C" fn caml_alloc_dummy_float(size: Value) -> Value {
     alloc::float_array(size.as_usize())
 }
 
 /// Overwrites a placeholder with the tag and fields of a block of its size.
 #[unsafe(no_mangle)]
-extern "C" fn caml_update_dummy(placeholder: Value, block: Value) -> Value {
+unsafe extern "C" fn caml_update_dummy(placeholder: Value, block: Value) -> Value {
     if block.size() > 0 {
         caml_obj_set_tag(placeholder, Value::int(block.tag().into()));
         let first_value = if block.tag() < tag::NO_SCAN { block.first_scanned() } else { block.size() };
@@ -154,7 +154,7 @@ extern "C" fn caml_update_dummy(placeholder: Value, block: Value) -> Value {
 
 /// Looks in the hash table that `CamlinternalOO` makes: tags and methods in turn, with `max_int` where there is none.
 #[unsafe(no_mangle)]
-extern "C" fn caml_get_public_method(object: Value, tag: Value) -> Value {
+unsafe extern "C" fn caml_get_public_method(object: Value, tag: Value) -> Value {
     const VACANT: Value = Value::int(isize::MAX >> 1);
     let directory = object.field(0).field(0);
     let (entries, _) = directory.fields().as_chunks();

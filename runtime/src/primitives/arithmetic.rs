@@ -11,7 +11,7 @@ macro_rules! prefixed {
     ($kind:ident: $(fn $name:ident $parameters:tt -> $result:ty $body:block)*) => {
         const _: () = {$(
             #[unsafe(export_name = concat!("caml_", stringify!($kind), "_", stringify!($name)))]
-            extern "C" fn $name $parameters -> $result $body
+            unsafe extern "C" fn $name $parameters -> $result $body
         )*};
     };
 }
@@ -21,7 +21,7 @@ macro_rules! boxed_integers {
         const _: () = {
             use $kind::{get, new};
 
-            fn divisor(boxed: Value) -> $signed {
+            unsafe fn divisor(boxed: Value) -> $signed {
                 if get(boxed) == 0 { fail::division_by_zero() } else { get(boxed) }
             }
 
@@ -47,7 +47,7 @@ macro_rules! boxed_integers {
             }
 
             #[unsafe(export_name = concat!("caml_", stringify!($kind), "_mod"))]
-            extern "C" fn remainder(a: Value, b: Value) -> Value {
+            unsafe extern "C" fn remainder(a: Value, b: Value) -> Value {
                 new(get(a).wrapping_rem(divisor(b)))
             }
         };

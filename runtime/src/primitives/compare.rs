@@ -12,7 +12,7 @@ use crate::value::Value;
 /// Under a `TOTAL` order a NaN equals itself. Otherwise it makes the two values unordered, which is `None`.
 ///
 /// It recurs on every field but the last, so only the depth of a value costs stack, and not the length of a list.
-fn order<const TOTAL: bool>(mut a: Value, mut b: Value) -> Option<Ordering> {
+unsafe fn order<const TOTAL: bool>(mut a: Value, mut b: Value) -> Option<Ordering> {
     loop {
         if TOTAL && a == b {
             return Some(Equal);
@@ -42,17 +42,17 @@ fn order<const TOTAL: bool>(mut a: Value, mut b: Value) -> Option<Ordering> {
 }
 
 #[inline(always)]
-fn order_field<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
+unsafe fn order_field<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
     if a.is_int() && b.is_int() { Some((a.0 as isize).cmp(&(b.0 as isize))) } else { order::<TOTAL>(a, b) }
 }
 
 /// The result of a lazy value that has been computed.
-pub fn forwarded(value: Value) -> Option<Value> {
+pub unsafe fn forwarded(value: Value) -> Option<Value> {
     (value.is_block() && value.tag() == tag::FORWARD).then(|| value.field(0))
 }
 
 /// Orders two values, at least one a block, that are not plain blocks of one tag.
-fn order_specially<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
+unsafe fn order_specially<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
     if a.is_int() || b.is_int() {
         let block = if a.is_int() { b } else { a };
         let with_integer = (block.tag() == tag::CUSTOM).then(|| block.custom_operations().compare_ext).flatten();
@@ -77,7 +77,7 @@ fn order_specially<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
     }
 }
 
-fn order_custom<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
+unsafe fn order_custom<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
     let (of_a, of_b) = (a.custom_operations(), b.custom_operations());
     if !std::ptr::eq(of_a, of_b) && of_a.identifier() != of_b.identifier() {
         return Some(of_a.identifier().cmp(of_b.identifier()));
@@ -85,21 +85,25 @@ fn order_custom<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering> {
     order_by::<TOTAL>(of_a.compare.unwrap_or_else(|| fail::invalid_argument("compare: abstract value")), a, b)
 }
 
-fn order_by<const TOTAL: bool>(compare: extern "C" fn(Value, Value) -> c_int, a: Value, b: Value) -> Option<Ordering> {
+unsafe fn order_by<const TOTAL: bool>(
+    compare: unsafe extern "C" fn(Value, Value) -> c_int,
+    a: Value,
+    b: Value,
+) -> Option<Ordering> {
     state().met_nan.set(0);
     let order = compare(a, b).cmp(&0);
     (TOTAL || state().met_nan.get() == 0).then_some(order)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_compare(a: Value, b: Value) -> Value {
+unsafe extern "C" fn caml_compare(a: Value, b: Value) -> Value {
     Value::int(order_field::<true>(a, b).map_or(0, |order| order as isize))
 }
 
 macro_rules! predicates {
     ($($name:ident = $holds:pat,)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $name(a: Value, b: Value) -> Value {
+        unsafe extern "C" fn $name(a: Value, b: Value) -> Value {
             Value::bool(matches!(order_field::<false>(a, b), $holds))
         }
     )*};

@@ -199,12 +199,12 @@ fn of_bytes(mut hasher: impl Hasher, bytes: &[u8]) -> Vec<u8> {
     hasher.finish()
 }
 
-fn of_substring(hasher: impl Hasher, text: Value, start: Value, length: Value) -> Value {
+unsafe fn of_substring(hasher: impl Hasher, text: Value, start: Value, length: Value) -> Value {
     alloc::string(of_bytes(hasher, &text.bytes()[start.as_usize()..][..length.as_usize()]))
 }
 
 /// A negative length means all the input.
-fn of_channel(mut hasher: impl Hasher, channel: Value, length: Value) -> Value {
+unsafe fn of_channel(mut hasher: impl Hasher, channel: Value, length: Value) -> Value {
     let mut count = 0;
     channels::with(channel, |buffer| {
         while count < length.as_usize() && !buffer.available()?.is_empty() {
@@ -222,22 +222,22 @@ fn of_channel(mut hasher: impl Hasher, channel: Value, length: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_md5_string(text: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_md5_string(text: Value, start: Value, length: Value) -> Value {
     of_substring(Md5::NEW, text, start, length)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_md5_chan(channel: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_md5_chan(channel: Value, length: Value) -> Value {
     of_channel(Md5::NEW, channel, length)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_blake2_substring(digest_length: Value, text: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_blake2_substring(digest_length: Value, text: Value, start: Value, length: Value) -> Value {
     of_substring(Blake2::new(digest_length.as_usize(), &[]), text, start, length)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_blake2_channel(digest_length: Value, channel: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_blake2_channel(digest_length: Value, channel: Value, length: Value) -> Value {
     of_channel(Blake2::new(digest_length.as_usize(), &[]), channel, length)
 }
 

@@ -27,12 +27,12 @@ pub fn code(error: &io::Error) -> c_int {
     error.raw_os_error().unwrap_or(NO_SUCH_FILE)
 }
 
-pub fn message(code: c_int) -> &'static [u8] {
-    // SAFETY: `strerror` gives a C string, which the callers copy at once.
-    unsafe { CStr::from_ptr(strerror(code)) }.to_bytes()
+pub fn message(code: c_int) -> Vec<u8> {
+    // SAFETY: `strerror` gives a C string, which lasts until its next call in this thread.
+    unsafe { CStr::from_ptr(strerror(code)) }.to_bytes().to_vec()
 }
 
-pub fn raise(code: c_int) -> ! {
+pub unsafe fn raise(code: c_int) -> ! {
     if code == WOULD_BLOCK {
         fail::raise(fail::predefined::sys_blocked_io())
     }
@@ -40,8 +40,8 @@ pub fn raise(code: c_int) -> ! {
 }
 
 /// Raises an error that concerns a path, a command or a function.
-pub fn raise_about(subject: impl AsRef<[u8]>, code: c_int) -> ! {
-    let text = [subject.as_ref(), b": ", message(code)].concat();
+pub unsafe fn raise_about(subject: impl AsRef<[u8]>, code: c_int) -> ! {
+    let text = [subject.as_ref(), b": ", &message(code)].concat();
     drop(subject);
     fail::sys_error(text)
 }

@@ -20,13 +20,13 @@ macro_rules! mathematics {
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $name($($x: Value),*) -> Value {
+        unsafe extern "C" fn $name($($x: Value),*) -> Value {
             alloc::float($function($($x.as_float()),*))
         }
     };
     (@unboxed $function:ident ($($x:ident),*) $name:ident) => {
         #[unsafe(no_mangle)]
-        extern "C" fn $name($($x: f64),*) -> f64 {
+        unsafe extern "C" fn $name($($x: f64),*) -> f64 {
             $function($($x),*)
         }
     };
@@ -77,7 +77,7 @@ unsafe extern "C" {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_frexp_float(x: Value) -> Value {
+unsafe extern "C" fn caml_frexp_float(x: Value) -> Value {
     let mut exponent = 0;
     let fraction = alloc::float(frexp(x.as_float(), &mut exponent));
     alloc::tuple([fraction, Value::int(exponent as isize)])
@@ -89,12 +89,12 @@ extern "C" fn caml_ldexp_float_unboxed(x: f64, exponent: isize) -> f64 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ldexp_float(x: Value, exponent: Value) -> Value {
+unsafe extern "C" fn caml_ldexp_float(x: Value, exponent: Value) -> Value {
     alloc::float(caml_ldexp_float_unboxed(x.as_float(), exponent.as_int()))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_modf_float(x: Value) -> Value {
+unsafe extern "C" fn caml_modf_float(x: Value) -> Value {
     let mut whole = 0.0;
     let mut fraction = [alloc::float(modf(x.as_float(), &mut whole))];
     let whole = roots::protect(&mut fraction, || alloc::float(whole));
@@ -113,7 +113,7 @@ extern "C" fn caml_classify_float_unboxed(x: f64) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_classify_float(x: Value) -> Value {
+unsafe extern "C" fn caml_classify_float(x: Value) -> Value {
     caml_classify_float_unboxed(x.as_float())
 }
 
@@ -123,7 +123,7 @@ extern "C" fn caml_signbit(x: f64) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_signbit_float(x: Value) -> Value {
+unsafe extern "C" fn caml_signbit_float(x: Value) -> Value {
     caml_signbit(x.as_float())
 }
 
@@ -133,17 +133,17 @@ pub fn total_order(a: f64, b: f64) -> std::cmp::Ordering {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_float_compare(a: Value, b: Value) -> Value {
+unsafe extern "C" fn caml_float_compare(a: Value, b: Value) -> Value {
     Value::int(total_order(a.as_float(), b.as_float()) as isize)
 }
 
 macro_rules! encodings {
     ($($boxed:ident, $unboxed:ident = $unbox:path => |$x:ident: $from:ty| -> $to:ty $body:block => $box:path;)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $unboxed($x: $from) -> $to $body
+        unsafe extern "C" fn $unboxed($x: $from) -> $to $body
 
         #[unsafe(no_mangle)]
-        extern "C" fn $boxed(argument: Value) -> Value {
+        unsafe extern "C" fn $boxed(argument: Value) -> Value {
             $box($unboxed($unbox(argument)))
         }
     )*};
@@ -161,14 +161,14 @@ encodings! {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_format_float(directive: Value, x: Value) -> Value {
+unsafe extern "C" fn caml_format_float(directive: Value, x: Value) -> Value {
     // SAFETY: the directive takes one `double`, by the crate's contract, and nothing moves until printing is over.
     printed(|buffer, size| unsafe { snprintf(buffer, size, directive.as_c_string(), x.as_float()) })
 }
 
 /// A negative `precision` asks for every digit. `sign` is what precedes a positive number, or `-` for nothing.
 #[unsafe(no_mangle)]
-extern "C" fn caml_hexstring_of_float(x: Value, precision: Value, sign: Value) -> Value {
+unsafe extern "C" fn caml_hexstring_of_float(x: Value, precision: Value, sign: Value) -> Value {
     let (x, precision) = (x.as_float(), precision.as_int() as c_int);
     let sign = match sign.as_int() as u8 {
         _ if x.is_sign_negative() => c"-",
@@ -192,6 +192,6 @@ fn parse(text: &[u8]) -> Option<f64> {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_float_of_string(text: Value) -> Value {
+unsafe extern "C" fn caml_float_of_string(text: Value) -> Value {
     alloc::float(parse(text.bytes()).unwrap_or_else(|| fail::failure("float_of_string")))
 }

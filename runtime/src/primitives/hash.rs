@@ -48,7 +48,7 @@ pub fn mix_bytes(hash: u32, bytes: &[u8]) -> u32 {
 }
 
 #[unsafe(export_name = "caml_hash_mix_string")]
-extern "C" fn mix_string(hash: u32, text: Value) -> u32 {
+unsafe extern "C" fn mix_string(hash: u32, text: Value) -> u32 {
     mix_bytes(hash, text.bytes()) ^ text.string_length() as u32
 }
 
@@ -59,13 +59,13 @@ fn finish(mut hash: u32) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_string_hash(seed: Value, text: Value) -> Value {
+unsafe extern "C" fn caml_string_hash(seed: Value, text: Value) -> Value {
     finish(mix_string(seed.as_int() as u32, text))
 }
 
 /// Reads at most `meaningful` leaves, among the first `total` nodes.
 #[unsafe(no_mangle)]
-extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, root: Value) -> Value {
+unsafe extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, root: Value) -> Value {
     let (meaningful, seed) = (meaningful.as_int(), seed.as_int() as u32);
     finish(match root {
         _ if meaningful <= 0 => seed,
@@ -76,7 +76,7 @@ extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, root: Valu
 }
 
 #[inline(never)]
-fn walk(mut meaningful: isize, total: usize, mut hash: u32, root: Value) -> u32 {
+unsafe fn walk(mut meaningful: isize, total: usize, mut hash: u32, root: Value) -> u32 {
     let mut queue = [MaybeUninit::uninit(); MAX_NODES];
     queue[0].write(root);
     let (mut visited, mut queued) = (0, 1);
@@ -99,7 +99,7 @@ fn walk(mut meaningful: isize, total: usize, mut hash: u32, root: Value) -> u32 
 }
 
 #[inline]
-fn resolved(mut value: Value) -> Option<Value> {
+unsafe fn resolved(mut value: Value) -> Option<Value> {
     for _ in 0..=MAX_FORWARDINGS {
         match forwarded(value) {
             Some(result) => value = result,
@@ -111,7 +111,7 @@ fn resolved(mut value: Value) -> Option<Value> {
 
 /// Mixes what a node holds apart from other nodes, and counts the leaves in that.
 #[inline]
-fn mix_node(hash: u32, node: Value, meaningful: isize) -> (u32, isize) {
+unsafe fn mix_node(hash: u32, node: Value, meaningful: isize) -> (u32, isize) {
     if node.is_int() {
         return (mix_word(hash, node.0 as isize), 1);
     }

@@ -13,7 +13,7 @@ unsafe extern "C" {
 }
 
 /// The string that `print` writes, given a buffer and its size as `snprintf` is.
-pub fn printed(print: impl Fn(*mut c_char, usize) -> c_int) -> Value {
+pub unsafe fn printed(print: impl Fn(*mut c_char, usize) -> c_int) -> Value {
     let mut short = [0u8; 64];
     let length = usize::try_from(print(short.as_mut_ptr().cast(), short.len())).unwrap_or(0);
     if length < short.len() {
@@ -25,7 +25,7 @@ pub fn printed(print: impl Fn(*mut c_char, usize) -> c_int) -> Value {
 }
 
 /// The commonest directives are several times faster without `snprintf`.
-fn digits<const RADIX: u64>(is_negative: bool, mut magnitude: u64) -> Value {
+unsafe fn digits<const RADIX: u64>(is_negative: bool, mut magnitude: u64) -> Value {
     let sign = usize::from(is_negative);
     let logarithm = if RADIX == 10 { magnitude.checked_ilog10() } else { magnitude.checked_ilog(RADIX) };
     let text = alloc::bytes(sign + 1 + logarithm.unwrap_or(0) as usize);
@@ -40,7 +40,7 @@ fn digits<const RADIX: u64>(is_negative: bool, mut magnitude: u64) -> Value {
 }
 
 /// Formats an integer of `bits` bits by one of C's directives.
-fn format(directive: Value, n: i64, bits: u32) -> Value {
+unsafe fn format(directive: Value, n: i64, bits: u32) -> Value {
     let unsigned = n as u64 & u64::MAX >> (64 - bits);
     let (prefix, letter) = match directive.bytes() {
         b"%d" => return digits::<10>(n < 0, n.unsigned_abs()),
@@ -76,12 +76,12 @@ fn parse(text: &[u8], bits: u32) -> Option<i64> {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_format_int(directive: Value, n: Value) -> Value {
+unsafe extern "C" fn caml_format_int(directive: Value, n: Value) -> Value {
     format(directive, n.as_int() as i64, 63)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_int_of_string(text: Value) -> Value {
+unsafe extern "C" fn caml_int_of_string(text: Value) -> Value {
     Value::int(parse(text.bytes(), 63).unwrap_or_else(|| fail::failure("int_of_string")) as isize)
 }
 
@@ -105,46 +105,46 @@ macro_rules! boxed_integer {
                 ..Operations::named($identifier)
             };
 
-            pub fn get(boxed: Value) -> $integer {
+            pub unsafe fn get(boxed: Value) -> $integer {
                 boxed.custom_data()
             }
 
             #[unsafe(export_name = concat!("caml_copy_", $prefix))]
-            pub extern "C" fn new(n: $integer) -> Value {
+            pub unsafe extern "C" fn new(n: $integer) -> Value {
                 custom::new(&OPERATIONS, n, 0)
             }
 
-            extern "C" fn order(a: Value, b: Value) -> c_int {
+            unsafe extern "C" fn order(a: Value, b: Value) -> c_int {
                 get(a).cmp(&get(b)) as c_int
             }
 
-            extern "C" fn hash(boxed: Value) -> isize {
+            unsafe extern "C" fn hash(boxed: Value) -> isize {
                 get(boxed).folded() as isize
             }
 
-            extern "C" fn serialize(boxed: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
+            unsafe extern "C" fn serialize(boxed: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
                 get(boxed).write();
                 (*bytes_32, *bytes_64) = ($bytes_32, size_of::<$integer>());
             }
 
-            extern "C" fn deserialize(place: *mut c_void) -> usize {
+            unsafe extern "C" fn deserialize(place: *mut c_void) -> usize {
                 // SAFETY: the block was made with this table's fixed length.
                 unsafe { ptr::write(place.cast(), <$integer>::read()) };
                 size_of::<$integer>()
             }
 
             #[unsafe(export_name = concat!("caml_", $prefix, "_compare"))]
-            extern "C" fn compare(a: Value, b: Value) -> Value {
+            unsafe extern "C" fn compare(a: Value, b: Value) -> Value {
                 Value::int(order(a, b) as isize)
             }
 
             #[unsafe(export_name = concat!("caml_", $prefix, "_format"))]
-            extern "C" fn to_string(directive: Value, boxed: Value) -> Value {
+            unsafe extern "C" fn to_string(directive: Value, boxed: Value) -> Value {
                 format(directive, get(boxed).widened(), <$integer>::BITS)
             }
 
             #[unsafe(export_name = concat!("caml_", $prefix, "_of_string"))]
-            extern "C" fn of_string(text: Value) -> Value {
+            unsafe extern "C" fn of_string(text: Value) -> Value {
                 let n = parse(text.bytes(), <$integer>::BITS);
                 new(n.unwrap_or_else(|| fail::failure(concat!($title, ".of_string"))) as $integer)
             }
@@ -161,12 +161,12 @@ macro_rules! boxed_integer {
             }
 
             #[unsafe(export_name = concat!("caml_", $prefix, "_of_float"))]
-            extern "C" fn of_float(x: Value) -> Value {
+            unsafe extern "C" fn of_float(x: Value) -> Value {
                 new(of_float_unboxed(x.as_float()))
             }
 
             #[unsafe(export_name = concat!("caml_", $prefix, "_to_float"))]
-            extern "C" fn to_float(boxed: Value) -> Value {
+            unsafe extern "C" fn to_float(boxed: Value) -> Value {
                 alloc::float(to_float_unboxed(get(boxed)))
             }
         }
@@ -185,7 +185,7 @@ pub trait Boxed {
     /// Adds the number to the data that is being marshalled.
     fn write(self);
     /// Takes a number from the data that is being unmarshalled.
-    fn read() -> Self;
+    unsafe fn read() -> Self;
 }
 
 impl Boxed for i32 {
@@ -201,7 +201,7 @@ impl Boxed for i32 {
         put(&self.to_be_bytes());
     }
 
-    fn read() -> Self {
+    unsafe fn read() -> Self {
         Self::from_be_bytes(take())
     }
 }
@@ -219,7 +219,7 @@ impl Boxed for i64 {
         put(&self.to_be_bytes());
     }
 
-    fn read() -> Self {
+    unsafe fn read() -> Self {
         Self::from_be_bytes(take())
     }
 }
@@ -240,7 +240,7 @@ impl Boxed for isize {
         narrow.map_or_else(|_| self.widened().write(), i32::write);
     }
 
-    fn read() -> Self {
+    unsafe fn read() -> Self {
         match take() {
             [1] => i32::read() as isize,
             [2] => i64::read() as isize,

@@ -34,14 +34,14 @@ const END_OF_INPUT: isize = 256;
 const UNSET: Value = Value::int(-1);
 
 #[inline]
-fn entry(tables: Value, table: usize, index: isize) -> isize {
+unsafe fn entry(tables: Value, table: usize, index: isize) -> isize {
     // SAFETY: a generator's tables are indexed only within their bounds, by the crate's contract.
     unsafe { (tables.field(table).0 as *const i16).offset(index).read() }.into()
 }
 
 /// Looks up a transition among the states' tables, if `group` is 0, or among those of the code.
 #[inline]
-fn transition(tables: Value, group: usize, state: isize, symbol: isize) -> isize {
+unsafe fn transition(tables: Value, group: usize, state: isize, symbol: isize) -> isize {
     let index = entry(tables, group + table::BASE, state) + symbol;
     if entry(tables, group + table::CHECK, index) == state {
         entry(tables, group + table::TRANSITION, index)
@@ -51,7 +51,7 @@ fn transition(tables: Value, group: usize, state: isize, symbol: isize) -> isize
 }
 
 /// Code is pairs of a target and a source register. 255 as a target ends it, and as a source stands for `fresh`.
-fn move_registers(tables: Value, start: isize, buffer: Value, fresh: Value) {
+unsafe fn move_registers(tables: Value, start: isize, buffer: Value, fresh: Value) {
     let registers = buffer.field(lexbuf::REGISTERS);
     let code = tables.field(table::CODE);
     let (moves, _) = code.bytes()[start as usize..].as_chunks();
@@ -62,7 +62,7 @@ fn move_registers(tables: Value, start: isize, buffer: Value, fresh: Value) {
 }
 
 /// Gives the number of an action, or the complement of the state in which to resume once there is more input.
-fn run<const REGISTERS: bool>(tables: Value, state: Value, buffer: Value) -> Value {
+unsafe fn run<const REGISTERS: bool>(tables: Value, state: Value, buffer: Value) -> Value {
     let set = |field, n| buffer.set_field_unrecorded(field, n);
     let mut position = buffer.field(lexbuf::CURRENT).as_usize();
     let mut state = state.as_int();
@@ -122,12 +122,12 @@ fn run<const REGISTERS: bool>(tables: Value, state: Value, buffer: Value) -> Val
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_lex_engine(tables: Value, state: Value, buffer: Value) -> Value {
+unsafe extern "C" fn caml_lex_engine(tables: Value, state: Value, buffer: Value) -> Value {
     run::<false>(tables, state, buffer)
 }
 
 /// For lexers that bind parts of a token with `as`.
 #[unsafe(no_mangle)]
-extern "C" fn caml_new_lex_engine(tables: Value, state: Value, buffer: Value) -> Value {
+unsafe extern "C" fn caml_new_lex_engine(tables: Value, state: Value, buffer: Value) -> Value {
     run::<true>(tables, state, buffer)
 }

@@ -36,35 +36,35 @@ const fn operations(identifier: &'static std::ffi::CStr) -> Operations {
 static MUTEX: Operations = operations(c"_mutex");
 static CONDITION: Operations = operations(c"_condition");
 
-fn object(value: Value) -> *mut Object {
+unsafe fn object(value: Value) -> *mut Object {
     value.custom_data()
 }
 
-extern "C" fn finalise(value: Value) {
+unsafe extern "C" fn finalise(value: Value) {
     // SAFETY: `create` made the box, and a thread that waits on it keeps the block alive.
     drop(unsafe { Box::from_raw(object(value)) });
 }
 
-extern "C" fn order(a: Value, b: Value) -> c_int {
+unsafe extern "C" fn order(a: Value, b: Value) -> c_int {
     object(a).cmp(&object(b)) as c_int
 }
 
-extern "C" fn hash(value: Value) -> isize {
+unsafe extern "C" fn hash(value: Value) -> isize {
     object(value) as isize >> 4
 }
 
-fn create(operations: &'static Operations, initialise: impl FnOnce(*mut Object) -> c_int) -> Value {
+unsafe fn create(operations: &'static Operations, initialise: impl FnOnce(*mut Object) -> c_int) -> Value {
     let object = Box::into_raw(Box::default());
     initialise(object);
     custom::new(operations, object, size_of::<Object>())
 }
 
-fn checked(function: &str, code: c_int) -> Value {
+unsafe fn checked(function: &str, code: c_int) -> Value {
     if code == 0 { Value::UNIT } else { errors::raise_about(function, code) }
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_mutex_new(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_mutex_new(_: Value) -> Value {
     let attributes = &mut Object::default();
     // SAFETY: both objects have room, and each is initialised before its use.
     create(&MUTEX, |mutex| unsafe {
@@ -75,13 +75,13 @@ extern "C" fn caml_ml_mutex_new(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_mutex_try_lock(mutex: Value) -> Value {
+unsafe extern "C" fn caml_ml_mutex_try_lock(mutex: Value) -> Value {
     // SAFETY: the block points at a mutex.
     Value::bool(unsafe { pthread_mutex_trylock(object(mutex)) } == 0)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_mutex_lock(mutex: Value) -> Value {
+unsafe extern "C" fn caml_ml_mutex_lock(mutex: Value) -> Value {
     if caml_ml_mutex_try_lock(mutex).as_bool() {
         return Value::UNIT;
     }
@@ -91,19 +91,19 @@ extern "C" fn caml_ml_mutex_lock(mutex: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_mutex_unlock(mutex: Value) -> Value {
+unsafe extern "C" fn caml_ml_mutex_unlock(mutex: Value) -> Value {
     // SAFETY: the block points at a mutex.
     checked("Mutex.unlock", unsafe { pthread_mutex_unlock(object(mutex)) })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_condition_new(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_condition_new(_: Value) -> Value {
     // SAFETY: the object has room.
     create(&CONDITION, |condition| unsafe { pthread_cond_init(condition, ptr::null()) })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_condition_wait(condition: Value, mutex: Value) -> Value {
+unsafe extern "C" fn caml_ml_condition_wait(condition: Value, mutex: Value) -> Value {
     let objects = (object(condition), object(mutex));
     // SAFETY: the roots keep both objects.
     let wait = || unsafe { pthread_cond_wait(objects.0, objects.1) };
@@ -111,13 +111,13 @@ extern "C" fn caml_ml_condition_wait(condition: Value, mutex: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_condition_signal(condition: Value) -> Value {
+unsafe extern "C" fn caml_ml_condition_signal(condition: Value) -> Value {
     // SAFETY: the block points at a condition variable.
     checked("Condition.signal", unsafe { pthread_cond_signal(object(condition)) })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_condition_broadcast(condition: Value) -> Value {
+unsafe extern "C" fn caml_ml_condition_broadcast(condition: Value) -> Value {
     // SAFETY: the block points at a condition variable.
     checked("Condition.broadcast", unsafe { pthread_cond_broadcast(object(condition)) })
 }

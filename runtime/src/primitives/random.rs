@@ -13,12 +13,12 @@ const MULTIPLIER: usize = 0xd134_2543_de82_ef95;
 const MIXER: usize = 0xdaba_0b6e_b093_22e3;
 
 unsafe extern "C" {
-    safe fn getrandom(buffer: &mut [u8; 12], length: usize, flags: c_uint) -> isize;
+    fn getrandom(buffer: &mut [u8; 12], length: usize, flags: c_uint) -> isize;
 }
 
 /// The state is 32 bytes: a linear congruential generator's increment and value, and the two words of a xoroshiro128.
 #[unsafe(no_mangle)]
-extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
+unsafe extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
     let [increment, linear, x, y] = [0, 1, 2, 3].map(|index| state.field(index).0);
     let y = y ^ x;
     let next =
@@ -30,26 +30,27 @@ extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_random_next(state: Value) -> Value {
+unsafe extern "C" fn caml_random_next(state: Value) -> Value {
     int64::new(caml_random_next_unboxed(state))
 }
 
 /// OCaml keeps the same four words in a bigarray, so a library that names this may pass either.
 #[unsafe(no_mangle)]
-extern "C" fn caml_lxm_next_unboxed(state: Value) -> i64 {
+unsafe extern "C" fn caml_lxm_next_unboxed(state: Value) -> i64 {
     caml_random_next_unboxed(if state.tag() == tag::CUSTOM { state.field(bigarray::DATA) } else { state })
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_lxm_next(state: Value) -> Value {
+unsafe extern "C" fn caml_lxm_next(state: Value) -> Value {
     int64::new(caml_lxm_next_unboxed(state))
 }
 
 /// Some integers that differ from run to run. The time and the process suffice where the system has no entropy.
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_random_seed(_: Value) -> Value {
+unsafe extern "C" fn caml_sys_random_seed(_: Value) -> Value {
     let mut entropy = [0; 12];
-    getrandom(&mut entropy, 12, 0);
+    // SAFETY: that is the length of the buffer.
+    unsafe { getrandom(&mut entropy, 12, 0) };
     let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as usize;
     let seeds: Vec<usize> = entropy.map(usize::from).into_iter().chain([time, std::process::id() as usize]).collect();
     alloc::array(seeds, Value::usize)

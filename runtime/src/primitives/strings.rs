@@ -11,7 +11,7 @@ use crate::{alloc, fail, roots};
 const MAX_LENGTH: usize = Header::MAX_SIZE * WORD - 1;
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_create_bytes(length: Value) -> Value {
+unsafe extern "C" fn caml_create_bytes(length: Value) -> Value {
     if length.as_usize() > MAX_LENGTH {
         fail::invalid_argument("Bytes.create")
     }
@@ -19,7 +19,7 @@ extern "C" fn caml_create_bytes(length: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_string_append(first: Value, second: Value) -> Value {
+unsafe extern "C" fn caml_string_append(first: Value, second: Value) -> Value {
     let split = first.string_length();
     let length = split + second.string_length();
     let mut parts = [first, second];
@@ -34,19 +34,19 @@ fn byte_at(text: Value, index: Value) -> *mut u8 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_blit_bytes(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_blit_bytes(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
     // SAFETY: both ranges lie within their blocks, by the crate's contract.
     unsafe { ptr::copy(byte_at(source, from), byte_at(target, to), length.as_usize()) };
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_blit_string(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_blit_string(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
     caml_blit_bytes(source, from, target, to, length)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_fill_bytes(target: Value, from: Value, length: Value, byte: Value) -> Value {
+unsafe extern "C" fn caml_fill_bytes(target: Value, from: Value, length: Value, byte: Value) -> Value {
     // SAFETY: the range lies within the block, by the crate's contract.
     unsafe { ptr::write_bytes(byte_at(target, from), byte.as_int() as u8, length.as_usize()) };
     Value::UNIT
@@ -54,7 +54,7 @@ extern "C" fn caml_fill_bytes(target: Value, from: Value, length: Value, byte: V
 
 /// Padding encodes the length, so equal strings have equal words. Short ones are not worth a call of `memcmp`.
 #[inline]
-pub fn equal(a: Value, b: Value) -> bool {
+pub unsafe fn equal(a: Value, b: Value) -> bool {
     debug_assert!(a.tag() == tag::STRING && b.tag() == tag::STRING);
     let size = a.size();
     size == b.size()
@@ -63,7 +63,7 @@ pub fn equal(a: Value, b: Value) -> bool {
 
 /// Most strings differ in their first word, which orders them unless it holds padding.
 #[inline]
-pub fn order(a: Value, b: Value) -> std::cmp::Ordering {
+pub unsafe fn order(a: Value, b: Value) -> std::cmp::Ordering {
     let first_seven = |text: Value| text.field(0).0.swap_bytes() >> 8;
     first_seven(a).cmp(&first_seven(b)).then_with(|| a.bytes().cmp(b.bytes()))
 }
@@ -71,12 +71,12 @@ pub fn order(a: Value, b: Value) -> std::cmp::Ordering {
 macro_rules! comparisons {
     ($($string:ident, $bytes:ident = |$a:ident, $b:ident| $result:expr;)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $string($a: Value, $b: Value) -> Value {
+        unsafe extern "C" fn $string($a: Value, $b: Value) -> Value {
             $result
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $bytes($a: Value, $b: Value) -> Value {
+        unsafe extern "C" fn $bytes($a: Value, $b: Value) -> Value {
             $result
         }
     )*};
@@ -93,11 +93,11 @@ comparisons! {
 }
 
 /// The `N` bytes from an index on, which it checks.
-fn read<const N: usize>(text: Value, index: Value) -> [u8; N] {
+unsafe fn read<const N: usize>(text: Value, index: Value) -> [u8; N] {
     *text.bytes().get(index.as_usize()..).and_then(<[u8]>::first_chunk).unwrap_or_else(|| fail::index_out_of_bounds())
 }
 
-fn write<const N: usize>(text: Value, index: Value, bytes: [u8; N]) -> Value {
+unsafe fn write<const N: usize>(text: Value, index: Value, bytes: [u8; N]) -> Value {
     read::<N>(text, index);
     text.write_bytes(index.as_usize(), &bytes);
     Value::UNIT

@@ -33,12 +33,12 @@ unsafe extern "C" {
 }
 
 /// A copy, which stays valid while other threads run.
-fn path_of(text: Value) -> PathBuf {
+unsafe fn path_of(text: Value) -> PathBuf {
     OsStr::from_bytes(text.bytes()).into()
 }
 
 /// Runs an operation on a path, which an error names. Other threads run meanwhile.
-fn on_path<T>(path: Value, operation: impl FnOnce(PathBuf) -> io::Result<T>) -> T {
+unsafe fn on_path<T>(path: Value, operation: impl FnOnce(PathBuf) -> io::Result<T>) -> T {
     let path = path_of(path);
     signals::run_handlers();
     let outcome = world::blocking(|| operation(path.clone()));
@@ -47,7 +47,7 @@ fn on_path<T>(path: Value, operation: impl FnOnce(PathBuf) -> io::Result<T>) -> 
 }
 
 /// The same for a function of C on a string, which fails by giving -1.
-fn on_c_string(text: Value, operation: impl FnOnce(*const c_char) -> c_int) -> c_int {
+unsafe fn on_c_string(text: Value, operation: impl FnOnce(*const c_char) -> c_int) -> c_int {
     on_path(text, |text| match operation(CString::new(text.into_os_string().into_encoded_bytes())?.as_ptr()) {
         -1 => Err(io::Error::last_os_error()),
         result => Ok(result),
@@ -55,18 +55,18 @@ fn on_c_string(text: Value, operation: impl FnOnce(*const c_char) -> c_int) -> c
 }
 
 /// Raises if C would see only the start of a string.
-fn refuse_zeros(text: Value, code: c_int) {
+unsafe fn refuse_zeros(text: Value, code: c_int) {
     if text.bytes().contains(&0) {
         errors::raise_about(text.bytes(), code)
     }
 }
 
-fn or_raise<T>(result: io::Result<T>) -> T {
+unsafe fn or_raise<T>(result: io::Result<T>) -> T {
     result.unwrap_or_else(|error| errors::raise(errors::code(&error)))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_open(path: Value, flags: Value, permissions: Value) -> Value {
+unsafe extern "C" fn caml_sys_open(path: Value, flags: Value, permissions: Value) -> Value {
     let flags = flags.list().fold(CLOSE_ON_EXEC, |flags, flag| flags | OPEN_FLAGS[flag.as_usize()]);
     // SAFETY: the path is a C string.
     Value::int(on_c_string(path, |path| unsafe { open(path, flags, permissions.as_int() as c_int) }) as isize)
@@ -79,28 +79,28 @@ extern "C" fn caml_sys_close(descriptor: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_file_exists(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_file_exists(path: Value) -> Value {
     Value::bool(on_path(path, |path| Ok(fs::metadata(path).is_ok())))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_is_directory(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_is_directory(path: Value) -> Value {
     Value::bool(on_path(path, fs::metadata).is_dir())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_is_regular_file(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_is_regular_file(path: Value) -> Value {
     Value::bool(on_path(path, fs::metadata).is_file())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_remove(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_remove(path: Value) -> Value {
     on_path(path, fs::remove_file);
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_rename(from: Value, to: Value) -> Value {
+unsafe extern "C" fn caml_sys_rename(from: Value, to: Value) -> Value {
     [from, to].into_iter().for_each(|path| refuse_zeros(path, errors::NO_SUCH_FILE));
     let (from, to) = (path_of(from), path_of(to));
     or_raise(world::blocking(|| fs::rename(from, to)));
@@ -108,42 +108,42 @@ extern "C" fn caml_sys_rename(from: Value, to: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_chdir(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_chdir(path: Value) -> Value {
     on_path(path, env::set_current_dir);
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_mkdir(path: Value, permissions: Value) -> Value {
+unsafe extern "C" fn caml_sys_mkdir(path: Value, permissions: Value) -> Value {
     on_path(path, |path| DirBuilder::new().mode(permissions.as_int() as u32).create(path));
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_rmdir(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_rmdir(path: Value) -> Value {
     on_path(path, fs::remove_dir);
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_getcwd(_: Value) -> Value {
+unsafe extern "C" fn caml_sys_getcwd(_: Value) -> Value {
     alloc::string(or_raise(env::current_dir()).as_os_str().as_bytes())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_read_directory(path: Value) -> Value {
+unsafe extern "C" fn caml_sys_read_directory(path: Value) -> Value {
     let names: Vec<_> = on_path(path, |path| fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect());
     alloc::array(names, |name| alloc::string(name.as_bytes()))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_getenv(name: Value) -> Value {
+unsafe extern "C" fn caml_sys_getenv(name: Value) -> Value {
     alloc::string(env::var_os(OsStr::from_bytes(name.bytes())).unwrap_or_else(|| fail::not_found()).as_bytes())
 }
 
 /// A command that a signal ended gives 255.
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_system_command(command: Value) -> Value {
+unsafe extern "C" fn caml_sys_system_command(command: Value) -> Value {
     refuse_zeros(command, errors::INVALID);
     // SAFETY: the command is a C string.
     let status = on_c_string(command, |command| unsafe { system(command) }) as usize;
@@ -156,7 +156,7 @@ extern "C" fn caml_sys_time_unboxed(_: Value) -> f64 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_time(unit: Value) -> Value {
+unsafe extern "C" fn caml_sys_time(unit: Value) -> Value {
     alloc::float(caml_sys_time_unboxed(unit))
 }
 
@@ -167,15 +167,15 @@ extern "C" fn caml_sys_exit(code: Value) -> ! {
 
 /// Every use gives the same array, which a program may change.
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_argv(_: Value) -> Value {
+unsafe extern "C" fn caml_sys_argv(_: Value) -> Value {
     if ARGUMENTS.get().is_int() {
-        ARGUMENTS.replace(alloc::array(start::arguments(), alloc::string));
+        ARGUMENTS.replace(alloc::array(start::arguments(), |argument| alloc::string(argument)));
     }
     ARGUMENTS.get()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_executable_name(_: Value) -> Value {
+unsafe extern "C" fn caml_sys_executable_name(_: Value) -> Value {
     match env::current_exe() {
         Ok(path) => alloc::string(path.as_os_str().as_bytes()),
         Err(_) => alloc::string(start::arguments().first().map_or(&[][..], Vec::as_slice)),
@@ -183,12 +183,12 @@ extern "C" fn caml_sys_executable_name(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_runtime_parameters(_: Value) -> Value {
+unsafe extern "C" fn caml_runtime_parameters(_: Value) -> Value {
     alloc::string(env::var_os("OCAMLRUNPARAM").unwrap_or_default().into_encoded_bytes())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_runtime_variant(_: Value) -> Value {
+unsafe extern "C" fn caml_runtime_variant(_: Value) -> Value {
     alloc::string("")
 }
 

@@ -5,7 +5,7 @@ use crate::fail;
 macro_rules! unavailable {
     ($($reason:literal: $($name:ident)*;)*) => {$($(
         #[unsafe(no_mangle)]
-        extern "C" fn $name() -> ! {
+        unsafe extern "C" fn $name() -> ! {
             fail::failure(concat!(stringify!($name), " is unsupported: ", $reason))
         }
     )*)*};

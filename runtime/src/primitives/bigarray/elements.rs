@@ -99,20 +99,20 @@ pub fn canonical_half(x: f64) -> u16 {
 
 impl Bigarray {
     #[inline]
-    fn load<T>(&self, index: usize) -> T {
+    unsafe fn load<T>(&self, index: usize) -> T {
         // SAFETY: callers pass the index of a number of this type within the data.
         unsafe { self.data.cast::<T>().add(index).read_unaligned() }
     }
 
     #[inline]
-    fn store<T>(&self, index: usize, x: T) {
+    unsafe fn store<T>(&self, index: usize, x: T) {
         // SAFETY: callers pass the index of a number of this type within the data.
         unsafe { self.data.cast::<T>().add(index).write_unaligned(x) }
     }
 
     /// A number of an array that holds floats.
     #[inline]
-    pub(super) fn float(&self, index: usize) -> f64 {
+    pub(super) unsafe fn float(&self, index: usize) -> f64 {
         match self.kind().number_size() {
             2 => from_half(self.load(index)),
             4 => self.load::<f32>(index).into(),
@@ -121,7 +121,7 @@ impl Bigarray {
     }
 
     #[inline]
-    fn set_float(&self, index: usize, x: f64) {
+    unsafe fn set_float(&self, index: usize, x: f64) {
         match self.kind().number_size() {
             2 => self.store(index, to_half(x)),
             4 => self.store(index, x as f32),
@@ -131,7 +131,7 @@ impl Bigarray {
 
     /// A number of an array that holds integers.
     #[inline]
-    pub(super) fn integer(&self, index: usize) -> i64 {
+    pub(super) unsafe fn integer(&self, index: usize) -> i64 {
         match self.kind() {
             Signed8 => self.load::<i8>(index).into(),
             Unsigned8 | Char => self.load::<u8>(index).into(),
@@ -143,7 +143,7 @@ impl Bigarray {
     }
 
     #[inline]
-    fn get(&self, index: usize) -> Value {
+    unsafe fn get(&self, index: usize) -> Value {
         match self.kind() {
             Float16 | Float32 | Float64 => alloc::float(self.float(index)),
             Int32 => int32::new(self.load(index)),
@@ -160,7 +160,7 @@ impl Bigarray {
     }
 
     #[inline]
-    fn set(&self, index: usize, x: Value) {
+    unsafe fn set(&self, index: usize, x: Value) {
         match self.kind() {
             Float16 | Float32 | Float64 => self.set_float(index, x.as_float()),
             Signed8 | Unsigned8 | Char => self.store(index, x.as_int() as u8),
@@ -174,7 +174,7 @@ impl Bigarray {
 }
 
 #[inline]
-fn get(array: Value, indices: &[Value]) -> Value {
+unsafe fn get(array: Value, indices: &[Value]) -> Value {
     let array = Bigarray::of(&array);
     if indices.len() != array.rank {
         fail::invalid_argument("Bigarray.get: wrong number of indices")
@@ -183,7 +183,7 @@ fn get(array: Value, indices: &[Value]) -> Value {
 }
 
 #[inline]
-fn set(array: Value, indices: &[Value], x: Value) -> Value {
+unsafe fn set(array: Value, indices: &[Value], x: Value) -> Value {
     let array = Bigarray::of(&array);
     if indices.len() != array.rank {
         fail::invalid_argument("Bigarray.set: wrong number of indices")
@@ -193,17 +193,17 @@ fn set(array: Value, indices: &[Value], x: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_get_generic(array: Value, indices: Value) -> Value {
+unsafe extern "C" fn caml_ba_get_generic(array: Value, indices: Value) -> Value {
     get(array, indices.fields())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_set_generic(array: Value, indices: Value, x: Value) -> Value {
+unsafe extern "C" fn caml_ba_set_generic(array: Value, indices: Value, x: Value) -> Value {
     set(array, indices.fields(), x)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_fill(array: Value, x: Value) -> Value {
+unsafe extern "C" fn caml_ba_fill(array: Value, x: Value) -> Value {
     let array = Bigarray::of(&array);
     (0..array.count()).for_each(|index| array.set(index, x));
     Value::UNIT
@@ -212,17 +212,17 @@ extern "C" fn caml_ba_fill(array: Value, x: Value) -> Value {
 macro_rules! ranks {
     ($($rank:literal: $dimension:ident $get:ident $set:ident ($($index:ident),*);)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $dimension(array: Value) -> Value {
+        unsafe extern "C" fn $dimension(array: Value) -> Value {
             super::caml_ba_dim(array, Value::usize($rank - 1))
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $get(array: Value, $($index: Value),*) -> Value {
+        unsafe extern "C" fn $get(array: Value, $($index: Value),*) -> Value {
             get(array, &[$($index),*])
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $set(array: Value, $($index: Value,)* x: Value) -> Value {
+        unsafe extern "C" fn $set(array: Value, $($index: Value,)* x: Value) -> Value {
             set(array, &[$($index),*], x)
         }
     )*};
@@ -235,7 +235,7 @@ ranks! {
 }
 
 /// The `N` bytes at an index of an array of bytes.
-fn window<const N: usize>(array: Value, index: Value) -> [u8; N] {
+unsafe fn window<const N: usize>(array: Value, index: Value) -> [u8; N] {
     let rest = Bigarray::of(&array).bytes().get(index.as_usize()..);
     *rest.and_then(<[u8]>::first_chunk).unwrap_or_else(|| fail::index_out_of_bounds())
 }
@@ -243,12 +243,12 @@ fn window<const N: usize>(array: Value, index: Value) -> [u8; N] {
 macro_rules! wide_accesses {
     ($($get:ident $set:ident: $integer:ty, $box:expr, $unbox:expr;)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $get(array: Value, index: Value) -> Value {
+        unsafe extern "C" fn $get(array: Value, index: Value) -> Value {
             $box(<$integer>::from_le_bytes(window(array, index)))
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $set(array: Value, index: Value, n: Value) -> Value {
+        unsafe extern "C" fn $set(array: Value, index: Value, n: Value) -> Value {
             window::<{ size_of::<$integer>() }>(array, index);
             Bigarray::of(&array).write_bytes(index.as_usize(), &$unbox(n).to_le_bytes());
             Value::UNIT

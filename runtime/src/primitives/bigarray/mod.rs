@@ -66,7 +66,7 @@ const _: () = assert!(WORD + size_of::<Bigarray>() == bigarray::DIMENSIONS * WOR
 
 impl Bigarray {
     /// Valid until the next allocation.
-    fn of(array: &Value) -> &Self {
+    unsafe fn of(array: &Value) -> &Self {
         // SAFETY: the block is a bigarray, by the crate's contract.
         unsafe { &*array.slot(1).cast() }
     }
@@ -80,7 +80,7 @@ impl Bigarray {
         }
     }
 
-    fn dimensions(&self) -> &[usize] {
+    unsafe fn dimensions(&self) -> &[usize] {
         // SAFETY: `write` put them there.
         unsafe { slice::from_raw_parts(ptr::from_ref(self).add(1).cast(), self.rank) }
     }
@@ -93,17 +93,17 @@ impl Bigarray {
         self.flags & FORTRAN_LAYOUT != 0
     }
 
-    fn count(&self) -> usize {
+    unsafe fn count(&self) -> usize {
         self.dimensions().iter().product()
     }
 
-    fn bytes(&self) -> &[u8] {
+    unsafe fn bytes(&self) -> &[u8] {
         // SAFETY: the data has this size, and does not move.
         unsafe { slice::from_raw_parts(self.data, self.count() * self.kind().size()) }
     }
 
     /// Copies `source` into the data from `start` on.
-    fn write_bytes(&self, start: usize, source: &[u8]) {
+    unsafe fn write_bytes(&self, start: usize, source: &[u8]) {
         assert!(start + source.len() <= self.bytes().len());
         // SAFETY: the range lies within the data.
         unsafe { ptr::copy(source.as_ptr(), self.data.add(start), source.len()) }
@@ -111,7 +111,7 @@ impl Bigarray {
 
     /// The number of the element at these indices, which go with the dimensions from `first` on.
     #[inline]
-    fn offset(&self, first: usize, indices: &[Value]) -> usize {
+    unsafe fn offset(&self, first: usize, indices: &[Value]) -> usize {
         let origin = usize::from(self.is_fortran());
         let step = |offset: usize, (index, &dimension): (&Value, &usize)| match index.as_usize().wrapping_sub(origin) {
             index if index < dimension => offset * dimension + index,
@@ -123,7 +123,7 @@ impl Bigarray {
 }
 
 /// Memory for the elements of a new array, and its size.
-fn allocate(flags: usize, dimensions: &[usize]) -> (*mut u8, usize) {
+unsafe fn allocate(flags: usize, dimensions: &[usize]) -> (*mut u8, usize) {
     let element = Kind::numbered(flags & KIND_BITS).size();
     let size = dimensions.iter().try_fold(element, |size, &dimension| size.checked_mul(dimension));
     size.map(|size| (os::malloc(size.max(1)), size))
@@ -132,7 +132,7 @@ fn allocate(flags: usize, dimensions: &[usize]) -> (*mut u8, usize) {
 }
 
 /// An array of `data`, or of new memory if that is null. `dimensions` must not lie in the heap.
-fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
+unsafe fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
     if data.is_null() {
         let (data, size) = allocate(flags, dimensions);
         return described(flags | MANAGED, data, dimensions, size);
@@ -146,7 +146,7 @@ fn new(flags: usize, data: *mut u8, dimensions: &[usize]) -> Value {
     described(flags & !COUNTED, data, dimensions, outside_bytes)
 }
 
-fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: usize) -> Value {
+unsafe fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: usize) -> Value {
     let array = custom::uninitialised(&OPERATIONS, size_of::<Bigarray>() + dimensions.len() * WORD, outside_bytes);
     // SAFETY: the block was made for this.
     unsafe { Bigarray::write(array.slot(1).cast(), data, flags, dimensions) };
@@ -154,7 +154,7 @@ fn described(flags: usize, data: *mut u8, dimensions: &[usize], outside_bytes: u
 }
 
 /// An array that shares the data of `parent`, from its element `offset` on.
-fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Value {
+unsafe fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize]) -> Value {
     let parent = Bigarray::of(&parent);
     if parent.flags & (MANAGED | MAPPED) != 0 && parent.owner.load(Acquire).is_null() {
         let owner = Owner::new(parent.data, parent.bytes().len());
@@ -190,7 +190,7 @@ unsafe fn release(flags: usize, data: *mut u8, size: usize) {
 }
 
 #[unsafe(export_name = "caml_ba_finalize")]
-extern "C" fn finalise(array: Value) {
+unsafe extern "C" fn finalise(array: Value) {
     let array = Bigarray::of(&array);
     let pointer = array.owner.load(Acquire);
     // SAFETY: the data is freed once, by the last array that shares it, and so is its owner.
@@ -212,11 +212,11 @@ extern "C" fn finalise(array: Value) {
 
 /// An array that owns the mapping in which its data starts at `address`.
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_of_mapping(flags: Value, dimensions: Value, address: Value) -> Value {
+unsafe extern "C" fn caml_ba_of_mapping(flags: Value, dimensions: Value, address: Value) -> Value {
     new(flags.as_usize() | MAPPED, address.as_usize() as *mut u8, &checked_dimensions(dimensions, "Unix.map_file"))
 }
 
-fn checked_dimensions(dimensions: Value, function: &str) -> Vec<usize> {
+unsafe fn checked_dimensions(dimensions: Value, function: &str) -> Vec<usize> {
     if dimensions.size() > MAX_RANK {
         fail::invalid_argument([function, ": bad number of dimensions"].concat())
     }
@@ -227,20 +227,25 @@ fn checked_dimensions(dimensions: Value, function: &str) -> Vec<usize> {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_create(kind: Value, layout: Value, dimensions: Value) -> Value {
+unsafe extern "C" fn caml_ba_create(kind: Value, layout: Value, dimensions: Value) -> Value {
     let flags = kind.as_usize() | (layout.as_usize() * FORTRAN_LAYOUT);
     new(flags, ptr::null_mut(), &checked_dimensions(dimensions, "Bigarray.create"))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: Array<usize>) -> Value {
+unsafe extern "C" fn caml_ba_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: Array<usize>) -> Value {
     // Stubs pass the dimensions of another array, which may move.
     let dimensions = dimensions.first(rank as usize).to_vec();
     new(flags as usize, data, &dimensions)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_mapped_alloc(flags: c_int, rank: c_int, data: *mut u8, dimensions: Array<usize>) -> Value {
+unsafe extern "C" fn caml_unix_mapped_alloc(
+    flags: c_int,
+    rank: c_int,
+    data: *mut u8,
+    dimensions: Array<usize>,
+) -> Value {
     caml_ba_alloc(flags | MAPPED as c_int, rank, data, dimensions)
 }
 
@@ -257,38 +262,38 @@ pub unsafe extern "C" fn with_dimensions(arguments: &mut Variadic) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_byte_size(array: &Bigarray) -> usize {
+unsafe extern "C" fn caml_ba_byte_size(array: &Bigarray) -> usize {
     array.bytes().len()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_num_elts(array: &Bigarray) -> usize {
+unsafe extern "C" fn caml_ba_num_elts(array: &Bigarray) -> usize {
     array.count()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_num_dims(array: Value) -> Value {
+unsafe extern "C" fn caml_ba_num_dims(array: Value) -> Value {
     Value::usize(Bigarray::of(&array).rank)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_dim(array: Value, index: Value) -> Value {
+unsafe extern "C" fn caml_ba_dim(array: Value, index: Value) -> Value {
     let dimension = Bigarray::of(&array).dimensions().get(index.as_usize());
     Value::usize(*dimension.unwrap_or_else(|| fail::invalid_argument("Bigarray.dim")))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_kind(array: Value) -> Value {
+unsafe extern "C" fn caml_ba_kind(array: Value) -> Value {
     Value::usize(Bigarray::of(&array).flags & KIND_BITS)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_layout(array: Value) -> Value {
+unsafe extern "C" fn caml_ba_layout(array: Value) -> Value {
     Value::bool(Bigarray::of(&array).is_fortran())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_change_layout(array: Value, layout: Value) -> Value {
+unsafe extern "C" fn caml_ba_change_layout(array: Value, layout: Value) -> Value {
     if layout == caml_ba_layout(array) {
         return array;
     }
@@ -297,7 +302,7 @@ extern "C" fn caml_ba_change_layout(array: Value, layout: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_reshape(array: Value, dimensions: Value) -> Value {
+unsafe extern "C" fn caml_ba_reshape(array: Value, dimensions: Value) -> Value {
     let dimensions = checked_dimensions(dimensions, "Bigarray.reshape");
     let count = dimensions.iter().fold(1usize, |count, &dimension| count.saturating_mul(dimension));
     if count != Bigarray::of(&array).count() {
@@ -308,7 +313,7 @@ extern "C" fn caml_ba_reshape(array: Value, dimensions: Value) -> Value {
 
 /// Narrows the dimension that varies slowest.
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_sub(array: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_ba_sub(array: Value, start: Value, length: Value) -> Value {
     let whole = Bigarray::of(&array);
     let (start, length) = (start.as_int() - isize::from(whole.is_fortran()), length.as_int());
     let mut dimensions = whole.dimensions().to_vec();
@@ -324,7 +329,7 @@ extern "C" fn caml_ba_sub(array: Value, start: Value, length: Value) -> Value {
 
 /// Fixes the indices that vary slowest.
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
+unsafe extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
     let (whole, indices) = (Bigarray::of(&array), indices.fields());
     let Some(free) = whole.rank.checked_sub(indices.len()) else {
         fail::invalid_argument("Bigarray.slice: too many indices")
@@ -336,7 +341,7 @@ extern "C" fn caml_ba_slice(array: Value, indices: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
+unsafe extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
     let (source, target) = (Bigarray::of(&source), Bigarray::of(&target));
     if source.dimensions() != target.dimensions() {
         fail::invalid_argument("Bigarray.blit: dimension mismatch")
@@ -347,14 +352,14 @@ extern "C" fn caml_ba_blit(source: Value, target: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_output_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_ml_output_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
     let _alive = Root::new(array);
     let bytes = &Bigarray::of(&array).bytes()[start.as_usize()..][..length.as_usize()];
     channels::write(channel, bytes)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_input_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_ml_input_bigarray(channel: Value, array: Value, start: Value, length: Value) -> Value {
     let array = Root::new(array);
     channels::read_some(channel, length, |ready| Bigarray::of(&array.get()).write_bytes(start.as_usize(), ready))
 }

@@ -31,13 +31,13 @@ impl Bigarray {
     }
 
     /// How many numbers lie in the first `bytes` of the data.
-    fn numbers_within(&self, bytes: usize) -> usize {
+    unsafe fn numbers_within(&self, bytes: usize) -> usize {
         self.bytes().len().min(bytes) / self.kind().number_size()
     }
 }
 
 #[unsafe(export_name = "caml_ba_compare")]
-extern "C" fn order(a: Value, b: Value) -> c_int {
+unsafe extern "C" fn order(a: Value, b: Value) -> c_int {
     let (a, b) = (Bigarray::of(&a), Bigarray::of(&b));
     let order_numbers = |index| {
         if !a.kind().holds_floats() {
@@ -57,7 +57,7 @@ extern "C" fn order(a: Value, b: Value) -> c_int {
 
 /// Only the start of the data counts.
 #[unsafe(export_name = "caml_ba_hash")]
-extern "C" fn hash(array: Value) -> isize {
+unsafe extern "C" fn hash(array: Value) -> isize {
     let array = Bigarray::of(&array);
     let fold = |bytes, mix: &dyn Fn(u32, usize) -> u32| (0..array.numbers_within(bytes)).fold(0, mix);
     let hash = match array.kind() {
@@ -80,7 +80,7 @@ fn narrow_limit(kind: Kind) -> Option<i64> {
 }
 
 #[unsafe(export_name = "caml_ba_serialize")]
-extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
+unsafe extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize) {
     let array = Bigarray::of(&array);
     (array.rank as i32).write();
     (array.kind_and_layout() as i32).write();
@@ -103,7 +103,7 @@ extern "C" fn serialize(array: Value, bytes_32: &mut usize, bytes_64: &mut usize
 }
 
 #[unsafe(export_name = "caml_ba_deserialize")]
-extern "C" fn deserialize(place: *mut c_void) -> usize {
+unsafe extern "C" fn deserialize(place: *mut c_void) -> usize {
     let (rank, flags) = (i32::read() as usize, i32::read() as usize & (KIND_BITS | FORTRAN_LAYOUT));
     let room = Value(place as usize - size_of::<Value>()).size() - 1;
     if rank > MAX_RANK || room < 4 + rank || flags & KIND_BITS >= KINDS.len() {

@@ -43,7 +43,7 @@ pub struct Buffer {
 }
 
 /// Makes a call that may block, and that gives a count or -1.
-fn transfer(call: impl FnOnce() -> isize) -> Outcome<usize> {
+unsafe fn transfer(call: impl FnOnce() -> isize) -> Outcome<usize> {
     if signals::any_is_due() {
         return Err(errors::INTERRUPTED);
     }
@@ -76,7 +76,7 @@ impl Buffer {
         if self.descriptor == CLOSED { Err(errors::BAD_DESCRIPTOR) } else { Ok(self.descriptor) }
     }
 
-    pub fn close(&mut self) -> Outcome<()> {
+    pub unsafe fn close(&mut self) -> Outcome<()> {
         self.free();
         match std::mem::replace(&mut self.descriptor, CLOSED) {
             descriptor if descriptor != CLOSED && world::blocking(|| os::close(descriptor)) != 0 => {
@@ -95,23 +95,23 @@ impl Buffer {
     }
 
     #[inline]
-    fn between(&self, from: *mut u8, to: *mut u8) -> &[u8] {
+    unsafe fn between(&self, from: *mut u8, to: *mut u8) -> &[u8] {
         // SAFETY: the callers name bytes of the buffer that have been written.
         unsafe { slice::from_raw_parts(from, to as usize - from as usize) }
     }
 
     /// The input that has yet to be read.
     #[inline]
-    pub fn pending(&self) -> &[u8] {
+    pub unsafe fn pending(&self) -> &[u8] {
         self.between(self.next, self.filled)
     }
 
-    pub fn unsent(&self) -> &[u8] {
+    pub unsafe fn unsent(&self) -> &[u8] {
         self.between(self.start, self.next)
     }
 
     #[inline]
-    pub fn consume(&mut self, count: usize) {
+    pub unsafe fn consume(&mut self, count: usize) {
         assert!(count <= self.pending().len());
         self.next = self.next.wrapping_add(count);
     }
@@ -121,7 +121,7 @@ impl Buffer {
     }
 
     /// Moves some of its bytes to the start, and gives their new end.
-    fn move_to_start(&mut self, from: *mut u8, to: *mut u8) -> *mut u8 {
+    unsafe fn move_to_start(&mut self, from: *mut u8, to: *mut u8) -> *mut u8 {
         let count = self.between(from, to).len();
         // SAFETY: both ranges lie in the buffer.
         unsafe { ptr::copy(from, self.start, count) };
@@ -135,7 +135,7 @@ impl Buffer {
         }
     }
 
-    pub fn position(&self) -> i64 {
+    pub unsafe fn position(&self) -> i64 {
         if self.is_output {
             self.offset + self.unsent().len() as i64
         } else {
@@ -149,7 +149,7 @@ impl Buffer {
         self.seek(here, FROM_START).map(|_| size)
     }
 
-    pub fn move_to(&mut self, offset: i64) -> Outcome<()> {
+    pub unsafe fn move_to(&mut self, offset: i64) -> Outcome<()> {
         let back = self.offset.wrapping_sub(offset);
         if self.is_output {
             self.flush()?;
@@ -162,7 +162,7 @@ impl Buffer {
         Ok(())
     }
 
-    pub fn flush(&mut self) -> Outcome<()> {
+    pub unsafe fn flush(&mut self) -> Outcome<()> {
         while self.next != self.start {
             let outcome = transfer(|| os::write_from(self.descriptor, self.unsent()));
             if outcome == Err(errors::BROKEN_PIPE) {
@@ -201,13 +201,13 @@ impl Buffer {
     }
 
     /// Flushes a buffer that is full, or that is not meant to hold anything.
-    pub fn settle(&mut self) -> Outcome<()> {
+    pub unsafe fn settle(&mut self) -> Outcome<()> {
         if self.is_output && (self.room() == 0 || !self.is_buffered()) { self.flush() } else { Ok(()) }
     }
 
     /// The input that is ready, after waiting for some if there is none. It is empty at the end of the file.
     #[inline]
-    pub fn available(&mut self) -> Outcome<&[u8]> {
+    pub unsafe fn available(&mut self) -> Outcome<&[u8]> {
         if self.pending().is_empty() {
             self.read_more()?;
         }
@@ -216,7 +216,7 @@ impl Buffer {
 
     /// Adds to the pending input, which must not fill the buffer. Gives false at the end of the file.
     #[inline(never)]
-    pub fn read_more(&mut self) -> Outcome<bool> {
+    pub unsafe fn read_more(&mut self) -> Outcome<bool> {
         let descriptor = self.descriptor()?;
         (self.filled, self.next) = (self.move_to_start(self.next, self.filled), self.start);
         // SAFETY: the rest of the buffer is ours to write.
@@ -228,7 +228,7 @@ impl Buffer {
     }
 
     /// Moves input to `bytes` until they have this length. Gives false if the file ends first.
-    pub fn read_into(&mut self, bytes: &mut Vec<u8>, length: usize) -> Outcome<bool> {
+    pub unsafe fn read_into(&mut self, bytes: &mut Vec<u8>, length: usize) -> Outcome<bool> {
         while bytes.len() < length {
             let ready = self.available()?;
             let count = ready.len().min(length - bytes.len());

@@ -28,7 +28,7 @@ fn unlock(channel: &Channel) -> bool {
 }
 
 /// Runs `step`, again after each signal, and raises its error.
-fn with<T>(channel: &'static Channel, mut step: impl FnMut(&mut Buffer) -> Outcome<T>) -> T {
+unsafe fn with<T>(channel: &'static Channel, mut step: impl FnMut(&mut Buffer) -> Outcome<T>) -> T {
     loop {
         // SAFETY: the stub has locked the channel, or knows that no other thread uses it.
         match step(unsafe { &mut *channel.buffer.get() }) {
@@ -44,17 +44,17 @@ fn with<T>(channel: &'static Channel, mut step: impl FnMut(&mut Buffer) -> Outco
     }
 }
 
-fn write_some(channel: &'static Channel, bytes: &[u8]) -> usize {
+unsafe fn write_some(channel: &'static Channel, bytes: &[u8]) -> usize {
     with(channel, |buffer| buffer.settle().and_then(|()| buffer.write_some(bytes)))
 }
 
-fn write_all(channel: &'static Channel, mut bytes: &[u8]) {
+unsafe fn write_all(channel: &'static Channel, mut bytes: &[u8]) {
     while !bytes.is_empty() {
         bytes = &bytes[write_some(channel, bytes)..];
     }
 }
 
-fn read_some(channel: &'static Channel, room: &mut [u8]) -> usize {
+unsafe fn read_some(channel: &'static Channel, room: &mut [u8]) -> usize {
     with(channel, |buffer| {
         let count = if room.is_empty() { 0 } else { buffer.available()?.len().min(room.len()) };
         room[..count].copy_from_slice(&buffer.pending()[..count]);
@@ -63,7 +63,7 @@ fn read_some(channel: &'static Channel, room: &mut [u8]) -> usize {
     })
 }
 
-fn read_all(channel: &'static Channel, room: &mut [u8]) -> usize {
+unsafe fn read_all(channel: &'static Channel, room: &mut [u8]) -> usize {
     let mut done = 0;
     while let count @ 1.. = read_some(channel, &mut room[done..]) {
         done += count;
@@ -71,7 +71,7 @@ fn read_all(channel: &'static Channel, room: &mut [u8]) -> usize {
     done
 }
 
-fn read_exactly<const N: usize>(channel: &'static Channel) -> [u8; N] {
+unsafe fn read_exactly<const N: usize>(channel: &'static Channel) -> [u8; N] {
     let mut bytes = [0; N];
     if read_all(channel, &mut bytes) < N { fail::end_of_file() } else { bytes }
 }
@@ -108,8 +108,8 @@ export! {
     fn caml_seek_in(channel: &'static Channel, offset: i64) { with(channel, |buffer| buffer.move_to(offset)) }
     fn caml_seek_out(channel: &'static Channel, offset: i64) { caml_seek_in(channel, offset) }
 
-    fn caml_flush(channel: &'static Channel) { with(channel, Buffer::flush) }
-    fn caml_flush_if_unbuffered(channel: &'static Channel) { with(channel, Buffer::settle) }
+    fn caml_flush(channel: &'static Channel) { with(channel, |buffer| buffer.flush()) }
+    fn caml_flush_if_unbuffered(channel: &'static Channel) { with(channel, |buffer| buffer.settle()) }
     fn caml_putch(channel: &'static Channel, byte: c_int) { write_all(channel, &[byte as u8]) }
     fn caml_putword(channel: &'static Channel, word: u32) { write_all(channel, &word.to_be_bytes()) }
     fn caml_putblock(channel: &'static Channel, bytes: Array<u8>, length: usize) -> c_int {

@@ -45,16 +45,16 @@ static NEXT_NUMBER: AtomicIsize = AtomicIsize::new(0);
 static OPERATIONS: Operations =
     Operations { finalize: Some(finalise), compare: Some(order), hash: Some(hash), ..Operations::named(c"_chan") };
 
-extern "C" fn order(a: Value, b: Value) -> c_int {
+unsafe extern "C" fn order(a: Value, b: Value) -> c_int {
     hash(a).cmp(&hash(b)) as c_int
 }
 
-extern "C" fn hash(channel: Value) -> isize {
+unsafe extern "C" fn hash(channel: Value) -> isize {
     Channel::of(&channel).number
 }
 
 /// The descriptor stays open, and unwritten output waits for the end of the program.
-extern "C" fn finalise(value: Value) {
+unsafe extern "C" fn finalise(value: Value) {
     let (channel, mut table) = (Channel::of(&value), CHANNELS.lock());
     let is_spent = || !channel.is_output || channel.try_with(|buffer| buffer.unsent().is_empty()) == Some(true);
     if channel.blocks.fetch_sub(1, Ordering::Relaxed) == 1 && is_spent() {
@@ -63,7 +63,7 @@ extern "C" fn finalise(value: Value) {
 }
 
 impl Channel {
-    fn open(descriptor: c_int, is_output: bool) -> Arc<Self> {
+    unsafe fn open(descriptor: c_int, is_output: bool) -> Arc<Self> {
         let buffer = Buffer::new(descriptor, is_output).unwrap_or_else(|| fail::out_of_memory()).into();
         let number = NEXT_NUMBER.fetch_add(1, Ordering::Relaxed);
         let channel = Arc::new(Self { buffer, lock: Lock::new(()), number, is_output, blocks: AtomicUsize::new(0) });
@@ -72,7 +72,7 @@ impl Channel {
     }
 
     /// Valid while the block is alive.
-    fn of(value: &Value) -> &Self {
+    unsafe fn of(value: &Value) -> &Self {
         // SAFETY: the table keeps a channel until its blocks have been finalised.
         unsafe { &*value.custom_data::<*const Self>() }
     }
@@ -82,31 +82,31 @@ impl Channel {
         self.blocks.fetch_add(1, Ordering::Relaxed);
     }
 
-    fn counted_block(&self) -> Value {
+    unsafe fn counted_block(&self) -> Value {
         custom::new(&OPERATIONS, std::ptr::from_ref(self), CAPACITY)
     }
 
-    fn new_block(&self) -> Value {
+    unsafe fn new_block(&self) -> Value {
         self.expect_block();
         self.counted_block()
     }
 
-    fn acquire(&self) -> Guard<'_, ()> {
+    unsafe fn acquire(&self) -> Guard<'_, ()> {
         self.lock.try_lock().unwrap_or_else(|| world::blocking(|| self.lock.lock()))
     }
 
     #[inline]
-    fn under<T>(&self, _: Guard<()>, step: impl FnOnce(&mut Buffer) -> T) -> T {
+    unsafe fn under<T>(&self, _: Guard<()>, step: impl FnOnce(&mut Buffer) -> T) -> T {
         // SAFETY: the callers pass the guard of this channel's lock.
         step(unsafe { &mut *self.buffer.get() })
     }
 
     #[inline]
-    fn try_with<T>(&self, step: impl FnOnce(&mut Buffer) -> T) -> Option<T> {
+    unsafe fn try_with<T>(&self, step: impl FnOnce(&mut Buffer) -> T) -> Option<T> {
         Some(self.under(self.lock.try_lock()?, step))
     }
 
-    fn retry<T>(&self, mut step: impl FnMut(&mut Buffer) -> Outcome<T>) -> Outcome<T> {
+    unsafe fn retry<T>(&self, mut step: impl FnMut(&mut Buffer) -> Outcome<T>) -> Outcome<T> {
         loop {
             let outcome = self.under(self.acquire(), &mut step);
             if !matches!(outcome, Err(errors::INTERRUPTED)) {
@@ -119,19 +119,19 @@ impl Channel {
 
 /// Runs `step` under the channel's lock, again after each signal, and raises its error. Blocks may move meanwhile.
 #[inline(never)]
-pub fn with<T>(channel: Value, step: impl FnMut(&mut Buffer) -> Outcome<T>) -> T {
+pub unsafe fn with<T>(channel: Value, step: impl FnMut(&mut Buffer) -> Outcome<T>) -> T {
     let _alive = Root::new(channel);
     Channel::of(&channel).retry(step).unwrap_or_else(|code| errors::raise(code))
 }
 
 /// Runs `step`, which must not wait, if the channel is free.
 #[inline]
-fn quickly<T>(channel: Value, step: impl FnOnce(&mut Buffer) -> Option<T>) -> Option<T> {
+unsafe fn quickly<T>(channel: Value, step: impl FnOnce(&mut Buffer) -> Option<T>) -> Option<T> {
     Channel::of(&channel).try_with(step)?
 }
 
 /// Writes `length` bytes. `write_from` passes those from an offset on to the buffer, finding them afresh each time.
-fn write_parts(channel: Value, length: usize, write_from: impl Fn(&mut Buffer, usize) -> Outcome<usize>) {
+unsafe fn write_parts(channel: Value, length: usize, write_from: impl Fn(&mut Buffer, usize) -> Outcome<usize>) {
     let mut done = 0;
     with(channel, |buffer| {
         while done < length {
@@ -144,7 +144,7 @@ fn write_parts(channel: Value, length: usize, write_from: impl Fn(&mut Buffer, u
 
 /// Writes bytes that do not lie in the heap.
 #[inline]
-pub fn write(channel: Value, bytes: &[u8]) -> Value {
+pub unsafe fn write(channel: Value, bytes: &[u8]) -> Value {
     if quickly(channel, |buffer| buffer.try_write(bytes).then_some(())).is_none() {
         write_parts(channel, bytes.len(), |buffer, done| buffer.write_some(&bytes[done..]));
     }
@@ -152,7 +152,7 @@ pub fn write(channel: Value, bytes: &[u8]) -> Value {
 }
 
 /// Passes up to `limit` bytes to `receive`, after waiting for some if there are none, and counts them.
-pub fn read_some(channel: Value, limit: Value, mut receive: impl FnMut(&[u8])) -> Value {
+pub unsafe fn read_some(channel: Value, limit: Value, mut receive: impl FnMut(&[u8])) -> Value {
     Value::usize(with(channel, |buffer| {
         let ready = if limit.as_usize() == 0 { &[] } else { buffer.available()? };
         let count = ready.len().min(limit.as_usize());
@@ -163,11 +163,11 @@ pub fn read_some(channel: Value, limit: Value, mut receive: impl FnMut(&[u8])) -
 }
 
 /// Writes out what every channel holds, as far as the system allows.
-pub fn flush_all() {
+pub unsafe fn flush_all() {
     let writers: Vec<_> = CHANNELS.lock().values().filter(|channel| channel.is_output).cloned().collect();
     for writer in writers.iter().rev() {
         // At the end of the program there is nowhere for the exception of a signal handler to go.
-        while writer.under(writer.acquire(), Buffer::flush) == Err(errors::INTERRUPTED) {
+        while writer.under(writer.acquire(), |buffer| buffer.flush()) == Err(errors::INTERRUPTED) {
             let _ = signals::try_run_handlers();
         }
     }
@@ -185,41 +185,41 @@ pub unsafe fn break_locks() {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_open_descriptor_in(descriptor: Value) -> Value {
+unsafe extern "C" fn caml_ml_open_descriptor_in(descriptor: Value) -> Value {
     Channel::open(descriptor.as_int() as c_int, false).new_block()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_open_descriptor_out(descriptor: Value) -> Value {
+unsafe extern "C" fn caml_ml_open_descriptor_out(descriptor: Value) -> Value {
     Channel::open(descriptor.as_int() as c_int, true).new_block()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_channel_descriptor(channel: Value) -> Value {
+unsafe extern "C" fn caml_channel_descriptor(channel: Value) -> Value {
     Value::int(with(channel, |buffer| buffer.descriptor()) as isize)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_close_channel(channel: Value) -> Value {
-    with(channel, Buffer::close);
+unsafe extern "C" fn caml_ml_close_channel(channel: Value) -> Value {
+    with(channel, |buffer| buffer.close());
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_flush(channel: Value) -> Value {
-    with(channel, Buffer::flush);
+unsafe extern "C" fn caml_ml_flush(channel: Value) -> Value {
+    with(channel, |buffer| buffer.flush());
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_flush_all(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_flush_all(_: Value) -> Value {
     signals::run_handlers();
     flush_all();
     Value::UNIT
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_output(channel: Value, text: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_ml_output(channel: Value, text: Value, start: Value, length: Value) -> Value {
     let (start, end) = (start.as_usize(), start.as_usize() + length.as_usize());
     if quickly(channel, |buffer| buffer.try_write(&text.bytes()[start..end]).then_some(())).is_none() {
         let text = Root::new(text);
@@ -229,28 +229,28 @@ extern "C" fn caml_ml_output(channel: Value, text: Value, start: Value, length: 
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_output_bytes(channel: Value, bytes: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_ml_output_bytes(channel: Value, bytes: Value, start: Value, length: Value) -> Value {
     caml_ml_output(channel, bytes, start, length)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_output_char(channel: Value, byte: Value) -> Value {
+unsafe extern "C" fn caml_ml_output_char(channel: Value, byte: Value) -> Value {
     write(channel, &[byte.as_int() as u8])
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_output_int(channel: Value, n: Value) -> Value {
+unsafe extern "C" fn caml_ml_output_int(channel: Value, n: Value) -> Value {
     write(channel, &(n.as_int() as i32).to_be_bytes())
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_input(channel: Value, bytes: Value, start: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_ml_input(channel: Value, bytes: Value, start: Value, length: Value) -> Value {
     let bytes = Root::new(bytes);
     read_some(channel, length, |ready| bytes.get().write_bytes(start.as_usize(), ready))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_input_char(channel: Value) -> Value {
+unsafe extern "C" fn caml_ml_input_char(channel: Value) -> Value {
     let next = |buffer: &mut Buffer| buffer.pending().first().copied().inspect(|_| buffer.consume(1));
     let after_waiting = |buffer: &mut Buffer| buffer.available().map(drop).map(|()| next(buffer));
     let byte = quickly(channel, next).or_else(|| with(channel, after_waiting));
@@ -258,7 +258,7 @@ extern "C" fn caml_ml_input_char(channel: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_input_int(channel: Value) -> Value {
+unsafe extern "C" fn caml_ml_input_int(channel: Value) -> Value {
     let mut bytes = Vec::new();
     with(channel, |buffer| buffer.read_into(&mut bytes, 4));
     let bytes = bytes.try_into().ok();
@@ -266,7 +266,7 @@ extern "C" fn caml_ml_input_int(channel: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_input_line(channel: Value) -> Value {
+unsafe extern "C" fn caml_ml_input_line(channel: Value) -> Value {
     // A line stays in the buffer while it fits there, so that an exception loses none of it.
     let mut line = Vec::new();
     let found = with(channel, |buffer| {
@@ -291,19 +291,19 @@ extern "C" fn caml_ml_input_line(channel: Value) -> Value {
 macro_rules! offsets {
     ($read:expr, $make:expr, seek: $($seek:ident)*, position: $($position:ident)*, size: $size:ident) => {
         $(#[unsafe(no_mangle)]
-        extern "C" fn $seek(channel: Value, offset: Value) -> Value {
+        unsafe extern "C" fn $seek(channel: Value, offset: Value) -> Value {
             let offset = $read(offset);
             with(channel, |buffer| buffer.move_to(offset));
             Value::UNIT
         })*
 
         $(#[unsafe(no_mangle)]
-        extern "C" fn $position(channel: Value) -> Value {
+        unsafe extern "C" fn $position(channel: Value) -> Value {
             $make(with(channel, |buffer| Ok(buffer.position())))
         })*
 
         #[unsafe(no_mangle)]
-        extern "C" fn $size(channel: Value) -> Value {
+        unsafe extern "C" fn $size(channel: Value) -> Value {
             $make(with(channel, |buffer| buffer.size()))
         }
     };
@@ -324,7 +324,7 @@ offsets! {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_set_buffered(channel: Value, buffered: Value) -> Value {
+unsafe extern "C" fn caml_ml_set_buffered(channel: Value, buffered: Value) -> Value {
     with(channel, |buffer| {
         buffer.set_buffered(buffered.as_bool());
         buffer.settle()
@@ -333,18 +333,18 @@ extern "C" fn caml_ml_set_buffered(channel: Value, buffered: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_is_buffered(channel: Value) -> Value {
+unsafe extern "C" fn caml_ml_is_buffered(channel: Value) -> Value {
     Value::bool(with(channel, |buffer| Ok(buffer.is_buffered())))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_sys_isatty(channel: Value) -> Value {
+unsafe extern "C" fn caml_sys_isatty(channel: Value) -> Value {
     Value::bool(with(channel, |buffer| Ok(buffer.descriptor().is_ok_and(|descriptor| os::isatty(descriptor) == 1))))
 }
 
 /// The length of the next line with its newline. Without one in reach, it is the negated count of the bytes at hand.
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_input_scan_line(channel: Value) -> Value {
+unsafe extern "C" fn caml_ml_input_scan_line(channel: Value) -> Value {
     Value::int(with(channel, |buffer| {
         loop {
             if let Some(end) = buffer.pending().iter().position(|&byte| byte == b'\n') {
@@ -359,7 +359,7 @@ extern "C" fn caml_ml_input_scan_line(channel: Value) -> Value {
 
 /// The open output channels, the latest first.
 #[unsafe(no_mangle)]
-extern "C" fn caml_ml_out_channels_list(_: Value) -> Value {
+unsafe extern "C" fn caml_ml_out_channels_list(_: Value) -> Value {
     let is_open = |channel: &Channel| channel.try_with(|buffer| buffer.descriptor().is_ok()) != Some(false);
     let mut writers: Vec<_> = CHANNELS.lock().values().cloned().collect();
     writers.retain(|channel| channel.is_output && is_open(channel));

@@ -39,7 +39,7 @@ pub fn put_numbers(numbers: &[u8], width: usize) {
 }
 
 /// Reads numbers of `width` bytes each, into memory.
-pub fn take_numbers(numbers: &mut [u8], width: usize) {
+pub unsafe fn take_numbers(numbers: &mut [u8], width: usize) {
     // SAFETY: a block is deserialised only within `reading_from`, whose slice this is a part of.
     let Some((taken, rest)) = unsafe { &*INPUT.get() }.split_at_checked(numbers.len()) else {
         fail::failure("input_value: ill-formed message")
@@ -49,7 +49,7 @@ pub fn take_numbers(numbers: &mut [u8], width: usize) {
     numbers.chunks_mut(width).for_each(<[u8]>::reverse);
 }
 
-pub fn take<const N: usize>() -> [u8; N] {
+pub unsafe fn take<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
     take_numbers(&mut bytes, 1);
     bytes
@@ -58,12 +58,12 @@ pub fn take<const N: usize>() -> [u8; N] {
 macro_rules! scalars {
     ($($($write:ident)? / $read:ident: $stored:ty as $passed:ty,)*) => {$(
         $(#[unsafe(no_mangle)]
-        extern "C" fn $write(x: $passed) {
+        unsafe extern "C" fn $write(x: $passed) {
             put(&(x as $stored).to_be_bytes());
         })?
 
         #[unsafe(no_mangle)]
-        extern "C" fn $read() -> $passed {
+        unsafe extern "C" fn $read() -> $passed {
             <$stored>::from_be_bytes(take()).into()
         }
     )*};
@@ -85,13 +85,13 @@ scalars! {
 macro_rules! blocks {
     ($($write:ident / $read:ident: $width:literal,)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $write(numbers: *const u8, count: usize) {
+        unsafe extern "C" fn $write(numbers: *const u8, count: usize) {
             // SAFETY: the caller has this many numbers there.
             put_numbers(unsafe { slice::from_raw_parts(numbers, count * $width) }, $width);
         }
 
         #[unsafe(no_mangle)]
-        extern "C" fn $read(numbers: *mut u8, count: usize) {
+        unsafe extern "C" fn $read(numbers: *mut u8, count: usize) {
             // SAFETY: the caller has room for this many numbers there.
             take_numbers(unsafe { slice::from_raw_parts_mut(numbers, count * $width) }, $width);
         }
@@ -107,7 +107,7 @@ blocks! {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_deserialize_error(message: *const c_char) -> ! {
+unsafe extern "C" fn caml_deserialize_error(message: *const c_char) -> ! {
     // SAFETY: the message is a C string.
     fail::failure(unsafe { CStr::from_ptr(message) }.to_bytes())
 }

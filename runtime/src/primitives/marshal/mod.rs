@@ -71,7 +71,7 @@ impl Extent {
         }
     }
 
-    fn of(message: &[u8], complaint: &str) -> Self {
+    unsafe fn of(message: &[u8], complaint: &str) -> Self {
         Self::read(message).unwrap_or_else(|| fail::failure(complaint))
     }
 }
@@ -89,35 +89,35 @@ fn program_identity() -> &'static [u8] {
     IDENTITY.get_or_init(|| digest::md5(&std::fs::read("/proc/self/exe").unwrap_or_default()))
 }
 
-fn message_within(room: usize, value: Value, flags: Value) -> Vec<u8> {
+unsafe fn message_within(room: usize, value: Value, flags: Value) -> Vec<u8> {
     let message = Some(write::message(value, flags)).filter(|message| message.len() <= room);
     message.unwrap_or_else(|| fail::failure("Marshal.to_buffer: buffer overflow"))
 }
 
 /// Reads the message at the start of `bytes`. It never collects.
-fn first_value(bytes: &[u8], function: &str) -> Value {
+unsafe fn first_value(bytes: &[u8], function: &str) -> Value {
     let complaint = |fault| [function, fault].concat();
     let Extent { header, data } = Extent::read(bytes).unwrap_or_else(|| fail::failure(complaint(": bad object")));
     read::value(bytes.get(header..header + data).unwrap_or_else(|| fail::failure(complaint(": bad length"))))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_output_value(channel: Value, value: Value, flags: Value) -> Value {
+unsafe extern "C" fn caml_output_value(channel: Value, value: Value, flags: Value) -> Value {
     channels::write(channel, &write::message(value, flags))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_output_value_to_bytes(value: Value, flags: Value) -> Value {
+unsafe extern "C" fn caml_output_value_to_bytes(value: Value, flags: Value) -> Value {
     alloc::string(write::message(value, flags))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_output_value_to_string(value: Value, flags: Value) -> Value {
+unsafe extern "C" fn caml_output_value_to_string(value: Value, flags: Value) -> Value {
     caml_output_value_to_bytes(value, flags)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_output_value_to_buffer(
+unsafe extern "C" fn caml_output_value_to_buffer(
     bytes: Value,
     start: Value,
     room: Value,
@@ -130,7 +130,7 @@ extern "C" fn caml_output_value_to_buffer(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_input_value(channel: Value) -> Value {
+unsafe extern "C" fn caml_input_value(channel: Value) -> Value {
     let mut message = Vec::new();
     // The whole message is read under one lock, so that threads can share a channel of values.
     let is_whole = channels::with(channel, |buffer| {
@@ -152,14 +152,14 @@ extern "C" fn caml_input_value(channel: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_input_value_from_bytes(bytes: Value, start: Value) -> Value {
+unsafe extern "C" fn caml_input_value_from_bytes(bytes: Value, start: Value) -> Value {
     let mut bytes = [bytes];
-    roots::protect(&mut bytes, heap::collect_if_due);
+    roots::protect(&mut bytes, || heap::collect_if_due());
     first_value(&bytes[0].bytes()[start.as_usize()..], "input_val_from_string")
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_marshal_data_size(bytes: Value, start: Value) -> Value {
+unsafe extern "C" fn caml_marshal_data_size(bytes: Value, start: Value) -> Value {
     let Extent { header, data } = Extent::of(&bytes.bytes()[start.as_usize()..], "Marshal.data_size: bad object");
     Value::usize(header - PREFIX + data)
 }

@@ -25,7 +25,7 @@ struct Reader<'a> {
 }
 
 /// The value of a message's data.
-pub fn value(data: &[u8]) -> Value {
+pub unsafe fn value(data: &[u8]) -> Value {
     state().samples.source.set(Source::Marshal);
     let outcome = Reader { rest: data, blocks: Vec::new(), unfinished: Vec::new() }.whole();
     state().samples.source.set(Source::Normal);
@@ -33,7 +33,7 @@ pub fn value(data: &[u8]) -> Value {
 }
 
 impl<'a> Reader<'a> {
-    fn whole(mut self) -> Outcome<Value> {
+    unsafe fn whole(mut self) -> Outcome<Value> {
         let root = self.item()?;
         while let Some((block, index)) = self.unfinished.pop() {
             if index + 1 < block.size() {
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a value apart from its fields.
-    fn item(&mut self) -> Outcome<Value> {
+    unsafe fn item(&mut self) -> Outcome<Value> {
         match self.bytes(1)?[0] {
             small @ code::SMALL_BLOCK.. => self.block(Header::new(usize::from(small >> 4 & 7), small & 15)),
             small @ code::SMALL_INT.. => Ok(Value::usize(usize::from(small - code::SMALL_INT))),
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
         self.blocks.get(self.blocks.len().wrapping_sub(distance)).copied().ok_or(ILL_FORMED)
     }
 
-    fn block(&mut self, header: Header) -> Outcome<Value> {
+    unsafe fn block(&mut self, header: Header) -> Outcome<Value> {
         let (size, tag) = (header.size(), header.tag());
         if size == 0 {
             return Ok(alloc::atom(tag));
@@ -137,25 +137,25 @@ impl<'a> Reader<'a> {
         self.unsigned(4).and_then(|count| self.words(count))
     }
 
-    fn string(&mut self, length: usize) -> Outcome<Value> {
+    unsafe fn string(&mut self, length: usize) -> Outcome<Value> {
         let text = self.bytes(length)?;
         let block = alloc::bytes_without_collecting(length);
         block.write_bytes(0, text);
         Ok(self.numbered(block))
     }
 
-    fn float_array(&mut self, width: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
+    unsafe fn float_array(&mut self, width: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
         self.unsigned(width).and_then(|count| self.floats(tag::DOUBLE_ARRAY, count, decode))
     }
 
-    fn floats(&mut self, tag: u8, count: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
+    unsafe fn floats(&mut self, tag: u8, count: usize, decode: fn([u8; WORD]) -> usize) -> Outcome<Value> {
         let words = self.words(count)?;
         let block = alloc::block_without_collecting(count, tag);
         words.iter().enumerate().for_each(|(index, &word)| block.set_field_unrecorded(index, Value(decode(word))));
         Ok(self.numbered(block))
     }
 
-    fn custom(&mut self, kind: u8) -> Outcome<Value> {
+    unsafe fn custom(&mut self, kind: u8) -> Outcome<Value> {
         let length = self.rest.iter().position(|&byte| byte == 0).ok_or(ILL_FORMED)?;
         let operations = custom::named(&self.bytes(length + 1)?[..length]);
         let (operations, deserialize) = operations

@@ -54,7 +54,7 @@ struct Writer {
 }
 
 /// The header and the data of a value.
-pub fn message(value: Value, flags: Value) -> Vec<u8> {
+pub unsafe fn message(value: Value, flags: Value) -> Vec<u8> {
     let shares = !flags.list().any(|flag| flag == NO_SHARING);
     let mut writer = Writer { flags, shares, bytes: Vec::new(), numbers: HashMap::default(), words_32: 0, words_64: 0 };
     let message = writer.value(value).and_then(|()| writer.message());
@@ -68,15 +68,15 @@ pub fn message(value: Value, flags: Value) -> Vec<u8> {
 }
 
 impl Writer {
-    fn has(&self, flag: Value) -> bool {
+    unsafe fn has(&self, flag: Value) -> bool {
         self.flags.list().any(|given| given == flag)
     }
 
-    fn check_32_bits(&self, fits: bool, kind: &'static str) -> Result<(), Refusal> {
+    unsafe fn check_32_bits(&self, fits: bool, kind: &'static str) -> Result<(), Refusal> {
         if fits || !self.has(COMPATIBLE_WITH_32_BITS) { Ok(()) } else { Err(Refusal::TooLarge(kind)) }
     }
 
-    fn message(&self) -> Result<Vec<u8>, Refusal> {
+    unsafe fn message(&self) -> Result<Vec<u8>, Refusal> {
         let (length, blocks) = (self.bytes.len(), self.numbers.len());
         let counts = [length, blocks, self.words_32, self.words_64];
         let is_small = counts.iter().all(|&count| u32::try_from(count).is_ok());
@@ -111,7 +111,7 @@ impl Writer {
         self.words_64 += 1 + fields_64;
     }
 
-    fn value(&mut self, root: Value) -> Result<(), Refusal> {
+    unsafe fn value(&mut self, root: Value) -> Result<(), Refusal> {
         let mut unwritten = Vec::new();
         let mut value = root;
         loop {
@@ -126,7 +126,7 @@ impl Writer {
     }
 
     /// Writes a value apart from its fields, and gives the indices of those.
-    fn item(&mut self, value: Value) -> Result<Range<usize>, Refusal> {
+    unsafe fn item(&mut self, value: Value) -> Result<Range<usize>, Refusal> {
         if value.is_int() {
             self.integer(value.as_int())?;
         } else if value.size() == 0 {
@@ -144,7 +144,7 @@ impl Writer {
         Ok(0..0)
     }
 
-    fn integer(&mut self, n: isize) -> Result<(), Refusal> {
+    unsafe fn integer(&mut self, n: isize) -> Result<(), Refusal> {
         let fits = |bits: u32| matches!(n >> (bits - 1), 0 | -1);
         match n {
             0..0x40 => self.bytes.push(code::SMALL_INT + n as u8),
@@ -173,7 +173,7 @@ impl Writer {
         false
     }
 
-    fn header(&mut self, block: Value) -> Result<(), Refusal> {
+    unsafe fn header(&mut self, block: Value) -> Result<(), Refusal> {
         let (tag, size) = (block.tag(), block.size());
         let header = Header::new(size, tag).marked().0;
         match size {
@@ -184,7 +184,7 @@ impl Writer {
         self.check_32_bits(size <= MAX_SIZE_32, "array")
     }
 
-    fn block(&mut self, block: Value) -> Result<Range<usize>, Refusal> {
+    unsafe fn block(&mut self, block: Value) -> Result<Range<usize>, Refusal> {
         self.header(block)?;
         self.occupy(block.size(), block.size());
         let code = &block.fields()[..block.first_scanned()];
@@ -201,7 +201,7 @@ impl Writer {
         Ok(code.len()..block.size())
     }
 
-    fn string(&mut self, text: &[u8]) -> Result<(), Refusal> {
+    unsafe fn string(&mut self, text: &[u8]) -> Result<(), Refusal> {
         match text.len() {
             length @ 0..0x20 => self.bytes.push(code::SMALL_STRING + length as u8),
             length => self.count([code::STRING_8, code::STRING_32, code::STRING_64], length),
@@ -211,7 +211,7 @@ impl Writer {
         self.check_32_bits(text.len() / 4 < MAX_SIZE_32, "string")
     }
 
-    fn floats(&mut self, block: Value) -> Result<(), Refusal> {
+    unsafe fn floats(&mut self, block: Value) -> Result<(), Refusal> {
         match block.tag() {
             tag::DOUBLE => self.bytes.push(code::FLOAT),
             _ => self.count([code::FLOATS_8, code::FLOATS_32, code::FLOATS_64], block.size()),
@@ -221,7 +221,7 @@ impl Writer {
         self.check_32_bits(2 * block.size() <= MAX_SIZE_32, "float array")
     }
 
-    fn custom(&mut self, block: Value) -> Result<(), Refusal> {
+    unsafe fn custom(&mut self, block: Value) -> Result<(), Refusal> {
         let operations = block.custom_operations();
         let serialize = operations.serialize.ok_or(Refusal::Unwritable("abstract value (Custom)"))?;
         let is_fixed = operations.fixed_length.is_some();
@@ -240,6 +240,6 @@ impl Writer {
 }
 
 /// Whether a computed lazy value may be replaced by this result, without being taken for something else.
-fn can_stand_for_lazy(result: Value) -> bool {
+unsafe fn can_stand_for_lazy(result: Value) -> bool {
     result.is_int() || !matches!(result.tag(), tag::FORWARD | tag::LAZY | tag::FORCING | tag::DOUBLE)
 }

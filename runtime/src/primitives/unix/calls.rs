@@ -44,7 +44,7 @@ macro_rules! functions {
     ($($widen:expr => $($name:ident)*;)*) => {
         // Other modules declare some of the same functions with their true signatures.
         #[allow(clashing_extern_declarations)]
-        fn function(wanted: &[u8]) -> (Function, fn(isize) -> isize) {
+        unsafe fn function(wanted: &[u8]) -> (Function, fn(isize) -> isize) {
             $($(if wanted == stringify!($name).as_bytes() {
                 unsafe extern "C" {
                     fn $name(first: isize, ...) -> isize;
@@ -69,7 +69,7 @@ functions! {
 }
 
 /// Makes a call that gives -1 on failure, while other threads run. Gives its result or its negated error code.
-fn blocking(call: impl FnOnce() -> isize) -> isize {
+unsafe fn blocking(call: impl FnOnce() -> isize) -> isize {
     signals::run_handlers();
     os::set_errno(0);
     match world::blocking(call) {
@@ -79,7 +79,7 @@ fn blocking(call: impl FnOnce() -> isize) -> isize {
 }
 
 /// Gives a call's result, once the handlers of any signals have run.
-fn outcome(result: isize) -> Value {
+unsafe fn outcome(result: isize) -> Value {
     signals::run_handlers();
     Value::int(result)
 }
@@ -87,7 +87,7 @@ fn outcome(result: isize) -> Value {
 /// Each argument is an integer, or a byte sequence that is passed by its address. A block may move during the call, so
 /// the function works on a copy, which ends in a zero as the block does.
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_call(name: Value, arguments: Value) -> Value {
+unsafe extern "C" fn caml_unix_call(name: Value, arguments: Value) -> Value {
     let ((function, widen), arguments) = (function(name.bytes()), Root::new(arguments));
     let (mut words, mut copies) = ([0; 7], Vec::new());
     for (index, argument) in arguments.get().fields().iter().enumerate() {
@@ -107,7 +107,13 @@ extern "C" fn caml_unix_call(name: Value, arguments: Value) -> Value {
 
 /// `read` or `write`, on a range of a byte sequence or a bigarray, which the library has checked.
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_transfer(writes: Value, descriptor: Value, data: Value, at: Value, count: Value) -> Value {
+unsafe extern "C" fn caml_unix_transfer(
+    writes: Value,
+    descriptor: Value,
+    data: Value,
+    at: Value,
+    count: Value,
+) -> Value {
     let (writes, descriptor, at, root) =
         (writes.as_bool(), descriptor.as_int() as c_int, at.as_usize(), Root::new(data));
     // SAFETY: each call below passes memory of this length that does not move.
@@ -133,7 +139,7 @@ extern "C" fn caml_unix_transfer(writes: Value, descriptor: Value, data: Value, 
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_try_fork(_: Value) -> Value {
+unsafe extern "C" fn caml_unix_try_fork(_: Value) -> Value {
     if domain::any_was_spawned() {
         fail::failure("Unix.fork may not be called while other domains were created")
     }
@@ -141,7 +147,7 @@ extern "C" fn caml_unix_try_fork(_: Value) -> Value {
 }
 
 /// The strings of an array, as C takes them, until the next allocation.
-fn strings(array: Value) -> Vec<*const c_char> {
+unsafe fn strings(array: Value) -> Vec<*const c_char> {
     array.fields().iter().map(|string| string.as_c_string()).chain([ptr::null()]).collect()
 }
 
@@ -151,7 +157,7 @@ extern "C" fn caml_unix_errno(_: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_peek(address: Value, length: Value) -> Value {
+unsafe extern "C" fn caml_unix_peek(address: Value, length: Value) -> Value {
     // SAFETY: the C library gave this address, for a structure or a string of this length.
     alloc::string(unsafe { slice::from_raw_parts(address.as_usize() as *const u8, length.as_usize()) })
 }
@@ -173,7 +179,7 @@ extern "C" fn caml_unix_ocaml_signal(signal: Value) -> Value {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_exec(search: Value, program: Value, arguments: Value, environment: Value) -> Value {
+unsafe extern "C" fn caml_unix_exec(search: Value, program: Value, arguments: Value, environment: Value) -> Value {
     let exec = if search.as_bool() { execvpe } else { execve };
     // SAFETY: both arrays end with a null pointer.
     unsafe { exec(program.as_c_string(), strings(arguments).as_ptr(), strings(environment).as_ptr()) };
@@ -182,7 +188,12 @@ extern "C" fn caml_unix_exec(search: Value, program: Value, arguments: Value, en
 
 /// Starts a program with `descriptors` as its first three. Gives its id or a negated error code.
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_try_spawn(program: Value, arguments: Value, environment: Value, descriptors: Value) -> Value {
+unsafe extern "C" fn caml_unix_try_spawn(
+    program: Value,
+    arguments: Value,
+    environment: Value,
+    descriptors: Value,
+) -> Value {
     let (mut actions, mut pid) = (FileActions::default(), 0);
     let (arguments, environment) = (strings(arguments), strings(environment));
     // SAFETY: the actions are initialised before their use, and both arrays end with a null pointer.

@@ -34,7 +34,7 @@ export! {
     fn caml_unix_time(unit: Value) -> Value { alloc::float(caml_unix_time_unboxed(unit)) }
 }
 
-fn forward(name: &str, arguments: &[Value]) -> Value {
+unsafe fn forward(name: &str, arguments: &[Value]) -> Value {
     let complaint = || [name, " needs the library unix, which this code does not list"].concat();
     callback::call(callback::named(name).unwrap_or_else(|| fail::failure(complaint())), arguments)
 }
@@ -46,7 +46,7 @@ macro_rules! forwarded {
     (@one $name:expr, ($($parameter:ident)*)) => {
         const _: () = {
             #[unsafe(export_name = $name)]
-            extern "C" fn primitive($($parameter: Value),*) -> Value {
+            unsafe extern "C" fn primitive($($parameter: Value),*) -> Value {
                 forward($name, &[$($parameter),*])
             }
         };

@@ -28,7 +28,7 @@ unsafe extern "C" {
 }
 
 /// The bytes of the `struct sockaddr` for a `Unix.sockaddr`.
-fn encode(address: Value) -> Vec<u8> {
+unsafe fn encode(address: Value) -> Vec<u8> {
     let first = address.field(0);
     if address.tag() == 0 {
         return match first.bytes() {
@@ -46,7 +46,7 @@ fn encode(address: Value) -> Vec<u8> {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_get_sockaddr(address: Value, room: &mut [u8; 2 + PATH_BYTES], length: &mut u32) {
+unsafe extern "C" fn caml_unix_get_sockaddr(address: Value, room: &mut [u8; 2 + PATH_BYTES], length: &mut u32) {
     let bytes = encode(address);
     room.fill(0);
     room[..bytes.len()].copy_from_slice(&bytes);
@@ -55,8 +55,8 @@ extern "C" fn caml_unix_get_sockaddr(address: Value, room: &mut [u8; 2 + PATH_BY
 
 /// The address may lie in the heap.
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_alloc_sockaddr(address: Array<u8>, length: u32, descriptor: c_int) -> Value {
-    let local = |path: &[u8]| alloc::block_of(0, [alloc::string(path.to_vec())]);
+unsafe extern "C" fn caml_unix_alloc_sockaddr(address: Array<u8>, length: u32, descriptor: c_int) -> Value {
+    let local = |path: &[u8]| alloc::block_of(0, [alloc::string(Vec::from(path))]);
     let internet = |host: std::ops::Range<usize>| {
         let bytes = address.first(host.end).to_vec();
         let port = Value::usize(u16::from_be_bytes([bytes[2], bytes[3]]).into());
@@ -114,7 +114,7 @@ impl OptionType {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_getsockopt_aux(
+unsafe extern "C" fn caml_unix_getsockopt_aux(
     call: Text,
     kind: OptionType,
     level: c_int,
@@ -137,7 +137,7 @@ extern "C" fn caml_unix_getsockopt_aux(
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn caml_unix_setsockopt_aux(
+unsafe extern "C" fn caml_unix_setsockopt_aux(
     call: Text,
     kind: OptionType,
     level: c_int,

@@ -26,7 +26,7 @@ pub const NOTHING: Value = Value(0);
 static CLOSES_ON_EXEC: AtomicI32 = AtomicI32::new(0);
 
 /// Raises `Unix.Unix_error`. The name of the call may lie in the heap.
-pub fn raise(code: c_int, call: impl AsRef<[u8]>, argument: Value) -> ! {
+pub unsafe fn raise(code: c_int, call: impl AsRef<[u8]>, argument: Value) -> ! {
     if callback::named(EXCEPTION).is_none() {
         fail::invalid_argument("Unix.Unix_error cannot be raised in a program without the library unix")
     }
@@ -39,7 +39,7 @@ pub fn raise(code: c_int, call: impl AsRef<[u8]>, argument: Value) -> ! {
 }
 
 /// Raises for the latest system call if it gave -1.
-pub fn check(result: c_int, call: impl AsRef<[u8]>, argument: Value) {
+pub unsafe fn check(result: c_int, call: impl AsRef<[u8]>, argument: Value) {
     if result == -1 {
         raise(errors::latest(), call, argument)
     }
