@@ -32,6 +32,8 @@ const TOOLS: &[(&str, &str)] = &[
     ("ocamlc", r#"exec "$PANNIER" opt "$@""#),
     ("ocamlopt", r#"exec "$PANNIER" opt "$@""#),
     ("ocamldep", r#"exec "$PANNIER" dep "$@""#),
+    // Scripts look for these, and then leave them unused.
+    ("ocamldoc", r#"echo "pannier has no ocamldoc." >&2; exit 2"#),
     ("ocamlmklib", r#"echo "pannier has no ocamlmklib." >&2; exit 2"#),
 ];
 

@@ -10,7 +10,7 @@ use super::sexp::Sexp;
 use super::{Reader, Result};
 use crate::error;
 use crate::workspace::subject::only_executable;
-use crate::workspace::{INSTALLED, Subject, Want, Word};
+use crate::workspace::{Deferred, INSTALLED, Maker, Subject, Target, Want, Word};
 
 impl Reader<'_> {
     pub fn roots(&self, subject: &Subject, here: SourcePath) -> Result<Vec<Want>> {
@@ -36,11 +36,23 @@ impl Reader<'_> {
                 let is_at = |it: &Definition| it.executable().text == path && it.is_program();
                 match self.enabled(self.definitions.called(path.stem_and_extension().0.into()), is_at)?[..] {
                     [program] => Ok(vec![Want::Target(self.root_target(program)?)]),
+                    _ if self.known_as(name, Definition::is_program)?.is_empty()
+                        && let Some(program) = self.installed_as(name)? =>
+                    {
+                        Ok(vec![Want::Target(program)])
+                    }
                     _ => self.targets(name, "executable", Definition::is_program),
                 }
             }
             Subject::Program(None) => Ok(vec![Want::Target(self.root_target(self.only_executable()?)?)]),
         }
+    }
+
+    /// The program that an `install` stanza puts in `bin` under this name.
+    fn installed_as(&self, name: Name) -> Result<Option<Deferred<Target>>> {
+        let Some(file) = self.public_program(Word::implied(&name))? else { return Ok(None) };
+        let Maker::Copy { original, .. } = &file.maker else { return Ok(None) };
+        Ok(if let Maker::Program(program) = &original.maker { program.target.clone() } else { None })
     }
 
     /// What a package installs, without its libraries and its documents.
