@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pannier_base::{Diagnostic, Fingerprint, SourcePath};
+use pannier_packages::findlib::{self, Compilers};
 use pannier_packages::lock::{Lock, Package, Recipe};
 use pannier_packages::opam::{Variables, Version};
+use pannier_packages::provided;
 use pannier_packages::sources::{self, Folder, Source};
-use pannier_packages::{findlib, provided};
 
 use super::{FOLDER, Fetcher, Result, each, environment, within};
 use crate::exec::{Confinement, Spawn};
@@ -21,7 +22,7 @@ use crate::workspace::{self, Declared, MANIFEST, PACKED, Word};
 use crate::{OUTPUT_FOLDER, error, store};
 
 /// Changes whenever the same recipe would give another folder.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 /// What a check, or a command that comes before a package's build, is allowed.
 const TIMEOUT: Duration = Duration::from_secs(600);
@@ -270,8 +271,12 @@ impl Fetcher<'_> {
         if !(job.package.release.dune || has(MANIFEST) || has(PACKED) || findlib::has_dune_files(&folder)) {
             match &job.package.port {
                 Some(port) => folder = filled(port, "port")?,
-                None => findlib::write_dune_files(&folder, job.name, &mentions)
-                    .map_err(|it| it.note(overlay_advice(job.name)))?,
+                None => findlib::write_dune_files(
+                    &folder,
+                    job.name,
+                    Compilers { mentions: &mentions, has_library: &has_library },
+                )
+                .map_err(|it| it.note(overlay_advice(job.name)))?,
             }
         }
         folder.seal()?;
@@ -291,6 +296,11 @@ pub fn overlay_advice(name: &str) -> String {
 fn copy(file: &Path, folder: &Folder, name: &str) -> Result<()> {
     let file = fs::File::open(file).map_err(|cause| files::unreadable(name.into(), &cause))?;
     folder.write(name.as_ref(), file, false).map(drop)
+}
+
+fn has_library(name: &str) -> bool {
+    let found = Spawn::new(crate::link::C_COMPILER, "/").with([format!("-print-file-name=lib{name}.so")]).capture();
+    found.is_ok_and(|ended| ended.output.starts_with(b"/"))
 }
 
 /// The modules that a source names. One that does not parse names none.

@@ -20,8 +20,17 @@ const USUAL_FOLDERS: [&str; 3] = ["src", "lib", ""];
 const SCRIPTS: &[&str] = &["B0", "Build", "Configure", "Myocamlbuild", "Pkg", "Setup", "Test", "Tests"];
 const ASIDE: &[&str] = &["_build", "doc", "example", "examples", "test", "tests"];
 
-/// Gives the first names of the module paths in an `.ml` or `.mli` file.
-pub type Mentions<'a> = &'a dyn Fn(&Path, &[u8]) -> Vec<String>;
+/// The files of build systems in which a package may name the C libraries that it needs.
+const BUILD_FILES: &[&str] = &["GNUmakefile", "Makefile", "Makefile.in", "_oasis", "_tags", "myocamlbuild.ml"];
+
+/// What takes a compiler to find out.
+#[derive(Clone, Copy)]
+pub struct Compilers<'a> {
+    /// Gives the first names of the module paths in an `.ml` or `.mli` file.
+    pub mentions: &'a dyn Fn(&Path, &[u8]) -> Vec<String>,
+    /// Whether the linker would find `-lNAME`.
+    pub has_library: &'a dyn Fn(&str) -> bool,
+}
 
 /// Whether the package's own dune files install anything.
 pub fn has_dune_files(folder: &Folder) -> bool {
@@ -35,14 +44,14 @@ pub fn has_dune_files(folder: &Folder) -> bool {
         .any(|file| folder.read(file).is_ok_and(|it| installs(it.0)))
 }
 
-pub fn write_dune_files(folder: &Folder, package: &str, mentions: Mentions) -> Result<()> {
+pub fn write_dune_files(folder: &Folder, package: &str, compilers: Compilers) -> Result<()> {
     let mut files = folder.files();
     for file in files.iter().filter(|file| file.ends_with("dune") || file.ends_with("dune-project")) {
         folder.clear(file)?;
     }
     files.retain(|file| !ASIDE.iter().any(|aside| file.starts_with(aside)));
     files.sort_by_key(|file| file.components().count());
-    let reader = Reader { folder, files, mentions };
+    let reader = Reader { folder, files, compilers };
 
     let names = ["META".to_owned(), format!("META.{package}"), "META.in".to_owned(), format!("META.{package}.in")];
     let libraries = match names.iter().find_map(|name| reader.find(name)) {
@@ -85,7 +94,7 @@ struct Reader<'a> {
     folder: &'a Folder,
     /// Those nearest to the top first.
     files: Vec<PathBuf>,
-    mentions: Mentions<'a>,
+    compilers: Compilers<'a>,
 }
 
 fn folder_of(file: &Path) -> &Path {
@@ -209,13 +218,22 @@ impl Reader<'_> {
         let mut pending: Vec<_> = part.modules.values().cloned().collect();
         while let Some(bare) = pending.pop().filter(|_| !free.is_empty()) {
             for file in self.files_of(&bare, &["ml", "mli"]) {
-                for name in (self.mentions)(file, &self.folder.read(file)?.0) {
+                for name in (self.compilers.mentions)(file, &self.folder.read(file)?.0) {
                     pending.extend(free.get(&name).cloned());
                     part.modules.extend(free.remove_entry(&name));
                 }
             }
         }
         Ok(())
+    }
+
+    /// The `-l` flags in the package's build files, but for those of other systems.
+    fn c_libraries(&self) -> BTreeSet<String> {
+        let files = self.files.iter().filter(|file| BUILD_FILES.iter().any(|name| file.ends_with(name)));
+        let text = files.flat_map(|file| self.text(file)).collect::<Vec<_>>().join("\n");
+        let code = text.lines().filter_map(|line| line.split('#').next());
+        let words = code.flat_map(|line| line.split(|it: char| !it.is_ascii_alphanumeric() && !"-_+.".contains(it)));
+        words.filter(|word| word.strip_prefix("-l").is_some_and(self.compilers.has_library)).map(Into::into).collect()
     }
 
     fn stanzas(&self, part: &Part) -> String {
@@ -240,6 +258,7 @@ impl Reader<'_> {
                 part.stubs.iter().map(|bare| format!("./{up}{}", folder_of(bare).display())).collect();
             let names = field("names", part.stubs.iter().map(|bare| stem(bare)));
             fields.push(format!("(foreign_stubs (language c) {names} {})", field("include_dirs", folders)));
+            fields.push(field("c_library_flags", self.c_libraries()));
         }
         let mut text = format!("(library\n {})\n", fields.join("\n "));
         for (generator, extension) in [("ocamllex", "mll"), ("ocamlyacc", "mly")] {
@@ -270,7 +289,9 @@ mod tests {
             folder.write(name.as_ref(), text.as_bytes(), false).unwrap();
         }
         let mentions = |_: &Path, text: &[u8]| String::from_utf8_lossy(text).split(' ').map(str::to_owned).collect();
-        if let Err(error) = write_dune_files(&folder, "p", &mentions) {
+        if let Err(error) =
+            write_dune_files(&folder, "p", Compilers { mentions: &mentions, has_library: &|name| name == "z" })
+        {
             return error.message;
         }
         let shown = |file: &PathBuf| {
@@ -292,6 +313,7 @@ mod tests {
             ("c/inner.ml", ""),
             ("c/libp_c_stubs.clib", "stubs.o"),
             ("c/stubs.c", ""),
+            ("_tags", "<c/*>: ccopt(-lz), ccopt(-lws2_32)"),
         ]));
     }
 
