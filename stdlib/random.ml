@@ -5,17 +5,23 @@ external md5 : bytes -> int -> int -> bytes = "caml_md5_string"
 let () = ignore Printexc.to_string
 
 module State = struct
-  (* The four 64-bit words of the runtime's generator. *)
-  type t = bytes
+  (* The four words of the runtime's generator. Published libraries take a state for such an array. *)
+  type t = (int64, Bigarray.int64_elt, Bigarray.c_layout) Bigarray.Array1.t
 
-  external next : t -> (int64[@unboxed]) = "caml_random_next" "caml_random_next_unboxed" [@@noalloc]
+  external next : t -> (int64[@unboxed]) = "caml_lxm_next" "caml_lxm_next_unboxed" [@@noalloc]
 
   (* The increment must be odd, and the last two words must not both be zero. *)
-  let repaired state =
-    Bytes.set_uint8 state 0 (Bytes.get_uint8 state 0 lor 1);
-    if Bytes.get_int64_le state 16 = 0L then Bytes.set_int64_le state 16 1L;
-    if Bytes.get_int64_le state 24 = 0L then Bytes.set_int64_le state 24 2L;
+  let of_words word =
+    let state : t = Bigarray.Array1.create Int64 C_layout 4 in
+    for i = 0 to 3 do
+      state.{i} <- word i
+    done;
+    state.{0} <- Int64.logor state.{0} 1L;
+    if state.{2} = 0L then state.{2} <- 1L;
+    if state.{3} = 0L then state.{3} <- 2L;
     state
+
+  let of_bytes bytes start = of_words (fun i -> Bytes.get_int64_le bytes (start + (8 * i)))
 
   let make seeds =
     let size = 8 * Array.length seeds in
@@ -27,24 +33,28 @@ module State = struct
       Bytes.set_uint8 message size suffix;
       md5 message 0 (size + 1)
     in
-    repaired (Bytes.cat (half 1) (half 2))
+    of_bytes (Bytes.cat (half 1) (half 2)) 0
 
   let make_self_init () = make (random_seed ())
-  let copy = Bytes.copy
 
-  let split state =
-    let child = Bytes.create 32 in
-    for word = 0 to 3 do
-      Bytes.set_int64_le child (8 * word) (next state)
-    done;
-    repaired child
+  let copy state =
+    let other : t = Bigarray.Array1.create Int64 C_layout 4 in
+    Bigarray.Array1.blit state other;
+    other
 
+  let split state = of_words (fun _ -> next state)
   let version = "lxm1:"
-  let to_binary_string state = version ^ Bytes.unsafe_to_string state
+
+  let to_binary_string (state : t) =
+    let words = Bytes.create 32 in
+    for i = 0 to 3 do
+      Bytes.set_int64_le words (8 * i) state.{i}
+    done;
+    version ^ Bytes.unsafe_to_string words
 
   let of_binary_string s =
     let b = Bytes.unsafe_of_string s in
-    if Bytes.length b = 37 && Bytes.sub_string b 0 5 = version then repaired (Bytes.sub b 5 32)
+    if Bytes.length b = 37 && Bytes.sub_string b 0 5 = version then of_bytes b 5
     else failwith "Random.State.of_binary_string: expected a format compatible with OCaml 5.3.0"
 
   let[@inline] bits64 state = next state
@@ -127,7 +137,7 @@ end
 let generator = Domain.DLS.new_key ~split_from_parent:State.split (fun () -> State.make [| 314159265 |])
 let[@inline] default () = Domain.DLS.get generator
 let get_state () = State.copy (default ())
-let set_state state = Bytes.blit state 0 (default ()) 0 32
+let set_state state = Bigarray.Array1.blit state (default ())
 let full_init seeds = set_state (State.make seeds)
 let init seed = full_init [| seed |]
 let self_init () = full_init (random_seed ())

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::integers::int64;
 use crate::alloc;
-use crate::layout::{bigarray, tag};
+use crate::layout::bigarray;
 use crate::value::Value;
 
 const MULTIPLIER: usize = 0xd134_2543_de82_ef95;
@@ -16,9 +16,10 @@ unsafe extern "C" {
     fn getrandom(buffer: &mut [u8; 12], length: usize, flags: c_uint) -> isize;
 }
 
-/// The state is 32 bytes: a linear congruential generator's increment and value, and the two words of a xoroshiro128.
+/// The state is a bigarray of four words: a linear congruential generator's increment and value, and a xoroshiro128.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
+unsafe extern "C" fn caml_lxm_next_unboxed(state: Value) -> i64 {
+    let state = state.field(bigarray::DATA);
     let [increment, linear, x, y] = [0, 1, 2, 3].map(|index| state.field(index).0);
     let y = y ^ x;
     let next =
@@ -27,17 +28,6 @@ unsafe extern "C" fn caml_random_next_unboxed(state: Value) -> i64 {
 
     let fold = |z: usize| z ^ z >> 32;
     fold(fold(fold(linear.wrapping_add(x)).wrapping_mul(MIXER)).wrapping_mul(MIXER)) as i64
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn caml_random_next(state: Value) -> Value {
-    int64::new(caml_random_next_unboxed(state))
-}
-
-/// OCaml keeps the same four words in a bigarray, so a library that names this may pass either.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn caml_lxm_next_unboxed(state: Value) -> i64 {
-    caml_random_next_unboxed(if state.tag() == tag::CUSTOM { state.field(bigarray::DATA) } else { state })
 }
 
 #[unsafe(no_mangle)]
