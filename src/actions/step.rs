@@ -33,6 +33,8 @@ struct Outline<T> {
     command: Fingerprint,
     inputs: Vec<(SourcePath, Fingerprint)>,
     reads: Vec<(Probe, Fingerprint)>,
+    /// That of the build which ran it. The editor and each profile have their own.
+    folder: SourcePath,
     outputs: Vec<(SourcePath, Option<Stamp>)>,
     warnings: Vec<Diagnostic>,
     value: T,
@@ -173,11 +175,12 @@ impl<T: Serialize + DeserializeOwned, Work: FnMut(&mut Run) -> Result<T, Failure
     fn restore(&self, outline: &mut Outline<T>, outputs: Vec<Blob>) -> Option<()> {
         for (output, bytes) in outline.outputs.iter_mut().zip(outputs) {
             // A trace may come from another machine, which has no say in where files go.
-            let path = self.build.folder.path.join(output.0.within(self.build.folder.path)?);
+            let path = self.build.folder.path.join(output.0.within(outline.folder)?);
             path.within(self.build.folder.path).and(self.build.folder.lock().ok())?;
             files::write(&self.build.files.absolute(path), &bytes.0, false).ok()?;
             *output = self.stamped(path);
         }
+        outline.folder = self.build.folder.path;
         Some(())
     }
 
@@ -201,6 +204,7 @@ impl<T: Serialize + DeserializeOwned, Work: FnMut(&mut Run) -> Result<T, Failure
             command: step.command,
             inputs: step.inputs.clone(),
             reads: run.reads,
+            folder: build.folder.path,
             outputs: run.outputs.into_iter().map(|path| self.stamped(path)).collect(),
             warnings: run.warnings,
             value,
