@@ -83,11 +83,12 @@ fn a_truncated_or_damaged_tree_does_not_panic() {
 #[test]
 fn ill_formed_trees_are_refused_at_their_place() {
     let source = "let x = 1 in x";
-    let unit = || Box::new(Expr::new(ExprKind::Unreachable, Span::default()));
+    let unit = || Box::new(Expr::new(ExprKind::Array(Vec::new()), Span::default()));
     let body = FunctionBody::Expr(*unit());
     for (kind, reason) in [
         (ExprKind::Tuple(vec![*unit()]), "a tuple"),
         (ExprKind::Let(Box::new(Bindings { recursive: false, bindings: Vec::new() }), unit()), "a let"),
+        (ExprKind::Unreachable, "a refutation"),
         (ExprKind::Apply(unit(), Vec::new()), "an application"),
         (ExprKind::Record { fields: Vec::new(), base: None }, "a record"),
         (ExprKind::Function(Box::new(Function { parameters: Vec::new(), result: None, body })), "a function"),

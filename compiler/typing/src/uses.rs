@@ -25,7 +25,10 @@ pub enum Usage {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
+    /// One that `val` or `external` declares.
     Value,
+    /// A value that a structure's `let` defines. As in OCaml, it is watched even if it is a ghost.
+    Binding,
     /// A variable that is bound anew in each method or case: the object itself, or a continuation.
     Variable,
     Type,
@@ -50,7 +53,7 @@ pub enum Subject {
 impl Subject {
     fn warning(self) -> Warning {
         match self {
-            Self::Value => Warning::UnusedValueDeclaration,
+            Self::Value | Self::Binding => Warning::UnusedValueDeclaration,
             Self::Variable => Warning::UnusedVarStrict,
             Self::Type => Warning::UnusedTypeDeclaration,
             Self::Module | Self::Parameter { of_type: false } => Warning::UnusedModule,
@@ -65,7 +68,7 @@ impl Subject {
         let has = |usage: Usage| usages & usage as u8 != 0;
         let (noun, private) = match self {
             _ if has(Usage::Export) => return None,
-            Self::Value => ("value", true),
+            Self::Value | Self::Binding => ("value", true),
             Self::Variable => ("variable", true),
             Self::Type => ("type", true),
             Self::Module | Self::Parameter { of_type: false } => ("module", true),
@@ -128,7 +131,10 @@ impl Uses {
 
     /// Asks for a warning unless the declaration gets used. Ghosts and names that start with `_` are exempt.
     pub fn watch(&mut self, subject: Subject, name: Name, span: Span, warnings: Warnings) {
-        if warnings.is_enabled(subject.warning()) && !name.starts_with('_') && !span.ghost {
+        if warnings.is_enabled(subject.warning())
+            && !name.starts_with('_')
+            && (!span.ghost || subject == Subject::Binding)
+        {
             self.watches.push(Watch { subject, name, span, warnings });
         }
     }

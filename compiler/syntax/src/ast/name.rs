@@ -68,6 +68,14 @@ impl ArgLabel {
     }
 }
 
+impl Ident {
+    /// The variable that the pattern at `pattern` binds. That pattern's place says whether it is a ghost.
+    #[must_use]
+    pub fn bound_at(self, pattern: Span) -> Self {
+        Self { span: Span { ghost: pattern.ghost, ..self.span }, ..self }
+    }
+}
+
 impl From<Ident> for LongName {
     fn from(Ident { name, span }: Ident) -> Self {
         Self { prefix: None, name, span }

@@ -147,7 +147,7 @@ impl Checker<'_, '_> {
     fn self_pattern(&mut self, pattern: &ast::Pattern) -> Result<()> {
         match &pattern.kind {
             PatternKind::Any => {}
-            PatternKind::Variable(name) => self.bind_self(*name),
+            PatternKind::Variable(name) => self.bind_self(name.bound_at(pattern.span)),
             PatternKind::Alias(inner, name) => {
                 self.self_pattern(inner)?;
                 self.bind_self(*name);

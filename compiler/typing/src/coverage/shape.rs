@@ -158,8 +158,8 @@ impl<'p> Shapes<'p> {
         rank: (usize, usize),
         place: Place<'p>,
     ) -> (ShapeId, Option<usize>) {
-        // The sides that `#t` stands for have no place of their own.
-        let number = (side.span != whole.span).then(|| {
+        // The sides that `#t` stands for have no place of their own, and nobody wrote a ghost.
+        let number = (side.span != whole.span && !side.span.ghost).then(|| {
             self.alternatives.push(Alternative { source: side, enclosing: place.alternative, rank });
             self.alternatives.len() - 1
         });

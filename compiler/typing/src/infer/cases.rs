@@ -81,7 +81,7 @@ impl Sort {
             ast::PatternKind::Variable(name) if effect.parts().any(|it| it.variable() == Some(name.name)) => {
                 Err(Diagnostic::error(name.span, format!("The name {} is bound twice", name.name)))
             }
-            ast::PatternKind::Variable(name) => Ok((effect, Some(name))),
+            ast::PatternKind::Variable(name) => Ok((effect, Some(name.bound_at(continuation.span)))),
             ast::PatternKind::Any => Ok((effect, None)),
             _ => Err(Diagnostic::error(continuation.span, "A continuation can only be matched by a variable or _")),
         }
@@ -103,7 +103,8 @@ pub(super) fn match_on(
     }
     types.generalize(subject.ty);
     let (cases, matched) = check_cases(cx, cases, subject.ty, Sort::ValuesAndExceptions, expected)?;
-    if cases.iter().all(|case| case.pattern.is_none()) {
+    // A rewriter may write a match without any case.
+    if !cases.is_empty() && cases.iter().all(|case| case.pattern.is_none()) {
         return Err(Diagnostic::error(span, "This match has no case for a value")
             .note("To handle only exceptions or effects, use try."));
     }
@@ -162,6 +163,7 @@ pub(super) fn parameter<T>(
 ) -> Result<(Pattern, bool, T)> {
     let types = cx.types;
     if let (ast::PatternKind::Variable(name), []) = (&source.kind, &source.attributes[..]) {
+        let name = name.bound_at(source.span);
         let variable = cx.variable(name.name, name.span);
         unused::watch_parameter(cx, variable);
         cx.index.term(name.span, ty);

@@ -24,8 +24,10 @@ pub(super) fn settle_tags(cx: &mut Context, pattern: &Pattern) -> Result<()> {
     let mut pending = vec![(pattern, Some((Warning::RedundantCase, pattern.span)))];
     while let Some((pattern, useless)) = pending.pop() {
         let is_or = matches!(pattern.kind, PatternKind::Or(_));
-        // The sides that `#t` stands for have no place of their own.
-        let as_side = |side: &Pattern| (side.span != pattern.span).then_some((Warning::RedundantSubpat, side.span));
+        // The sides that `#t` stands for have no place of their own, and nobody wrote a ghost.
+        let as_side = |side: &Pattern| {
+            (side.span != pattern.span && !side.span.ghost).then_some((Warning::RedundantSubpat, side.span))
+        };
         pattern.for_each_child(|child| pending.push((child, if is_or { as_side(child) } else { useless })));
         let PatternKind::Variant(name, argument) = &pattern.kind else { continue };
         let Some(row) = row_of(types, pattern.ty) else { continue };

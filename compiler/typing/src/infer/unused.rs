@@ -80,8 +80,13 @@ fn range_of(bound: &[Bound]) -> RangeInclusive<u32> {
 
 fn watch(cx: &mut Context, variable: VarId, binder: Binder, warnings: Warnings) {
     let crate::tree::Variable { name, span } = cx.variables[variable];
-    let place = if let Binder::Loop(whole) = binder { whole } else { span };
-    if !name.starts_with('_') && !place.ghost {
+    let is_exempt = match binder {
+        // As in OCaml, a ghost is no excuse here.
+        Binder::Let(_) => false,
+        Binder::Case | Binder::Alias => span.ghost,
+        Binder::Loop(whole) => whole.ghost,
+    };
+    if !name.starts_with('_') && !is_exempt {
         cx.inference.variables.watched.push(Watch { variable, binder, warnings });
     }
 }

@@ -126,7 +126,7 @@ impl Builder {
         }
         for value in values {
             let span = value.declaration.about.span;
-            cx.watch_under(&written.bindings[value.binding].attributes, Subject::Value, value.name, span);
+            cx.watch_under(&written.bindings[value.binding].attributes, Subject::Binding, value.name, span);
             let ident = cx.types.paths.ident(value.name, cx.types.level());
             let item = Item::new(value.name, ident, ItemKind::Value(value.declaration));
             self.items.add(cx, item, Some(value.variable), Origin::Written, span)?;

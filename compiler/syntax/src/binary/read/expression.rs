@@ -8,7 +8,9 @@ use crate::binary::tags::{Pconstraint, Pexp, Pfunction, Pparam};
 
 impl Read for Expr {
     fn read(r: &mut Reader, value: Value) -> Result<Self> {
+        let may_refute = value == r.case_body;
         let (kind, span, inner_spans, attributes) = r.fields(value)?;
+        require(kind != NOTHING || may_refute, span, "a refutation that is not the body of a case")?;
         let kind = if kind == NOTHING { ExprKind::Unreachable } else { deep(|| expr_kind(r, kind, span))? };
         Ok(Self { kind, span, inner_spans, attributes })
     }
@@ -108,7 +110,12 @@ impl Read for Argument {
 
 impl Read for Case {
     fn read(r: &mut Reader, value: Value) -> Result<Self> {
-        r.fields(value).map(|(pattern, guard, body)| Self { pattern, guard, body })
+        let (pattern, guard, body) = r.fields(value)?;
+        r.case_body = body;
+        while let Some([inner, _]) = r.undecorated(r.case_body).and_then(|kind| r.arguments(kind, Pexp::Constraint)) {
+            r.case_body = inner;
+        }
+        Ok(Self { pattern, guard, body: r.get(body)? })
     }
 }
 

@@ -30,6 +30,8 @@ pub(crate) struct Reader<'g> {
     latest_file: Option<(Value, SourcePath)>,
     /// The `::` that are known to end in something other than `[]`, so that no chain is followed twice.
     not_lists: HashSet<Value>,
+    /// The one expression that may be `.`: the body of the latest case.
+    case_body: Value,
 }
 
 pub(crate) trait Read: Sized {
@@ -73,7 +75,15 @@ const NOTHING: Value = Value::Int(0);
 
 impl<'g> Reader<'g> {
     pub fn new(graph: &'g Graph<'g>, file: SourcePath, lines: LineTable) -> Self {
-        Self { graph, file, lines, latest: Span::start_of(file), latest_file: None, not_lists: HashSet::new() }
+        Self {
+            graph,
+            file,
+            lines,
+            latest: Span::start_of(file),
+            latest_file: None,
+            not_lists: HashSet::new(),
+            case_body: NOTHING,
+        }
     }
 
     pub fn into_lines(self) -> LineTable {

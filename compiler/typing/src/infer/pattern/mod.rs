@@ -146,7 +146,7 @@ impl Patterns {
         cx.index.term(span, ty);
         let kind = match &source.kind {
             Source::Any => PatternKind::Any,
-            Source::Variable(name) => PatternKind::Variable(self.bind(cx, *name, ty, Role::Variable)?),
+            Source::Variable(name) => PatternKind::Variable(self.bind(cx, name.bound_at(span), ty, Role::Variable)?),
             Source::Alias(inner, name) => self.alias(cx, inner, *name, expected)?,
             Source::Constant(literal) => {
                 let (constant, found) = expression::constant(types, literal)?;
@@ -212,7 +212,7 @@ impl Patterns {
     }
 
     fn bind(&mut self, cx: &mut Context, ast::Ident { name, span }: ast::Ident, ty: Type, role: Role) -> Result<VarId> {
-        if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') && name[1..].contains('#') {
+        if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') && name.rfind('#') > Some(0) {
             return Err(Diagnostic::error(span, format!("{name} is not a valid name for a value"))
                 .note("Operators with a # after their first character are reserved for preprocessors."));
         }
