@@ -14,6 +14,9 @@ const WORDS_PER_BYTE: u64 = 64;
 
 type Result<T> = std::result::Result<T, &'static str>;
 
+/// A `Lexing.position`: its file, and its line, start of line and offset.
+type Position<'b> = (&'b [u8], [i32; 3]);
+
 const TRUNCATED: &str = "it ends too early";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -220,8 +223,8 @@ impl<'b> Graph<'b> {
         None
     }
 
-    /// The file, line, start of line and offset of both ends of a `Location.t`, and whether it is a ghost.
-    fn location(&self, value: Value) -> Option<([(&[u8], [i32; 3]); 2], bool)> {
+    /// Both ends of a `Location.t`, and whether it is a ghost.
+    fn location(&self, value: Value) -> Option<([Position<'b>; 2], bool)> {
         let position = |value| match *self.block(value)?.1 {
             [file, Value::Int(line), Value::Int(start), Value::Int(offset)] => {
                 Some((self.string(file)?, [line, start, offset]))
