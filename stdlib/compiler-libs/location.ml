@@ -24,7 +24,9 @@ let echo_eof () = print_newline ()
 
 (* Paths *)
 
-let rewritings = Location__prefix_map.rewritings
+let rewritings path =
+  Build_path_prefix_map.rewrite_all (Option.value (Misc.get_build_path_prefix_map ()) ~default:[]) path
+
 let rewritings_or_itself path = match rewritings path with [] -> [ path ] | paths -> paths
 let rewrite_absolute_path path = List.hd (rewritings_or_itself path)
 let rewrite_find_first_existing path = List.find_opt Sys.file_exists (rewritings_or_itself path)

@@ -93,6 +93,12 @@ let chop_extensions path =
   let start = Option.fold (String.rindex_opt path '/') ~none:0 ~some:succ in
   Option.fold (String.index_from_opt path start '.') ~none:path ~some:(String.sub path 0)
 
+let get_build_path_prefix_map () =
+  let decode text =
+    Result.fold (Build_path_prefix_map.decode_map text) ~ok:Fun.id ~error:(fatal_errorf "BUILD_PATH_PREFIX_MAP: %s")
+  in
+  Option.map decode (Sys.getenv_opt "BUILD_PATH_PREFIX_MAP")
+
 let log2 number = Seq.length (Seq.take_while (fun rest -> rest > 1) (Seq.iterate (fun rest -> rest / 2) number))
 let align number step = (number + step - 1) land -step
 
@@ -227,9 +233,7 @@ module Style = struct
     Format.pp_set_mark_tags out true
 
   let setup setting =
-    let is_terminal () =
-      Out_channel.isatty stderr && not (List.mem (Sys.getenv_opt "TERM") [ None; Some ""; Some "dumb" ])
-    in
+    let is_terminal () = Terminfo.setup stderr = Good_term in
     if !has_colors = None then begin
       has_colors := Some (match setting with Some Color.Always -> true | Some Never -> false | _ -> is_terminal ());
       List.iter set_tag_handling Format.[ std_formatter; err_formatter; str_formatter ]
@@ -242,6 +246,9 @@ let did_you_mean out names =
   | names ->
       let listed = Format_doc.pp_print_list Style.inline_code ~pp_sep:(fun out () -> Format_doc.fprintf out " or@ ") in
       Format_doc.fprintf out "@\n@[@{<hint>Hint@}: Perhaps you meant %a.@]" listed names
+
+let print_see_manual out section =
+  Format_doc.fprintf out "(section %s of the manual)" (String.concat "." (List.map string_of_int section))
 
 module Stdlib = struct
   module List = struct

@@ -112,6 +112,9 @@ val protect_writing_to_file : filename:string -> f:(out_channel -> 'a) -> 'a
 val chop_extensions : string -> string
 (** Cuts a file's name at its first dot. *)
 
+val get_build_path_prefix_map : unit -> Build_path_prefix_map.map option
+(** Reads [BUILD_PATH_PREFIX_MAP]. Raises {!Fatal_error} if it is malformed. *)
+
 (** {1 Numbers} *)
 
 val log2 : int -> int
@@ -166,6 +169,9 @@ val spellcheck : string list -> string -> string list
 
 val did_you_mean : Format_doc.formatter -> (unit -> string list) -> unit
 (** Adds a line that suggests these names. *)
+
+val print_see_manual : int list Format_doc.printer
+(** Refers to the section of OCaml's manual that has these numbers. *)
 
 (** {1 Colours} *)
 

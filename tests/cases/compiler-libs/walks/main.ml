@@ -33,6 +33,11 @@ let () =
   Format.printf "%a@." Pprintast.core_type (Typ.varify_constructors [ Location.mknoloc "a" ] typ)
 
 let () =
+  let map = Result.get_ok (Build_path_prefix_map.decode_map "a%.b=/x::c=/x/y") in
+  print_endline (String.concat " " Build_path_prefix_map.(encode_map map :: rewrite_all map "/x/y/z"));
+  Printf.printf "%b\n" (Result.is_error (Build_path_prefix_map.decode_map "a%=b"))
+
+let () =
   let comment text = Some (Docstrings.docstring text Location.none) in
   let docs = { Docstrings.docs_pre = comment "before"; docs_post = comment "" } in
   let attrs = [ Attr.mk (Location.mknoloc "ocaml.unboxed") (PStr []) ] in
