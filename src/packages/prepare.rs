@@ -74,7 +74,8 @@ impl Fetcher<'_> {
                 unchecked.extend(Some((job, mark.join(folder))).filter(|(_, mark)| !mark.exists()));
             }
         }
-        if !(unmade.is_empty() && unchecked.is_empty()) && !Confinement::is_enforced() {
+        let runs_code = !unmade.is_empty() || !unchecked.is_empty();
+        if runs_code && !Confinement::is_enforced() {
             self.say(
                 "Warning: this kernel lacks Landlock's rules for the network, so packages are not fully confined.",
             );

@@ -17,6 +17,9 @@ type Result<T> = std::result::Result<T, &'static str>;
 /// A `Lexing.position`: its file, and its line, start of line and offset.
 type Position<'b> = (&'b [u8], [i32; 3]);
 
+/// Both ends of a `Location.t`, and whether it is a ghost.
+type Location<'b> = ([Position<'b>; 2], bool);
+
 const TRUNCATED: &str = "it ends too early";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -223,8 +226,7 @@ impl<'b> Graph<'b> {
         None
     }
 
-    /// Both ends of a `Location.t`, and whether it is a ghost.
-    fn location(&self, value: Value) -> Option<([Position<'b>; 2], bool)> {
+    fn location(&self, value: Value) -> Option<Location<'b>> {
         let position = |value| match *self.block(value)?.1 {
             [file, Value::Int(line), Value::Int(start), Value::Int(offset)] => {
                 Some((self.string(file)?, [line, start, offset]))
