@@ -18,8 +18,8 @@ use super::test::{TestResult, Verdict};
 use super::want::Lacking;
 use crate::engine::{Action, Failure, Label};
 use crate::files::{self, Contents, Probe};
-use crate::locked;
 use crate::workspace::{Deferred, INSTALLED, PRIVATE, Promotion, Rule, Word};
+use crate::{locked, packages};
 
 /// By name.
 pub type Locks = Mutex<FxHashMap<SourcePath, Arc<Mutex<()>>>>;
@@ -148,7 +148,8 @@ impl Execution<'_> {
             let _ = clear();
             return Err(Failure::REPORTED);
         }
-        if !self.is_test && !ended.printed.is_empty() {
+        // What a package's rule says is no concern of the user's, unless it fails.
+        if !self.is_test && !ended.printed.is_empty() && packages::home(rule.surroundings.folder).is_none() {
             build.observer.printed(&ended.printed);
         }
         self.hash_outputs(run, &tree)
