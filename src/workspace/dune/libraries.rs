@@ -46,7 +46,9 @@ impl Reader<'_> {
         // dune gives this library of its own an older name too.
         let newer = (name == "dune.configurator").then(|| "dune-configurator".into());
         for name in [name].into_iter().chain(self.definitions.renamed.get(&name).copied()).chain(newer) {
-            let is_visible = |it: &Definition| !it.is_program() && (is_near(it) || it.public_name == Some(name));
+            let is_visible = |it: &Definition| {
+                !it.is_program() && (is_near(it) || it.public_name == Some(name) || from.shares_sources(it))
+            };
             match self.nearest(from, self.enabled(self.definitions.called(name), is_visible)?)[..] {
                 [] => {}
                 [library] => return Ok(Some(library)),

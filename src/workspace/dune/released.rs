@@ -65,6 +65,12 @@ impl Folder {
             .is_some_and(|it| self.masks(it.into()))
     }
 
+    /// Whether a private library is part of another package of this folder's project, and so is known here by its name.
+    pub fn shares_sources(&self, library: &Definition) -> bool {
+        let package = library.fields.literal("package").map(Name::from).filter(|_| !library.fields.has("public_name"));
+        package.is_some_and(|package| self.masks(package) && self.project.packages.contains_key(&package))
+    }
+
     /// Whether what it defines can be known from another folder.
     fn is_seen_from(&self, from: &Self) -> bool {
         self.released.is_none_or(|it| it.share != Share::Hidden) || self.home() == from.home()
