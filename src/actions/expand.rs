@@ -14,6 +14,7 @@ use super::{Build, Lacking, difference, link};
 use crate::engine::{Action, Failure, Label};
 use crate::exec::{Confinement, Ended, Environment, Input, Job, Libraries, Spawn};
 use crate::files::{self, Contents};
+use crate::flags::Flags;
 use crate::packages;
 use crate::stages::{self, Part};
 use crate::workspace::preprocess::{CORRECTED, Expansion};
@@ -115,7 +116,11 @@ impl Runner<'_> {
             Item::Fact(..) => None,
         };
         let mut inputs: BTreeMap<_, _> = self.items.iter().filter_map(input).collect();
-        let bytes = build.bytes(source.path, source.content.last())?;
+        let mut bytes = build.bytes(source.path, source.content.last())?;
+        // A driver refuses a byte-order mark, as OCaml does. Spaces keep every place where it is.
+        if let Some(rest) = bytes.strip_prefix("\u{feff}".as_bytes()) {
+            bytes = [b"   ", rest].concat().into();
+        }
         let files: Vec<OsString> = match &rewriters.staged {
             Some(flags) => {
                 let tree = stages::binary_tree(source.path.seen_from(folder).into(), &bytes, *part, flags)
@@ -142,8 +147,12 @@ impl Runner<'_> {
 
     /// A driver words an error as a compiler does, so its place can be read back.
     fn failure(&self, ended: &Ended) -> Result<Diagnostic, Failure> {
-        let Expansion { rewriters, source, .. } = self.expansion;
+        let Expansion { rewriters, source, part } = self.expansion;
         let (complaint, text) = (ended.complaint(), self.build.text(source)?);
+        // Our own parser also says what it expected.
+        if complaint.contains("Error: Syntax error") {
+            stages::parse(source.path, &stages::Input::of_text(&text), *part, &Flags::default())?;
+        }
         let header = format!("File \"{}\", ", source.path.seen_from(rewriters.folder));
         let placed = complaint.split_once("\nError: ").and_then(|(before, message)| {
             let place = before.rsplit_once(&header)?.1.split_once(':')?.0;

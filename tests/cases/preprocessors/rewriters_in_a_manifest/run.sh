@@ -25,6 +25,10 @@ put sign/more.ml '' 'let a = [%file "pannier.toml"]'
 refused 'sign/more.ml", line 2, characters 8-30' 'pannier.toml is out of sight' -- pannier build
 put sign/more.ml '' '' 'let a = 1 + [%option "x"]'
 refused 'sign/more.ml", line 3, characters 12-25' -- pannier build
+put sign/more.ml 'let a = (1 +' 'let b = 2'
+refused 'sign/more.ml", line 3' 'expected' -- pannier build
+printf '\xef\xbb\xbflet a = [%%loud "caf\xe9"]\r\n' >sign/more.ml
+pannier build
 rm sign/more.ml
 sed -i 's/"kit.facts"/"kit.words"/' pannier.toml
 refused 'pannier.toml", line 4' 'ppx.driver' -- pannier build
