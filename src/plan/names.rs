@@ -147,7 +147,13 @@ impl Plan {
             group if group.namespace == Namespace::Flat => group.members.contains_key(&name),
             _ => module_name(&library.name.text) == Some(name),
         };
-        if let Some(library) = libraries.chain(closure.iter().map(|&it| &self[it].target)).find(provides) {
+        let is_namesake = |&other: &UnitId| other != unit && self[other].path.name() == name;
+        let units = closure.iter().flat_map(|&target| self.units(target));
+        let other = units.filter(|&other| self.origin(other) != Origin::Bundled).find(is_namesake);
+        // The user's own module is the likelier one to be meant.
+        let is_likely = |library: &&Arc<Target>| other.is_none() || library.origin != Origin::Bundled;
+        let known = libraries.chain(closure.iter().map(|&it| &self[it].target));
+        if let Some(library) = known.filter(is_likely).find(provides) {
             let (library, user) = (library.name.text, user.name.text);
             return Some(if library == user {
                 format!("{name} is the library that this file belongs to. Name its members directly.")
@@ -155,10 +161,7 @@ impl Plan {
                 format!("{name} is in the library {library}. Add \"{library}\" to the libraries of {user}.")
             });
         }
-        let is_namesake = |&other: &UnitId| other != unit && self[other].path.name() == name;
-        let units = closure.iter().flat_map(|&target| self.units(target));
-        let other = units.filter(|&other| self.origin(other) != Origin::Bundled).find(is_namesake)?;
-        let owner = self[other].parent?;
+        let (other, owner) = other.and_then(|other| Some((other, self[other].parent?)))?;
         let is_inside = self.ancestors(unit).any(|ancestor| ancestor == owner);
         let owner = self[owner].path;
         Some(match (&self[other].form, is_inside) {
