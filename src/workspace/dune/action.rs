@@ -185,7 +185,7 @@ impl<'s, 'a> Parser<'s, 'a> {
         let name = if let Value::Text(text) = &first { text.to_str().filter(|it| !it.contains('/')) } else { None };
         let file = match name {
             Some("ocamllex" | "ocamlyacc") => return self.generate(written, &arguments),
-            Some("ocamlopt") => {
+            Some(compiler @ ("ocamlopt" | "ocamlc")) if compiler == "ocamlopt" || is_question(&arguments) => {
                 arguments.insert(0, "opt".into());
                 return Ok(Recipe::Run { program: Program::Pannier, arguments, folder });
             }
@@ -231,4 +231,11 @@ impl<'s, 'a> Parser<'s, 'a> {
         };
         Ok(Recipe::Sequence(outputs.into_iter().map(|to| Recipe::Generate { from, to }).collect()))
     }
+}
+
+/// Whether a compiler's arguments only ask about it, so that either compiler gives the same answer.
+fn is_question(arguments: &[OsString]) -> bool {
+    arguments
+        .first()
+        .is_some_and(|it| ["-config", "-config-var", "-version", "-vnum", "-where"].iter().any(|flag| it == flag))
 }
