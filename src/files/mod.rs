@@ -55,6 +55,7 @@ pub struct Files {
     observed: Mutex<FxHashMap<Probe, (Observation, SystemTime)>>,
     buffers: Mutex<FxHashMap<SourcePath, Bytes>>,
     listings: Mutex<FxHashMap<SourcePath, StampedListing>>,
+    folder_stamps: Mutex<FxHashMap<SourcePath, Option<Stamp>>>,
     overlay: BTreeMap<SourcePath, Bytes>,
     held: Mutex<FxHashMap<SourcePath, Vec<Held>>>,
     disturbed: AtomicBool,
@@ -67,9 +68,9 @@ fn hashed(answer: &impl Serialize) -> Contents {
 impl Files {
     /// `earlier` is what the last build observed, which saves hashing.
     pub fn new(root: &Path, earlier: &[(Probe, Observation)]) -> Self {
-        let (observed, buffers, listings, overlay, held, disturbed) = Default::default();
+        let (observed, buffers, listings, folder_stamps, overlay, held, disturbed) = Default::default();
         let earlier = earlier.iter().copied().collect();
-        Self { root: root.to_owned(), earlier, observed, buffers, listings, overlay, held, disturbed }
+        Self { root: root.to_owned(), earlier, observed, buffers, listings, folder_stamps, overlay, held, disturbed }
     }
 
     /// Reads these bytes in place of the files' own, as an editor's unsaved text requires.
@@ -277,9 +278,20 @@ impl Files {
             return Some(observation.answer);
         }
         let earlier = *self.earlier.get(&probe)?;
-        let is_same = (probe.is_sealed() && earlier.answer != Contents::ABSENT)
-            || earlier.stamp? == Stamp::of(&self.absolute(probe.stamped()?))?;
+        let is_same = match probe {
+            _ if probe.is_sealed() && earlier.answer != Contents::ABSENT => true,
+            Probe::Files(folder, _) | Probe::Folders(folder, _) => match self.folder_stamp(folder) {
+                None => earlier.answer == Contents::ABSENT,
+                stamp => stamp == earlier.stamp,
+            },
+            _ => earlier.stamp? == Stamp::of(&self.absolute(probe.stamped()?))?,
+        };
         is_same.then(|| self.record_first(probe, earlier))
+    }
+
+    /// Every C object asks about the same few folders, each for other names.
+    fn folder_stamp(&self, folder: SourcePath) -> Option<Stamp> {
+        *locked(&self.folder_stamps).entry(folder).or_insert_with(|| Stamp::of(&self.absolute(folder)))
     }
 
     /// Call it before reading, so that a write during the read leaves a stamp that no longer matches.

@@ -72,7 +72,7 @@ pub fn home(path: SourcePath) -> Option<SourcePath> {
 
 /// Whether what stands at a path is part of a package, and so never changes.
 pub fn is_sealed(path: SourcePath) -> bool {
-    home(path).is_some() && !path.split('/').any(|step| step == "..")
+    home(path).is_some() && (!path.contains("..") || home(SourcePath::default().join(&path)).is_some())
 }
 
 /// All that getting packages for one workspace takes.
