@@ -7,6 +7,7 @@ use std::path::Path;
 use super::Result;
 use crate::exec::Environment;
 use crate::files::{self, Files};
+use crate::workspace::toolchain;
 use crate::{error, store};
 
 /// The variables that are passed on, beside those of every shared action. They say where C libraries are.
@@ -26,11 +27,14 @@ pub const VARIABLES: &[&str] = &[
     "NIX_LDFLAGS",
 ];
 
+/// A confined pannier has a cache that lasts for one action, so it is not asked for the folder of the headers.
+const COMPILER: &str = r#"[ "$*" = -where ] && exec echo "$PANNIER_WHERE"; exec "$PANNIER" opt "$@""#;
+
 /// Each with its script. `$PANNIER` is this program.
 const TOOLS: &[(&str, &str)] = &[
     ("ocaml", r#"case $1 in -v*) exec "$PANNIER" opt "$1" ;; esac; s=$1; shift; exec "$PANNIER" run "$s" -- "$@""#),
-    ("ocamlc", r#"exec "$PANNIER" opt "$@""#),
-    ("ocamlopt", r#"exec "$PANNIER" opt "$@""#),
+    ("ocamlc", COMPILER),
+    ("ocamlopt", COMPILER),
     ("ocamldep", r#"exec "$PANNIER" dep "$@""#),
     // Scripts look for these, and then leave them unused.
     ("ocamldoc", r#"echo "pannier has no ocamldoc." >&2; exit 2"#),
@@ -38,8 +42,11 @@ const TOOLS: &[(&str, &str)] = &[
 ];
 
 pub fn environment(files: &Files, cache: &Path) -> Result<Environment> {
+    let cache = &std::path::absolute(cache).map_err(files::unwritable(cache))?;
+    let headers = toolchain::place_in(cache);
+    toolchain::install(&headers)?;
     let name = format!("tools/{}", store::hex(pannier_base::Fingerprint::of(&TOOLS)));
-    let folder = std::path::absolute(cache.join(name)).map_err(files::unwritable(cache))?;
+    let folder = cache.join(name);
     for (name, script) in TOOLS.iter().filter(|(name, _)| !folder.join(name).exists()) {
         files::replace(&folder.join(name), format!("#!/bin/sh\n{script}\n").as_bytes(), Some(true))?;
     }
@@ -53,5 +60,6 @@ pub fn environment(files: &Files, cache: &Path) -> Result<Environment> {
         "PANNIER",
         env::current_exe().map_err(|cause| error(format!("Cannot find pannier's own file: {cause}.")))?,
     );
+    environment.set("PANNIER_WHERE", headers);
     Ok(environment)
 }

@@ -1,7 +1,9 @@
 # A second project compiles no package, only what is reached is compiled, and an idle build looks at no package.
 export PANNIER_CACHE_DIR=$PWD/cache
 put glyph/dune-project '(lang dune 3.0)' '(package (name glyph))'
-put glyph/dune '(library (public_name glyph) (foreign_stubs (language c) (names size)))' '(rule (progn (echo "noise\n") (write-file made.ml "let name = \"glyph %{version:glyph} %{profile}\"")))'
+put glyph/dune '(library (public_name glyph) (foreign_stubs (language c) (names size) (flags (:include flags))))' \
+  '(rule (with-stdout-to flags (system "echo \"(-I$(ocamlc -where))\"")))' \
+  '(rule (progn (echo "noise\n") (write-file made.ml "let name = \"glyph %{version:glyph} %{profile}\"")))'
 put glyph/glyph.ml 'external size : unit -> int = "size"' 'let about = Made.name ^ " " ^ string_of_int (size ())'
 put glyph/size.c '#include <caml/mlvalues.h>' 'value size(value unit) { return Val_int(12); }'
 put glyph/extra/dune '(library (name extra) (public_name glyph.extra))'
