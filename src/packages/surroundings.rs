@@ -27,6 +27,9 @@ pub const VARIABLES: &[&str] = &[
     "NIX_LDFLAGS",
 ];
 
+/// Marks a copy of the compiler's folder that lacks nothing.
+const WHOLE: &str = ".whole";
+
 /// A confined pannier has a cache that lasts for one action, so it is not asked for the folder of the headers.
 const COMPILER: &str = r#"[ "$*" = -where ] && exec echo "$PANNIER_WHERE"; exec "$PANNIER" opt "$@""#;
 
@@ -44,7 +47,9 @@ const TOOLS: &[(&str, &str)] = &[
 pub fn environment(files: &Files, cache: &Path) -> Result<Environment> {
     let cache = &std::path::absolute(cache).map_err(files::unwritable(cache))?;
     let headers = toolchain::place_in(cache);
-    toolchain::install(&headers)?;
+    if !headers.join(WHOLE).exists() {
+        toolchain::install(&headers).and_then(|()| files::write(&headers.join(WHOLE), b"", false))?;
+    }
     let name = format!("tools/{}", store::hex(pannier_base::Fingerprint::of(&TOOLS)));
     let folder = cache.join(name);
     for (name, script) in TOOLS.iter().filter(|(name, _)| !folder.join(name).exists()) {
