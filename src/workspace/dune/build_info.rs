@@ -35,11 +35,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// That of its package or else of its project, as an OCaml option.
+    /// That of its package, as an OCaml option.
     fn version(&self, id: Id) -> Result<String> {
         let project = &self.folder_of(id).project;
         let own = |package: Name| project.packages.get(&package).copied().flatten();
-        let version = self.package_of(id)?.and_then(own).or(project.version);
+        let version = self.package_of(id)?.and_then(own);
         Ok(version.map_or("None".to_owned(), |version| format!("Some {}", quoted(&version))))
     }
 }
