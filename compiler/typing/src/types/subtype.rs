@@ -6,7 +6,7 @@ use pannier_base::deep;
 use super::expand::Expansions;
 use super::rows::align;
 use super::walk::Seen;
-use super::{Arrow, Kind, Mismatch, Path, Possible, Reason, Row, Side, Type, Types};
+use super::{Arrow, Kind, Mismatch, Path, Possible, Reason, Row, Side, Type, Types, Variance};
 
 impl Types<'_> {
     /// Checks as much as the shapes of the types decide, and unifies the pairs that are left.
@@ -263,11 +263,15 @@ impl Widener<'_> {
                     return self.widen(expansion, down, budget.after_abbreviation()).filter(|_| !is_recursive);
                 }
                 let variances = types.variances(*path, arguments.len());
-                let direction = |index: usize| {
-                    let variance = variances[index];
-                    (variance.positive != variance.negative).then_some(down == variance.positive)
+                let widened = |(&argument, variance): (&Type, &Variance)| match (variance.positive, variance.negative) {
+                    (true, true) => None,
+                    // A parameter that the type does not use may be anything.
+                    (false, false) => Some(types.variable()),
+                    (positive, _) => self.widen(argument, down == positive, budget),
                 };
-                self.children(&kind, budget, direction)?
+                let widened: Vec<_> = arguments.iter().zip(&variances).map(widened).collect();
+                let all: Vec<_> = widened.iter().zip(arguments.iter()).map(|(new, &old)| new.unwrap_or(old)).collect();
+                return widened.iter().any(Option::is_some).then(|| types.named(*path, &all));
             }
             Kind::Object(..) if types.open_rest(ty).is_none() => {
                 let object = types.methods(ty)?;
