@@ -56,7 +56,8 @@ pub fn type_group(cx: &mut Env, group: &[ast::TypeDeclaration], recursive: bool)
                 cx.bind_type(written.name.name, ident);
             }
         }
-        group.iter().zip(idents).map(|(written, ident)| member(cx, written, ident, None)).collect::<Result<Vec<_>>>()
+        let members = group.iter().zip(idents).map(|(written, ident)| member(cx, written, ident, None));
+        members.collect::<Result<Vec<_>>>().and_then(|members| read_again(cx, members))
     });
     let applications = cx.type_variables.applications.take().unwrap_or_default();
     warn_of_duplicates(cx, group);
@@ -71,6 +72,23 @@ pub fn type_group(cx: &mut Env, group: &[ast::TypeDeclaration], recursive: bool)
         _ => Grouping::Next,
     };
     Ok(members.into_iter().enumerate().flat_map(|(position, member)| member.into_items(grouping(position))).collect())
+}
+
+/// A variant that inherits `a x` expands it at once. If `x` takes its argument apart by a constraint, and `a` belongs to
+/// the group, the parts are unknown until `a` is. So a member that is left with a loose variable is read once more.
+fn read_again<'w>(cx: &mut Env, mut members: Vec<Member<'w>>) -> Result<Vec<Member<'w>>> {
+    let (types, is_alone) = (cx.types, members.len() == 1);
+    let is_early = |it: &Member| !is_alone && check_variables(types, &it.declaration, it.written.span).is_err();
+    let (early, known): (Vec<_>, Vec<_>) = members.iter_mut().partition(|it| is_early(it));
+    if !early.is_empty() {
+        known.iter().for_each(|it| types.declare_type(it.path(), it.declaration.clone()));
+        let spans: Vec<_> = known.iter().map(|it| (it.path(), it.written.span)).collect();
+        check_abbreviations(types, &spans, &|path| spans.iter().any(|it| it.0 == path))?;
+    }
+    for it in early {
+        *it = member(cx, it.written, it.ident, None)?;
+    }
+    Ok(members)
 }
 
 fn warn_of_duplicates(cx: &mut Env, group: &[ast::TypeDeclaration]) {
