@@ -1,11 +1,12 @@
 //! Random well-typed programs must print the same in both profiles, with a tiny nursery, and under ocamlopt.
 //!
 //! A program that does not is made as small as possible, and then shown. `SEEDS=100..200` chooses the programs,
-//! and `NO_SHRINKING=1` leaves them whole. `verdicts` tests programs that may be ill-typed.
+//! and `NO_SHRINKING=1` leaves them whole. They first run in a `batch`. `verdicts` tests programs that may be ill-typed.
 
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod batch;
 mod code;
 mod expressions;
 mod generator;
@@ -18,6 +19,7 @@ mod verdicts;
 
 use std::ops::Range;
 
+use batch::Member;
 use code::Code;
 use common::{Ended, Sandbox, run};
 
@@ -31,6 +33,9 @@ enum Way {
 }
 
 const OURS: [Way; 4] = [Way::Dev, Way::DevUnderStress, Way::Release, Way::ReleaseUnderStress];
+
+/// How many programs run as one.
+const BATCH: usize = 50;
 
 struct Bench(Sandbox);
 
@@ -51,12 +56,16 @@ impl Bench {
     }
 
     fn run(&self, way: Way) -> Ended {
+        self.run_within(60, way)
+    }
+
+    fn run_within(&self, limit: usize, way: Way) -> Ended {
         self.shell(&match way {
             Way::Ocamlopt => "cd _whole && ocamlopt -w -a whole.ml -o whole && timeout 20 ./whole".into(),
-            Way::Dev => "timeout 60 pannier run".into(),
-            Way::DevUnderStress => format!("{STRESS} timeout 60 pannier run"),
-            Way::Release => "timeout 60 pannier run --release".into(),
-            Way::ReleaseUnderStress => format!("{STRESS} timeout 60 pannier run --release"),
+            Way::Dev => format!("timeout {limit} pannier run"),
+            Way::DevUnderStress => format!("{STRESS} timeout {limit} pannier run"),
+            Way::Release => format!("timeout {limit} pannier run --release"),
+            Way::ReleaseUnderStress => format!("{STRESS} timeout {limit} pannier run --release"),
         })
     }
 
@@ -114,10 +123,33 @@ fn seeds(default: Range<u64>) -> Range<u64> {
     start.parse().unwrap()..end.parse().unwrap()
 }
 
+/// Reports on the members that fail, which it finds by halving the batch.
+fn try_batch(members: &[Member], ways: &[Way]) -> Vec<String> {
+    let Some(way) = members.first().and_then(|_| batch::failing_way(members)) else { return Vec::new() };
+    let mut reports = match members {
+        [member] => Vec::from_iter(Bench::new().try_seed(member.seed, ways)),
+        _ => members.chunks(members.len().div_ceil(2)).flat_map(|half| try_batch(half, ways)).collect(),
+    };
+    if reports.is_empty() {
+        let seeds = Vec::from_iter(members.iter().map(|member| member.seed));
+        reports.push(format!("seeds {seeds:?}: {way:?} fails only as a batch"));
+    }
+    reports
+}
+
 fn agree(ways: &[Way], seeds: Range<u64>) {
-    let bench = Bench::new();
-    let reports = seeds.filter_map(|seed| bench.try_seed(seed, ways)).inspect(|report| println!("{report}"));
-    assert_eq!(reports.count(), 0, "this many programs failed");
+    let (mut agreed, mut failed) = (0, 0);
+    for start in seeds.clone().step_by(BATCH) {
+        let mut members = (start..seeds.end).take(BATCH).map(Member::new).collect();
+        if ways[0] == Way::Ocamlopt {
+            batch::ask_ocamlopt(&mut members);
+        }
+        let reports = try_batch(&members, ways);
+        reports.iter().for_each(|report| println!("{report}"));
+        (agreed, failed) = (agreed + members.len() - reports.len(), failed + reports.len());
+        eprintln!("{agreed} programs agree, and {failed} do not");
+    }
+    assert_eq!(failed, 0, "this many programs failed");
 }
 
 #[test]

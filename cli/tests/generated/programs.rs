@@ -36,9 +36,14 @@ fn parts(program: &Code) -> impl Iterator<Item = Code> {
     (0..FILES.len()).map(move |index| program.at(&[index]).clone())
 }
 
-/// The paths and texts of the program's workspace.
+/// The paths and texts of the program's modules.
+pub fn sources(program: &Code) -> impl Iterator<Item = (&'static str, String)> {
+    FILES.into_iter().zip(parts(program).map(|code| code.to_string()))
+}
+
+/// Those of its whole workspace.
 pub fn files(program: &Code) -> impl Iterator<Item = (&'static str, String)> {
-    FILES.into_iter().zip(parts(program).map(|code| code.to_string())).chain([("pannier.toml", MANIFEST.into())])
+    sources(program).chain([("pannier.toml", MANIFEST.into())])
 }
 
 pub fn one_file(program: &Code) -> String {
