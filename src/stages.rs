@@ -424,6 +424,7 @@ pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
         platform: crate::PLATFORM,
         split_sections: is_release,
         inline_arity_tests: is_release,
+        peephole: is_release,
         verify: cfg!(debug_assertions),
     };
     pannier_codegen::emit(&code.unit, &code.places.parsed, options)

@@ -12,6 +12,7 @@ use crate::{alloc, fail, fibers, machine, roots};
 
 const MAX_LENGTH: usize = 1024;
 
+#[unsafe(export_name = "caml_records_backtraces")]
 pub static IS_RECORDING: AtomicBool = AtomicBool::new(false);
 
 /// A thread's last backtrace.

@@ -102,6 +102,8 @@ pub mod closure {
 pub mod nursery {
     /// The most fields in a young block.
     pub const MAX_SIZE: usize = 256;
+    /// The nurseries lie in one area of two to this power bytes, which is aligned to its size.
+    pub const AREA_BITS: u32 = 37;
     /// The most words, headers included, that one check may reserve.
     pub const MAX_RESERVATION: usize = 384;
 
@@ -148,7 +150,7 @@ pub mod state {
     /// one comparison with the allocation pointer is also a poll.
     pub const LIMIT: usize = 24;
     /// A store into a block must call [`super::symbol::REMEMBER`] first, unless its value is less than this as a signed
-    /// number.
+    /// number, or the block is young. It is the start of the nurseries' area, except while the heap is being marked.
     pub const BARRIER: usize = 32;
     /// The record's own address.
     pub const ADDRESS: usize = 40;
@@ -204,6 +206,8 @@ pub mod symbol {
     pub const RERAISE: &str = "caml_raise_again";
     /// `(exception)`: raises, leaving the last backtrace as it is.
     pub const RAISE_UNTRACED: &str = "caml_raise_untraced";
+    /// A byte that is 0 while every raise is as good as that.
+    pub const RECORDS_BACKTRACES: &str = "caml_records_backtraces";
     /// `()`: raises `Division_by_zero`.
     pub const RAISE_DIVISION: &str = "caml_raise_division";
     /// `()`: raises `Invalid_argument "index out of bounds"`.

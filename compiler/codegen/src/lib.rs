@@ -9,6 +9,7 @@ mod large_blocks;
 mod liveness;
 mod machine;
 mod object;
+mod peephole;
 mod polls;
 mod referent;
 
@@ -47,6 +48,8 @@ pub struct Options {
     /// Compares an unknown function's arity at each call. Leaving that to the runtime costs a jump, and takes a fifth
     /// off the time to compile a functor's body.
     pub inline_arity_tests: bool,
+    /// Goes over the finished code of each function again, where the processor has a pass for that.
+    pub peephole: bool,
     /// Runs Cranelift's verifier.
     pub verify: bool,
 }

@@ -9,14 +9,14 @@ use super::ephemerons::Ephemeron;
 use super::{pace, remembered};
 use crate::domain::MAX_DOMAINS;
 use crate::layout::WORD;
-use crate::layout::nursery::MAX_RESERVATION;
+use crate::layout::nursery::{AREA_BITS, MAX_RESERVATION};
 use crate::os::{self, Space};
 use crate::state::State;
 use crate::value::Value;
 
 /// The addresses of one nursery, and of them all.
-const CAPACITY: usize = 256 << 20;
-pub const AREA_BYTES: usize = CAPACITY * MAX_DOMAINS;
+const CAPACITY: usize = AREA_BYTES / MAX_DOMAINS;
+pub const AREA_BYTES: usize = 1 << AREA_BITS;
 
 /// A nursery that adapts starts at a size that stays in the processor's cache, and grows while much of it survives.
 const SMALL: usize = 512 << 10;

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::{InstBuilder, Opcode, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Number, Op, Primitive, Statement};
 use pannier_runtime::layout::nursery::Demand;
@@ -86,6 +86,13 @@ impl Reservation {
         clif.store(bits, start, offset(self.words));
         clif.ins().iadd_imm_s(start, i64::from(offset(self.words + 1)))
     }
+}
+
+/// Whether a value is a block that [`Reservation::take`] has cut from the nursery.
+pub fn is_new(clif: &mut Clif, value: Value) -> bool {
+    let graph = &clif.function().dfg;
+    let made_by = |value, opcode| graph.value_def(value).inst().filter(|&it| graph.insts[it].opcode() == opcode);
+    made_by(value, Opcode::Iadd).is_some_and(|sum| made_by(graph.inst_args(sum)[0], Opcode::GetPinnedReg).is_some())
 }
 
 /// Whether the allocation pointer has not passed the limit, which also means that nothing interrupts the thread.

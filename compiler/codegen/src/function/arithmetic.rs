@@ -29,7 +29,10 @@ pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Op
         Primitive::Not => match frame.held(operands[0]) {
             Held::Test { value, negated } => Held::Test { value, negated: !negated },
             Held::Untagged(value) | Held::Doubled(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 0)),
-            Held::Plain(value) => test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 1)),
+            held => {
+                let value = frame.plain(held);
+                test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 1))
+            }
         },
         Primitive::IsInt => {
             let value = frame.value(operands[0]);

@@ -122,10 +122,10 @@ pub fn raise(frame: &mut Frame, exception: Value, trace: Trace) {
 
 /// Goes on if `holds` is not 0, and otherwise calls a stub that raises.
 pub fn check(frame: &mut Frame, holds: Value, raising_stub: &'static str) {
-    let [passed, failed] = frame.clif.branch(holds);
+    let (before, [passed, failed]) = (frame.clif.current_block(), frame.clif.branch(holds));
     frame.clif.switch_to(failed);
     frame.clif.mark_cold();
     frame.safepoint(&[], CallKind::PLAIN, |clif| clif.call(C, Referent::Foreign(raising_stub), &[], &[]));
     frame.clif.unreachable();
-    frame.clif.switch_to(passed);
+    frame.continue_in(before, passed);
 }

@@ -23,6 +23,8 @@ pub enum Held {
     Untagged(Value),
     /// Twice an integer: tagged but for the final 1, which a sum would only take away again.
     Doubled(Value),
+    /// Twice an integer, plus 0 or 1: an array's length as its header gives it.
+    Loose(Value),
     /// A boolean, as the result of a comparison.
     Test { value: Value, negated: bool },
 }
@@ -57,6 +59,15 @@ pub struct Frame<'a> {
     protected: Vec<Protected>,
     spill_area: StackSlot,
     slot_count: u32,
+    last_untagged: Option<Untagging>,
+}
+
+/// Remembered so that the check of an index and the access behind it untag it once.
+#[derive(Clone, Copy)]
+struct Untagging {
+    tagged: Value,
+    untagged: Value,
+    holds_in: Block,
 }
 
 impl<'a> Frame<'a> {
@@ -69,6 +80,7 @@ impl<'a> Frame<'a> {
             trail: Vec::new(),
             protected: Vec::new(),
             slot_count: 0,
+            last_untagged: None,
         }
     }
 
@@ -141,6 +153,7 @@ impl<'a> Frame<'a> {
         match held {
             Held::Plain(value) => value,
             Held::Doubled(value) => self.clif.ins().iadd_imm_s(value, 1),
+            Held::Loose(value) => self.clif.ins().bor_imm_u(value, 1),
             _ => {
                 let untagged = self.without_tag(held);
                 self.tag(untagged)
@@ -150,13 +163,29 @@ impl<'a> Frame<'a> {
 
     fn without_tag(&mut self, held: Held) -> Value {
         match held {
-            Held::Plain(value) | Held::Doubled(value) => self.clif.ins().sshr_imm_u(value, 1),
+            Held::Plain(value) | Held::Doubled(value) | Held::Loose(value) => {
+                let block = self.clif.current_block();
+                match self.last_untagged {
+                    Some(last) if last.tagged == value && last.holds_in == block => last.untagged,
+                    _ => {
+                        let untagged = self.clif.ins().sshr_imm_u(value, 1);
+                        self.last_untagged = Some(Untagging { tagged: value, untagged, holds_in: block });
+                        untagged
+                    }
+                }
+            }
             Held::Untagged(value) => value,
             Held::Test { value, negated } => {
                 let bit = self.clif.ins().uextend(I64, value);
                 if negated { self.clif.ins().bxor_imm_u(bit, 1) } else { bit }
             }
         }
+    }
+
+    /// Goes on in a block to which only `from` leads.
+    pub fn continue_in(&mut self, from: Block, block: Block) {
+        self.clif.switch_to(block);
+        self.last_untagged.iter_mut().filter(|last| last.holds_in == from).for_each(|last| last.holds_in = block);
     }
 
     pub fn tag(&mut self, untagged: Value) -> Value {
@@ -188,6 +217,7 @@ impl<'a> Frame<'a> {
         match self.held(atom) {
             Held::Plain(value) => self.clif.ins().iadd_imm_s(value, -1),
             Held::Doubled(value) => value,
+            Held::Loose(value) => self.clif.ins().band_imm_s(value, -2),
             held => {
                 let untagged = self.without_tag(held);
                 self.clif.ins().iadd(untagged, untagged)
@@ -197,7 +227,8 @@ impl<'a> Frame<'a> {
 
     /// Whether [`Self::doubled`] costs less than [`Self::value`] for this integer.
     pub fn lacks_tag(&self, atom: Atom) -> bool {
-        atom.as_var().is_some_and(|var| !matches!(self.place(var.id).held, None | Some(Held::Plain(_))))
+        atom.as_var()
+            .is_some_and(|var| !matches!(self.place(var.id).held, None | Some(Held::Plain(_) | Held::Loose(_))))
     }
 
     /// Whether [`Self::untagged`] costs nothing for this integer.
@@ -213,6 +244,7 @@ impl<'a> Frame<'a> {
         match self.held(atom) {
             Held::Plain(value) => (self.clif.ins().icmp_imm_s(IntCC::NotEqual, value, 1), false),
             Held::Untagged(value) | Held::Doubled(value) => (value, false),
+            held @ Held::Loose(_) => (self.without_tag(held), false),
             Held::Test { value, negated } => (value, negated),
         }
     }

@@ -5,11 +5,11 @@ use cranelift_codegen::ir::types::{F32, F64, I8, I64};
 use cranelift_codegen::ir::{AtomicRmwOp, Block, InstBuilder, Type, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Access, ArrayKind, Atom, AtomicOp, Number, Primitive, Scalar, Symbol};
-use pannier_runtime::layout::nursery::Demand;
+use pannier_runtime::layout::nursery::{AREA_BITS, Demand};
 use pannier_runtime::layout::{Header, bigarray, state, symbol, tag};
 use smallvec::smallvec;
 
-use super::allocation::Reservation;
+use super::allocation::{self, Reservation};
 use super::clif::{C, Clif, MEMORY, Values, offset};
 use super::frame::{Frame, Held};
 use super::{arithmetic, calls};
@@ -70,7 +70,8 @@ pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Ty
         Primitive::BytesGet(access) => return Some(read_bytes(frame, access, operands)),
         Primitive::BigarrayDimension(axis) => {
             let Address(base, displacement) = field(frame, operands[0], bigarray::DIMENSIONS + usize::from(axis));
-            return Some(Held::Untagged(frame.clif.load(I64, base, displacement)));
+            let size = frame.clif.load(I64, base, displacement);
+            return Some(Held::Doubled(frame.clif.ins().iadd(size, size)));
         }
         Primitive::BigarrayGet(scalar, step) => {
             let address = bigarray_element(frame, operands, step);
@@ -93,7 +94,10 @@ fn measure(frame: &mut Frame, primitive: Primitive, block: Atom) -> Held {
     match primitive {
         Primitive::Unbox(_) => Held::Plain(clif.ins().sload32(MEMORY, block, offset(1))),
         Primitive::Tag(_) => Held::Untagged(clif.ins().uload8(I64, MEMORY, block, HEADER)),
-        Primitive::ArrayLength => Held::Untagged(size_in_words(clif, block)),
+        Primitive::ArrayLength => {
+            let header = clif.load(I64, block, HEADER);
+            Held::Loose(clif.ins().ushr_imm_u(header, i64::from(Header::SIZE_SHIFT - 1)))
+        }
         _ => {
             let words = size_in_words(clif, block);
             let bytes = clif.ins().ishl_imm_u(words, 3);
@@ -163,7 +167,12 @@ fn act(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) {
             return store(&mut frame.clif, scalar, address, value);
         }
         Primitive::CheckBound => {
-            let [index, length] = arithmetic::comparable(frame, operands);
+            let [index, length] = match frame.held(operands[1]) {
+                // A tagged index is odd, so the lowest bit of the length decides nothing.
+                Held::Doubled(length) | Held::Loose(length) => [frame.value(operands[0]), length],
+                Held::Untagged(length) => [frame.untagged(operands[0]), length],
+                _ => arithmetic::comparable(frame, operands),
+            };
             let is_inside = frame.clif.ins().icmp(IntCC::UnsignedLessThan, index, length);
             return calls::check(frame, is_inside, symbol::RAISE_BOUNDS);
         }
@@ -187,7 +196,14 @@ fn write(clif: &mut Clif, address: Address, value: Value, needs_barrier: bool) {
 
 fn barrier(clif: &mut Clif, Address(base, displacement): Address, value: Value) {
     let (least, done) = (clif.state(state::BARRIER), clif.new_block());
-    let is_ignored = clif.ins().icmp(IntCC::SignedLessThan, value, least);
+    // A new block never passes the test of the value, but often goes into another, as when a list is built in order.
+    let is_ignored = if allocation::is_new(clif, value) {
+        let difference = clif.ins().bxor(base, least);
+        let area = clif.ins().ushr_imm_u(difference, i64::from(AREA_BITS));
+        clif.ins().icmp_imm_s(IntCC::Equal, area, 0)
+    } else {
+        clif.ins().icmp(IntCC::SignedLessThan, value, least)
+    };
     clif.usually_jump(is_ignored, done, &[]);
     let address = clif.ins().iadd_imm_s(base, i64::from(displacement));
     clif.call(CallConv::PreserveAll, Referent::Foreign(symbol::REMEMBER), &[address, value], &[]);

@@ -24,6 +24,7 @@ use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
 use crate::machine::{self, REGISTER_ARGUMENTS};
+use crate::peephole::{self, FrameState};
 use crate::polls::{Polls, TailCallOrder};
 use crate::referent::Referent;
 use crate::{Error, Options};
@@ -40,6 +41,8 @@ pub struct MachineCode {
     pub call_sites: Vec<CallSite>,
     /// The offsets at which the code of another part of the source starts.
     pub spans: Vec<(u32, Span)>,
+    /// The offsets from which the frame is in another state, unless the code has Cranelift's prologue.
+    pub frame_changes: Option<Vec<(u32, FrameState)>>,
 }
 
 pub struct Relocation {
@@ -47,6 +50,13 @@ pub struct Relocation {
     pub kind: Reloc,
     pub target: Referent,
     pub addend: i64,
+}
+
+impl Relocation {
+    pub fn new(offset: u32, kind: Reloc, target: Referent, addend: i64) -> Self {
+        let kind = if let Referent::Foreign(_) = target { machine::through_linkage_table(kind) } else { kind };
+        Self { offset, kind, target, addend }
+    }
 }
 
 /// A call during which the stack may be walked.
@@ -69,7 +79,8 @@ pub fn compile(
     context.clear();
     let (notes, spill_area) = control::translate(function, Polls::of(function, order), options, &mut context.func);
     let failed = |cause| Error::Function { function: function.code, cause };
-    let compiled = context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
+    context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
+    let compiled = context.compiled_code().expect("it has just been compiled");
 
     let (mut bytes, mut relocations, mut state_reads) = (compiled.code_buffer().to_vec(), Vec::new(), Vec::new());
     for relocation in compiled.buffer.relocs() {
@@ -80,21 +91,13 @@ pub fn compile(
         let (target, offset, addend) = (notes.targets[name.as_u32() as usize], relocation.offset, relocation.addend);
         match target {
             Referent::State(word) => state_reads.push((machine::load_thread_local(&mut bytes, offset), word)),
-            Referent::Foreign(_) => {
-                relocations.push(Relocation {
-                    offset,
-                    kind: machine::through_linkage_table(relocation.kind),
-                    target,
-                    addend,
-                });
-            }
-            _ => relocations.push(Relocation { offset, kind: relocation.kind, target, addend }),
+            _ => relocations.push(Relocation::new(offset, relocation.kind, target, addend)),
         }
     }
     let origins = compiled.buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
     let mut spans: Vec<_> = origins.map(|range| (range.start, notes.origins[range.loc.bits() as usize].span)).collect();
     spans.dedup_by_key(|(_, span)| *span);
-    Ok(MachineCode {
+    let mut code = MachineCode {
         symbol: function.code,
         exported: function.exported,
         span: function.span,
@@ -103,7 +106,12 @@ pub fn compile(
         state_reads,
         call_sites: call_sites(compiled, &notes.origins, spill_area),
         spans,
-    })
+        frame_changes: None,
+    };
+    if options.peephole {
+        peephole::improve(&mut code, &context.func, compiled, &notes.targets);
+    }
+    Ok(code)
 }
 
 fn call_sites(compiled: &CompiledCode, origins: &[Origin], spill_area: StackSlot) -> Vec<CallSite> {

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::{Output, display_name};
 use crate::Error;
 use crate::function::MachineCode;
-use crate::machine;
 use crate::machine::relocation::{ADDRESS, ADDRESS_32};
+use crate::{machine, peephole};
 
 const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: 8 };
 /// Paths are from the workspace's root, and the debugger resolves them against its own folder.
@@ -144,7 +144,10 @@ fn call_frames(code: &[MachineCode]) -> FrameTable {
     let common = table.add_cie(machine::unwinding_at_entry(Encoding { version: 1, ..ENCODING }));
     for (index, function) in code.iter().enumerate() {
         let mut entry = FrameDescriptionEntry::new(start_of(index), function.bytes.len() as u32);
-        machine::describe_prologue(&mut entry);
+        match &function.frame_changes {
+            Some(changes) => peephole::describe_frame(&mut entry, changes),
+            None => machine::describe_prologue(&mut entry),
+        }
         table.add_fde(common, entry);
     }
     table

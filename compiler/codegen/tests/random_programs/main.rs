@@ -17,7 +17,13 @@ fn agrees(seed: u64, split_sections: bool) {
     let object = pannier_codegen::emit(
         &unit,
         &lines,
-        Options { split_sections, inline_arity_tests: split_sections, verify: true, ..Options::default() },
+        Options {
+            split_sections,
+            inline_arity_tests: split_sections,
+            peephole: split_sections,
+            verify: true,
+            ..Options::default()
+        },
     )
     .unwrap();
     let startup = pannier_codegen::startup(&[unit.path]).unwrap();
