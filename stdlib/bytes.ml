@@ -323,6 +323,16 @@ let get_utf_16be_uchar b i = get_utf_16 get_uint16_be b i
 let get_utf_16le_uchar b i = get_utf_16 get_uint16_le b i
 let set_utf_16be_uchar b i u = set_utf_16 set_uint16_be b i u
 let set_utf_16le_uchar b i u = set_utf_16 set_uint16_le b i u
-let is_valid_utf_8 b = valid_from 0 get_utf_8_uchar b
+
+let is_valid_utf_8 b =
+  let rec from i =
+    if i = length b then true
+    else if unsafe_get b i < '\x80' then from (i + 1)
+    else
+      let outcome = get_utf_8_uchar b i in
+      Uchar.utf_decode_is_valid outcome && from (i + Uchar.utf_decode_length outcome)
+  in
+  from 0
+
 let is_valid_utf_16be b = valid_from 0 get_utf_16be_uchar b
 let is_valid_utf_16le b = valid_from 0 get_utf_16le_uchar b

@@ -65,7 +65,14 @@ let[@tail_mod_cons] rec splice f pending sources =
   | [], [] -> []
 
 let concat_map f list = splice f [] list
-let concat lists = concat_map (fun list -> list) lists
+
+let[@tail_mod_cons] rec chain pending lists =
+  match (pending, lists) with
+  | x :: pending, _ -> x :: chain pending lists
+  | [], next :: lists -> chain next lists
+  | [], [] -> []
+
+let concat lists = chain [] lists
 let flatten = concat
 
 let[@tail_mod_cons] rec filter keep = function

@@ -11,6 +11,8 @@ use crate::value::Value;
 /// How many blocks an allocation sweeps first.
 const SWEEP_BATCH: usize = 64;
 
+const KEPT_BYTES: usize = 16 << 20;
+
 struct Large {
     /// Those that the last marking has judged and nothing has swept yet, and the others.
     unswept: Vec<Value>,
@@ -22,6 +24,14 @@ static LARGE: Lock<Large> = Lock::new(Large { unswept: Vec::new(), blocks: Vec::
 
 fn layout(size: usize) -> Option<Layout> {
     Layout::array::<Value>(size.checked_add(1)?).ok()
+}
+
+/// Has the system's allocator keep what one cycle frees, which the next would otherwise fault in again. The GNU C
+/// library keeps up to twice the largest block that it has unmapped.
+pub fn prepare() {
+    let mut block = Vec::<u8>::new();
+    _ = block.try_reserve_exact(KEPT_BYTES / 2);
+    std::hint::black_box(block);
 }
 
 pub unsafe fn allocate(size: usize, tag: u8) -> Option<Value> {

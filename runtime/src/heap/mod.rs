@@ -71,6 +71,7 @@ pub fn create(settings: &Settings) {
     // The nurseries come first, so that they lie above the major heap: see `remembered`.
     nursery::Area::create();
     pages::create(settings.verifies_heap);
+    large::prepare();
     cycle::create(settings);
 }
 

@@ -67,7 +67,10 @@ unsafe fn order_specially<const TOTAL: bool>(a: Value, b: Value) -> Option<Order
         tag::STRING => Some(strings::order(a, b)),
         tag::DOUBLE => order_floats(0),
         tag::DOUBLE_ARRAY if a.size() != b.size() => Some(a.size().cmp(&b.size())),
-        tag::DOUBLE_ARRAY => (0..a.size()).map(order_floats).find(|&order| order != Some(Equal)).unwrap_or(Some(Equal)),
+        tag::DOUBLE_ARRAY => {
+            let unequal = (0..a.size()).filter(|&index| a.float_field(index) != b.float_field(index));
+            unequal.map(order_floats).find(|&order| order != Some(Equal)).unwrap_or(Some(Equal))
+        }
         tag::OBJECT => Some(a.field(1).as_int().cmp(&b.field(1).as_int())),
         tag::CUSTOM => order_custom::<TOTAL>(a, b),
         tag::ABSTRACT => fail::invalid_argument("compare: abstract value"),

@@ -9,6 +9,14 @@ use crate::custom::{self, Operations};
 use crate::value::Value;
 use crate::{alloc, fail};
 
+/// A `for` loop that is written out, so that what it looks up by its variable becomes constant.
+macro_rules! unrolled {
+    ($variable:ident in [$($value:literal),*] $body:block) => {$({
+        let $variable: usize = $value;
+        $body
+    })*};
+}
+
 /// Cuts a stream into blocks of `N` bytes. It holds back the last, even if full, since that one is treated apart.
 #[derive(Clone, Copy)]
 struct Blocks<const N: usize> {
@@ -66,18 +74,19 @@ impl Md5 {
     fn compress(state: &mut [u32; 4], block: &[u8; 64]) {
         let words = block.as_chunks().0;
         let [mut a, mut b, mut c, mut d] = *state;
-        for (round, rotations) in MD5_ROTATIONS.iter().enumerate() {
+        unrolled!(round in [0, 1, 2, 3] {
+            let rotations = MD5_ROTATIONS[round];
             for step in round * 16..(round + 1) * 16 {
                 let (mixed, word) = match round {
-                    0 => (b & c | !b & d, step),
-                    1 => (b & d | c & !d, 5 * step + 1),
+                    0 => (d ^ b & (c ^ d), step),
+                    1 => ((c & !d).wrapping_add(b & d), 5 * step + 1),
                     2 => (b ^ c ^ d, 3 * step + 5),
                     _ => (c ^ (b | !d), 7 * step),
                 };
                 let sum = a.wrapping_add(SINES[step]).wrapping_add(u32::from_le_bytes(words[word % 16]));
                 (a, b, c, d) = (d, b.wrapping_add(sum.wrapping_add(mixed).rotate_left(rotations[step % 4])), b, c);
             }
-        }
+        });
         *state = array::from_fn(|index| state[index].wrapping_add([a, b, c, d][index]));
     }
 }
@@ -166,9 +175,10 @@ impl Blake2 {
         if is_last {
             v[14] = !v[14];
         }
-        for round in 0..12 {
-            let mut schedule = SCHEDULE[round % 10];
-            for [a, b, c, d] in QUARTETS {
+        unrolled!(round in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1] {
+            let mut schedule = SCHEDULE[round];
+            unrolled!(quartet in [0, 1, 2, 3, 4, 5, 6, 7] {
+                let [a, b, c, d] = QUARTETS[quartet];
                 for (first, second) in [(32, 24), (16, 63)] {
                     schedule = schedule.rotate_left(4);
                     v[a] = v[a].wrapping_add(v[b]).wrapping_add(u64::from_le_bytes(words[schedule as usize & 15]));
@@ -176,8 +186,8 @@ impl Blake2 {
                     v[c] = v[c].wrapping_add(v[d]);
                     v[b] = (v[b] ^ v[c]).rotate_right(second);
                 }
-            }
-        }
+            });
+        });
         *state = array::from_fn(|index| state[index] ^ v[index] ^ v[index + 8]);
     }
 }

@@ -184,6 +184,11 @@ unsafe extern "C" fn caml_hexstring_of_float(x: Value, precision: Value, sign: V
 }
 
 fn parse(text: &[u8]) -> Option<f64> {
+    // Rust reads plain decimals as `strtod` does, and faster.
+    let decimal = str::from_utf8(text).ok().filter(|text| text.ends_with(|last: char| last.is_ascii_digit()));
+    if let Some(x) = decimal.and_then(|text| text.parse().ok()) {
+        return Some(x);
+    }
     let digits: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'_').chain([0]).collect();
     let mut end = ptr::null();
     // SAFETY: the text ends with a zero.

@@ -8,11 +8,7 @@ use crate::value::Value;
 
 /// The fields of `Lexing.lex_tables`. The five tables of transitions come twice: for states, then for register code.
 mod table {
-    pub const BASE: usize = 0;
-    pub const BACKTRACK: usize = 1;
-    pub const DEFAULT: usize = 2;
-    pub const TRANSITION: usize = 3;
-    pub const CHECK: usize = 4;
+    pub const OF_STATES: usize = 0;
     pub const OF_CODE: usize = 5;
     pub const CODE: usize = 10;
 }
@@ -33,20 +29,37 @@ mod lexbuf {
 const END_OF_INPUT: isize = 256;
 const UNSET: Value = Value::int(-1);
 
-#[inline]
-unsafe fn entry(tables: Value, table: usize, index: isize) -> isize {
-    // SAFETY: a generator's tables are indexed only within their bounds, by the crate's contract.
-    unsafe { (tables.field(table).0 as *const i16).offset(index).read() }.into()
+#[derive(Clone, Copy)]
+struct Table(*const i16);
+
+impl Table {
+    #[inline]
+    unsafe fn at(self, index: isize) -> isize {
+        // SAFETY: a generator's tables are indexed only within their bounds, by the crate's contract.
+        unsafe { self.0.offset(index).read() }.into()
+    }
 }
 
-/// Looks up a transition among the states' tables, if `group` is 0, or among those of the code.
-#[inline]
-unsafe fn transition(tables: Value, group: usize, state: isize, symbol: isize) -> isize {
-    let index = entry(tables, group + table::BASE, state) + symbol;
-    if entry(tables, group + table::CHECK, index) == state {
-        entry(tables, group + table::TRANSITION, index)
-    } else {
-        entry(tables, group + table::DEFAULT, state)
+/// The tables of transitions: those of the states, or those of the code.
+#[derive(Clone, Copy)]
+struct Transitions {
+    base: Table,
+    backtrack: Table,
+    default: Table,
+    transition: Table,
+    check: Table,
+}
+
+impl Transitions {
+    unsafe fn of(tables: Value, first: usize) -> Self {
+        let [base, backtrack, default, transition, check] =
+            std::array::from_fn(|index| Table(tables.field(first + index).0 as *const i16));
+        Self { base, backtrack, default, transition, check }
+    }
+
+    #[inline]
+    unsafe fn follow(self, state: isize, index: isize) -> isize {
+        if self.check.at(index) == state { self.transition.at(index) } else { self.default.at(state) }
     }
 }
 
@@ -75,47 +88,53 @@ unsafe fn run<const REGISTERS: bool>(tables: Value, state: Value, buffer: Value)
     }
     let text = buffer.field(lexbuf::BUFFER);
     let input = &text.bytes()[..buffer.field(lexbuf::LENGTH).as_usize()];
-    let tag_by = |table, state| {
+    let (states, code) = (Transitions::of(tables, table::OF_STATES), Transitions::of(tables, table::OF_CODE));
+    let tag_by = |table: Table, state| {
         if REGISTERS {
-            move_registers(tables, entry(tables, table::OF_CODE + table, state), buffer, UNSET);
+            move_registers(tables, table.at(state), buffer, UNSET);
         }
     };
-    let outcome = loop {
-        let base = entry(tables, table::BASE, state);
+    let outcome = 'states: loop {
+        let base = states.base.at(state);
         if base < 0 {
-            tag_by(table::BASE, state);
+            tag_by(code.base, state);
             break !base;
         }
-        let action = entry(tables, table::BACKTRACK, state);
-        if action >= 0 {
-            tag_by(table::BACKTRACK, state);
-            set(lexbuf::LAST, Value::usize(position));
-            set(lexbuf::LAST_ACTION, Value::int(action));
-        }
-        let symbol = match input.get(position) {
-            Some(&byte) => byte.into(),
-            None if buffer.field(lexbuf::AT_END).as_bool() => END_OF_INPUT,
-            None => break !state,
-        };
-        let next = transition(tables, 0, state, symbol);
-        if next < 0 {
-            position = buffer.field(lexbuf::LAST).as_usize();
-            set(lexbuf::CURRENT, Value::usize(position));
-            match buffer.field(lexbuf::LAST_ACTION) {
-                UNSET => fail::failure("lexing: empty token"),
-                action => break action.as_int(),
+        let action = states.backtrack.at(state);
+        // While the state stays the same, as it does through a word, no byte has to wait for the last one's lookup.
+        state = loop {
+            if action >= 0 {
+                tag_by(code.backtrack, state);
+                set(lexbuf::LAST, Value::usize(position));
+                set(lexbuf::LAST_ACTION, Value::int(action));
             }
-        }
-        if symbol == END_OF_INPUT {
-            // A terminal may have more to give after an end of input has been consumed.
-            set(lexbuf::AT_END, Value::FALSE);
-        } else {
-            position += 1;
-        }
-        if REGISTERS && let code @ 1.. = transition(tables, table::OF_CODE, state, symbol) {
-            move_registers(tables, code, buffer, Value::usize(position));
-        }
-        state = next;
+            let symbol = match input.get(position) {
+                Some(&byte) => byte.into(),
+                None if buffer.field(lexbuf::AT_END).as_bool() => END_OF_INPUT,
+                None => break 'states !state,
+            };
+            let next = states.follow(state, base + symbol);
+            if next < 0 {
+                position = buffer.field(lexbuf::LAST).as_usize();
+                set(lexbuf::CURRENT, Value::usize(position));
+                match buffer.field(lexbuf::LAST_ACTION) {
+                    UNSET => fail::failure("lexing: empty token"),
+                    action => break 'states action.as_int(),
+                }
+            }
+            if symbol == END_OF_INPUT {
+                // A terminal may have more to give after an end of input has been consumed.
+                set(lexbuf::AT_END, Value::FALSE);
+            } else {
+                position += 1;
+            }
+            if REGISTERS && let start @ 1.. = code.follow(state, code.base.at(state) + symbol) {
+                move_registers(tables, start, buffer, Value::usize(position));
+            }
+            if next != state {
+                break next;
+            }
+        };
     };
     set(lexbuf::CURRENT, Value::usize(position));
     Value::int(outcome)

@@ -110,6 +110,13 @@ impl Bigarray {
         unsafe { self.data.cast::<T>().add(index).write_unaligned(x) }
     }
 
+    /// Copies the first element, which is of this size, to all the others.
+    unsafe fn repeat_first<T: Copy>(&self) {
+        let (first, data) = (self.load::<T>(0), self.data.cast::<T>());
+        // SAFETY: the data has this many elements.
+        (1..self.count()).for_each(|index| unsafe { data.add(index).write_unaligned(first) });
+    }
+
     /// A number of an array that holds floats.
     #[inline]
     pub(super) unsafe fn float(&self, index: usize) -> f64 {
@@ -205,7 +212,16 @@ unsafe extern "C" fn caml_ba_set_generic(array: Value, indices: Value, x: Value)
 #[unsafe(no_mangle)]
 unsafe extern "C" fn caml_ba_fill(array: Value, x: Value) -> Value {
     let array = Bigarray::of(&array);
-    (0..array.count()).for_each(|index| array.set(index, x));
+    if array.count() > 0 {
+        array.set(0, x);
+        match array.kind().size() {
+            1 => array.repeat_first::<u8>(),
+            2 => array.repeat_first::<u16>(),
+            4 => array.repeat_first::<u32>(),
+            8 => array.repeat_first::<u64>(),
+            _ => array.repeat_first::<[u64; 2]>(),
+        }
+    }
     Value::UNIT
 }
 

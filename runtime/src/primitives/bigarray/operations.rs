@@ -51,8 +51,23 @@ unsafe extern "C" fn order(a: Value, b: Value) -> c_int {
     };
     // The greater kind, and then the greater rank, comes first.
     let shapes = (b.kind_and_layout(), b.rank, a.dimensions()).cmp(&(a.kind_and_layout(), a.rank, b.dimensions()));
-    let contents = (0..a.numbers_within(usize::MAX)).map(order_numbers);
-    [shapes].into_iter().chain(contents).find(|order| order.is_ne()).map_or(0, |order| order as c_int)
+    if shapes.is_ne() {
+        return shapes as c_int;
+    }
+    let (x, y) = (a.bytes(), b.bytes());
+    let equal = match a.kind() {
+        Kind::Float16 => 0,
+        Kind::Float32 | Kind::Complex32 => equal_chunks(x, y, f32::from_ne_bytes),
+        Kind::Float64 | Kind::Complex64 => equal_chunks(x, y, f64::from_ne_bytes),
+        kind => equal_chunks(x, y, u128::from_ne_bytes) * size_of::<u128>() / kind.number_size(),
+    };
+    let mut rest = (equal..a.numbers_within(usize::MAX)).map(order_numbers);
+    rest.find(|order| order.is_ne()).map_or(0, |order| order as c_int)
+}
+
+/// How many of the first chunks of `N` bytes are equal when they are `read`.
+fn equal_chunks<const N: usize, T: PartialEq>(a: &[u8], b: &[u8], read: impl Fn([u8; N]) -> T) -> usize {
+    a.as_chunks().0.iter().zip(b.as_chunks().0).take_while(|&(&x, &y)| read(x) == read(y)).count()
 }
 
 /// Only the start of the data counts.

@@ -29,12 +29,21 @@ pub fn put(bytes: &[u8]) {
     OUTPUT.with_borrow_mut(|output| output.extend_from_slice(bytes));
 }
 
-/// Writes numbers of `width` bytes each, from memory.
+fn swap_bytes(numbers: &mut [u8], width: usize) {
+    match width {
+        2 => numbers.as_chunks_mut().0.iter_mut().for_each(|it| *it = u16::from_le_bytes(*it).to_be_bytes()),
+        4 => numbers.as_chunks_mut().0.iter_mut().for_each(|it| *it = u32::from_le_bytes(*it).to_be_bytes()),
+        8 => numbers.as_chunks_mut().0.iter_mut().for_each(|it| *it = u64::from_le_bytes(*it).to_be_bytes()),
+        _ => {}
+    }
+}
+
+/// Writes numbers of 1, 2, 4 or 8 bytes, as `width` says, from memory.
 pub fn put_numbers(numbers: &[u8], width: usize) {
     OUTPUT.with_borrow_mut(|output| {
         let start = output.len();
         output.extend_from_slice(numbers);
-        output[start..].chunks_mut(width).for_each(<[u8]>::reverse);
+        swap_bytes(&mut output[start..], width);
     });
 }
 
@@ -46,7 +55,7 @@ pub unsafe fn take_numbers(numbers: &mut [u8], width: usize) {
     };
     INPUT.set(rest);
     numbers.copy_from_slice(taken);
-    numbers.chunks_mut(width).for_each(<[u8]>::reverse);
+    swap_bytes(numbers, width);
 }
 
 pub unsafe fn take<const N: usize>() -> [u8; N] {

@@ -51,10 +51,14 @@ mod code {
 
 /// Starts a header of 32-bit numbers: the data's length, its blocks, and its words on 32-bit and 64-bit machines.
 const SMALL_MAGIC: [u8; 4] = [0x84, 0x95, 0xa6, 0xbe];
+const SMALL_HEADER: usize = 20;
 /// Starts a header of four zero bytes and 64-bit numbers: the data's length, its blocks and its words.
 const LARGE_MAGIC: [u8; 4] = [0x84, 0x95, 0xa6, 0xbf];
 /// This much of either header tells the length of the whole. It is `Marshal.header_size`.
 const PREFIX: usize = 16;
+
+/// Tables start with room for this many, so that a small value does not make them grow.
+const FEW_BLOCKS: usize = 28;
 
 struct Extent {
     header: usize,
@@ -65,7 +69,7 @@ impl Extent {
     fn read(message: &[u8]) -> Option<Self> {
         let number = |range: std::ops::Range<usize>| read::big_endian(&message[range]);
         match *message.first_chunk::<PREFIX>()?.first_chunk()? {
-            SMALL_MAGIC => Some(Self { header: 20, data: number(4..8) }),
+            SMALL_MAGIC => Some(Self { header: SMALL_HEADER, data: number(4..8) }),
             LARGE_MAGIC => Some(Self { header: 32, data: number(8..16).min(1 << 60) }),
             _ => None,
         }

@@ -1,6 +1,6 @@
 //! Unmarshalling. Nothing here collects, so neither the data nor the blocks made so far can move.
 
-use super::{code, code_base, foreign, program_identity};
+use super::{FEW_BLOCKS, code, code_base, foreign, program_identity};
 use crate::heap::profiler::Source;
 use crate::layout::{Header, WORD, closure, tag};
 use crate::state::state;
@@ -27,7 +27,9 @@ struct Reader<'a> {
 /// The value of a message's data.
 pub unsafe fn value(data: &[u8]) -> Value {
     state().samples.source.set(Source::Marshal);
-    let outcome = Reader { rest: data, blocks: Vec::new(), unfinished: Vec::new() }.whole();
+    let outcome =
+        Reader { rest: data, blocks: Vec::with_capacity(FEW_BLOCKS), unfinished: Vec::with_capacity(FEW_BLOCKS) }
+            .whole();
     state().samples.source.set(Source::Normal);
     outcome.unwrap_or_else(|complaint| fail::failure(complaint))
 }
@@ -35,9 +37,11 @@ pub unsafe fn value(data: &[u8]) -> Value {
 impl<'a> Reader<'a> {
     unsafe fn whole(mut self) -> Outcome<Value> {
         let root = self.item()?;
-        while let Some((block, index)) = self.unfinished.pop() {
-            if index + 1 < block.size() {
-                self.unfinished.push((block, index + 1));
+        while let Some((block, next)) = self.unfinished.last_mut() {
+            let (block, index) = (*block, *next);
+            *next += 1;
+            if *next == block.size() {
+                self.unfinished.pop();
             }
             let field = self.item()?;
             // An object or exception from elsewhere must not pass for one of ours. The predefined ones are negative.
@@ -66,6 +70,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a value apart from its fields.
+    #[inline(always)]
     unsafe fn item(&mut self) -> Outcome<Value> {
         match self.bytes(1)?[0] {
             small @ code::SMALL_BLOCK.. => self.block(Header::new(usize::from(small >> 4 & 7), small & 15)),
@@ -102,6 +107,7 @@ impl<'a> Reader<'a> {
         self.blocks.get(self.blocks.len().wrapping_sub(distance)).copied().ok_or(ILL_FORMED)
     }
 
+    #[inline(always)]
     unsafe fn block(&mut self, header: Header) -> Outcome<Value> {
         let (size, tag) = (header.size(), header.tag());
         if size == 0 {

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 
-use super::{LARGE_MAGIC, SMALL_MAGIC, code, code_base, foreign, program_identity};
+use super::{FEW_BLOCKS, LARGE_MAGIC, SMALL_HEADER, SMALL_MAGIC, code, code_base, foreign, program_identity};
 use crate::fail;
 use crate::layout::{Header, closure, tag};
 use crate::primitives::compare::forwarded;
@@ -46,6 +46,7 @@ impl Hasher for AddressHasher {
 struct Writer {
     flags: Value,
     shares: bool,
+    /// Starts with room for the usual header.
     bytes: Vec<u8>,
     /// The blocks written so far, numbered in order.
     numbers: HashMap<Value, usize, BuildHasherDefault<AddressHasher>>,
@@ -56,7 +57,10 @@ struct Writer {
 /// The header and the data of a value.
 pub unsafe fn message(value: Value, flags: Value) -> Vec<u8> {
     let shares = !flags.list().any(|flag| flag == NO_SHARING);
-    let mut writer = Writer { flags, shares, bytes: Vec::new(), numbers: HashMap::default(), words_32: 0, words_64: 0 };
+    let mut bytes = Vec::with_capacity(16 * FEW_BLOCKS);
+    bytes.resize(SMALL_HEADER, 0);
+    let numbers = HashMap::with_capacity_and_hasher(FEW_BLOCKS, Default::default());
+    let mut writer = Writer { flags, shares, bytes, numbers, words_32: 0, words_64: 0 };
     let message = writer.value(value).and_then(|()| writer.message());
     drop(writer);
     message.unwrap_or_else(|refusal| match refusal {
@@ -76,21 +80,24 @@ impl Writer {
         if fits || !self.has(COMPATIBLE_WITH_32_BITS) { Ok(()) } else { Err(Refusal::TooLarge(kind)) }
     }
 
-    unsafe fn message(&self) -> Result<Vec<u8>, Refusal> {
-        let (length, blocks) = (self.bytes.len(), self.numbers.len());
+    unsafe fn message(&mut self) -> Result<Vec<u8>, Refusal> {
+        let (length, blocks) = (self.bytes.len() - SMALL_HEADER, self.numbers.len());
         let counts = [length, blocks, self.words_32, self.words_64];
         let is_small = counts.iter().all(|&count| u32::try_from(count).is_ok());
         self.check_32_bits(is_small, "object")?;
         Ok(if is_small {
-            [&SMALL_MAGIC, counts.map(|count| (count as u32).to_be_bytes()).as_flattened(), &self.bytes].concat()
+            let (magic, numbers) = self.bytes[..SMALL_HEADER].split_at_mut(SMALL_MAGIC.len());
+            magic.copy_from_slice(&SMALL_MAGIC);
+            numbers.copy_from_slice(counts.map(|count| (count as u32).to_be_bytes()).as_flattened());
+            std::mem::take(&mut self.bytes)
         } else {
             let counts = [length, blocks, self.words_64].map(usize::to_be_bytes);
-            [&LARGE_MAGIC[..], &[0; 4], counts.as_flattened(), &self.bytes].concat()
+            [&LARGE_MAGIC[..], &[0; 4], counts.as_flattened(), &self.bytes[SMALL_HEADER..]].concat()
         })
     }
 
     /// A code, and the low `width` bytes of a number.
-    #[inline]
+    #[inline(always)]
     fn coded(&mut self, code: u8, width: usize, n: usize) {
         self.bytes.push(code);
         self.bytes.extend_from_slice(&n.to_be_bytes()[8 - width..]);
@@ -112,16 +119,22 @@ impl Writer {
     }
 
     unsafe fn value(&mut self, root: Value) -> Result<(), Refusal> {
-        let mut unwritten = Vec::new();
+        let (mut block, mut fields, mut unwritten) = (root, 0..0, Vec::new());
         let mut value = root;
         loop {
             while let Some(result) = forwarded(value).filter(|&result| can_stand_for_lazy(result)) {
                 value = result;
             }
-            unwritten.extend(Some((value, self.item(value)?)).filter(|(_, fields)| !fields.is_empty()));
-            let Some((block, fields)) = unwritten.pop() else { return Ok(()) };
+            let inner = self.item(value)?;
+            if !inner.is_empty() {
+                unwritten.extend((!fields.is_empty()).then_some((block, fields)));
+                (block, fields) = (value, inner);
+            } else if fields.is_empty() {
+                let Some(outer) = unwritten.pop() else { return Ok(()) };
+                (block, fields) = outer;
+            }
             value = block.field(fields.start);
-            unwritten.extend((fields.len() > 1).then_some((block, fields.start + 1..fields.end)));
+            fields.start += 1;
         }
     }
 
@@ -144,6 +157,7 @@ impl Writer {
         Ok(0..0)
     }
 
+    #[inline(always)]
     unsafe fn integer(&mut self, n: isize) -> Result<(), Refusal> {
         let fits = |bits: u32| matches!(n >> (bits - 1), 0 | -1);
         match n {
@@ -216,7 +230,10 @@ impl Writer {
             tag::DOUBLE => self.bytes.push(code::FLOAT),
             _ => self.count([code::FLOATS_8, code::FLOATS_32, code::FLOATS_64], block.size()),
         }
-        self.bytes.extend(block.fields().iter().flat_map(|word| word.0.to_le_bytes()));
+        let start = self.bytes.len();
+        self.bytes.resize(start + size_of_val(block.fields()), 0);
+        let places = self.bytes[start..].as_chunks_mut().0.iter_mut();
+        places.zip(block.fields()).for_each(|(place, word)| *place = word.0.to_le_bytes());
         self.occupy(2 * block.size(), block.size());
         self.check_32_bits(2 * block.size() <= MAX_SIZE_32, "float array")
     }
