@@ -5,6 +5,7 @@
 
 pub mod actions;
 pub mod by_hand;
+pub mod doc;
 pub mod editor;
 mod embedded;
 pub mod engine;
@@ -13,9 +14,9 @@ pub mod files;
 pub mod flags;
 pub mod inspect;
 pub mod link;
-pub mod pack;
 pub mod packages;
 pub mod plan;
+pub mod publish;
 pub mod report;
 pub mod session;
 pub mod stages;

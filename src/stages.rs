@@ -9,7 +9,7 @@ use pannier_syntax::ast::{Signature, SignatureItem, Structure};
 use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed, Warning, binary};
 use pannier_typing::index::Index;
 use pannier_typing::tree::{Implementation, Linkage};
-use pannier_typing::{Checked, Implemented, Imports, Interface, Role};
+use pannier_typing::{Checked, Implemented, Imports, InstanceShape, Interface, Role, WrittenFunctor, WrittenParameter};
 use serde::{Deserialize, Serialize};
 
 use crate::files::Bytes;
@@ -89,6 +89,14 @@ impl Tree {
         match &self.syntax {
             Syntax::Signature(signature) => pannier_syntax::mentions_of_interface(signature),
             Syntax::Structure(structure) => pannier_syntax::mentions_of_implementation(structure),
+        }
+    }
+
+    /// The documentation comments of its declarations.
+    pub fn comments(&self) -> pannier_syntax::Comments {
+        match &self.syntax {
+            Syntax::Signature(signature) => pannier_syntax::Comments::of_interface(signature),
+            Syntax::Structure(structure) => pannier_syntax::Comments::of_implementation(structure),
         }
     }
 
@@ -250,6 +258,8 @@ pub struct PackMembers {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
+    /// The instances of other packs over its parameters, each after those that it is made from.
+    pub family: Vec<UnitPath>,
     /// What the result shows, in order of initialisation.
     pub members: Vec<(Name, UnitPath)>,
     /// Every instance that an application makes, in order.
@@ -259,8 +269,8 @@ pub struct PackMembers {
 
 impl PackMembers {
     fn for_typing(self, result: Option<&[SignatureItem]>, span: Span) -> pannier_typing::PackShape<'_> {
-        let Self { parameters, recursive, members, instances, face } = self;
-        pannier_typing::PackShape { parameters, recursive, members, instances, face, result, span }
+        let Self { parameters, recursive, family, members, instances, face } = self;
+        pannier_typing::PackShape { parameters, recursive, family, members, instances, face, result, span }
     }
 }
 
@@ -291,6 +301,16 @@ impl Setting {
 
     pub fn check_interface(&self, tree: &Tree, role: Role, imports: &dyn Imports) -> Staged<Interface> {
         tree.conclude(pannier_typing::check_interface(&self.for_typing(), tree.signature(), role, imports))
+    }
+
+    /// Checks a parameter that a manifest declares.
+    pub fn check_parameter(&self, tree: &Tree, imports: &dyn Imports) -> Staged<Interface> {
+        tree.conclude(pannier_typing::check_parameter(&self.for_typing(), tree.signature(), imports))
+    }
+
+    /// Checks an application that a manifest asks for.
+    pub fn check_instance(&self, shape: &InstanceShape, imports: &dyn Imports) -> Staged<(Option<Interface>, Typed)> {
+        generated(None, pannier_typing::check_instance(&self.for_typing(), shape, imports))
     }
 
     /// Gives an interface too if the unit has none.
@@ -341,12 +361,7 @@ impl Setting {
         imports: &dyn Imports,
     ) -> Staged<(Option<Interface>, Typed)> {
         let pack = shape.for_typing(result.map(Tree::signature), span);
-        let checked = pannier_typing::check_pack(&self.for_typing(), &pack, imports);
-        let concluded = match result {
-            Some(tree) => tree.conclude(checked),
-            None => Places::of_nothing().conclude(checked.value, &[], checked.diagnostics),
-        };
-        concluded.map(|(done, warnings)| (typed(done, Places::of_nothing()), warnings))
+        generated(result, pannier_typing::check_pack(&self.for_typing(), &pack, imports))
     }
 
     fn origin<'a>(&'a self, places: &'a Places) -> pannier_middle::Origin<'a> {
@@ -358,22 +373,16 @@ impl Setting {
         }
     }
 
-    /// Checks a folder that is a member of a recursive pack.
+    /// Checks a folder or a functor that is a member of a recursive pack. Only a functor has its `result` read again.
     pub fn check_recursive_folder(
         &self,
         shape: PackMembers,
-        interface: &Interface,
+        (interface, result): (&Interface, Option<&Tree>),
         span: Span,
         imports: &dyn Imports,
     ) -> Staged<(Option<Interface>, Typed)> {
-        let checked = pannier_typing::check_recursive_folder(
-            &self.for_typing(),
-            &shape.for_typing(None, span),
-            interface,
-            imports,
-        );
-        let (done, warnings) = Places::of_nothing().conclude(checked.value, &[], checked.diagnostics)?;
-        Ok((typed(done, Places::of_nothing()), warnings))
+        let pack = shape.for_typing(result.map(Tree::signature), span);
+        generated(None, pannier_typing::check_recursive_folder(&self.for_typing(), &pack, interface, imports))
     }
 
     pub fn lower(
@@ -409,12 +418,39 @@ fn typed(done: Implemented, places: Places) -> (Option<Interface>, Typed) {
     (done.interface, Typed { tree: done.tree, places })
 }
 
+/// Concludes the check of a unit whose only source, if any, is a result signature.
+fn generated(result: Option<&Tree>, checked: Checked<Implemented>) -> Staged<(Option<Interface>, Typed)> {
+    let concluded = match result {
+        Some(tree) => tree.conclude(checked),
+        None => Places::of_nothing().conclude(checked.value, &[], checked.diagnostics),
+    };
+    concluded.map(|(done, warnings)| (typed(done, Places::of_nothing()), warnings))
+}
+
+/// The sources of one interface of a recursive pack.
+pub struct RecursiveMember {
+    pub setting: Setting,
+    /// Each with whether a manifest declares it. Nothing stands for `()`.
+    pub parameters: Vec<Option<(Name, Tree, bool)>>,
+    pub tree: Tree,
+    pub role: Role,
+}
+
+impl RecursiveMember {
+    fn written(&self) -> WrittenFunctor<'_> {
+        let parameters = self.parameters.iter().map(|parameter| {
+            let &(name, ref tree, is_declaration) = parameter.as_ref()?;
+            Some(WrittenParameter { name, items: tree.signature(), is_declaration })
+        });
+        WrittenFunctor { parameters: parameters.collect(), result: self.tree.signature() }
+    }
+}
+
 /// Checks the interfaces of a recursive pack's members together.
-pub fn check_recursive_interfaces(members: &[(Setting, Tree, Role)], imports: &dyn Imports) -> Staged<Vec<Interface>> {
-    let signatures: Vec<_> =
-        members.iter().map(|(setting, tree, role)| (setting.for_typing(), tree.signature(), *role)).collect();
+pub fn check_recursive_interfaces(members: &[RecursiveMember], imports: &dyn Imports) -> Staged<Vec<Interface>> {
+    let signatures: Vec<_> = members.iter().map(|it| (it.setting.for_typing(), it.written(), it.role)).collect();
     let checked = pannier_typing::check_recursive_interfaces(&signatures, imports);
-    let parsing: Vec<_> = members.iter().flat_map(|(_, tree, _)| tree.warnings.iter().cloned()).collect();
+    let parsing: Vec<_> = members.iter().flat_map(|member| member.tree.warnings.iter().cloned()).collect();
     Places::of_nothing().conclude(checked.value, &parsing, checked.diagnostics)
 }
 

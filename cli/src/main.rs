@@ -7,8 +7,8 @@ mod install;
 mod lsp;
 mod new;
 mod opt;
-mod pack;
 mod packages;
+mod publish;
 mod terminal;
 mod test;
 
@@ -66,7 +66,11 @@ enum Command {
     /// Remove the workspace's _pannier folder
     Clean,
     /// Write a library and those that it needs into one .pack file
-    Pack(pack::Publish),
+    Pack(publish::Pack),
+    /// Say whether a library still meets the signature of an earlier release
+    Diff(publish::Diff),
+    /// Write the libraries' documentation into _pannier/doc
+    Doc(publish::Doc),
     /// Show what the compiler makes of the code
     #[command(subcommand)]
     Inspect(inspect::Inspect),
@@ -103,6 +107,8 @@ fn main() -> ExitCode {
         Command::Install(install) => install.run(),
         Command::Clean => build::clean(),
         Command::Pack(pack) => pack.run(),
+        Command::Diff(diff) => diff.run(),
+        Command::Doc(doc) => doc.run(),
         Command::Inspect(inspect) => inspect.run(),
         Command::Opt(words) => words.opt(),
         Command::Dep(words) => words.dep(),

@@ -14,7 +14,11 @@ fn page(name: &str) -> String {
 /// A block after a line such as `` `app/main.ml`: `` is that file. In a `console` block, each command must print the
 /// lines that follow it.
 fn follow(name: &str) {
-    let (text, sandbox, mut folder) = (page(name), Sandbox::new(), String::from("."));
+    follow_in(&Sandbox::new(), name);
+}
+
+fn follow_in(sandbox: &Sandbox, name: &str) {
+    let (text, mut folder) = (page(name), String::from("."));
     let parts: Vec<&str> = text.split("```").collect();
     let mut commands = 0;
     for pair in parts.chunks_exact(2) {
@@ -50,6 +54,13 @@ fn the_tutorial_runs() {
 #[test]
 fn the_chapter_on_packs_runs() {
     follow("book/src/packs.md");
+}
+
+#[test]
+fn the_chapter_on_families_runs() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&repository().join("workspace-examples/family"), ".");
+    follow_in(&sandbox, "book/src/families.md");
 }
 
 #[test]

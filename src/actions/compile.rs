@@ -35,7 +35,10 @@ impl Action<Build> for Planned {
         let libraries = uses.map(|used| Ok(Self { target: build.resolve_use(used)?, is_whole: false }));
         let libraries: Vec<_> = build.need_all(all(libraries.collect())?)?.into_iter().copied().collect();
         let reached = target.main().filter(|_| !self.is_whole).map(|main| reached(build, &target, main)).transpose()?;
-        Ok(build.plan().add(&target, &libraries, reached)?)
+        let unalias = |unit: UnitId, path: &[Name]| {
+            pannier_typing::resolve_module(build.plan()[unit].path, path, &build.imports(unit))
+        };
+        Ok(build.plan().add(&target, &libraries, reached, &unalias)?)
     }
 
     fn label(&self, _: &Build) -> Option<Label> {

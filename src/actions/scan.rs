@@ -44,6 +44,7 @@ impl Scan {
         match self.source.content.last() {
             Content::Made(file) => (self.source.path, self.part, Some(file.path), None),
             Content::Memory(bytes) => (self.source.path, self.part, None, Some(bytes)),
+            Content::Declaration(_, text) => (self.source.path, self.part, None, Some(text.as_bytes())),
             _ => (self.source.path, self.part, None, None),
         }
     }
@@ -86,7 +87,7 @@ impl Action<Build> for Scan {
             locked(&build.trees).insert((path, part), (self.parsing(text), tree));
             Ok(scanned)
         };
-        Step::routine(("scan", path, part, made), &text).run(build, |_| {
+        Step::routine(("scan", path, part, made, self.source.declaration()), &text).run(build, |_| {
             Ok(build.timed(format!("Scan {path}"), || engine::guarded(String::new, scan)).unwrap_or_default())
         })
     }
@@ -116,6 +117,7 @@ impl Build {
             Content::Disk => self.files.read(path).map_err(unreadable),
             Content::Embedded(bytes) => Ok(Bytes::from(*bytes)),
             Content::Memory(bytes) => Ok(bytes.clone()),
+            &Content::Declaration(start, text) => Ok(Content::declaring(start, text)),
             Content::Made(file) => {
                 self.contents(file)?;
                 std::fs::read(self.files.absolute(self.folder.in_tree(file.path))).map(Bytes::from).map_err(unreadable)
@@ -136,6 +138,7 @@ impl Build {
             Content::Disk => Ok(self.files.contents(path).map_err(|it| files::unreadable(path, &it))?.bytes),
             Content::Embedded(bytes) => Ok(Fingerprint::of_bytes(bytes)),
             Content::Memory(bytes) => Ok(Fingerprint::of_bytes(bytes)),
+            Content::Declaration(start, text) => Ok(Fingerprint::of(&(start, text))),
             Content::Made(file) => Ok(self.contents(file)?.bytes),
             Content::Preprocessed { output, .. } => self.hash(path, output),
         }

@@ -254,7 +254,7 @@ impl Invocation {
     pub(super) fn inside(&self, name: Name, recursive: bool) -> Position {
         let unit = self.position.unit(name);
         let parameters: Vec<_> = self.parameters.iter().map(|it| it.map(|name| unit.child(&name))).collect();
-        let own = (recursive || !parameters.is_empty()).then_some(EnclosingPack { unit, parameters, recursive });
+        let own = (recursive || !parameters.is_empty()).then_some(EnclosingPack::new(unit, parameters, recursive));
         Position { pack: Some(unit), packs: self.position.packs.iter().cloned().chain(own).collect() }
     }
 }

@@ -84,8 +84,7 @@ impl<'a> Job<'a> {
     fn of_parameter(command: &Command<'a>, position: &Position, name: Name) -> Self {
         let path = position.pack.map_or_else(|| UnitPath::qualified("parameter", &name), |pack| pack.child(&name));
         let mut job = Self::bare(command, position, path);
-        let pack =
-            EnclosingPack { unit: position.pack.unwrap_or(path), parameters: vec![Some(path)], recursive: false };
+        let pack = EnclosingPack::new(position.pack.unwrap_or(path), vec![Some(path)], false);
         job.setting.packs = [pack].into();
         Self { search: job.search.for_parameter(), ..job }
     }
@@ -313,17 +312,18 @@ pub fn recursive_interfaces(command: &mut Command<'_>) -> Result<(), Failed> {
             }
         }
         job.search.add_name(unit);
-        members.push((Setting { path: unit, ..job.setting.clone() }, tree, Role::Implemented));
+        let setting = Setting { path: unit, ..job.setting.clone() };
+        members.push(stages::RecursiveMember { setting, parameters: Vec::new(), tree, role: Role::Implemented });
         texts.push(text);
     }
     let interfaces = command.accept(job.search.conclude(stages::check_recursive_interfaces(&members, &job.search)))?;
     for (index, (interface, text)) in interfaces.iter().zip(texts).take(wanted).enumerate() {
         let (stem, mut alone) = (output_stem(command, text.0), None);
         if may_be_alone(text.0) {
-            members[index].2 = Role::Alone;
+            members[index].role = Role::Alone;
             let checked = stages::check_recursive_interfaces(&members, &job.search).ok();
             alone = checked.map(|(interfaces, _)| interfaces[index].to_bytes().to_vec());
-            members[index].2 = Role::Implemented;
+            members[index].role = Role::Implemented;
         }
         let own =
             CompiledInterface { unit: interface.unit(), alone, ..job.record(interface, Sort::Ordinary, Some(text)) };

@@ -199,7 +199,7 @@ fn assemble(command: &mut Command<'_>, parts: Parts) -> Result<UnitFile, Failed>
     let face = if has_face { shown.pop().map(|(_, face)| face) } else { None };
     let (parameters, recursive) = own_pack.map(|pack| (pack.parameters.clone(), pack.recursive)).unwrap_or_default();
     let result = signature.map(|path| job.parse(&compile::read(path)?, Part::Interface)).transpose()?;
-    let shape = PackMembers { parameters, recursive, members: shown, instances, face };
+    let shape = PackMembers { parameters, recursive, family: Vec::new(), members: shown, instances, face };
     let checked = job.setting.check_pack(shape, result.as_ref(), span, &job.search);
     let (interface, typed) = command.accept(job.search.conclude(checked))?;
     let own = job.record(&interface.expect("a pack's interface is inferred"), Sort::Ordinary, None);

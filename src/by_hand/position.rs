@@ -79,11 +79,9 @@ pub fn parse(text: &str, recursive: bool) -> Result<Position, Diagnostic> {
         let parameters: Vec<_> = words.map(parameter).collect::<Result<_, Diagnostic>>()?;
         let recursive = recursive && levels.peek().is_none();
         position.pack = Some(unit);
-        position.packs.extend((recursive || !parameters.is_empty()).then_some(EnclosingPack {
-            unit,
-            parameters,
-            recursive,
-        }));
+        position
+            .packs
+            .extend((recursive || !parameters.is_empty()).then_some(EnclosingPack::new(unit, parameters, recursive)));
     }
     Ok(position)
 }

@@ -1,8 +1,9 @@
 //! The units and what each names, as DOT or JSON.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use pannier_base::UnitPath;
 use serde_json::json;
 
 use crate::actions::Build;
@@ -37,6 +38,7 @@ fn kind(plan: &Plan, unit: UnitId) -> &'static str {
         Form::Parameter { .. } => "parameter",
         Form::Namespace => "namespace",
         Form::Pack(_) => "pack",
+        Form::Instance(_) => "instance",
     }
 }
 
@@ -64,7 +66,8 @@ fn json(plan: &Plan, graph: &Graph) -> String {
         let planned = &plan[target];
         json!({
             "name": planned.target.name.text,
-            "kind": if planned.target.is_library() { "library" } else { "program" },
+            "kind": if plan.is_instance(target) { "instance" } else if planned.target.is_library() { "library" } else { "program" },
+            "instances": planned.instances.iter().map(|&(name, unit)| (name, plan[unit].path.as_str())).collect::<BTreeMap<_, _>>(),
             "libraries": planned.target.libraries.iter().map(|used| used.name.text).collect::<Vec<_>>(),
             "units": units.iter().map(unit).collect::<Vec<_>>(),
         })
@@ -77,7 +80,7 @@ fn dot(plan: &Plan, graph: &Graph) -> String {
     for (index, &(target, units)) in graph.targets.iter().enumerate() {
         let outermost: Vec<_> = units.iter().copied().filter(|&unit| plan[unit].parent.is_none()).collect();
         match outermost[..] {
-            [library] if units.len() > 1 => node(plan, units, library, 1, &mut text),
+            [library] if units.len() > 1 || plan.is_instance(target) => node(plan, units, library, 1, &mut text),
             _ => cluster(
                 plan,
                 units,
@@ -139,7 +142,9 @@ fn leaf(plan: &Plan, unit: UnitId, depth: usize, text: &mut String) {
         Form::Source { .. } => "",
         Form::Parameter { .. } => ", style=dashed",
         Form::Namespace | Form::Pack(_) => ", shape=folder",
+        Form::Instance(_) => ", style=rounded",
     };
     let path = plan[unit].path;
-    let _ = writeln!(text, "{}{:?} [label=\"{}\"{style}];", "  ".repeat(depth), path.as_str(), path.name());
+    let _ =
+        writeln!(text, "{}{:?} [label=\"{}\"{style}];", "  ".repeat(depth), path.as_str(), UnitPath::new(&path.name()));
 }

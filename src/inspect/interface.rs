@@ -17,7 +17,7 @@ fn declaration(build: &Build, unit: UnitId) -> String {
         _ => pannier_typing::print_interface(&build.interface(unit), &build.imports(unit)),
     };
     // The interface of a functor or a recursive pack has the module as its one item.
-    if planned.pack().is_some_and(|pack| pack.is_instantiated() && !pack.is_recursive_member) {
+    if planned.pack().is_some_and(|pack| pack.recursive && !pack.is_recursive_member || !pack.parameters.is_empty()) {
         return format!("{}\n", body.trim_end());
     }
     let mut text = format!("module {} : sig\n", planned.path.name());

@@ -4,13 +4,13 @@ use std::fmt::Write;
 
 use pannier_base::{ItemKey, Name, Namespace};
 use pannier_syntax::ast::{Representation, SignatureItem, SignatureItemKind, TypeDeclaration};
-use pannier_typing::Query;
+use pannier_typing::{Query, print_interface};
 use rustc_hash::FxHashSet;
 
 use crate::actions::Build;
 use crate::engine::Failure;
 use crate::plan::UnitId;
-use crate::stages::Part;
+use crate::stages::{self, Input, Part};
 
 pub fn show(build: &Build, packs: &[UnitId]) -> Result<String, Failure> {
     let mut text = String::new();
@@ -26,10 +26,12 @@ pub fn show(build: &Build, packs: &[UnitId]) -> Result<String, Failure> {
 /// The parameter's items as its `.mli` spells them, with those that nothing needs in comments.
 fn signature(build: &Build, pack: UnitId, parameter: UnitId) -> Result<String, Failure> {
     let plan = build.plan();
-    let (Some(source), Some(tree)) = (plan[parameter].interface(), build.take_tree(parameter, Part::Interface)?) else {
-        return Ok(String::new());
+    let Some(source) = plan[parameter].interface() else { return Ok(String::new()) };
+    let input = match source.declaration() {
+        Some(_) => Input::of_text(print_interface(&build.interface(parameter), &build.imports(parameter)).as_bytes()),
+        None => build.input(source)?,
     };
-    let bytes = build.text(source)?;
+    let (tree, bytes) = (stages::parse(source.path, &input, Part::Interface, &plan[parameter].flags)?, input.text);
     let spelling =
         |item: &SignatureItem| String::from_utf8_lossy(&bytes[item.span.start as usize..item.span.end as usize]);
 

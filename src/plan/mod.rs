@@ -2,6 +2,7 @@
 //!
 //! A plan only grows. Each target joins it when a build first needs that target, after its libraries.
 
+mod family;
 pub(crate) mod graph;
 mod names;
 mod order;
@@ -9,13 +10,15 @@ mod units;
 
 use std::collections::BTreeSet;
 use std::ops::Index;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use pannier_base::{Diagnostic, Name, UnitPath};
+use pannier_base::{Diagnostic, Name, Span, UnitPath};
 use pannier_middle::EnclosingPack;
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
 
+use self::family::{Family, Gathering};
+pub use self::family::{Instance, Unalias};
 use self::names::{Scope, ScopeId, TargetSet};
 pub use self::order::{Mention, Order, Scans, initialisation};
 use crate::flags::Flags;
@@ -49,6 +52,10 @@ struct Tables {
     /// The libraries that claim each name, and the names that several claim.
     claims: FxHashMap<Name, Vec<TargetId>>,
     contested: BTreeSet<Name>,
+    /// The target of each static instance.
+    instances: FxHashMap<Instance, Arc<Target>>,
+    /// The first place at which a manifest lists each instance.
+    listings: FxHashMap<UnitId, Span>,
 }
 
 /// All that decides a planned target.
@@ -59,16 +66,29 @@ struct Recipe {
     libraries: Vec<TargetId>,
     reached: Option<BTreeSet<Name>>,
     internals_of: Option<TargetId>,
+    family: Family,
+    /// What it is, if it is a static instance.
+    instance: Option<Instance>,
+}
+
+impl Recipe {
+    fn new(target: &Arc<Target>, libraries: Vec<TargetId>) -> Self {
+        let (reached, internals_of, family, instance) = Default::default();
+        Self { target: Arc::as_ptr(target).addr(), libraries, reached, internals_of, family, instance }
+    }
 }
 
 pub struct PlannedTarget {
     pub target: Arc<Target>,
-    /// Those that it lists, after the standard library.
+    /// Those that it lists, after the standard library, and the static instances that it needs.
     pub libraries: Vec<TargetId>,
     /// Its outermost modules by name: the library itself, unless it is flat.
     pub modules: Vec<UnitId>,
     /// The library that this is a view of, for tests, without its face or result signature.
     pub internals_of: Option<TargetId>,
+    /// The instances that it lists, by the names that it gives them.
+    pub instances: Vec<(Name, UnitId)>,
+    family: Family,
     /// Itself and all the libraries that it uses, directly or not.
     reaches: TargetSet,
     /// The libraries whose names it sees.
@@ -110,6 +130,8 @@ pub enum Form {
     /// A folder with no face: an alias for each member, and no code.
     Namespace,
     Pack(PackUnit),
+    /// An application of a pack that a manifest asks for.
+    Instance(Instance),
 }
 
 /// A generated unit: a functor, a recursive group or a folder with a result signature.
@@ -118,10 +140,12 @@ pub struct PackUnit {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitId>>,
     pub recursive: bool,
+    /// The instances of other packs over its parameters, each after those that it is made from.
+    pub family: Vec<UnitId>,
     /// The unit whose items are the result. A functor unit is a pack with a face and no members.
     pub face: Option<UnitId>,
     pub result: Option<Source>,
-    /// A folder in a recursive pack, whose result signature is checked with its siblings' interfaces.
+    /// A folder or a functor in a recursive pack, whose result signature is checked with its siblings' interfaces.
     pub is_recursive_member: bool,
 }
 
@@ -142,7 +166,7 @@ impl Unit {
         match &self.form {
             Form::Source { interface, .. } | Form::Pack(PackUnit { result: interface, .. }) => interface.as_ref(),
             Form::Parameter { interface } => Some(interface),
-            Form::Namespace => None,
+            Form::Namespace | Form::Instance(_) => None,
         }
     }
 
@@ -159,8 +183,12 @@ impl Unit {
         if let Form::Pack(pack) = &self.form { Some(pack) } else { None }
     }
 
+    pub fn instance(&self) -> Option<&Instance> {
+        if let Form::Instance(instance) = &self.form { Some(instance) } else { None }
+    }
+
     pub fn has_code(&self) -> bool {
-        self.implementation().is_some() || self.pack().is_some()
+        self.implementation().is_some() || self.pack().is_some() || self.instance().is_some()
     }
 }
 
@@ -188,41 +216,42 @@ impl Plan {
         target: &Arc<Target>,
         libraries: &[TargetId],
         reached: Option<BTreeSet<Name>>,
+        unalias: Unalias,
     ) -> Result<TargetId, Diagnostic> {
-        let mut all = Vec::new();
-        for &library in libraries {
-            all.push(library);
-            all.extend(self.internals(target, library)?);
+        let (standard, listed) = libraries.split_at(libraries.len() - target.libraries.len());
+        let (mut all, mut gathering) = (standard.to_vec(), Gathering::new(self, target, libraries, unalias));
+        for (used, &library) in target.libraries.iter().zip(listed) {
+            let view = self.internals(target, library)?;
+            gathering.add(used, view.unwrap_or(library))?;
+            all.extend(std::iter::once(library).chain(view).chain(gathering.statics.drain(..)));
         }
-        self.insert(target, all, reached, None)
+        self.insert(target, Recipe { reached, family: gathering.family, ..Recipe::new(target, all) })
     }
 
     /// The view of a library's internals, if `user` asks for one and the library hides anything.
     fn internals(&self, user: &Target, library: TargetId) -> Result<Option<TargetId>, Diagnostic> {
-        let PlannedTarget { target, libraries, .. } = &self[library];
+        let PlannedTarget { target, libraries, family, .. } = &self[library];
         let is_asked = matches!(&user.kind, TargetKind::Test { internals, .. } if internals.iter().any(|word| word.text == target.name.text));
         if !is_asked || (target.module.implementation.is_none() && target.module.interface.is_none()) {
             return Ok(None);
         }
-        self.insert(target, libraries.clone(), None, Some(library)).map(Some)
+        let recipe =
+            Recipe { internals_of: Some(library), family: family.clone(), ..Recipe::new(target, libraries.clone()) };
+        self.insert(target, recipe).map(Some)
     }
 
-    fn insert(
-        &self,
-        target: &Arc<Target>,
-        libraries: Vec<TargetId>,
-        reached: Option<BTreeSet<Name>>,
-        internals_of: Option<TargetId>,
-    ) -> Result<TargetId, Diagnostic> {
-        let recipe = Recipe { target: Arc::as_ptr(target).addr(), libraries, reached, internals_of };
-        let tables = &mut *self.tables.write().unwrap_or_else(PoisonError::into_inner);
+    fn insert(&self, target: &Arc<Target>, recipe: Recipe) -> Result<TargetId, Diagnostic> {
+        let tables = &mut *self.tables_mut();
         if let Some(&known) = tables.known.get(&recipe) {
             return Ok(known);
         }
         let id = TargetId(self.targets.count());
         let mut planned = PlannedTarget::new(self, id, target, &recipe);
         self.refuse_clashes(tables, &planned)?;
-        let offered = units::add_all(self, id, &mut planned, recipe.reached.as_ref())?;
+        let offered = units::add_all(self, id, &mut planned, &recipe)?;
+        for (&(_, unit), &(_, span, _)) in planned.instances.iter().zip(&recipe.family.names) {
+            tables.listings.entry(unit).and_modify(|first| *first = span.min(*first)).or_insert(span);
+        }
         for (index, unit) in planned.units.iter().enumerate() {
             tables.by_path.entry(unit.path).or_default().push(UnitId { target: id, index });
         }
@@ -241,6 +270,10 @@ impl Plan {
 
     fn tables(&self) -> RwLockReadGuard<'_, Tables> {
         self.tables.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tables_mut(&self) -> RwLockWriteGuard<'_, Tables> {
+        self.tables.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn units(&self, target: TargetId) -> impl Iterator<Item = UnitId> + use<> {

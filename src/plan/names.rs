@@ -50,8 +50,8 @@ impl PlannedTarget {
         }
         recipe.internals_of.into_iter().for_each(|library| reaches.add_all(&plan[library].reaches));
         let (target, libraries, internals_of) = (target.clone(), recipe.libraries.clone(), recipe.internals_of);
-        let (modules, units, scopes) = Default::default();
-        Self { target, libraries, modules, internals_of, reaches, sees, exports, units, scopes }
+        let (family, (modules, instances, units, scopes)) = (recipe.family.clone(), Default::default());
+        Self { target, libraries, modules, internals_of, instances, family, reaches, sees, exports, units, scopes }
     }
 
     /// The name that the paths of a library's units start with.
@@ -95,19 +95,25 @@ impl Plan {
             let found = *scope.names.get(&name)?;
             (scope.is_recursive || self.ancestors(unit).all(|ancestor| ancestor != found)).then_some(found)
         });
-        own.or_else(|| self.offered_to(unit.target, name))
+        let user = &self[unit.target];
+        own.or_else(|| self.offered(&user.libraries, name, |library| user.sees.has(library)))
+    }
+
+    /// The module of this name in these libraries, or in those that they use.
+    pub(super) fn offered_by(&self, listed: &[TargetId], name: Name) -> Option<UnitId> {
+        self.offered(listed, name, |library| listed.iter().any(|&it| self[it].reaches.has(library)))
     }
 
     /// Where two libraries offer one name, one that is listed hides one that is only inherited or bundled.
-    fn offered_to(&self, user: TargetId, name: Name) -> Option<UnitId> {
-        let (tables, user) = (self.tables(), &self[user]);
-        let mut offers = tables.offered.get(&name)?.iter().copied().filter(|unit| user.sees.has(unit.target));
+    fn offered(&self, listed: &[TargetId], name: Name, is_seen: impl Fn(TargetId) -> bool) -> Option<UnitId> {
+        let tables = self.tables();
+        let mut offers = tables.offered.get(&name)?.iter().copied().filter(|unit| is_seen(unit.target));
         if offers.clone().nth(1).is_none() {
             return offers.next();
         }
-        let order = self.closure(user.libraries.iter().copied());
+        let order = self.closure(listed.iter().copied());
         offers.min_by_key(|unit| {
-            let (library, is_listed) = (&self[unit.target], user.libraries.contains(&unit.target));
+            let (library, is_listed) = (&self[unit.target], listed.contains(&unit.target));
             let position = order.iter().position(|&it| it == unit.target);
             (library.target.origin == Origin::Bundled, !is_listed, library.internals_of.is_none(), position)
         })
@@ -159,6 +165,12 @@ impl Plan {
                 format!("{name} is the library that this file belongs to. Name its members directly.")
             } else {
                 format!("{name} is in the library {library}. Add \"{library}\" to the libraries of {user}.")
+            });
+        }
+        if let Some(&giver) = closure.iter().find(|&&it| self[it].instances.iter().any(|instance| instance.0 == name)) {
+            return Some(match self[giver].target.name.text {
+                _ if giver == unit.target => format!("{name} is an instance over this parameter or a later one."),
+                giver => format!("{name} is what {giver} calls an instance. List that application here too."),
             });
         }
         let (other, owner) = other.and_then(|other| Some((other, self[other].parent?)))?;

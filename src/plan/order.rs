@@ -108,8 +108,10 @@ impl Order {
             }
         }
         if let Some(pack) = plan[unit].pack() {
-            needs.extend(pack.parameters.iter().flatten().chain(&plan[unit].members).chain(&pack.face));
+            let inside = pack.parameters.iter().flatten().chain(&pack.family).chain(&plan[unit].members);
+            needs.extend(inside.chain(&pack.face));
         }
+        needs.extend(plan[unit].instance().into_iter().flat_map(|it| it.operands().chain([it.pack])));
         let relations = &mut self.units[unit.index];
         (relations.interface_needs, relations.needs) = (interface_needs, needs);
     }
@@ -134,7 +136,7 @@ impl Order {
             return sequence.push(module);
         }
         sequence.extend(is_namespace.then_some(module));
-        sequence.extend(unit.pack().iter().flat_map(|pack| pack.parameters.iter().flatten()));
+        sequence.extend(unit.pack().iter().flat_map(|pack| pack.parameters.iter().flatten().chain(&pack.family)));
         let is_recursive = unit.pack().is_some_and(|pack| pack.recursive);
         let start = plan.target_of(module).group().start;
         let members = if is_recursive { unit.members.clone() } else { self.sorted(&unit.members, start, cycles) };
@@ -240,5 +242,5 @@ fn siblings(plan: &Plan, user: UnitId, used: UnitId) -> Option<(UnitId, UnitId)>
     }
     let beside = |one: UnitId| Some((one, plan.ancestors(used).find(|&other| plan[other].parent == plan[one].parent)?));
     let (one, other) = plan.ancestors(user).find_map(beside)?;
-    (one != other && !matches!(plan[other].form, Form::Parameter { .. })).then_some((one, other))
+    (one != other && !matches!(plan[other].form, Form::Parameter { .. } | Form::Instance(_))).then_some((one, other))
 }

@@ -1,6 +1,5 @@
 //! Turns a target's tree of modules into units and their scopes.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, UnitPath};
@@ -8,8 +7,9 @@ use pannier_middle::EnclosingPack;
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
 
+use super::family::{Instance, Root};
 use super::names::{Scope, ScopeId};
-use super::{Form, PackUnit, Plan, PlannedTarget, TargetId, Unit, UnitId};
+use super::{Form, PackUnit, Plan, PlannedTarget, Recipe, TargetId, Unit, UnitId};
 use crate::flags::Flags;
 use crate::workspace::{Group, Module, Namespace, Parameter, Source, bundled, module_name};
 
@@ -23,8 +23,11 @@ struct Place {
 }
 
 struct Planner<'a> {
+    plan: &'a Plan,
     id: TargetId,
     planned: &'a mut PlannedTarget,
+    /// The unit of each instance of the target's family, once its parameters are there.
+    relatives: Vec<Option<UnitId>>,
 }
 
 /// Gives a target its units: of a program, those of the `reached` members. Gives the names that it offers its users.
@@ -32,26 +35,32 @@ pub(super) fn add_all(
     plan: &Plan,
     id: TargetId,
     planned: &mut PlannedTarget,
-    reached: Option<&BTreeSet<Name>>,
+    Recipe { reached, internals_of, instance, family, .. }: &Recipe,
 ) -> Result<Vec<(Name, UnitId)>, Diagnostic> {
-    let (target, internals_of, mut planner) = (planned.target.clone(), planned.internals_of, Planner { id, planned });
+    let (target, relatives) = (planned.target.clone(), vec![None; family.relatives.len()]);
+    let mut planner = Planner { plan, id, planned, relatives };
     let (group, flags) = (target.group(), Arc::new(Flags::parse(&target.flags)?));
     let outermost = planner.add_scope(None, FxHashMap::default(), true);
     let place = Place { scope: outermost, parent: None, packs: Arc::default(), flags };
+    if let Some(instance) = instance {
+        planner.planned.modules = vec![planner.add_instance(instance.clone(), &place)];
+        return Ok(Vec::new());
+    }
     let mut own_names = Vec::new();
     let modules = if group.namespace == Namespace::Flat {
         let name = target.name.text.replace(['.', ':', '/'], "+");
         let qualifier = if target.is_library() { name } else { format!("{name}-exe") };
         let chosen = |name: &Name| Some((*name, group.members.get(name)?.clone()));
-        let members =
-            reached.map_or(group.members.clone(), |reached| Arc::new(reached.iter().filter_map(chosen).collect()));
+        let members = reached
+            .as_ref()
+            .map_or(group.members.clone(), |reached| Arc::new(reached.iter().filter_map(chosen).collect()));
         let mut group = Group { members, ..group.clone() };
         let main = target.main().filter(|_| target.hides_main).and_then(|main| group.members_mut().get_mut(&main));
         if let Some(Module { implementation: Some(source), interface, .. }) = main {
             interface.get_or_insert_with(|| Source::in_memory(format!("{}i", source.path), ""));
         }
         planner.add_members(&group, &place, |name| UnitPath::qualified(&qualifier, name))?.0
-    } else if let Some(library) = internals_of {
+    } else if let &Some(library) = internals_of {
         vec![planner.add_internals(&plan[plan[library].modules[0]], &target.module, &place)?]
     } else {
         let name = module_name(&target.name.text).ok_or_else(|| {
@@ -77,6 +86,8 @@ pub(super) fn add_all(
         offered.extend(prefixed);
     }
     offered.retain(|&(_, unit)| target.is_library() && !planner.unit(unit).is_private);
+    planner.planned.instances = family.names.iter().filter_map(|it| Some((it.0, planner.root(it.2, &[])?))).collect();
+    own_names.extend(planner.planned.instances.iter().filter(|(_, unit)| unit.target != id));
     planner.planned.scopes[0].names.extend(own_names);
     planner.planned.modules = modules;
     Ok(offered)
@@ -84,13 +95,6 @@ pub(super) fn add_all(
 
 fn check_recursive_member(name: Name, module: &Module) -> Result<(), Diagnostic> {
     let place = module.sources().first().map(|source| source.start()).unwrap_or_default();
-    if !module.parameters.is_empty() {
-        return Err(Diagnostic::error(
-            place,
-            format!("{name} has parameters, which a member of a recursive pack cannot have."),
-        )
-        .note("Write it as a functor inside a member's file."));
-    }
     if module.interface.is_none() {
         return Err(Diagnostic::error(place, format!("{name} is a member of a recursive pack, and so needs an .mli."))
             .note("Write its signature in an .mli file of its name: beside its .ml, or inside it if it is a folder."));
@@ -182,7 +186,7 @@ impl Planner<'_> {
         let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
         let is_in_recursive_pack =
             place.packs.last().is_some_and(|pack| pack.recursive && path.parent() == Some(pack.unit));
-        let is_recursive_member = is_in_recursive_pack && module.group.is_some();
+        let is_recursive_member = is_in_recursive_pack && (module.group.is_some() || !module.parameters.is_empty());
         let is_instantiated = recursive || is_recursive_member || !module.parameters.is_empty();
         let lone_is_face = module.group.as_ref().is_some_and(|group| group.lone_interfaces);
         let has_face = module.implementation.is_some() || lone_is_face && module.interface.is_some();
@@ -193,6 +197,7 @@ impl Planner<'_> {
         let id = self.add_unit(path, Form::Namespace, place);
         let mut inside = Place { parent: Some(id), ..place.clone() };
         let parameters = if is_instantiated { self.add_parameters(path, module, &mut inside)? } else { Vec::new() };
+        let family = self.relatives.iter().flatten().copied().filter(|_| place.parent.is_none()).collect();
         let signature_scope = inside.scope;
         if let Some(group) = &module.group {
             (self.planned.units[id.index].members, inside.scope) =
@@ -204,7 +209,7 @@ impl Planner<'_> {
                 if is_recursive_member { (None, module.interface.clone()) } else { (module.interface.clone(), None) };
             let face = Form::Source { implementation: module.implementation.clone(), interface };
             let face = Some(self.add_unit(path.child(&path.name()), face, &inside));
-            (Form::Pack(PackUnit { parameters, recursive, face, result, is_recursive_member }), signature_scope)
+            (Form::Pack(PackUnit { parameters, recursive, family, face, result, is_recursive_member }), signature_scope)
         } else if has_face {
             (sources, inside.scope)
         } else if is_instantiated || module.interface.is_some() {
@@ -212,6 +217,7 @@ impl Planner<'_> {
                 Form::Pack(PackUnit {
                     parameters,
                     recursive,
+                    family,
                     face: None,
                     result: module.interface.clone(),
                     is_recursive_member,
@@ -226,7 +232,7 @@ impl Planner<'_> {
         Ok(id)
     }
 
-    /// Moves `place` inside the pack at `path`. Each parameter sees those before it.
+    /// Moves `place` inside the pack at `path`. Each parameter sees those before it, and the instances over those.
     fn add_parameters(
         &mut self,
         path: UnitPath,
@@ -238,10 +244,14 @@ impl Planner<'_> {
             Parameter::Generative => None,
         };
         let recursive = module.group.as_ref().is_some_and(|group| group.recursive);
-        let pack = EnclosingPack { unit: path, parameters: module.parameters.iter().map(named).collect(), recursive };
+        let pack = EnclosingPack::new(path, module.parameters.iter().map(named).collect(), recursive);
         place.packs = place.packs.iter().cloned().chain([pack]).collect();
-        let add = |parameter: &Parameter| {
-            let Parameter::Named { name, interface } = parameter else { return Ok(None) };
+        let (is_library, mut parameters) = (path.parent().is_none() && self.planned.target.is_library(), Vec::new());
+        for parameter in &module.parameters {
+            let Parameter::Named { name, interface } = parameter else {
+                parameters.push(None);
+                continue;
+            };
             if *name == path.name() {
                 return Err(Diagnostic::error(
                     interface.start(),
@@ -251,8 +261,52 @@ impl Planner<'_> {
             }
             let id = self.add_unit(path.child(name), Form::Parameter { interface: interface.clone() }, place);
             place.scope = self.add_scope(place.scope, [(*name, id)].into_iter().collect(), false);
-            Ok(Some(id))
+            parameters.push(Some(id));
+            if is_library {
+                self.add_relatives(&parameters, place);
+            }
+        }
+        Ok(parameters)
+    }
+
+    fn root(&self, root: Root, parameters: &[Option<UnitId>]) -> Option<UnitId> {
+        match root {
+            Root::Static(unit) => Some(unit),
+            Root::Parameter(index) => *parameters.get(index)?,
+            Root::Relative(index) => self.relatives[index],
+        }
+    }
+
+    /// Adds the instances of the family that need no more than these parameters, and brings their names into scope.
+    fn add_relatives(&mut self, parameters: &[Option<UnitId>], place: &mut Place) {
+        for index in 0..self.relatives.len() {
+            let relative = self.planned.family.relatives[index].map(|root| self.root(root, parameters));
+            if self.relatives[index].is_some() || relative.operands().any(|unit| unit.is_none()) {
+                continue;
+            }
+            let instance = relative.map(|unit| unit.expect("all are there"));
+            let is_copy = |it: &UnitId| it.target != self.id || place.packs[0].copied.contains(&self.unit(*it).path);
+            if instance.relatives.iter().any(is_copy) {
+                let path = self.path_of(&instance, place);
+                Arc::make_mut(&mut place.packs)[0].copied.push(path);
+            }
+            self.relatives[index] = Some(self.add_instance(instance, place));
+        }
+        let own = self.planned.family.names.iter().filter(|it| matches!(it.2, Root::Relative(_)));
+        let names: FxHashMap<_, _> = own.filter_map(|it| Some((it.0, self.root(it.2, parameters)?))).collect();
+        if !names.is_empty() {
+            place.scope = self.add_scope(place.scope, names, false);
+        }
+    }
+
+    fn path_of(&self, instance: &Instance, place: &Place) -> UnitPath {
+        let name = |unit: UnitId| {
+            if unit.target == self.id { self.unit(unit).path.name().as_str() } else { self.plan[unit].path.as_str() }
         };
-        module.parameters.iter().map(add).collect()
+        UnitPath::application(place.packs.first().map(|pack| pack.unit), &instance.spelling(name))
+    }
+
+    fn add_instance(&mut self, instance: Instance, place: &Place) -> UnitId {
+        self.add_unit(self.path_of(&instance, place), Form::Instance(instance), place)
     }
 }

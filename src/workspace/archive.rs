@@ -1,4 +1,4 @@
-//! `.pack` files: libraries with their sources and their cache entries, in one reproducible tar archive.
+//! `.pack` files: libraries with their sources and their cache entries, in one reproducible tar archive, compressed with gzip.
 //!
 //! The archive holds `pack.json`, which describes the libraries; `sources/LIBRARY/PATH` for each source, and
 //! `expanded/LIBRARY/PATH` for the tree that ppx rewriters made of it, if they did; `compiled/KEY` for
@@ -10,20 +10,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::sync::Arc;
 
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Content, File, Foreign, Group, Maker, Module, Namespace, Origin, Parameter, Source, Start, Stub, Target, Use, Word,
-    module_name,
+    Application, Content, File, Foreign, Group, Maker, Module, Namespace, Origin, Parameter, Source, Start, Stub,
+    Target, Use, Word, module_name,
 };
 use crate::engine::Failure;
 use crate::files::{Bytes, Files, Held};
 use crate::stages::Input;
 use crate::store::{Entries, from_hex, hex};
 
-/// Format 2 adds [`Needs`]. An archive that has none is written in format 1, which every pannier opens.
+/// Format 1 is not compressed, and has no packages, instances or declared parameters.
 const FORMAT: u32 = 2;
+/// The most that an archive may hold, before compression.
+const LIMIT: u64 = 2 << 30;
 const DESCRIPTION: &str = "pack.json";
 const CHECKSUM: &str = "checksum";
 
@@ -55,6 +60,9 @@ struct Library {
     name: Name,
     folder: SourcePath,
     libraries: Vec<Name>,
+    /// By their positions in `libraries`.
+    #[serde(default)]
+    applications: BTreeMap<usize, Application>,
     flags: Vec<Name>,
     module: PackedModule,
     #[serde(default)]
@@ -93,6 +101,9 @@ struct PackedModule {
     interface: Option<SourcePath>,
     /// Each parameter's name and interface; nothing for a generative one.
     parameters: Vec<Option<(Name, SourcePath)>>,
+    /// For the parameters that have no file, what the manifest says.
+    #[serde(default)]
+    declarations: BTreeMap<Name, Name>,
     group: Option<PackedGroup>,
     #[serde(default)]
     private: bool,
@@ -116,6 +127,8 @@ struct PackedGroup {
 }
 
 pub struct Contents {
+    pub version: Option<Name>,
+    /// Each after those that it uses.
     pub libraries: Vec<Target>,
     pub compiled: Entries,
 }
@@ -123,6 +136,7 @@ pub struct Contents {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Fault {
     Damaged,
+    TooLarge,
     Newer { format: u32 },
 }
 
@@ -131,6 +145,9 @@ impl Fault {
         match self {
             Self::Damaged => Diagnostic::error(place, format!("{path} is damaged, or is not a .pack file."))
                 .note("Fetch it again, or make it again with `pannier pack`."),
+            Self::TooLarge => {
+                Diagnostic::error(place, format!("{path} holds more than {} GiB, which is the limit.", LIMIT >> 30))
+            }
             Self::Newer { format } => {
                 Diagnostic::error(place, format!("{path} has format {format}, and this pannier reads format {FORMAT}."))
                     .note("Use a newer pannier.")
@@ -173,16 +190,20 @@ pub fn write(
         name: target.name.text,
         folder: target.folder,
         libraries: target.libraries.iter().map(|used| used.name.text).collect(),
+        applications: (target.libraries.iter().enumerate())
+            .filter_map(|(index, used)| Some((index, used.application.as_deref()?.clone())))
+            .collect(),
         flags: texts(&target.flags),
         module: pack(&target.module),
         foreign: pack_foreign(&target.foreign, target.folder),
     };
-    let (format, packages) = if needs.depends.is_empty() { (1, None) } else { (FORMAT, Some(needs)) };
-    let description = Description { format, version, libraries: libraries.iter().map(describe).collect(), packages };
+    let packages = Some(needs).filter(|needs| !needs.depends.is_empty());
+    let description =
+        Description { format: FORMAT, version, libraries: libraries.iter().map(describe).collect(), packages };
     let json = serde_json::to_vec_pretty(&description).expect("a description has only strings for keys");
     let mut entries = BTreeMap::from([(DESCRIPTION.to_owned(), Bytes::from(json))]);
     for library in libraries {
-        for source in library.module.sources() {
+        for source in library.module.sources().into_iter().filter(|source| source.declaration().is_none()) {
             let Input { text, tree } = read(source)?;
             entries.insert(entry_name(library.name.text, source.path), text);
             entries.extend(tree.map(|tree| (tree_name(library.name.text, source.path), tree)));
@@ -212,9 +233,11 @@ fn checksum(entries: &BTreeMap<String, Bytes>) -> String {
 }
 
 fn tar(entries: &BTreeMap<String, Bytes>) -> io::Result<Vec<u8>> {
-    let mut archive = tar::Builder::new(Vec::new());
-    let sum = checksum(entries);
-    for (name, bytes) in entries.iter().map(|(name, bytes)| (&**name, &**bytes)).chain([(CHECKSUM, sum.as_bytes())]) {
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+    let (sum, mut all) = (checksum(entries), Vec::from_iter(entries.iter().map(|(name, bytes)| (&**name, &**bytes))));
+    // What an archive needs is asked before the rest of it is.
+    all.sort_by_key(|&(name, _)| name != DESCRIPTION);
+    for (name, bytes) in all.into_iter().chain([(CHECKSUM, sum.as_bytes())]) {
         let mut header = tar::Header::new_gnu();
         header.set_size(bytes.len() as u64);
         header.set_mode(0o644);
@@ -223,15 +246,23 @@ fn tar(entries: &BTreeMap<String, Bytes>) -> io::Result<Vec<u8>> {
         header.set_mtime(0);
         archive.append_data(&mut header, name, bytes)?;
     }
-    archive.into_inner()
+    archive.into_inner()?.finish()
+}
+
+fn open(bytes: &[u8]) -> tar::Archive<Box<dyn Read + '_>> {
+    let is_compressed = bytes.starts_with(b"\x1f\x8b");
+    tar::Archive::new(if is_compressed { Box::new(GzDecoder::new(bytes).take(LIMIT)) } else { Box::new(bytes) })
 }
 
 fn untar(bytes: &[u8]) -> io::Result<BTreeMap<String, Bytes>> {
     let mut entries = BTreeMap::new();
-    for entry in tar::Archive::new(bytes).entries()? {
+    for entry in open(bytes).entries()? {
         let (mut entry, mut content) = (entry?, Vec::new());
         if !entry.header().entry_type().is_file() {
             return Err(io::ErrorKind::InvalidData.into());
+        }
+        if entry.raw_file_position().saturating_add(entry.size()) > LIMIT {
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
         entry.read_to_end(&mut content)?;
         entries.insert(String::from_utf8_lossy(&entry.path_bytes()).into_owned(), content.into());
@@ -241,14 +272,15 @@ fn untar(bytes: &[u8]) -> io::Result<BTreeMap<String, Bytes>> {
 
 /// The packages that an archive needs, if it is sound enough to say.
 pub fn needs(bytes: &[u8]) -> Option<Needs> {
-    let mut archive = tar::Archive::new(bytes);
+    let mut archive = open(bytes);
     let entry = archive.entries().ok()?.map_while(Result::ok).find(|it| *it.path_bytes() == *DESCRIPTION.as_bytes())?;
     serde_json::from_reader::<_, Description>(entry).ok()?.packages
 }
 
 /// Reads an archive that the manifest names at `place`.
 pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault> {
-    let mut entries = untar(bytes).map_err(|_| Fault::Damaged)?;
+    let mut entries = untar(bytes)
+        .map_err(|cause| if cause.kind() == io::ErrorKind::FileTooLarge { Fault::TooLarge } else { Fault::Damaged })?;
     let json = entries.get(DESCRIPTION).cloned().ok_or(Fault::Damaged)?;
     if let Ok(Format { format }) = serde_json::from_slice(&json)
         && format > FORMAT
@@ -272,13 +304,23 @@ pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault>
                 content: tree.map(Content::Memory).into_iter().fold(Content::Memory(bytes), Content::preprocessed),
             })
         };
+        // The manifest that a declaration comes from is not at hand, so it becomes a text of its own.
+        let declared = |name: Name, text: Name| {
+            let path = SourcePath::from(format!("<{}>/{name}", library.name));
+            files.hold(path, vec![Held::Bytes(Content::declaring(0, text))]);
+            Source { path, content: Content::Declaration("module ".len() as u32, text) }
+        };
+        let used = |(index, name)| Use {
+            application: library.applications.get(&index).cloned().map(Arc::new),
+            ..Use::named(name)
+        };
         let is_flat = library.module.group.as_ref()?.namespace == Namespace::Flat;
         (is_flat || module_name(&library.name).is_some()).then_some(())?;
         Some(Target {
             folder: library.folder,
-            libraries: words(library.libraries, place).into_iter().map(Use::named).collect(),
+            libraries: words(library.libraries, place).into_iter().enumerate().map(used).collect(),
             flags: words(library.flags, place),
-            module: unpack(library.module, place, &source)?,
+            module: unpack(library.module, place, &source, &declared)?,
             foreign: unpack_foreign(library.foreign, library.folder, place, &entry)?,
             ..Target::empty(Word { text: library.name, span: place }, Origin::Dependency)
         })
@@ -286,7 +328,7 @@ pub fn read(files: &Files, bytes: &[u8], place: Span) -> Result<Contents, Fault>
     let libraries = description.libraries.into_iter().map(target).collect::<Option<_>>().ok_or(Fault::Damaged)?;
     let compiled =
         entries.iter().filter_map(|(name, bytes)| Some((from_hex(name.strip_prefix("compiled/")?)?, bytes.to_vec())));
-    Ok(Contents { libraries, compiled: compiled.collect() })
+    Ok(Contents { version: description.version, libraries, compiled: compiled.collect() })
 }
 
 fn words<Text>(texts: Vec<Text>, span: Span) -> Vec<Word<Text>> {
@@ -324,7 +366,12 @@ fn pack(module: &Module) -> PackedModule {
         Parameter::Named { name, interface } => Some((*name, interface.path)),
         Parameter::Generative => None,
     };
+    let declaration = |parameter: &Parameter| match parameter {
+        Parameter::Named { name, interface } => Some((*name, interface.declaration()?)),
+        Parameter::Generative => None,
+    };
     PackedModule {
+        declarations: module.parameters.iter().filter_map(declaration).collect(),
         implementation: module.implementation.as_ref().map(|source| source.path),
         interface: module.interface.as_ref().map(|source| source.path),
         parameters: module.parameters.iter().map(parameter).collect(),
@@ -343,15 +390,25 @@ fn pack(module: &Module) -> PackedModule {
 }
 
 /// Gives nothing if a source is missing or a name is not a module's.
-fn unpack(module: PackedModule, place: Span, source: &dyn Fn(SourcePath) -> Option<Source>) -> Option<Module> {
+fn unpack(
+    module: PackedModule,
+    place: Span,
+    source: &dyn Fn(SourcePath) -> Option<Source>,
+    declared: &dyn Fn(Name, Name) -> Source,
+) -> Option<Module> {
     let optional = |path: Option<SourcePath>| path.map_or(Some(None), |path| source(path).map(Some));
     let parameter = |parameter: Option<(Name, SourcePath)>| match parameter {
-        Some((name, path)) => Some(Parameter::Named { name: module_name(&name)?, interface: source(path)? }),
+        Some((name, path)) => {
+            let interface =
+                module.declarations.get(&name).map(|&text| declared(name, text)).or_else(|| source(path))?;
+            Some(Parameter::Named { name: module_name(&name)?, interface })
+        }
         None => Some(Parameter::Generative),
     };
     let group = |PackedGroup { namespace, recursive, members, start, lone_interfaces, prefix }| {
-        let members =
-            members.into_iter().map(|(name, member)| Some((module_name(&name)?, unpack(member, place, source)?)));
+        let members = members
+            .into_iter()
+            .map(|(name, member)| Some((module_name(&name)?, unpack(member, place, source, declared)?)));
         Some(Group {
             namespace,
             recursive,
@@ -388,7 +445,8 @@ mod tests {
 
     #[test]
     fn a_changed_byte_is_damage() {
-        let mut bytes = described(r#"{"format": 1, "version": "1", "libraries": []}"#);
+        let (packed, mut bytes) = (described(r#"{"format": 1, "version": "1", "libraries": []}"#), Vec::new());
+        GzDecoder::new(&packed[..]).read_to_end(&mut bytes).unwrap();
         assert_eq!(fault(&bytes), None);
         let digit = bytes.windows(3).position(|window| window == b"\"1\"").unwrap() + 1;
         bytes[digit] = b'2';

@@ -8,7 +8,7 @@ use pannier_base::{Diagnostic, Name, SourcePath};
 
 use super::listed::Listed;
 use super::manifest::{ModuleEntry, Section, TargetEntry};
-use super::{Group, MANIFEST, Module, Namespace, Parameter, Source, Word, module_name};
+use super::{Content, Group, MANIFEST, Module, Namespace, Parameter, Source, Word, module_name};
 use crate::files::{self, Files, Filter, Sort};
 
 pub(super) struct Discovery<'a> {
@@ -156,8 +156,9 @@ fn functor_unit(
 
 fn parameters(words: &[Word], group: &Group) -> Result<Vec<Parameter>, Diagnostic> {
     let parameter = |(index, word): (usize, &Word)| {
-        let name = word.text;
-        if name == "()" {
+        let name_of = |word: &Word| Name::from(word.text.split(':').next().unwrap_or_default().trim());
+        let name = name_of(word);
+        if word.text == "()" {
             return Ok(Parameter::Generative);
         }
         let error = |message: String| Diagnostic::error(word.span, message);
@@ -165,7 +166,7 @@ fn parameters(words: &[Word], group: &Group) -> Result<Vec<Parameter>, Diagnosti
             return Err(error(format!("The parameter {:?} is not a module's name.", name.as_str()))
                 .note("Start it with a capital letter, or write \"()\" for a generative parameter."));
         }
-        if words[..index].iter().any(|earlier| earlier.text == name) {
+        if words[..index].iter().any(|earlier| name_of(earlier) == name) {
             return Err(error(format!("The parameter {name} is listed twice.")));
         }
         match group.members.get(&name) {
@@ -173,12 +174,24 @@ fn parameters(words: &[Word], group: &Group) -> Result<Vec<Parameter>, Diagnosti
                 Err(error(format!("{name} is a parameter, but {} implements it.", source.path))
                     .note("A parameter has only an .mli; each application supplies the module."))
             }
+            Some(module) if word.text.contains(':') => {
+                let file = module.sources().first().map(|source| source.path).unwrap_or_default();
+                Err(error(format!("The parameter {name} has a module type here, and another in {file}."))
+                    .note("Remove one of them."))
+            }
+            None if word.text.contains(':') => {
+                let quotes = (word.span.end - word.span.start).saturating_sub(word.text.len() as u32).min(6) / 2;
+                let content = Content::Declaration(word.span.start + quotes, word.text);
+                Ok(Parameter::Named { name, interface: Source { path: word.span.file, content } })
+            }
             Some(Module { interface: Some(source), .. }) => Ok(Parameter::Named { name, interface: source.clone() }),
             _ => {
                 let file = format!("{}{}.mli", name[..1].to_ascii_lowercase(), &name[1..]);
-                Err(error(format!("The parameter {name} has no interface."))
-                    .suggest(&name, group.members.keys())
-                    .note(format!("Write its signature in {file}, beside the sources that use it.")))
+                Err(error(format!("The parameter {name} has no interface.")).suggest(&name, group.members.keys()).note(
+                    format!(
+                        "Write its signature in {file}, beside the sources that use it, or name one: \"{name} : S\"."
+                    ),
+                ))
             }
         }
     };

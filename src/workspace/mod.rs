@@ -1,6 +1,7 @@
 //! The one description of a workspace, whatever it is written in: `pannier.toml`, dune files, a `.pack` file or a lone
 //! source. Nothing here runs anything.
 
+mod application;
 pub(crate) mod archive;
 pub(crate) mod bundled;
 mod declared;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 use pannier_base::{Name, SourcePath, Span};
 
+pub use self::application::Application;
 pub use self::declared::{Declared, Definition, PACKED, Package, Repository};
 pub use self::deferred::{Deferred, Outputs, Thunk};
 pub use self::foreign::{Archive, C_FLAGS, Foreign, Stub};
@@ -36,7 +38,7 @@ use crate::engine::Failure;
 use crate::store::Entries;
 
 /// The flags of code whose warnings are not the user's concern.
-const QUIET: [&str; 4] = ["-w", "-a", "-alert", "-all"];
+pub const QUIET: [&str; 4] = ["-w", "-a", "-alert", "-all"];
 
 /// A word of a manifest, and where it stands.
 #[derive(Clone, Copy, Debug)]
@@ -136,6 +138,8 @@ pub struct Target {
     /// Its entry module has an empty interface unless it has an `.mli`.
     pub hides_main: bool,
     pub offer: Option<Deferred<preprocess::Offer>>,
+    /// The key `preprocess` of its manifest, which its sources have gone through already.
+    pub rewriters: Vec<Word>,
 }
 
 /// One of a target's libraries, or a program that a rule runs.
@@ -146,11 +150,13 @@ pub struct Use {
     pub target: Option<Deferred<Target>>,
     pub is_program: bool,
     pub is_exported: bool,
+    /// Present if the library is a pack of which the target wants an instance.
+    pub application: Option<Arc<Application>>,
 }
 
 impl Use {
     pub fn named(name: Word) -> Self {
-        Self { name, target: None, is_program: false, is_exported: false }
+        Self { name, target: None, is_program: false, is_exported: false, application: None }
     }
 
     pub fn of(name: Word, target: Deferred<Target>) -> Self {
@@ -177,6 +183,7 @@ impl Target {
             is_abstract: false,
             hides_main: false,
             offer: None,
+            rewriters: Vec::new(),
         }
     }
 

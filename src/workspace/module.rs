@@ -24,6 +24,8 @@ pub enum Content {
     Embedded(&'static [u8]),
     Memory(Bytes),
     Made(Arc<File>),
+    /// `Name : TYPE`, which a manifest has at this offset.
+    Declaration(u32, Name),
     /// What a preprocessor made of its input: text, or a binary tree whose places are in the input's text.
     Preprocessed {
         input: Arc<Content>,
@@ -44,6 +46,13 @@ impl Content {
 
     fn input(&self) -> Option<&Self> {
         if let Self::Preprocessed { input, .. } = self { Some(input) } else { None }
+    }
+
+    /// A declaration as a signature item, in which each word has the offset that it has in the manifest.
+    pub fn declaring(start: u32, text: Name) -> Bytes {
+        ["module ".as_bytes(), &b" ".repeat((start as usize).saturating_sub("module ".len())), text.as_bytes()]
+            .concat()
+            .into()
     }
 
     /// What the compiler is given.
@@ -72,7 +81,15 @@ impl Source {
 
     /// The start of the file, for a diagnostic about the whole of it.
     pub fn start(&self) -> Span {
-        Span::start_of(self.path)
+        match self.content {
+            Content::Declaration(start, text) => Span::new(self.path, start, start + text.len() as u32),
+            _ => Span::start_of(self.path),
+        }
+    }
+
+    /// If it is a parameter that a manifest declares, the text of that.
+    pub fn declaration(&self) -> Option<Name> {
+        if let Content::Declaration(_, text) = self.content { Some(text) } else { None }
     }
 }
 
@@ -209,11 +226,11 @@ impl Module {
             .collect()
     }
 
-    /// Replaces each of those sources.
+    /// Replaces each of those sources that is a file.
     pub fn map_sources(&mut self, change: &mut dyn FnMut(Source, Part) -> Source) {
         let parameters = self.parameters.iter_mut().filter_map(|parameter| match parameter {
-            Parameter::Named { interface, .. } => Some(interface),
-            Parameter::Generative => None,
+            Parameter::Named { interface, .. } if interface.declaration().is_none() => Some(interface),
+            _ => None,
         });
         self.interface.iter_mut().chain(parameters).for_each(|it| *it = change(it.clone(), Part::Interface));
         self.implementation.iter_mut().for_each(|it| *it = change(it.clone(), Part::Implementation));

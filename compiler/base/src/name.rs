@@ -26,6 +26,17 @@ impl UnitPath {
         Self::new(&format!("{qualifier}:{name}"))
     }
 
+    /// The instance that a manifest makes of a pack. `spelling` is the application, with whole paths. It lies in the pack
+    /// whose parameters it names, if it names any.
+    pub fn application(within: Option<Self>, spelling: &str) -> Self {
+        let name = spelling.replace('.', "/").replace(':', ";");
+        within.map_or_else(|| Self::new(&name), |pack| pack.child(&name))
+    }
+
+    pub fn is_application(self) -> bool {
+        self.0.ends_with(')')
+    }
+
     pub fn child(self, name: &str) -> Self {
         Self::new(&format!("{}.{name}", self.0))
     }
@@ -57,7 +68,11 @@ impl UnitPath {
 
 impl fmt::Display for UnitPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.split_once(':').map_or(self.0.as_str(), |(_, path)| path))
+        let path = self.0.split_once(':').map_or(self.0.as_str(), |(_, path)| path);
+        path.split_inclusive(['(', '.']).try_for_each(|part| {
+            let part = part.rsplit(';').next().unwrap_or(part);
+            f.write_str(&part.strip_prefix("Stdlib/").unwrap_or(part).replace('/', "."))
+        })
     }
 }
 

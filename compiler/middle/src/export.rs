@@ -168,7 +168,7 @@ impl Exporter<'_, '_> {
             Shape::Global(Atom::Data(block)) => self.static_fields(*block),
             _ => Vec::new(),
         };
-        for index in 0..count {
+        for index in 0..count.max(fields.len()) {
             self.value(SummaryKey::Field(index as u32), fields.get(index).cloned().unwrap_or_default());
         }
         let code = Code { result: Shape::Instance(self.knowledge.unit), ..Code::clone(&code) };

@@ -28,13 +28,25 @@ pub struct EnclosingPack {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
+    /// The instances of its family that run a copy of their pack's code, since they are made from static ones.
+    pub copied: Vec<UnitPath>,
+}
+
+impl EnclosingPack {
+    /// A pack with no family.
+    pub fn new(unit: UnitPath, parameters: Vec<Option<UnitPath>>, recursive: bool) -> Self {
+        Self { unit, parameters, recursive, copied: Vec::new() }
+    }
 }
 
 impl Origin<'_> {
-    /// Whether the block that stands for `unit` is always the very one that its instantiator made.
+    /// Whether the block that stands for `unit` always has the closures that its instantiator makes.
     pub(crate) fn is_exact(&self, unit: UnitPath) -> bool {
         let owner = self.packs.iter().rev().find(|pack| unit.is_inside(pack.unit));
-        owner.is_some_and(|pack| !pack.recursive && !pack.parameters.contains(&Some(unit)))
+        owner.is_some_and(|pack| match unit.is_application() {
+            true => !pack.copied.contains(&unit),
+            false => !pack.recursive && !pack.parameters.contains(&Some(unit)),
+        })
     }
 
     /// The prefix of the names of a unit's exceptions, such as `Mylib(P).A`. A generative functor leaves none.

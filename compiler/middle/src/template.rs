@@ -31,7 +31,8 @@ pub(crate) fn template(
     knowledge: &mut Knowledge,
 ) -> Option<Arc<Template>> {
     let limit = match (function.kind, function.inline) {
-        (FunctionKind::Instantiator, _) => FUNCTOR,
+        // A copy of a family cannot do without one.
+        (FunctionKind::Instantiator, _) => u32::MAX - CALL,
         (FunctionKind::Functor, Inline::Never) => return None,
         (FunctionKind::Functor, _) => FUNCTOR,
         (_, Inline::Always) => ON_REQUEST,

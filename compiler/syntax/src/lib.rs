@@ -6,6 +6,8 @@
 pub mod ast;
 pub mod binary;
 #[cfg(not(in_programs))]
+mod comments;
+#[cfg(not(in_programs))]
 mod extents;
 mod lexer;
 mod lines;
@@ -15,6 +17,8 @@ mod parser;
 pub mod programs;
 mod warnings;
 
+#[cfg(not(in_programs))]
+pub use comments::Comments;
 pub use lexer::{Embedded, comment_or_literal};
 pub use lines::{LineTable, Position};
 #[cfg(not(in_programs))]

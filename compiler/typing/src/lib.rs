@@ -31,11 +31,13 @@ mod uses;
 
 pub use env::unbound_module;
 pub use imports::{Imports, Query};
-pub use interface::{Form, Interface, Role, print_interface};
-pub use modules::PackShape;
+pub use interface::{Declaration, Expansion, Form, Interface, Role, outline, print_interface};
+pub use module_types::release::{Break, breaks};
+pub use modules::{InstanceShape, PackShape, WrittenFunctor, WrittenParameter, resolve_module};
 pub use unit::{
-    Checked, Implemented, Options, Unit, check_implementation, check_interface, check_pack, check_recursive_folder,
-    check_recursive_interfaces, describe_implementation, describe_interface, index_implementation, index_interface,
+    Checked, Implemented, Options, Unit, check_implementation, check_instance, check_interface, check_pack,
+    check_parameter, check_recursive_folder, check_recursive_interfaces, describe_implementation, describe_interface,
+    index_implementation, index_interface,
 };
 
 /// An error ends the check of the innermost expression, case or item. See `env::Scoped::recover`.

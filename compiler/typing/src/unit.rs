@@ -6,12 +6,13 @@ use pannier_syntax::ast::{self, Attribute, ModulePath, ModulePathKind, Signature
 use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
+use crate::declaration::About;
 use crate::definitions::Substitution;
 use crate::env::{Env, Scoped};
 use crate::index::{Index, Indexer};
 use crate::interface::{encode, print_signature};
-use crate::modules::{self, Module, PackShape, Setting};
-use crate::signature::{Item, ItemKind, ModuleType};
+use crate::modules::{self, InstanceShape, Module, PackShape, Setting, WrittenFunctor};
+use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType};
 use crate::tree::{Implementation, Linkage, ModuleExpr};
 use crate::types::Types;
 use crate::{Form, Imports, Interface, Result, Role, infer};
@@ -188,6 +189,27 @@ pub fn check_interface(
     })
 }
 
+/// Checks a parameter that a manifest declares, as `module Name : TYPE`.
+pub fn check_parameter(unit: &Unit, written: &[SignatureItem], imports: &dyn Imports) -> Checked<Interface> {
+    check(unit, imports, |cx| {
+        open_initial(cx, &unit.options, written.first().map(|it| it.span))?;
+        let ty = modules::declared_parameter(cx, written, None)?;
+        cx.uses.export_module(&ty, true);
+        Ok(encode_module(cx.types, unit.path, Form::new(unit.linkage, Role::Parameter), ty, Vec::new()))
+    })
+}
+
+/// A signature is stored item by item, and any other module type as the unit's one item.
+fn encode_module(types: &Types, unit: UnitPath, form: Form, ty: ModuleType, alerts: Vec<(Name, String)>) -> Interface {
+    match types.expand_module_type(&ty) {
+        ModuleType::Signature(signature) => encode(types, unit, form, &signature.items, alerts),
+        _ => {
+            let item = modules::module_item(types, unit.name(), ModuleDeclaration::new(ty, About::default()));
+            encode(types, unit, Form { single: true, ..form }, &[item], alerts)
+        }
+    }
+}
+
 /// Checks that no item needs an implementation, and takes the fields of submodules away.
 fn without_code(types: &Types, unit: &Unit, items: &mut [Item]) -> Result<()> {
     for item in items.iter_mut().filter(|item| item.has_field()) {
@@ -216,7 +238,7 @@ fn without_code(types: &Types, unit: &Unit, items: &mut [Item]) -> Result<()> {
 
 /// Checks the interfaces of a recursive pack's members together. They are resolved by name, but never read.
 pub fn check_recursive_interfaces(
-    members: &[(Unit, &[SignatureItem], Role)],
+    members: &[(Unit, WrittenFunctor, Role)],
     imports: &dyn Imports,
 ) -> Checked<Vec<Interface>> {
     let Some((first, ..)) = members.first() else {
@@ -224,18 +246,18 @@ pub fn check_recursive_interfaces(
     };
     check(first, imports, |cx| {
         let types = cx.types;
-        let roots: Vec<_> = members.iter().map(|(unit, written, _)| (types.paths.unit(unit.path), *written)).collect();
+        let roots: Vec<_> = members.iter().map(|(unit, written, _)| (types.paths.unit(unit.path), written)).collect();
         let prepare = |cx: &mut Context, at: usize| {
-            open_initial(cx, &members[at].0.options, members[at].1.first().map(|it| it.span))
+            open_initial(cx, &members[at].0.options, members[at].1.result.first().map(|it| it.span))
         };
-        let interface = |((unit, written, role), ty): (&(Unit, &[SignatureItem], Role), ModuleType)| {
-            let mut items =
-                if let ModuleType::Signature(signature) = &ty { signature.items.to_vec() } else { Vec::new() };
-            if *role == Role::Alone {
+        let interface = |((unit, written, role), mut ty): (&(Unit, WrittenFunctor, Role), ModuleType)| {
+            if let (ModuleType::Signature(signature), Role::Alone) = (&ty, role) {
+                let mut items = signature.items.to_vec();
                 without_code(types, unit, &mut items)?;
+                ty = ModuleType::signature(items);
             }
             let form = Form { recursive: true, ..Form::new(unit.linkage, *role) };
-            Ok(encode(types, unit.path, form, &items, alerts_of_signature(written)))
+            Ok(encode_module(types, unit.path, form, ty, alerts_of_signature(written.result)))
         };
         members.iter().zip(modules::recursive_signatures(cx, &roots, prepare)?).map(interface).collect()
     })
@@ -301,8 +323,17 @@ pub fn check_pack(unit: &Unit, pack: &PackShape, imports: &dyn Imports) -> Check
     })
 }
 
-/// Checks a folder that is a member of a recursive pack, against the interface that the group gave it. The folder makes
-/// the instances of its own members.
+pub fn check_instance(unit: &Unit, shape: &InstanceShape, imports: &dyn Imports) -> Checked<Implemented> {
+    check(unit, imports, |cx| {
+        let (module, item) = modules::generate_instance(cx, shape)?;
+        let form = Form { single: true, ..Form::new(unit.linkage, Role::Application) };
+        let interface = encode(cx.types, unit.path, form, &[item], Vec::new());
+        Ok(Implemented { tree: finish(cx, module, &interface), interface: Some(interface) })
+    })
+}
+
+/// Checks a folder or a functor that is a member of a recursive pack, against the interface that the group gave it. It
+/// makes the instances of its own members.
 pub fn check_recursive_folder(
     unit: &Unit,
     pack: &PackShape,
@@ -310,8 +341,10 @@ pub fn check_recursive_folder(
     imports: &dyn Imports,
 ) -> Checked<Implemented> {
     check(unit, imports, |cx| {
-        let declared = ModuleType::Signature(interface.signature(cx.types).into());
-        let module = modules::generate_folder(cx, pack, declared)?;
+        if pack.result.is_some() {
+            open_initial(cx, &unit.options, Some(pack.span))?;
+        }
+        let module = modules::generate_folder(cx, pack, interface.module_type(cx.types))?;
         Ok(Implemented { tree: finish(cx, module, interface), interface: None })
     })
 }

@@ -97,7 +97,11 @@ impl Action<Build> for Emit {
     fn perform(&self, build: &Build) -> Result<Self::Output, Failure> {
         let (unit, key) = (self.0, build.object_key(self.0));
         let variant = build.plan().target_of(unit).variant.map(|variant| format!(".{variant}")).unwrap_or_default();
-        let path = build.folder.internal(&format!("{}{variant}.o", build.plan()[unit].path.as_str().replace(':', ".")));
+        let name = match build.plan()[unit].path {
+            path if path.is_application() => crate::store::hex(Fingerprint::of(&path)),
+            path => path.as_str().replace(':', "."),
+        };
+        let path = build.folder.internal(&format!("{name}{variant}.o"));
         let result = Step::routine(path, &key)
             .run(build, |run| Ok(files::write(&run.output(path)?, &run::object(build, unit, key)?, false)?));
         locked(&build.units.code).remove(&unit);
@@ -134,7 +138,9 @@ impl Build {
     fn viewer(&self, task: Task) -> UnitId {
         let planned = &self.plan()[task.unit];
         let is_group = task.stage == Stage::Interface && planned.pack().is_some();
-        planned.members.first().copied().filter(|_| is_group).unwrap_or(task.unit)
+        // A functor's scope has its own parameters too.
+        let is_functor = |&member: &UnitId| self.plan()[member].pack().is_some_and(|it| !it.parameters.is_empty());
+        planned.members.iter().copied().filter(|_| is_group).min_by_key(is_functor).unwrap_or(task.unit)
     }
 
     fn resolve(&self, viewer: UnitId, name: Name) -> Option<UnitPath> {

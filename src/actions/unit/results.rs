@@ -1,9 +1,11 @@
 //! What commands other than `build` ask of compiled units.
 
-use pannier_base::Diagnostic;
+use std::sync::Arc;
+
+use pannier_base::{Diagnostic, Name, UnitPath};
 use pannier_middle::{ProgramUnit, Summaries, duplicated_state};
 use pannier_syntax::Warnings;
-use pannier_typing::{Imports, Query};
+use pannier_typing::{Imports, Interface, Query};
 
 use super::reads::Recorder;
 use super::stage::{self, Read, Reads};
@@ -11,7 +13,7 @@ use super::{Stage, Task, run};
 use crate::actions::{Build, Explanation};
 use crate::engine::trace::{Blob, Trace, decode, encode};
 use crate::locked;
-use crate::plan::UnitId;
+use crate::plan::{TargetId, UnitId};
 use crate::stages::{Lowered, Observe};
 use crate::store::Entries;
 use crate::workspace::Origin;
@@ -35,7 +37,7 @@ impl Build {
         let explain = |(&unit, reason): (&UnitId, &String)| {
             let is_shown = plan[unit].pack().is_none() && plan.origin(unit) != Origin::Bundled;
             Some(Explanation {
-                subject: plan[unit].file().filter(|_| is_shown)?.path.to_string(),
+                subject: plan[unit].file().filter(|file| is_shown && file.declaration().is_none())?.path.to_string(),
                 reason: reason.clone(),
             })
         };
@@ -64,6 +66,25 @@ impl Build {
         Recorder::new(self, Task { unit: viewer, stage: Stage::Check })
     }
 
+    /// A way to the interfaces of a target and its libraries, by their paths alone.
+    pub fn interfaces_in(&self, target: TargetId) -> impl Imports {
+        struct Reach<'a>(&'a Build, TargetId);
+        impl Imports for Reach<'_> {
+            fn resolve(&self, _: Name) -> Option<UnitPath> {
+                None
+            }
+
+            fn read(&self, unit: UnitPath, _: Query) -> Option<Arc<Interface>> {
+                self.0.plan().find(self.1, unit).map(|unit| self.0.interface(unit))
+            }
+
+            fn visible(&self) -> Vec<Name> {
+                Vec::new()
+            }
+        }
+        Reach(self, target)
+    }
+
     /// A way to summaries, for work that is not cached.
     pub fn summaries(&self, viewer: UnitId) -> impl Summaries {
         Recorder::new(self, Task { unit: viewer, stage: Stage::Lower })
@@ -74,6 +95,18 @@ impl Build {
         let ((_, typed), _) = run::check(self, unit, &self.imports(unit))?;
         let (setting, audience) = (run::setting(self, unit), run::audience(self, unit));
         Ok(setting.lower_observed(&typed, self.options.profile, audience, &self.summaries(unit), observe)?.0)
+    }
+
+    /// These units, and all that compiling or running them takes.
+    pub fn reached_from(&self, roots: impl IntoIterator<Item = UnitId>) -> Vec<UnitId> {
+        let read = |unit: UnitId| {
+            let tasks = [Stage::Interface, Stage::Check, Stage::Lower].map(|stage| Task { unit, stage });
+            let outlines = tasks.into_iter().filter_map(|task| Some(&self.engine.finished(&task)?.outline));
+            let paths = outlines
+                .flat_map(|it| it.units.iter().map(|it| it.0).chain(it.code.iter().flat_map(|it| it.uses.clone())));
+            paths.filter_map(move |path| self.plan().find(unit.target, path)).chain(self.plan()[unit].parent)
+        };
+        crate::plan::graph::depth_first(roots, read).order
     }
 
     /// The entries of the store that settle these units, each with only the trace that held.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Fingerprint, Name, Span, UnitPath};
 use pannier_middle::{Audience, Spelling};
-use pannier_typing::{Imports, Interface, Query, Role, unbound_module};
+use pannier_typing::{Imports, InstanceShape, Interface, Query, Role, unbound_module};
 
 use super::reads::Recorder;
 use super::stage::{self, Artefact, Code, Outline, Product};
@@ -13,8 +13,8 @@ use crate::actions::Build;
 use crate::engine::Failure;
 use crate::engine::trace::encode;
 use crate::flags::Flags;
-use crate::plan::{Form, PackUnit, Unit, UnitId};
-use crate::stages::{self, PackMembers, Part, Setting, Staged, Tree, Typed};
+use crate::plan::{Form, Instance, PackUnit, Unit, UnitId};
+use crate::stages::{self, PackMembers, Part, RecursiveMember, Setting, Staged, Tree, Typed};
 use crate::workspace::{Namespace, Origin, Source, bundled};
 use crate::{COMPILER_IDENTITY, PLATFORM, locked};
 
@@ -27,7 +27,10 @@ pub fn key(build: &Build, task: Task) -> Result<(Fingerprint, Fingerprint), Fail
     }
     let sources: Vec<&Source> = match (stage, &plan[unit].form) {
         (Stage::Interface, Form::Pack(_)) => {
-            plan[unit].members.iter().filter_map(|&member| plan[member].interface()).collect()
+            let parameters =
+                |member: UnitId| plan[member].pack().into_iter().flat_map(|it| it.parameters.iter().flatten());
+            let parts = plan[unit].members.iter().flat_map(|member| parameters(*member).chain([member]));
+            parts.filter_map(|&part| plan[part].interface()).collect()
         }
         (Stage::Interface, _) => plan[unit].interface().into_iter().collect(),
         _ => plan[unit].implementation().into_iter().chain(plan[unit].interface()).collect(),
@@ -36,10 +39,15 @@ pub fn key(build: &Build, task: Task) -> Result<(Fingerprint, Fingerprint), Fail
     let sources = Fingerprint::of(&hashes.collect::<Result<Vec<_>, Failure>>()?);
     let structure = match (stage, &plan[unit].form) {
         (Stage::Interface, Form::Pack(pack)) => {
-            let roles: Vec<_> = plan[unit].members.iter().map(|&member| role(build, member)).collect();
+            let roles: Vec<_> = plan[unit]
+                .members
+                .iter()
+                .map(|&member| (role(build, member), plan[member].pack().map(|it| parameter_paths(build, it))))
+                .collect();
             encode(&(shape(build, unit, pack), roles))
         }
         (_, Form::Pack(pack)) => encode(&(shape(build, unit, pack), pack.is_recursive_member)),
+        (_, Form::Instance(instance)) => encode(&instance_shape(build, instance)),
         (_, Form::Namespace) => encode(&named(build, &plan[unit].members)),
         _ => encode(&role(build, unit)),
     };
@@ -126,11 +134,21 @@ fn named(build: &Build, members: &[UnitId]) -> Vec<(Name, UnitPath)> {
     public.map(|member| (member.path.name(), member.path)).collect()
 }
 
+fn parameter_paths(build: &Build, pack: &PackUnit) -> Vec<Option<UnitPath>> {
+    pack.parameters.iter().map(|parameter| parameter.map(|unit| build.plan()[unit].path)).collect()
+}
+
+fn instance_shape(build: &Build, instance: &Instance) -> InstanceShape {
+    let Instance { pack, arguments, relatives } = instance.map(|unit| build.plan()[unit].path);
+    InstanceShape { pack: build.plan()[pack].path, arguments, relatives }
+}
+
 fn shape(build: &Build, unit: UnitId, pack: &PackUnit) -> PackMembers {
     let path = |unit: UnitId| build.plan()[unit].path;
     PackMembers {
-        parameters: pack.parameters.iter().map(|parameter| parameter.map(path)).collect(),
+        parameters: parameter_paths(build, pack),
         recursive: pack.recursive,
+        family: pack.family.iter().copied().map(path).collect(),
         members: named(build, build.order(unit.target).members(unit)),
         instances: build.order(unit.target).instances(build.plan(), unit).into_iter().map(path).collect(),
         face: pack.face.map(path),
@@ -141,19 +159,37 @@ fn tree(build: &Build, unit: UnitId, part: Part) -> Result<Option<Tree>, Vec<Dia
     build.take_tree(unit, part).map_err(Failure::into_errors)
 }
 
+/// Whether it is a parameter whose module type is in a manifest.
+fn is_declared(unit: &Unit) -> bool {
+    unit.interface().and_then(Source::declaration).is_some()
+}
+
+fn recursive_member(build: &Build, member: UnitId) -> Result<Option<RecursiveMember>, Vec<Diagnostic>> {
+    let plan = build.plan();
+    let parameter = |parameter: &Option<UnitId>| {
+        let Some(unit) = *parameter else { return Ok(None) };
+        Ok(tree(build, unit, Part::Interface)?.map(|tree| (plan[unit].path.name(), tree, is_declared(&plan[unit]))))
+    };
+    let parameters =
+        plan[member].pack().iter().flat_map(|pack| &pack.parameters).map(parameter).collect::<Result<_, Vec<_>>>()?;
+    let (setting, role) = (setting(build, member), role(build, member));
+    Ok(tree(build, member, Part::Interface)?.map(|tree| RecursiveMember { setting, parameters, tree, role }))
+}
+
 fn interfaces(build: &Build, unit: UnitId, imports: &dyn Imports) -> Staged<Vec<Interface>> {
     let planned = &build.plan()[unit];
     if planned.pack().is_some() {
         let (mut members, mut errors) = (Vec::new(), Vec::new());
         for &member in &planned.members {
-            match tree(build, member, Part::Interface) {
-                Ok(tree) => members.extend(tree.map(|tree| (setting(build, member), tree, role(build, member)))),
+            match recursive_member(build, member) {
+                Ok(member) => members.extend(member),
                 Err(found) => errors.extend(found),
             }
         }
         return if errors.is_empty() { stages::check_recursive_interfaces(&members, imports) } else { Err(errors) };
     }
     let (interface, warnings) = match tree(build, unit, Part::Interface)? {
+        Some(tree) if is_declared(planned) => setting(build, unit).check_parameter(&tree, imports)?,
         Some(tree) => setting(build, unit).check_interface(&tree, role(build, unit), imports)?,
         None => (Interface::namespace(planned.path, &named(build, &planned.members)), Vec::new()),
     };
@@ -166,12 +202,21 @@ pub fn check(build: &Build, unit: UnitId, imports: &dyn Imports) -> Staged<(Opti
     if let Some(source) = tree(build, unit, Part::Implementation)? {
         return setting.check_implementation(&source, plan[unit].interface().and_then(|_| own()).as_deref(), imports);
     }
-    let pack = plan[unit].pack().expect("a unit with code has an implementation or is a pack");
+    if let Some(instance) = plan[unit].instance() {
+        // An instance that nobody lists can fail only where one that is listed does.
+        let place = |error| Some(Diagnostic { span: plan.listing(unit)?, ..error });
+        let checked = setting.check_instance(&instance_shape(build, instance), imports);
+        return checked.map_err(|errors| errors.into_iter().filter_map(place).collect());
+    }
+    let pack = plan[unit].pack().expect("any other unit with code is a pack");
     let mut inside = std::iter::once(&unit).chain(&pack.face).chain(&plan[unit].members);
     let span = inside.find_map(|&unit| plan[unit].file()).map_or_else(Span::default, Source::start);
     let shape = shape(build, unit, pack);
     match pack.is_recursive_member.then(own).flatten() {
-        Some(declared) => setting.check_recursive_folder(shape, &declared, span, imports),
+        Some(declared) => {
+            let result = if pack.parameters.is_empty() { None } else { tree(build, unit, Part::Interface)? };
+            setting.check_recursive_folder(shape, (&declared, result.as_ref()), span, imports)
+        }
         None => setting.check_pack(shape, tree(build, unit, Part::Interface)?.as_ref(), span, imports),
     }
 }

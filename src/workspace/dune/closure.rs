@@ -15,7 +15,9 @@ use super::libraries::Entry;
 use super::targets::Draft;
 use super::{Reader, Result, memo};
 use crate::plan::graph::depth_first;
-use crate::workspace::{Deferred, Group, Module, Namespace, Origin, Parameter, Source, Target, Use, Word, module_name};
+use crate::workspace::{
+    Application, Deferred, Group, Module, Namespace, Origin, Parameter, Source, Target, Use, Word, module_name,
+};
 
 /// For each open library, what completes it, if anything: an implementation, or the program that it describes.
 type Choices = BTreeMap<Id, Option<Id>>;
@@ -30,7 +32,6 @@ pub struct Identity {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Definition(Id),
-    Instance(Instance),
     /// The old names of a library that is `(wrapped (transition ...))`.
     Transition(Id),
 }
@@ -123,12 +124,9 @@ impl Reader<'_> {
     }
 
     fn target(&self, part: Part, choices: &Choices) -> Result<Deferred<Target>> {
-        let (id, name) = match &part {
-            &Part::Definition(id) | &Part::Transition(id) => (id, self.output_name(id)?),
-            Part::Instance(instance) => (instance.library, self.instance_name(instance)),
-        };
-        let mut choices = choices.clone();
-        if !choices.is_empty() && !matches!(part, Part::Instance(_)) {
+        let (Part::Definition(id) | Part::Transition(id)) = part;
+        let (name, mut choices) = (self.output_name(id)?, choices.clone());
+        if !choices.is_empty() {
             let reached = self.reach_with(&[id], &choices)?;
             choices.retain(|library, _| reached.contains(library));
         }
@@ -142,7 +140,6 @@ impl Reader<'_> {
     fn read_target(&self, id: Id, Identity { part, choices }: &Identity) -> Result<Target> {
         let mut target = match part {
             Part::Definition(_) => self.defined(id, choices)?,
-            Part::Instance(instance) => self.applied(instance, choices)?,
             Part::Transition(_) => self.transition(id, choices)?,
         };
         let is_namesake = |other| other != id && !self[other].is_program();
@@ -198,11 +195,7 @@ impl Reader<'_> {
                     let libraries = arguments.iter().map(|argument| argument.0).chain([library]);
                     // A parameter has no target.
                     for library in libraries.filter(|&library| self[library].sort != Sort::Parameter) {
-                        let text = if self.parameters(library)?.is_empty() {
-                            self[library].name.text
-                        } else {
-                            self.pack_name(library)
-                        };
+                        let text = self[library].name.text;
                         uses.push(Use {
                             is_exported,
                             ..self.using(Word { text, ..word }, Part::Definition(library), choices)?
@@ -218,7 +211,7 @@ impl Reader<'_> {
         Ok(uses)
     }
 
-    /// A draft with its libraries, and with a module for each instance that it names.
+    /// A draft with its libraries and the instances that it names.
     fn connected(&self, id: Id, choices: &Choices) -> Result<Draft> {
         let (mut draft, parameters) = (self.draft(id)?, self.parameters(id)?);
         for &user in [id].iter().chain(&parameters) {
@@ -234,12 +227,11 @@ impl Reader<'_> {
             Module { implementation: Some(Source::in_memory(path, text)), ..Module::default() }
         };
         for (name, instance) in self.instances_used(id)? {
-            draft
-                .group
-                .members_mut()
-                .insert(name, generated(name, format!("include {}", self.instance_module(&instance))));
-            if parameters.is_empty() {
-                draft.target.libraries.push(self.instance(&instance, choices)?);
+            if instance.arguments.is_empty() {
+                let text = format!("include {}", self.instance_name(&instance));
+                draft.group.members_mut().insert(name, generated(name, text));
+            } else {
+                self.apply(&mut draft.target, name, &instance, choices)?;
             }
         }
         if let Some(root) = self.scope_of(id).modules(self[id].fields.items("root_module"), &[])?.pop() {
@@ -326,44 +318,28 @@ impl Reader<'_> {
             return Err(Diagnostic::error(target.name.span, "A library with parameters must be wrapped.").into());
         };
         (group.namespace, group.prefix) = (Namespace::Pack, None);
-        target.name.text = self.pack_name(id);
         for parameter in self.parameters(id)? {
             let (name, draft) = (module_name(&self[parameter].name.text).unwrap_or_default(), self.draft(parameter)?);
             let interfaces = draft.group.members.values().filter_map(|module| module.interface.clone());
             target.module.parameters.extend(interfaces.map(|interface| Parameter::Named { name, interface }));
         }
-        for instance in self.instances_needed(id)? {
-            let name = self.instance_module(&instance);
-            let text = format!("include module type of struct include {} end", self.application(&instance)?);
-            let interface = Source::in_memory(format!("{}.generated/{name}.mli", self[id].name.text), text);
-            target.module.parameters.push(Parameter::Named { name, interface });
-        }
         Ok(())
     }
 
-    /// The library that holds an instance. One with no arguments is a library as it stands.
-    fn instance(&self, instance: &Instance, choices: &Choices) -> Result<Use> {
-        let part = if instance.arguments.is_empty() {
-            Part::Definition(instance.library)
-        } else {
-            Part::Instance(instance.clone())
-        };
-        self.using(Word::implied(&self.instance_name(instance)), part, choices)
-    }
-
-    /// A library whose face applies a pack.
-    fn applied(&self, instance: &Instance, choices: &Choices) -> Result<Target> {
-        let (name, pack) = (self.instance_name(instance), Word::implied(&self.pack_name(instance.library)));
-        let face = Source::in_memory(format!("{name}.ml"), format!("include {}", self.application(instance)?));
-        let mut libraries =
-            self.operands(instance)?.iter().map(|it| self.instance(it, choices)).collect::<Result<Vec<_>>>()?;
-        libraries.push(self.using(pack, Part::Definition(instance.library), choices)?);
-        let module = Module { implementation: Some(face), group: Some(Group::default()), ..Module::default() };
-        Ok(Target {
-            libraries,
-            module,
-            ..Target::empty(Word { text: name, ..self[instance.library].name }, Origin::Dependency)
-        })
+    /// Lists an instance among a target's libraries, after the instances that are its arguments.
+    fn apply(&self, user: &mut Target, name: Name, instance: &Instance, choices: &Choices) -> Result<()> {
+        let is_listed = |it: &Use| it.application.as_ref().is_some_and(|it| it.name == name);
+        if user.libraries.iter().any(is_listed) {
+            return Ok(());
+        }
+        for argument in instance.arguments.iter().filter(|argument| !argument.arguments.is_empty()) {
+            self.apply(user, self.instance_name(argument), argument, choices)?;
+        }
+        let arguments = instance.arguments.iter().map(|argument| Some(self.instance_name(argument))).collect();
+        let library = Word { text: self[instance.library].name.text, ..user.name };
+        let application = Some(Arc::new(Application { name, arguments }));
+        user.libraries.push(Use { application, ..self.using(library, Part::Definition(instance.library), choices)? });
+        Ok(())
     }
 }
 

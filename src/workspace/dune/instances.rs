@@ -1,37 +1,18 @@
-//! Libraries with `parameters`, as functor packs.
-//!
-//! In dune, equal instantiations are one instance, whereas each application of a pack is a new one. So a pack never
-//! applies another: every instance that it needs is a further parameter, whose signature is the type of that
-//! application. Each instance with no parameter left in it is one small library that applies the pack.
+//! Libraries with `parameters`, and their instances. dune matches an argument to a parameter by what it implements, and
+//! lets a library pass its own parameters on unsaid. This spells each application out as a manifest would.
 
-use pannier_base::{Diagnostic, Fingerprint, Name};
+use pannier_base::{Diagnostic, Name};
 
 use super::definitions::{Id, Sort};
 use super::libraries::Entry;
-use super::{Reader, Result, memo};
+use super::{Reader, Result};
 use crate::workspace::{Word, module_name};
 
 /// A library with an argument for each of its parameters. A parameter, or a library that has none, has no arguments.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone)]
 pub struct Instance {
     pub library: Id,
     pub arguments: Vec<Instance>,
-}
-
-impl Instance {
-    fn plain(library: Id) -> Self {
-        Self { library, arguments: Vec::new() }
-    }
-
-    fn substitute(&self, parameters: &[Id], arguments: &[Instance]) -> Self {
-        match parameters.iter().position(|&parameter| parameter == self.library) {
-            Some(index) => arguments[index].clone(),
-            None => {
-                let arguments = self.arguments.iter().map(|it| it.substitute(parameters, arguments)).collect();
-                Self { library: self.library, arguments }
-            }
-        }
-    }
 }
 
 impl Reader<'_> {
@@ -79,11 +60,16 @@ impl Reader<'_> {
             }
         }
         let complete = |(argument, &parameter): (Option<Instance>, &Id)| {
-            argument.or(inherited.contains(&parameter).then(|| Instance::plain(parameter))).ok_or_else(|| {
-                let name = self[parameter].name.text;
-                Diagnostic::error(word.span, format!("{} lacks an argument for its parameter {name}.", word.text))
-                    .note(format!("Write (instantiate {} IMPLEMENTATION), or list {name} in parameters.", word.text))
-            })
+            argument
+                .or(inherited.contains(&parameter).then(|| Instance { library: parameter, arguments: Vec::new() }))
+                .ok_or_else(|| {
+                    let name = self[parameter].name.text;
+                    Diagnostic::error(word.span, format!("{} lacks an argument for its parameter {name}.", word.text))
+                        .note(format!(
+                            "Write (instantiate {} IMPLEMENTATION), or list {name} in parameters.",
+                            word.text
+                        ))
+                })
         };
         Ok(Instance {
             library,
@@ -91,57 +77,9 @@ impl Reader<'_> {
         })
     }
 
-    /// Every instance that a definition needs, each after those that it is made from.
-    pub fn instances_needed(&self, user: Id) -> Result<Vec<Instance>> {
-        let work = move |reader: &Reader| {
-            let mut needed = Vec::new();
-            reader.instances_used(user)?.iter().try_for_each(|(_, used)| reader.require(used, &mut needed))?;
-            Ok(needed)
-        };
-        let Word { text: name, span } = self[user].name;
-        Ok(memo(&self.known.instances, user, || self.defer(name, span, work)).get(self.outputs)?.to_vec())
-    }
-
-    fn require(&self, instance: &Instance, needed: &mut Vec<Instance>) -> Result<()> {
-        if !instance.arguments.is_empty() && !needed.contains(instance) {
-            self.operands(instance)?.iter().try_for_each(|operand| self.require(operand, needed))?;
-            needed.push(instance.clone());
-        }
-        Ok(())
-    }
-
-    /// What the instance's pack is applied to.
-    pub fn operands(&self, instance: &Instance) -> Result<Vec<Instance>> {
-        let (parameters, needed) = (self.parameters(instance.library)?, self.instances_needed(instance.library)?);
-        let needed = needed.iter().map(|needed| needed.substitute(&parameters, &instance.arguments));
-        Ok(instance.arguments.iter().cloned().chain(needed).collect())
-    }
-
-    /// The name of the target that a library with parameters becomes.
-    pub fn pack_name(&self, library: Id) -> Name {
-        Name::from(&format!("{}__pack", self[library].name.text))
-    }
-
-    /// The name of an instance's library, or of the parameter that stands for it.
+    /// What an instance is called where it is only another's argument. No source can name that.
     pub fn instance_name(&self, instance: &Instance) -> Name {
-        let name = self[instance.library].name.text;
-        if instance.arguments.is_empty() {
-            return name;
-        }
-        let arguments: Vec<Name> = instance.arguments.iter().map(|argument| self.instance_name(argument)).collect();
-        Name::from(&format!("{name}__{}", &crate::store::hex(Fingerprint::of(&arguments))[..8]))
-    }
-
-    pub fn instance_module(&self, instance: &Instance) -> Name {
-        module_name(&self.instance_name(instance)).unwrap_or_default()
-    }
-
-    /// `Pack (A) (B)`
-    pub fn application(&self, instance: &Instance) -> Result<String> {
-        let pack = module_name(&self.pack_name(instance.library)).unwrap_or_default().to_string();
-        Ok(self
-            .operands(instance)?
-            .iter()
-            .fold(pack, |text, operand| format!("{text} ({})", self.instance_module(operand))))
+        let own = module_name(&self[instance.library].name.text).unwrap_or_default().to_string();
+        instance.arguments.iter().fold(own, |text, it| format!("{text}({})", self.instance_name(it))).into()
     }
 }

@@ -93,7 +93,6 @@ struct Known {
     modules: Table<SourcePath, modules::Available>,
     aliases: Table<aliases::Alias, Vec<Want>>,
     entries: Table<Id, Vec<libraries::Entry>>,
-    instances: Table<Id, Vec<instances::Instance>>,
     /// By the first program of a stanza, or by a library.
     drafts: Table<Id, targets::Draft>,
     targets: Table<closure::Identity, Target>,

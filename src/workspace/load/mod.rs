@@ -247,6 +247,7 @@ impl Loader<'_> {
             let bytes = match &source.content {
                 Content::Disk => self.loading.files.read(source.path).map_err(|it| files::unreadable(source.path, &it)),
                 Content::Memory(bytes) => Ok(bytes.clone()),
+                Content::Declaration(_, text) => return Ok((text.as_str(), None)),
                 _ => return Ok((source.path.file_name(), None)),
             };
             Ok((source.path.within(library.folder).unwrap_or_default(), Some(Fingerprint::of_bytes(&bytes?))))

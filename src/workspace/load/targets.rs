@@ -60,9 +60,10 @@ pub fn target(
         link_flags: entry.link_flags.clone(),
         ..Foreign::default()
     };
-    let libraries = entry.libraries.iter().chain(&entry.internals).copied().map(Use::named).collect();
-    let flags = [flags, &entry.flags].concat();
-    Ok(Target { kind, folder, libraries, flags, module, foreign, ..Target::empty(entry.name, origin) })
+    let libraries =
+        entry.libraries.iter().chain(&entry.internals).copied().map(Use::parse).collect::<Result<_, _>>()?;
+    let (flags, rewriters) = ([flags, &entry.flags].concat(), entry.preprocess.clone());
+    Ok(Target { kind, folder, libraries, flags, module, foreign, rewriters, ..Target::empty(entry.name, origin) })
 }
 
 /// The module of a program's entry file.

@@ -31,6 +31,10 @@ pub struct Context<'t> {
     pub instances: Instances,
     /// The body of the pack that this unit is, once it has been lowered.
     pub pack: Option<Body>,
+    /// If that is a library, its function from parameters and relatives to members.
+    pub pack_members: Option<Atom>,
+    /// For the [`Conversion`](crate::pack::Conversion) of an instance that a manifest makes.
+    pub application: Option<(String, Vec<UnitPath>)>,
     pub pack_use: Recorder,
     /// The variables that are bound to a function as it is written.
     pub functions: EntitySet<VarId>,
@@ -67,6 +71,8 @@ impl<'t> Context<'t> {
             ir: Builder::default(),
             instances: Instances::default(),
             pack: None,
+            pack_members: None,
+            application: None,
             pack_use: Recorder::default(),
             functions: EntitySet::new(),
             fillers: FxHashMap::default(),

@@ -59,6 +59,7 @@ pub fn evaluate<'t>(cx: &mut Context<'t>, module: &'t ModuleExpr, path: Path<'_>
         }
         ModuleExprKind::Unpack(expr) => Module::Value(expression::value(cx, expr)),
         ModuleExprKind::Pack(body) => Module::Value(pack::apply_members(cx, body)),
+        ModuleExprKind::Instance(instance) => Module::Value(pack::apply_to_relatives(cx, instance)),
     })
 }
 

@@ -27,7 +27,9 @@ pub fn unit(typed: &Implementation, origin: &Origin<'_>, options: &Options, summ
         Linkage::Static => {
             let module = top_level(cx, &typed.module, path.as_deref(), &mut sections);
             let items = section(cx, "_".into(), &mut sections, |cx| {
-                typed.exports.iter().enumerate().map(|(index, &key)| (key, module.field(cx, index))).collect()
+                let members = cx.pack_members.map(|members| (pack::members_item(), members));
+                let items = typed.exports.iter().enumerate().map(|(index, &key)| (key, module.field(cx, index)));
+                items.chain(members).collect()
             });
             (Exports::Items(items), cx.pack.take().map(Conversion::of_static_pack))
         }

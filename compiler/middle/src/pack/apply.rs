@@ -1,10 +1,10 @@
 //! The body of a pack, which applies each member's instantiator once for each application of the pack.
 
-use pannier_base::{Diagnostic, Span, UnitPath};
+use pannier_base::{Diagnostic, Name, Span, UnitPath};
 use pannier_typing::tree::{Pack, PackMember};
 use rustc_hash::FxHashMap;
 
-use super::{Body, Conversion};
+use super::{Body, Conversion, members_item};
 use crate::ir::{Atom, End, FunctionKind, Op, Repr};
 use crate::lower::recursive_module::{self, Member};
 use crate::lower::{Context, call, function, module};
@@ -14,13 +14,40 @@ pub fn apply_members<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
     if pack.parameters.is_empty() {
         return instance(cx, pack);
     }
-    function::made(cx, (cx.typed.unit.name(), FunctionKind::Functor), pack.parameters.len(), |cx, arguments| {
-        for (parameter, argument) in pack.parameters.iter().zip(arguments) {
-            if let (Some(parameter), Atom::Var(argument)) = (parameter, argument) {
-                cx.instances.bind(*parameter, *argument);
+    let functor = (cx.typed.unit.name(), FunctionKind::Functor);
+    if cx.typed.unit.parent().is_some() || !cx.origin.packs.is_empty() {
+        return function_of(cx, functor, &pack.parameters, |cx, _| End::value(instance(cx, pack)));
+    }
+    let all: Vec<_> = pack.parameters.iter().copied().chain(pack.family.iter().copied().map(Some)).collect();
+    let members = function_of(cx, (members_item().name, FunctionKind::Instantiator), &all, |cx, _| {
+        End::value(instance(cx, pack))
+    });
+    cx.pack_members = Some(members);
+    function_of(cx, functor, &pack.parameters, |cx, arguments| {
+        let mut arguments = arguments.to_vec();
+        for &relative in &pack.family {
+            let captures = conversion(cx, relative).captures;
+            let block = instantiate(cx, relative, &captures);
+            arguments.push(bind(cx, relative, block));
+        }
+        End::value(call::apply(cx, members, &arguments))
+    })
+}
+
+/// A function whose arguments stand for these units.
+fn function_of<'t>(
+    cx: &mut Context<'t>,
+    what: (Name, FunctionKind),
+    units: &[Option<UnitPath>],
+    body: impl FnOnce(&mut Context<'t>, &[Atom]) -> End,
+) -> Atom {
+    function::made(cx, what, units.len(), |cx, arguments| {
+        for (unit, argument) in units.iter().zip(arguments) {
+            if let (Some(unit), Atom::Var(argument)) = (unit, argument) {
+                cx.instances.bind(*unit, *argument);
             }
         }
-        End::value(instance(cx, pack))
+        body(cx, arguments)
     })
 }
 
@@ -36,10 +63,11 @@ fn instance<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
         if let (Some(Ok(shape)), Some(placeholder)) = (&member.shape, placeholders[index]) {
             recursive_module::patch(cx, shape, placeholder, block);
         }
-        bind(cx, member, block);
+        bind(cx, member.unit, block);
     }
     let members = order.into_iter().map(|index| pack.members[index].unit).collect();
-    cx.pack = Some(Body { parameters: pack.parameters.clone(), recursive: pack.recursive, members });
+    let (parameters, family) = (pack.parameters.clone(), pack.family.clone());
+    cx.pack = Some(Body { parameters, recursive: pack.recursive, family, members });
     module::block(cx, &pack.result, None)
 }
 
@@ -52,10 +80,11 @@ fn conversion(cx: &mut Context<'_>, member: UnitPath) -> Conversion {
     })
 }
 
-fn bind(cx: &mut Context<'_>, member: &PackMember, block: Atom) {
+fn bind(cx: &mut Context<'_>, member: UnitPath, block: Atom) -> Atom {
     let var = cx.ir.var(Repr::Value);
-    cx.ir.push(&[var], Op::Define(member.name, block));
-    cx.instances.bind(member.unit, var);
+    cx.ir.push(&[var], Op::Define(member.name(), block));
+    cx.instances.bind(member, var);
+    var.into()
 }
 
 fn instantiate(cx: &mut Context<'_>, member: UnitPath, captures: &[UnitPath]) -> Atom {
@@ -71,7 +100,7 @@ fn placeholder(cx: &mut Context<'_>, member: &PackMember, conversion: &Conversio
     let file = cx.ir.string(conversion.file.as_bytes());
     let place = cx.ir.block(0, &[file, Atom::Int(1), Atom::Int(0)]);
     let placeholder = recursive_module::placeholder(cx, shape, place);
-    bind(cx, member, placeholder);
+    bind(cx, member.unit, placeholder);
     Some(placeholder)
 }
 

@@ -72,8 +72,6 @@ pub fn convert(cx: &mut Context<'_>, path: module::Path<'_>) -> (Atom, Conversio
     let instantiator =
         Function { kind: FunctionKind::Instantiator, ..function::curried(cx, typed.unit.name(), arguments, body) };
     let captures = captures.into_iter().map(|(unit, _)| unit).collect();
-    (
-        cx.ir.function(instantiator),
-        Conversion { captures, early_calls, file: typed.module.span.file, body: cx.pack.take() },
-    )
+    let (file, body, application) = (typed.module.span.file, cx.pack.take(), cx.application.take());
+    (cx.ir.function(instantiator), Conversion { captures, early_calls, file, body, application })
 }

@@ -1,11 +1,13 @@
 //! Functor packs. Each member is compiled alone, into a function from the parameters and siblings that it uses to its
 //! block (`convert`). The pack is a generated unit that applies those functions in order (`apply`). All that it knows
-//! of a member is the [`Conversion`] in the member's summary.
+//! of a member is the [`Conversion`] in the member's summary. Packs share instances by the same conversion one level up
+//! (`family`).
 
 mod apply;
 mod convert;
 mod describe;
 mod early_calls;
+mod family;
 mod state;
 
 use pannier_base::{SourcePath, UnitPath};
@@ -16,6 +18,7 @@ use crate::{Summaries, SummaryKey};
 pub(crate) use apply::apply_members;
 pub(crate) use convert::{Instances, convert};
 pub use describe::describe_conversion;
+pub(crate) use family::{apply_to_relatives, members_item};
 pub(crate) use state::Recorder;
 pub use state::{PackUse, ProgramUnit, duplicated_state};
 
@@ -30,12 +33,15 @@ pub(crate) struct Conversion {
     pub file: SourcePath,
     /// Its body, if it is a pack.
     pub body: Option<Body>,
+    /// If a manifest makes it: the application as a user would write it, and the relatives that it is given.
+    pub application: Option<(String, Vec<UnitPath>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
+    pub family: Vec<UnitPath>,
     /// In the order of their initialisation.
     pub members: Vec<UnitPath>,
 }

@@ -238,7 +238,7 @@ fn warning(made: &[Made<'_>], [first, second]: [usize; 2], state: Span) -> Optio
         }
     }
     let advice = format!(
-        "To share one state, apply {pack} once and pass that instance as a parameter to the packs that need it."
+        "To share one state, apply {pack} in the manifest: equal applications in `libraries` are one instance."
     );
     Some(warning.label(state, "the state").note(advice))
 }

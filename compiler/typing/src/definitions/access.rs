@@ -48,7 +48,7 @@ impl Types<'_> {
                     _ => Location::Unit(unit),
                 };
                 let only = key(Namespace::Module, unit.name());
-                Some(if form.single { Location::Block(location.item(only, 0)) } else { location })
+                Some(if form.is_wrapped() { Location::Block(location.item(only, 0)) } else { location })
             }
             _ => None,
         }

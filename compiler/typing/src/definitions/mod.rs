@@ -194,14 +194,7 @@ impl Types<'_> {
             return Some(module);
         }
         let ty = match self.paths.kind(path) {
-            PathKind::Unit(unit) => {
-                let interface = self.definitions.imports.read(unit, Query::Whole)?;
-                let signature = interface.signature(self);
-                match signature.items.first().map(|item| &item.kind) {
-                    Some(ItemKind::Module(module)) if interface.form().single => module.ty.clone(),
-                    _ => ModuleType::Signature(Rc::new(signature)),
-                }
-            }
+            PathKind::Unit(unit) => self.definitions.imports.read(unit, Query::Whole)?.module_type(self),
             PathKind::Apply(functor, argument) => {
                 let ModuleType::Functor(functor) = self.expand_module_type(&ModuleType::Alias(functor)) else {
                     return None;
@@ -237,10 +230,12 @@ impl Types<'_> {
         }
     }
 
-    /// The target of a module that is declared as an alias. A unit is never one, so it is not read.
+    /// The target of a module that is declared as an alias. An instance that a manifest makes stands for its
+    /// application. No other unit is an alias, so none is read.
     pub fn alias_target(&self, path: Path) -> Option<Path> {
         let module = match self.paths.kind(path) {
             PathKind::Local(_) | PathKind::Dot(..) => self.module(path)?,
+            PathKind::Unit(unit) if unit.is_application() => self.module(path)?,
             _ => return None,
         };
         let ModuleType::Alias(target) = module.ty else { return None };
@@ -262,6 +257,12 @@ impl Types<'_> {
         known.borrow_mut().insert(path, canonical);
         self.note_cached(path);
         canonical
+    }
+
+    /// Whether a module lies in the result of an application, once its aliases are resolved.
+    pub fn is_applied(&self, module: Path) -> bool {
+        let mut is_application = |part| matches!(self.paths.kind(part), PathKind::Apply(..));
+        self.paths.any_part(self.canonical_module(module), &mut is_application)
     }
 
     /// A type's path with every module alias in it resolved.

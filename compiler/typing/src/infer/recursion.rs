@@ -291,7 +291,7 @@ impl Uses<'_, '_> {
         let inspected = mode.around(Mode::Inspected);
         deep(|| match &module.kind {
             ModuleExprKind::Access(access) => self.access(access, mode),
-            ModuleExprKind::Unit(..) | ModuleExprKind::Pack(_) => {}
+            ModuleExprKind::Unit(..) | ModuleExprKind::Pack(_) | ModuleExprKind::Instance(_) => {}
             ModuleExprKind::Structure(items, _) => items.iter().rev().for_each(|item| self.item(item, mode)),
             ModuleExprKind::Functor(_, body) => self.module(body, mode.around(Mode::Delayed)),
             ModuleExprKind::Apply(functor, argument) => {
@@ -395,7 +395,10 @@ impl Sizes {
             ModuleExprKind::Coerce(inner, Coercion::Identity) => self.of_module(inner),
             ModuleExprKind::Unpack(package) => self.is_known(package),
             ModuleExprKind::Structure(..) | ModuleExprKind::Functor(..) | ModuleExprKind::Coerce(..) => true,
-            ModuleExprKind::Unit(..) | ModuleExprKind::Apply(..) | ModuleExprKind::Pack(_) => false,
+            ModuleExprKind::Unit(..)
+            | ModuleExprKind::Apply(..)
+            | ModuleExprKind::Pack(_)
+            | ModuleExprKind::Instance(_) => false,
         })
     }
 }

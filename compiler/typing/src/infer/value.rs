@@ -87,6 +87,6 @@ fn is_value_module(cx: &Context, module: &ModuleExpr) -> bool {
         ModuleExprKind::Structure(items, _) => items.iter().all(|item| is_value_item(cx, item)),
         ModuleExprKind::Coerce(inner, _) => is_value_module(cx, inner),
         ModuleExprKind::Unpack(package) => is_value(cx, package),
-        ModuleExprKind::Apply(..) | ModuleExprKind::Pack(_) => false,
+        ModuleExprKind::Apply(..) | ModuleExprKind::Pack(_) | ModuleExprKind::Instance(_) => false,
     })
 }

@@ -37,6 +37,15 @@ impl Interface {
         Signature::new(entries.iter().filter_map(item).collect())
     }
 
+    /// The type of the unit as a module.
+    pub(crate) fn module_type(&self, types: &Types) -> ModuleType {
+        let signature = self.signature(types);
+        match signature.items.first().map(|item| &item.kind) {
+            Some(ItemKind::Module(module)) if self.form().single => module.ty.clone(),
+            _ => ModuleType::Signature(signature.into()),
+        }
+    }
+
     fn decode(&self, types: &Types, entry: &Entry, sibling: impl Fn(ItemKey) -> Path) -> Option<ItemKind> {
         let stored: Stored = postcard::from_bytes(self.slice(&entry.body)).ok()?;
         let places: Vec<Span> = postcard::from_bytes(self.slice(&entry.places)).ok()?;

@@ -4,6 +4,7 @@
 mod class;
 mod decode;
 mod encode;
+mod outline;
 mod print;
 
 use std::ops::Range;
@@ -19,6 +20,7 @@ use crate::tree::Linkage;
 use crate::types::{Ident, Kind, PathKind};
 
 pub(crate) use encode::encode;
+pub use outline::{Declaration, Expansion, outline};
 pub use print::print_interface;
 pub(crate) use print::{print_item, print_signature};
 
@@ -29,6 +31,8 @@ pub enum Role {
     Implemented,
     /// The argument of a pack or a functor unit.
     Parameter,
+    /// An instance of a pack that a manifest asks for.
+    Application,
     /// Nothing: the interface declares only what needs no code.
     Alone,
 }
@@ -46,6 +50,11 @@ pub struct Form {
 impl Form {
     pub(crate) fn new(linkage: Linkage, role: Role) -> Self {
         Self { linkage, role, single: false, recursive: false }
+    }
+
+    /// Whether its module is the one field of its block at run time, and not the block itself.
+    pub(crate) fn is_wrapped(self) -> bool {
+        self.single && (self.linkage == Linkage::Static || self.role == Role::Implemented)
     }
 }
 

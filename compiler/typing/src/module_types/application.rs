@@ -21,9 +21,15 @@ pub fn functor_of(types: &Types, source: &Source) -> Option<std::rc::Rc<Functor>
     if let ModuleType::Functor(functor) = types.expand_module_type(&ty) { Some(functor) } else { None }
 }
 
-pub fn wrong_argument(types: &Types, misfit: Misfit, functor: &str, parameter: &Parameter, span: Span) -> Diagnostic {
+pub fn wrong_argument(
+    types: &Types,
+    misfit: Misfit,
+    [argument, functor]: [&str; 2],
+    parameter: &Parameter,
+    span: Span,
+) -> Diagnostic {
     let parameter = types.paths.name(parameter.ident.path());
-    misfit.diagnostic(span, &format!("The argument does not match the parameter {parameter} of {functor}:"))
+    misfit.diagnostic(span, &format!("{argument} does not match the parameter {parameter} of {functor}:"))
 }
 
 /// What an applicative functor gives.
@@ -77,7 +83,7 @@ pub fn apply_paths(
         ));
     };
     let fits = Inclusion::new(types, Some(uses), span).module(&Source::Path(argument), &parameter.module.ty);
-    fits.map_err(|it| wrong_argument(types, it, &written.to_string(), parameter, span))?;
+    fits.map_err(|it| wrong_argument(types, it, ["The argument", &written.to_string()], parameter, span))?;
     if types.alias_target(argument).is_some() {
         types.definitions.applied_aliases.borrow_mut().extend(types.module(argument).map(|it| it.about.span));
     }

@@ -26,9 +26,9 @@ pub enum Source {
 /// Why a module does not fit.
 pub struct Misfit {
     /// From the inside out.
-    within: Vec<String>,
-    explanation: String,
-    given: Span,
+    pub(super) within: Vec<String>,
+    pub(super) explanation: String,
+    pub(super) given: Span,
     wanted: Span,
 }
 
@@ -63,9 +63,9 @@ pub struct Inclusion<'t> {
 }
 
 /// An item of the source.
-struct Given {
-    path: Path,
-    kind: ItemKind,
+pub(super) struct Given {
+    pub path: Path,
+    pub kind: ItemKind,
     slot: Option<u32>,
 }
 
@@ -233,7 +233,7 @@ impl<'t> Inclusion<'t> {
         Ok(if in_place && size() == components.len() { Coercion::Identity } else { Coercion::Block(components) })
     }
 
-    fn find(&self, source: &Source, key: ItemKey) -> Option<Given> {
+    pub(super) fn find(&self, source: &Source, key: ItemKey) -> Option<Given> {
         match source {
             Source::Path(module) => {
                 let component = self.types.component(*module, key)?;
@@ -288,7 +288,7 @@ impl<'t> Inclusion<'t> {
     }
 
     /// `wanted` is what `item` says, in terms of the source.
-    fn item(&self, given: &Given, item: &Item, wanted: &ItemKind) -> Outcome<Option<Component>> {
+    pub(super) fn item(&self, given: &Given, item: &Item, wanted: &ItemKind) -> Outcome<Option<Component>> {
         let types = self.types;
         let locate = |misfit: Misfit| match misfit.wanted.is_none() {
             true => Misfit { given: given.kind.about().span, wanted: item.about().span, ..misfit },

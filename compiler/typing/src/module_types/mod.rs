@@ -8,4 +8,5 @@ pub mod cycles;
 pub mod edit;
 pub mod inclusion;
 pub mod package;
+pub mod release;
 pub mod strengthen;

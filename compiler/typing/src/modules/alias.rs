@@ -21,13 +21,15 @@ pub(super) fn is_aliasable(cx: &Context, path: Path) -> bool {
     };
     // Outside packs, a unit does not read what it merely aliases.
     types.is_aliasable(path)
-        && !(cx.sees_instances && types.paths.any_part(types.canonical_module(path), &mut is_unknown))
+        && (!cx.sees_instances
+            || types.is_applied(path)
+            || !types.paths.any_part(types.canonical_module(path), &mut is_unknown))
 }
 
 pub(super) fn alias(cx: &Context, target: Path, about: About) -> ModuleDeclaration {
     let types = cx.types;
     let present = match types.paths.kind(types.paths.root(types.canonical_module(target))) {
-        PathKind::Unit(unit) => {
+        PathKind::Unit(unit) if !types.is_applied(target) => {
             cx.sees_instances && types.form(unit).is_some_and(|form| form.linkage == Linkage::Instance)
         }
         _ => true,
@@ -35,7 +37,7 @@ pub(super) fn alias(cx: &Context, target: Path, about: About) -> ModuleDeclarati
     ModuleDeclaration { ty: ModuleType::Alias(target), present, about }
 }
 
-pub(super) fn module_item(types: &Types, name: Name, module: ModuleDeclaration) -> Item {
+pub fn module_item(types: &Types, name: Name, module: ModuleDeclaration) -> Item {
     let item = Item::new(name, types.paths.ident(name, Level::OUTERMOST), ItemKind::Module(module));
     types.declare_item(&item);
     item

@@ -68,7 +68,7 @@ impl Module {
 
     pub(super) fn ty(&self, cx: &Context) -> ModuleType {
         match &self.source {
-            Source::Path(path) => type_of_path(cx.types, *path, is_aliasable(cx, *path)),
+            &Source::Path(path) => type_of_path(cx.types, path, is_aliasable(cx, path) && !cx.types.is_applied(path)),
             Source::Type(ty) => ty.clone(),
         }
     }
@@ -224,7 +224,7 @@ fn application(
             let given = argument.constrained.map_or_else(|| argument.source.clone(), Source::Path);
             let code = argument
                 .coerce(cx, &parameter.module.ty)
-                .map_err(|it| wrong_argument(types, it, &name, parameter, span))?;
+                .map_err(|it| wrong_argument(types, it, ["The argument", &name], parameter, span))?;
             (result(types, module.path(), &functor, parameter, given, span)?, Some(Box::new(code)))
         }
     };

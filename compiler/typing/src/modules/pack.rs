@@ -24,6 +24,8 @@ pub struct PackShape<'p> {
     /// Nothing stands for `()`.
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
+    /// The instances of other packs over its parameters, each after those that it is made from.
+    pub family: Vec<UnitPath>,
     /// What the result shows, in the order of initialisation. A member may be a plain namespace.
     pub members: Vec<(Name, UnitPath)>,
     /// Every instance unit that this pack binds, in the order of initialisation, with the face last.
@@ -44,7 +46,26 @@ impl PackShape<'_> {
 
 /// The code of the pack's unit, and its items.
 pub fn generate_pack(cx: &mut Context, pack: &PackShape) -> Result<(ModuleExpr, Vec<Item>)> {
-    let (types, span, name) = (cx.types, pack.span, cx.unit.path.name());
+    match module_of_pack(cx, pack)? {
+        (code, ModuleType::Signature(signature)) if !pack.binds_members() => Ok((code, signature.items.clone())),
+        (code, ty) => {
+            let item = module_item(cx.types, cx.unit.path.name(), ModuleDeclaration::new(ty, About::at(pack.span)));
+            Ok((only_item(cx, code), vec![item]))
+        }
+    }
+}
+
+/// A structure that holds one module, under the unit's name.
+pub(super) fn only_item(cx: &mut Context, module: ModuleExpr) -> ModuleExpr {
+    let (span, variable) = (module.span, cx.variable(cx.unit.path.name(), module.span));
+    ModuleExpr {
+        kind: ModuleExprKind::Structure(vec![tree::Item::Module(Some(variable), module)], vec![variable]),
+        span,
+    }
+}
+
+fn module_of_pack(cx: &mut Context, pack: &PackShape) -> Result<(ModuleExpr, ModuleType)> {
+    let (types, name) = (cx.types, cx.unit.path.name());
     cx.sees_instances |= pack.binds_members();
     let mut binder =
         Binder { types, unit: cx.unit.path, pack, bound: Substitution::default(), shown: FxHashSet::default() };
@@ -71,20 +92,22 @@ pub fn generate_pack(cx: &mut Context, pack: &PackShape) -> Result<(ModuleExpr, 
         }
     };
     if !pack.binds_members() {
-        return Ok((code, items));
+        return Ok((code, ModuleType::signature(items)));
     }
-    let ty = binder.close(items);
-    let variable = cx.variable(name, span);
-    let binding = tree::Item::Module(Some(variable), instantiate(types, pack, code));
-    let item = module_item(types, name, ModuleDeclaration::new(ty, About::at(span)));
-    Ok((ModuleExpr { kind: ModuleExprKind::Structure(vec![binding], vec![variable]), span }, vec![item]))
+    Ok((instantiate(types, pack, code), binder.close(items)))
 }
 
-/// The code of a folder that is a member of a recursive pack, and so has its type `declared` beforehand.
+/// The code of a folder or a functor that is a member of a recursive pack, and so has its type `declared` beforehand.
 pub fn generate_folder(cx: &mut Context, pack: &PackShape, declared: ModuleType) -> Result<ModuleExpr> {
     let (types, unit) = (cx.types, cx.unit.path);
-    pack.members.iter().for_each(|member| reopen_weak_variables(types, member.1));
     let headline = format!("The pack {} does not match its result signature:", unit.name());
+    if !pack.parameters.is_empty() {
+        let (code, ty) = module_of_pack(cx, pack)?;
+        let module = Module::new(code.kind, ty, pack.span);
+        let code = seal_recursive_member(cx, types.paths.unit(unit), module, declared, &headline)?;
+        return Ok(only_item(cx, code));
+    }
+    pack.members.iter().for_each(|member| reopen_weak_variables(types, member.1));
     let code = seal_recursive_member(cx, types.paths.unit(unit), unsealed(types, pack), declared, &headline)?;
     Ok(instantiate(types, pack, code))
 }
@@ -99,10 +122,11 @@ fn instantiate(types: &Types, pack: &PackShape, code: ModuleExpr) -> ModuleExpr 
     let has_code = |unit: &&UnitPath| types.form(**unit).is_some_and(|form| form.role != Role::Alone);
     let member = |&unit: &UnitPath| {
         let shape = pack.recursive.then(|| member_shape(types, unit));
-        PackMember { name: unit.name(), unit, shape }
+        PackMember { unit, shape }
     };
     let members = pack.instances.iter().filter(has_code).map(member).collect();
-    let body = tree::Pack { parameters: pack.parameters.clone(), recursive: pack.recursive, members, result: code };
+    let (parameters, family) = (pack.parameters.clone(), pack.family.clone());
+    let body = tree::Pack { parameters, recursive: pack.recursive, family, members, result: code };
     ModuleExpr { kind: ModuleExprKind::Pack(Box::new(body)), span: pack.span }
 }
 
@@ -186,6 +210,9 @@ impl Binder<'_> {
         let (types, pack) = (self.types, self.pack);
         let mut hidden = self.hidden(&items);
         hidden.append(&mut items);
+        for instance in pack.family.iter().map(|&unit| types.paths.unit(unit)) {
+            self.bound.add(instance, types.canonical_module(instance));
+        }
         let parameter = |unit: &Option<UnitPath>| {
             let unit = (*unit)?;
             let ident = types.paths.ident(unit.name(), Level::OUTERMOST);

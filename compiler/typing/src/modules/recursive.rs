@@ -10,7 +10,7 @@ use pannier_syntax::ast::{
 
 use super::expression::{Module, Setting, module_expr, parameter};
 use super::items::{Items, Origin};
-use super::signature::{module_item, module_type};
+use super::signature::{declared_parameter, module_item, module_type};
 use crate::context::Context;
 use crate::declaration::{About, ClassBody, ClassDeclaration};
 use crate::definitions::Substitution;
@@ -19,7 +19,7 @@ use crate::module_types::cycles::check_cycles;
 use crate::module_types::edit::{Target, own_items, remove};
 use crate::module_types::strengthen::strengthen;
 use crate::modules::DeclaredClass;
-use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType};
+use crate::signature::{Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter};
 use crate::tree::{self, ModuleExpr, Obstacle, RecursiveModule, Shape};
 use crate::types::{Ident, Kind, Level, Path, Predefined, Types};
 use crate::uses::Subject;
@@ -125,28 +125,61 @@ fn settle(
     Ok(modules)
 }
 
-/// The interfaces of a recursive pack's members, whose units are at `roots`. `prepare` sets the scope up for one.
+/// A pack's parameter, as its `.mli` or its entry in a manifest has it.
+#[derive(Clone, Copy)]
+pub struct WrittenParameter<'w> {
+    pub name: Name,
+    pub items: &'w [SignatureItem],
+    /// The items are one declaration of the parameter, and not its contents.
+    pub is_declaration: bool,
+}
+
+/// The type of a member of a recursive pack. With no parameters, it is a signature.
+pub struct WrittenFunctor<'w> {
+    /// Nothing stands for `()`.
+    pub parameters: Vec<Option<WrittenParameter<'w>>>,
+    pub result: &'w [SignatureItem],
+}
+
+impl WrittenFunctor<'_> {
+    fn translate(&self, cx: &mut Context, exact: bool) -> Result<ModuleType> {
+        let signature = |cx: &mut Context, written| {
+            if !exact {
+                return approximate_signature(cx, written);
+            }
+            let items = super::signature(cx, written)?;
+            items.iter().for_each(|item| cx.uses.export(&item.kind, true));
+            Ok(ModuleType::signature(items))
+        };
+        let mut parameters = Vec::new();
+        for written in &self.parameters {
+            let declare = |WrittenParameter { name, items, is_declaration }| {
+                let ty = match is_declaration {
+                    true => declared_parameter(cx, items, if exact { None } else { Some(approximate) }),
+                    false => signature(cx, items),
+                };
+                let ident = cx.types.paths.ident(name, cx.types.open_scope());
+                let parameter = Parameter { ident, module: ModuleDeclaration::new(ty?, About::default()) };
+                cx.types.declare_parameter(&parameter);
+                cx.bind_module(name, ident, None);
+                Result::Ok(parameter)
+            };
+            parameters.push(written.map(declare).transpose()?);
+        }
+        Ok(parameters.into_iter().rev().fold(signature(cx, self.result)?, |result, it| ModuleType::functor(it, result)))
+    }
+}
+
+/// The interfaces of a recursive pack's members, each with the path of its unit. `prepare` sets the scope up for one.
 pub fn recursive_signatures(
     cx: &mut Context,
-    members: &[(Path, &[SignatureItem])],
+    members: &[(Path, &WrittenFunctor)],
     prepare: impl Fn(&mut Context, usize) -> Result<()>,
 ) -> Result<Vec<ModuleType>> {
-    let roots: Vec<_> = members
-        .iter()
-        .map(|(root, items)| (*root, About::at(items.first().map(|it| it.span).unwrap_or_default())))
-        .collect();
+    let place = |written: &WrittenFunctor| About::at(written.result.first().map(|it| it.span).unwrap_or_default());
+    let roots: Vec<_> = members.iter().map(|(root, written)| (*root, place(written))).collect();
     let modules = settle(cx, &roots, |cx, position, exact| {
-        cx.scoped(|cx| {
-            prepare(cx, position)?;
-            let items = members[position].1;
-            if exact {
-                let items = super::signature(cx, items)?;
-                items.iter().for_each(|item| cx.uses.export(&item.kind, true));
-                Ok(ModuleType::signature(items))
-            } else {
-                approximate_signature(cx, items)
-            }
-        })
+        cx.scoped(|cx| prepare(cx, position).and_then(|()| members[position].1.translate(cx, exact)))
     })?;
     Ok(modules.into_iter().map(|it| it.ty).collect())
 }

@@ -19,7 +19,7 @@ use crate::uses::Subject;
 use crate::{Result, classes, declare};
 
 /// Translates a module type, exactly or approximately.
-pub(super) type Translate = fn(&mut Context, &ast::ModuleType) -> Result<ModuleType>;
+pub type Translate = fn(&mut Context, &ast::ModuleType) -> Result<ModuleType>;
 
 pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result<ModuleType> {
     let translate = |cx: &mut Context| match &written.kind {
@@ -52,6 +52,21 @@ pub(super) fn module_type(cx: &mut Context, written: &ast::ModuleType) -> Result
         cx.check_attributes(&written.attributes, &[Site::Plain]);
         deep(|| translate(cx))
     })
+}
+
+/// The module type in `module Name : TYPE`, which is how a manifest declares a parameter.
+pub fn declared_parameter(
+    cx: &mut Context,
+    written: &[SignatureItem],
+    translate: Option<Translate>,
+) -> Result<ModuleType> {
+    match written {
+        [SignatureItem { kind: Written::Module(it), .. }] => translate.unwrap_or(module_type)(cx, &it.ty),
+        _ => {
+            let span = written.last().map(|it| it.span).unwrap_or_default();
+            Err(Diagnostic::error(span, "A parameter has one module type, and nothing after it."))
+        }
+    }
 }
 
 /// Asks for a warning if nothing uses what an item declares.

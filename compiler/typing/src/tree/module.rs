@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_base::{ItemKey, Name, Span, UnitPath};
+use pannier_base::{ItemKey, Span, UnitPath};
 
 use super::{Access, Bindings, ClassBinding, Expr, Primitive, Type, VarId};
 
@@ -27,6 +27,7 @@ pub enum ModuleExprKind {
     /// `(val e)`
     Unpack(Box<Expr>),
     Pack(Box<Pack>),
+    Instance(Box<Instance>),
 }
 
 #[derive(Debug)]
@@ -101,14 +102,27 @@ pub struct Pack {
     /// A curried functor's parameters, where nothing is `()`.
     pub parameters: Vec<Option<UnitPath>>,
     pub recursive: bool,
+    /// The instances of other packs over its parameters, each after those that it is made from.
+    pub family: Vec<UnitPath>,
     /// In dependency order, or by name in a recursive pack.
     pub members: Vec<PackMember>,
     pub result: ModuleExpr,
 }
 
+/// A library's pack, applied to its arguments and to instances that exist already.
+#[derive(Debug)]
+pub struct Instance {
+    pub pack: UnitPath,
+    /// Nothing is `()`.
+    pub arguments: Vec<Option<ModuleExpr>>,
+    /// One for each unit of the pack's [`Pack::family`].
+    pub relatives: Vec<(UnitPath, ModuleExpr)>,
+    /// The application as a user would write it.
+    pub spelling: String,
+}
+
 #[derive(Debug)]
 pub struct PackMember {
-    pub name: Name,
     pub unit: UnitPath,
     /// Only in a recursive pack.
     pub shape: Option<Result<Shape, Obstacle>>,

@@ -37,7 +37,12 @@ impl Simplifier<'_, '_> {
         // A pack is copied with all its members or not at all: a member's own code expects the closures that its
         // siblings' own code makes.
         if function.kind == FunctionKind::Instantiator {
-            return site.frame.foreign.then(|| self.instantiate(known, function, arguments, site));
+            if site.inline == Inline::Always {
+                self.budget.higher_order += template.size;
+                self.budget.growth = self.budget.growth.saturating_add(template.size.saturating_mul(GROWTH_FACTOR));
+            }
+            let is_copied = site.frame.foreign || site.inline == Inline::Always;
+            return is_copied.then(|| self.instantiate(known, function, arguments, site));
         }
         let fits = function.results.len() == site.results.len();
         if site.inline == Inline::Never || site.frame.depth >= DEPTH || !fits {
@@ -114,7 +119,9 @@ impl Simplifier<'_, '_> {
         let arguments: Vec<_> =
             arguments.iter().map(|&argument| self.define(name, self.facts.refine(argument), site.span)).collect();
         let owner = self.place.owner;
-        if let (FunctionKind::Instantiator, Some(member)) = (function.kind, known.symbol.unit()) {
+        if let (FunctionKind::Instantiator, Some(member)) = (function.kind, known.symbol.unit())
+            && member.parent().is_some()
+        {
             self.place.owner = owner.child(&member.name());
         }
         let end = self.copy(known, function, &arguments, site);

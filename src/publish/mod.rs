@@ -1,5 +1,9 @@
-//! `pannier pack`: compiles a library in both profiles, and archives it with the libraries that it needs. Of
-//! the packages that those need, the archive holds only the names.
+//! A library's releases. `pannier pack` compiles it in both profiles, and archives it with the libraries that it needs.
+//! Of the packages that those need, the archive holds only the names.
+
+pub mod diff;
+mod flatten;
+pub mod opam;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -26,11 +30,13 @@ pub fn archive(request: Request, cache: Arc<Local>, observer: Arc<dyn Observer>)
             .collect::<Result<Vec<_>, _>>()?;
         roots.iter().try_for_each(|&library| build.compile(library, true))?;
         let plan = build.plan();
-        let mut libraries = plan.closure(roots);
+        let mut libraries = plan.closure(roots.iter().copied());
         libraries.retain(|&library| plan[library].target.origin != Origin::Bundled);
         libraries.retain(|&library| package_of(&plan[library].target).is_none());
-        let entries = build.entries(&libraries.iter().flat_map(|&library| plan.units(library)).collect::<Vec<_>>());
-        Ok((libraries, entries))
+        let mut units = build.reached_from(roots.iter().flat_map(|&root| plan.units(root)));
+        units.retain(|unit| libraries.contains(&unit.target));
+        libraries.retain(|&library| !plan.is_instance(library));
+        Ok((libraries, build.entries(&units)))
     };
     // The session keeps its description, so both profiles compile the very same targets.
     let mut session = Session::new(request, cache);
@@ -62,7 +68,7 @@ pub fn archive(request: Request, cache: Arc<Local>, observer: Arc<dyn Observer>)
 }
 
 /// The package that a library is part of.
-fn package_of(library: &Target) -> Option<&'static str> {
+pub(crate) fn package_of(library: &Target) -> Option<&'static str> {
     packages::home(library.folder)?.file_name().split('.').next()
 }
 

@@ -1,0 +1,3 @@
+module Pool = Ids.Pool
+
+val add : Key.t -> string

@@ -1,0 +1,1 @@
+val step : Tree.t -> Tree.t

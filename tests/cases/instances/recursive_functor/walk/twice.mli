@@ -1,0 +1,1 @@
+val run : Tree.t -> string
