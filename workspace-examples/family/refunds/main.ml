@@ -1,7 +1,8 @@
-module Mock = Shop (struct
+module Play_money = struct
   let code = "XTS"
   let show = string_of_int
-end)
+end
+module Mock = Shop (Play_money)
 
 let () =
   let receipt = Mock.Counter.sell "pen" 3 in
