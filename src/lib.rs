@@ -25,7 +25,7 @@ pub mod workspace;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
+pub use pannier_base::{Diagnostic, Name, Platform, SourcePath, Span, UnitPath};
 pub use pannier_middle::Profile;
 
 /// The folder, at the workspace's root, of everything that builds leave there.
@@ -34,8 +34,8 @@ pub const OUTPUT_FOLDER: &str = "_pannier";
 /// Differs between any two builds of pannier that might compile a unit differently.
 pub const COMPILER_IDENTITY: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("PANNIER_COMPILER_HASH"));
 
-/// What programs are built for.
-const PLATFORM: pannier_codegen::Platform = pannier_codegen::Platform::X86_64Linux;
+/// Names the platform to build for, if no flag does.
+pub const TARGET_VARIABLE: &str = "PANNIER_TARGET";
 
 /// Differs with the runtime and the bundled libraries.
 const BUNDLE_IDENTITY: &str = env!("PANNIER_BUNDLE_HASH");
@@ -43,6 +43,13 @@ const BUNDLE_IDENTITY: &str = env!("PANNIER_BUNDLE_HASH");
 /// Takes a lock. No lock here is held across code that may unwind halfway through a change.
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The platform that the environment asks for, if it does.
+pub fn target_from_environment() -> Result<Option<Platform>, Diagnostic> {
+    let triple = std::env::var_os(TARGET_VARIABLE).filter(|triple| !triple.is_empty());
+    let platform = triple.map(|triple| triple.to_string_lossy().parse()).transpose();
+    platform.map_err(|fault| error(format!("{TARGET_VARIABLE} is wrong: {fault}.")))
 }
 
 /// An error about no place in particular.

@@ -454,10 +454,10 @@ pub fn check_recursive_interfaces(members: &[RecursiveMember], imports: &dyn Imp
     Places::of_nothing().conclude(checked.value, &parsing, checked.diagnostics)
 }
 
-pub fn emit(code: &Emittable, profile: Profile) -> Result<Vec<u8>, Diagnostic> {
+pub fn emit(code: &Emittable, profile: Profile, platform: crate::Platform) -> Result<Vec<u8>, Diagnostic> {
     let is_release = profile == Profile::Release;
     let options = pannier_codegen::Options {
-        platform: crate::PLATFORM,
+        platform,
         split_sections: is_release,
         inline_arity_tests: is_release,
         peephole: is_release,

@@ -10,13 +10,13 @@ use std::{env, io};
 
 use clap::{Args, ValueEnum};
 use pannier::actions::{self, Explanation, Goal, Timing};
-use pannier::exec::Spawn;
+use pannier::exec::{Runner, Spawn};
 use pannier::files::{self, Files, watch};
 use pannier::packages::Policy;
 use pannier::session::{Outcome, Request, Session};
 use pannier::store::Local;
 use pannier::workspace::Subject;
-use pannier::{Diagnostic, Name, OUTPUT_FOLDER, Profile, SourcePath, error, workspace};
+use pannier::{Diagnostic, Name, OUTPUT_FOLDER, Platform, Profile, SourcePath, error, workspace};
 use serde_json::json;
 
 use crate::Exit;
@@ -29,6 +29,9 @@ pub struct Options {
     /// Optimise across units, into _pannier/release
     #[arg(long)]
     pub release: bool,
+    /// Build for this platform, into _pannier/TRIPLE [default: PANNIER_TARGET, or this machine's]
+    #[arg(long = "target", value_name = "TRIPLE")]
+    pub platform: Option<Platform>,
     /// Build only these dune packages, as for their release
     #[arg(short, long = "for-release-of-packages", value_name = "PACKAGES", value_delimiter = ',')]
     pub packages: Vec<String>,
@@ -119,11 +122,9 @@ pub fn request(subject: Subject, goal: Goal, release: bool) -> Result<Request, D
     let current = current_folder()?;
     let root = if matches!(subject, Subject::File(_)) { current.clone() } else { workspace::find_root(&current)? };
     let here = Files::new(&root, &[]).name(&current);
-    Ok(Request {
-        here,
-        policy: Policy::default(),
-        ..Request::new(root, subject, goal, if release { Profile::Release } else { Profile::Dev })
-    })
+    let mut request = Request::new(root, subject, goal, if release { Profile::Release } else { Profile::Dev });
+    request.options.target = pannier::target_from_environment()?;
+    Ok(Request { here, policy: Policy::default(), ..request })
 }
 
 impl Options {
@@ -133,6 +134,7 @@ impl Options {
 
     pub fn applied(&self, mut request: Request) -> Request {
         request.policy = self.limits.policy();
+        request.options.target = self.platform.or(request.options.target);
         (request.deny_warnings, request.jobs, request.options.promotes) = (self.deny_warnings, self.jobs, self.promote);
         Request { packages: self.packages.iter().map(|name| Name::from(name)).collect(), ..request }
     }
@@ -228,12 +230,13 @@ impl Run {
         let (target, options) = (self.target.as_deref(), &self.options);
         let file = target.map_or(Ok(None), |target| lone_file(target, Goal::Programs))?;
         let request = options.request(file.unwrap_or(Subject::Program(target.map(Name::from))), Goal::Programs)?;
-        let (folder, mut running) = (request.output_folder(), None);
+        let (folder, platform, mut running) = (request.output_folder(), request.options.platform(), None);
         options.build(request, |outcome| {
             let Some(name) = outcome.programs.first().filter(|_| outcome.is_success()) else {
                 return Ok(ExitCode::FAILURE);
             };
-            let spawn = Spawn::new(folder.join(name.as_str()), ".").with(&self.arguments);
+            let runner = Runner::new(platform, || env::var_os(Runner::VARIABLE))?;
+            let spawn = runner.wrap(Spawn::new(folder.join(name.as_str()), ".").with(&self.arguments));
             let failure = |found: io::Error| error(format!("Cannot run {}: {found}.", spawn.program.display()));
             if !options.watch {
                 return Err(failure(spawn.exec()));

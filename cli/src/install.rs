@@ -35,8 +35,9 @@ impl Install {
         };
         let (workspace, subject) =
             (package.workspace(build::cache()?.folder())?, Subject::Package((&*package.name).into()));
-        let request =
-            self.options.applied(Request::new(workspace.path().to_owned(), subject, Goal::Programs, Profile::Release));
+        let mut request = Request::new(workspace.path().to_owned(), subject, Goal::Programs, Profile::Release);
+        request.options.target = pannier::target_from_environment()?;
+        let request = self.options.applied(request);
         self.options.build(Request { prefix: Some(prefix.clone()), ..request }, |outcome| {
             if outcome.is_success() {
                 terminal::say(&format!("Installed {} in {}.", package.name, prefix.join("bin").display()));

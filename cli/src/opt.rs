@@ -18,7 +18,7 @@ pub struct Words {
 impl Words {
     pub fn opt(self) -> Exit {
         match Invocation::parse(&self.words) {
-            Ok(invocation) => say(&invocation.run(build::cache()?)),
+            Ok(invocation) => say(&invocation.run(build::cache()?, pannier::target_from_environment()?)),
             Err(usage) => explain(usage),
         }
     }

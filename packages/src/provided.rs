@@ -1,6 +1,6 @@
 //! The packages that pannier stands in for. They are never downloaded.
 
-use crate::opam::Version;
+use crate::opam::{Machine, Version};
 
 pub const OCAML: &str = "5.3.0";
 
@@ -14,6 +14,7 @@ const COMPILER: &[(&str, &str)] = &[
     ("ocaml-compiler", OCAML),
     ("ocaml-config", "3"),
     ("ocaml-options-vanilla", "1"),
+    ("host-arch-arm64", "1"),
     ("host-arch-x86_64", "1"),
     ("host-system-other", "1"),
     ("base-bigarray", "base"),
@@ -46,8 +47,14 @@ pub fn covers(name: &str, version: &Version) -> bool {
     find(BUILDERS, name).is_some() && version.ported().is_none() && (name != "dune" || *version <= DUNE.into())
 }
 
+/// Whether a package does not stand for another processor.
+pub fn suits(name: &str, machine: &Machine) -> bool {
+    name.strip_prefix("host-arch-").is_none_or(|architecture| architecture == machine.architecture())
+}
+
 /// The packages that every solution has, as every opam switch of this compiler does.
-pub fn always_present() -> impl Iterator<Item = (&'static str, Version)> {
+pub fn always_present(machine: &Machine) -> impl Iterator<Item = (&'static str, Version)> {
     let is_optional = |name: &str| matches!(name, "seq" | "stdlib-shims" | "uchar" | "base-bytes");
-    COMPILER.iter().filter(move |entry| !is_optional(entry.0)).map(|&(name, version)| (name, version.into()))
+    let present = COMPILER.iter().filter(move |entry| !is_optional(entry.0) && suits(entry.0, machine));
+    present.map(|&(name, version)| (name, version.into()))
 }

@@ -164,7 +164,7 @@ pub mod bigarray {
 }
 
 /// The record of a `try`, in its function's frame. Raising pops it and jumps to `code`, with the exception in the
-/// register of a result.
+/// register of a C function's result.
 #[repr(C)]
 pub struct Handler {
     pub previous: *const Handler,
@@ -225,9 +225,9 @@ pub mod symbol {
     pub const REMEMBER: &str = "caml_remember_field";
     /// `(slot address)`: makes a top-level slot, just filled, a root.
     pub const REGISTER_SLOT: &str = "caml_register_slot";
-    /// `(function, up to five integer arguments)`: calls C code that may allocate, raise or call back.
+    /// `(function, arguments)`, all in registers: calls C code that may allocate, raise or call back.
     pub const CALL_C: &str = "caml_call_c";
-    /// `(function, words, count)`: the same, where six words go in registers and `count` more on the stack.
+    /// `(function, words, count)`: the same, where the first words fill the registers and `count` more go on the stack.
     pub const CALL_C_WITH_STACK: &str = "caml_call_c_with_stack";
     /// With a count appended, in OCaml's convention: applies a closure of any arity to that many arguments.
     pub const APPLY: &str = "caml_apply_";

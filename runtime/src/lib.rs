@@ -45,9 +45,9 @@ mod threads;
 mod value;
 mod world;
 
-/// The runtime as one ELF object file.
+/// For each target that it was built for, the triple and the runtime as one ELF object file.
 #[cfg(feature = "object")]
-pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
+pub static OBJECTS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/objects.rs"));
 
 /// What `cc` needs, after the object files, to link a program.
 pub const LINK_ARGUMENTS: &[&str] = &["-pie", "-Wl,--gc-sections", "-Wl,-z,start-stop-gc", "-lm", "-ldl", "-lpthread"];

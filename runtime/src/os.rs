@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-pub use crate::machine::{HUGE_PAGE, PAGE};
+pub use crate::machine::{HUGE_PAGE, LARGEST_PAGE};
 
 const NO_ACCESS: c_int = 0;
 const READ_WRITE: c_int = 3;
@@ -69,6 +69,7 @@ unsafe extern "C" {
     fn sigaltstack(stack: Option<&SignalStack>, previous: Option<&mut SignalStack>) -> c_int;
     safe fn pthread_sigmask(how: c_int, set: Option<&SignalSet>, previous: &mut SignalSet) -> c_int;
     safe fn __errno_location() -> *mut c_int;
+    safe fn getpagesize() -> c_int;
     safe fn fork() -> c_int;
     safe fn mallopt(option: c_int, setting: c_int) -> c_int;
     safe fn malloc_trim(padding: usize) -> c_int;
@@ -140,13 +141,24 @@ static SYSTEM_TOP: LazyLock<usize> = LazyLock::new(|| {
     std::hint::black_box(&raw const on_stack) as usize
 });
 
-/// Valgrind places all of a program's mappings far below this, where there is too little room for ours.
+/// Valgrind and QEMU place all of a program's mappings far below this.
 const ABOVE_EMULATORS: usize = 1 << 44;
+
+/// Whether there are addresses far above the stack. A kernel puts it at the top, even of a small address space.
+fn is_emulated() -> bool {
+    // SAFETY: the mapping is new, and only it is removed.
+    *SYSTEM_TOP < ABOVE_EMULATORS
+        && unsafe {
+            let probe = mmap(ABOVE_EMULATORS, LARGEST_PAGE, NO_ACCESS, PRIVATE_ANONYMOUS_UNRESERVED, -1, 0);
+            probe != -1 && munmap(probe as usize, LARGEST_PAGE) == 0 && probe as usize == ABOVE_EMULATORS
+        }
+}
 
 /// A range of addresses that is ours for good, and parts of which are mapped as they are needed.
 ///
-/// Usually the range is reserved, by a mapping that allows no access. That would count against `ulimit -v`, so under
-/// such a limit it is merely chosen, terabytes below the mappings that the system places itself.
+/// Usually the range is reserved, by a mapping that allows no access. That would count against `ulimit -v`, and QEMU
+/// takes seconds to note each page of it. In those cases the range is merely chosen, terabytes from the mappings that
+/// the system places itself.
 #[derive(Clone)]
 pub struct Space {
     range: Range<usize>,
@@ -155,7 +167,7 @@ pub struct Space {
 
 impl Space {
     pub fn claim(length: usize, alignment: usize) -> Self {
-        static IS_LIMITED: LazyLock<bool> = LazyLock::new(|| {
+        static IS_COSTLY: LazyLock<bool> = LazyLock::new(|| {
             let mut limits = [u64::MAX; 2];
             getrlimit(ADDRESS_SPACE_LIMIT, &mut limits);
             let is_limited = limits[0] != u64::MAX;
@@ -163,7 +175,7 @@ impl Space {
                 // `malloc` would reserve 64 MiB for each thread, until next to nothing was left.
                 mallopt(MOST_MALLOC_ARENAS, 1);
             }
-            is_limited
+            is_limited || is_emulated()
         });
         static UNCLAIMED_END: LazyLock<AtomicUsize> =
             LazyLock::new(|| AtomicUsize::new((*SYSTEM_TOP / 2).max(ABOVE_EMULATORS)));
@@ -171,7 +183,7 @@ impl Space {
         let padded = length + alignment;
         // SAFETY: a new mapping disturbs nothing.
         let reserve = || unsafe { mmap(0, padded, NO_ACCESS, PRIVATE_ANONYMOUS_UNRESERVED, -1, 0) };
-        let reserved = (!*IS_LIMITED).then(reserve).and_then(|start| usize::try_from(start).ok());
+        let reserved = (!*IS_COSTLY).then(reserve).and_then(|start| usize::try_from(start).ok());
         let start = reserved.unwrap_or_else(|| UNCLAIMED_END.fetch_sub(padded, Ordering::Relaxed) - padded);
         let start = start.next_multiple_of(alignment);
         Self { range: start..start + length, is_reserved: reserved.is_some() }
@@ -219,13 +231,31 @@ impl Space {
     }
 }
 
-/// Gives the memory of `range` back to the system. It reads as zeros afterwards.
+/// The bytes in a page of this system.
+pub fn page() -> usize {
+    getpagesize() as usize
+}
+
+/// Advises the system about the whole pages within `range`.
+///
+/// # Safety
+/// The advice does no harm to them.
+unsafe fn advise(range: Range<usize>, advice: c_int) {
+    let page = page();
+    let (start, end) = (range.start.next_multiple_of(page), range.end / page * page);
+    if start < end {
+        // SAFETY: the caller's promise.
+        unsafe { madvise(start, end - start, advice) };
+    }
+}
+
+/// Gives the memory of `range` back to the system.
 ///
 /// # Safety
 /// Nothing may need the range's contents.
 pub unsafe fn release(range: Range<usize>) {
     // SAFETY: the caller's promise.
-    unsafe { madvise(range.start, range.len(), DO_NOT_NEED) };
+    unsafe { advise(range, DO_NOT_NEED) }
 }
 
 /// Gives the system the free memory that `malloc` keeps.
@@ -235,11 +265,8 @@ pub fn release_free_c_memory() {
 
 /// Asks for huge pages within `range`, which save most of the cost of first touching memory.
 pub fn prefer_huge_pages(range: Range<usize>) {
-    let start = range.start.next_multiple_of(PAGE);
-    if start < range.end {
-        // SAFETY: this advice changes no contents.
-        unsafe { madvise(start, (range.end - start) / PAGE * PAGE, USE_HUGE_PAGES) };
-    }
+    // SAFETY: this advice changes no contents.
+    unsafe { advise(range, USE_HUGE_PAGES) }
 }
 
 /// Sets what a signal does, and returns what it did.

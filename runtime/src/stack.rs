@@ -55,7 +55,7 @@ impl Stack {
     pub fn new() -> Option<Self> {
         let length = limit().max(DEFAULT_LIMIT).next_multiple_of(STEP) + MARGIN + GUARD + SIGNAL_STACK;
         let spare = SPARE.lock().pop_if(|space| space.range().len() >= length);
-        let space = spare.unwrap_or_else(|| Space::claim(length, os::PAGE));
+        let space = spare.unwrap_or_else(|| Space::claim(length, os::LARGEST_PAGE));
         let end = Cell::new(space.range().end);
         let stack = Self { space: ManuallyDrop::new(space), bottom: end.clone(), mapped: end };
         stack.apply_limit(stack.top()).then_some(stack)
@@ -86,7 +86,7 @@ impl Stack {
     /// Moves the bottom, but not so far as to cut off what lies above `in_use`.
     fn apply_limit(&self, in_use: usize) -> bool {
         let wanted = (self.top() - MARGIN).saturating_sub(limit()).min(in_use - MARGIN);
-        let bottom = wanted.max(self.space.range().start + GUARD) / os::PAGE * os::PAGE;
+        let bottom = wanted.max(self.space.range().start + GUARD) / os::LARGEST_PAGE * os::LARGEST_PAGE;
         self.bottom.set(bottom);
         // SAFETY: no frame lies that low.
         unsafe { self.shrink_to(bottom) };

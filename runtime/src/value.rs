@@ -95,6 +95,11 @@ impl Value {
         self.header().tag()
     }
 
+    /// The tag of a block that may be lazy. Fields that are read afterwards are at least as new.
+    pub unsafe fn changing_tag(self) -> u8 {
+        Header(self.shared_header().load(Ordering::Acquire)).tag()
+    }
+
     /// The number of fields, which is also the length of an array of any kind.
     pub unsafe fn size(self) -> usize {
         self.header().size()
@@ -105,10 +110,10 @@ impl Value {
         unsafe { *self.slot(index) }
     }
 
-    /// Stores through the write barrier. It never collects.
+    /// Stores through the write barrier. It never collects. A domain that reads the value finds it initialised.
     pub unsafe fn set_field(self, index: usize, value: Value) {
         remembered::before_store(self.slot(index), value);
-        self.set_field_unrecorded(index, value);
+        self.shared_field(index).store(value.0, Ordering::Release);
     }
 
     /// A field, for a change that other domains may be making too. A block that is stored needs the barrier first.

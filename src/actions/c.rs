@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Fingerprint, Severity, SourcePath};
+use pannier_base::{Diagnostic, Fingerprint, Platform, Severity, SourcePath};
 use serde::{Deserialize, Serialize};
 
 use super::Build;
@@ -25,7 +25,8 @@ pub const C_WARNING: &str = "cc";
 
 /// What compilers, and the scripts that Nix wraps them in, read from their environment.
 const VARIABLES: &str = "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH COMPILER_PATH GCC_EXEC_PREFIX SOURCE_DATE_EPOCH \
-    NIX_CFLAGS_COMPILE NIX_CC_WRAPPER_TARGET_HOST_x86_64_unknown_linux_gnu";
+    NIX_CFLAGS_COMPILE NIX_CC_WRAPPER_TARGET_HOST_x86_64_unknown_linux_gnu \
+    NIX_CC_WRAPPER_TARGET_HOST_aarch64_unknown_linux_gnu";
 
 /// These let the linker drop what nothing reaches, and place the rest anywhere.
 const ALWAYS: &[&str] = &["-fPIC", "-ffunction-sections", "-fdata-sections"];
@@ -38,6 +39,7 @@ pub struct Compile {
     /// The folder that stands for the workspace's root, if a `.pack` carried the file.
     base: Option<SourcePath>,
     is_own: bool,
+    platform: Platform,
     identity: Fingerprint,
 }
 
@@ -50,13 +52,14 @@ pub struct Object {
 }
 
 impl Compile {
-    pub fn new(stub: &Arc<Stub>, base: Option<SourcePath>, is_own: bool) -> Self {
+    pub fn new(stub: &Arc<Stub>, base: Option<SourcePath>, is_own: bool, platform: Platform) -> Self {
         let flags: Vec<_> = stub.flags.iter().map(|flag| flag.text).collect();
         Self {
             stub: stub.clone(),
             base,
             is_own,
-            identity: Fingerprint::of(&(stub.file.path, stub.folder, flags, base, is_own)),
+            platform,
+            identity: Fingerprint::of(&(stub.file.path, stub.folder, flags, base, is_own, platform)),
         }
     }
 
@@ -163,7 +166,7 @@ impl Action<Build> for Compile {
             };
             inputs.push((stub.file.path, files.contents(stub.file.path).map_err(unreadable)?.bytes));
         }
-        let (program, state) = build.tool(C_COMPILER, &format!("Compiling {}", stub.file.path))?;
+        let (program, state) = build.tool(&self.platform.tool(C_COMPILER), &format!("Compiling {}", stub.file.path))?;
         inputs.push((C_COMPILER.into(), state));
 
         let mut folder = files.absolute(self.placed(stub.folder));

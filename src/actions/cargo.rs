@@ -16,11 +16,11 @@ use crate::engine::{Action, Failure};
 use crate::exec::{Ended, Spawn};
 use crate::files::{self, Contents, Filter, Probe};
 use crate::link::prerequisites;
-use crate::{PLATFORM, store};
+use crate::{Platform, store};
 
 /// Those of cargo's and rustc's own variables that change what they make. A crate or a build script declares others.
 const VARIABLES: &str = "RUSTFLAGS RUSTC RUSTC_WRAPPER RUSTC_WORKSPACE_WRAPPER RUSTUP_TOOLCHAIN RUSTUP_HOME CARGO_HOME \
-    CARGO_ENCODED_RUSTFLAGS CARGO_BUILD_RUSTFLAGS CARGO_BUILD_RUSTC CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS";
+    CARGO_ENCODED_RUSTFLAGS CARGO_BUILD_RUSTFLAGS CARGO_BUILD_RUSTC";
 const PROFILE_SETTINGS: &str = "OPT_LEVEL DEBUG DEBUG_ASSERTIONS OVERFLOW_CHECKS PANIC LTO CODEGEN_UNITS";
 
 /// What cargo and rustup look for in the folder that they start in, and in each above it.
@@ -28,7 +28,7 @@ const CONFIGURATION: &[&str] = &[".cargo/config.toml", ".cargo/config", "rust-to
 
 /// The folders of the crates, sorted, each with where it is asked for.
 #[derive(Clone)]
-pub struct Crates(pub Vec<(SourcePath, Span)>);
+pub struct Crates(pub Vec<(SourcePath, Span)>, pub Platform);
 
 #[derive(Serialize, Deserialize)]
 pub struct Library {
@@ -46,7 +46,7 @@ impl Crates {
 
 impl PartialEq for Crates {
     fn eq(&self, other: &Self) -> bool {
-        self.folders() == other.folders()
+        (self.folders(), self.1) == (other.folders(), other.1)
     }
 }
 
@@ -54,7 +54,7 @@ impl Eq for Crates {}
 
 impl std::hash::Hash for Crates {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.folders().hash(state);
+        (self.folders(), self.1).hash(state);
     }
 }
 
@@ -65,8 +65,9 @@ impl Action<Build> for Crates {
         let names: Vec<_> = self.0.iter().map(|(folder, _)| folder.as_str()).collect();
         let subject = names.join(", ");
         let (program, tool) = build.tool("cargo", &format!("Compiling {subject}"))?;
-        let name = format!("crates_{}", &store::hex(Fingerprint::of(&names))[..16]);
-        let cargo = Cargo { build, program, subject: &subject, span: self.0[0].1, name: &name };
+        let name = format!("crates_{}", &store::hex(Fingerprint::of(&(&names, self.1)))[..16]);
+        let cargo =
+            Cargo { build, program, subject: &subject, span: self.0[0].1, name: &name, triple: self.1.triple() };
         // The generated manifest holds absolute paths, so a workspace that has moved starts again.
         Step::new(format!("Cargo {subject}"), &name, &(tool, build.files.root()))
             .run(build, |run| cargo.build(run, &self.0))
@@ -80,6 +81,7 @@ struct Cargo<'a> {
     span: Span,
     /// Of the package that depends on all the crates.
     name: &'a str,
+    triple: &'a str,
 }
 
 impl Cargo<'_> {
@@ -93,7 +95,7 @@ impl Cargo<'_> {
     /// Leaves out the dependencies of other platforms, which cargo would otherwise download.
     fn metadata(&self, manifest: &Path, more: &[&str]) -> Result<Metadata, Diagnostic> {
         let ended =
-            self.start(&["metadata", "--format-version=1", "--filter-platform", PLATFORM.triple()], manifest, more)?;
+            self.start(&["metadata", "--format-version=1", "--filter-platform", self.triple], manifest, more)?;
         MetadataCommand::parse(String::from_utf8_lossy(&ended.output)).map_err(|_| {
             Diagnostic::error(self.span, format!("Cargo cannot read {}.\n{}", self.subject, ended.complaint()))
         })
@@ -107,7 +109,7 @@ impl Cargo<'_> {
         self.record_settings(run, profile);
         let manifest = self.generate(run, crates)?;
         let target = files.absolute(self.build.folder.internal("foreign/target"));
-        let place = ["--profile", profile, "--target", PLATFORM.triple(), "--target-dir", &target.to_string_lossy()];
+        let place = ["--profile", profile, "--target", self.triple, "--target-dir", &target.to_string_lossy()];
 
         // cargo goes by modification times, and would miss a file that has come back with an old one.
         let (mut stale, mut sources) = (vec!["clean", "--quiet"], Vec::new());
@@ -146,6 +148,7 @@ impl Cargo<'_> {
             .split_whitespace()
             .map(str::to_owned)
             .chain(settings)
+            .chain([format!("CARGO_TARGET_{}_RUSTFLAGS", self.triple.to_uppercase().replace('-', "_"))])
             .for_each(|name| run.read(Probe::Variable(name.into())));
         let home =
             |variable, usual| env::var_os(variable).map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(usual)));

@@ -93,7 +93,8 @@ impl Build {
     }
 
     pub fn fetcher(&self) -> Fetcher<'_> {
-        Fetcher::new(&self.described.files, self.store.local.folder(), self.described.supply.policy, &*self.observer)
+        let Described { files, supply, .. } = &*self.described;
+        Fetcher::new(files, self.store.local.folder(), supply.policy, self.platform(), &*self.observer)
     }
 
     pub fn loading(&self) -> Result<Loading<'_>, Diagnostic> {

@@ -35,7 +35,7 @@ impl Action<Build> for Ready {
     type Output = Program;
 
     fn perform(&self, build: &Build) -> Result<Program, Failure> {
-        let (files, linked) = (&build.files, build.need(&link::Link(build.planned(&self.0)?))?);
+        let (files, linked) = (&build.files, build.need(&link::Link(build.planned(&self.0)?, crate::Platform::HOST))?);
         let (path, environment) = (files.absolute(linked.path), Environment::shared(files, []));
         let step = Step::routine(("driver", linked.path), &(linked.identity, &environment));
         let (contents, libraries) = step.run(build, |_| {

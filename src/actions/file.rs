@@ -100,7 +100,7 @@ impl Action<Build> for Make {
             }
             Maker::Expansion(expansion) => expand::expand(build, expansion, path)?,
             Maker::Program(program) => {
-                let linked = build.need(&link::Link(build.planned(&build.resolve_use(program)?)?))?;
+                let linked = build.need(&link::Link(build.planned(&build.resolve_use(program)?)?, build.platform()))?;
                 build.place(path, &linked.identity, |to| {
                     Ok(files::copy(&source(linked.path), to).map_err(files::unwritable(to))?)
                 })?
@@ -115,7 +115,7 @@ impl Action<Build> for Make {
             }
             Maker::Toolchain => {
                 toolchain::headers().try_for_each(|header| build.make(&header).map(drop))?;
-                let text = dune::for_probes(&in_tree(toolchain::folder()).to_string_lossy());
+                let text = dune::for_probes(&in_tree(toolchain::folder()).to_string_lossy(), build.platform());
                 build.place(path, &text, |to| Ok(files::write(to, text.as_bytes(), false)?))?
             }
             Maker::Archive(archive) => {

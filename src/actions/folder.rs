@@ -1,4 +1,4 @@
-//! The folder in which builds of one profile leave their files, and the lock that keeps two builds apart.
+//! The folder in which builds of one profile and target leave their files, and the lock that keeps two builds apart.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use pannier_base::{Diagnostic, SourcePath};
+use pannier_base::{Diagnostic, Platform, SourcePath};
 use pannier_middle::Profile;
 use tempfile::TempDir;
 
@@ -30,8 +30,15 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn new(root: &Path, profile: Profile, is_aside: bool, observer: Arc<dyn Observer>) -> Self {
+    pub fn new(
+        root: &Path,
+        profile: Profile,
+        target: Option<Platform>,
+        is_aside: bool,
+        observer: Arc<dyn Observer>,
+    ) -> Self {
         let path = SourcePath::from(OUTPUT_FOLDER).join(if is_aside { ASIDE } else { "" });
+        let path = path.join(target.map_or("", Platform::triple));
         let path = path.join(if profile == Profile::Dev { "dev" } else { "release" });
         Self { root: root.to_owned(), path, is_aside, observer, lock: OnceLock::new() }
     }
@@ -94,7 +101,9 @@ impl Folder {
 /// Removes all that builds have left in a workspace, once none is running.
 pub fn clean(root: &Path, observer: Arc<dyn Observer>) -> Result<(), Diagnostic> {
     let each = [false, true].into_iter().flat_map(|is_aside| [Profile::Dev, Profile::Release].map(|it| (it, is_aside)));
-    let folders = each.map(|(profile, is_aside)| Folder::new(root, profile, is_aside, observer.clone()));
+    let each = each.flat_map(|it| Platform::ALL.map(Some).into_iter().chain([None]).map(move |target| (it, target)));
+    let folders =
+        each.map(|((profile, is_aside), target)| Folder::new(root, profile, target, is_aside, observer.clone()));
     let folders: Vec<_> = folders.filter(|folder| root.join(&*folder.path).is_dir()).collect();
     let remove =
         |path: &Path| files::remove(path).map_err(|cause| error(format!("Cannot remove {}: {cause}.", path.display())));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use pannier_base::{Fingerprint, SourcePath};
+use pannier_base::{Fingerprint, Platform, SourcePath};
 
 use super::step::Step;
 use super::{Build, c};
@@ -17,23 +17,24 @@ use crate::workspace::{Archive, Origin, Target};
 pub type Linkable = (SourcePath, Fingerprint);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Objects(pub TargetId);
+pub struct Objects(pub TargetId, pub Platform);
 
 impl Action<Build> for Objects {
     type Output = Vec<Linkable>;
 
     fn perform(&self, build: &Build) -> Result<Vec<Linkable>, Failure> {
-        let target = &build.plan()[self.0].target;
+        let (target, platform) = (&build.plan()[self.0].target, self.1);
         let (foreign, base) = (&target.foreign, build.unpacked(target)?);
         let objects = build.objects(
             &Archive { stubs: foreign.stubs.clone(), objects: Vec::new() },
             base,
             target.origin == Origin::Own,
+            platform,
         )?;
         let mut linkables = if foreign.is_archived && !objects.is_empty() {
             let variant = target.variant.map(|variant| format!(".{variant}")).unwrap_or_default();
-            let path = build.folder.internal(&format!("foreign/lib{}{variant}_stubs.a", target.name.text));
-            vec![(path, bundle(build, objects, path)?.bytes)]
+            let path = build.internal_for(platform, &format!("foreign/lib{}{variant}_stubs.a", target.name.text));
+            vec![(path, bundle(build, objects, path, platform)?.bytes)]
         } else {
             objects
         };
@@ -41,22 +42,24 @@ impl Action<Build> for Objects {
             &Archive { stubs: Vec::new(), objects: foreign.objects.clone() },
             base,
             false,
+            platform,
         )?);
         Ok(linkables)
     }
 }
 
 pub fn archive(build: &Build, archive: &Archive, path: SourcePath) -> Result<Contents, Failure> {
-    bundle(build, build.objects(archive, None, true)?, path)
+    bundle(build, build.objects(archive, None, true, build.platform())?, path, build.platform())
 }
 
-fn bundle(build: &Build, objects: Vec<Linkable>, path: SourcePath) -> Result<Contents, Failure> {
+fn bundle(build: &Build, objects: Vec<Linkable>, path: SourcePath, platform: Platform) -> Result<Contents, Failure> {
     let (name, names) =
         (path.file_name(), objects.iter().map(|object| build.files.absolute(object.0)).collect::<Vec<_>>());
-    let (program, tool) = build.tool("ar", &format!("Making {name}"))?;
+    let (program, tool) = build.tool(&platform.tool("ar"), &format!("Making {name}"))?;
     Step::new(format!("Archive {name}"), &path, &tool).inputs(objects).run(build, |run| {
         let archive = run.output(path)?;
-        files::remove(&archive).map_err(files::unwritable(&archive))?;
+        let made_room = files::remove(&archive).and_then(|()| archive.parent().map_or(Ok(()), fs::create_dir_all));
+        made_room.map_err(files::unwritable(&archive))?;
         let spawn = Spawn::new(&*program, build.files.root()).with(["qcsD"]).with([&archive]).with(&names);
         let ended = spawn.capture().map_err(|cause| crate::error(format!("Cannot run ar: {cause}.")))?;
         Ok(Contents::of(&archive)
@@ -93,8 +96,14 @@ impl Build {
         self.need(&Unpack(base, carried.clone())).map(|()| Some(base))
     }
 
-    fn objects(&self, archive: &Archive, base: Option<SourcePath>, is_own: bool) -> Result<Vec<Linkable>, Failure> {
-        let compiled = self.need_all(archive.stubs.iter().map(|stub| c::Compile::new(stub, base, is_own)))?;
+    fn objects(
+        &self,
+        archive: &Archive,
+        base: Option<SourcePath>,
+        is_own: bool,
+        platform: Platform,
+    ) -> Result<Vec<Linkable>, Failure> {
+        let compiled = self.need_all(archive.stubs.iter().map(|stub| c::Compile::new(stub, base, is_own, platform)))?;
         let mut objects: Vec<_> = compiled.iter().map(|object| (object.path, object.contents.bytes)).collect();
         for file in &archive.objects {
             objects.push(match base {
@@ -120,7 +129,9 @@ impl Build {
         };
         for stub in &foreign.stubs {
             places.extend(under(library.folder, "*.h").chain(under(stub.file.path.parent(), "*.h")));
-            for &path in &self.need(&c::Compile::new(stub, None, library.origin == Origin::Own))?.included {
+            for &path in
+                &self.need(&c::Compile::new(stub, None, library.origin == Origin::Own, self.platform()))?.included
+            {
                 let name = SourcePath::default().join(path.within(tree).unwrap_or(&path));
                 places.extend(
                     (!name.is_absolute() && !name.starts_with(crate::workspace::PRIVATE)).then_some((name, path)),

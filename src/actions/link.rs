@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pannier_base::{Diagnostic, Fingerprint, SourcePath, Span};
+use pannier_base::{Diagnostic, Fingerprint, Platform, SourcePath, Span};
 
 use super::cargo::Crates;
 use super::file::Item;
@@ -10,7 +10,6 @@ use super::step::{Run, Step};
 use super::unit::Emit;
 use super::want::Lacking;
 use super::{Build, EARLY, all, foreign};
-use crate::PLATFORM;
 use crate::engine::{Action, Failure, Urgency};
 use crate::files::{self, Probe, Stamp};
 use crate::link::{self, C_COMPILER, EmbeddedObject};
@@ -22,21 +21,21 @@ const VARIABLES: &[&str] = &["LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH", "GC
 
 /// Writes an object file that is part of the binary.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Embedded(EmbeddedObject);
+struct Embedded(EmbeddedObject, Platform);
 
 impl Action<Build> for Embedded {
     type Output = (SourcePath, Fingerprint);
 
     fn perform(&self, build: &Build) -> Result<Self::Output, Failure> {
-        let (path, identity) = (build.folder.internal(self.0.file_name()), self.0.identity());
+        let (path, identity) = (build.internal_for(self.1, self.0.file_name()), self.0.identity());
         Step::routine(path, &identity)
-            .run(build, |run| Ok(files::write(&run.output(path)?, self.0.bytes(), false)?))?;
+            .run(build, |run| Ok(files::write(&run.output(path)?, self.0.bytes(self.1)?, false)?))?;
         Ok((path, Fingerprint::of(&identity)))
     }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Link(pub TargetId);
+pub struct Link(pub TargetId, pub Platform);
 
 pub struct Linked {
     pub path: SourcePath,
@@ -49,6 +48,8 @@ impl Action<Build> for Link {
 
     fn perform(&self, build: &Build) -> Result<Linked, Failure> {
         let (plan, files, name) = (build.plan(), &build.files, build.plan()[self.0].target.name.text);
+        let platform = self.1;
+        EmbeddedObject::Runtime.bytes(platform)?;
         let mut parts = plan.closure([self.0]);
         parts.retain(|&part| plan[part].internals_of.is_none());
         parts.reverse();
@@ -57,8 +58,8 @@ impl Action<Build> for Link {
             let Foreign { stubs, objects, .. } = &plan[part].target.foreign;
             !stubs.is_empty() || !objects.is_empty()
         };
-        let stubs: Vec<_> = parts.iter().filter(has_objects).map(|&part| foreign::Objects(part)).collect();
-        let crates = crates_of(build, &targets)?;
+        let stubs: Vec<_> = parts.iter().filter(has_objects).map(|&part| foreign::Objects(part, platform)).collect();
+        let crates = crates_of(build, &targets, platform)?;
         stubs.iter().for_each(|objects| build.engine.schedule(objects, Urgency::Priority(EARLY), []));
         crates.iter().for_each(|crates| build.engine.schedule(crates, Urgency::Priority(EARLY), []));
         build.compile(self.0, true)?;
@@ -70,10 +71,13 @@ impl Action<Build> for Link {
         }
         build.warn(&warnings);
         let mut objects: Vec<_> =
-            all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit)), 0))?.into_iter().copied().collect();
+            all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit, platform)), 0))?
+                .into_iter()
+                .copied()
+                .collect();
         let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
         for embedded in EmbeddedObject::needed_by(&paths) {
-            objects.push(*build.need(&Embedded(embedded))?);
+            objects.push(*build.need(&Embedded(embedded, platform))?);
         }
         let native = objects.len();
         objects.extend(build.need_all(stubs)?.into_iter().flatten());
@@ -87,12 +91,22 @@ impl Action<Build> for Link {
         let named = build.satisfy(&wanted, Lacking::IsSkipped)?;
         let folder = if named.is_empty() { SourcePath::default() } else { build.folder.in_tree(SourcePath::default()) };
 
-        let (path, (compiler, tool)) = (build.folder.path.join(&name), build.tool(C_COMPILER, "Linking")?);
-        let step = Step::new(format!("Link {name}"), &path, &(PLATFORM.triple(), tool, &flags, folder));
+        let is_wanted = platform == build.platform();
+        let path = if is_wanted {
+            build.folder.path.join(&name)
+        } else {
+            build.internal_for(platform, &name.replace('/', "-"))
+        };
+        let (compiler, tool) = build.tool(&platform.tool(C_COMPILER), "Linking")?;
+        let step = Step::new(
+            format!("Link {name}{}", if is_wanted { "" } else { " for the host" }),
+            &path,
+            &(platform, tool, &flags, folder),
+        );
         step.inputs(objects.iter().copied()).inputs(named.iter().map(Item::state)).run(build, |run| {
             let (output, scratch) = (run.output(path)?, build.folder.scratch()?);
             let startup = scratch.path().join("startup.o");
-            let code = pannier_codegen::startup(&paths)
+            let code = pannier_codegen::startup(&paths, platform)
                 .map_err(|it| crate::error(format!("Cannot make the start-up code: {it}.")))?;
             files::write(&startup, &code, false)?;
             record_searches(build, run, folder, &flags);
@@ -100,6 +114,7 @@ impl Action<Build> for Link {
             let (flags, has_foreign_code) = (flags.iter().map(Into::into).collect(), objects.len() > native);
             let folder = &files.absolute(folder);
             let linker = link::Link {
+                platform,
                 compiler: &[&compiler],
                 folder,
                 inputs: inputs.collect(),
@@ -122,7 +137,7 @@ impl Action<Build> for Link {
     }
 }
 
-fn crates_of(build: &Build, targets: &[&Target]) -> Result<Option<Crates>, Failure> {
+fn crates_of(build: &Build, targets: &[&Target], platform: Platform) -> Result<Option<Crates>, Failure> {
     let mut crates = Vec::new();
     for target in targets.iter().filter(|target| !target.foreign.crates.is_empty()) {
         let base = build.unpacked(target)?;
@@ -136,7 +151,7 @@ fn crates_of(build: &Build, targets: &[&Target]) -> Result<Option<Crates>, Failu
     }
     crates.sort_unstable();
     crates.dedup_by_key(|(folder, _)| *folder);
-    Ok((!crates.is_empty()).then_some(Crates(crates)))
+    Ok((!crates.is_empty()).then_some(Crates(crates, platform)))
 }
 
 /// Records each file that the flags may name, whether it is there or not. The linker names only those that it found,

@@ -5,6 +5,7 @@ mod cargo;
 mod compile;
 mod confine;
 mod cram;
+mod cross;
 mod describe;
 mod difference;
 mod expand;
@@ -23,7 +24,7 @@ mod want;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use pannier_base::{Diagnostic, Name, SourcePath};
+use pannier_base::{Diagnostic, Name, Platform, SourcePath};
 use pannier_middle::Profile;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -58,6 +59,14 @@ pub struct Options {
     pub test_timeout: Option<Duration>,
     /// Expected outputs that differ are replaced.
     pub promotes: bool,
+    /// The platform to build for, if one is named.
+    pub target: Option<Platform>,
+}
+
+impl Options {
+    pub fn platform(&self) -> Platform {
+        self.target.unwrap_or(Platform::HOST)
+    }
 }
 
 /// Hears how a build is going, on any thread.

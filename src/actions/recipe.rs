@@ -48,6 +48,7 @@ pub struct Context<'a> {
     build: &'a Build,
     /// The tree, or a sandbox.
     root: &'a Path,
+    tested: Option<SourcePath>,
     pub streams: exec::Streams<'a>,
     pub environment: Environment,
     accepted: &'a [i32],
@@ -67,10 +68,12 @@ pub fn run(build: &Build, rule: &Rule, root: &Path, timeout: Option<Duration>) -
         let (around, confined) = (&rule.surroundings, build.confine(rule, root)?);
         let confinement = confined.as_ref().map(|confined| &confined.confinement);
         let mut environment = confined.as_ref().map_or_else(Environment::inherited, |it| it.environment.clone());
+        environment.variables.extend(build.target_variables());
         environment.variables.extend(around.variables.iter().cloned());
         let mut context = Context {
             build,
             root,
+            tested: around.tested,
             streams,
             environment,
             accepted: &[0],
@@ -119,7 +122,9 @@ impl Context<'_> {
                     Program::Own(path) | Program::Installed(path) => self.place(path),
                     Program::Pannier => env::current_exe()?,
                 };
-                self.spawn(Spawn::new(path, self.place(folder)).with(arguments))
+                let spawn = Spawn::new(path, self.place(folder)).with(arguments);
+                let is_tested = matches!(program, Program::Own(path) if Some(path) == self.tested);
+                self.spawn(if is_tested { self.build.runner()?.wrap(spawn) } else { spawn })
             }
             &Recipe::RunInSources { program, folder } => {
                 self.spawn(Spawn::new(self.place(program), self.build.files.absolute(folder)))

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use super::Build;
+use super::cross::Tool;
 use super::file::Item;
 use super::recipe::{self, Fault};
 use super::step::{Run, Step};
@@ -18,7 +19,7 @@ use super::test::{TestResult, Verdict};
 use super::want::Lacking;
 use crate::engine::{Action, Failure, Label};
 use crate::files::{self, Contents, Probe};
-use crate::workspace::{Deferred, INSTALLED, PRIVATE, Promotion, Rule, Word};
+use crate::workspace::{Deferred, INSTALLED, PRIVATE, Promotion, Rule, Want, Word};
 use crate::{locked, packages};
 
 /// By name.
@@ -35,7 +36,14 @@ impl Action<Build> for Perform {
         let rule = self.0.get(build)?;
         let is_test = rule.outputs.is_empty() && build.options.test_timeout.is_some();
         let name = Word { text: self.name(build, &rule).into(), span: self.0.label().span };
-        let inputs = match build.satisfy(&rule.inputs, Lacking::IsSkipped) {
+        let gather = || {
+            let tools = build.tools_of(&rule)?;
+            let is_tool =
+                |want: &&Want| matches!(want, Want::File(file) if tools.iter().any(|it| it.path == file.path));
+            let wants: Vec<_> = rule.inputs.iter().filter(|want| !is_tool(want)).cloned().collect();
+            Ok((build.satisfy(&wants, Lacking::IsSkipped)?, tools))
+        };
+        let (inputs, tools) = match gather() {
             Err(Failure::Skipped(why)) if is_test => {
                 build.log().tests.push(TestResult::not_run(name, why.message));
                 return Ok(Vec::new());
@@ -48,15 +56,17 @@ impl Action<Build> for Perform {
         }
 
         let outputs: Vec<_> = rule.outputs.iter().map(|output| (output.path, output.is_folder)).collect();
-        let command = Fingerprint::of(&(&rule.recipe, &rule.surroundings, &outputs, rule.timeout));
-        let states: Vec<_> = inputs.iter().map(Item::state).collect();
+        let runner = rule.surroundings.tested.map(|_| build.runner()).transpose()?;
+        let command = Fingerprint::of(&(&rule.recipe, &rule.surroundings, &outputs, rule.timeout, runner));
+        let states: Vec<_> =
+            inputs.iter().map(Item::state).chain(tools.iter().map(|it| (it.path, it.identity))).collect();
         let fact = Fingerprint::of(&(command, &states));
         // Checks have nothing but their recipes to tell them apart.
         let slot = ("rule", &outputs, outputs.is_empty().then_some((&rule.recipe, rule.surroundings.folder)));
         let mut result = TestResult::new(name, Verdict::Cached, String::new());
         let title = format!("{} {}", if is_test { "Test" } else { "Rule" }, name.text);
         let made = Step::new(title, &slot, &command).inputs(states).run(build, |run| {
-            let execution = Execution { build, rule: &rule, inputs: &inputs, is_test };
+            let execution = Execution { build, rule: &rule, inputs: &inputs, tools: &tools, is_test };
             execution.with_locks(&rule.locks, || execution.run(run, &mut result))
         });
         match made {
@@ -105,6 +115,7 @@ struct Execution<'a> {
     build: &'a Build,
     rule: &'a Rule,
     inputs: &'a [Item],
+    tools: &'a [Tool],
     is_test: bool,
 }
 
@@ -124,7 +135,8 @@ impl Execution<'_> {
         let Self { build, rule, .. } = *self;
         rule.recipe.tools().into_iter().for_each(|tool| run.read(Probe::File(tool)));
         let tree = build.files.absolute(build.folder.in_tree(SourcePath::default()));
-        let sandbox = rule.surroundings.is_sandboxed.then(|| build.folder.scratch()).transpose()?;
+        let is_sandboxed = rule.surroundings.is_sandboxed || !self.tools.is_empty();
+        let sandbox = is_sandboxed.then(|| build.folder.scratch()).transpose()?;
         let root = sandbox.as_ref().map_or(&*tree, |sandbox| sandbox.path());
         let clear = || rule.outputs.iter().try_for_each(|output| files::remove(&tree.join(output.path.confined())));
         clear().and_then(|()| self.fill(&tree, root)).map_err(files::unwritable(root))?;
@@ -174,6 +186,10 @@ impl Execution<'_> {
                 Item::Folder(_) => fs::create_dir_all(to)?,
                 Item::Fact(..) => {}
             }
+        }
+        for tool in self.tools {
+            let to = root.join(tool.path.confined());
+            files::remove(&to).and_then(|()| files::copy(&self.build.files.absolute(tool.executable), &to))?;
         }
         Ok(())
     }

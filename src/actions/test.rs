@@ -80,7 +80,7 @@ impl Action<Build> for Test {
         let target = self.0.get(build)?;
         let trial = target.trial().ok_or_else(|| crate::error(format!("{} is not a test.", target.name.text)))?;
         let mut result = TestResult::new(target.name, Verdict::Cached, String::new());
-        let linked = build.planned(&self.0).and_then(|program| build.need(&link::Link(program)));
+        let linked = build.planned(&self.0).and_then(|program| build.need(&link::Link(program, build.platform())));
         match linked
             .and_then(|linked| Runner { build, target: &target, trial, program: linked.path }.settle(&mut result))
         {
@@ -107,7 +107,8 @@ impl Runner<'_> {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             read => Some(read.map_err(|cause| files::unreadable(trial.expected, &cause))?),
         };
-        let mut spawn = Spawn::new(files.absolute(self.program), files.absolute(target.folder));
+        let (program, runner) = (files.absolute(self.program), build.runner()?);
+        let mut spawn = runner.wrap(Spawn::new(&program, files.absolute(target.folder)));
         let declared = trial.variables.iter().map(|(name, _)| name.as_str());
         spawn.timeout = build.options.test_timeout;
         spawn.environment =
@@ -125,18 +126,25 @@ impl Runner<'_> {
 
         let mut inputs = BTreeMap::from([(target.folder, Input::Folder)]);
         data.iter().try_for_each(|file| self.gather(file, &mut inputs))?;
-        let libraries = Job::libraries_of(&spawn).map_err(unstarted)?;
+        let libraries = if build.is_cross() { Vec::new() } else { Job::libraries_of(&spawn).map_err(unstarted)? };
         let mut states = build.library_states(&libraries)?;
         let job = Job { spawn, folder: target.folder, inputs, libraries, outputs: Vec::new() };
-        states.push((self.program.file_name().into(), Contents::of(&job.spawn.program).map_err(unstarted)?.bytes));
+        states.push((self.program.file_name().into(), Contents::of(&program).map_err(unstarted)?.bytes));
         states.push((trial.expected, Fingerprint::of(&expected.as_deref().map(Fingerprint::of_bytes))));
         states.extend(job.inputs.iter().map(|(&path, input)| (path, input.fingerprint())));
 
         // A pass says nothing of another place, so one that a server was meant to give is looked for again here.
-        for server in build.store.remote.iter().filter(|remote| remote.platform().is_some()).map(Some).chain([None]) {
+        for server in
+            build.store.remote.iter().filter(|it| it.platform().is_some() && !build.is_cross()).map(Some).chain([None])
+        {
             let writes_expected = build.options.promotes && expected.is_none();
-            let command =
-                (&job.spawn.environment, target.folder, server.map(|server| server.platform()), writes_expected);
+            let command = (
+                &job.spawn.environment,
+                &runner,
+                target.folder,
+                server.map(|server| server.platform()),
+                writes_expected,
+            );
             let mut is_unreachable = false;
             let step = Step::new(format!("Test {name}"), &("test", name), &command).inputs(states.clone()).shared();
             let settled = step.run(build, |run| {

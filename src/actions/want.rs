@@ -27,11 +27,11 @@ impl Action<Build> for Built {
                 return build.compile(id, goal == Goal::Code).map(|()| Vec::new());
             }
             if target.is_library() {
-                let foreign = foreign::Objects(id);
+                let foreign = foreign::Objects(id, build.platform());
                 build.engine.schedule(&foreign, Urgency::Priority(EARLY), []);
                 return all(vec![build.compile(id, true), build.need(&foreign).map(drop)]).map(|_| Vec::new());
             }
-            let linked = build.need(&link::Link(id))?;
+            let linked = build.need(&link::Link(id, build.platform()))?;
             build.log().programs.push(target.name.text);
             Ok(vec![Item::Fact(linked.path, linked.identity)])
         };
@@ -110,6 +110,7 @@ impl Build {
             Want::Group(group) => self.need(&Group(group.clone())).cloned(),
             &Want::Folder(path) => self.prepare(path).map(|()| vec![Item::Folder(path)]),
             &Want::Variable(name) => fact(Probe::Variable(name).to_string(), self.files.answer(Probe::Variable(name))),
+            Want::Runnable(_) => Ok(Vec::new()),
             Want::Universe => {
                 self.log().is_volatile = true;
                 fact("the universe".to_owned(), Fingerprint::of(&(std::time::SystemTime::now(), std::process::id())))

@@ -245,9 +245,9 @@ impl Invocation {
     }
 
     /// The C compiler, with any first arguments.
-    pub(super) fn compiler(&self) -> Vec<&'static str> {
+    pub(super) fn compiler(&self, platform: crate::Platform) -> Vec<&'static str> {
         let command = self.compiler.map(|command| command.as_str()).filter(|command| !command.trim().is_empty());
-        command.unwrap_or(crate::link::C_COMPILER).split_whitespace().collect()
+        command.unwrap_or(Name::from(&platform.tool(crate::link::C_COMPILER)).as_str()).split_whitespace().collect()
     }
 
     /// The packs around the members of the pack, or the body of the functor unit, called `name`.

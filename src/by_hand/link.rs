@@ -66,8 +66,10 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     let own = || parts.iter().flat_map(|(_, part)| &part.units);
     let paths: Vec<UnitPath> =
         libraries.iter().map(|&unit| bundled.build.plan()[unit].path).chain(own().map(|it| it.unit)).collect();
-    let startup =
-        pannier_codegen::startup(&paths).map_err(|found| error(format!("Cannot make the start-up code: {found}.")))?;
+    let platform = bundled.build.platform();
+    let embedded = EmbeddedObject::needed_by(&paths).map(|it| it.bytes(platform)).collect::<Result<Vec<_>, _>>()?;
+    let startup = pannier_codegen::startup(&paths, platform)
+        .map_err(|found| error(format!("Cannot make the start-up code: {found}.")))?;
     let objects = [&startup[..]].into_iter().chain(library_objects).chain(own().map(|unit| &unit.object[..]));
 
     let unwritable = |found: std::io::Error| error(format!("Cannot write the objects to link: {found}."));
@@ -79,16 +81,12 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
         let path = folder.path().join(format!("{index}.o"));
         fs::write(&path, object).map(|()| path)
     };
-    let inputs = objects
-        .chain(EmbeddedObject::needed_by(&paths).map(|it| it.bytes()))
-        .enumerate()
-        .map(write)
-        .collect::<Result<_, _>>()
-        .map_err(unwritable)?;
+    let inputs = objects.chain(embedded).enumerate().map(write).collect::<Result<_, _>>().map_err(unwritable)?;
     flags.extend(invocation.c_flags.iter().chain(&invocation.link_flags));
     flags.extend(invocation.folders.iter().map(|folder| Name::from(&format!("-L{folder}"))));
-    let (compiler, flags) = (&invocation.compiler(), flags.iter().map(|flag| flag.as_str().into()).collect());
+    let (compiler, flags) = (&invocation.compiler(platform), flags.iter().map(|flag| flag.as_str().into()).collect());
     Link {
+        platform,
         compiler,
         folder: Path::new("."),
         inputs,

@@ -73,11 +73,13 @@ impl Bundled<'_> {
 }
 
 impl Invocation {
-    pub fn run(&self, cache: Arc<Local>) -> Output {
+    pub fn run(&self, cache: Arc<Local>, target: Option<crate::Platform>) -> Output {
+        let mut request = Request::new(".".into(), Subject::Everything, Goal::Code, PROFILE);
+        request.options.target = target;
         if let Some(question) = self.question {
-            return question.answer(cache.folder());
+            return question.answer(cache.folder(), request.options.platform());
         }
-        let mut session = Session::new(Request::new(".".into(), Subject::Everything, Goal::Code, PROFILE), cache);
+        let mut session = Session::new(request, cache);
         let (text, outcome) = session.look(Arc::new(()), BTreeMap::new(), |build| {
             let user = build.bundled()?.user("opt", |it| self.sees_compiler_libs || !bundled::is_compiler_library(it));
             let bundled = Bundled { build, user: build.planned(&user.defer())? };

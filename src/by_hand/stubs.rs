@@ -20,7 +20,7 @@ pub fn object_of(invocation: &Invocation, source: Name) -> Name {
 pub fn compile(command: &mut Command<'_>, source: Name) -> Result<Name, Diagnostic> {
     let (invocation, headers) =
         (command.invocation, tempfile::tempdir().map_err(files::unwritable(&std::env::temp_dir()))?);
-    let (object, compiler) = (object_of(invocation, source), invocation.compiler());
+    let (object, compiler) = (object_of(invocation, source), invocation.compiler(command.bundled.build.platform()));
     pannier_runtime::HEADERS
         .iter()
         .try_for_each(|(path, text)| files::write(&headers.path().join(path), text.as_bytes(), false))?;

@@ -3,6 +3,7 @@
 mod confinement;
 mod environment;
 mod job;
+mod runner;
 mod signals;
 
 use std::ffi::{OsStr, OsString};
@@ -19,6 +20,7 @@ use wait_timeout::ChildExt;
 pub use self::confinement::Confinement;
 pub use self::environment::Environment;
 pub use self::job::{Input, Job, Libraries};
+pub use self::runner::Runner;
 use self::signals::Victim;
 
 /// A process that is yet to start.

@@ -1,6 +1,6 @@
 //! The object files that are part of the binary, and which programs need each.
 
-use pannier_base::UnitPath;
+use pannier_base::{Diagnostic, Platform, UnitPath};
 
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};
 
@@ -17,11 +17,18 @@ impl EmbeddedObject {
         std::iter::once(Self::Runtime).chain(parses.then_some(Self::Parser))
     }
 
-    pub fn bytes(self) -> &'static [u8] {
-        match self {
-            Self::Runtime => pannier_runtime::OBJECT,
-            Self::Parser => pannier_parser_object::OBJECT,
-        }
+    pub fn bytes(self, platform: Platform) -> Result<&'static [u8], Diagnostic> {
+        let objects = match self {
+            Self::Runtime => pannier_runtime::OBJECTS,
+            Self::Parser => pannier_parser_object::OBJECTS,
+        };
+        objects.iter().find(|object| object.0 == platform.triple()).map(|object| object.1).ok_or_else(|| {
+            crate::error(format!("This pannier was built without the runtime for {platform}.")).note(format!(
+                "Run `rustup target add {platform}`, install {}, and install pannier again with \
+                PANNIER_CROSS_TARGETS={platform}.",
+                super::package_for(platform)
+            ))
+        })
     }
 
     pub fn file_name(self) -> &'static str {

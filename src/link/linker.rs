@@ -4,12 +4,14 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use pannier_base::Platform;
+
 /// Names a linker as `cc -fuse-ld=` does, in place of the one that would be chosen.
 const CHOICE: &str = "PANNIER_LINKER";
 
 /// The arguments that make `cc` use the fastest linker present. Rust's own lld comes first, since it starts sooner
 /// than a distribution's. Gold is left out: it lacks `-z start-stop-gc`.
-pub fn fastest() -> Vec<OsString> {
+pub fn fastest(platform: Platform) -> Vec<OsString> {
     let using = |name: &str| OsString::from(format!("-fuse-ld={name}"));
     if let Ok(name) = env::var(CHOICE) {
         return vec![using(&name)];
@@ -18,7 +20,8 @@ pub fn fastest() -> Vec<OsString> {
         return vec!["-B".into(), folder.into(), using("lld")];
     }
     let path = env::var_os("PATH").unwrap_or_default();
-    let is_installed = |name: &&str| env::split_paths(&path).any(|folder| folder.join(format!("ld.{name}")).is_file());
+    let is_installed =
+        |name: &&str| env::split_paths(&path).any(|it| it.join(platform.tool(&format!("ld.{name}"))).is_file());
     ["lld", "mold"].into_iter().find(is_installed).map(using).into_iter().collect()
 }
 
@@ -26,6 +29,7 @@ pub fn fastest() -> Vec<OsString> {
 fn rust_lld() -> Option<PathBuf> {
     let rustup = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".rustup")))?;
     let toolchains = rustup.join("toolchains").read_dir().ok()?.flatten();
-    let folders = toolchains.map(|toolchain| toolchain.path().join("lib/rustlib/x86_64-unknown-linux-gnu/bin/gcc-ld"));
+    let folders =
+        toolchains.map(|toolchain| toolchain.path().join(format!("lib/rustlib/{}/bin/gcc-ld", Platform::HOST)));
     folders.filter(|folder| folder.join("ld.lld").is_file()).max()
 }

@@ -8,7 +8,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use pannier_base::Diagnostic;
+use pannier_base::{Diagnostic, Platform};
 
 pub use self::embedded::EmbeddedObject;
 use crate::exec::Spawn;
@@ -18,6 +18,7 @@ pub const C_COMPILER: &str = "cc";
 
 /// One call of the linker.
 pub struct Link<'a> {
+    pub platform: Platform,
     /// The C compiler, with any first arguments.
     pub compiler: &'a [&'a str],
     /// Where it runs, and so where relative paths start.
@@ -32,10 +33,18 @@ pub struct Link<'a> {
     pub scratch: &'a Path,
 }
 
+/// What has the C compiler and its tools for another platform.
+fn package_for(platform: Platform) -> String {
+    format!("your system's package gcc-{}", platform.gnu_triple().replace('_', "-"))
+}
+
 pub fn missing_tool(name: &str, purpose: &str) -> Diagnostic {
     let missing = error(format!("{purpose} needs the program {name}, which is not on the PATH."));
     match name {
         "cargo" => missing.note("Install Rust, and see that cargo is on the PATH."),
+        _ if let Some(platform) = Platform::ALL.into_iter().find(|it| name.starts_with(&it.gnu_triple())) => {
+            missing.note(format!("Install a C compiler for {platform}, such as {}.", package_for(platform)))
+        }
         _ => missing.note("Install a C compiler, such as your system's package gcc or build-essential."),
     }
 }
@@ -51,7 +60,8 @@ impl Link<'_> {
         let is_device = output.metadata().is_ok_and(|found| !found.is_file());
         files::write(&list, &response_file(&self.inputs), false)?;
 
-        let mut spawn = Spawn::new(self.compiler[0], self.folder).with(&self.compiler[1..]).with(linker::fastest());
+        let mut spawn =
+            Spawn::new(self.compiler[0], self.folder).with(&self.compiler[1..]).with(linker::fastest(self.platform));
         spawn = spawn.with(["-o".as_ref(), &*written]).with([[OsString::from("@"), list.into()].join("".as_ref())]);
         spawn = spawn.with(&self.flags).with(pannier_runtime::LINK_ARGUMENTS);
         if self.has_foreign_code || !self.flags.is_empty() {

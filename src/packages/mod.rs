@@ -27,7 +27,7 @@ use tempfile::TempDir;
 
 pub use self::commands::{Addition, Command, Place};
 pub use self::supply::{Extent, Supply, Tests};
-pub use self::surroundings::{VARIABLES, environment};
+pub use self::surroundings::{VARIABLES, describing, environment};
 use crate::actions::Observer;
 use crate::error;
 use crate::files::{self, Files};
@@ -87,14 +87,20 @@ pub struct Fetcher<'a> {
 }
 
 impl<'a> Fetcher<'a> {
-    pub fn new(files: &'a Files, cache: &Path, policy: Policy, observer: &'a dyn Observer) -> Self {
+    pub fn new(
+        files: &'a Files,
+        cache: &Path,
+        policy: Policy,
+        platform: crate::Platform,
+        observer: &'a dyn Observer,
+    ) -> Self {
         let cache = std::path::absolute(cache).unwrap_or_else(|_| cache.to_owned());
         let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
         let [distribution, family, version] =
             ["os_distribution", "os_family", "os_version"].map(|entry| dune::of_system(entry, &release));
         let (folder, vendored) = (cache.join("downloads"), files.root().join(VENDORED));
         let downloads = Downloads { client: Client::new(policy.is_offline), folder, vendored };
-        let machine = Machine { distribution, family, version };
+        let machine = Machine { platform, distribution, family, version };
         Self { files, cache, policy, machine, downloads, observer, index: Default::default() }
     }
 

@@ -13,13 +13,14 @@ use pannier_packages::opam::{Variables, Version};
 use pannier_packages::provided;
 use pannier_packages::sources::{self, Folder, Source};
 
+use super::surroundings::aim_at;
 use super::{FOLDER, Fetcher, Result, each, environment, within};
 use crate::exec::{Confinement, Spawn};
 use crate::files::{self, Filter};
 use crate::flags::Flags;
 use crate::stages::{self, Part};
 use crate::workspace::{self, Declared, MANIFEST, PACKED, Word};
-use crate::{OUTPUT_FOLDER, error, store};
+use crate::{OUTPUT_FOLDER, Platform, error, store};
 
 /// Changes whenever the same recipe would give another folder.
 const LAYOUT: u32 = 2;
@@ -71,6 +72,7 @@ impl Fetcher<'_> {
                 found.push(workspace::Package { name: name.as_str().into(), version: version.into(), top });
                 unmade.extend(Some((job, place.join(folder))).filter(|(_, place)| !super::touch(place)));
             } else if package.release.check {
+                let mark = mark.join(self.machine.platform.triple());
                 unchecked.extend(Some((job, mark.join(folder))).filter(|(_, mark)| !mark.exists()));
             }
         }
@@ -129,7 +131,7 @@ impl Fetcher<'_> {
     ) -> Result<Job<'l>> {
         let package = &lock.packages[name];
         let used = versions.iter().filter(|(other, _)| *other == name || package.uses().any(|used| used == *other));
-        let always = provided::always_present().map(|(name, version)| (name.to_owned(), version));
+        let always = provided::always_present(&self.machine).map(|(name, version)| (name.to_owned(), version));
         let installed = used.map(|(name, version)| (name.clone(), version.clone())).chain(always).collect();
         let base = match &package.release.source {
             Some(Source::Folder { path }) => self.layer(Word::implied(path), "[!._]*")?,
@@ -163,7 +165,15 @@ impl Fetcher<'_> {
             let checksums: Vec<_> = recipe.sources().map(Source::checksums).collect();
             let seen = (!substituted.is_empty() || !patches.is_empty()).then_some(&job.installed);
             let steps = (patches, substituted, seen, instructions.commands(&variables), &recipe.opam);
-            Ok(Fingerprint::of(&(checksums, Vec::from_iter(recipe.extra_sources.keys()), &recipe.files, steps)))
+            // Commands may ask the machine anything.
+            let platform = (!steps.3.is_empty()).then_some(self.machine.platform);
+            Ok(Fingerprint::of(&(
+                platform,
+                checksums,
+                Vec::from_iter(recipe.extra_sources.keys()),
+                &recipe.files,
+                steps,
+            )))
         };
         let of_file = |(file, name): &(SourcePath, String)| {
             Ok((name.clone(), self.files.contents(*file).map_err(|cause| files::unreadable(*file, &cause))?))
@@ -229,6 +239,9 @@ impl Fetcher<'_> {
         let (instructions, variables) = (recipe.instructions()?, self.variables(job, recipe));
         for words in instructions.commands(&variables) {
             let (scratch, mut environment) = (self.scratch("packages")?, environment(self.files, &self.cache)?);
+            if self.machine.platform != Platform::HOST {
+                aim_at(self.machine.platform, &mut environment, self.files, &self.cache)?;
+            }
             let current = |name: &str| environment.get(name).unwrap_or_default().to_string_lossy().into_owned();
             instructions.environment(&variables, current).iter().for_each(|(name, value)| environment.set(name, value));
             let confinement =
@@ -275,7 +288,7 @@ impl Fetcher<'_> {
                 None => findlib::write_dune_files(
                     &folder,
                     job.name,
-                    Compilers { mentions: &mentions, has_library: &has_library },
+                    Compilers { mentions: &mentions, has_library: &|name| has_library(name, self.machine.platform) },
                 )
                 .map_err(|it| it.note(overlay_advice(job.name)))?,
             }
@@ -299,8 +312,10 @@ fn copy(file: &Path, folder: &Folder, name: &str) -> Result<()> {
     folder.write(name.as_ref(), file, false).map(drop)
 }
 
-fn has_library(name: &str) -> bool {
-    let found = Spawn::new(crate::link::C_COMPILER, "/").with([format!("-print-file-name=lib{name}.so")]).capture();
+fn has_library(name: &str, platform: Platform) -> bool {
+    let found = Spawn::new(platform.tool(crate::link::C_COMPILER), "/")
+        .with([format!("-print-file-name=lib{name}.so")])
+        .capture();
     found.is_ok_and(|ended| ended.output.starts_with(b"/"))
 }
 

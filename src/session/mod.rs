@@ -47,7 +47,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(root: PathBuf, subject: Subject, goal: Goal, profile: Profile) -> Self {
-        let options = Options { goal, profile, test_timeout: None, promotes: false };
+        let options = Options { goal, profile, test_timeout: None, promotes: false, target: None };
         let (here, packages, prefix, deny_warnings, jobs) = Default::default();
         Self { root, here, subject, options, packages, prefix, deny_warnings, policy: Policy::FROZEN, jobs }
     }
@@ -65,7 +65,7 @@ impl Request {
 
     /// Where the executables are.
     pub fn output_folder(&self) -> PathBuf {
-        self.root.join(&*Folder::new(&self.root, self.options.profile, false, Arc::new(())).path)
+        self.root.join(&*Folder::new(&self.root, self.options.profile, self.options.target, false, Arc::new(())).path)
     }
 }
 
@@ -104,7 +104,7 @@ impl Session {
             let made = build.satisfy(&build.wants(subject, *here)?, Lacking::IsListed)?;
             prefix.as_ref().map_or(Ok(()), |prefix| build.install(&made, prefix))
         };
-        let folder = Folder::new(root, options.profile, false, observer.clone());
+        let folder = Folder::new(root, options.profile, options.target, false, observer.clone());
         let is_lone_check = options.goal == Goal::Types && matches!(subject, Subject::File(_));
         match (!is_lone_check).then(|| folder.lock()) {
             Some(Ok(())) => {}
@@ -185,7 +185,8 @@ impl Session {
         unsaved: BTreeMap<SourcePath, Bytes>,
         work: impl FnOnce(&Build) -> Result<T, Failure> + Send,
     ) -> (Option<T>, Outcome) {
-        let folder = Folder::new(&self.request.root, self.request.options.profile, true, observer.clone());
+        let Options { profile, target, .. } = self.request.options;
+        let folder = Folder::new(&self.request.root, profile, target, true, observer.clone());
         let (result, mut finish, notices) = self.run(folder, observer, unsaved, false, work);
         let outcome = self.conclude(&mut finish, notices);
         if !finish.files.is_disturbed() {
@@ -206,7 +207,8 @@ impl Session {
         let jobs = jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         // Code generation shares out the functions of a large unit there. Only a process's first build sets it up.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_SIZE).build_global();
-        let settings = Settings { is_release: options.profile == Profile::Release, packages: packages.clone() };
+        let (is_release, platform) = (options.profile == Profile::Release, options.platform());
+        let settings = Settings { is_release, platform, packages: packages.clone() };
         let described = self.described.take().filter(|described| described.is_current());
         let supply = Supply::new(self.request.policy, self.extent.take().unwrap_or_else(|| self.request.extent()));
         let described =

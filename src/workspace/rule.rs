@@ -39,6 +39,8 @@ pub enum Want {
     Rule(Deferred<Rule>),
     /// Such as a dune alias.
     Group(Deferred<Vec<Want>>),
+    /// That the program at this path, if it is among the inputs, can run on the host.
+    Runnable(SourcePath),
     Variable(Name),
     /// An input that is never the same twice.
     Universe,
@@ -155,6 +157,8 @@ pub struct Surroundings {
     pub places: Vec<(&'static str, SourcePath)>,
     /// Folders of the tree that go in front of the `PATH`.
     pub search: Vec<SourcePath>,
+    /// The program that it tests. In a cross build, that one is the target's, and any other that it runs the host's.
+    pub tested: Option<SourcePath>,
 }
 
 /// All that decides what running a rule gives, but for the contents of its inputs.
@@ -260,17 +264,33 @@ pub struct Cram {
 }
 
 impl Recipe {
+    /// Its parts that have none of their own.
+    fn steps(&self) -> Vec<&Self> {
+        match self {
+            Self::Sequence(parts) | Self::Concurrent(parts) | Self::Pipe(_, parts) => {
+                parts.iter().flat_map(Self::steps).collect()
+            }
+            Self::Redirect(_, _, inner) | Self::Input(_, inner) | Self::SetVariable(_, _, inner) => inner.steps(),
+            Self::Accept(_, inner) => inner.steps(),
+            step => vec![step],
+        }
+    }
+
     /// Every program from outside the workspace that it starts.
     pub fn tools(&self) -> Vec<SourcePath> {
-        match self {
-            Self::Run { program: Program::Installed(path), .. } => vec![*path],
-            Self::Cram(cram) => vec![cram.shell],
-            Self::Sequence(parts) | Self::Concurrent(parts) | Self::Pipe(_, parts) => {
-                parts.iter().flat_map(Self::tools).collect()
-            }
-            Self::Redirect(_, _, inner) | Self::Input(_, inner) | Self::SetVariable(_, _, inner) => inner.tools(),
-            Self::Accept(_, inner) => inner.tools(),
-            _ => Vec::new(),
-        }
+        let tool = |step: &Self| match step {
+            Self::Run { program: Program::Installed(path), .. } => Some(*path),
+            Self::Cram(cram) => Some(cram.shell),
+            _ => None,
+        };
+        self.steps().into_iter().filter_map(tool).collect()
+    }
+
+    /// Whether it starts a file of the tree, or is a shell session that may.
+    pub fn may_run(&self, path: SourcePath) -> bool {
+        self.steps().into_iter().any(|step| match *step {
+            Self::Run { program: Program::Own(program), .. } | Self::RunInSources { program, .. } => program == path,
+            _ => matches!(step, Self::Cram(_)),
+        })
     }
 }

@@ -13,7 +13,7 @@ use pannier_base::{Diagnostic, Name, SourcePath};
 use pannier_syntax::binary::Output;
 
 use super::bundled::{COMPILER_LIBS, STANDARD, TOPLEVEL};
-use super::dune::CONFIGURATION;
+use super::dune::configuration;
 use super::{File, Maker, PRIVATE, Word, module_name};
 use crate::embedded::SOURCES;
 use crate::files;
@@ -90,7 +90,8 @@ pub fn short_name(path: &Path) -> Option<&str> {
 
 /// An OCaml source that defines `entries`, the configuration.
 pub fn configuration_source() -> String {
-    list_source(CONFIGURATION.iter().map(|&(name, value)| (name.into(), value)))
+    let entries = configuration(crate::Platform::HOST);
+    list_source(entries.iter().map(|(name, value)| ((*name).into(), value.as_str())))
 }
 
 /// An OCaml source that defines `entries`, the text of each public module's interface.
@@ -98,7 +99,7 @@ pub fn interfaces_source() -> String {
     list_source(modules().map(|module| (module.name, module.interface)))
 }
 
-fn list_source(entries: impl Iterator<Item = (Name, &'static str)>) -> String {
+fn list_source<'a>(entries: impl Iterator<Item = (Name, &'a str)>) -> String {
     let mut text = String::from("let entries = [\n");
     for (name, value) in entries {
         let _ = writeln!(text, "  (\"{name}\", {{entry|{value}|entry}});");
@@ -156,8 +157,8 @@ pub fn is_empty_archive(name: &str) -> bool {
     EMPTY_ARCHIVES.contains(&name)
 }
 
-fn entry(name: &str) -> &'static str {
-    CONFIGURATION.iter().find(|entry| entry.0 == name).map_or("", |entry| entry.1)
+fn entry(name: &str) -> String {
+    configuration(crate::Platform::HOST).into_iter().find(|entry| entry.0 == name).unwrap_or_default().1
 }
 
 /// Each file's path in the folder, and its bytes.
@@ -200,6 +201,6 @@ fn archive(units: &[String]) -> Vec<u8> {
         zeros(&mut table, 9);
     }
     zeros(&mut table, 5);
-    let magic = entry("cma_magic_number").as_bytes();
+    let magic = &*entry("cma_magic_number").into_bytes();
     [magic, &(magic.len() as u32 + 4).to_be_bytes(), &table.finish()].concat()
 }

@@ -105,10 +105,17 @@ type stats = {
   st_ctime : float;
 }
 
+(* The fields between the inode and the size lie in one of two orders, by the processor. *)
+external has_generic_stat : unit -> bool = "caml_unix_has_generic_stat" [@@noalloc]
+external page_size : unit -> int = "caml_unix_page_size" [@@noalloc]
+
 let status fill =
   let data = zeroes 144 in
   fill (buffer data);
-  let mode = get32 data 24 and time = get_seconds ~per_second:1_000_000_000 data in
+  let mode_at, st_nlink, owners_at, device_at =
+    if has_generic_stat () then (16, get_unsigned32 data 20, 24, 32) else (24, get64 data 16, 28, 40)
+  in
+  let mode = get32 data mode_at and time = get_seconds ~per_second:1_000_000_000 data in
   let st_kind =
     match mode lsr 12 with 1 -> S_FIFO | 2 -> S_CHR | 4 -> S_DIR | 6 -> S_BLK | 10 -> S_LNK | 12 -> S_SOCK | _ -> S_REG
   in
@@ -117,10 +124,10 @@ let status fill =
     st_ino = get64 data 8;
     st_kind;
     st_perm = mode land 0o7777;
-    st_nlink = get64 data 16;
-    st_uid = get_unsigned32 data 28;
-    st_gid = get_unsigned32 data 32;
-    st_rdev = get64 data 40;
+    st_nlink;
+    st_uid = get_unsigned32 data owners_at;
+    st_gid = get_unsigned32 data (owners_at + 4);
+    st_rdev = get64 data device_at;
     st_size = get64 data 48;
     st_atime = time 72;
     st_mtime = time 88;
@@ -192,7 +199,7 @@ let map_file (type c) fd ?(pos = 0L) kind (layout : c Bigarray.layout) shared di
       failwith "Unix.map_file: file size doesn't match array dimensions";
     dimensions.(major) <- available / size ())
   else if available < size () then run ~via:"ftruncate" "map_file" [| int fd; int (pos + size ()) |];
-  let slack = pos mod 4096 and read_write = 3 and sharing = if shared then 1 else 2 in
+  let slack = pos mod page_size () and read_write = 3 and sharing = if shared then 1 else 2 in
   let length = size () + slack in
   if size () = 0 then Bigarray.Genarray.create kind layout dimensions
   else

@@ -4,12 +4,14 @@ mod diagnostic;
 mod fingerprint;
 mod name;
 mod path;
+mod platform;
 mod span;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
 pub use name::{ItemKey, Name, Namespace, UnitPath};
 pub use path::SourcePath;
+pub use platform::Platform;
 pub use span::{Extent, Span};
 
 /// Runs `work`, first moving to a fresh stack segment if this one is nearly used up. Every recursion whose depth

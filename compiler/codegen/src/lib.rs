@@ -24,21 +24,7 @@ use pannier_syntax::LineTable;
 use rayon::prelude::*;
 
 pub use object::startup;
-
-/// The processor and system that code is generated for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Platform {
-    #[default]
-    X86_64Linux,
-}
-
-impl Platform {
-    pub fn triple(self) -> &'static str {
-        match self {
-            Self::X86_64Linux => "x86_64-unknown-linux-gnu",
-        }
-    }
-}
+pub use pannier_base::Platform;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

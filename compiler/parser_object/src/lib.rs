@@ -6,8 +6,8 @@ mod base;
 #[cfg(false)]
 mod primitives;
 
-/// One ELF object file, which needs the runtime.
-pub static OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/parser.o"));
+/// For each target that it was built for, the triple and one ELF object file, which needs the runtime.
+pub static OBJECTS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/objects.rs"));
 
 /// The bundled module that declares its primitives. A program without that module does not need it.
 pub const USER: &str = "compiler-libs:Parser__engine";

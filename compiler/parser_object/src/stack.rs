@@ -37,9 +37,23 @@ fn on_new_segment(mut work: &mut dyn FnMut()) {
         alloc::handle_alloc_error(SEGMENT);
     }
     let outer = BOTTOM.replace(Some(segment.addr()));
-    // SAFETY: the top of the segment is aligned as a call needs, the callee keeps r12, and a panic aborts, so nothing
-    // unwinds past the switch. Nothing refers to the segment once the call has returned.
+    // SAFETY: the top of the segment is aligned as a call needs, the callee keeps the register that holds the old
+    // stack pointer, and a panic aborts, so nothing unwinds past the switch. Nothing refers to the segment once the call
+    // has returned.
     unsafe {
+        #[cfg(target_arch = "aarch64")]
+        asm!(
+            "mov x20, sp",
+            "mov sp, {top}",
+            "bl {call}",
+            "mov sp, x20",
+            top = in(reg) segment.add(SEGMENT.size()),
+            call = sym call,
+            in("x0") &raw mut work,
+            out("x20") _,
+            clobber_abi("C"),
+        );
+        #[cfg(target_arch = "x86_64")]
         asm!(
             "mov r12, rsp",
             "mov rsp, {top}",

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use pannier_base::Platform;
+
 use super::version::compare;
 use super::{Value, Version};
 use crate::provided;
@@ -9,15 +11,25 @@ use crate::provided;
 /// The system that packages are chosen for.
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
+    pub platform: Platform,
     pub distribution: String,
     pub family: String,
     pub version: String,
 }
 
+impl Machine {
+    /// opam's name for the processor.
+    pub fn architecture(&self) -> &'static str {
+        match self.platform {
+            Platform::X86_64Linux => "x86_64",
+            Platform::Aarch64Linux => "arm64",
+        }
+    }
+}
+
 /// What never changes, by the full name.
 const CONSTANTS: &[(&str, &str)] = &[
     ("os", "linux"),
-    ("arch", "x86_64"),
     ("opam-version", "2.5.0"),
     ("make", "make"),
     ("jobs", "1"),
@@ -61,6 +73,7 @@ impl<'a> Variables<'a> {
         }
         match (name, name.split_once(':')) {
             (_, Some((packages, variable))) => self.of_packages(packages, variable),
+            ("arch", _) => Some(self.machine.architecture().to_owned()),
             ("os-distribution", _) => Some(self.machine.distribution.clone()),
             ("os-family", _) => Some(self.machine.family.clone()),
             ("os-version", _) => Some(self.machine.version.clone()),

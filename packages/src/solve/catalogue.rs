@@ -54,6 +54,7 @@ impl Package {
             Err(fault) => {
                 Some(format!("has a damaged opam file, {}: {}", fault.span.file, fault.message.trim_end_matches('.')))
             }
+            Ok(_) if !provided::suits(&self.name, machine) => Some("is for another processor".to_owned()),
             Ok(release) if release.has_flag("compiler") => Some("is for another compiler than pannier's".to_owned()),
             Ok(release)
                 if !release.formulas("depends", machine).iter().all(|formula| {

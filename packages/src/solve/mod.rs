@@ -150,7 +150,7 @@ impl Solver<'_> {
         let (Problem { request, machine, .. }, mut edges) = (self.problem, Vec::new());
         let (depends, conflicts) = match node {
             Node::Workspace => {
-                for (name, version) in provided::always_present().filter(|(name, _)| !self.is_own(name)) {
+                for (name, version) in provided::always_present(machine).filter(|(name, _)| !self.is_own(name)) {
                     let (to, words) = (Node::Package(name.to_owned()), format!("has {name} {version}"));
                     edges.push(Edge { to, versions: Set::singleton(0), words });
                 }

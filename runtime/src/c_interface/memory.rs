@@ -79,8 +79,8 @@ export! {
     fn caml_stat_strdup_noexc(string: Text) -> *mut u8 { os::c_copy(string.as_ref()) }
     fn caml_stat_strdup(string: Text) -> *mut u8 { or_raise(caml_stat_strdup_noexc(string), 1) }
     fn caml_stat_alloc_aligned_noexc(bytes: usize, offset: c_int, whole: &mut *mut u8) -> *mut u8 {
-        *whole = os::malloc(bytes.saturating_add(os::PAGE));
-        let padding = (*whole as usize).wrapping_add_signed(offset as isize).wrapping_neg() % os::PAGE;
+        *whole = os::malloc(bytes.saturating_add(os::page()));
+        let padding = (*whole as usize).wrapping_add_signed(offset as isize).wrapping_neg() % os::page();
         if whole.is_null() { *whole } else { whole.wrapping_add(padding) }
     }
     fn caml_stat_alloc_aligned(bytes: usize, offset: c_int, whole: &mut *mut u8) -> *mut u8 {

@@ -48,7 +48,7 @@ impl Ephemeron {
         if key.is_some_and(Value::is_young) && !self.key(index).is_some_and(Value::is_young) {
             local().nursery.lock().weak_keys.push((self, index));
         }
-        self.0.set_field_unrecorded(FIRST_KEY + index, key.unwrap_or(EMPTY));
+        self.0.shared_field(FIRST_KEY + index).store(key.unwrap_or(EMPTY).0, std::sync::atomic::Ordering::Release);
     }
 
     pub unsafe fn data(self) -> Option<Value> {

@@ -57,7 +57,7 @@ impl Area {
 /// The nearest usable size, in bytes.
 pub fn size_for(words: usize) -> usize {
     // A call of an unknown closure reads its third field, which for the topmost block lies past the end.
-    words.clamp(MAX_RESERVATION, (CAPACITY - os::PAGE) / WORD) * WORD
+    words.clamp(MAX_RESERVATION, (CAPACITY - os::LARGEST_PAGE) / WORD) * WORD
 }
 
 /// What a minor collection found, from which the nurseries take their next sizes.
@@ -166,7 +166,7 @@ impl Nursery {
     /// Where memory has run out, it keeps the size that it has.
     fn restart(&mut self, size: usize) {
         let size = size_for(size / WORD);
-        let fresh = self.start + self.mapped..self.start + (size + WORD).next_multiple_of(os::PAGE);
+        let fresh = self.start + self.mapped..self.start + (size + WORD).next_multiple_of(os::LARGEST_PAGE);
         if !fresh.is_empty() && SPACE.get().is_some_and(|space| space.commit(fresh.clone())) {
             // A small program should not pay for zeroing a huge page.
             os::prefer_huge_pages(fresh.start.max(self.start + os::HUGE_PAGE)..fresh.end);

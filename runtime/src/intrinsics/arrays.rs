@@ -1,6 +1,7 @@
 //! Making and copying arrays. An array of floats is flat, except that every empty array is the same atom.
 
 use std::ptr;
+use std::sync::atomic::{Ordering, fence};
 
 use crate::c_interface::{aliases, export};
 use crate::heap::{Goal, remembered};
@@ -118,6 +119,7 @@ unsafe extern "C" fn caml_array_concat(arrays: Value) -> Value {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, to: Value, length: Value) -> Value {
     let (from, to, length) = (from.as_usize(), to.as_usize(), length.as_usize());
+    fence(Ordering::Release);
     // Another domain must never see half a pointer, and `ptr::copy` may work in bytes.
     if target.tag() == tag::DOUBLE_ARRAY || (target.is_young() && !domain::any_was_spawned()) {
         // SAFETY: the caller has checked both ranges.
@@ -132,6 +134,8 @@ unsafe extern "C" fn caml_array_blit(source: Value, from: Value, target: Value, 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn caml_array_fill(array: Value, start: Value, length: Value, element: Value) -> Value {
     let range = start.as_usize()..start.as_usize() + length.as_usize();
+    // One fence orders all the plain stores.
+    fence(Ordering::Release);
     if array.tag() == tag::DOUBLE_ARRAY {
         array.fill(range, element.field(0));
     } else if remembered::ignores(element) {
@@ -177,6 +181,7 @@ export! {
         filled_floats(checked_length(Value::int(length), "Float.Array.make"), x)
     }
     fn caml_floatarray_fill_unboxed(array: Value, start: usize, length: usize, x: f64) -> Value {
+        fence(Ordering::Release);
         array.fill(start..start + length, Value(x.to_bits() as usize));
         Value::UNIT
     }

@@ -2,7 +2,7 @@
 //! which are here for libraries that bind them.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicIsize, Ordering};
+use std::sync::atomic::{AtomicIsize, Ordering, fence};
 
 use crate::c_interface::export;
 use crate::heap::remembered;
@@ -21,7 +21,7 @@ unsafe extern "C" fn caml_obj_tag(value: Value) -> Value {
     Value::int(match value {
         value if value.is_int() => INT_TAG,
         value if !value.0.is_multiple_of(WORD) => UNALIGNED_TAG,
-        block => block.tag().into(),
+        block => block.changing_tag().into(),
     })
 }
 
@@ -163,6 +163,14 @@ unsafe extern "C" fn caml_get_public_method(object: Value, tag: Value) -> Value 
     probed.find(|[known, _]| *known == tag).map_or(Value(0), |&[_, method]| method)
 }
 
+/// Keeps an atomic operation in order with the plain accesses around it, as generated code does.
+fn fenced<T>(operation: impl FnOnce() -> T) -> T {
+    fence(Ordering::Acquire);
+    let result = operation();
+    fence(Ordering::Release);
+    result
+}
+
 export! {
     fn caml_alloc_dummy_function(size: Value, _arity: Value) -> Value { caml_alloc_dummy(size) }
     fn caml_lazy_read_result(lazy: Value) -> Value { forwarded(lazy).unwrap_or(lazy) }
@@ -171,16 +179,16 @@ export! {
         Value::bool(block.compare_and_set_field(index.as_usize(), expected, value))
     }
 
-    fn caml_atomic_load(cell: Value) -> Value { Value(cell.shared_field(0).load(Ordering::SeqCst)) }
+    fn caml_atomic_load(cell: Value) -> Value { Value(fenced(|| cell.shared_field(0).load(Ordering::SeqCst))) }
     fn caml_atomic_cas(cell: Value, expected: Value, value: Value) -> Value {
-        Value::bool(cell.compare_and_set_field(0, expected, value))
+        Value::bool(fenced(|| cell.compare_and_set_field(0, expected, value)))
     }
     fn caml_atomic_exchange(cell: Value, value: Value) -> Value {
         remembered::before_store(cell.slot(0), value);
-        Value(cell.shared_field(0).swap(value.0, Ordering::SeqCst))
+        Value(fenced(|| cell.shared_field(0).swap(value.0, Ordering::SeqCst)))
     }
     fn caml_atomic_fetch_add(cell: Value, n: Value) -> Value {
-        Value(cell.shared_field(0).fetch_add(n.0 - 1, Ordering::SeqCst))
+        Value(fenced(|| cell.shared_field(0).fetch_add(n.0 - 1, Ordering::SeqCst)))
     }
     /// The block fills two cache lines, which processors fetch together. Slots of that size start at one.
     fn caml_atomic_make_contended(value: Value) -> Value {

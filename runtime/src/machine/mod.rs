@@ -1,9 +1,16 @@
-//! All that the runtime knows of the processor, which is x86-64: its assembly, and the Rust view of that.
+//! All that the runtime knows of the processor. Each one has a folder of assembly with the same routines, of which this
+//! is the Rust view.
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-use std::arch::{asm, global_asm};
+#[cfg_attr(target_arch = "x86_64", path = "x86_64/mod.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64/mod.rs")]
+mod processor;
+
+use std::arch::global_asm;
 use std::mem::offset_of;
 
+pub use self::processor::{
+    CONVERSIONS_SATURATE, Context, HAS_GENERIC_STAT, LARGEST_PAGE, Variadic, prefetch, thread_state,
+};
 use crate::fibers::{self, Base, Description};
 use crate::heap::{nursery, remembered};
 use crate::layout::closure::{self, MAX_ARITY};
@@ -13,7 +20,6 @@ use crate::state::State;
 use crate::value::Value;
 use crate::{apply, backtrace, c_interface, domain, fail, interrupts};
 
-pub const PAGE: usize = 4 << 10;
 pub const HUGE_PAGE: usize = 2 << 20;
 /// The stack that the runtime and C stubs can count on.
 pub const STACK_RESERVE: usize = 64 << 10;
@@ -24,13 +30,28 @@ const PARTIAL_ENTRY_SIZE: usize = 16;
 const FEW: usize = 5;
 const FEW_ENTRY_SIZE: usize = 64;
 
+#[cfg(target_arch = "x86_64")]
+macro_rules! assembly {
+    ($file:literal) => {
+        include_str!(concat!("x86_64/", $file))
+    };
+}
+
+#[cfg(target_arch = "aarch64")]
+macro_rules! assembly {
+    ($file:literal) => {
+        include_str!(concat!("aarch64/", $file))
+    };
+}
+
 global_asm!(
-    include_str!("macros.s"),
-    include_str!("crossings.s"),
-    include_str!("apply_few.s"),
-    include_str!("apply.s"),
-    include_str!("fibers.s"),
-    include_str!("variadic.s"),
+    include_str!("common.s"),
+    assembly!("macros.s"),
+    assembly!("crossings.s"),
+    assembly!("apply_few.s"),
+    assembly!("apply.s"),
+    assembly!("fibers.s"),
+    assembly!("variadic.s"),
     state_size = const size_of::<State>(),
     young = const offset_of!(State, young),
     floor = const offset_of!(State, floor),
@@ -163,73 +184,4 @@ pub fn partial_entry(held: usize, lacking: usize) -> usize {
 
 pub fn is_partial_entry(code: usize) -> bool {
     (address(&caml_partial_entries)..address(&caml_partial_entries_end)).contains(&code)
-}
-
-/// Where this thread's record is, or would be.
-#[inline(always)]
-pub fn thread_state() -> *mut State {
-    let state;
-    // SAFETY: this only reads the thread pointer, which never changes.
-    unsafe {
-        asm!("mov {0}, fs:[0]", "lea {0}, [{0} + caml_state@tpoff]", out(reg) state, options(pure, nomem, nostack, preserves_flags))
-    };
-    state
-}
-
-/// Starts loading an address into the cache.
-#[inline(always)]
-pub fn prefetch(address: usize) {
-    // SAFETY: prefetching never faults.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address as *const i8) }
-}
-
-/// C's `va_list`: the arguments of a call that have not been read yet.
-#[derive(Clone)]
-#[repr(C)]
-pub struct Variadic {
-    /// Offsets in `registers`.
-    next_word: u32,
-    next_float: u32,
-    stack: *const usize,
-    registers: *const usize,
-}
-
-impl Variadic {
-    const WORD_REGISTERS: usize = 6;
-
-    /// # Safety
-    /// The next argument is an integer or a pointer of this type.
-    pub unsafe fn next<T>(&mut self) -> T {
-        let mut place = self.registers.wrapping_byte_add(self.next_word as usize);
-        if (self.next_word as usize) < Self::WORD_REGISTERS * WORD {
-            self.next_word += WORD as u32;
-        } else {
-            (place, self.stack) = (self.stack, self.stack.wrapping_add(1));
-        }
-        // SAFETY: the caller's promise.
-        unsafe { place.cast::<T>().read() }
-    }
-}
-
-/// The start of `ucontext_t`: the registers of a thread that a signal has interrupted.
-#[repr(C)]
-pub struct Context {
-    flags_link_and_stack: [usize; 5],
-    r8_to_r14: [usize; 7],
-    r15: usize,
-    rdi_and_rsi: [usize; 2],
-    rbp: usize,
-    rbx_and_rdx: [usize; 2],
-    rax: usize,
-    rcx: usize,
-    rsp: usize,
-    rip: usize,
-}
-
-impl Context {
-    /// Makes the thread go on in `handler`, with this exception and this allocation pointer.
-    pub fn raise(&mut self, handler: &Handler, exception: Value, young: usize) {
-        (self.rip, self.rbp, self.rsp) = (handler.code, handler.frame, handler.stack);
-        (self.rax, self.r15) = (exception.0, young);
-    }
 }

@@ -48,7 +48,7 @@ unsafe fn order_field<const TOTAL: bool>(a: Value, b: Value) -> Option<Ordering>
 
 /// The result of a lazy value that has been computed.
 pub unsafe fn forwarded(value: Value) -> Option<Value> {
-    (value.is_block() && value.tag() == tag::FORWARD).then(|| value.field(0))
+    (value.is_block() && value.changing_tag() == tag::FORWARD).then(|| value.field(0))
 }
 
 /// Orders two values, at least one a block, that are not plain blocks of one tag.

@@ -149,10 +149,11 @@ macro_rules! boxed_integer {
                 new(n.unwrap_or_else(|| fail::failure(concat!($title, ".of_string"))) as $integer)
             }
 
-            /// As the processor does, it gives the least integer for a float that does not fit.
+            /// A float that does not fit gives what the processor makes of it.
             #[unsafe(export_name = concat!("caml_", $prefix, "_of_float_unboxed"))]
             pub extern "C" fn of_float_unboxed(x: f64) -> $integer {
-                if x < -(<$integer>::MIN as f64) { x as $integer } else { <$integer>::MIN }
+                let fits = x < -(<$integer>::MIN as f64);
+                if fits || crate::machine::CONVERSIONS_SATURATE { x as $integer } else { <$integer>::MIN }
             }
 
             #[unsafe(export_name = concat!("caml_", $prefix, "_to_float_unboxed"))]

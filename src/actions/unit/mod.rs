@@ -10,7 +10,7 @@ mod stage;
 
 use std::sync::{Arc, Mutex};
 
-use pannier_base::{Fingerprint, Name, SourcePath, UnitPath};
+use pannier_base::{Fingerprint, Name, Platform, SourcePath, UnitPath};
 use pannier_middle::Summary;
 use pannier_typing::Interface;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,7 +46,7 @@ pub struct Task {
 #[derive(Default)]
 pub struct Units {
     typed: Mutex<FxHashMap<UnitId, Typed>>,
-    code: Mutex<FxHashMap<UnitId, Emittable>>,
+    code: Mutex<FxHashMap<UnitId, Arc<Emittable>>>,
     /// The targets whose typed trees are worth keeping.
     pub lowered: Mutex<FxHashSet<TargetId>>,
     /// Why the first of a unit's stages that ran did.
@@ -74,8 +74,13 @@ impl Action<Build> for Task {
             for unit in build.used_by(unit, &settled.outline).filter(|&used| plan.origin(used) == Origin::Bundled) {
                 build.engine.schedule(&Self { unit, stage }, BUNDLED, []);
             }
-            if build.options.goal == Goal::Programs {
-                build.engine.schedule(&Emit(unit), Urgency::Leaf(build.weight(unit)), [build.engine.handle(self)]);
+            // In a cross build, only a link knows which platforms a unit is needed for.
+            if build.options.goal == Goal::Programs && !build.is_cross() {
+                build.engine.schedule(
+                    &Emit(unit, Platform::HOST),
+                    Urgency::Leaf(build.weight(unit)),
+                    [build.engine.handle(self)],
+                );
             }
         }
         Ok(settled)
@@ -89,22 +94,22 @@ impl Action<Build> for Task {
 
 /// Writes a unit's object file. It is a copy, so that trimming the cache cannot disturb a link.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Emit(pub UnitId);
+pub struct Emit(pub UnitId, pub Platform);
 
 impl Action<Build> for Emit {
     type Output = (SourcePath, Fingerprint);
 
     fn perform(&self, build: &Build) -> Result<Self::Output, Failure> {
-        let (unit, key) = (self.0, build.object_key(self.0));
+        let (Self(unit, platform), key) = (self.clone(), build.object_key(self.0, self.1));
         let variant = build.plan().target_of(unit).variant.map(|variant| format!(".{variant}")).unwrap_or_default();
         let name = match build.plan()[unit].path {
             path if path.is_application() => crate::store::hex(Fingerprint::of(&path)),
             path => path.as_str().replace(':', "."),
         };
-        let path = build.folder.internal(&format!("{name}{variant}.o"));
+        let path = build.internal_for(platform, &format!("{name}{variant}.o"));
         let result = Step::routine(path, &key)
-            .run(build, |run| Ok(files::write(&run.output(path)?, &run::object(build, unit, key)?, false)?));
-        locked(&build.units.code).remove(&unit);
+            .run(build, |run| Ok(files::write(&run.output(path)?, &run::object(build, unit, platform)?, false)?));
+        run::take_code(build, unit);
         build.store.back_up(key);
         result.map(|()| (path, key))
     }
@@ -118,7 +123,7 @@ impl Action<Build> for Object {
     type Output = Vec<u8>;
 
     fn perform(&self, build: &Build) -> Result<Vec<u8>, Failure> {
-        Ok(run::object(build, self.0, build.object_key(self.0))?)
+        Ok(run::object(build, self.0, build.platform())?)
     }
 }
 
@@ -202,8 +207,8 @@ impl Build {
         self.settled(Task { unit, stage: Stage::Lower }).code.as_ref().expect("lowering leaves code")
     }
 
-    fn object_key(&self, unit: UnitId) -> Fingerprint {
-        self.code(unit).object
+    fn object_key(&self, unit: UnitId, platform: Platform) -> Fingerprint {
+        self.code(unit).object_key(platform)
     }
 
     /// The bytes of these units' object files.

@@ -43,6 +43,9 @@ pub fn prefetch(build: &Build, targets: &[TargetId], needs_code: bool) {
             (stage == Stage::Check)
                 .then(|| (Task { unit, stage: Stage::Lower }, run::lowering_key(build, unit, &outline)))
         };
-        store.fetch(round(checks.filter_map(lowering).collect()).filter_map(|(_, outline)| Some(outline.code?.object)));
+        store.fetch(
+            round(checks.filter_map(lowering).collect())
+                .filter_map(|(_, outline)| Some(outline.code?.object_key(build.platform()))),
+        );
     }
 }

@@ -127,7 +127,7 @@ impl Build {
         entries.extend(
             lowered
                 .iter()
-                .map(|&unit| self.object_key(unit))
+                .map(|&unit| self.object_key(unit, self.platform()))
                 .zip(self.objects_of(&lowered).into_iter().map(<[u8]>::to_vec)),
         );
         entries

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Fingerprint, Name, Span, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, Platform, Span, UnitPath};
 use pannier_middle::{Audience, Spelling};
 use pannier_typing::{Imports, InstanceShape, Interface, Query, Role, unbound_module};
 
@@ -16,7 +16,7 @@ use crate::flags::Flags;
 use crate::plan::{Form, Instance, PackUnit, Unit, UnitId};
 use crate::stages::{self, PackMembers, Part, RecursiveMember, Setting, Staged, Tree, Typed};
 use crate::workspace::{Namespace, Origin, Source, bundled};
-use crate::{COMPILER_IDENTITY, PLATFORM, locked};
+use crate::{COMPILER_IDENTITY, locked};
 
 /// The hash of all that a stage depends on but its reads, and the hash of its sources alone.
 pub fn key(build: &Build, task: Task) -> Result<(Fingerprint, Fingerprint), Failure> {
@@ -51,10 +51,7 @@ pub fn key(build: &Build, task: Task) -> Result<(Fingerprint, Fingerprint), Fail
         (_, Form::Namespace) => encode(&named(build, &plan[unit].members)),
         _ => encode(&role(build, unit)),
     };
-    Ok((
-        Fingerprint::of(&(COMPILER_IDENTITY, PLATFORM.triple(), stage, setting(build, unit), sources, structure)),
-        sources,
-    ))
+    Ok((Fingerprint::of(&(COMPILER_IDENTITY, stage, setting(build, unit), sources, structure)), sources))
 }
 
 /// Lowering inherits the reads of checking.
@@ -238,15 +235,8 @@ fn lower(build: &Build, unit: UnitId, recorder: &Recorder) -> Staged<Product> {
     require_implementations(build, unit, &compiled.uses).map_err(|error| vec![error])?;
     // The IR holds offsets, which the source turns into lines.
     let source = build.plan()[unit].implementation().and_then(|source| build.fingerprint(source).ok());
-    let object = Fingerprint::of(&(
-        COMPILER_IDENTITY,
-        PLATFORM.triple(),
-        "object",
-        build.options.profile,
-        &compiled.code.unit,
-        source,
-    ));
-    locked(&build.units.code).insert(unit, compiled.code);
+    let object = Fingerprint::of(&(COMPILER_IDENTITY, "object", build.options.profile, &compiled.code.unit, source));
+    locked(&build.units.code).insert(unit, Arc::new(compiled.code));
     let code = Some(Code { object, uses: compiled.uses, pack_use: compiled.pack_use });
     Ok((Product { artefact: Artefact::Summary(Arc::new(compiled.summary)), code }, warnings))
 }
@@ -261,20 +251,26 @@ fn require_implementations(build: &Build, user: UnitId, uses: &[UnitPath]) -> Re
     Err(Diagnostic::error(start(&plan[user]), message).label(start(used), "only this interface exists"))
 }
 
+/// What lowering has left. A cross build keeps it, since the other platform may need it too.
+pub fn take_code(build: &Build, unit: UnitId) -> Option<Arc<stages::Emittable>> {
+    let mut code = locked(&build.units.code);
+    if build.is_cross() { code.get(&unit).cloned() } else { code.remove(&unit) }
+}
+
 /// The bytes of a unit's object file.
-pub fn object(build: &Build, unit: UnitId, key: Fingerprint) -> Result<Vec<u8>, Diagnostic> {
+pub fn object(build: &Build, unit: UnitId, platform: Platform) -> Result<Vec<u8>, Diagnostic> {
+    let key = build.object_key(unit, platform);
     if let Some(bytes) = build.store.get(key, build.reach(unit)).next() {
         return Ok(bytes);
     }
     let code = loop {
-        let kept = locked(&build.units.code).remove(&unit);
-        match kept {
+        match take_code(build, unit) {
             Some(code) => break code,
             None => drop(stage::repeat(build, Task { unit, stage: Stage::Lower })),
         }
     };
-    let bytes =
-        build.timed(format!("Emit {}", build.plan()[unit].path), || stages::emit(&code, build.options.profile))?;
+    let bytes = build
+        .timed(format!("Emit {}", build.plan()[unit].path), || stages::emit(&code, build.options.profile, platform))?;
     if !build.files.is_disturbed() {
         build.store.put(key, &bytes);
     }

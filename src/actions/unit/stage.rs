@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, Platform, UnitPath};
 use pannier_middle::{Stamp, Summary, SummaryKey};
 use pannier_typing::{Interface, Query};
 use serde::{Deserialize, Serialize};
@@ -36,10 +36,16 @@ pub struct Outline {
 /// What lowering leaves for code generation and linking.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Code {
-    /// The key of the object file.
+    /// The hash of all that decides the object file, but for the platform.
     pub object: Fingerprint,
     pub uses: Vec<UnitPath>,
     pub pack_use: pannier_middle::PackUse,
+}
+
+impl Code {
+    pub fn object_key(&self, platform: Platform) -> Fingerprint {
+        Fingerprint::of(&(self.object, platform))
+    }
 }
 
 /// One read of a unit, with its answer.

@@ -1,5 +1,7 @@
 //! What the compiler that pannier stands in for says of itself.
 
+use pannier_base::Platform;
+
 /// What OCaml gives the C compiler, before and after its preprocessor's flags.
 pub const C_FLAGS: &str = "-O2 -fno-strict-aliasing -fwrapv -g -fPIC -pthread";
 pub const C_DEFINITIONS: &str = "-D_FILE_OFFSET_BITS=64";
@@ -7,8 +9,11 @@ pub const C_DEFINITIONS: &str = "-D_FILE_OFFSET_BITS=64";
 const C_LIBRARIES: &str = "-lm -ldl -lpthread";
 const C_COMPILER: &str = "cc -O2 -fno-strict-aliasing -fwrapv -g -fPIC -pthread -D_FILE_OFFSET_BITS=64";
 
+/// Stands in the tables for a value that [`for_platform`] gives.
+const VARIES: &str = "";
+
 /// The entries of `ocamlc -config`, apart from the place of the standard library.
-pub const CONFIGURATION: &[(&str, &str)] = &[
+const CONFIGURATION: &[(&str, &str)] = &[
     ("version", "5.3.0"),
     ("ccomp_type", "cc"),
     ("c_compiler", "cc"),
@@ -28,7 +33,7 @@ pub const CONFIGURATION: &[(&str, &str)] = &[
     ("native_ldflags", ""),
     ("native_compiler", "true"),
     ("native_pack_linker", "ld -r -o"),
-    ("architecture", "amd64"),
+    ("architecture", VARIES),
     ("model", "default"),
     ("int_size", "63"),
     ("word_size", "64"),
@@ -44,8 +49,8 @@ pub const CONFIGURATION: &[(&str, &str)] = &[
     ("os_type", "Unix"),
     ("default_executable_name", "a.out"),
     ("systhread_supported", "true"),
-    ("host", "x86_64-pc-linux-gnu"),
-    ("target", "x86_64-pc-linux-gnu"),
+    ("host", VARIES),
+    ("target", VARIES),
     ("profiling", "false"),
     ("flambda", "false"),
     ("spacetime", "false"),
@@ -74,7 +79,7 @@ pub const CONFIGURATION: &[(&str, &str)] = &[
     ("linear_magic_number", "Caml1999L035"),
 ];
 
-/// dune's own variables that never change.
+/// dune's own variables that no workspace changes.
 const CONSTANTS: &[(&str, &str)] = &[
     ("ocaml_version", "5.3.0"),
     ("arch_sixtyfour", "true"),
@@ -89,20 +94,45 @@ const CONSTANTS: &[(&str, &str)] = &[
     ("dune_version", "3.22.0"),
     ("toolchain", ""),
     ("os", "linux"),
-    ("arch", "x86_64"),
+    ("arch", VARIES),
     ("cpp", "cc -E"),
 ];
 
+fn for_platform(&(name, value): &(&'static str, &str), platform: Platform) -> (&'static str, String) {
+    let names = |platform| match platform {
+        Platform::X86_64Linux => ["amd64", "x86_64", "x86_64-pc-linux-gnu"],
+        Platform::Aarch64Linux => ["arm64", "arm64", "aarch64-unknown-linux-gnu"],
+    };
+    let ([for_ocaml, for_opam, target], [.., host]) = (names(platform), names(Platform::HOST));
+    let value = match name {
+        "architecture" => for_ocaml.to_owned(),
+        "arch" => for_opam.to_owned(),
+        "target" => target.to_owned(),
+        "host" => host.to_owned(),
+        "c_compiler" | "bytecomp_c_compiler" | "native_c_compiler" | "native_pack_linker" | "asm" | "cpp" => {
+            let (tool, arguments) = value.split_at(value.find(' ').unwrap_or(value.len()));
+            platform.tool(tool) + arguments
+        }
+        _ => value.to_owned(),
+    };
+    (name, value)
+}
+
+/// The entries of `ocamlc -config` for a platform, apart from the place of the standard library.
+pub fn configuration(platform: Platform) -> Vec<(&'static str, String)> {
+    CONFIGURATION.iter().map(|entry| for_platform(entry, platform)).collect()
+}
+
 /// The value of an entry or a constant. One that is a command line has several words.
-pub fn words(name: &str) -> Option<impl Iterator<Item = &'static str>> {
-    Some(CONFIGURATION.iter().chain(CONSTANTS).find(|entry| entry.0 == name)?.1.split(' '))
+pub fn value(name: &str, platform: Platform) -> Option<String> {
+    Some(for_platform(CONFIGURATION.iter().chain(CONSTANTS).find(|entry| entry.0 == name)?, platform).1)
 }
 
 /// The entries as dune-configurator reads them: an S-expression in which each atom follows its length.
-pub fn for_probes(headers: &str) -> String {
+pub fn for_probes(headers: &str, platform: Platform) -> String {
     let atom = |text: &str| format!("{}:{text}", text.len());
-    let entries = CONFIGURATION.iter().copied().chain([("standard_library", headers)]);
-    let entries: Vec<_> = entries.map(|(name, value)| format!("({}{})", atom(name), atom(value))).collect();
+    let entries = configuration(platform).into_iter().chain([("standard_library", headers.to_owned())]);
+    let entries: Vec<_> = entries.map(|(name, value)| format!("({}{})", atom(name), atom(&value))).collect();
     format!("(({0}{0})({1}({2})))", atom("ocamlc"), atom("ocaml_config_vars"), entries.concat())
 }
 

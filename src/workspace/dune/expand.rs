@@ -31,6 +31,8 @@ pub struct Scope<'a> {
     pub named: BTreeMap<String, Vec<Value>>,
     /// What variables and `deps` fields have asked for.
     pub inputs: RefCell<Vec<Want>>,
+    /// The program that its action tests.
+    pub tested: Option<SourcePath>,
 }
 
 fn texts<T: AsRef<OsStr>>(texts: impl IntoIterator<Item = T>) -> Result<Vec<Value>> {
@@ -39,7 +41,7 @@ fn texts<T: AsRef<OsStr>>(texts: impl IntoIterator<Item = T>) -> Result<Vec<Valu
 
 impl<'a> Scope<'a> {
     pub fn new(reader: &'a Reader<'a>, folder: &'a Folder) -> Self {
-        Self { reader, folder, base: folder.path, named: BTreeMap::new(), inputs: RefCell::default() }
+        Self { reader, folder, base: folder.path, named: BTreeMap::new(), inputs: RefCell::default(), tested: None }
     }
 
     pub fn show(&self, value: &Value) -> OsString {
@@ -140,13 +142,18 @@ impl<'a> Scope<'a> {
             }
             (compiler @ ("cc" | "cxx"), "") => {
                 let flags = self.compiler_flags(if compiler == "cc" { Language::C } else { Language::Cxx }, None)?;
-                texts(["cc"].into_iter().chain(flags.iter().map(|flag| flag.text.as_str())))
+                let compiler = reader.settings.platform.tool("cc");
+                texts([&*compiler].into_iter().chain(flags.iter().map(|flag| flag.text.as_str())))
             }
             ("ocaml_where", "") | ("ocaml-config", "standard_library" | "standard_library_default") => {
                 self.inputs.borrow_mut().extend(toolchain::files().map(Want::File));
                 Ok(vec![Value::Path(toolchain::folder())])
             }
-            ("dep" | "exe" | "path", path) => Ok(vec![Value::Path(self.depend(file(path))?)]),
+            ("exe", path) => {
+                self.want(Want::Runnable(file(path).text));
+                Ok(vec![Value::Path(self.depend(file(path))?)])
+            }
+            ("dep" | "path", path) => Ok(vec![Value::Path(self.depend(file(path))?)]),
             ("bin", tool @ ("ocaml" | "ocamlopt" | "ocamllex" | "ocamlyacc")) => texts([tool]),
             ("bin", path) if path.contains('/') => Ok(vec![Value::Path(self.depend(file(path))?)]),
             ("bin", program) => self.depend_on(self.required_program(Word { text: program.into(), span })?),
@@ -185,7 +192,11 @@ impl<'a> Scope<'a> {
                 let outer = || is_shown.then(|| reader.files.variable(variable.into())).flatten();
                 set.into_iter().find_map(unread).unwrap_or_else(|| texts([outer().unwrap_or(default.into())]))
             }
-            ("ocaml-config", name) | (name, "") if let Some(words) = configuration::words(name) => texts(words),
+            ("ocaml-config", name) | (name, "")
+                if let Some(value) = configuration::value(name, reader.settings.platform) =>
+            {
+                texts(value.split(' '))
+            }
             _ => Err(place.error(format!("The variable %{{{name}}} is unknown or unsupported.")).into()),
         }
     }

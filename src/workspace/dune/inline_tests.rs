@@ -161,6 +161,7 @@ impl Reader<'_> {
     fn start(&self, suite: &Suite, scope: &mut Scope, runner: &Arc<File>, field: &str) -> Result<Recipe> {
         scope.declare(suite.fields.items("deps"))?;
         scope.want(Want::File(runner.clone()));
+        scope.tested = Some(runner.path);
         let mut arguments = Vec::new();
         for fields in suite.back_ends.iter().map(|(_, fields)| fields).chain([&suite.fields]) {
             arguments.extend(scope.set_of(fields.items(field), &[])?.iter().map(|word| word.text.as_str().into()));

@@ -40,10 +40,10 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
 
-use pannier_base::{Name, SourcePath, Span};
+use pannier_base::{Name, Platform, SourcePath, Span};
 use serde::Serialize;
 
-pub use self::configuration::{CONFIGURATION, for_probes, of_system};
+pub use self::configuration::{configuration, for_probes, of_system};
 use self::definitions::{Definitions, Id};
 use self::tree::{Folder, Tree};
 use super::bundled::Bundled;
@@ -63,6 +63,7 @@ type Result<T, E = Failure> = std::result::Result<T, E>;
 pub struct Settings {
     /// The profile is `release`, and a promoted file stands for its rule.
     pub is_release: bool,
+    pub platform: Platform,
     /// If there are any, aliases leave out the stanzas of other packages.
     pub packages: Vec<Name>,
 }

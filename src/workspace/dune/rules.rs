@@ -73,6 +73,7 @@ impl Scope<'_> {
             variables,
             places: vec![("INSIDE_DUNE", reader.root), ("OCAMLPATH", reader.root.join(INSTALLED).join("lib"))],
             search: self.program_folders(),
+            tested: self.tested,
         };
         let locks = self.texts(locks)?.iter().map(|name| self.folder.path.join(&name.to_string_lossy())).collect();
         Ok(Rule { inputs, outputs, recipe, surroundings, locks, timeout: None, name: None })
@@ -317,6 +318,7 @@ impl Reader<'_> {
     fn test(&self, id: Id) -> Result<Rule> {
         let (definition, mut scope) = (&self[id], self.scope_of(id));
         let (fields, program) = (&definition.fields, scope.depend(definition.executable())?);
+        scope.tested = Some(program);
         scope.named.insert("test".to_owned(), vec![Value::Path(program)]);
         let declared = scope.declare(fields.items("deps"))?;
         let mut parser = Parser::new(&mut scope, &[]);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pannier_base::{Name, SourcePath, Span};
 
-use super::configuration::CONFIGURATION;
+use super::configuration::configuration;
 use crate::workspace::bundled::Bundled;
 use crate::workspace::{Deferred, File, Maker, Module, Origin, Output, PRIVATE, Recipe, Rule, Source};
 use crate::workspace::{Surroundings, Target, Use, Want, Word, script_name};
@@ -53,8 +53,8 @@ pub fn position(arguments: &[OsString]) -> Option<usize> {
 
 /// The file of stanzas that a dune file in OCaml's syntax writes. Such a script may ask the machine anything, so it
 /// runs in every build, unless it is a package's.
-pub fn stanzas(bundled: &Bundled, path: SourcePath, text: &[u8]) -> Arc<File> {
-    let entries = CONFIGURATION.iter().fold(String::new(), |mut text, (name, value)| {
+pub fn stanzas(bundled: &Bundled, path: SourcePath, text: &[u8], platform: crate::Platform) -> Arc<File> {
+    let entries = configuration(platform).iter().fold(String::new(), |mut text, (name, value)| {
         let _ = write!(text, "({name:?}, {value:?}); ");
         text
     });

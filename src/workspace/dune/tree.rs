@@ -198,7 +198,7 @@ impl Walker<'_> {
         if !bytes.starts_with(b"(* -*- tuareg -*- *)") {
             return Ok(sexp::parse(path, &bytes)?);
         }
-        let written = script::stanzas(self.loading.bundled, path, &bytes);
+        let written = script::stanzas(self.loading.bundled, path, &bytes, self.loading.settings.platform);
         Ok(sexp::parse(written.path, &self.loading.outputs.read(&written)?)?)
     }
 

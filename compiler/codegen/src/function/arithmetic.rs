@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
 use pannier_middle::ir::{Access, Atom, Comparison, FloatOp, IntOp, Primitive, Width};
 use pannier_runtime::layout::symbol;
 
@@ -71,7 +71,11 @@ fn unary(primitive: Primitive) -> Option<fn(Value, &mut Frame) -> Value> {
         Primitive::FloatAbs => |x, frame| frame.clif.ins().fabs(x),
         Primitive::FloatSqrt => |x, frame| frame.clif.ins().sqrt(x),
         Primitive::WordToFloat => |x, frame| frame.clif.ins().fcvt_from_sint(F64, x),
-        Primitive::FloatToWord => |x, frame| truncate(&mut frame.clif, x),
+        Primitive::FloatToWord => |x, frame| truncate(&mut frame.clif, I64, x),
+        Primitive::FloatToInt32 => |x, frame| {
+            let narrow = truncate(&mut frame.clif, I32, x);
+            frame.clif.ins().sextend(I64, narrow)
+        },
         Primitive::FloatToBits => |x, frame| frame.clif.ins().bitcast(I64, MemFlagsData::new(), x),
         Primitive::BitsToFloat => |x, frame| frame.clif.ins().bitcast(F64, MemFlagsData::new(), x),
         _ => return None,
@@ -293,12 +297,16 @@ fn float_order(clif: &mut Clif, a: Value, b: Value) -> Value {
     clif.ins().sextend(I64, order)
 }
 
-/// As the processor converts for ocamlopt: a NaN or a float out of range gives the least word.
-fn truncate(clif: &mut Clif, x: Value) -> Value {
-    let saturated = clif.ins().fcvt_to_sint_sat(I64, x);
-    let limit = clif.ins().f64const(-(i64::MIN as f64));
+/// As the processor converts for ocamlopt, also when the float is a NaN or out of range.
+fn truncate(clif: &mut Clif, ty: Type, x: Value) -> Value {
+    let saturated = clif.ins().fcvt_to_sint_sat(ty, x);
+    if clif.machine.conversions_saturate {
+        return saturated;
+    }
+    let sign_bit = 1u64 << (ty.bits() - 1);
+    let limit = clif.ins().f64const(sign_bit as f64);
     let fits = clif.ins().fcmp(FloatCC::LessThan, x, limit);
-    let least = clif.word(i64::MIN);
+    let least = clif.ins().iconst(ty, sign_bit as i64);
     clif.ins().select(fits, saturated, least)
 }
 

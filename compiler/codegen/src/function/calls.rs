@@ -90,20 +90,21 @@ pub fn foreign(frame: &mut Frame, foreign: Foreign, operands: &[Atom], live: &[u
 /// The stub that hands the allocation pointer and the stack to the runtime and then calls `function`, and its arguments.
 pub fn through_stub(clif: &mut Clif, function: Referent, arguments: &[Value]) -> (Referent, Values) {
     let (mut words, mut floats, mut on_stack) = (Values::new(), Values::new(), Values::new());
+    let registers = clif.machine.c_register_arguments;
     for &argument in arguments {
         match clif.value_type(argument) {
             F64 if floats.len() < FLOAT_REGISTER_ARGUMENTS => floats.push(argument),
-            I64 if words.len() < REGISTER_ARGUMENTS => words.push(argument),
+            I64 if words.len() < registers => words.push(argument),
             _ => on_stack.push(argument),
         }
     }
     let function = clif.address(function);
-    if words.len() < REGISTER_ARGUMENTS && on_stack.is_empty() {
+    if words.len() < registers && on_stack.is_empty() {
         return (Referent::Foreign(symbol::CALL_C), [function].into_iter().chain(words).chain(floats).collect());
     }
-    let area = clif.stack_area((REGISTER_ARGUMENTS + on_stack.len()) * WORD);
+    let area = clif.stack_area((registers + on_stack.len()) * WORD);
     let count = clif.word(on_stack.len() as i64);
-    for (position, value) in words.into_iter().enumerate().chain((REGISTER_ARGUMENTS..).zip(on_stack)) {
+    for (position, value) in words.into_iter().enumerate().chain((registers..).zip(on_stack)) {
         clif.ins().stack_store(I64, value, area, offset(position));
     }
     let area = clif.ins().stack_addr(I64, area, 0);

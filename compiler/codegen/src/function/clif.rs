@@ -14,6 +14,7 @@ use pannier_runtime::layout::WORD;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::machine::{Fence, Machine};
 use crate::referent::{Constant, Referent};
 
 /// The convention of OCaml functions.
@@ -38,6 +39,8 @@ pub fn offset(field: usize) -> i32 {
 pub struct Origin {
     pub span: Span,
     pub call: Option<WalkedCall>,
+    /// If the code is one fence, what that must keep in order.
+    pub fence: Option<Fence>,
 }
 
 /// A call during which the collector or a backtrace may look at this frame.
@@ -69,6 +72,7 @@ pub struct Notes {
 }
 
 pub struct Clif<'a> {
+    pub machine: &'static Machine,
     cursor: FuncCursor<'a>,
     span: Span,
     notes: Notes,
@@ -88,8 +92,9 @@ fn block_arguments(values: &[Value]) -> SmallVec<[BlockArg; 8]> {
 }
 
 impl<'a> Clif<'a> {
-    pub fn new(function: &'a mut ir::Function) -> Self {
+    pub fn new(function: &'a mut ir::Function, machine: &'static Machine) -> Self {
         Self {
+            machine,
             cursor: FuncCursor::new(function),
             span: Span::default(),
             notes: Notes::default(),
@@ -128,7 +133,7 @@ impl<'a> Clif<'a> {
 
     fn set_origin(&mut self, call: Option<WalkedCall>) {
         self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
-        self.notes.origins.push(Origin { span: self.span, call });
+        self.notes.origins.push(Origin { span: self.span, call, fence: None });
     }
 
     /// Emits one call, and describes it in the frame table.
@@ -137,6 +142,25 @@ impl<'a> Clif<'a> {
         let result = emit(self);
         self.set_origin(None);
         result
+    }
+
+    /// Emits a fence, if the processor needs any.
+    pub fn fence(&mut self, fence: Fence) {
+        if self.machine.weaken_fence.is_some() {
+            self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
+            self.notes.origins.push(Origin { span: self.span, call: None, fence: Some(fence) });
+            self.ins().fence();
+            self.set_origin(None);
+        }
+    }
+
+    /// A store that no earlier access may follow.
+    pub fn store_releasing(&mut self, value: Value, address: Value, offset: i32) {
+        if self.machine.weaken_fence.is_none() {
+            return self.store(value, address, offset);
+        }
+        let address = if offset == 0 { address } else { self.ins().iadd_imm_s(address, i64::from(offset)) };
+        self.ins().atomic_store(MEMORY, value, address);
     }
 
     pub fn new_block(&mut self) -> Block {
@@ -233,7 +257,7 @@ impl<'a> Clif<'a> {
     }
 
     /// A word of the thread's record, read here and now: without its optimiser, Cranelift neither moves nor shares the
-    /// instruction that [`crate::machine::load_thread_local`] rewrites.
+    /// instruction that [`Machine::load_thread_local`] rewrites.
     pub fn state(&mut self, offset: usize) -> Value {
         self.address(Referent::State(offset))
     }

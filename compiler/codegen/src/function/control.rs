@@ -21,6 +21,7 @@ use super::switch::Dispatch;
 use super::{arithmetic, calls, memory};
 use crate::Options;
 use crate::liveness::{self, Disturbance, LiveSet, Liveness};
+use crate::machine::Machine;
 use crate::polls::Polls;
 use crate::referent::Referent;
 
@@ -69,7 +70,7 @@ pub fn translate(function: &Function, polls: Polls, options: Options, output: &m
     output.signature = clif::signature(OCAML, &parameter_types, &results);
 
     let mut walk = Walk {
-        frame: Frame::new(Clif::new(output), function.bound as usize),
+        frame: Frame::new(Clif::new(output, Machine::of(options.platform)), function.bound as usize),
         options,
         liveness: Liveness::of(function, polls),
         results,

@@ -1,10 +1,13 @@
 //! Reading and writing blocks, arrays, strings, bigarrays and slots.
+//!
+//! The fences are those that OCaml's memory model needs on a processor that may reorder any two accesses. The book's page
+//! on the runtime gives the reason for each.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F32, F64, I8, I64};
 use cranelift_codegen::ir::{AtomicRmwOp, Block, InstBuilder, Type, Value};
 use cranelift_codegen::isa::CallConv;
-use pannier_middle::ir::{Access, ArrayKind, Atom, AtomicOp, Number, Primitive, Scalar, Symbol};
+use pannier_middle::ir::{Access, ArrayKind, Atom, AtomicOp, Mutability, Number, Primitive, Scalar, Symbol};
 use pannier_runtime::layout::nursery::{AREA_BITS, Demand};
 use pannier_runtime::layout::{Header, bigarray, state, symbol, tag};
 use smallvec::smallvec;
@@ -13,6 +16,7 @@ use super::allocation::{self, Reservation};
 use super::clif::{C, Clif, MEMORY, Values, offset};
 use super::frame::{Frame, Held};
 use super::{arithmetic, calls};
+use crate::machine::Fence;
 use crate::referent::{self, Referent};
 
 const HEADER: i32 = -8;
@@ -93,7 +97,14 @@ fn measure(frame: &mut Frame, primitive: Primitive, block: Atom) -> Held {
     let clif = &mut frame.clif;
     match primitive {
         Primitive::Unbox(_) => Held::Plain(clif.ins().sload32(MEMORY, block, offset(1))),
-        Primitive::Tag(_) => Held::Untagged(clif.ins().uload8(I64, MEMORY, block, HEADER)),
+        Primitive::Tag(mutability) => {
+            let tag = clif.ins().uload8(I64, MEMORY, block, HEADER);
+            if mutability == Mutability::Mutable {
+                // The tag of a lazy value says what its field holds.
+                clif.fence(Fence::AfterLoads);
+            }
+            Held::Untagged(tag)
+        }
         Primitive::ArrayLength => {
             let header = clif.load(I64, block, HEADER);
             Held::Loose(clif.ins().ushr_imm_u(header, i64::from(Header::SIZE_SHIFT - 1)))
@@ -190,8 +201,11 @@ fn may_be_in_heap(atom: Atom) -> bool {
 fn write(clif: &mut Clif, address: Address, value: Value, needs_barrier: bool) {
     if needs_barrier {
         barrier(clif, address, value);
+        clif.store_releasing(value, address.0, address.1);
+    } else {
+        clif.fence(Fence::AfterLoads);
+        clif.store(value, address.0, address.1);
     }
-    clif.store(value, address.0, address.1);
 }
 
 fn barrier(clif: &mut Clif, Address(base, displacement): Address, value: Value) {
@@ -217,16 +231,20 @@ fn atomic(frame: &mut Frame, op: AtomicOp, operands: &[Atom]) -> Held {
     if matches!(op, AtomicOp::Exchange | AtomicOp::CompareAndSet) && may_be_in_heap(last) {
         barrier(&mut frame.clif, Address(cell, 0), new);
     }
-    Held::Plain(match op {
-        AtomicOp::Load => frame.clif.ins().atomic_load(I64, MEMORY, cell),
-        AtomicOp::Exchange => frame.clif.ins().atomic_rmw(I64, MEMORY, AtomicRmwOp::Xchg, cell, new),
-        AtomicOp::FetchAndAdd => frame.clif.ins().atomic_rmw(I64, MEMORY, AtomicRmwOp::Add, cell, new),
-        AtomicOp::CompareAndSet => {
-            let expected = frame.value(operands[1]);
-            let before = frame.clif.ins().atomic_cas(MEMORY, cell, expected, new);
-            return Held::Test { value: frame.clif.ins().icmp(IntCC::Equal, before, expected), negated: false };
-        }
-    })
+    let expected = (op == AtomicOp::CompareAndSet).then(|| frame.value(operands[1]));
+    let clif = &mut frame.clif;
+    clif.fence(Fence::AfterLoads);
+    let before = match (op, expected) {
+        (AtomicOp::Load, _) => return Held::Plain(clif.ins().atomic_load(I64, MEMORY, cell)),
+        (_, Some(expected)) => clif.ins().atomic_cas(MEMORY, cell, expected, new),
+        (AtomicOp::FetchAndAdd, _) => clif.ins().atomic_rmw(I64, MEMORY, AtomicRmwOp::Add, cell, new),
+        _ => clif.ins().atomic_rmw(I64, MEMORY, AtomicRmwOp::Xchg, cell, new),
+    };
+    clif.fence(Fence::BetweenStores);
+    match expected {
+        Some(expected) => Held::Test { value: clif.ins().icmp(IntCC::Equal, before, expected), negated: false },
+        None => Held::Plain(before),
+    }
 }
 
 /// Branches on whether an array holds unboxed floats.

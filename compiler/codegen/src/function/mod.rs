@@ -23,11 +23,11 @@ use pannier_middle::ir::{Atom, Call, Callee, End, Inline, Repr, Symbol, Var};
 use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
-use crate::machine::{self, REGISTER_ARGUMENTS};
+use crate::machine::{Machine, REGISTER_ARGUMENTS};
 use crate::peephole::{self, FrameState};
 use crate::polls::{Polls, TailCallOrder};
 use crate::referent::Referent;
-use crate::{Error, Options};
+use crate::{Error, Options, Platform};
 use clif::{CallKind, Origin};
 
 pub struct MachineCode {
@@ -54,7 +54,6 @@ pub struct Relocation {
 
 impl Relocation {
     pub fn new(offset: u32, kind: Reloc, target: Referent, addend: i64) -> Self {
-        let kind = if let Referent::Foreign(_) = target { machine::through_linkage_table(kind) } else { kind };
         Self { offset, kind, target, addend }
     }
 }
@@ -82,19 +81,27 @@ pub fn compile(
     context.compile(isa, &mut ControlPlane::default()).map_err(|error| failed(error.inner))?;
     let compiled = context.compiled_code().expect("it has just been compiled");
 
+    let machine = Machine::of(options.platform);
     let (mut bytes, mut relocations, mut state_reads) = (compiled.code_buffer().to_vec(), Vec::new(), Vec::new());
     for relocation in compiled.buffer.relocs() {
-        // The builder declares each target once, in order, and baseline x86-64 needs no library call for our operations.
+        // The builder declares each target once, in order, and none of our operations needs a library call.
         let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = relocation.target else {
             unreachable!("a relocation to something undeclared")
         };
         let (target, offset, addend) = (notes.targets[name.as_u32() as usize], relocation.offset, relocation.addend);
         match target {
-            Referent::State(word) => state_reads.push((machine::load_thread_local(&mut bytes, offset), word)),
+            Referent::State(word) => state_reads.push(((machine.load_thread_local)(&mut bytes, offset), word)),
             _ => relocations.push(Relocation::new(offset, relocation.kind, target, addend)),
         }
     }
     let origins = compiled.buffer.get_srclocs_sorted().iter().filter(|range| !range.loc.is_default());
+    if let Some(weaken) = machine.weaken_fence {
+        for range in origins.clone() {
+            if let Some(fence) = notes.origins[range.loc.bits() as usize].fence {
+                weaken(&mut bytes[range.start as usize..range.end as usize], fence);
+            }
+        }
+    }
     let mut spans: Vec<_> = origins.map(|range| (range.start, notes.origins[range.loc.bits() as usize].span)).collect();
     spans.dedup_by_key(|(_, span)| *span);
     let mut code = MachineCode {
@@ -108,8 +115,11 @@ pub fn compile(
         spans,
         frame_changes: None,
     };
-    if options.peephole {
+    if options.peephole && options.platform == Platform::X86_64Linux {
         peephole::improve(&mut code, &context.func, compiled, &notes.targets);
+    }
+    for reference in code.relocations.iter_mut().filter(|it| matches!(it.target, Referent::Foreign(_))) {
+        reference.kind = (machine.reach_libraries)(&mut code.bytes, reference.offset, reference.kind);
     }
     Ok(code)
 }

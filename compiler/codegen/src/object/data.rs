@@ -7,7 +7,6 @@ use pannier_middle::ir::closed::{Contents, Unit};
 use pannier_runtime::layout::{Header, WORD, string_words, tag};
 
 use super::Output;
-use crate::machine::relocation;
 use crate::referent::{self, Constant, Referent};
 use crate::{Error, function};
 
@@ -72,7 +71,7 @@ fn define(
     for (offset, field) in (start..).step_by(WORD).zip(fields) {
         if let Constant::Address(target) = field {
             let symbol = output.symbol(target);
-            output.relocate(section, offset, relocation::ADDRESS, symbol, 0)?;
+            output.relocate(section, offset, output.machine.relocations.address, symbol, 0)?;
         }
     }
     Ok(())

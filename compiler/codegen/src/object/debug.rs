@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::{Output, display_name};
 use crate::Error;
 use crate::function::MachineCode;
-use crate::machine::relocation::{ADDRESS, ADDRESS_32};
-use crate::{machine, peephole};
+use crate::machine::Machine;
+use crate::peephole;
 
 const ENCODING: Encoding = Encoding { format: Format::Dwarf32, version: 4, address_size: 8 };
 /// Paths are from the workspace's root, and the debugger resolves them against its own folder.
@@ -50,7 +50,7 @@ fn start_of(function: usize) -> Address {
 pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable) -> Result<(), Error> {
     let mut sections = Sections::new(Section { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
     compilation_unit(code, lines).write(&mut sections).map_err(Error::object)?;
-    call_frames(code).write_debug_frame(&mut sections.debug_frame).map_err(Error::object)?;
+    call_frames(code, output.machine).write_debug_frame(&mut sections.debug_frame).map_err(Error::object)?;
 
     let mut placed = FxHashMap::default();
     sections.for_each(|id, section| {
@@ -67,7 +67,8 @@ pub(super) fn write(output: &mut Output, code: &[MachineCode], lines: &LineTable
                 RelocationTarget::Symbol(function) => output.location(&code[function]),
                 RelocationTarget::Section(id) => (placed[&id], 0),
             };
-            let r_type = if relocation.size == 8 { ADDRESS } else { ADDRESS_32 };
+            let kinds = &output.machine.relocations;
+            let r_type = if relocation.size == 8 { kinds.address } else { kinds.address_32 };
             let symbol = output.object.section_symbol(target);
             output.relocate(placed[&id], relocation.offset as u64, r_type, symbol, relocation.addend + offset as i64)
         })
@@ -139,14 +140,14 @@ fn add_lines(
     program.end_sequence(function.bytes.len() as u64);
 }
 
-fn call_frames(code: &[MachineCode]) -> FrameTable {
+fn call_frames(code: &[MachineCode], machine: &Machine) -> FrameTable {
     let mut table = FrameTable::default();
-    let common = table.add_cie(machine::unwinding_at_entry(Encoding { version: 1, ..ENCODING }));
+    let common = table.add_cie((machine.unwinding_at_entry)(Encoding { version: 1, ..ENCODING }));
     for (index, function) in code.iter().enumerate() {
         let mut entry = FrameDescriptionEntry::new(start_of(index), function.bytes.len() as u32);
         match &function.frame_changes {
             Some(changes) => peephole::describe_frame(&mut entry, changes),
-            None => machine::describe_prologue(&mut entry),
+            None => (machine.describe_prologue)(&mut entry),
         }
         table.add_fde(common, entry);
     }

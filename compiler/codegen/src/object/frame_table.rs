@@ -11,7 +11,6 @@ use super::scopes::Scopes;
 use super::{Output, display_name};
 use crate::Error;
 use crate::function::{CallSite, MachineCode};
-use crate::machine::relocation;
 
 /// The file and the definition in which a call stands. With no name of its own, it has that of its function.
 type Origin = (SourcePath, Option<Name>);
@@ -87,7 +86,13 @@ pub(super) fn write(
         let start = output.object.append_section_data(section, &record.bytes, 1);
         for (offset, (target, addend)) in record.references {
             let symbol: SymbolId = output.object.section_symbol(target);
-            output.relocate(section, start + offset as u64, relocation::RELATIVE_32, symbol, addend as i64)?;
+            output.relocate(
+                section,
+                start + offset as u64,
+                output.machine.relocations.relative_32,
+                symbol,
+                addend as i64,
+            )?;
         }
         if kept.insert(section) {
             output.keep_with(output.location(function), section)?;

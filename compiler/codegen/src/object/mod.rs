@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 pub use startup::startup;
 
 use crate::function::MachineCode;
-use crate::machine::relocation;
+use crate::machine::Machine;
 use crate::referent::Referent;
 use crate::{Error, Options};
 
@@ -30,6 +30,7 @@ const CODE_ALIGNMENT: u64 = 16;
 /// An object file whose code is in place.
 struct Output {
     object: Object<'static>,
+    machine: &'static Machine,
     symbols: FxHashMap<Referent, SymbolId>,
     split_sections: bool,
     /// The sections that everything of their name shares, unless sections are split.
@@ -97,6 +98,7 @@ impl Output {
         let symbols = declared.into_iter().map(|(target, id)| (target, symbol(id))).collect();
         Ok(Self {
             object: product.object,
+            machine: Machine::of(options.platform),
             symbols,
             split_sections: options.split_sections,
             shared: FxHashMap::default(),
@@ -113,7 +115,9 @@ impl Output {
         for function in code {
             let (section, start) = self.location(function);
             for &(offset, word) in &function.state_reads {
-                self.relocate(section, start + u64::from(offset), relocation::THREAD_LOCAL, state, word as i64)?;
+                for fixup in self.machine.thread_local_fixups {
+                    self.relocate(section, start + u64::from(offset + fixup.offset), fixup.kind, state, word as i64)?;
+                }
             }
         }
         Ok(())
@@ -146,7 +150,7 @@ impl Output {
     /// Makes the linker keep `section` whenever it keeps the code at `code`.
     fn keep_with(&mut self, code: (SectionId, u64), section: SectionId) -> Result<(), Error> {
         let symbol = self.object.section_symbol(section);
-        self.relocate(code.0, code.1, relocation::NONE, symbol, 0)
+        self.relocate(code.0, code.1, self.machine.relocations.none, symbol, 0)
     }
 
     /// Gives a function's own symbol the name that a user would write, for profilers and debuggers. That name may not

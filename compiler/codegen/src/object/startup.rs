@@ -8,12 +8,13 @@ use pannier_runtime::layout::{FRAME_SECTION, WORD, symbol};
 use rustc_hash::FxHashMap;
 
 use super::{Output, undefined};
-use crate::Error;
-use crate::machine::{self, relocation};
+use crate::machine::Machine;
+use crate::{Error, Platform};
 
 /// The object that defines `main`, for a program that initialises these units in order.
-pub fn startup(units: &[UnitPath]) -> Result<Vec<u8>, Error> {
-    let mut object = Object::new(BinaryFormat::Elf, machine::ARCHITECTURE, Endianness::Little);
+pub fn startup(units: &[UnitPath], platform: Platform) -> Result<Vec<u8>, Error> {
+    let machine = Machine::of(platform);
+    let mut object = Object::new(BinaryFormat::Elf, machine.architecture, Endianness::Little);
     // The linker defines the bounds of the frame tables only if there are any.
     let bounds =
         ["start", "stop"].map(|bound| Symbol { weak: true, ..undefined(&format!("__{bound}_{FRAME_SECTION}")) });
@@ -25,16 +26,16 @@ pub fn startup(units: &[UnitPath]) -> Result<Vec<u8>, Error> {
     object.add_symbol_data(program, data, &vec![0; (fields.len() + 1) * WORD], WORD as u64);
     // It is weak so that C code may bring its own, which calls `caml_startup`.
     let main = object.add_symbol(Symbol { kind: SymbolKind::Text, weak: true, ..undefined("main") });
-    object.add_symbol_data(main, text, &machine::MAIN, super::CODE_ALIGNMENT);
+    object.add_symbol_data(main, text, machine.main, super::CODE_ALIGNMENT);
     object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Elf(elf::SHT_PROGBITS));
     let runtime = object.add_symbol(undefined(symbol::MAIN));
 
     let mut output =
-        Output { object, symbols: FxHashMap::default(), split_sections: false, shared: FxHashMap::default() };
-    let (offset, kind, addend) = machine::MAIN_REFERENCE;
-    output.relocate(text, offset, kind, runtime, addend)?;
+        Output { object, machine, symbols: FxHashMap::default(), split_sections: false, shared: FxHashMap::default() };
+    let (jump, addend) = machine.main_reference;
+    output.relocate(text, jump.offset.into(), jump.kind, runtime, addend)?;
     for (offset, field) in (0..).step_by(WORD).zip(fields) {
-        output.relocate(data, offset, relocation::ADDRESS, field, 0)?;
+        output.relocate(data, offset, machine.relocations.address, field, 0)?;
     }
     output.object.write().map_err(Error::object)
 }

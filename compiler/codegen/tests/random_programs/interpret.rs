@@ -188,7 +188,9 @@ fn primitive(op: Primitive, operands: Vec<Value>) -> Value {
         (Primitive::IntOrder, [Integer(a), Integer(b)]) => Integer(a.cmp(b) as i64),
         (Primitive::TagInt, &[Integer(word)]) => Integer(word << 1 >> 1),
         (Primitive::WordToFloat, &[Integer(word)]) => Float(word as f64),
-        (Primitive::FloatToWord, &[Float(x)]) => Integer(if x < i64::MAX as f64 { x as i64 } else { i64::MIN }),
+        (Primitive::FloatToWord, &[Float(x)]) => {
+            Integer(if x < i64::MAX as f64 || cfg!(target_arch = "aarch64") { x as i64 } else { i64::MIN })
+        }
         (Primitive::Float(_), &[Float(a), Float(b)]) => Float(a + b),
         (Primitive::UntagInt | Primitive::Box(_) | Primitive::Unbox(_), [value]) => value.clone(),
         (Primitive::Alloc(..) | Primitive::AllocFloats(_), _) => Block(Rc::new(RefCell::new(operands))),

@@ -8,7 +8,7 @@ use std::fs;
 use std::process::Command;
 
 use pannier_base::SourcePath;
-use pannier_codegen::Options;
+use pannier_codegen::{Options, Platform};
 use pannier_syntax::LineTable;
 
 fn agrees(seed: u64, split_sections: bool) {
@@ -26,10 +26,10 @@ fn agrees(seed: u64, split_sections: bool) {
         },
     )
     .unwrap();
-    let startup = pannier_codegen::startup(&[unit.path]).unwrap();
+    let startup = pannier_codegen::startup(&[unit.path], Platform::HOST).unwrap();
 
     let folder = tempfile::tempdir().unwrap();
-    let inputs = [("startup.o", &startup[..]), ("unit.o", &object), ("runtime.o", pannier_runtime::OBJECT)];
+    let inputs = [("startup.o", &startup[..]), ("unit.o", &object), ("runtime.o", pannier_runtime::OBJECTS[0].1)];
     inputs.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
     let mut link = Command::new("cc");
     link.current_dir(&folder).args(inputs.map(|(name, _)| name)).args(pannier_runtime::LINK_ARGUMENTS);

@@ -157,6 +157,8 @@ pub enum Primitive {
     WordToFloat,
     /// Truncates, and never traps.
     FloatToWord,
+    /// Gives a sign-extended word. A float that does not fit may not give the low bits of `FloatToWord`.
+    FloatToInt32,
     FloatToBits,
     BitsToFloat,
     Box(Number),
@@ -245,7 +247,7 @@ impl Primitive {
             Self::TagInt => (&[Word], Some(Int)),
             Self::UntagInt => (&[Int], Some(Word)),
             Self::WordToFloat | Self::BitsToFloat => (&[Word], Some(Float)),
-            Self::FloatToWord | Self::FloatToBits => (&[Float], Some(Word)),
+            Self::FloatToWord | Self::FloatToInt32 | Self::FloatToBits => (&[Float], Some(Word)),
             Self::Box(Number::Float) => (&[Float], Some(Repr::Boxed(Number::Float))),
             Self::Box(number) => (&[Word], Some(Repr::Boxed(number))),
             Self::Unbox(number) => (&[Value], Some(number.unboxed())),

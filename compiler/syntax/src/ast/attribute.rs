@@ -132,14 +132,14 @@ impl Extension {
         let Some((message, remarks)) = self.message() else {
             return Diagnostic::error(span, format!("The payload of %{name} must start with a string."));
         };
-        remarks.iter().fold(Diagnostic::error(span, message), |error, remark| match &remark.kind {
-            StructureItemKind::Extension(it, _)
-                if it.is_error()
-                    && let Some((text, [])) = it.message() =>
+        remarks.iter().fold(Diagnostic::error(span, message), |error, remark| {
+            if let StructureItemKind::Extension(it, _) = &remark.kind
+                && it.is_error()
+                && let Some((text, [])) = it.message()
             {
-                error.label(it.name.span, text)
+                return error.label(it.name.span, text);
             }
-            _ => error.label(remark.span, format!("this should be another %{name}, with one string")),
+            error.label(remark.span, format!("this should be another %{name}, with one string"))
         })
     }
 

@@ -178,7 +178,7 @@ unsafe fn view(parent: Value, flags: usize, offset: usize, dimensions: &[usize])
 /// # Safety
 /// Nothing uses the data any more.
 unsafe fn release(flags: usize, data: *mut u8, size: usize) {
-    let slack = data as usize % os::PAGE;
+    let slack = data as usize % os::page();
     // SAFETY: the caller's promise, and the flags tell where the memory came from.
     unsafe {
         match flags & (MANAGED | MAPPED) {

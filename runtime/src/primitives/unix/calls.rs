@@ -10,7 +10,7 @@ use crate::layout::{bigarray, tag};
 use crate::primitives::errors;
 use crate::roots::Root;
 use crate::value::Value;
-use crate::{alloc, domain, fail, os, signals, threads, world};
+use crate::{alloc, domain, fail, machine, os, signals, threads, world};
 
 /// The most bytes that one call moves to or from a byte sequence.
 const LARGEST_TRANSFER: usize = 65536;
@@ -154,6 +154,16 @@ unsafe fn strings(array: Value) -> Vec<*const c_char> {
 #[unsafe(no_mangle)]
 extern "C" fn caml_unix_errno(_: Value) -> Value {
     Value::int(errors::latest() as isize)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_unix_has_generic_stat(_: Value) -> Value {
+    Value::bool(machine::HAS_GENERIC_STAT)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn caml_unix_page_size(_: Value) -> Value {
+    Value::usize(os::page())
 }
 
 #[unsafe(no_mangle)]

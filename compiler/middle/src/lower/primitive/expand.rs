@@ -91,7 +91,9 @@ fn boxed(ir: &mut Builder, number: Number, op: BoxedOp, operands: &[Atom]) -> At
         BoxedOp::From(other) => ir.unboxed(other, operands[0]),
         BoxedOp::OfFloat => {
             let float = ir.unboxed(Number::Float, operands[0]);
-            ir.primitive(Primitive::FloatToWord, &[float])
+            let conversion = if number == Number::Int32 { Primitive::FloatToInt32 } else { Primitive::FloatToWord };
+            let raw = ir.primitive(conversion, &[float]);
+            return ir.boxed(number, raw);
         }
     };
     let raw = match number {

@@ -1,19 +1,4 @@
-# What all of the runtime's assembly shares.
-
-.macro function name
-    .pushsection .text.\name, "ax"
-    .balign 16
-    .globl \name
-    .type \name, @function
-\name:
-    .cfi_startproc
-.endm
-
-.macro end_function name
-    .cfi_endproc
-    .size \name, . - \name
-    .popsection
-.endm
+# What all of the assembly for x86-64 shares.
 
 .macro enter_frame
     push rbp

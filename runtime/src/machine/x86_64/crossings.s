@@ -3,15 +3,6 @@
 # OCaml's convention is C's, except that a function pops its stack arguments, which are padded to 16 bytes, and that r15
 # is the allocation pointer. OCaml code also keeps nothing in rbx and r12 to r14 across a call of OCaml code.
 
-# Each thread's record.
-.pushsection .tbss.caml_state, "awT", @nobits
-.balign 64
-.globl caml_state
-.type caml_state, @tls_object
-.size caml_state, {state_size}
-caml_state: .zero {state_size}
-.popsection
-
 # Overflows the stack now, if the runtime might otherwise do so in the middle of its work.
 .macro probe_stack
     test [rsp - {stack_reserve}], eax
