@@ -404,8 +404,10 @@ impl Setting {
         observe: Observe,
     ) -> Staged<Lowered> {
         let flags = &self.flags;
-        let options =
-            pannier_middle::Options { profile, unchecked: flags.unchecked, no_assert: flags.no_assert, audience };
+        let (unchecked, no_assert) = (flags.unchecked, flags.no_assert);
+        // A bundled library's bodies are copied into other units, where its variables would mean nothing.
+        let names_variables = profile == Profile::Dev && audience != Audience::Bundled;
+        let options = pannier_middle::Options { profile, unchecked, no_assert, audience, names_variables };
         let origin = self.origin(&typed.places);
         let Compiled { summary, code, uses, pack_use, diagnostics } =
             pannier_middle::compile_observed(&typed.tree, &origin, &options, summaries, observe);

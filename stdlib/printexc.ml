@@ -143,7 +143,9 @@ end
 
 let raw_backtrace_entries backtrace = backtrace
 let raw_backtrace_length (backtrace : raw_backtrace) = array_length backtrace
-let get_raw_backtrace_next_slot _ = None
+
+external get_raw_backtrace_next_slot : raw_backtrace_slot -> raw_backtrace_slot option
+  = "caml_raw_backtrace_next_slot"
 
 let get_raw_backtrace_slot backtrace i =
   if i >= 0 && i < raw_backtrace_length backtrace then array_get backtrace i

@@ -115,7 +115,7 @@ val convert_raw_backtrace_slot : raw_backtrace_slot -> backtrace_slot
 (** Looks up a frame's place. *)
 
 val get_raw_backtrace_next_slot : raw_backtrace_slot -> raw_backtrace_slot option
-(** [None], since inlined calls have no frames of their own. *)
+(** The call that was replaced by the inlined code in which a slot lies, if it lies in any. *)
 
 val exn_slot_id : exn -> int
 (** A number that identifies an exception's constructor. *)

@@ -89,11 +89,38 @@ pub unsafe fn call_stack(limit: usize) -> Vec<usize> {
     frames::stack(state()).flat_map(with_frozen).filter(is_in_source).take(limit).collect()
 }
 
+/// A call or a raise in a backtrace: a return address, and how many inlined calls to go out from there.
+#[derive(Clone, Copy)]
+struct Slot(usize);
+
+impl Slot {
+    /// No address has these bits.
+    const DEPTH_SHIFT: u32 = 52;
+
+    /// Whether it is a raise, and its place unless the compiler added it.
+    unsafe fn describe(self) -> (bool, Option<Place>) {
+        let (address, depth) = (self.0 % (1 << Self::DEPTH_SHIFT), self.0 >> Self::DEPTH_SHIFT);
+        let (is_raise, places) = frames::describe(address);
+        (is_raise && depth == 0, places.into_iter().nth(depth))
+    }
+
+    /// The call that was replaced by the code in which this slot lies.
+    unsafe fn inlined_at(self) -> Option<Self> {
+        self.describe().1?.is_inlined.then_some(Self(self.0 + (1 << Self::DEPTH_SHIFT)))
+    }
+
+    /// The slots of these return addresses, without the raises by which handlers pass on what they do not match.
+    unsafe fn all(addresses: impl Iterator<Item = usize>) -> Vec<Self> {
+        let slots = addresses.flat_map(|address| std::iter::successors(Some(Self(address)), |slot| slot.inlined_at()));
+        slots.filter(|slot| !matches!(slot.describe(), (true, None))).collect()
+    }
+}
+
 /// The last backtrace, as the lines that follow an uncaught exception.
 pub unsafe fn describe() -> String {
     let mut text = String::new();
-    for (position, address) in state().backtrace.addresses().into_iter().enumerate() {
-        let (is_raise, Some(place)) = frames::describe(address) else { continue };
+    for (position, slot) in Slot::all(state().backtrace.addresses().into_iter()).into_iter().enumerate() {
+        let (is_raise, Some(place)) = slot.describe() else { continue };
         let event = match (is_raise, position) {
             (true, 0) => "Raised at",
             (true, _) => "Re-raised at",
@@ -103,7 +130,9 @@ pub unsafe fn describe() -> String {
         let Place { line, end_line, column, end_column, .. } = place;
         let lines = if line == end_line { format!("line {line}") } else { format!("lines {line}-{end_line}") };
         let (function, file) = (String::from_utf8_lossy(place.function), String::from_utf8_lossy(place.file));
-        let _ = writeln!(text, "{event} {function} in file \"{file}\", {lines}, characters {column}-{end_column}");
+        let inlined = if place.is_inlined { " (inlined)" } else { "" };
+        let _ =
+            writeln!(text, "{event} {function} in file \"{file}\"{inlined}, {lines}, characters {column}-{end_column}");
     }
     text
 }
@@ -149,23 +178,26 @@ unsafe extern "C" fn caml_get_continuation_callstack(continuation: Value, limit:
 
 /// Gives a `Printexc.Slot.t`: the nine fields of a known place, or the one of an unknown place.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn caml_convert_raw_backtrace_slot(address: Value) -> Value {
-    let (is_raise, place) = frames::describe(address.as_usize());
+unsafe extern "C" fn caml_convert_raw_backtrace_slot(slot: Value) -> Value {
+    let (is_raise, place) = Slot(slot.as_usize()).describe();
     let Some(place) = place else { return alloc::block_of(1, [Value::bool(is_raise)]) };
     let file = roots::Root::new(alloc::string(place.file));
     let function = alloc::string(place.function);
     let [line, column, end_offset, end_line, end_column] =
         [place.line, place.column, place.end_offset, place.end_line, place.end_column].map(Value::usize);
-    let (is_raise, is_inline) = (Value::bool(is_raise), Value::FALSE);
+    let (is_raise, is_inline) = (Value::bool(is_raise), Value::bool(place.is_inlined));
     alloc::tuple([is_raise, file.get(), line, column, end_offset, end_line, end_column, is_inline, function])
 }
 
-/// Leaves out the raises by which handlers pass on what they do not match.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn caml_convert_raw_backtrace(backtrace: Value) -> Value {
-    let mut addresses = backtrace.fields().to_vec();
-    addresses.retain(|address| !matches!(frames::describe(address.as_usize()), (true, None)));
-    alloc::array(addresses, |address| caml_convert_raw_backtrace_slot(address))
+    let slots = Slot::all(backtrace.fields().iter().map(|address| address.as_usize()));
+    alloc::array(slots, |slot| caml_convert_raw_backtrace_slot(Value::usize(slot.0)))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn caml_raw_backtrace_next_slot(slot: Value) -> Value {
+    Slot(slot.as_usize()).inlined_at().map_or(Value::NONE, |next| alloc::some(Value::usize(next.0)))
 }
 
 export! {
@@ -177,8 +209,6 @@ export! {
         let slot = backtrace.fields().get(index.as_usize()).copied();
         slot.unwrap_or_else(|| fail::invalid_argument("Printexc.get_raw_backtrace_slot: index out of bounds"))
     }
-    /// An address stands for one call, whatever was inlined there.
-    fn caml_raw_backtrace_next_slot(_slot: Value) -> Value { Value::NONE }
     /// Every program has its places, which is what 1 says.
     fn caml_ml_debug_info_status(_: Value) -> Value { Value::int(1) }
 }

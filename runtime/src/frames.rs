@@ -36,7 +36,10 @@ impl Frame {
         let word = |depth: usize| (self.pointer - depth * WORD) as *mut Value;
         if let Some(mut site) = WITH_ROOTS.find(self.return_address) {
             site.skip_numbers(1);
-            (0..site.number()).for_each(|_| visit(word(site.number())));
+            for _ in 0..site.number() {
+                let root = site.number();
+                if root % 2 == 0 { visit(word(root / 2)) } else { forget(word(root / 2)) }
+            }
         } else if machine::returns_to_counted_frame(self.return_address) {
             // SAFETY: such a frame starts with the number of the values that follow.
             (0..unsafe { *word(1) }.0).for_each(|position| visit(word(2 + position)));
@@ -46,6 +49,16 @@ impl Frame {
     /// Where the stack pointer must be when the call returns, if the frame is one of generated code.
     pub unsafe fn stack_pointer(self) -> Option<usize> {
         EVERY_SITE.find(self.return_address).map(|mut site| self.pointer - site.number() * WORD)
+    }
+}
+
+/// Clears a pointer that only a debugger will read, since what it points at may now move or die.
+unsafe fn forget(slot: *mut Value) {
+    // SAFETY: the frame's table names the slot, so it has been filled.
+    unsafe {
+        if !slot.read().is_int() {
+            slot.write(Value(0));
+        }
     }
 }
 
@@ -129,6 +142,13 @@ impl Reader {
         self.bytes(length)
     }
 
+    /// Passes a place. Tells whether it is a raise, and where its frames start.
+    unsafe fn place(&mut self) -> (bool, Self) {
+        let (length_and_kind, frames) = (self.number(), *self);
+        self.0 += length_and_kind / 2;
+        (length_and_kind % 2 == 1, frames)
+    }
+
     unsafe fn reference(&mut self) -> usize {
         let base = self.0;
         let bytes = self.bytes(4);
@@ -162,9 +182,7 @@ impl Function {
             let root_count = reader.number();
             reader.skip_numbers(root_count);
             let place = reader;
-            if reader.number() >= 2 {
-                reader.skip_numbers(5);
-            }
+            reader.place();
             visit(Site { return_address, layout, root_count, place });
         }
         reader
@@ -238,20 +256,40 @@ pub struct Place {
     /// The end, counted from the start of the first line.
     pub end_offset: usize,
     pub end_column: usize,
+    /// Whether the function has no frame of its own, and the next place is that of its call.
+    pub is_inlined: bool,
 }
 
-/// Whether the site with this return address is a raise, and its place unless the compiler added it.
-pub unsafe fn describe(return_address: usize) -> (bool, Option<Place>) {
-    let Some((function, mut reader)) = find_site(return_address) else { return (false, None) };
-    let origin_and_kind = reader.number();
-    let place = (origin_and_kind / 2).checked_sub(1).map(|index| {
-        let mut origin = function.origins;
-        origin.skip_origins(index);
-        let (file, function) = (Reader(origin.reference()).name(), origin.name());
-        let [line, column, further_lines, end_offset, end_column] = std::array::from_fn(|_| reader.number());
-        Place { function, file, line, column, end_line: line + further_lines, end_offset, end_column }
-    });
-    (origin_and_kind % 2 == 1, place)
+/// Whether the site with this return address is a raise, and its places, innermost first. It has none if the compiler
+/// added it.
+pub unsafe fn describe(return_address: usize) -> (bool, Vec<Place>) {
+    let Some((function, reader)) = find_site(return_address) else { return (false, Vec::new()) };
+    let mut places = Vec::new();
+    let is_raise = read_place(reader, function.origins, &mut places);
+    places.last_mut().into_iter().for_each(|outermost| outermost.is_inlined = false);
+    (is_raise, places)
+}
+
+/// Tells whether it is a raise.
+unsafe fn read_place(mut end: Reader, origins: Reader, places: &mut Vec<Place>) -> bool {
+    let (is_raise, mut reader) = end.place();
+    while reader.0 < end.0 {
+        if let Some(index) = reader.number().checked_sub(1) {
+            let mut origin = origins;
+            origin.skip_origins(index);
+            let (file, function) = (Reader(origin.reference()).name(), origin.name());
+            let [line, column, further_lines, end_offset, end_column] = std::array::from_fn(|_| reader.number());
+            let end_line = line + further_lines;
+            places.push(Place { function, file, line, column, end_line, end_offset, end_column, is_inlined: true });
+        } else {
+            let mut table = Reader(reader.reference());
+            let (origin_count, origins) = (table.number(), table);
+            table.skip_origins(origin_count);
+            (0..reader.number()).for_each(|_| _ = table.place());
+            read_place(table, origins, places);
+        }
+    }
+    is_raise
 }
 
 unsafe fn find_site(return_address: usize) -> Option<(Function, Reader)> {

@@ -180,14 +180,19 @@ pub struct Handler {
 ///
 /// ```text
 /// function = reference to the code, origin count, origins, site count, sites
+/// table    = origin count, origins, places
 /// origin   = reference to a file's name, name of a definition in it
 /// name     = length, bytes
 /// site     = bytes from the last return address (or the entry) to this one, stack, root count, roots, place
 /// stack    = words from the frame pointer down to the stack pointer, when the call has just returned
-/// root     = words below the frame pointer
-/// place    = kind | 2 * (1 + origin index) + kind, line, first column, further lines, end offset, end column
-/// kind     = 0 at a call | 1 at a raise
+/// root     = 2 * words below the frame pointer + (1 if only a debugger will read it)
+/// place    = 2 * bytes of frames + (1 at a raise), frames
+/// frame    = 1 + origin index, line, first column, further lines, end offset, end column
+///          | 0, reference to a table, index of a place in it
 /// ```
+///
+/// A place has a frame for each call that was inlined there, innermost first. A table lies outside this section, and
+/// holds the places of a function that other units inline.
 pub const FRAME_SECTION: &str = "caml_frames";
 
 /// The runtime's symbols that generated code names. All follow the C convention unless they say otherwise.

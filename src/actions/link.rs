@@ -106,7 +106,7 @@ impl Action<Build> for Link {
         step.inputs(objects.iter().copied()).inputs(named.iter().map(Item::state)).run(build, |run| {
             let (output, scratch) = (run.output(path)?, build.folder.scratch()?);
             let startup = scratch.path().join("startup.o");
-            let code = pannier_codegen::startup(&paths, platform)
+            let code = pannier_codegen::startup(&paths, platform, build.options.profile)
                 .map_err(|it| crate::error(format!("Cannot make the start-up code: {it}.")))?;
             files::write(&startup, &code, false)?;
             record_searches(build, run, folder, &flags);

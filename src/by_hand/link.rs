@@ -68,7 +68,7 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
         libraries.iter().map(|&unit| bundled.build.plan()[unit].path).chain(own().map(|it| it.unit)).collect();
     let platform = bundled.build.platform();
     let embedded = EmbeddedObject::needed_by(&paths).map(|it| it.bytes(platform)).collect::<Result<Vec<_>, _>>()?;
-    let startup = pannier_codegen::startup(&paths, platform)
+    let startup = pannier_codegen::startup(&paths, platform, super::PROFILE)
         .map_err(|found| error(format!("Cannot make the start-up code: {found}.")))?;
     let objects = [&startup[..]].into_iter().chain(library_objects).chain(own().map(|unit| &unit.object[..]));
 

@@ -17,11 +17,13 @@ pub struct Span {
     /// Zero in a parsed text. A rewriter gives one place to many nodes, and the checker knows a node by its span, so
     /// the places of a rewritten tree are numbered.
     pub serial: u32,
+    /// Zero, except in inlined code, where it numbers the optimiser's record of the call that was replaced.
+    pub copy: u16,
 }
 
 impl Span {
     pub fn new(file: SourcePath, start: u32, end: u32) -> Self {
-        Self { file, start, end, ghost: false, serial: 0 }
+        Self { file, start, end, ghost: false, serial: 0, copy: 0 }
     }
 
     /// The start of a file, for a diagnostic about the whole of it.
@@ -41,6 +43,15 @@ impl Span {
     /// The range alone, which is equal for all nodes that stand there.
     pub fn plain(self) -> Span {
         Self::new(self.file, self.start, self.end)
+    }
+
+    /// The same place, in whichever inlined copy.
+    pub fn uncopied(self) -> Span {
+        Span { copy: 0, ..self }
+    }
+
+    pub fn encloses(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
     pub fn is_none(self) -> bool {

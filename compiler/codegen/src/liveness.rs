@@ -109,7 +109,8 @@ impl Liveness {
         liveness
     }
 
-    /// What must survive an allocation, a call, or the body of a `Try` for the sake of its handler.
+    /// What must survive an allocation, a call, or the body of a `Try` for the sake of its handler. At the
+    /// name of a variable, all that is live.
     pub fn across(&self, statement: &Statement) -> LiveSet {
         self.expand(&self.at_statements[&ptr::from_ref(statement)])
     }
@@ -198,6 +199,12 @@ impl Liveness {
                 Op::Try(body) => {
                     self.record(statement, &live, Disturbance::Call);
                     live = union(deep(|| self.recorded_block(body)), live);
+                }
+                Op::Name(_, value) => {
+                    if value.as_var().is_some() {
+                        insert_operand(&mut live, value);
+                        self.record(statement, &live, Disturbance::Nothing);
+                    }
                 }
                 op if allocates(op) => {
                     op.operands(&mut |operand| insert_operand(&mut live, operand));

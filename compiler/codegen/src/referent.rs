@@ -32,7 +32,7 @@ impl Referent {
 }
 
 /// A word that is known at link time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Constant {
     Bits(u64),
     Address(Referent),

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::export::Exported;
 use crate::ir::closed::{self, Closure, Contents, Data, Slot};
 use crate::ir::{
-    Arity, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Op, Primitive, Repr, Statement, Supply,
-    Symbol, Var,
+    Arity, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Link, Naming, Op, Primitive, Repr, Role,
+    Statement, Supply, Symbol, Var,
 };
 use crate::program::Program;
 
@@ -18,9 +18,8 @@ use crate::program::Program;
 const CHUNK: usize = 150;
 
 pub(crate) fn close(mut program: Program, exported: &Exported) -> closed::Unit {
-    let path = program.knowledge.unit;
-    let mut unit =
-        closed::Unit { path, functions: Vec::new(), data: Vec::new(), slots: Vec::new(), scopes: Vec::new() };
+    let (inlinings, sites) = (take(&mut program.inlinings), exported.sites.clone());
+    let mut unit = closed::Unit { inlinings, sites, ..closed::Unit::empty(program.knowledge.unit) };
     for &Slot { symbol, initial, .. } in &exported.item_slots {
         if !initial.is_constant() {
             program.body.statements.push(Statement::new(&[], Op::Store(symbol, initial), Span::default()));
@@ -147,6 +146,8 @@ struct Converter<'a> {
     /// The free variables in order of discovery, and the position of each.
     captures: Vec<Var>,
     positions: FxHashMap<u32, u32>,
+    /// The free variables that are named for a debugger. Until the captures are known, a link is an index in these.
+    named: Vec<Var>,
 }
 
 /// The captures that the current block has read since its last call. Reading one again is cheaper than keeping it.
@@ -154,8 +155,8 @@ type Loaded = FxHashMap<u32, Var>;
 
 impl<'a> Converter<'a> {
     fn new(done: &'a mut Vec<closed::Function>) -> Self {
-        let (supply, vars, labels, captures, positions) = Default::default();
-        Self { done, supply, vars, labels, closure: None, captures, positions }
+        let (supply, vars, labels, captures, positions, named) = Default::default();
+        Self { done, supply, vars, labels, closure: None, captures, positions, named }
     }
 
     /// Converts a function that is bound to `name`, or is static, and gives its closure.
@@ -190,6 +191,9 @@ impl<'a> Converter<'a> {
                 }
             });
         }
+        if !self.named.is_empty() {
+            body.each_block_mut(&mut |block| block.statements.retain_mut(|statement| self.link(&mut statement.op)));
+        }
         self.done.push(closed::Function {
             code,
             exported: false,
@@ -202,6 +206,13 @@ impl<'a> Converter<'a> {
             span,
         });
         self.captures.into_iter().map(Atom::Var).collect()
+    }
+
+    /// Points the name of a free variable at its capture. A name alone captures nothing, so tells whether there is one.
+    fn link(&self, op: &mut Op) -> bool {
+        let Op::Name(Naming { link: Link::Capture(_, index, _), .. }, _) = op else { return true };
+        let position = self.captures.iter().position(|capture| capture.id == self.named[*index as usize].id);
+        position.inspect(|&position| *index = position as u32).is_some()
     }
 
     fn bind(&mut self, vars: &mut [Var]) {
@@ -250,12 +261,20 @@ impl<'a> Converter<'a> {
                     op = Op::Closures(named.map(|(&name, function)| self.function(Some(name), function)).collect());
                 }
                 Op::Join(label, _) => self.label(label),
+                &mut Op::Name(naming @ Naming { role: Role::Captured, link: Link::Value, .. }, Atom::Var(free))
+                    if let Some((closure, arity)) = self.closure.filter(|_| !self.vars.contains_key(&free.id)) =>
+                {
+                    let link = Link::Capture(arity, self.named.len() as u32, free.repr);
+                    self.named.push(free);
+                    code.push(Statement::new(&[], Op::Name(Naming { link, ..naming }, closure.into()), span));
+                    continue;
+                }
                 _ => {}
             }
             self.bind(&mut results);
             op.operands_mut(&mut |operand| self.operand(operand, &mut loaded, code));
             op.blocks_mut(&mut |inner| self.block(inner));
-            if !matches!(op, Op::Primitive(..)) {
+            if !matches!(op, Op::Primitive(..) | Op::Name(..)) {
                 loaded.clear();
             }
             code.push(Statement { results, op, span });

@@ -8,7 +8,7 @@ use pannier_typing::tree::Implementation;
 use crate::ir::Block;
 use crate::pipeline::optimise;
 use crate::summary::Entry;
-use crate::{Compiled, Options, Origin, Summaries, Summary, SummaryKey, lower};
+use crate::{Compiled, Options, Origin, Profile, Summaries, Summary, SummaryKey, lower};
 
 /// The errors that typing leaves to lowering, for a check that compiles nothing.
 pub fn deferred_errors(typed: &Implementation, origin: &Origin<'_>) -> Vec<Diagnostic> {
@@ -51,6 +51,9 @@ pub fn compile_observed(
     compiled.uses.dedup();
     compiled.pack_use = lowered.pack_use;
     compiled.code.scopes = lowered.scopes;
+    if options.profile == Profile::Dev {
+        compiled.code.type_outlines.clone_from(&typed.type_outlines);
+    }
     if let Some(conversion) = lowered.conversion {
         compiled.summary.push(SummaryKey::Conversion, Entry::Conversion(conversion));
     }

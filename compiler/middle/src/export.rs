@@ -6,7 +6,9 @@ use pannier_base::{ItemKey, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::closed::{Contents, Slot};
-use crate::ir::{Atom, Block, End, Exports, Function, FunctionKind, Label, Op, Statement, Symbol, Var};
+use crate::ir::{
+    Atom, Block, End, Exports, Function, FunctionKind, IntOp, Label, Op, Primitive, Sites, Statement, Symbol, Var,
+};
 use crate::knowledge::Knowledge;
 use crate::program::Program;
 use crate::summary::{Code, Entry, Shape, Template};
@@ -19,6 +21,7 @@ pub(crate) struct Exported {
     pub symbols: Vec<Symbol>,
     /// Slots through which items are reached, with the value of each.
     pub item_slots: Vec<Slot>,
+    pub sites: Vec<Sites>,
 }
 
 pub(crate) fn export(program: &mut Program) -> Exported {
@@ -31,6 +34,7 @@ pub(crate) fn export(program: &mut Program) -> Exported {
         symbols: Vec::new(),
         seen: FxHashSet::default(),
         item_slots: Vec::new(),
+        sites: Vec::new(),
         order: FxHashMap::default(),
     };
     let mut statics = FxHashMap::default();
@@ -58,6 +62,7 @@ pub(crate) fn export(program: &mut Program) -> Exported {
         summary: Summary::new(exporter.entries, fields),
         symbols: exporter.symbols,
         item_slots: exporter.item_slots,
+        sites: exporter.sites,
     }
 }
 
@@ -86,6 +91,7 @@ struct Exporter<'a, 'k> {
     symbols: Vec<Symbol>,
     seen: FxHashSet<Symbol>,
     item_slots: Vec<Slot>,
+    sites: Vec<Sites>,
 }
 
 /// Static blocks nested deeper than this are not searched for functions.
@@ -204,18 +210,35 @@ impl Exporter<'_, '_> {
         let mut template =
             Arc::unwrap_or_clone(template(function, Atom::Closure(function.code), &group, &is_ahead, self.knowledge)?);
         function.body.each_symbol(&mut |symbol| self.reach(symbol));
-        Normaliser::default().function(&mut template.function);
+        let sites = Sites { function: function.code, spans: Vec::new() };
+        let mut normaliser = Normaliser { numbers: FxHashMap::default(), sites };
+        normaliser.function(&mut template.function);
+        self.sites.extend(Some(normaliser.sites).filter(|sites| !sites.spans.is_empty()));
         Some(Arc::new(template))
     }
 }
 
 /// Rids a body of positions and of the unit's numbering, so that only a change to the body changes its stamp.
-#[derive(Default)]
 struct Normaliser {
     numbers: FxHashMap<u32, u32>,
+    sites: Sites,
+}
+
+/// Whether a backtrace may show the operation.
+fn may_raise(op: &Op) -> bool {
+    match op {
+        Op::Call(_) | Op::Primitive(Primitive::CheckBound, _) => true,
+        Op::Primitive(Primitive::Int(op) | Primitive::Word(op, _), _) => matches!(op, IntOp::Div | IntOp::Rem),
+        Op::Foreign(foreign, _) => !foreign.no_alloc,
+        _ => false,
+    }
 }
 
 impl Normaliser {
+    fn place(&mut self, span: &mut Span, is_site: bool) {
+        *span = if is_site && !span.is_none() { self.sites.add(*span) } else { Span::default() };
+    }
+
     fn number(&mut self, id: &mut u32) {
         let next = self.numbers.len() as u32;
         *id = *self.numbers.entry(*id).or_insert(next);
@@ -237,10 +260,11 @@ impl Normaliser {
     }
 
     fn function(&mut self, function: &mut Function) {
+        let whole = function.span;
         self.heading(function);
         function.body.each_block_mut(&mut |block| {
             for Statement { results, op, span } in &mut block.statements {
-                *span = Span::default();
+                self.place(span, may_raise(op) && !op.is_forwarding(*span, whole));
                 self.vars(results);
                 op.operands_mut(&mut |operand| self.operand(operand));
                 match op {
@@ -252,7 +276,8 @@ impl Normaliser {
             block.end.operands_mut(&mut |operand| self.operand(operand));
             match &mut block.end {
                 End::Jump(Label(label), _) => self.number(label),
-                End::TailCall(_, span) | End::Raise(.., span) => *span = Span::default(),
+                End::TailCall(_, span) => self.place(span, false),
+                End::Raise(.., span) => self.place(span, true),
                 End::Loop(cycle) => cycle.heads.iter_mut().for_each(|head| {
                     self.number(&mut head.label.0);
                     self.vars(&mut head.parameters);

@@ -49,6 +49,8 @@ pub struct Options {
     /// `-noassert`.
     pub no_assert: bool,
     pub audience: Audience,
+    /// Whether to keep the values of variables where a debugger finds them. Only the passes of dev know how.
+    pub names_variables: bool,
 }
 
 /// Who imports a unit, and so how much its summary says.

@@ -42,7 +42,7 @@ fn first_poll(function: &Function, profile: Profile) -> Option<(Span, &'static s
             _ => {}
         }
     });
-    polls.into_iter().map(|(span, what)| (if span.is_none() { function.span } else { span }, what)).min()
+    polls.into_iter().map(|(span, what)| (if span.is_none() { function.span } else { span.uncopied() }, what)).min()
 }
 
 fn poll_in(op: &Op) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use pannier_base::{Name, Span, UnitPath};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Atom, Block, End, Exports, Function, Initialiser, Op, Repr, Statement, Supply, Symbol};
+use crate::ir::{Atom, Block, End, Exports, Function, Initialiser, Inlinings, Op, Repr, Statement, Supply, Symbol};
 use crate::knowledge::Knowledge;
 use crate::{Audience, Options, Summaries};
 
@@ -17,6 +17,7 @@ pub(crate) struct Program<'a> {
     pub symbols: Symbols,
     pub knowledge: Knowledge<'a>,
     pub budget: Budget,
+    pub inlinings: Inlinings,
 }
 
 /// How much more code may be copied in this unit, over all rounds of the simplifier.
@@ -55,7 +56,8 @@ impl<'a> Program<'a> {
         let growth = GROWTH_BUDGET + supply.bound().saturating_mul(GROWTH_FACTOR);
         let budget = Budget { growth, functors: FUNCTOR_BUDGET, higher_order: HIGHER_ORDER_BUDGET + supply.bound() };
         let (body, knowledge) = (Block { statements, end: End::value(Atom::UNIT) }, Knowledge::new(unit, summaries));
-        Self { options, body, exports, supply, symbols: Symbols::default(), knowledge, budget }
+        let (symbols, inlinings) = Default::default();
+        Self { options, body, exports, supply, symbols, knowledge, budget, inlinings }
     }
 }
 

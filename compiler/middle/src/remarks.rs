@@ -28,6 +28,7 @@ pub fn remarks(unit: &closed::Unit) -> Vec<(Span, String)> {
         });
     }
     remarks.retain(|(span, _)| !span.is_none());
+    remarks.iter_mut().for_each(|(span, _)| *span = span.uncopied());
     remarks.sort();
     remarks.dedup();
     remarks

@@ -25,7 +25,7 @@ pub(crate) fn check(program: &Block) -> Vec<Diagnostic> {
                         }
                         _ => continue,
                     };
-                    found.push((if span.is_none() { function.span } else { *span }, what, function.name));
+                    found.push((if span.is_none() { function.span } else { span.uncopied() }, what, function.name));
                 }
             });
         }

@@ -6,13 +6,16 @@ use cranelift_entity::PrimaryMap;
 use pannier_base::{Name, Span};
 
 use crate::env::{Env, Scoped};
+use crate::outline::ToOutline;
 use crate::tree::{Deferred, VarId, Variable};
+use crate::types::Type;
 use crate::{classes, infer};
 
 /// It is an [`Env`] too. Only `infer` and `classes` can look into their own state.
 pub struct Context<'a> {
     env: Env<'a>,
     pub variables: PrimaryMap<VarId, Variable>,
+    pub to_outline: ToOutline,
     pub deferred: Deferred,
     pub inference: infer::State,
     pub classes: classes::State,
@@ -20,12 +23,19 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(env: Env<'a>) -> Self {
-        let (variables, deferred, inference, classes) = Default::default();
-        Self { env, variables, deferred, inference, classes }
+        let (variables, to_outline, deferred, inference, classes) = Default::default();
+        Self { env, variables, to_outline, deferred, inference, classes }
     }
 
     pub fn variable(&mut self, name: Name, span: Span) -> VarId {
-        self.variables.push(Variable { name, span })
+        self.variables.push(Variable { name, span, outline: None })
+    }
+
+    /// A variable that the source names.
+    pub fn written_variable(&mut self, name: Name, span: Span, ty: Type) -> VarId {
+        let variable = self.variable(name, span);
+        self.to_outline.variables.extend((name != "_").then_some((variable, ty)));
+        variable
     }
 }
 

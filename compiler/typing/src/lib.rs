@@ -23,6 +23,7 @@ mod infer;
 mod interface;
 mod module_types;
 mod modules;
+mod outline;
 mod signature;
 pub mod tree;
 mod types;

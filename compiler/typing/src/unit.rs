@@ -280,6 +280,7 @@ pub fn check_implementation(
         let root = types.paths.unit(unit.path);
         let anchor = interface.is_some_and(|it| it.form().recursive).then_some(root);
         let (kind, mut items) = modules::structure(cx, written, Setting { anchor, ..Setting::new(unit.applicative) })?;
+        cx.to_outline.export(&unit.path.to_string(), &items);
         let Some(interface) = interface else {
             modules::follow_twin_tags(types);
             if unit.sealed {
@@ -355,8 +356,9 @@ fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implem
         declaration.definition.iter().for_each(|ty| cx.uses.export_module(ty, true));
     }
     infer::finish(cx);
+    let type_outlines = std::mem::take(&mut cx.to_outline).finish(cx.types, cx.unit.path, &mut cx.variables);
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
     let required_units = cx.types.definitions.required_units.take();
     let (exports, deferred) = (interface.fields().collect(), std::mem::take(&mut cx.deferred));
-    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), required_units, deferred }
+    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), type_outlines, required_units, deferred }
 }

@@ -14,6 +14,7 @@ use pannier_runtime::layout::WORD;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::names::{NameId, Names};
 use crate::machine::{Fence, Machine};
 use crate::referent::{Constant, Referent};
 
@@ -38,6 +39,7 @@ pub fn offset(field: usize) -> i32 {
 /// What a Cranelift source location stands for.
 pub struct Origin {
     pub span: Span,
+    pub latest_name: Option<NameId>,
     pub call: Option<WalkedCall>,
     /// If the code is one fence, what that must keep in order.
     pub fence: Option<Fence>,
@@ -46,6 +48,8 @@ pub struct Origin {
 /// A call during which the collector or a backtrace may look at this frame.
 pub struct WalkedCall {
     pub root_slots: SmallVec<[u32; 6]>,
+    /// The pinned slots that may hold pointers, and are not roots.
+    pub dead_slots: SmallVec<[u32; 4]>,
     pub kind: CallKind,
 }
 
@@ -69,6 +73,7 @@ pub struct Notes {
     pub targets: Vec<Referent>,
     /// By the number of their source location.
     pub origins: Vec<Origin>,
+    pub names: Names,
 }
 
 pub struct Clif<'a> {
@@ -117,9 +122,18 @@ impl<'a> Clif<'a> {
         self.cursor.func
     }
 
-    /// Attributes what follows to `span`, if that is a place.
+    pub fn names(&mut self) -> &mut Names {
+        &mut self.notes.names
+    }
+
+    pub fn origin_count(&self) -> u32 {
+        self.notes.origins.len() as u32
+    }
+
+    /// Attributes what follows to `span`, if that is a place, and to the names that have been given.
     pub fn set_span(&mut self, span: Span) {
-        if !span.is_none() && span != self.span {
+        let span = if span.is_none() { self.span } else { span };
+        if span != self.span || self.notes.origins.last().and_then(|it| it.latest_name) != self.notes.names.latest {
             self.span = span;
             self.set_origin(None);
         }
@@ -133,7 +147,7 @@ impl<'a> Clif<'a> {
 
     fn set_origin(&mut self, call: Option<WalkedCall>) {
         self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
-        self.notes.origins.push(Origin { span: self.span, call, fence: None });
+        self.notes.origins.push(Origin { span: self.span, latest_name: self.notes.names.latest, call, fence: None });
     }
 
     /// Emits one call, and describes it in the frame table.
@@ -148,7 +162,12 @@ impl<'a> Clif<'a> {
     pub fn fence(&mut self, fence: Fence) {
         if self.machine.weaken_fence.is_some() {
             self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
-            self.notes.origins.push(Origin { span: self.span, call: None, fence: Some(fence) });
+            self.notes.origins.push(Origin {
+                span: self.span,
+                latest_name: self.notes.names.latest,
+                call: None,
+                fence: Some(fence),
+            });
             self.ins().fence();
             self.set_origin(None);
         }

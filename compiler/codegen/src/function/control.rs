@@ -6,7 +6,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
     self, BlockArg, BlockCall, ExceptionTableData, ExceptionTableItem, InstBuilder, StackSlot,
 };
-use pannier_base::deep;
+use pannier_base::{Span, deep};
 use pannier_middle::ir::closed::Function;
 use pannier_middle::ir::{ArrayKind, Atom, Block, End, Label, Loop, Op, Primitive, Repr, Statement, Switch, Var};
 use pannier_runtime::layout::nursery::Demand;
@@ -115,8 +115,9 @@ impl Walk<'_> {
 
     /// Translates a block that others follow, which must find the variables where it did.
     fn nested(&mut self, block: &Block) {
-        let mark = self.frame.mark();
+        let (mark, names) = (self.frame.mark(), self.frame.clif.names().enter());
         deep(|| self.block(block));
+        self.frame.clif.names().leave(names);
         self.frame.rewind(mark);
     }
 
@@ -131,6 +132,11 @@ impl Walk<'_> {
     fn block(&mut self, block: &Block) {
         let mut reservation = Reservation::default();
         for (position, statement) in block.statements.iter().enumerate() {
+            if let Op::Name(naming, value) = statement.op {
+                let live = value.as_var().map(|_| self.liveness.across(statement)).unwrap_or_default();
+                self.frame.name(naming, value, statement.span, &live);
+                continue;
+            }
             self.frame.clif.set_span(statement.span);
             match &statement.op {
                 Op::Join(label, body) => {
@@ -149,6 +155,7 @@ impl Walk<'_> {
                 _ => self.operation(statement),
             }
         }
+        self.frame.clif.set_span(Span::default());
         self.end(&block.end);
     }
 

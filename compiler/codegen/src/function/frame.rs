@@ -7,11 +7,13 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::immediates::Ieee64;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, StackSlot, Value};
-use pannier_middle::ir::{Atom, Repr, Var};
+use pannier_base::Span;
+use pannier_middle::ir::{Atom, Naming, Repr, Var};
 use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
 use super::clif::{CallKind, Clif, Notes, Values, WalkedCall, offset, type_of};
+use super::names::Location;
 use crate::referent::{Constant, Referent};
 
 /// A variable's value. An integer is tagged only when a use needs that.
@@ -268,6 +270,7 @@ impl<'a> Frame<'a> {
         let protected = self.protected.iter().flat_map(|protected| &protected.0).map(|&(_, slot)| slot);
         let mut taken: SmallVec<[u32; 12]> =
             live.iter().chain(others).filter_map(|&id| self.place(id).slot).chain(protected).collect();
+        taken.extend(self.clif.names().pins().map(|(slot, _)| slot));
         taken.sort_unstable();
         let mut free = (0..).filter(|slot| taken.binary_search(slot).is_err());
         for &id in live {
@@ -285,6 +288,23 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Shows a value to a debugger. A variable is one of the `live`, and keeps the Cranelift value that it has.
+    pub fn name(&mut self, naming: Naming, value: Atom, scope: Span, live: &[u32]) {
+        let location = match value {
+            Atom::Var(Var { id, .. }) if self.clif.names().has_room() => {
+                let before = self.place(id);
+                if before.slot.is_none() {
+                    self.spill(&[id], live, |_| true);
+                    self.set_place(id, Place { held: before.held, ..self.place(id) });
+                }
+                self.place(id).slot.map_or(Location::Nowhere, Location::Frame)
+            }
+            _ => Location::of_constant(value),
+        };
+        let moment = self.clif.origin_count();
+        self.clif.names().add(naming, scope, (location, value.repr()), moment);
+    }
+
     /// Emits a call that may collect or raise, after which the `live` variables are still needed.
     pub fn safepoint<R>(&mut self, live: &[u32], kind: CallKind, call: impl FnOnce(&mut Clif) -> R) -> R {
         self.spill(live, &[], Repr::is_root);
@@ -294,7 +314,10 @@ impl<'a> Frame<'a> {
             live.chain(protected).filter(|&(id, _)| self.is_root(id)).map(|(_, slot)| slot).collect();
         root_slots.sort_unstable();
         root_slots.dedup();
-        self.clif.walked(WalkedCall { root_slots, kind }, call)
+        let is_dead =
+            |&(slot, repr): &(u32, Repr)| kind != CallKind::Raise && repr.is_root() && !root_slots.contains(&slot);
+        let dead_slots = self.clif.names().pins().filter(is_dead).map(|(slot, _)| slot).collect();
+        self.clif.walked(WalkedCall { root_slots, dead_slots, kind }, call)
     }
 
     /// A safepoint that clobbers registers. Even variables that are not roots wait in slots: a callee-saved register

@@ -10,11 +10,12 @@ mod clif;
 mod control;
 mod frame;
 mod memory;
+mod names;
 mod switch;
 
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::control::ControlPlane;
-use cranelift_codegen::ir::{ExternalName, StackSlot};
+use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CompiledCode, Context, FinalizedRelocTarget};
 use pannier_base::Span;
@@ -29,6 +30,7 @@ use crate::polls::{Polls, TailCallOrder};
 use crate::referent::Referent;
 use crate::{Error, Options, Platform};
 use clif::{CallKind, Origin};
+pub use names::{Location, NameId, Named, Variables};
 
 pub struct MachineCode {
     pub symbol: Symbol,
@@ -43,6 +45,8 @@ pub struct MachineCode {
     pub spans: Vec<(u32, Span)>,
     /// The offsets from which the frame is in another state, unless the code has Cranelift's prologue.
     pub frame_changes: Option<Vec<(u32, FrameState)>>,
+    /// Empty in release.
+    pub variables: Variables,
 }
 
 pub struct Relocation {
@@ -64,6 +68,8 @@ pub struct CallSite {
     /// The stack pointer just after the return, and the roots, in words below the frame pointer.
     pub stack: u32,
     pub roots: SmallVec<[u32; 6]>,
+    /// The pointers that are kept only for a debugger.
+    pub dead: SmallVec<[u32; 4]>,
     pub span: Span,
     pub is_raise: bool,
 }
@@ -102,8 +108,10 @@ pub fn compile(
             }
         }
     }
-    let mut spans: Vec<_> = origins.map(|range| (range.start, notes.origins[range.loc.bits() as usize].span)).collect();
-    spans.dedup_by_key(|(_, span)| *span);
+    let layout = compiled.buffer.frame_layout().expect("every compiled function has a frame layout");
+    let first_slot = (layout.frame_to_fp_offset - layout.stackslots[spill_area].offset) / WORD as u32;
+    let starts = origins.map(|range| (range.start, range.loc.bits()));
+    let (spans, variables) = notes.names.locate(starts, &notes.origins, function.span, first_slot);
     let mut code = MachineCode {
         symbol: function.code,
         exported: function.exported,
@@ -111,8 +119,9 @@ pub fn compile(
         bytes,
         relocations,
         state_reads,
-        call_sites: call_sites(compiled, &notes.origins, spill_area),
+        call_sites: call_sites(compiled, &notes.origins, layout.frame_to_fp_offset, first_slot),
         spans,
+        variables,
         frame_changes: None,
     };
     if options.peephole && options.platform == Platform::X86_64Linux {
@@ -124,18 +133,17 @@ pub fn compile(
     Ok(code)
 }
 
-fn call_sites(compiled: &CompiledCode, origins: &[Origin], spill_area: StackSlot) -> Vec<CallSite> {
-    let layout = compiled.buffer.frame_layout().expect("every compiled function has a frame layout");
-    let first_slot = (layout.frame_to_fp_offset - layout.stackslots[spill_area].offset) / WORD as u32;
+fn call_sites(compiled: &CompiledCode, origins: &[Origin], frame_bytes: u32, first_slot: u32) -> Vec<CallSite> {
     let ranges = compiled.buffer.get_srclocs_sorted();
     let describe = |return_offset: u32| {
         let location = ranges.get(ranges.partition_point(|range| range.end < return_offset))?.loc;
         let origin = origins.get(location.bits() as usize)?;
         let call = origin.call.as_ref()?;
         let roots = call.root_slots.iter().map(|slot| first_slot - slot).collect();
+        let dead = call.dead_slots.iter().map(|slot| first_slot - slot).collect();
         let popped = if let CallKind::Returning { popped } = call.kind { popped as u32 } else { 0 };
-        let stack = (layout.frame_to_fp_offset - popped) / WORD as u32;
-        Some(CallSite { return_offset, stack, roots, span: origin.span, is_raise: call.kind == CallKind::Raise })
+        let stack = (frame_bytes - popped) / WORD as u32;
+        Some(CallSite { return_offset, stack, roots, dead, span: origin.span, is_raise: call.kind == CallKind::Raise })
     };
     compiled.buffer.call_sites().filter_map(|site| describe(site.ret_addr)).collect()
 }

@@ -15,6 +15,9 @@ use crate::Platform;
 pub const REGISTER_ARGUMENTS: usize = 6;
 pub const FLOAT_REGISTER_ARGUMENTS: usize = 8;
 
+/// The saved frame pointer and the return address, which lie at the frame pointer.
+pub const FRAME_RECORD_BYTES: usize = 2 * WORD;
+
 /// The bytes of arguments that an OCaml function finds on the stack, and pops.
 pub fn popped_bytes(integers: usize, floats: usize) -> usize {
     let on_stack = integers.saturating_sub(REGISTER_ARGUMENTS) + floats.saturating_sub(FLOAT_REGISTER_ARGUMENTS);

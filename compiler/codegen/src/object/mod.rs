@@ -14,6 +14,7 @@ use cranelift_module::{FuncOrDataId, Linkage, Module, ModuleReloc, ModuleRelocTa
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
 use object::{RelocationFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf};
+use pannier_middle::ir::Symbol;
 use pannier_middle::ir::closed::Unit;
 use pannier_runtime::layout::symbol;
 use pannier_syntax::LineTable;
@@ -47,8 +48,9 @@ pub fn write(
     let mut output = Output::with_code(unit, code, isa, options)?;
     output.relocate_state_reads(code)?;
     data::write(&mut output, unit)?;
-    frame_table::write(&mut output, code, &scopes::Scopes::new(&unit.scopes), lines)?;
-    debug::write(&mut output, code, lines)?;
+    let scopes = scopes::Scopes::new(&unit.scopes);
+    frame_table::write(&mut output, unit, code, &scopes, lines)?;
+    debug::write(&mut output, unit, code, &scopes, lines)?;
     code.iter().for_each(|function| output.name_function(function));
     output.object.write().map_err(Error::object)
 }
@@ -110,6 +112,17 @@ impl Output {
         *self.symbols.entry(target).or_insert_with(|| self.object.add_symbol(undefined(&target.name())))
     }
 
+    /// A symbol and an offset from it that give a target's address: its section, if it is defined here.
+    fn anchor(&mut self, target: Referent) -> (SymbolId, u64) {
+        let id = self.symbol(target);
+        match *self.object.symbol(id) {
+            write::Symbol { section: SymbolSection::Section(section), value, .. } => {
+                (self.object.section_symbol(section), value)
+            }
+            _ => (id, 0),
+        }
+    }
+
     fn relocate_state_reads(&mut self, code: &[MachineCode]) -> Result<(), Error> {
         let state = self.object.add_symbol(write::Symbol { kind: SymbolKind::Tls, ..undefined(symbol::STATE) });
         for function in code {
@@ -157,7 +170,7 @@ impl Output {
     /// be unique, so other units link to a label at the same address, which those tools skip because it is hidden.
     fn name_function(&mut self, function: &MachineCode) {
         let ((section, value), id) = (self.location(function), self.symbol(Referent::Item(function.symbol)));
-        self.object.symbol_mut(id).name = display_name(function).into_bytes();
+        self.object.symbol_mut(id).name = display_name(function.symbol).into_bytes();
         if function.exported {
             let flags = SymbolFlags::Elf { st_info: elf::STB_GLOBAL << 4 | elf::STT_NOTYPE, st_other: elf::STV_HIDDEN };
             let section = SymbolSection::Section(section);
@@ -180,8 +193,8 @@ fn undefined(name: &str) -> write::Symbol {
 }
 
 /// A function's name for debuggers and profilers: `Lib.A.f.(fun)`, or `Lib.A` for top-level code.
-fn display_name(function: &MachineCode) -> String {
-    if let Some(unit) = function.symbol.unit().filter(|_| function.symbol.as_str().contains("$$")) {
+fn display_name(function: Symbol) -> String {
+    if let Some(unit) = function.unit().filter(|_| function.as_str().contains("$$")) {
         return unit.to_string();
     }
     fn readable(component: &str) -> &str {
@@ -191,9 +204,9 @@ fn display_name(function: &MachineCode) -> String {
             name => name,
         }
     }
-    let mut name = function.symbol.to_string();
+    let mut name = function.to_string();
     // The code of a pack's member lies inside a function that is named after the member.
-    if let Some(unit) = function.symbol.unit()
+    if let Some(unit) = function.unit()
         && let Some(rest) = name.strip_prefix(&format!("{unit}.{}", unit.name()))
         && (rest.is_empty() || rest.starts_with('.'))
     {

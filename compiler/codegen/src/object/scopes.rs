@@ -15,10 +15,6 @@ struct Node {
     parent: Option<usize>,
 }
 
-fn encloses(outer: Span, inner: Span) -> bool {
-    outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
-}
-
 impl Scopes {
     pub fn new(scopes: &[Scope]) -> Self {
         let mut sorted = scopes.to_vec();
@@ -36,7 +32,7 @@ impl Scopes {
     /// The innermost scope that encloses `span`, given how many start no later than it.
     fn around(&self, count: usize, span: Span) -> Option<usize> {
         std::iter::successors(count.checked_sub(1), |&index| self.0[index].parent)
-            .find(|&index| encloses(self.0[index].span, span))
+            .find(|&index| self.0[index].span.encloses(span))
     }
 
     pub fn name_at(&self, span: Span) -> Option<Name> {

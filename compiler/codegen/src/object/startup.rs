@@ -3,7 +3,7 @@
 use object::write::{Object, StandardSection, Symbol};
 use object::{BinaryFormat, Endianness, SectionKind, SymbolKind, elf};
 use pannier_base::UnitPath;
-use pannier_middle::ir;
+use pannier_middle::{Profile, ir};
 use pannier_runtime::layout::{FRAME_SECTION, WORD, symbol};
 use rustc_hash::FxHashMap;
 
@@ -11,8 +11,8 @@ use super::{Output, undefined};
 use crate::machine::Machine;
 use crate::{Error, Platform};
 
-/// The object that defines `main`, for a program that initialises these units in order.
-pub fn startup(units: &[UnitPath], platform: Platform) -> Result<Vec<u8>, Error> {
+/// The object that defines `main`, for a program that initialises these units in order. In dev it carries gdb's printer.
+pub fn startup(units: &[UnitPath], platform: Platform, profile: Profile) -> Result<Vec<u8>, Error> {
     let machine = Machine::of(platform);
     let mut object = Object::new(BinaryFormat::Elf, machine.architecture, Endianness::Little);
     // The linker defines the bounds of the frame tables only if there are any.
@@ -36,6 +36,9 @@ pub fn startup(units: &[UnitPath], platform: Platform) -> Result<Vec<u8>, Error>
     output.relocate(text, jump.offset.into(), jump.kind, runtime, addend)?;
     for (offset, field) in (0..).step_by(WORD).zip(fields) {
         output.relocate(data, offset, machine.relocations.address, field, 0)?;
+    }
+    if profile == Profile::Dev {
+        super::debug::add_printer(&mut output);
     }
     output.object.write().map_err(Error::object)
 }

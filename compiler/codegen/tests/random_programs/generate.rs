@@ -60,7 +60,7 @@ pub fn unit(seed: u64) -> Unit {
     let mut functions: Vec<_> = stages.map(|(arity, total)| generator.stage(arity, total)).collect();
     functions.extend((0..FUNCTIONS).map(|_| generator.random_function()));
     functions.push(generator.initialiser());
-    Unit { path: UnitPath::new("Random"), functions, data: Vec::new(), slots: Vec::new(), scopes: Vec::new() }
+    Unit { functions, ..Unit::empty(UnitPath::new("Random")) }
 }
 
 impl Generator {

@@ -26,7 +26,7 @@ fn agrees(seed: u64, split_sections: bool) {
         },
     )
     .unwrap();
-    let startup = pannier_codegen::startup(&[unit.path], Platform::HOST).unwrap();
+    let startup = pannier_codegen::startup(&[unit.path], Platform::HOST, pannier_middle::Profile::Dev).unwrap();
 
     let folder = tempfile::tempdir().unwrap();
     let inputs = [("startup.o", &startup[..]), ("unit.o", &object), ("runtime.o", pannier_runtime::OBJECTS[0].1)];

@@ -1,12 +1,12 @@
 //! A unit after closure conversion, as code generation takes it.
 //!
-//! Functions do not nest. Their bodies hold only `Primitive`, `Call`, `Foreign`, `Join`, `Try`, `Store` and
-//! `Closures`. The same source gives the same unit, so its serialised form may key a cache.
+//! Functions do not nest. Their bodies hold only `Primitive`, `Call`, `Foreign`, `Join`, `Try`, `Store`,
+//! `Closures` and `Name`. The same source gives the same unit, so its serialised form may key a cache.
 
 use pannier_base::{Name, Span, UnitPath};
 use serde::{Deserialize, Serialize};
 
-use super::{Arity, Atom, Block, Number, Repr, Symbol, Var};
+use super::{Arity, Atom, Block, Inlinings, Number, Repr, Sites, Symbol, Var};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
@@ -17,6 +17,17 @@ pub struct Unit {
     pub slots: Vec<Slot>,
     /// Each comes before those inside it.
     pub scopes: Vec<Scope>,
+    pub inlinings: Inlinings,
+    pub sites: Vec<Sites>,
+    /// For a debugger, the names and definitions of types.
+    pub type_outlines: Vec<(Name, String)>,
+}
+
+impl Unit {
+    pub fn empty(path: UnitPath) -> Self {
+        let (functions, data, slots, scopes, inlinings, sites, type_outlines) = Default::default();
+        Self { path, functions, data, slots, scopes, inlinings, sites, type_outlines }
+    }
 }
 
 /// A definition in the source, and the name that `__FUNCTION__` and backtraces give the code in it.

@@ -6,6 +6,8 @@
 
 mod builder;
 pub mod closed;
+mod inlining;
+mod naming;
 mod primitive;
 mod print;
 mod short_loop;
@@ -18,6 +20,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use builder::{Builder, Passing};
+pub use inlining::{Inlined, Inlinings, Sites};
+pub use naming::{Link, Naming, Role};
 pub use primitive::{
     Access, ArrayKind, AtomicOp, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Scalar,
     Signature, Width,
@@ -213,6 +217,9 @@ pub enum Op {
     Store(Symbol, Atom),
     /// Closed form only. Allocates one closure for each result. Captures may name these results.
     Closures(Vec<closed::Closure>),
+    /// Shows the operand to a debugger as a variable of the source, in the code that follows in this block and lies
+    /// within the statement's span. It has no result.
+    Name(Naming, Atom),
 
     // The rest is gone after closure conversion.
     /// A string literal.
@@ -257,6 +264,18 @@ pub enum Trace {
     Continue,
     /// Leaves it as it is.
     Keep,
+}
+
+impl Op {
+    pub fn is_name(&self) -> bool {
+        matches!(self, Self::Name(..))
+    }
+
+    /// Whether this is the call by which a function goes on in a part that a pass has split off it. Such a call has
+    /// the span of the whole function, and backtraces leave it out where it is inlined.
+    pub(crate) fn is_forwarding(&self, span: Span, function: Span) -> bool {
+        matches!(self, Self::Call(_)) && span == function
+    }
 }
 
 impl End {

@@ -7,7 +7,9 @@ use pannier_base::deep;
 use rustc_hash::FxHashMap;
 
 use super::closed::{self, Contents};
-use super::{Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Number, Op, Repr, Statement, Var};
+use super::{
+    Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Number, Op, Repr, Statement, Var,
+};
 
 #[derive(Default)]
 struct Printer {
@@ -121,7 +123,7 @@ impl Printer {
                 let exception = self.binders(results);
                 return self.line(&format!("catch({exception}):"));
             }
-            Op::Section(_) => return,
+            Op::Section(_) | Op::Name(..) => return,
             Op::Primitive(primitive, operands) => format!("{primitive:?} {}", self.atoms(operands)),
             Op::Call(call) => self.call(call),
             Op::Foreign(function, operands) => format!("foreign {}({})", function.name, self.atoms(operands)),

@@ -65,9 +65,10 @@ impl Run {
 
     /// It fails on anything that may take long.
     fn block(&mut self, block: &Block) -> Option<()> {
-        self.steps += block.statements.len() + 1;
+        let statements = || block.statements.iter().filter(|statement| !statement.op.is_name());
+        self.steps += statements().count() + 1;
         (self.steps <= MOST_STEPS).then_some(())?;
-        for statement in &block.statements {
+        for statement in statements() {
             match &statement.op {
                 Op::Primitive(primitive, operands) => {
                     let result = statement.results.first().copied().zip(self.compute(*primitive, operands));

@@ -23,6 +23,7 @@ macro_rules! walks {
                     Self::Primitive(_, operands) | Self::Foreign(_, operands) => operands.$iter().for_each(visit),
                     Self::Call(call) => call.$operands(visit),
                     Self::Store(_, operand) | Self::Instance(_, operand) | Self::Define(_, operand) => visit(operand),
+                    Self::Name(_, operand) => visit(operand),
                     Self::Closures(closures) => {
                         closures.$iter().flat_map(|closure| closure.captures.$iter()).for_each(visit);
                     }

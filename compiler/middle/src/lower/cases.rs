@@ -5,8 +5,8 @@ use pannier_typing::tree::{Binding, Bindings, Case, Expr, ExprKind, Match, Patte
 use super::context::Scope;
 use super::expression::{effect, finish, right_to_left, value};
 use super::flow::Next;
-use super::{Context, function, recursion};
-use crate::ir::{Atom, End, Label, Var};
+use super::{Context, function, naming, recursion};
+use crate::ir::{Atom, End, Label, Role, Var};
 use crate::matching::{self, Clause, Failure, Meeting, Subject};
 
 /// Runs the first of the cases whose pattern applies.
@@ -103,6 +103,7 @@ pub fn with_exceptions<'t>(
     for (meeting, case) in shared.iter().zip(cases).filter_map(|(meeting, case)| Some((meeting.as_ref()?, case))) {
         let before = cx.ir.close(end);
         meeting.arrive(cx, before);
+        case.pattern.iter().for_each(|pattern| naming::pattern(cx, pattern, Role::Local));
         end = finish(cx, &case.body, next);
     }
     end
@@ -127,6 +128,12 @@ pub fn local<'t>(cx: &mut Context<'t>, bindings: &'t Bindings) {
         }
         all => all.iter().for_each(|binding| bind(cx, binding)),
     }
+    name_values(cx, bindings, Role::Local);
+}
+
+fn name_values(cx: &mut Context<'_>, bindings: &Bindings, role: Role) {
+    let values = bindings.bindings.iter().filter(|binding| function::named(binding).is_none());
+    values.for_each(|binding| naming::pattern(cx, &binding.pattern, role));
 }
 
 /// The scope that a structure's binding opens. A function opens its own.
@@ -147,6 +154,9 @@ pub fn top_level<'t>(cx: &mut Context<'t>, bindings: &'t Bindings) {
             }
             binding.pattern.for_each_variable(&mut |variable| cx.define(variable, cx.variable(variable)));
         });
+    }
+    if cx.is_static_top_level() {
+        name_values(cx, bindings, Role::Global);
     }
 }
 

@@ -8,6 +8,7 @@ use pannier_syntax::Warning;
 use pannier_typing::tree::{Access, Implementation, PredefinedException, Type, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::naming::Named;
 use super::representation;
 use super::tail_cons::Filler;
 use crate::ir::{Atom, Block, Builder, End, Label, Op, Repr, Statement, Symbol, Trace, Var, closed};
@@ -51,6 +52,7 @@ pub struct Context<'t> {
     pub entered: Vec<closed::Scope>,
     /// The variables that handlers have bound. Raising one of them continues its backtrace.
     pub caught: FxHashSet<VarId>,
+    pub named: Named,
     values: SecondaryMap<VarId, Atom>,
     items: EntitySet<VarId>,
     scopes: Vec<Scope>,
@@ -84,6 +86,7 @@ impl<'t> Context<'t> {
             items: EntitySet::new(),
             entered: Vec::new(),
             caught: FxHashSet::default(),
+            named: Named::default(),
             scopes: Vec::new(),
         }
     }
@@ -126,7 +129,10 @@ impl<'t> Context<'t> {
 
     pub fn access(&mut self, access: &Access) -> Atom {
         match access {
-            Access::Local(variable) => self.variable(*variable),
+            Access::Local(variable) => {
+                self.named.note_use(*variable);
+                self.variable(*variable)
+            }
             Access::Item(unit, key) => self.ir.bind(Repr::Value, Op::Item(*unit, *key)),
             Access::Instance(unit) => self.instances.get(*unit, &mut self.ir.supply).into(),
             Access::Field(module, index) => {

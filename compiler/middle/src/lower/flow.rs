@@ -4,8 +4,8 @@ use pannier_typing::tree::{Constant, Expr, ExprKind, For, PredefinedException, T
 
 use super::expression::{effect, finish, value};
 use super::tail_cons::Hole;
-use super::{Context, call};
-use crate::ir::{Atom, Builder, Comparison, End, IntOp, Label, Primitive, Repr};
+use super::{Context, call, naming};
+use crate::ir::{Atom, Builder, Comparison, End, IntOp, Label, Primitive, Repr, Role};
 
 #[derive(Clone, Copy)]
 pub enum Next {
@@ -100,6 +100,7 @@ pub fn for_loop<'t>(cx: &mut Context<'t>, cycle: &'t For) {
     let (head, exit, index) = (cx.ir.label(), cx.ir.label(), cx.ir.var(Repr::Int));
     cx.bind(cycle.index, index.into());
     let turn = cx.block(|cx| {
+        naming::variable(cx, cycle.index, Role::Local);
         effect(cx, &cycle.body);
         let done = cx.ir.primitive(Primitive::IntCompare(Comparison::Equal), &[index.into(), last]);
         let again =

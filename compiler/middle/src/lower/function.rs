@@ -7,8 +7,8 @@ use super::context::Scope;
 use super::expression::{finish, value};
 use super::flow::Next;
 use super::representation::common;
-use super::{Context, cases};
-use crate::ir::{Atom, Block, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Var};
+use super::{Context, cases, naming};
+use crate::ir::{Atom, Block, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Role, Var};
 use crate::matching::{self, Failure, Subject};
 
 /// A closure holds its arity in a signed byte.
@@ -55,8 +55,9 @@ pub fn lower<'t>(
     let own: Vec<Var> = reprs.into_iter().map(|repr| cx.ir.var(repr)).collect();
     let arguments: Vec<Atom> = own.iter().map(|&parameter| parameter.into()).collect();
     let subject = |index: usize| if tupled { Subject::Parts(&arguments) } else { Subject::Whole(arguments[index]) };
-    let body = cx.block(|cx| {
+    let body = naming::function_body(cx, |cx| {
         function.parameters.iter().enumerate().for_each(|(index, it)| parameter(cx, it, subject(index)));
+        function.parameters.iter().for_each(|it| naming::pattern(cx, &it.pattern, Role::Parameter));
         match &function.body {
             FunctionBody::Expr(body) => finish(cx, body, next),
             FunctionBody::Cases { cases, exhaustive, span } => {
@@ -100,7 +101,7 @@ pub fn made<'t>(
 ) -> Atom {
     let parameters: Vec<Var> = (0..arity).map(|_| cx.ir.var(Repr::Value)).collect();
     let arguments: Vec<Atom> = parameters.iter().map(|&parameter| parameter.into()).collect();
-    let body = cx.block(|cx| body(cx, &arguments));
+    let body = naming::function_body(cx, |cx| body(cx, &arguments));
     let function = Function { kind, ..curried(cx, name, parameters, body) };
     cx.ir.function(function)
 }

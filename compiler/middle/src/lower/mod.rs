@@ -13,6 +13,7 @@ mod expression;
 pub(crate) mod flow;
 pub(crate) mod function;
 pub(crate) mod module;
+pub mod naming;
 mod object;
 mod primitive;
 mod recursion;

@@ -8,8 +8,10 @@ use super::decide::{Action, Branch, Decision, Decisions, Node};
 use super::dispatch::{Dispatch, Probe};
 use super::rows::{Binding, Family, Heads, Place, Step};
 use super::{Body, Clause, Failure, Meeting, Subject};
-use crate::ir::{Atom, Block, Call, Comparison, End, Label, Mutability, Number, Op, Primitive, Repr, Switch, Trace};
-use crate::lower::{Context, flow, suspension};
+use crate::ir::{
+    Atom, Block, Call, Comparison, End, Label, Mutability, Number, Op, Primitive, Repr, Role, Switch, Trace,
+};
+use crate::lower::{Context, flow, naming, suspension};
 
 pub struct Emitter<'a, 't> {
     decisions: &'a Decisions<'t>,
@@ -102,6 +104,7 @@ impl<'a, 't> Emitter<'a, 't> {
             Decision::Guard { clause, target, bindings, otherwise } => {
                 self.bind(cx, bindings);
                 let Some(guard) = self.clauses[*clause].guard else { return self.go(cx, body, *target) };
+                naming::pattern(cx, self.clauses[*clause].pattern, Role::Local);
                 flow::branch(cx, guard, &mut |cx, holds| {
                     let mark = self.trail.len();
                     let end = if holds { self.go(cx, body, *target) } else { self.node(cx, body, *otherwise) };

@@ -14,9 +14,9 @@ use pannier_typing::tree::{Expr, Pattern, PatternKind, Type, VarId};
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Atom, End, Label, Repr, Var};
-use crate::lower::Context;
+use crate::ir::{Atom, End, Label, Repr, Role, Var};
 use crate::lower::representation::common;
+use crate::lower::{Context, naming};
 use decide::Decisions;
 use emit::Emitter;
 
@@ -75,7 +75,10 @@ pub fn select<'t>(
         other => other,
     };
     let decisions = Decisions::new(&cx.typed.kinds, clauses, !matches!(failure, Failure::Impossible));
-    Emitter::new(&decisions, subject, clauses, failure).all(cx, body)
+    Emitter::new(&decisions, subject, clauses, failure).all(cx, &mut |cx, clause| {
+        naming::pattern(cx, clauses[clause].pattern, Role::Local);
+        body(cx, clause)
+    })
 }
 
 /// Binds the variables of one pattern for the rest of the open block.

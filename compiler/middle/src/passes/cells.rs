@@ -4,10 +4,12 @@
 //! loops inside which it is assigned. A block that is assigned under a handler stays on the heap, since the handler
 //! must see the latest value from wherever the exception comes.
 
+use pannier_base::Span;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Atom, Block, BlockKind, End, Label, Loop, Mutability, Op, Primitive, Repr, Statement, Supply, Var, Vars,
+    Atom, Block, BlockKind, End, Label, Link, Loop, Mutability, Naming, Op, Primitive, Repr, Statement, Supply, Var,
+    Vars,
 };
 use crate::program::Program;
 
@@ -19,8 +21,8 @@ pub(super) fn run(program: &mut Program) -> bool {
     if census.blocks.is_empty() {
         return false;
     }
-    let (current, reads) = Default::default();
-    Rewriter { census, supply: &mut program.supply, current, reads, log: Vec::new() }.block(&mut program.body);
+    let (current, reads, names, log) = Default::default();
+    Rewriter { census, supply: &mut program.supply, current, reads, names, log }.block(&mut program.body);
     true
 }
 
@@ -46,6 +48,13 @@ struct Candidate {
     birth: u32,
     functions: u32,
     handlers: u32,
+}
+
+impl Candidate {
+    /// Whether a debugger can be shown its one cell in its place, here.
+    fn is_reference(&self, census: &Census) -> bool {
+        self.fields == 1 && self.holds == Repr::Value && self.functions == census.functions
+    }
 }
 
 #[derive(Default)]
@@ -125,6 +134,8 @@ impl Census {
                     walk(self);
                     self.functions -= 1;
                 }
+                Op::Name(_, Atom::Var(named))
+                    if self.blocks.get(named).is_some_and(|block| block.is_reference(self)) => {}
                 _ => op.operands(&mut |operand| self.escapes(operand)),
             }
         }
@@ -148,6 +159,8 @@ struct Rewriter<'a> {
     current: FxHashMap<Cell, Atom>,
     /// What each removed read gave.
     reads: FxHashMap<Var, Atom>,
+    /// The variables of the source that each block is, with their scopes.
+    names: FxHashMap<Var, Vec<(Naming, Span)>>,
     /// Earlier values of cells, to put back when a branch ends.
     log: Vec<(Cell, Atom)>,
 }
@@ -170,6 +183,15 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Tells a debugger of the cells that have been assigned since the log had this length.
+    fn name_since(&self, length: usize, code: &mut Vec<Statement>) {
+        for (cell, _) in &self.log[length..] {
+            let name =
+                |&(naming, scope): &(Naming, Span)| Statement::new(&[], Op::Name(naming, self.current[cell]), scope);
+            code.extend(self.names.get(&cell.0).into_iter().flatten().map(name));
+        }
+    }
+
     /// Does the work of a primitive on cells, or tells that it is not one.
     fn absorbs(&mut self, primitive: Primitive, operands: &[Atom], result: Option<Var>) -> bool {
         if let Some(block) = result.filter(|result| self.census.blocks.contains_key(result)) {
@@ -189,18 +211,28 @@ impl Rewriter<'_> {
     /// Rewrites a block, and leaves the cells as they were before it.
     fn block(&mut self, block: &mut Block) {
         let start = self.log.len();
-        block.statements.retain_mut(|Statement { results, op, .. }| {
+        let code = &mut block.statements;
+        for mut statement in std::mem::replace(code, Vec::with_capacity(code.len())) {
+            let Statement { results, op, span } = &mut statement;
             op.operands_mut(&mut |operand| self.rename(operand));
             op.blocks_mut(&mut |inner| self.block(inner));
+            let (length, mut is_absorbed) = (self.log.len(), false);
             match op {
                 Op::Primitive(primitive, operands) => {
-                    return !self.absorbs(*primitive, operands, results.first().copied());
+                    is_absorbed = self.absorbs(*primitive, operands, results.first().copied());
                 }
                 Op::Join(label, _) => self.receive(*label, results),
+                Op::Name(naming, value) => {
+                    if let Some(reference) = value.as_var().filter(|var| self.census.blocks.contains_key(var)) {
+                        (naming.link, *value) = (Link::Content, self.current[&(reference, 0)]);
+                        self.names.entry(reference).or_default().push((*naming, *span));
+                    }
+                }
                 _ => {}
             }
-            true
-        });
+            code.extend((!is_absorbed).then_some(statement));
+            self.name_since(length, code);
+        }
         block.end.operands_mut(&mut |operand| self.rename(operand));
         match &mut block.end {
             End::Jump(label, arguments) => {
@@ -215,8 +247,11 @@ impl Rewriter<'_> {
     fn cycle(&mut self, cycle: &mut Loop) {
         self.block(&mut cycle.entry);
         for head in &mut cycle.heads {
+            let (length, mut names) = (self.log.len(), Vec::new());
             self.receive(head.label, &mut head.parameters);
+            self.name_since(length, &mut names);
             self.block(&mut head.body);
+            head.body.statements.splice(..0, names);
         }
     }
 }

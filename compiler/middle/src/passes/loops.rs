@@ -9,8 +9,8 @@ use pannier_base::Span;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Arity, Atom, Atoms, Block, Builder, Call, Callee, End, Function, Head, Inline, Label, Loop, Mutability, Op,
-    Primitive, Repr, Statement, Supply, Var, Vars, atoms,
+    Arity, Atom, Atoms, Block, Builder, Call, Callee, End, Function, Head, Inline, Inlinings, Label, Loop, Mutability,
+    Op, Primitive, Repr, Statement, Supply, Symbol, Var, Vars, atoms,
 };
 use crate::program::Program;
 
@@ -28,8 +28,8 @@ pub(super) fn run(program: &mut Program) -> bool {
     let mut census = Census::default();
     census.block(&program.body, None);
     if census.groups.iter().any(|group| group.plan() != Plan::Keep) {
-        let supply = &mut program.supply;
-        Rewriter { census, supply, heads: FxHashMap::default(), moving: FxHashMap::default() }.block(&mut program.body);
+        let (supply, inlinings, (heads, moving)) = (&mut program.supply, &mut program.inlinings, Default::default());
+        Rewriter { census, supply, inlinings, heads, moving }.block(&mut program.body);
         changed = true;
     }
     changed
@@ -184,6 +184,7 @@ impl Census {
 struct Rewriter<'a> {
     census: Census,
     supply: &'a mut Supply,
+    inlinings: &'a mut Inlinings,
     /// The label that each function has become.
     heads: FxHashMap<Var, Label>,
     /// Groups on the way to their call.
@@ -206,7 +207,7 @@ impl Rewriter<'_> {
                 }
                 (Op::Call(call), _) => {
                     if let Some(body) = self.jump(call, &mut block.statements) {
-                        statement.op = self.returning_here(body, &statement.results);
+                        statement.op = self.returning_here(body, &statement.results, statement.span);
                     }
                 }
                 (op, _) => op.blocks_mut(&mut |inner| self.block(inner)),
@@ -255,13 +256,19 @@ impl Rewriter<'_> {
         body
     }
 
-    /// A join whose results are what `body` returns.
-    fn returning_here(&mut self, mut body: Block, results: &[Var]) -> Op {
+    /// A join whose results are what `body` returns, in place of the call at `site`.
+    fn returning_here(&mut self, mut body: Block, results: &[Var], site: Span) -> Op {
         let label = self.supply.label();
         body.each_local_block_mut(&mut |block| {
+            let raise = if let End::Raise(.., span) = &mut block.end { Some(span) } else { None };
+            let spans = block.statements.iter_mut().map(|statement| &mut statement.span).chain(raise);
+            spans
+                .filter(|span| !span.is_none())
+                .for_each(|span| *span = self.inlinings.in_body(*span, Symbol::default(), site));
             block.end = match take(&mut block.end) {
                 End::Return(values) => End::Jump(label, values),
                 End::TailCall(call, span) => {
+                    let span = self.inlinings.in_body(span, Symbol::default(), site);
                     let values: Vars = results.iter().map(|result| self.supply.var(result.repr)).collect();
                     block.statements.push(Statement::new(&values, Op::Call(call), span));
                     End::Jump(label, atoms(&values))

@@ -168,6 +168,11 @@ impl Types<'_> {
         Some(declaration)
     }
 
+    /// The same, if it takes no further read of another unit.
+    pub fn declaration_if_read(&self, path: Path) -> Option<Arc<TypeDeclaration>> {
+        self.definitions.types.borrow().get(&path).cloned()
+    }
+
     pub fn extension(&self, path: Path) -> Option<Arc<Constructor>> {
         let ItemKind::Extension(constructor) = self.item(Namespace::Constructor, path)? else { return None };
         Some(constructor)

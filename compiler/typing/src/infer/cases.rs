@@ -164,7 +164,7 @@ pub(super) fn parameter<T>(
     let types = cx.types;
     if let (ast::PatternKind::Variable(name), []) = (&source.kind, &source.attributes[..]) {
         let name = name.bound_at(source.span);
-        let variable = cx.variable(name.name, name.span);
+        let variable = cx.written_variable(name.name, name.span, ty);
         unused::watch_parameter(cx, variable);
         cx.index.term(name.span, ty);
         let rest = cx.scoped(|cx| {

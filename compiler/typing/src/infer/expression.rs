@@ -320,10 +320,10 @@ fn for_loop(cx: &mut Context, range: &ast::ForLoop, span: Span) -> Result<Expr> 
         ast::PatternKind::Any => "_".into(),
         _ => return Err(Diagnostic::error(range.index.span, "The index of a for loop must be a variable or _")),
     };
-    let index = cx.variable(name, range.index.span);
+    let ty = types.predefined(Predefined::Int, &[]);
+    let index = cx.written_variable(name, range.index.span, ty);
     unused::watch_index(cx, index, span);
     let body = cx.scoped(|cx| {
-        let ty = types.predefined(Predefined::Int, &[]);
         cx.bind_value(name, index, binding::declaration(ty, range.index.span));
         statement::check(cx, &range.body)
     })?;

@@ -79,7 +79,7 @@ fn range_of(bound: &[Bound]) -> RangeInclusive<u32> {
 }
 
 fn watch(cx: &mut Context, variable: VarId, binder: Binder, warnings: Warnings) {
-    let crate::tree::Variable { name, span } = cx.variables[variable];
+    let crate::tree::Variable { name, span, .. } = cx.variables[variable];
     let is_exempt = match binder {
         // As in OCaml, a ghost is no excuse here.
         Binder::Let(_) => false,
@@ -124,7 +124,7 @@ pub(super) fn report(cx: &mut Context) {
     let watched = std::mem::take(&mut cx.inference.variables.watched);
     let variables = std::mem::take(&mut cx.inference.variables);
     for Watch { variable, binder, warnings } in watched.into_iter().filter(|it| !variables.is_used(it.variable)) {
-        let crate::tree::Variable { name, span } = cx.variables[variable];
+        let crate::tree::Variable { name, span, .. } = cx.variables[variable];
         // A binding that is of no use at all is more suspect than a part of a pattern.
         let (warning, span, noun) = match binder {
             Binder::Let(all) if !all.clone().any(|it| variables.is_used(VarId::from_u32(it))) => {

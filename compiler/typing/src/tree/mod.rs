@@ -28,6 +28,8 @@ pub struct Implementation {
     pub exports: Vec<ItemKey>,
     pub variables: PrimaryMap<VarId, Variable>,
     pub kinds: Kinds,
+    /// For a debugger, the names and definitions of its own types and of those that its variables have.
+    pub type_outlines: Vec<(Name, String)>,
     /// The static units that it takes as modules or whose C `external`s it names, with repetitions. They are initialised before it.
     pub required_units: Vec<UnitPath>,
     pub deferred: Deferred,
@@ -60,6 +62,8 @@ entity_impl!(VarId, "v");
 pub struct Variable {
     pub name: Name,
     pub span: Span,
+    /// Its type for a debugger, if a pattern or a loop of the source binds it.
+    pub outline: Option<Name>,
 }
 
 /// Where something is at run time.

@@ -39,7 +39,7 @@ pub(super) struct Known {
 impl Simplifier<'_, '_> {
     /// A direct call of the source is resolved anew, since copying a function gives it another symbol.
     pub(super) fn call(&mut self, frame: &Frame, call: &Call, results: &[Repr], exit: Exit, span: Span) -> End {
-        let site = Site { frame, results, exit, inline: call.inline, span: frame.span(span) };
+        let site = Site { frame, results, exit, inline: call.inline, span: self.span(frame, span) };
         let function = self.atom(frame, call.callee.function());
         let arguments = self.atoms(frame, &call.arguments);
         let Callee::Direct { arity: arity @ Arity::Tupled(_), .. } = call.callee else {

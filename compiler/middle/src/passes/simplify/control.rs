@@ -34,9 +34,11 @@ fn forwards(results: &[Var], values: &[Atom]) -> bool {
 impl Simplifier<'_, '_> {
     /// Copies a block's statements to the open block, and gives the end for it.
     pub(super) fn contents(&mut self, frame: &mut Frame, block: &Block) -> End {
+        // `let x = f y in x` is a tail call, although `x` has a name.
+        let last = block.statements.iter().rposition(|statement| !statement.op.is_name());
         deep(|| {
             for (index, statement) in block.statements.iter().enumerate() {
-                if index + 1 == block.statements.len()
+                if Some(index) == last
                     && let Some(exit) = self.forwarded(frame, statement, &block.end)
                 {
                     return self.leading_to(frame, statement, exit);
@@ -73,7 +75,10 @@ impl Simplifier<'_, '_> {
             }
             Op::Call(call) => {
                 let results: SmallVec<[Repr; 2]> = statement.results.iter().map(|result| result.repr).collect();
-                self.call(frame, call, &results, exit, statement.span)
+                let is_hidden =
+                    frame.replaced.is_some_and(|it| statement.op.is_forwarding(statement.span, it.definition));
+                let span = if is_hidden { Span::default() } else { statement.span };
+                self.call(frame, call, &results, exit, span)
             }
             _ => unreachable!("only calls and joins lead anywhere"),
         }
@@ -178,14 +183,20 @@ impl Simplifier<'_, '_> {
                 let values = self.atoms(frame, values);
                 self.leave(frame.labels[label], values)
             }
-            End::TailCall(call, span) => self.call(frame, call, &frame.results, frame.exit, *span),
+            End::TailCall(call, span) => {
+                // A function that ends in a tail call is in no backtrace, whether or not it is inlined.
+                let is_inlined = frame.replaced.is_some_and(|replaced| !replaced.in_closure);
+                self.call(frame, call, &frame.results, frame.exit, if is_inlined { Span::default() } else { *span })
+            }
             End::If(test, arms) => {
                 let test = self.atom(frame, *test);
                 self.branch(frame, test, &arms[0], &arms[1])
             }
             End::Switch(switch) => self.switch(frame, switch),
             End::Loop(cycle) => self.cycle(frame, cycle),
-            End::Raise(exception, trace, span) => End::Raise(self.atom(frame, *exception), *trace, frame.span(*span)),
+            End::Raise(exception, trace, span) => {
+                End::Raise(self.atom(frame, *exception), *trace, self.span(frame, *span))
+            }
             End::Unreachable => End::Unreachable,
         }
     }

@@ -7,7 +7,7 @@ use pannier_base::{Span, deep};
 
 use super::control::Exit;
 use super::facts::Fact;
-use super::{Frame, Place, Simplifier, inline};
+use super::{Frame, Place, Replaced, Simplifier, inline};
 use crate::Profile;
 use crate::ir::{Atom, Atoms, Block, Function, FunctionKind, Op, Repr, Statement, Symbol, Var, Vars, atoms};
 use crate::summary::{Code, Entry, Shape};
@@ -107,14 +107,16 @@ impl Simplifier<'_, '_> {
         let exit = replace(&mut frame.exit, Exit::Return);
         let results = replace(&mut frame.results, source.results.clone());
         let first_local = replace(&mut self.facts.first_local, self.supply.bound());
+        let replaced = frame.replaced;
+        frame.replaced = replaced.map(|replaced| Replaced { in_closure: true, ..replaced });
+        let span = self.span(frame, source.span);
         let parameters = self.rebind(frame, &source.parameters);
         let body = self.nested(|this| {
             this.facts.clobber();
             deep(|| this.contents(frame, &source.body))
         });
-        (frame.exit, frame.results, self.facts.first_local) = (exit, results, first_local);
+        (frame.exit, frame.results, frame.replaced, self.facts.first_local) = (exit, results, replaced, first_local);
         let result = replace(&mut self.place, outside).result.unwrap_or_default();
-        let span = frame.span(source.span);
         (Function { code, parameters, body, span, results: source.results.clone(), ..*source }, result)
     }
 }

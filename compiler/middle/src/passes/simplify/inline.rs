@@ -5,7 +5,7 @@ use pannier_base::Name;
 
 use super::call::{Known, Site};
 use super::facts::Fact;
-use super::{Frame, Simplifier};
+use super::{Frame, Replaced, Simplifier};
 use crate::Profile;
 use crate::ir::{
     Atom, Block, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Statement, Var, atoms,
@@ -130,11 +130,13 @@ impl Simplifier<'_, '_> {
     }
 
     fn copy(&mut self, known: &Known, function: &Function, arguments: &[Atom], site: Site) -> End {
+        let replaced =
+            Replaced { call: site.span, function: known.symbol, definition: function.span, in_closure: false };
         let mut frame = Frame {
             exit: site.exit,
             results: site.results.into(),
             outer: known.outer.unwrap_or(0),
-            site: site.span,
+            replaced: Some(replaced),
             depth: site.frame.depth + 1,
             foreign: !self.knowledge.owns(known.symbol),
             ..Frame::root()

@@ -19,7 +19,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::ir::closed::Contents;
-use crate::ir::{Atom, Atoms, Block, End, FunctionKind, Label, Op, Repr, Statement, Supply, Symbol, Var};
+use crate::ir::{
+    Atom, Atoms, Block, End, FunctionKind, Inlinings, Label, Op, Primitive, Repr, Statement, Supply, Symbol, Var,
+};
 use crate::knowledge::Knowledge;
 use crate::program::{Budget, Program, Symbols};
 use crate::summary::{Entry, Shape};
@@ -36,6 +38,7 @@ pub(super) fn run(program: &mut Program) -> bool {
         knowledge: &mut program.knowledge,
         symbols: &mut program.symbols,
         budget: &mut program.budget,
+        inlinings: &mut program.inlinings,
         supply: Supply::default(),
         facts: Facts::default(),
         out: Vec::new(),
@@ -61,6 +64,7 @@ struct Simplifier<'a, 'k> {
     knowledge: &'a mut Knowledge<'k>,
     symbols: &'a mut Symbols,
     budget: &'a mut Budget,
+    inlinings: &'a mut Inlinings,
     supply: Supply,
     facts: Facts,
     /// The statements of every open block, outermost first.
@@ -116,12 +120,21 @@ struct Frame {
     results: SmallVec<[Repr; 2]>,
     /// The source's variables below this number are already variables of the output.
     outer: u32,
-    /// The position of the call that is being inlined, for source that has none.
-    site: Span,
+    replaced: Option<Replaced>,
     /// How many inlined calls enclose this copy.
     depth: u32,
     /// Whether the source comes from another unit.
     foreign: bool,
+}
+
+/// A call that is being inlined.
+#[derive(Clone, Copy)]
+struct Replaced {
+    call: Span,
+    function: Symbol,
+    definition: Span,
+    /// Whether the walk is in a function that the body defines.
+    in_closure: bool,
 }
 
 impl Frame {
@@ -132,7 +145,7 @@ impl Frame {
             exit: Exit::Return,
             results: SmallVec::new(),
             outer: 0,
-            site: Span::default(),
+            replaced: None,
             depth: 0,
             foreign: false,
         }
@@ -141,13 +154,18 @@ impl Frame {
     fn bind(&mut self, vars: &[Var], values: &[Atom]) {
         self.values.extend(vars.iter().zip(values).map(|(var, &value)| (var.id, value)));
     }
-
-    fn span(&self, span: Span) -> Span {
-        if span.is_none() { self.site } else { span }
-    }
 }
 
 impl Simplifier<'_, '_> {
+    /// What a span of the source becomes.
+    fn span(&mut self, frame: &Frame, span: Span) -> Span {
+        match frame.replaced {
+            None => span,
+            Some(Replaced { call, function, in_closure: true, .. }) => self.inlinings.in_closure(span, function, call),
+            Some(Replaced { call, function, .. }) => self.inlinings.in_body(span, function, call),
+        }
+    }
+
     /// What a source operand stands for, unless it is a variable that the walk has not reached.
     fn lookup(&mut self, frame: &Frame, operand: Atom) -> Option<Atom> {
         match operand {
@@ -185,7 +203,7 @@ impl Simplifier<'_, '_> {
     /// Copies one statement. Gives the block's end if control cannot reach the next one.
     fn statement(&mut self, frame: &mut Frame, statement: &Statement) -> Result<(), End> {
         let Statement { results, op, span } = statement;
-        let span = frame.span(*span);
+        let span = self.span(frame, *span);
         let value = match op {
             Op::Primitive(primitive, operands) => {
                 let operands = self.atoms(frame, operands);
@@ -232,10 +250,25 @@ impl Simplifier<'_, '_> {
                 self.emit(&[], op.clone(), span);
                 Atom::UNIT
             }
+            Op::Name(naming, value) => {
+                let value = self.atom(frame, *value);
+                self.emit(&[], Op::Name(*naming, self.without_box(value)), span);
+                return Ok(());
+            }
             Op::Closures(_) => unreachable!("closures are converted after the last simplification"),
         };
         frame.bind(results, &[value]);
         Ok(())
+    }
+
+    /// The number in a box that this function has just made, so that naming a value never costs its box.
+    fn without_box(&self, value: Atom) -> Atom {
+        match (value, self.facts.of(value)) {
+            (Atom::Var(var), Fact::Computed(Primitive::Box(_), number)) if var.id >= self.facts.first_local => {
+                number[0]
+            }
+            _ => value,
+        }
     }
 
     /// Typing has found the item, so a unit whose summary lacks it has no implementation, and will fail to link.

@@ -217,7 +217,7 @@ impl Patterns {
                 .note("Operators with a # after their first character are reserved for preprocessors."));
         }
         let variable = match self.names.entry(name) {
-            Entry::Vacant(entry) => entry.insert((cx.variable(name, span), true)).0,
+            Entry::Vacant(entry) => entry.insert((cx.written_variable(name, span, ty), true)).0,
             Entry::Occupied(mut entry) => {
                 if std::mem::replace(&mut entry.get_mut().1, true) {
                     let error = Diagnostic::error(span, format!("The name {name} is bound twice"));
