@@ -69,6 +69,16 @@ fn the_chapter_on_rules_runs() {
 }
 
 #[test]
+fn the_page_on_the_inspect_library_runs() {
+    follow("book/src/inspect.md");
+}
+
+#[test]
+fn the_page_on_the_ir_runs() {
+    follow("book/src/ir.md");
+}
+
+#[test]
 fn the_readme_runs() {
     follow("README.md");
 }
