@@ -22,6 +22,9 @@ use crate::{hooks, os};
 const DEFAULT_SPACE_OVERHEAD: usize = 120;
 /// The slices that a stop may spend on marking. A small heap is marked in one go.
 const SLICES_IN_A_STOP: usize = 8;
+/// After this many failures to end a marking, each try may take four times as long. Otherwise one large block that is new
+/// at every stop would keep it going for ever.
+const PATIENCE: u32 = 4;
 /// The pages and the large blocks that each stop sweeps, so that a sweep ends even if nothing is promoted.
 const SWEEP_IN_A_STOP: usize = 256;
 
@@ -50,6 +53,8 @@ struct Collector {
     /// The growth that the next minor collection is expected to bring, and whether the marker has asked for it early.
     expected_growth: usize,
     has_run_dry: bool,
+    /// How often this marking has failed to end in a stop.
+    failures: u32,
     verifier: Option<Verifier>,
 }
 
@@ -59,6 +64,7 @@ static COLLECTOR: Lock<Collector> = Lock::new(Collector {
     outside: 0,
     expected_growth: 0,
     has_run_dry: false,
+    failures: 0,
     verifier: None,
 });
 static TUNING: Lock<Tuning> = Lock::new(Tuning { fixed_nursery: None, space_overhead: DEFAULT_SPACE_OVERHEAD });
@@ -184,14 +190,16 @@ impl Collector {
         pace::repay(work);
         // A heap that is known to be large gets only its roots at first.
         let to_finish = if is_incremental || self.traced <= most { most } else { 0 };
-        if (has_run_dry || marker.run(&mut { work }))
-            && let Some(stack) = try_to_finish(&mut marker, stopped, to_finish)
-        {
-            self.verifier
-                .iter()
-                .filter(|_| is_incremental)
-                .for_each(|verifier| verifier.after_marking(stopped, &marker));
-            return self.end_marking(marker, stack);
+        let to_finish = to_finish.saturating_mul(4usize.saturating_pow(self.failures.saturating_sub(PATIENCE)));
+        if has_run_dry || marker.run(&mut { work }) {
+            if let Some(stack) = try_to_finish(&mut marker, stopped, to_finish) {
+                self.verifier
+                    .iter()
+                    .filter(|_| is_incremental)
+                    .for_each(|verifier| verifier.after_marking(stopped, &marker));
+                return self.end_marking(marker, stack);
+            }
+            self.failures += 1;
         }
         self.marker = Some(marker);
     }
@@ -222,6 +230,7 @@ impl Collector {
         });
 
         pace::end_marking();
+        self.failures = 0;
         let budget = self.set_budget();
         pages::lock().end_marking(budget.saturating_add(nursery::LARGE));
         large::end_marking();
