@@ -50,7 +50,12 @@ impl ToOutline {
     }
 
     /// Gives the variables their outlines. Returns the names and definitions of types.
-    pub fn finish(self, types: &Types, unit: UnitPath, variables: &mut PrimaryMap<VarId, Variable>) -> Vec<(Name, String)> {
+    pub fn finish(
+        self,
+        types: &Types,
+        unit: UnitPath,
+        variables: &mut PrimaryMap<VarId, Variable>,
+    ) -> Vec<(Name, String)> {
         let (names, taken, named, text) = Default::default();
         let mut outliner = Outliner { types, unit, names, taken, named, text, nodes_left: 0 };
         for (name, path, declaration) in self.exported {

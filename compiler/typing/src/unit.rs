@@ -360,5 +360,15 @@ fn finish(cx: &mut Context, module: ModuleExpr, interface: &Interface) -> Implem
     let (unit, linkage, variables) = (cx.unit.path, cx.unit.linkage, std::mem::take(&mut cx.variables));
     let required_units = cx.types.definitions.required_units.take();
     let (exports, deferred) = (interface.fields().collect(), std::mem::take(&mut cx.deferred));
-    Implementation { unit, linkage, module, exports, variables, kinds: cx.types.kinds(), type_outlines, required_units, deferred }
+    Implementation {
+        unit,
+        linkage,
+        module,
+        exports,
+        variables,
+        kinds: cx.types.kinds(),
+        type_outlines,
+        required_units,
+        deferred,
+    }
 }

@@ -7,9 +7,7 @@ use pannier_base::deep;
 use rustc_hash::FxHashMap;
 
 use super::closed::{self, Contents};
-use super::{
-    Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Number, Op, Repr, Statement, Var,
-};
+use super::{Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Number, Op, Repr, Statement, Var};
 
 #[derive(Default)]
 struct Printer {
