@@ -70,7 +70,9 @@ pub unsafe extern "C" fn record(exception: Value, continues: bool) {
         last.length.set(0);
     }
     // SAFETY: a handler is installed whenever OCaml code is on the stack.
-    let handler_frame = unsafe { (*state().handler.get()).frame };
+    let handler = unsafe { &*state().handler.get() };
+    // The frame of the outermost handler is on the system's stack, which may lie below ours.
+    let handler_frame = handler.frame.max(handler.stack);
     let room = MAX_LENGTH.saturating_sub(last.length.get());
     let unwound = frames::stack(state()).take_while(|frame| frame.pointer <= handler_frame);
     last.extend(unwound.map(|frame| frame.return_address).filter(is_in_source).take(room));
