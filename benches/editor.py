@@ -1,76 +1,140 @@
 #!/usr/bin/env python3
-"""Time how long the language server's diagnostics take to follow an edit, beside dune's no-op build.
+"""Time the language server's diagnostics and completion after an edit, beside dune's no-op build of the same project.
 
-The workspace is the one that synth.py writes, and the edits are to the module on which all others depend. They put a
-type error into a function's body and take it out again, never giving the same text twice. It needs dune and ocamlopt
-on the PATH, unless --alone is given.
+Each edit changes a line that is added at the end of one source, and never gives the same text twice. Diagnostics are
+timed for a type error that comes and goes, and completion for a name that is half typed. Nothing is saved.
+
+With no project, it is the workspace that synth.py writes. A project that is given must have been built or fetched, and
+its packages stay in the usual cache. dune gets a copy of it with those packages vendored, and needs ocamlopt on the PATH.
 """
 
 import argparse
+import glob
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from builds import run
 
-# Long enough for the server to finish what it does after it has sent the diagnostics.
-PAUSE = 0.3
+# Long enough for the server to check the whole workspace, which it does after it has answered.
+PAUSE = 0.6
+
+Message = dict[str, Any]
 
 
-def edit(requests: IO[bytes], replies: IO[bytes], file: Path, text: str) -> tuple[float, int]:
-    """The time until the file's diagnostics come, and how many they are."""
-    params = {"textDocument": {"uri": file.as_uri()}, "contentChanges": [{"text": text}]}
-    body = json.dumps({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": params}).encode()
-    start = time.perf_counter()
-    requests.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    requests.flush()
-    while True:
-        length = int(replies.readline().split(b":")[1])
-        replies.readline()
-        found = json.loads(replies.read(length))["params"]
-        if found.get("uri") == file.as_uri():
-            return time.perf_counter() - start, len(found["diagnostics"])
+class Editor:
+    """A language client with one open file."""
 
-
-def latency(pannier: Path, root: Path, rounds: int) -> float:
-    env = os.environ | {"PANNIER_CACHE_DIR": str(root.parent / "cache")}
-    file, times = root / "lib0/m0.ml", []
-    with subprocess.Popen([pannier, "lsp"], env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    def __init__(self, server: "subprocess.Popen[bytes]", file: Path) -> None:
         assert server.stdin and server.stdout
-        edit(server.stdin, server.stdout, file, file.read_text())
-        for turn in range(2 * rounds):
-            time.sleep(PAUSE)
-            operand = f"{turn}" if turn % 2 else f'"{turn}"'
-            text = file.read_text().replace(".count + 1000", f".count + {operand}")
-            seconds, count = edit(server.stdin, server.stdout, file, text)
-            if count != 1 - turn % 2:
-                sys.exit(f"Edit {turn} gave {count} diagnostics.")
-            times.append(seconds)
-    return statistics.median(times)
+        self.requests, self.replies = server.stdin, server.stdout
+        self.document, self.text, self.version = {"uri": file.as_uri()}, file.read_text() + "\n", 0
+
+    def send(self, method: str, params: Message, **more: int) -> None:
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        self.requests.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.requests.flush()
+
+    def receive(self) -> Message:
+        length = int(self.replies.readline().split(b":")[1])
+        self.replies.readline()
+        message: Message = json.loads(self.replies.read(length))
+        return message
+
+    def ask(self, method: str, params: Message) -> Any:
+        self.send(method, params, id=1)
+        while "method" in (message := self.receive()):
+            pass
+        return message["result"]
+
+    def end_with(self, line: str) -> None:
+        self.version += 1
+        document = self.document | {"version": self.version}
+        self.send("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": self.text + line}]})
+
+    def diagnose(self, turn: int) -> None:
+        self.end_with(f"let _ = 1 + {turn}" if turn % 2 else f'let _ = 1 + "{turn}"')
+        while (found := self.receive()["params"]).get("version") != self.version:
+            pass
+        if sum(it["severity"] == 1 for it in found["diagnostics"]) != 1 - turn % 2:
+            sys.exit(f"Edit {turn} gave these diagnostics: {found['diagnostics']}")
+
+    def complete(self, turn: int) -> None:
+        line = f"let _ = {turn} + Stdlib.List.le"
+        self.end_with(line)
+        position = {"line": self.text.count("\n"), "character": len(line)}
+        found = self.ask("textDocument/completion", {"textDocument": self.document, "position": position})
+        if "length" not in (item["label"] for item in found):
+            sys.exit(f"Edit {turn} gave these completions: {found}")
+
+
+def measure(pannier: Path, root: Path, file: Path, rounds: int, env: dict[str, str]) -> dict[str, list[float]]:
+    subprocess.run([pannier, "check"], cwd=root, env=env, check=True)
+    with subprocess.Popen([pannier, "lsp"], env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        editor = Editor(server, root / file)
+        editor.ask("initialize", {"rootUri": root.as_uri(), "capabilities": {}})
+        times: dict[str, list[float]] = {"Opening the file": [], "Diagnostics": [], "Completion": []}
+        turns = [("Opening the file", editor.diagnose, -1)]
+        turns += [("Diagnostics", editor.diagnose, turn) for turn in range(rounds)]
+        turns += [("Completion", editor.complete, turn) for turn in range(rounds)]
+        for name, step, turn in turns:
+            start = time.perf_counter()
+            step(turn)
+            times[name].append(time.perf_counter() - start)
+            time.sleep(PAUSE if turn >= 0 else 10 * PAUSE)
+        return times
+
+
+def copy_for_dune(root: Path, copy: Path) -> None:
+    """Copies a project, with the packages of its lock file in a vendored folder."""
+    shutil.copytree(root, copy, ignore=shutil.ignore_patterns("_pannier", "_build", ".git"))
+    lock = root / "pannier.lock"
+    packages = tomllib.loads(lock.read_text()).get("package", {}) if lock.exists() else {}
+    for name, package in packages.items():
+        folders = (root / "_pannier/packages").glob(f"{name}.{glob.escape(package['version'])}-*")
+        for folder in sorted(folders, key=lambda it: it.stat().st_mtime)[-1:]:
+            shutil.copytree(folder, copy / "packages" / name, copy_function=shutil.copyfile)
+    if packages:
+        (copy / "packages/dune").write_text("(vendored_dirs *)\n")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pannier", type=Path, help="a release build of pannier")
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("project", type=Path, nargs="?", help="the root of a dune project")
+    parser.add_argument("file", type=Path, nargs="?", default="lib0/m0.ml", help="the source to edit, from that root")
+    parser.add_argument("--target", default="./app/main.exe", help="what dune is to build")
+    parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--alone", action="store_true", help="time pannier only")
     args = parser.parse_args()
+
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch, "workspace").resolve()
-        subprocess.run([sys.executable, Path(__file__).with_name("synth.py"), root, "20"], check=True)
-        ours = latency(args.pannier.resolve(), root, args.rounds)
-        print(f"Diagnostics after an edit: {ours:.3f} s")
+        root, env = (args.project or Path(scratch, "workspace")).resolve(), dict(os.environ)
+        if not args.project:
+            subprocess.run([sys.executable, Path(__file__).with_name("synth.py"), root, "20"], check=True)
+            env["PANNIER_CACHE_DIR"] = str(root.parent / "cache")
+        times = measure(args.pannier.resolve(), root, args.file, args.rounds, env)
         if not args.alone:
-            build = ["dune", "build", "--root", ".", "./app/main.exe"]
-            run(build, root)
-            theirs = statistics.median(run(build, root)[0] for _ in range(args.rounds))
-            print(f"dune's no-op build: {theirs:.2f} s, which is {theirs / ours:.0f} times as long")
+            copy, build = Path(scratch, "copy"), ["dune", "build", "--root", ".", args.target]
+            copy_for_dune(root, copy)
+            run(build, copy)
+            times["dune's no-op build"] = [run(build, copy).seconds for _ in range(args.rounds)]
+
+    print("| | Median, ms | Worst, ms |\n|---|---|---|")
+    medians = {name: statistics.median(all_times) for name, all_times in times.items()}
+    for name, all_times in times.items():
+        print(f"| {name} | {1000 * medians[name]:.1f} | {1000 * max(all_times):.1f} |")
+    if not args.alone:
+        ratio = medians["dune's no-op build"] / medians["Diagnostics"]
+        print(f"\nDiagnostics are {ratio:.0f} times as fast as dune's no-op build.")
 
 
 if __name__ == "__main__":

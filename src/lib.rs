@@ -12,6 +12,7 @@ pub mod engine;
 pub mod exec;
 pub mod files;
 pub mod flags;
+pub mod format;
 pub mod inspect;
 pub mod link;
 pub mod packages;

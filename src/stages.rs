@@ -1,5 +1,7 @@
 //! The compiler's stages as functions of one unit, with no cache and no files. Every command compiles through these.
 
+mod draft;
+
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
@@ -7,11 +9,11 @@ use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Spelling, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
 use pannier_syntax::{LineTable, Mention, ParseOptions, Parsed, Warning, binary};
-use pannier_typing::index::Index;
 use pannier_typing::tree::{Implementation, Linkage};
 use pannier_typing::{Checked, Implemented, Imports, InstanceShape, Interface, Role, WrittenFunctor, WrittenParameter};
 use serde::{Deserialize, Serialize};
 
+pub use self::draft::Draft;
 use crate::files::Bytes;
 use crate::flags::Flags;
 
@@ -150,19 +152,22 @@ fn parse_options(flags: &Flags) -> ParseOptions {
     ParseOptions { warnings: flags.warnings, unchecked_indexing: flags.unchecked }
 }
 
+fn ppx_context(flags: &Flags) -> binary::PpxContext {
+    binary::PpxContext {
+        tool_name: "ocamlopt".to_owned(),
+        open_modules: flags.opens.iter().map(|name| name.to_string()).collect(),
+        recursive_types: flags.recursive_types,
+        ..Default::default()
+    }
+}
+
 /// What a `-ppx` command reads for a source, which may be such a tree already.
 pub fn binary_tree(path: SourcePath, bytes: &[u8], part: Part, flags: &Flags) -> Result<Vec<u8>, Diagnostic> {
     if binary::is_binary_tree(bytes) {
         return Ok(bytes.to_vec());
     }
-    let context = binary::PpxContext {
-        tool_name: "ocamlopt".to_owned(),
-        open_modules: flags.opens.iter().map(|name| name.to_string()).collect(),
-        recursive_types: flags.recursive_types,
-        ..Default::default()
-    };
     let write = if part == Part::Interface { binary::write_interface } else { binary::write_implementation };
-    Ok(write(path, bytes, parse_options(flags), &context)?.tree)
+    Ok(write(path, bytes, parse_options(flags), &ppx_context(flags))?.tree)
 }
 
 /// Parses a source, through its generator if it is an `.mll` or an `.mly`.
@@ -332,15 +337,6 @@ impl Setting {
             .diagnostics
             .extend(checked.value.iter().flat_map(|done| pannier_middle::deferred_errors(&done.tree, &origin)));
         tree.conclude(checked).map(|(done, warnings)| (typed(done, tree.places.clone()), warnings))
-    }
-
-    pub fn index(&self, tree: &Tree, imports: &dyn Imports) -> Index {
-        match &tree.syntax {
-            Syntax::Signature(signature) => pannier_typing::index_interface(&self.for_typing(), signature, imports),
-            Syntax::Structure(structure) => {
-                pannier_typing::index_implementation(&self.for_typing(), structure, imports)
-            }
-        }
     }
 
     /// The text of the unit's interface.

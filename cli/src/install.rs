@@ -34,7 +34,7 @@ impl Install {
             return self.options.build(Request { prefix: Some(prefix), ..request }, build::exit_code);
         };
         let (workspace, subject) =
-            (package.workspace(build::cache()?.folder())?, Subject::Package((&*package.name).into()));
+            (package.workspace(build::cache()?.folder(), &[])?, Subject::Package((&*package.name).into()));
         let mut request = Request::new(workspace.path().to_owned(), subject, Goal::Programs, Profile::Release);
         request.options.target = pannier::target_from_environment()?;
         let request = self.options.applied(request);

@@ -2,6 +2,7 @@
 
 mod build;
 mod cache;
+mod fmt;
 mod inspect;
 mod install;
 mod lsp;
@@ -49,6 +50,8 @@ enum Command {
     Check(build::Build),
     /// Build the tests and run them
     Test(test::Test),
+    /// Format the sources, with the ocamlformat that .ocamlformat names
+    Fmt(fmt::Fmt),
     /// Depend on packages
     Add(packages::Add),
     /// Stop depending on packages
@@ -79,7 +82,11 @@ enum Command {
     /// Print the dependencies of sources, as ocamldep does
     Dep(opt::Words),
     /// Serve an editor, in the Language Server Protocol on standard input and output
-    Lsp,
+    Lsp {
+        /// Changes nothing, but some editors always pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Look after the cache that all workspaces share
     #[command(subcommand)]
     Cache(cache::Cache),
@@ -98,6 +105,7 @@ fn main() -> ExitCode {
         Command::Run(run) => run.run(),
         Command::Check(check) => check.run(Goal::Types),
         Command::Test(test) => test.run(),
+        Command::Fmt(fmt) => fmt.run(),
         Command::Add(add) => add.run(),
         Command::Remove(remove) => remove.run(),
         Command::Update(update) => update.run(),
@@ -112,7 +120,7 @@ fn main() -> ExitCode {
         Command::Inspect(inspect) => inspect.run(),
         Command::Opt(words) => words.opt(),
         Command::Dep(words) => words.dep(),
-        Command::Lsp => lsp::run(),
+        Command::Lsp { .. } => lsp::run(),
         Command::Cache(cache) => cache.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,4 +1,4 @@
-//! Changes the dependencies of a `pannier.toml`, and leaves the rest of it as the user wrote it.
+//! Changes the dependencies or the libraries of a `pannier.toml`, and leaves the rest of it as the user wrote it.
 
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
@@ -30,10 +30,28 @@ pub fn remove(text: &str, name: &str) -> Result<String> {
     })
 }
 
+/// Lists one more library for the target in a table such as `executable.app`.
+pub fn add_library(text: &str, [kind, target]: [&str; 2], library: &str) -> Result<String> {
+    edit_document(text, |document| {
+        let table = document.get_mut(kind).and_then(|all| all.get_mut(target)?.as_table_like_mut());
+        let table = table.ok_or_else(|| error(format!("The manifest has no {kind} {target}.")))?;
+        let libraries = table.entry("libraries").or_insert(toml_edit::value(toml_edit::Array::new())).as_array_mut();
+        libraries
+            .map(|all| all.push(library))
+            .ok_or_else(|| error(format!("The libraries of {target} are not a list.")))
+    })
+}
+
 fn edit(text: &str, change: impl FnOnce(&mut dyn TableLike) -> Result<()>) -> Result<String> {
+    edit_document(text, |document| {
+        let table = document.entry("dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
+        change(table.ok_or_else(|| error("The manifest's dependencies are not a table."))?)
+    })
+}
+
+fn edit_document(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let mut document: DocumentMut = text.parse().map_err(|_| error("The manifest is not valid TOML."))?;
-    let table = document.entry("dependencies").or_insert_with(toml_edit::table).as_table_like_mut();
-    change(table.ok_or_else(|| error("The manifest's dependencies are not a table."))?)?;
+    change(&mut document)?;
     let (mark, edited) = (if text.starts_with('\u{feff}') { "\u{feff}" } else { "" }, document.to_string());
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     Ok(format!("{mark}{}", edited.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\n', line_end)))

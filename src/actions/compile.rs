@@ -191,7 +191,17 @@ impl Build {
 
     /// Plans what can be planned of these targets. Gives that, with its libraries, each after those that it uses.
     pub fn plan_all(&self, targets: &[Deferred<Target>]) -> Vec<TargetId> {
-        let planned = targets.iter().map(|target| Planned { target: target.clone(), is_whole: false });
+        self.plan_each(targets.iter().map(|target| Planned { target: target.clone(), is_whole: false }))
+    }
+
+    /// Likewise, with the members of a program that nothing names.
+    pub fn plan_whole(&self, targets: &[Deferred<Target>]) -> Vec<TargetId> {
+        let is_program = |target: &Deferred<Target>| target.get(self).is_ok_and(|it| !it.is_library());
+        self.plan_each(targets.iter().map(|target| Planned { target: target.clone(), is_whole: is_program(target) }))
+    }
+
+    fn plan_each(&self, planned: impl Iterator<Item = Planned>) -> Vec<TargetId> {
+        let planned: Vec<_> = planned.collect();
         self.plan().closure(self.engine.need_each(self, planned, super::EARLY).into_iter().flatten().copied())
     }
 

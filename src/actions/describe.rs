@@ -39,6 +39,10 @@ impl Described {
         self.workspace.get().is_some()
     }
 
+    pub(super) fn known_libraries(&self) -> impl Iterator<Item = &Arc<Target>> {
+        self.workspace.get().into_iter().flat_map(Workspace::known_libraries)
+    }
+
     pub fn is_current(&self) -> bool {
         !self.rests_on_rules.load(Ordering::Relaxed)
             && !self.files.is_disturbed()
@@ -123,9 +127,5 @@ impl Build {
     /// Absent while it is being read.
     pub fn workspace(&self) -> Option<&Workspace> {
         self.described.workspace.get()
-    }
-
-    pub(super) fn known_libraries(&self) -> impl Iterator<Item = &Arc<Target>> {
-        self.workspace().into_iter().flat_map(Workspace::known_libraries)
     }
 }

@@ -1,9 +1,11 @@
 //! Runs a driver of ppx rewriters on one source. It sees a copy of its inputs and nothing else, so its result is shared.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Fingerprint, SourcePath, Span};
 use pannier_syntax::LineTable;
@@ -13,12 +15,12 @@ use super::step::{Run, Step};
 use super::{Build, Lacking, difference, link};
 use crate::engine::{Action, Failure, Label};
 use crate::exec::{Confinement, Ended, Environment, Input, Job, Libraries, Spawn};
-use crate::files::{self, Contents};
+use crate::files::{self, Bytes, Contents};
 use crate::flags::Flags;
 use crate::packages;
-use crate::stages::{self, Part};
-use crate::workspace::preprocess::{CORRECTED, Expansion};
-use crate::workspace::{Comparison, Content, Deferred, Target, Want};
+use crate::stages::{self, Draft, Part};
+use crate::workspace::preprocess::{CORRECTED, Expansion, Rewriters};
+use crate::workspace::{Comparison, Content, Deferred, Maker, Source, Target, Want};
 
 /// Links a driver, and finds all that it takes to start it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,14 +54,66 @@ impl Action<Build> for Ready {
     }
 }
 
-/// Puts the expansion at `output` in the tree.
-pub fn expand(build: &Build, expansion: &Expansion, output: SourcePath) -> Result<Contents, Failure> {
-    let Expansion { rewriters, source, part } = expansion;
+/// The driver, what it reads beside a source, and its environment.
+fn prepare<'a>(build: &'a Build, rewriters: &Rewriters) -> Result<(&'a Program, Vec<Item>, Environment), Failure> {
     let program = build.need(&Ready(rewriters.program.clone()))?;
     let items = build.satisfy(&rewriters.inputs, Lacking::IsSkipped)?;
     let variable = |want: &Want| if let Want::Variable(name) = want { Some(name.as_str()) } else { None };
     let mut environment = Environment::shared(&build.files, rewriters.inputs.iter().filter_map(variable));
     environment.variables.extend(rewriters.variables.iter().cloned());
+    Ok((program, items, environment))
+}
+
+/// The rewriters of one source, ready to run on an editor's text with no build.
+pub struct Expander {
+    job: RefCell<Job>,
+    rewriters: Arc<Rewriters>,
+    source: SourcePath,
+    part: Part,
+}
+
+impl Expander {
+    /// Nothing unless the source goes through rewriters alone, and their driver can be built.
+    pub fn of(build: &Build, source: &Source) -> Option<Self> {
+        let Content::Made(file) = source.content.last() else { return None };
+        let Maker::Expansion(Expansion { rewriters, source: input, part }) = &file.maker else { return None };
+        let (program, items, environment) =
+            matches!(input.content, Content::Disk).then(|| prepare(build, rewriters).ok())??;
+        let expansion =
+            &Expansion { rewriters: rewriters.clone(), source: Source::in_memory(input.path, ""), part: *part };
+        let job = Runner { build, expansion, program, items: &items }.job(&environment).ok()?.into();
+        Some(Self { job, rewriters: rewriters.clone(), source: input.path, part: *part })
+    }
+
+    /// The tree that the driver makes of a text, unless it fails. A text that does not parse reaches it as a mended tree.
+    pub fn run(&self, text: &[u8], parses: bool, flags: &Flags) -> Option<Vec<u8>> {
+        let (Self { rewriters, source, part, .. }, mut job) = (self, self.job.borrow_mut());
+        let (tree, shown) = (beside(*source, "ast"), |path: SourcePath| path.seen_from(rewriters.folder));
+        job.inputs.insert(*source, Input::Bytes(without_byte_order_mark(text.into())));
+        if !parses || rewriters.staged.is_some() {
+            let draft = Draft::parse(shown(*source).into(), text, *part, flags);
+            job.inputs.insert(tree, Input::Bytes(draft.to_binary(flags).into()));
+        }
+        if rewriters.staged.is_none() {
+            *job.spawn.arguments.last_mut()? = shown(if parses { *source } else { tree }).into();
+        }
+        job.run_here().ok().filter(Ended::is_success)?.made.into_iter().next()?
+    }
+}
+
+fn beside(source: SourcePath, ending: &str) -> SourcePath {
+    source.parent().join(&format!("{}.{ending}", source.stem_and_extension().0))
+}
+
+/// A driver refuses one, as OCaml does. Spaces keep every place where it is.
+fn without_byte_order_mark(bytes: Bytes) -> Bytes {
+    bytes.strip_prefix("\u{feff}".as_bytes()).map(|rest| [b"   ", rest].concat().into()).unwrap_or(bytes)
+}
+
+/// Puts the expansion at `output` in the tree.
+pub fn expand(build: &Build, expansion: &Expansion, output: SourcePath) -> Result<Contents, Failure> {
+    let Expansion { rewriters, source, part } = expansion;
+    let (program, items, environment) = prepare(build, rewriters)?;
 
     let name = source.path.seen_from(rewriters.folder);
     let command = (&rewriters.arguments, &rewriters.staged, rewriters.corrects, &environment, name, part);
@@ -106,8 +160,8 @@ impl Runner<'_> {
 
     fn job(&self, environment: &Environment) -> Result<Job, Failure> {
         let (build, Expansion { rewriters, source, part }) = (self.build, self.expansion);
-        let (folder, (stem, extension)) = (rewriters.folder, source.path.stem_and_extension());
-        let beside = |ending: &str| source.path.parent().join(&format!("{stem}.{ending}"));
+        let (folder, extension) = (rewriters.folder, source.path.stem_and_extension().1);
+        let beside = |ending: &str| beside(source.path, ending);
         let (output, shown) = (beside(&format!("pp.{extension}")), |path: SourcePath| path.seen_from(folder).into());
 
         let input = |item: &Item| match *item {
@@ -116,11 +170,7 @@ impl Runner<'_> {
             Item::Fact(..) => None,
         };
         let mut inputs: BTreeMap<_, _> = self.items.iter().filter_map(input).collect();
-        let mut bytes = build.bytes(source.path, source.content.last())?;
-        // A driver refuses a byte-order mark, as OCaml does. Spaces keep every place where it is.
-        if let Some(rest) = bytes.strip_prefix("\u{feff}".as_bytes()) {
-            bytes = [b"   ", rest].concat().into();
-        }
+        let bytes = without_byte_order_mark(build.bytes(source.path, source.content.last())?);
         let files: Vec<OsString> = match &rewriters.staged {
             Some(flags) => {
                 let tree = stages::binary_tree(source.path.seen_from(folder).into(), &bytes, *part, flags)

@@ -33,6 +33,7 @@ pub use self::c::C_WARNING;
 pub use self::describe::Described;
 pub use self::folder::{Folder, clean};
 pub use self::test::{TestResult, Verdict};
+pub use self::unit::{Shelf, Viewpoint};
 pub use self::want::Lacking;
 use crate::engine::trace::{Memory, Traces};
 use crate::engine::{self, Action, Engine, Failure};
@@ -79,6 +80,10 @@ pub trait Observer: Send + Sync {
 
     /// A rule has succeeded, and had this to say.
     fn printed(&self, _text: &[u8]) {}
+    /// Whether the outcome is no longer wanted. Once that is so it must stay so, and no more units are started.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 /// Hears nothing.
@@ -208,6 +213,10 @@ impl Build {
 
     pub fn plan(&self) -> &Plan {
         &self.described.plan
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.observer.is_cancelled()
     }
 
     fn need<A: Action<Self>>(&self, action: &A) -> Result<&A::Output, Failure> {

@@ -141,7 +141,8 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         let text = read(source)?;
-        let index = self.setting.index(&self.parse(&text, part)?, &self.search);
+        let (tree, question) = (self.parse(&text, part)?, pannier_typing::index::Question::Types);
+        let index = self.setting.index(&tree, (Role::Implemented, None), question, &self.search);
         let path = format!("{}.{}", output_stem(command, source), if part == Part::Interface { "cmti" } else { "cmt" });
         compiled::write(&path, &SavedIndex::bytes(index, &text.1)).map_err(|error| vec![error])
     }

@@ -1,14 +1,20 @@
 //! What a source declares, from its syntax alone: each name with its place and its documentation.
 
-use pannier_base::{Name, Namespace, Span, deep};
+use pannier_base::{Name, SourcePath, Span, deep};
+use pannier_syntax::ParseOptions;
 use pannier_syntax::ast::{
     self, Attributes, Ident, ModuleExprKind, ModuleTypeKind, SignatureItemKind, StructureItemKind,
 };
+use pannier_typing::index::Sort;
+
+use super::{Result, part_of};
+use crate::stages::Part;
 
 #[derive(Clone, Debug)]
 pub struct Symbol {
     pub name: Name,
-    pub namespace: Namespace,
+    pub sort: Sort,
+    pub is_function: bool,
     pub name_span: Span,
     /// The whole declaration.
     pub span: Span,
@@ -17,8 +23,16 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    fn new(name: Ident, namespace: Namespace, span: Span, attributes: &Attributes) -> Self {
-        Self { name: name.name, namespace, name_span: name.span, span, doc: attributes.doc(), children: Vec::new() }
+    fn new(name: Ident, sort: Sort, span: Span, attributes: &Attributes) -> Self {
+        Self {
+            name: name.name,
+            sort,
+            is_function: false,
+            name_span: name.span,
+            span,
+            doc: attributes.doc(),
+            children: Vec::new(),
+        }
     }
 
     fn holding(self, children: Vec<Symbol>) -> Self {
@@ -35,14 +49,22 @@ pub fn trail<'a>(symbols: &'a [Symbol], is_wanted: &impl Fn(&Symbol) -> bool) ->
     })
 }
 
-/// The symbol that has the same path as one of another source, as an interface and its implementation do.
-pub fn counterpart<'a>(symbols: &'a [Symbol], trail: &[&Symbol]) -> Option<&'a Symbol> {
-    let (first, rest) = trail.split_first()?;
-    let found = symbols.iter().rfind(|it| (it.name, it.namespace) == (first.name, first.namespace))?;
-    if rest.is_empty() { Some(found) } else { counterpart(&found.children, rest) }
+/// A source that does not parse has the symbols that can be made out.
+pub fn of_source(file: SourcePath, text: &[u8]) -> Result<Vec<Symbol>> {
+    fn drop_unnamed(symbols: &mut Vec<Symbol>) {
+        symbols.retain(|symbol| symbol.name != pannier_syntax::MISSING);
+        symbols.iter_mut().for_each(|symbol| deep(|| drop_unnamed(&mut symbol.children)));
+    }
+    let options = ParseOptions::default();
+    let mut symbols = match part_of(file)? {
+        Part::Interface => of_signature(&pannier_syntax::recover_interface(file, text, options).parsed.tree),
+        Part::Implementation => of_structure(&pannier_syntax::recover_implementation(file, text, options).parsed.tree),
+    };
+    drop_unnamed(&mut symbols);
+    Ok(symbols)
 }
 
-pub fn of_structure(items: &[ast::StructureItem]) -> Vec<Symbol> {
+fn of_structure(items: &[ast::StructureItem]) -> Vec<Symbol> {
     let module = |it: &ast::ModuleBinding| module(it.name, it.span, &it.attributes, of_module(&it.body));
     let mut symbols = Vec::new();
     for item in items {
@@ -56,8 +78,11 @@ pub fn of_structure(items: &[ast::StructureItem]) -> Vec<Symbol> {
             StructureItemKind::RecursiveModules(all) => symbols.extend(all.iter().filter_map(module)),
             StructureItemKind::ModuleType(it) => symbols.push(module_type(it)),
             StructureItemKind::Include(it, _) => symbols.extend(of_module(it)),
-            StructureItemKind::Classes(all) => symbols.extend(classes(all, Namespace::Class)),
-            StructureItemKind::ClassTypes(all) => symbols.extend(classes(all, Namespace::ClassType)),
+            StructureItemKind::Classes(all) => symbols.extend(classes(all, Sort::Class)),
+            StructureItemKind::ClassTypes(all) => symbols.extend(classes(all, Sort::ClassType)),
+            StructureItemKind::Extension(it, _) if let ast::Payload::Structure(items) = &it.payload => {
+                symbols.extend(deep(|| of_structure(items)));
+            }
             StructureItemKind::Eval(..)
             | StructureItemKind::Open(_)
             | StructureItemKind::Attribute(_)
@@ -80,8 +105,8 @@ pub fn of_signature(items: &[ast::SignatureItem]) -> Vec<Symbol> {
             SignatureItemKind::RecursiveModules(all) => symbols.extend(all.iter().filter_map(module)),
             SignatureItemKind::ModuleType(it) => symbols.push(module_type(it)),
             SignatureItemKind::Include(it, _) => symbols.extend(of_module_type(it)),
-            SignatureItemKind::Classes(all) => symbols.extend(classes(all, Namespace::Class)),
-            SignatureItemKind::ClassTypes(all) => symbols.extend(classes(all, Namespace::ClassType)),
+            SignatureItemKind::Classes(all) => symbols.extend(classes(all, Sort::Class)),
+            SignatureItemKind::ClassTypes(all) => symbols.extend(classes(all, Sort::ClassType)),
             SignatureItemKind::TypeSubstitutions(_)
             | SignatureItemKind::ModuleSubstitution(..)
             | SignatureItemKind::ModuleTypeSubstitution(_)
@@ -114,7 +139,8 @@ fn bound(pattern: &ast::Pattern, binding: &ast::Binding, symbols: &mut Vec<Symbo
     use ast::PatternKind::{Alias, Constraint, Record, Tuple, Variable};
     deep(|| match &pattern.kind {
         Variable(name) | Alias(_, name) => {
-            symbols.push(Symbol::new(*name, Namespace::Value, binding.span, &binding.attributes));
+            let is_function = matches!(binding.value.kind, ast::ExprKind::Function(_));
+            symbols.push(Symbol { is_function, ..Symbol::new(*name, Sort::Value, binding.span, &binding.attributes) });
         }
         Constraint(inner, _) => bound(inner, binding, symbols),
         Tuple(parts) => parts.iter().for_each(|part| bound(part, binding, symbols)),
@@ -124,34 +150,33 @@ fn bound(pattern: &ast::Pattern, binding: &ast::Binding, symbols: &mut Vec<Symbo
 }
 
 fn value(it: &ast::ValueDeclaration) -> Symbol {
-    Symbol::new(it.name, Namespace::Value, it.span, &it.attributes)
+    let is_function = matches!(it.ty.kind, ast::TypeKind::Arrow(..));
+    Symbol { is_function, ..Symbol::new(it.name, Sort::Value, it.span, &it.attributes) }
 }
 
 fn extension(it: &ast::ExtensionConstructor) -> Symbol {
-    Symbol::new(it.name, Namespace::Constructor, it.span, &it.attributes)
+    Symbol::new(it.name, Sort::Constructor, it.span, &it.attributes)
 }
 
 fn module(name: ast::ModuleName, span: Span, attributes: &Attributes, children: Vec<Symbol>) -> Option<Symbol> {
-    Some(
-        Symbol::new(Ident { name: name.name?, span: name.span }, Namespace::Module, span, attributes).holding(children),
-    )
+    Some(Symbol::new(Ident { name: name.name?, span: name.span }, Sort::Module, span, attributes).holding(children))
 }
 
 fn module_type(it: &ast::ModuleTypeDeclaration) -> Symbol {
     let children = it.definition.as_ref().map(of_module_type).unwrap_or_default();
-    Symbol::new(it.name, Namespace::ModuleType, it.span, &it.attributes).holding(children)
+    Symbol::new(it.name, Sort::ModuleType, it.span, &it.attributes).holding(children)
 }
 
-fn classes<Body>(all: &[ast::ClassDeclaration<Body>], namespace: Namespace) -> impl Iterator<Item = Symbol> {
-    all.iter().map(move |it| Symbol::new(it.name, namespace, it.span, &it.attributes))
+fn classes<Body>(all: &[ast::ClassDeclaration<Body>], sort: Sort) -> impl Iterator<Item = Symbol> {
+    all.iter().map(move |it| Symbol::new(it.name, sort, it.span, &it.attributes))
 }
 
 fn of_type(declaration: &ast::TypeDeclaration) -> Symbol {
     let fields = |all: &[ast::FieldDeclaration]| {
-        all.iter().map(|it| Symbol::new(it.name, Namespace::Label, it.span, &it.attributes)).collect()
+        all.iter().map(|it| Symbol::new(it.name, Sort::Field, it.span, &it.attributes)).collect()
     };
     let constructor = |it: &ast::ConstructorDeclaration| {
-        let symbol = Symbol::new(it.name, Namespace::Constructor, it.span, &it.attributes);
+        let symbol = Symbol::new(it.name, Sort::Constructor, it.span, &it.attributes);
         match &it.signature.arguments {
             ast::ConstructorArguments::Record(all) => symbol.holding(fields(all)),
             ast::ConstructorArguments::Tuple(_) => symbol,
@@ -162,5 +187,5 @@ fn of_type(declaration: &ast::TypeDeclaration) -> Symbol {
         ast::Representation::Record(all) => fields(all),
         ast::Representation::Abstract | ast::Representation::Extensible => Vec::new(),
     };
-    Symbol::new(declaration.name, Namespace::Type, declaration.span, &declaration.attributes).holding(children)
+    Symbol::new(declaration.name, Sort::Type, declaration.span, &declaration.attributes).holding(children)
 }

@@ -82,11 +82,20 @@ impl Addition {
         }
     }
 
-    /// A workspace in the cache that depends on this alone, and goes when it is dropped.
-    pub fn workspace(&self, cache: &Path) -> Result<TempDir> {
+    /// A workspace in the cache that depends on this alone, and goes when it is dropped. With no addresses, it has the
+    /// usual repositories.
+    pub fn workspace(&self, cache: &Path, repositories: &[String]) -> Result<TempDir> {
         let depends = format!("depends: [{}]\n", self.requirement()?.formula);
         let folder = super::scratch_in(&cache.join("installing"))?;
         files::write(&folder.path().join(dune::PROJECT_FILE), b"(lang dune 3.0)\n", false)?;
+        if !repositories.is_empty() {
+            let declare = |(number, url): (usize, &String)| {
+                (format!("(repository (name r{number}) (url {}))\n", dune::edit::atom(url)), format!(" r{number}"))
+            };
+            let (stanzas, names): (String, String) = repositories.iter().enumerate().map(declare).collect();
+            let text = format!("(lang dune 3.0)\n{stanzas}(lock_dir (repositories{names}))\n");
+            files::write(&folder.path().join(dune::WORKSPACE_FILE), text.as_bytes(), false)?;
+        }
         files::write(&folder.path().join("pannier-install.opam"), depends.as_bytes(), false).map(|()| folder)
     }
 

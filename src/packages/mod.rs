@@ -36,6 +36,9 @@ use crate::workspace::dune;
 /// The link, in a workspace, to the cache's folder of packages.
 pub const FOLDER: &str = "_pannier/packages";
 
+/// The folder, in the cache, of the programs that pannier builds from packages for its own use.
+pub const TOOLS: &str = "tools";
+
 /// The folder, in a workspace, of the downloads that it keeps itself.
 const VENDORED: &str = "pannier.vendor";
 
@@ -151,7 +154,7 @@ fn scratch_in(folder: &Path) -> Result<TempDir> {
 }
 
 /// Marks a download or a folder of the cache as in use, if it is there.
-fn touch(path: &Path) -> bool {
+pub fn touch(path: &Path) -> bool {
     let Ok(file) = fs::File::open(path) else { return false };
     if age(&file).is_some_and(|age| age > ABANDONED) {
         let _ = file.set_modified(SystemTime::now());
@@ -163,9 +166,9 @@ fn age(file: &fs::File) -> Option<Duration> {
     file.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
-/// Removes the downloads, the packages and the lists of them that have not been used for long.
+/// Removes the downloads, the packages, the lists of them and the tools that have not been used for long.
 pub fn trim(cache: &Path) {
-    for folder in ["downloads", "packages", "repositories"].map(|part| cache.join(part)) {
+    for folder in ["downloads", "packages", "repositories", TOOLS].map(|part| cache.join(part)) {
         let all = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
         for path in all.filter(|path| fs::File::open(path).is_ok_and(|file| age(&file).is_some_and(|age| age > UNUSED)))
         {

@@ -8,7 +8,7 @@ use pannier_packages::repository::Index;
 use pannier_packages::sources::{self, Algorithm, Checksum, Response, Source, local_path, public};
 
 use super::{Fetcher, Result, within};
-use crate::workspace::Repository;
+use crate::workspace::{Declared, Repository};
 use crate::{error, files, store};
 
 /// Names the repositories to use in place of the usual ones, with commas between them.
@@ -79,6 +79,11 @@ impl Copies {
 }
 
 impl Fetcher<'_> {
+    /// Those of a workspace's repositories, in a form that holds in any folder.
+    pub fn addresses(&self, declared: &Declared) -> Vec<String> {
+        addresses(&declared.repositories).iter().map(|address| self.anchored(address)).collect()
+    }
+
     fn copies(&self, address: &str) -> Copies {
         Copies(self.cache.join("repositories").join(store::hex(Fingerprint::of(&address))))
     }

@@ -148,18 +148,13 @@ impl Plan {
         libraries: impl Iterator<Item = &'a Arc<Target>>,
     ) -> Option<String> {
         let (user, closure) = (self.target_of(unit), self.closure([unit.target]));
-        let provides = |library: &&Arc<Target>| match library.group() {
-            _ if !library.is_library() => false,
-            group if group.namespace == Namespace::Flat => group.members.contains_key(&name),
-            _ => module_name(&library.name.text) == Some(name),
-        };
         let is_namesake = |&other: &UnitId| other != unit && self[other].path.name() == name;
         let units = closure.iter().flat_map(|&target| self.units(target));
         let other = units.filter(|&other| self.origin(other) != Origin::Bundled).find(is_namesake);
         // The user's own module is the likelier one to be meant.
         let is_likely = |library: &&Arc<Target>| other.is_none() || library.origin != Origin::Bundled;
         let known = libraries.chain(closure.iter().map(|&it| &self[it].target));
-        if let Some(library) = known.filter(is_likely).find(provides) {
+        if let Some(library) = known.filter(is_likely).find(|library| library.provides(name)) {
             let (library, user) = (library.name.text, user.name.text);
             return Some(if library == user {
                 format!("{name} is the library that this file belongs to. Name its members directly.")

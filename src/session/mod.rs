@@ -187,8 +187,12 @@ impl Session {
     ) -> (Option<T>, Outcome) {
         let Options { profile, target, .. } = self.request.options;
         let folder = Folder::new(&self.request.root, profile, target, true, observer.clone());
+        let earlier = self.observations.clone();
         let (result, mut finish, notices) = self.run(folder, observer, unsaved, false, work);
         let outcome = self.conclude(&mut finish, notices);
+        // The next look may go elsewhere, and need not hash again what an earlier one has.
+        let seen: rustc_hash::FxHashSet<_> = self.observations.iter().map(|&(probe, _)| probe).collect();
+        self.observations.extend(earlier.into_iter().filter(|(probe, _)| !seen.contains(probe)));
         if !finish.files.is_disturbed() {
             self.memory = finish.memory;
         }

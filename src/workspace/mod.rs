@@ -85,6 +85,20 @@ impl Workspace {
         self.dune.iter().find_map(|description| description.public_name(library))
     }
 
+    /// The names of the libraries that have a module: its own, its dependencies' and the bundled ones.
+    pub fn providers(&self, module: Name, outputs: &dyn Outputs) -> Vec<Name> {
+        let provides = |target: &Deferred<Target>| target.get(outputs).is_ok_and(|it| it.provides(module));
+        // A public name may be a library with no modules that leads to the real one.
+        let leads_to_it = |target: &Deferred<Target>| {
+            target.get(outputs).is_ok_and(|it| {
+                it.module.sources().is_empty() && it.libraries.iter().filter_map(|it| it.target.as_ref()).any(provides)
+            })
+        };
+        let of_dune = self.dune.iter().flat_map(|description| description.libraries_for(module, outputs));
+        let of_dune = of_dune.filter(|(_, target)| provides(target) || leads_to_it(target)).map(|it| it.0);
+        self.known_libraries().filter(|it| it.provides(module)).map(|it| it.name.text).chain(of_dune).collect()
+    }
+
     /// The targets that manifests and `.pack` files list, and the bundled libraries.
     pub fn listed(&self) -> &[Deferred<Target>] {
         &self.listed.targets
@@ -211,6 +225,15 @@ impl Target {
 
     pub fn is_library(&self) -> bool {
         matches!(self.kind, TargetKind::Library)
+    }
+
+    /// Whether it is a library that gives its users a module of this name.
+    pub fn provides(&self, module: Name) -> bool {
+        match self.group() {
+            _ if !self.is_library() => false,
+            group if group.namespace == Namespace::Flat => group.members.contains_key(&module),
+            _ => module_name(&self.name.text) == Some(module),
+        }
     }
 
     pub fn group(&self) -> &Group {

@@ -1,24 +1,37 @@
-//! `lsp`: the language server, on standard input and output. It answers one message at a time, and checks the
-//! workspaces that have changed whenever no message is waiting.
+//! `lsp`: the language server, on standard input and output. It answers one message at a time. When none is waiting it
+//! sends the diagnostics of the edited files, and after a pause it checks the whole workspace, until the next comes.
 
-mod protocol;
+mod addresses;
+mod capabilities;
+mod convert;
+mod inbox;
 mod requests;
+mod workspace;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use pannier::editor::Project;
+use gen_lsp_types as lsp;
+use lsp::{Notification as _, Request as _};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use pannier::editor::Offer;
 use pannier::store::Local;
-use pannier::workspace::Subject;
-use pannier::{Diagnostic, SourcePath, workspace};
+use pannier::{Diagnostic, SourcePath};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use self::protocol::{Documents, Edit};
+use self::capabilities::Client;
+use self::inbox::{Inbox, Received};
+use self::workspace::Workspace;
 use crate::{Exit, build};
+
+/// How often an idle server looks for changes on disk. It also looks before each answer.
+const POLL: Duration = Duration::from_millis(500);
 
 /// Why a request has no result.
 struct Refusal(ErrorCode, String);
@@ -36,142 +49,159 @@ impl From<serde_json::Error> for Refusal {
 }
 
 pub fn run() -> Exit {
-    let cache = build::cache()?;
-    let (sender, messages) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut input = io::stdin().lock();
-        while let Some(message) = Message::read(&mut input).transpose() {
-            let is_closed = message.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::InvalidData);
-            if is_closed || sender.send(message).is_err() {
-                break;
-            }
-        }
-    });
-    let mut server = Server { cache, workspaces: BTreeMap::new(), is_shut_down: false };
-    server.serve(&messages).map_err(|error| pannier::error(format!("Cannot write to the editor: {error}.")))?;
+    let (client, roots, workspaces, offers, formatting) = Default::default();
+    let mut server =
+        Server { cache: build::cache()?, client, roots, workspaces, offers, formatting, is_shut_down: false };
+    let served = server.serve(&mut Inbox::from_standard_input());
+    served.map_err(|error| pannier::error(format!("Cannot write to the editor: {error}.")))?;
     Ok(if server.is_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 struct Server {
     cache: Arc<Local>,
-    /// By root.
+    client: Client,
+    /// The folders that the editor has open.
+    roots: Vec<PathBuf>,
+    /// By root, with no symbolic link in it.
     workspaces: BTreeMap<PathBuf, Workspace>,
+    /// Those of the last completion, with its document, for the editor to ask more about.
+    offers: Option<(lsp::Uri, Vec<Offer>)>,
+    /// Formatting may first have to build ocamlformat, so it answers from threads of its own.
+    formatting: Vec<JoinHandle<io::Result<()>>>,
     is_shut_down: bool,
-}
-
-struct Workspace {
-    project: Project,
-    needs_check: bool,
-    /// The files whose diagnostics the editor is waiting for.
-    edited: BTreeSet<SourcePath>,
-    /// The files whose diagnostics it is showing.
-    faulty: BTreeSet<SourcePath>,
 }
 
 fn send(message: impl Into<Message>) -> io::Result<()> {
     message.into().write(&mut io::stdout().lock())
 }
 
-impl Server {
-    fn serve(&mut self, messages: &mpsc::Receiver<io::Result<Message>>) -> io::Result<()> {
-        loop {
-            let mut next = messages.try_recv().ok();
-            if next.is_none() {
-                self.workspaces.values_mut().try_for_each(Workspace::publish)?;
-                next = messages.recv().ok();
+fn notify<N: lsp::Notification>(params: N::Params) -> io::Result<()> {
+    send(Notification::new(N::METHOD.as_str().to_owned(), params))
+}
+
+fn respond(id: RequestId, answer: Result<Value, Refusal>) -> io::Result<()> {
+    send(match answer {
+        Ok(result) => Response::new_ok(id, result),
+        Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
+    })
+}
+
+/// Reads a message's parameters. Small clients leave out some that the protocol requires and that have a plain default.
+fn read<T: DeserializeOwned>(mut params: Value) -> Result<T, Refusal> {
+    fn fill(value: &mut Value, defaults: Value) {
+        let (Value::Object(given), Value::Object(defaults)) = (value, defaults) else { return };
+        for (key, default) in defaults {
+            match given.get_mut(&key) {
+                Some(value) if !value.is_null() => fill(value, default),
+                _ => drop(given.insert(key, default)),
             }
-            match next {
-                None => return Ok(()),
-                Some(Ok(Message::Notification(it))) if it.method == "exit" => return Ok(()),
-                Some(Ok(Message::Notification(it))) => {
+        }
+    }
+    let defaults = json!({
+        "capabilities": {},
+        "textDocument": { "languageId": "ocaml", "version": 0 },
+        "context": { "includeDeclaration": false, "diagnostics": [], "triggerKind": 1, "isRetrigger": false },
+        "options": { "tabSize": 2, "insertSpaces": true },
+    });
+    fill(&mut params, defaults);
+    Ok(serde_json::from_value(params)?)
+}
+
+impl Server {
+    fn serve(&mut self, inbox: &mut Inbox) -> io::Result<()> {
+        loop {
+            match self.next(inbox)? {
+                Received::End => return Ok(()),
+                Received::Unreadable(error) => refuse_unreadable(&error)?,
+                Received::Message(Message::Notification(it)) if it.method == lsp::ExitNotification::METHOD.as_str() => {
+                    return Ok(());
+                }
+                Received::Message(Message::Notification(it)) => {
                     if let Err(Refusal(_, message)) = self.notice(it) {
-                        send(Notification::new("window/logMessage".into(), json!({ "type": 2, "message": message })))?;
+                        notify::<lsp::LogMessageNotification>(lsp::LogMessageParams {
+                            kind: lsp::MessageType::Warning,
+                            message,
+                        })?;
                     }
                 }
-                Some(Ok(Message::Request(Request { id, method, params }))) => {
-                    send(match self.answer(&method, params) {
-                        Ok(result) => Response::new_ok(id, result),
-                        Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
-                    })?
+                Received::Message(Message::Request(request)) if inbox.has_cancelled(&request.id) => {
+                    respond(request.id, Err(Refusal(ErrorCode::RequestCanceled, "The request was cancelled.".into())))?;
                 }
-                Some(Ok(Message::Response(_))) => {}
-                Some(Err(error)) => refuse_unreadable(&error)?,
+                Received::Message(Message::Request(request)) => self.request(request)?,
+                Received::Message(Message::Response(_)) => {}
             }
         }
     }
 
-    fn answer(&mut self, method: &str, params: Value) -> Result<Value, Refusal> {
-        match method {
-            _ if self.is_shut_down => Err(Refusal(ErrorCode::InvalidRequest, "The server has shut down.".into())),
-            "initialize" => Ok(requests::capabilities()),
-            "shutdown" => {
-                self.is_shut_down = true;
-                Ok(Value::Null)
+    /// Does what is due until a message comes.
+    fn next(&mut self, inbox: &mut Inbox) -> io::Result<Received> {
+        loop {
+            let due = self.workspaces.values().filter_map(Workspace::due).min().filter(|_| !self.is_shut_down);
+            if let Some(received) = inbox.next(due.map_or(POLL, |due| due.saturating_duration_since(Instant::now()))) {
+                return Ok(received);
             }
-            _ => {
-                let unknown = || Refusal(ErrorCode::MethodNotFound, format!("There is no method {method}."));
-                let handle = requests::handler(method).ok_or_else(unknown)?;
-                let query: protocol::Query = serde_json::from_value(params)?;
-                let (workspace, file) = self.locate(&query.text_document.uri)?;
-                handle(&mut workspace.project, file, &query)
+            for workspace in self.workspaces.values_mut().filter(|_| !self.is_shut_down) {
+                workspace.catch_up(inbox)?;
             }
         }
+    }
+
+    fn request(&mut self, Request { id, method, params }: Request) -> io::Result<()> {
+        let answer = match &*method {
+            _ if self.is_shut_down => Err(Refusal(ErrorCode::InvalidRequest, "The server has shut down.".into())),
+            _ if method == lsp::ShutdownRequest::METHOD.as_str() => {
+                self.is_shut_down = true;
+                self.formatting.drain(..).try_for_each(|thread| thread.join().unwrap_or(Ok(())))?;
+                Ok(Value::Null)
+            }
+            _ if method == lsp::DocumentFormattingRequest::METHOD.as_str() => {
+                match requests::formatting(self, params) {
+                    Ok(work) => {
+                        self.formatting.retain(|thread| !thread.is_finished());
+                        self.formatting.push(std::thread::spawn(move || respond(id, work())));
+                        return Ok(());
+                    }
+                    Err(refusal) => Err(refusal),
+                }
+            }
+            _ => {
+                let answer = std::panic::AssertUnwindSafe(|| requests::answer(self, &method, params));
+                let fault = |_| Err(Refusal(ErrorCode::InternalError, format!("Internal error in {method}.")));
+                std::panic::catch_unwind(answer).unwrap_or_else(fault)
+            }
+        };
+        respond(id, answer)
     }
 
     fn notice(&mut self, Notification { method, params }: Notification) -> Result<(), Refusal> {
-        if matches!(&*method, "textDocument/didSave" | "workspace/didChangeWatchedFiles") {
-            for workspace in self.workspaces.values_mut() {
-                workspace.project.refresh();
-                workspace.needs_check = true;
-            }
-        } else if matches!(&*method, "textDocument/didOpen" | "textDocument/didChange" | "textDocument/didClose") {
-            let mut edit: Edit = serde_json::from_value(params)?;
-            let (workspace, file) = self.locate(&edit.text_document.uri)?;
-            let text = edit.content_changes.pop().map(|change| change.text).or(edit.text_document.text);
-            workspace.edited.insert(file);
-            workspace.project.edit(file, text.map(|text| text.into_bytes().into()));
-            workspace.needs_check = true;
+        let is = |other: lsp::LspNotificationMethod| method == other.as_str();
+        if is(lsp::DidOpenTextDocumentNotification::METHOD) {
+            let lsp::TextDocumentItem { uri, version, text, .. } =
+                read::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
+            let (workspace, file) = self.locate(&uri)?;
+            workspace.open(file, uri, version, text.into_bytes());
+        } else if is(lsp::DidChangeTextDocumentNotification::METHOD) {
+            let lsp::DidChangeTextDocumentParams { text_document, content_changes } = read(params)?;
+            let uri = text_document.text_document_identifier.uri;
+            let (workspace, file) = self.locate(&uri)?;
+            let text = content_changes.into_iter().fold(workspace.text(file), convert::changed);
+            workspace.open(file, uri, text_document.version, text);
+        } else if is(lsp::DidCloseTextDocumentNotification::METHOD) {
+            let (workspace, file) = self.locate(&read::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri)?;
+            workspace.close(file);
+        } else if is(lsp::DidSaveTextDocumentNotification::METHOD) || is(lsp::DidChangeWatchedFilesNotification::METHOD)
+        {
+            self.enter_roots();
+            self.workspaces.values_mut().for_each(Workspace::check_soon);
         }
         Ok(())
     }
 
-    /// The workspace that holds a document, and the document's path from its root.
-    fn locate(&mut self, uri: &str) -> Result<(&mut Workspace, SourcePath), Refusal> {
-        let path =
-            protocol::path_of(uri).ok_or_else(|| Refusal(ErrorCode::InvalidParams, format!("{uri} is no file.")))?;
-        let outside = |_| Refusal(ErrorCode::RequestFailed, format!("{} is outside any workspace.", path.display()));
-        let root = workspace::find_root(path.parent().unwrap_or(Path::new("/"))).map_err(outside)?;
-        let file = SourcePath::from(&*path.strip_prefix(&root).unwrap_or(&path).to_string_lossy());
-        let workspace = self.workspaces.entry(root).or_insert_with_key(|root| Workspace {
-            project: Project::new(root.clone(), Subject::Everything, self.cache.clone()),
-            needs_check: false,
-            edited: BTreeSet::new(),
-            faulty: BTreeSet::new(),
-        });
+    /// The workspace that holds a document, brought up to date with the disk, and the document's path from its root.
+    fn document(&mut self, document: &lsp::TextDocumentIdentifier) -> Result<(&mut Workspace, SourcePath), Refusal> {
+        let (workspace, file) = self.locate(&document.uri)?;
+        workspace.refresh();
         Ok((workspace, file))
-    }
-}
-
-impl Workspace {
-    fn publish(&mut self) -> io::Result<()> {
-        if !std::mem::take(&mut self.needs_check) {
-            return Ok(());
-        }
-        let reports = self.project.check();
-        let mut documents = Documents::new(&self.project);
-        let mut by_file: BTreeMap<SourcePath, Vec<Value>> =
-            self.edited.union(&self.faulty).map(|&it| (it, Vec::new())).collect();
-        for report in &reports {
-            let file = report.place.as_ref().map_or(workspace::MANIFEST, |place| &place.file);
-            by_file.entry(file.into()).or_default().push(documents.diagnostic(report));
-        }
-        self.faulty = by_file.iter().filter(|entry| !entry.1.is_empty()).map(|entry| *entry.0).collect();
-        by_file.into_iter().try_for_each(|(file, diagnostics)| {
-            let params = json!({ "uri": documents.uri(file), "diagnostics": diagnostics });
-            send(Notification::new("textDocument/publishDiagnostics".into(), params))
-        })?;
-        std::mem::take(&mut self.edited).into_iter().for_each(|file| self.project.remember(file));
-        Ok(())
     }
 }
 

@@ -20,8 +20,12 @@ mod warnings;
 #[cfg(not(in_programs))]
 pub use comments::Comments;
 pub use lexer::{Embedded, comment_or_literal};
+#[cfg(not(in_programs))]
+pub use lexer::{Lexeme, LexemeClass, lexemes};
 pub use lines::{LineTable, Position};
 #[cfg(not(in_programs))]
 pub use mentions::{Mention, MentionRole, mentions_of_implementation, mentions_of_interface};
-pub use parser::{MAX_SOURCE_SIZE, ParseOptions, Parsed, parse_implementation, parse_interface};
+pub use parser::{MAX_SOURCE_SIZE, MISSING, ParseOptions, Parsed, parse_implementation, parse_interface};
+#[cfg(not(in_programs))]
+pub use parser::{Recovered, recover_implementation, recover_interface};
 pub use warnings::{BadSpecification, Warning, Warnings};

@@ -1,11 +1,13 @@
 //! The one way from a unit to the interfaces of others.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use pannier_base::{ItemKey, Name, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::Interface;
+use crate::index::Matchings;
 
 /// The part of an interface on which an answer depends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,4 +36,9 @@ pub trait Imports {
 
     /// The names that `resolve` knows, for spelling suggestions.
     fn visible(&self) -> Vec<Name>;
+
+    /// Where to note what matching modules with signatures shows, if anybody wants to know.
+    fn matchings(&self) -> Option<&RefCell<Matchings>> {
+        None
+    }
 }

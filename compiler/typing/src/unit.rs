@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::declaration::About;
 use crate::definitions::Substitution;
 use crate::env::{Env, Scoped};
-use crate::index::{Index, Indexer};
+use crate::index::{Index, Indexer, Listening, Question};
 use crate::interface::{encode, print_signature};
 use crate::modules::{self, InstanceShape, Module, PackShape, Setting, WrittenFunctor};
 use crate::signature::{Item, ItemKind, ModuleDeclaration, ModuleType};
@@ -89,28 +89,64 @@ fn check<T>(unit: &Unit, imports: &dyn Imports, work: impl FnOnce(&mut Context) 
     Checked { value: value.filter(|_| diagnostics.iter().all(|it| it.severity != Severity::Error)), diagnostics }
 }
 
-fn index<T>(
+/// `work` gives the interface, if the source is what decides it.
+fn index(
     unit: &Unit,
+    question: Question,
     imports: &dyn Imports,
     first: Option<Span>,
-    work: impl FnOnce(&mut Context) -> Result<T>,
+    work: impl FnOnce(&mut Context) -> Result<Option<(Role, Vec<Item>)>>,
 ) -> Index {
-    let checked = check(unit, imports, |cx| {
-        cx.index = Indexer::recording();
-        cx.recover(Span::default(), |cx| open_initial(cx, &unit.options, first).and_then(|()| work(cx)));
+    let (listening, wants_interface) = (Listening::new(imports), question == Question::Names);
+    let checked = check(unit, &listening, |cx| {
+        (cx.index, cx.warnings) = (Indexer::asking(question), Warnings::silent());
+        cx.recover(Span::default(), |cx| open_initial(cx, &unit.options, first));
+        let exported = cx.recover(Span::default(), work).flatten().filter(|_| wants_interface);
+        let interface = exported.map(|(role, items)| {
+            encode(cx.types, unit.path, Form::new(unit.linkage, role), &items, Vec::new()).to_bytes().to_vec()
+        });
         cx.diagnostics.clear();
-        Ok(std::mem::take(&mut cx.index).finish(cx.types))
+        let mut index = std::mem::take(&mut cx.index).finish(cx.types, unit.path);
+        index.interface = interface;
+        Ok(index)
     });
-    checked.value.unwrap_or_default()
+    let mut index = checked.value.unwrap_or_default();
+    index.matchings = listening.finish();
+    index
 }
 
-pub fn index_interface(unit: &Unit, written: &[SignatureItem], imports: &dyn Imports) -> Index {
-    index(unit, imports, written.first().map(|it| it.span), |cx| modules::signature(cx, written))
+pub fn index_interface(
+    unit: &Unit,
+    written: &[SignatureItem],
+    role: Role,
+    question: Question,
+    imports: &dyn Imports,
+) -> Index {
+    index(unit, question, imports, written.first().map(|it| it.span), |cx| {
+        let mut items = modules::signature(cx, written)?;
+        if role == Role::Alone {
+            cx.recover(Span::default(), |cx| without_code(cx.types, unit, &mut items));
+        }
+        Ok(Some((role, items)))
+    })
 }
 
-pub fn index_implementation(unit: &Unit, written: &[StructureItem], imports: &dyn Imports) -> Index {
-    let setting = Setting::new(unit.applicative);
-    index(unit, imports, written.first().map(|it| it.span), |cx| modules::structure(cx, written, setting))
+/// `start` is that of the file.
+pub fn index_implementation(
+    unit: &Unit,
+    (start, written): (Span, &[StructureItem]),
+    interface: Option<&Interface>,
+    question: Question,
+    imports: &dyn Imports,
+) -> Index {
+    index(unit, question, imports, Some(start), |cx| {
+        let anchor = interface.is_some_and(|it| it.form().recursive).then(|| cx.types.paths.unit(unit.path));
+        let (kind, items) = modules::structure(cx, written, Setting { anchor, ..Setting::new(unit.applicative) })?;
+        let Some(interface) = interface else { return Ok(Some((Role::Implemented, items))) };
+        // The listener hears what answers to each item of the interface, whether they fit or not.
+        let wanted = ModuleType::Signature(interface.signature(cx.types).into());
+        Module::new(kind, ModuleType::signature(items), start).seal(cx, &wanted, "").map(|_| None)
+    })
 }
 
 fn describe(

@@ -7,6 +7,7 @@ mod reads;
 mod results;
 mod run;
 mod stage;
+mod viewpoint;
 
 use std::sync::{Arc, Mutex};
 
@@ -16,8 +17,10 @@ use pannier_typing::Interface;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+pub use self::index::Shelf;
 pub use self::prefetch::prefetch;
 use self::stage::{Artefact, Outline, Settled};
+pub use self::viewpoint::Viewpoint;
 use super::step::Step;
 use super::{Build, Goal};
 use crate::engine::{Action, Failure, Label, Urgency, abandon};
@@ -61,6 +64,9 @@ impl Action<Build> for Task {
 
     fn perform(&self, build: &Build) -> Result<Settled, Failure> {
         let (Self { unit, stage }, plan) = (*self, build.plan());
+        if build.is_cancelled() {
+            return Err(Failure::REPORTED);
+        }
         let is_own = plan.origin(unit) == Origin::Own;
         let result = stage::settle(build, *self);
         if stage == Stage::Lower {

@@ -116,7 +116,7 @@ pub fn audience(build: &Build, unit: UnitId) -> Audience {
     }
 }
 
-fn role(build: &Build, unit: UnitId) -> Role {
+pub fn role(build: &Build, unit: UnitId) -> Role {
     let plan = build.plan();
     match plan[unit].form {
         Form::Parameter { .. } => Role::Parameter,
@@ -173,7 +173,7 @@ fn recursive_member(build: &Build, member: UnitId) -> Result<Option<RecursiveMem
     Ok(tree(build, member, Part::Interface)?.map(|tree| RecursiveMember { setting, parameters, tree, role }))
 }
 
-fn interfaces(build: &Build, unit: UnitId, imports: &dyn Imports) -> Staged<Vec<Interface>> {
+pub fn interfaces(build: &Build, unit: UnitId, imports: &dyn Imports) -> Staged<Vec<Interface>> {
     let planned = &build.plan()[unit];
     if planned.pack().is_some() {
         let (mut members, mut errors) = (Vec::new(), Vec::new());
@@ -281,7 +281,7 @@ pub fn object(build: &Build, unit: UnitId, platform: Platform) -> Result<Vec<u8>
 pub fn explain_unbound(build: &Build, task: Task, unbound: impl Iterator<Item = Name>, errors: &mut [Diagnostic]) {
     for name in unbound {
         for error in errors.iter_mut().filter(|error| unbound_module(error) == Some(name)) {
-            error.notes.extend(build.plan().why_hidden(build.viewer(task), name, build.known_libraries()));
+            error.notes.extend(build.plan().why_hidden(build.viewer(task), name, build.described.known_libraries()));
         }
     }
 }

@@ -73,7 +73,7 @@ impl Edit {
     }
 }
 
-fn atom(text: &str) -> String {
+pub fn atom(text: &str) -> String {
     match text.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_+.~".contains(letter)) {
         true => text.to_owned(),
         false => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace("%{", "\\%{")),
@@ -98,6 +98,25 @@ fn written(value: &Value) -> String {
         Value::Group(parts) | Value::List(parts) => all(parts),
         Value::IsDefined(_) | Value::Update(..) => unreachable!("a constraint has neither"),
     }
+}
+
+/// A `dune` file's text, with one more library in the stanza that has the name at `target`.
+pub fn add_library(text: Bytes, target: Span, library: &str) -> Option<Bytes> {
+    let stanzas = super::sexp::parse(target.file, &text).ok()?;
+    let mut forms = &stanzas[..];
+    let (stanza, items) = loop {
+        let form = forms.iter().find(|it| (it.span.start..it.span.end).contains(&target.start))?;
+        forms = form.list()?;
+        if !names(form, "subdir") {
+            break (form, forms);
+        }
+    };
+    let mut edit = Edit { path: target.file, text, changes: Vec::new() };
+    match items.iter().find(|item| item.list().is_some() && names(item, "libraries")) {
+        Some(field) => edit.append(field.span, field.list()?.last().map(|it| it.span), &atom(library)),
+        None => edit.append(stanza.span, items.last().map(|it| it.span), &format!("(libraries {})", atom(library))),
+    }
+    edit.finish().map(|(_, text)| text)
 }
 
 fn names(item: &Sexp, name: &str) -> bool {

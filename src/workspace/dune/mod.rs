@@ -45,6 +45,7 @@ use serde::Serialize;
 
 pub use self::configuration::{configuration, for_probes, of_system};
 use self::definitions::{Definitions, Id};
+pub use self::tree::foreign_folders;
 use self::tree::{Folder, Tree};
 use super::bundled::Bundled;
 use super::{Deferred, File, Loading, Outputs, Subject, Target, Want, Word};
@@ -183,6 +184,14 @@ impl Description {
     pub fn public_name(&self, library: &Target) -> Option<Name> {
         let mut all = self.definitions.written().map(|(_, definition)| definition);
         all.find(|it| !it.is_program() && (it.folder, it.name.text) == (library.folder, library.name.text))?.public_name
+    }
+
+    /// The libraries that may have a module, each by the name that other projects know it by.
+    pub fn libraries_for(&self, module: Name, outputs: &dyn Outputs) -> Vec<(Name, Deferred<Target>)> {
+        let written = self.definitions.written().map(|(_, it)| it).filter(|it| !it.is_program());
+        let likely = written.filter(|it| it.fields.has("wrapped") || super::module_name(&it.name.text) == Some(module));
+        let names = likely.map(|it| it.public_name.unwrap_or(it.name.text));
+        names.filter_map(|name| Some((name, self.library(name, true, outputs).ok()??))).collect()
     }
 
     /// The library that a manifest means by this name. It may be a package's only if the name `is_free`.

@@ -281,3 +281,10 @@ pub fn kind_of(stanza: &Sexp) -> Result<(&str, &[Sexp]), Diagnostic> {
         .error(format!("Unknown stanza {name}."))
         .suggest(name, known.into_iter().flat_map(str::split_whitespace)))
 }
+
+/// The subfolders that a `dune` file says are vendored or only data, so far as it names them plainly.
+pub fn foreign_folders(file: SourcePath, text: &[u8]) -> crate::files::Filter {
+    let stanzas = super::sexp::parse(file, text).unwrap_or_default();
+    let lists = stanzas.iter().filter_map(Sexp::form).filter(|it| matches!(it.0, "vendored_dirs" | "data_only_dirs"));
+    crate::files::Filter::new(&lists.flat_map(|it| it.1).filter_map(Sexp::literal).collect::<Vec<_>>().join("/"))
+}

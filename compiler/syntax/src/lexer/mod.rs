@@ -4,6 +4,8 @@
 mod doc;
 mod embedded;
 mod letters;
+#[cfg(not(in_programs))]
+mod lexeme;
 mod number;
 mod piece;
 mod text;
@@ -12,6 +14,10 @@ mod token;
 pub(crate) use doc::{Claim, DocComment, DocComments};
 pub use embedded::{Embedded, comment_or_literal};
 pub(crate) use letters::identifier_name;
+#[cfg(not(in_programs))]
+pub(crate) use lexeme::lex_past_errors;
+#[cfg(not(in_programs))]
+pub use lexeme::{Lexeme, LexemeClass, lexemes};
 pub(crate) use piece::{Piece, first_piece};
 pub(crate) use text::{extension_name, without_carriage_returns};
 pub(crate) use token::{Kind, Token};

@@ -2,7 +2,9 @@
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
-use super::MAX_NESTING;
+#[cfg(not(in_programs))]
+use super::recovery::Repairs;
+use super::{MAX_NESTING, MISSING};
 use crate::ast::{Ident, Literal};
 use crate::lexer::{DocComment, Kind, Lexed, Result, Token, identifier_name};
 
@@ -11,12 +13,28 @@ pub(super) struct Cursor<'s> {
     file: SourcePath,
     source: &'s [u8],
     lexed: &'s Lexed,
+    tokens: &'s [Token],
     /// Never moves past the last token.
     next: usize,
     depth: usize,
     pub unchecked_indexing: bool,
     /// The error is one that `Syntaxerr` has a constructor for.
     pub mistake: Option<Mistake>,
+    #[cfg(not(in_programs))]
+    pub mode: Mode,
+    #[cfg(not(in_programs))]
+    pub repairs: Repairs,
+}
+
+/// What happens at a syntax error.
+#[cfg(not(in_programs))]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Strict,
+    /// The item around it is mended.
+    Recovering,
+    /// What is missing is made up.
+    Mending,
 }
 
 /// In the order of `Parser__engine.mistake`.
@@ -33,12 +51,25 @@ pub(super) struct Mark(usize);
 
 impl<'s> Cursor<'s> {
     pub fn new(file: SourcePath, source: &'s [u8], lexed: &'s Lexed, unchecked_indexing: bool) -> Self {
-        Self { file, source, lexed, next: 0, depth: 0, unchecked_indexing, mistake: None }
+        Self {
+            file,
+            source,
+            lexed,
+            tokens: &lexed.tokens,
+            next: 0,
+            depth: 0,
+            unchecked_indexing,
+            mistake: None,
+            #[cfg(not(in_programs))]
+            mode: Mode::Strict,
+            #[cfg(not(in_programs))]
+            repairs: Repairs::default(),
+        }
     }
 
     #[inline]
     fn token(&self) -> Token {
-        self.lexed.tokens[self.next]
+        self.tokens[self.next]
     }
 
     #[inline]
@@ -48,7 +79,7 @@ impl<'s> Cursor<'s> {
 
     #[inline]
     pub fn ahead(&self, distance: usize) -> Kind {
-        self.lexed.tokens.get(self.next + distance).map_or(Kind::EndOfFile, |token| token.kind)
+        self.tokens.get(self.next + distance).map_or(Kind::EndOfFile, |token| token.kind)
     }
 
     #[inline]
@@ -74,7 +105,7 @@ impl<'s> Cursor<'s> {
 
     #[inline]
     pub fn span_of(&self, mark: Mark) -> Span {
-        let Token { start, end, .. } = self.lexed.tokens[mark.0];
+        let Token { start, end, .. } = self.tokens[mark.0];
         Span::new(self.file, start, end)
     }
 
@@ -86,7 +117,7 @@ impl<'s> Cursor<'s> {
 
     /// Where the last token that was consumed ends.
     pub fn previous_end(&self) -> u32 {
-        self.next.checked_sub(1).map_or(0, |previous| self.lexed.tokens[previous].end)
+        self.next.checked_sub(1).map_or(0, |previous| self.tokens[previous].end)
     }
 
     /// The empty span of something that was left out here.
@@ -95,7 +126,7 @@ impl<'s> Cursor<'s> {
     }
 
     pub fn kind_of(&self, mark: Mark) -> Kind {
-        self.lexed.tokens[mark.0].kind
+        self.tokens[mark.0].kind
     }
 
     pub fn text(&self) -> &'s [u8] {
@@ -109,7 +140,7 @@ impl<'s> Cursor<'s> {
     #[inline]
     pub fn bump(&mut self) -> Mark {
         let passed = self.mark();
-        self.next = (self.next + 1).min(self.lexed.tokens.len() - 1);
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
         passed
     }
 
@@ -123,19 +154,19 @@ impl<'s> Cursor<'s> {
     }
 
     pub fn expect(&mut self, kind: Kind) -> Result<Mark> {
-        if self.at(kind) { Ok(self.bump()) } else { Err(self.unexpected(&kind.describe())) }
+        if self.at(kind) { Ok(self.bump()) } else { self.missing(&kind.describe()).map(|_| self.mark()) }
     }
 
     /// Expects the token that closes the one at `opening`.
     pub fn close(&mut self, opening: Mark, kind: Kind) -> Result<()> {
-        if self.eat(kind) {
+        if self.eat(kind) || self.is_mending() {
             return Ok(());
         }
         let error = self.unexpected(&kind.describe());
         if self.at(Kind::Invalid) {
             return Err(error);
         }
-        let text = format!("perhaps this {} is never closed", self.lexed.tokens[opening.0].kind.describe());
+        let text = format!("perhaps this {} is never closed", self.tokens[opening.0].kind.describe());
         Err(Box::new(error.label(self.span_of(opening), text)))
     }
 
@@ -155,7 +186,7 @@ impl<'s> Cursor<'s> {
     }
 
     pub fn ident(&mut self, kind: Kind) -> Result<Ident> {
-        if self.at(kind) { Ok(self.take_ident()) } else { Err(self.unexpected(&kind.describe())) }
+        if self.at(kind) { Ok(self.take_ident()) } else { self.missing(&kind.describe()) }
     }
 
     /// Consumes the next token, which is `~name:` or `?name:`.
@@ -174,6 +205,22 @@ impl<'s> Cursor<'s> {
 
     pub fn docs(&self) -> &'s [DocComment] {
         &self.lexed.docs.all
+    }
+
+    pub fn is_mending(&self) -> bool {
+        #[cfg(not(in_programs))]
+        return self.mode == Mode::Mending;
+        #[cfg(in_programs)]
+        false
+    }
+
+    /// Fails for lack of what is `expected`. While an item is mended, it makes up a name for that instead.
+    #[cold]
+    pub fn missing(&self, expected: &str) -> Result<Ident> {
+        match self.is_mending() {
+            true => Ok(Ident { name: Name::from(MISSING), span: self.omission() }),
+            false => Err(self.unexpected(expected)),
+        }
     }
 
     /// The error for finding the next token where `expected` should be.
@@ -239,6 +286,36 @@ impl<'s> Cursor<'s> {
     /// What `parse` reads after `introducer`, if that is next.
     pub fn after<T>(&mut self, introducer: Kind, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
         if self.eat(introducer) { parse(self).map(Some) } else { Ok(None) }
+    }
+}
+
+/// What recovery needs.
+#[cfg(not(in_programs))]
+impl<'s> Cursor<'s> {
+    /// Another cursor in the same text, at one of some tokens.
+    pub fn over<'t>(&self, tokens: &'t [Token], next: usize, mode: Mode) -> Cursor<'t>
+    where
+        's: 't,
+    {
+        let fresh = Cursor::new(self.file, self.source, self.lexed, self.unchecked_indexing);
+        Cursor { tokens, next, depth: self.depth, mode, ..fresh }
+    }
+
+    pub fn source(&self) -> &'s [u8] {
+        self.source
+    }
+
+    pub fn tokens(&self) -> &'s [Token] {
+        self.tokens
+    }
+
+    pub fn position(&self) -> usize {
+        self.next
+    }
+
+    /// Moves on to the first token that starts at an offset or after it.
+    pub fn skip_to(&mut self, offset: u32) {
+        self.next = self.tokens.partition_point(|token| token.start < offset).clamp(self.next, self.tokens.len() - 1);
     }
 }
 

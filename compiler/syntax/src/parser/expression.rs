@@ -305,9 +305,9 @@ fn for_loop(p: &mut Cursor) -> Result<ExprKind> {
     let direction = match p.peek() {
         Kind::To => Direction::Up,
         Kind::Downto => Direction::Down,
-        _ => return Err(p.unexpected("'to' or 'downto'")),
+        _ => p.missing("'to' or 'downto'").map(|_| Direction::Up)?,
     };
-    p.bump();
+    p.eat(if direction == Direction::Up { Kind::To } else { Kind::Downto });
     Ok(ExprKind::For(Box::new(ForLoop { index, from, direction, to: sequence(p)?, body: loop_body(p)? })))
 }
 

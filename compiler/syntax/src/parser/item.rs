@@ -66,12 +66,25 @@ pub(super) fn items<T>(
         if p.eat(Kind::SemiSemi) {
             items.reach(p, start);
             may_evaluate = true;
-        } else if let Some(item) = item(p, std::mem::take(&mut may_evaluate))? {
+        } else if let Some(item) = next_item(p, item, std::mem::take(&mut may_evaluate))? {
             items.push(p, start, item);
         } else {
             return Ok(items.finish(p));
         }
     }
+}
+
+#[inline]
+fn next_item<T>(
+    p: &mut Cursor,
+    item: fn(&mut Cursor, bool) -> Result<Option<T>>,
+    may_evaluate: bool,
+) -> Result<Option<T>> {
+    #[cfg(not(in_programs))]
+    if p.mode != super::cursor::Mode::Strict {
+        return super::recovery::next_item(p, item, may_evaluate);
+    }
+    item(p, may_evaluate)
 }
 
 pub(super) fn structure(p: &mut Cursor) -> Result<Structure> {

@@ -1,5 +1,5 @@
 //! A recursive-descent parser, with precedence climbing for operators. It stops at the first token that cannot
-//! continue a valid program, which is where OCaml reports a syntax error.
+//! continue a valid program, which is where OCaml reports a syntax error. Only `recovery` goes on from there.
 //!
 //! Each file holds one part of the grammar, as functions that read from a [`Cursor`].
 
@@ -18,6 +18,8 @@ mod name;
 mod pattern;
 mod postfix;
 mod primary;
+#[cfg(not(in_programs))]
+mod recovery;
 mod types;
 
 use cursor::Cursor;
@@ -25,6 +27,8 @@ pub(crate) use cursor::Mistake;
 pub(crate) use docs::is_misplaced;
 pub(crate) use fragment::{DirectiveArgument, Entry, Fragment, Phrase, parse_fragment};
 use pannier_base::{Diagnostic, SourcePath, Span};
+#[cfg(not(in_programs))]
+pub use recovery::{Recovered, recover_implementation, recover_interface};
 
 use crate::ast::{Signature, Structure};
 use crate::lexer::{Kind, Result, lex};
@@ -32,6 +36,9 @@ use crate::{LineTable, Warnings};
 
 /// The largest source file, in bytes.
 pub const MAX_SOURCE_SIZE: usize = 256 << 20;
+
+/// The name that a recovered tree has where one is missing.
+pub const MISSING: &str = "_'missing";
 
 /// The most constructs that may enclose one another. A chain of `let ... in` or of `::` counts one a link.
 const MAX_NESTING: usize = 250_000;

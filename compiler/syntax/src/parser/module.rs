@@ -114,7 +114,7 @@ fn module_head(p: &mut Cursor) -> Result<ModuleExpr> {
             return Ok(functor);
         }
         Kind::OpenExtension | Kind::QuotedExtension => ModuleExprKind::Extension(Box::new(extension(p)?)),
-        _ => return Err(p.unexpected("a module")),
+        _ => return p.missing("a module").map(|it| ModuleExpr::new(ModuleExprKind::Structure(Vec::new()), it.span)),
     };
     Ok(ModuleExpr::new(kind, p.since(start)))
 }
@@ -194,7 +194,7 @@ fn module_type_head(p: &mut Cursor) -> Result<ModuleType> {
             ModuleTypeKind::TypeOf(Box::new(module_expr(p)?))
         }
         Kind::OpenExtension | Kind::QuotedExtension => ModuleTypeKind::Extension(Box::new(extension(p)?)),
-        _ => return Err(p.unexpected("a module type")),
+        _ => return p.missing("a module type").map(|it| ModuleType::new(ModuleTypeKind::Named(it.into()), it.span)),
     };
     Ok(ModuleType { kind, span: p.since(start), attributes: own })
 }

@@ -112,7 +112,7 @@ pub(super) fn special_constructor(p: &Cursor) -> Option<(&'static str, usize)> {
 
 pub(super) fn constructor_name(p: &mut Cursor) -> Result<Ident> {
     let Some((name, length)) = special_constructor(p) else {
-        return if p.at(Kind::Upper) { Ok(p.take_ident()) } else { Err(p.unexpected("a constructor")) };
+        return if p.at(Kind::Upper) { Ok(p.take_ident()) } else { p.missing("a constructor") };
     };
     let start = p.mark();
     for _ in 0..length {
@@ -128,7 +128,7 @@ pub(super) fn pun(name: Name, field: &mut Span) -> Ident {
 
 /// A name of either case, as for tags, type variables and module types.
 pub(super) fn any_ident(p: &mut Cursor) -> Result<Ident> {
-    if matches!(p.peek(), Kind::Lower | Kind::Upper) { Ok(p.take_ident()) } else { Err(p.unexpected("a name")) }
+    if matches!(p.peek(), Kind::Lower | Kind::Upper) { Ok(p.take_ident()) } else { p.missing("a name") }
 }
 
 /// `` `Tag`` or `'a`, whose span includes the sigil.

@@ -183,7 +183,7 @@ pub(super) fn simple_pattern(p: &mut Cursor) -> Result<Pattern> {
         Kind::OpenArray => PatternKind::Array(elements(p, Kind::CloseArray)?.0),
         Kind::OpenBrace => record(p)?,
         Kind::OpenExtension | Kind::QuotedExtension => PatternKind::Extension(Box::new(extension(p)?)),
-        _ => return Err(p.unexpected("a pattern")),
+        _ => return p.missing("a pattern").map(|name| Pattern::new(PatternKind::Any, name.span)),
     };
     Ok(Pattern::new(kind, p.since(start)))
 }
@@ -220,7 +220,10 @@ fn qualified(p: &mut Cursor) -> Result<PatternKind> {
             p.close_phrase(opening, Kind::CloseParen)?;
             inner
         }
-        _ => return Err(p.unexpected("a constructor or a pattern in brackets")),
+        _ => {
+            let last = p.missing("a constructor or a pattern in brackets")?;
+            return Ok(constant_constructor(name::qualify(p, start, path, last)));
+        }
     };
     Ok(PatternKind::Open(path, Box::new(inner)))
 }

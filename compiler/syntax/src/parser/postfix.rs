@@ -72,7 +72,7 @@ fn projection(p: &mut Cursor, start: Mark, subject: Expr, assignment: Assignment
             name::qualify(p, first, path, last)
         }
         Kind::Lower => p.take_ident().into(),
-        _ => return Err(p.unexpected("a field or an index")),
+        _ => p.missing("a field or an index")?.into(),
     };
     Ok(match assigned_value(p, assignment)? {
         Some(value) => ExprKind::SetField(Box::new(subject), label, Box::new(value)),

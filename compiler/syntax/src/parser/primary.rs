@@ -70,7 +70,7 @@ pub(super) fn primary(p: &mut Cursor) -> Result<Expr> {
         Kind::New => return decorated(p, |p, _| name::lowercase_path(p, Applications::Forbidden).map(ExprKind::New)),
         Kind::Object => return decorated(p, |p, start| Ok(ExprKind::Object(Box::new(class::body(p, start)?)))),
         Kind::OpenExtension | Kind::QuotedExtension => ExprKind::Extension(Box::new(extension(p)?)),
-        _ => return Err(p.unexpected("an expression")),
+        _ => return p.missing("an expression").map(variable),
     };
     Ok(Expr::new(kind, p.since(start)))
 }
@@ -100,7 +100,10 @@ fn qualified(p: &mut Cursor) -> Result<ExprKind> {
             p.close_phrase(opening, Kind::CloseParen)?;
             body
         }
-        _ => return Err(p.unexpected("a name or an expression in brackets")),
+        _ => {
+            let last = p.missing("a name or an expression in brackets")?;
+            return Ok(ExprKind::Name(name::qualify(p, start, path, last)));
+        }
     };
     let span = path.span;
     let module = ModuleExpr::new(ModuleExprKind::Path(path), span);
@@ -175,9 +178,9 @@ fn record(p: &mut Cursor) -> Result<ExprKind> {
         base = Some(Box::new(p.nested(|p| simple_expr(p, Assignment::Forbidden))?));
         p.expect(Kind::With)?;
     }
-    let fields = p.semicolon_list(|kind| matches!(kind, Kind::Lower | Kind::Upper), record_field)?;
+    let mut fields = p.semicolon_list(|kind| matches!(kind, Kind::Lower | Kind::Upper), record_field)?;
     if fields.is_empty() {
-        return Err(p.unexpected("a field"));
+        fields.push(p.missing("a field").map(|name| RecordField { label: name.into(), value: variable(name) })?);
     }
     p.close_phrase(opening, Kind::CloseBrace)?;
     Ok(ExprKind::Record { fields, base })

@@ -182,7 +182,7 @@ fn delimited(p: &mut Cursor) -> Result<Type> {
         Kind::Less => object(p)?,
         Kind::OpenBracket | Kind::OpenAtLeast | Kind::OpenAtMost => variant(p)?,
         Kind::OpenExtension | Kind::QuotedExtension => TypeKind::Extension(Box::new(extension(p)?)),
-        _ => return Err(p.unexpected("a type")),
+        _ => return p.missing("a type").map(|name| Type::new(TypeKind::Named(name.into(), Vec::new()), name.span)),
     };
     Ok(Type::new(kind, p.since(start)))
 }

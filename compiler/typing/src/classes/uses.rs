@@ -8,6 +8,7 @@ use super::{Member, Role, members};
 use crate::context::Context;
 use crate::declaration::{ClassMember, find_member};
 use crate::env::Place;
+use crate::index::Sort;
 use crate::tree::{Access, Expr, ExprKind, ObjectExpr, VarId};
 use crate::types::{Kind, Predefined, Type, Types, field};
 use crate::{Result, infer};
@@ -132,6 +133,11 @@ pub fn send(cx: &mut Context, receiver: &ast::Expr, method: &ast::Ident, span: S
         ast::ExprKind::Name(receiver) => named_member(cx, receiver)?,
         _ => None,
     };
+    if cx.index.prefix_for(name).is_some() {
+        let object = receiver_type(cx, receiver, member)?;
+        cx.index.offer_members(Sort::Method, name, object);
+        return Err(cx.follow_on());
+    }
     let (kind, ty) = match member.map(|member| (member, member.role)) {
         Some((member, Role::Myself)) => send_to_self(cx, member, name, receiver.span, span)?,
         Some((member, Role::Ancestor(ancestor))) => send_to_ancestor(cx, member, ancestor, name, receiver.span)?,
@@ -153,6 +159,16 @@ pub fn send(cx: &mut Context, receiver: &ast::Expr, method: &ast::Ident, span: S
     let ty = types.open_poly(ty).1;
     let ty = if matches!(kind, ObjectExpr::Send(..)) { ty } else { declared(types, ty) };
     Ok(expr(kind, ty, span))
+}
+
+/// An object type with every method that can be called on a receiver, which for self includes the private ones.
+fn receiver_type(cx: &mut Context, receiver: &ast::Expr, member: Option<Member>) -> Result<Type> {
+    let body = match member.map(|member| (&cx.classes.objects[member.object], member.role)) {
+        Some((object, Role::Myself)) => &object.body,
+        Some((object, Role::Ancestor(ancestor))) => &object.ancestors[ancestor].0,
+        _ => return Ok(infer::expression(cx, receiver)?.ty),
+    };
+    Ok(cx.types.object(body.methods.iter().map(|it| (it.name, it.ty)).collect(), cx.types.variable()))
 }
 
 fn public_method(types: &Types, object: Type, name: Name, span: Span) -> Result<Type> {

@@ -72,6 +72,13 @@ impl<'p> Builder<'_, 'p> {
     }
 }
 
+/// Whether an example has a constant or a length of an array, which is one choice among endlessly many.
+pub(super) fn has_constant(pattern: &Pattern) -> bool {
+    let mut found = matches!(pattern.kind, PatternKind::Constant(_) | PatternKind::Array(_));
+    deep(|| pattern.for_each_child(|child| found = found || has_constant(child)));
+    found
+}
+
 fn like(model: &Pattern, kind: PatternKind) -> Pattern {
     Pattern { kind, ty: model.ty, span: model.span }
 }

@@ -118,6 +118,28 @@ impl Coverage<'_> {
         false
     }
 
+    /// Patterns that together take what the arms do not, up to a number that a user would want written out.
+    pub fn missing(&mut self, arms: &[Arm]) -> Vec<String> {
+        const MOST: usize = 256;
+        let mut shapes = Shapes::new();
+        let roots: Vec<ShapeId> = arms.iter().map(|arm| shapes.add(arm.pattern)).collect();
+        let (matrix, mut found) = (&mut Matrix::new(self.types, &shapes), Vec::new());
+        let rows = unguarded_rows(matrix, arms, &roots, |_| true);
+        missing::find(matrix, &rows, WILDCARD, &mut |example| {
+            // No list of constants is ever complete.
+            let pattern = example.pattern.filter(|pattern| !example::has_constant(pattern));
+            let Some(pattern) = pattern else {
+                found.push("_".to_owned());
+                return Some(());
+            };
+            let sides = if let PatternKind::Or(sides) = &pattern.kind { sides } else { std::slice::from_ref(&pattern) };
+            let possible = sides.iter().filter_map(|side| (self.inhabit)(side, Effort::AsWritten));
+            found.extend(possible.map(|side| show::as_source(self.types, &side)));
+            (found.len() >= MOST).then_some(())
+        });
+        found
+    }
+
     fn check_fragility(&mut self, matrix: &mut Matrix, rows: &[Row], span: Span) {
         let mut owners: Vec<Path> = Vec::new();
         for test in matrix.shapes.tests() {

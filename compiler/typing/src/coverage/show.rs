@@ -2,7 +2,9 @@
 
 use pannier_base::deep;
 
+use crate::index::qualifier;
 use crate::tree::{Constant, Pattern, PatternKind};
+use crate::types::{Path, Types};
 
 pub(super) fn show(pattern: &Pattern) -> String {
     let mut text = Text::default();
@@ -10,14 +12,25 @@ pub(super) fn show(pattern: &Pattern) -> String {
     text.0
 }
 
+/// With each constructor and record after the module that has it.
+pub(super) fn as_source(types: &Types, pattern: &Pattern) -> String {
+    let mut text = Text(String::new(), Some(types));
+    text.pattern(pattern);
+    text.0
+}
+
 #[derive(Default)]
-struct Text(String);
+struct Text<'t>(String, Option<&'t Types<'t>>);
 
 fn is_cons(pattern: &Pattern) -> bool {
     matches!(&pattern.kind, PatternKind::Construct(used, parts) if used.constructor.name == "::" && parts.len() == 2)
 }
 
-impl Text {
+impl Text<'_> {
+    fn qualify(&mut self, owner: Path) {
+        self.0.extend(self.1.map(|types| qualifier(types, owner)));
+    }
+
     fn list(&mut self, [open, separator, close]: [&str; 3], patterns: &[Pattern]) {
         self.0 += open;
         for (index, pattern) in patterns.iter().enumerate() {
@@ -58,6 +71,7 @@ impl Text {
                 self.pattern(&parts[1]);
             }
             PatternKind::Construct(used, arguments) => {
+                self.qualify(used.constructor.owner);
                 self.0 += &used.constructor.name;
                 match &arguments[..] {
                     [] => {}
@@ -76,7 +90,9 @@ impl Text {
             PatternKind::Record(fields) => {
                 let shown: Vec<_> = fields.iter().filter(|field| !matches!(field.1.kind, PatternKind::Any)).collect();
                 for (index, (label, field)) in shown.iter().enumerate() {
-                    self.0 += &format!("{}{}=", if index == 0 { "{" } else { "; " }, label.name);
+                    self.0 += if index == 0 { "{" } else { "; " };
+                    self.qualify(label.owner);
+                    self.0 += &format!("{}=", label.name);
                     self.pattern(field);
                 }
                 self.0 += match shown.first() {

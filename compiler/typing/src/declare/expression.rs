@@ -130,6 +130,10 @@ impl<'c, 'a> Translator<'c, 'a> {
         self.cx.check_attributes(&written.attributes, &[Site::TypeExpression]);
         let ty = deep(|| self.plain(written));
         self.cx.warnings = outer;
+        if ty.is_err() && self.cx.index.is_tolerant() {
+            self.cx.types.doubt();
+            return Ok(self.cx.types.predefined(Predefined::Erroneous, &[]));
+        }
         ty
     }
 

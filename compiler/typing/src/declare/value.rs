@@ -19,6 +19,7 @@ const MAX_ARGUMENTS: usize = 5;
 
 pub fn value(cx: &mut Env, written: &ast::ValueDeclaration) -> Result<Item> {
     let (types, name) = (cx.types, written.name.name);
+    cx.index.labels_of_type(written.span, &written.ty);
     let ty = cx.with_attributes(&written.attributes, |cx| scheme(cx, &written.ty))?;
     let primitive = (!written.primitive.is_empty()).then(|| primitive(types, written, ty)).transpose()?.map(Arc::new);
 

@@ -9,6 +9,7 @@ use super::scope::Binding;
 use super::{Candidate, Env, FoundValue, Place};
 use crate::Result;
 use crate::declaration::{Definition, ValueDeclaration};
+use crate::index::Sort;
 use crate::signature::{Item, ItemKind};
 use crate::tree::{Access, VarId};
 use crate::types::Ident;
@@ -32,11 +33,13 @@ impl Env<'_> {
     }
 
     pub fn bind_value_as(&mut self, name: Name, place: Place, declaration: ValueDeclaration) {
+        self.index.declaration(Sort::Value, name, declaration.about.span);
         self.scope.bind(Namespace::Value, name, Binding::Value(FoundValue { declaration, place }));
     }
 
     /// Binds a type that has been declared, with its constructors or fields.
     pub fn bind_type(&mut self, name: Name, ident: Ident) {
+        self.index.type_declaration(self.types, name, ident.path());
         self.scope.bind(Namespace::Type, name, Binding::Ident(ident));
         match self.types.declaration(ident.path()).as_ref().map(|it| &it.definition) {
             Some(Definition::Variant(all)) => all.iter().for_each(|it| {
@@ -52,6 +55,7 @@ impl Env<'_> {
     /// Binds a module that has been declared.
     pub fn bind_module(&mut self, name: Name, ident: Ident, variable: Option<VarId>) {
         variable.into_iter().for_each(|variable| self.types.place_module(ident, variable));
+        self.index.module_declaration(self.types, name, ident.path());
         self.scope.bind(Namespace::Module, name, Binding::Ident(ident));
     }
 
@@ -67,6 +71,7 @@ impl Env<'_> {
             ItemKind::Class(_) => Binding::Class(item.ident, variable),
             ItemKind::ModuleType(_) | ItemKind::ClassType(_) => Binding::Ident(item.ident),
         };
+        self.index.item(item);
         self.scope.bind(item.key().namespace, item.name, binding);
     }
 }

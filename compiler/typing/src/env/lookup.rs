@@ -15,6 +15,7 @@ use crate::declaration::{
     About, ClassDeclaration, Constructor, DEPRECATED_MUTABLE, Definition, Label, TypeDeclaration, ValueDeclaration,
 };
 use crate::definitions::{Component, predefined};
+use crate::index::Sort;
 use crate::module_types::application::{apply_paths, not_a_structure};
 use crate::signature::{ItemKind, ModuleType, is_hidden, key, noun};
 use crate::tree::Access;
@@ -71,7 +72,7 @@ impl Candidate<Constructor> {
     }
 }
 
-enum Found {
+pub(super) enum Found {
     Bound(Binding),
     /// In this module, as it was written.
     In(Path, Rc<Component>),
@@ -128,7 +129,7 @@ impl Env<'_> {
         Some(found)
     }
 
-    fn find(&mut self, namespace: Namespace, name: &LongName) -> Result<Option<Found>> {
+    pub(super) fn find(&mut self, namespace: Namespace, name: &LongName) -> Result<Option<Found>> {
         let key = key(namespace, name.name);
         let Some(prefix) = &name.prefix else {
             return match self.find_simple(key) {
@@ -155,8 +156,8 @@ impl Env<'_> {
         self.alert(&about.alerts, span, subject);
     }
 
-    fn read(&mut self, about: &About, name: &LongName) {
-        self.index.name(name.span, name.name, about.span);
+    fn read(&mut self, sort: Sort, about: &About, name: &LongName) {
+        self.index.name(name.span, sort, name.name, about.span);
         self.used(about, Usage::Read, name.span, name);
     }
 
@@ -173,7 +174,7 @@ impl Env<'_> {
             }
             _ => return Err(self.unbound(Namespace::Value, name)),
         };
-        self.read(&found.declaration.about, name);
+        self.read(Sort::Value, &found.declaration.about, name);
         Ok(found)
     }
 
@@ -182,7 +183,7 @@ impl Env<'_> {
         let path = path.or_else(|| predefined::type_named(name.simple()?).map(Predefined::path));
         let found = path.and_then(|path| Some((path, self.types.declaration(path)?)));
         let (path, declaration) = found.ok_or_else(|| self.unbound(Namespace::Type, name))?;
-        self.read(&declaration.about, name);
+        self.read(Sort::Type, &declaration.about, name);
         Ok((path, declaration))
     }
 
@@ -190,7 +191,7 @@ impl Env<'_> {
         let path = self.find_path(Namespace::ModuleType, name)?;
         let found = path.and_then(|path| Some((path, self.types.module_type(path)?)));
         let (path, declaration) = found.ok_or_else(|| self.unbound(Namespace::ModuleType, name))?;
-        self.read(&declaration.about, name);
+        self.read(Sort::ModuleType, &declaration.about, name);
         Ok(path)
     }
 
@@ -198,7 +199,7 @@ impl Env<'_> {
         let path = self.find_path(Namespace::ClassType, name)?;
         let found = path.and_then(|path| Some((path, self.types.class_type(path)?)));
         let (path, declaration) = found.ok_or_else(|| self.unbound(Namespace::ClassType, name))?;
-        self.read(&declaration.about, name);
+        self.read(Sort::ClassType, &declaration.about, name);
         Ok((path, declaration))
     }
 
@@ -218,7 +219,7 @@ impl Env<'_> {
                 format!("The class {name} is only declared here, so it cannot be used."),
             ));
         };
-        self.read(&declaration.about, name);
+        self.read(Sort::Class, &declaration.about, name);
         Ok((path, declaration, access))
     }
 
@@ -306,7 +307,7 @@ impl Env<'_> {
 
     fn chosen(&mut self, open: Option<u32>, key: ItemKey, owner: Path, about: &About, span: Span, usage: Usage) {
         self.use_open(open, key, |cx| cx.hides_another_owner(key, open));
-        self.index.name(span, key.name, about.span);
+        self.index.name(span, key.namespace.into(), key.name, about.span);
         self.used(about, usage, span, &key.name);
         if about.span.file == span.file
             && let Some(declaration) = self.types.declaration(owner)
@@ -360,6 +361,8 @@ impl Env<'_> {
             }
         };
         let Some(path) = path else {
+            let before = if let ModulePathKind::Dot(before, _) = &written.kind { Some(&**before) } else { None };
+            self.offer(Namespace::Module, name, before.zip(parent));
             let names = self.names(Namespace::Module, parent);
             return Err(Diagnostic::error(span, format!("{UNBOUND_MODULE}{written}")).suggest(&name, names));
         };
@@ -407,19 +410,19 @@ impl Env<'_> {
         matches!(self.types.paths.kind(module), PathKind::Unit(unit) if unit.as_str() == "Stdlib")
     }
 
-    /// The names of a module, or those in scope.
-    fn names(&self, namespace: Namespace, module: Option<Path>) -> Vec<&'static str> {
+    /// The names of a module, or those in scope from the nearest.
+    pub(super) fn names(&self, namespace: Namespace, module: Option<Path>) -> Vec<&'static str> {
         let types = self.types;
         if let Some(module) = module {
             return types.names(module, namespace).iter().map(Name::as_str).collect();
         }
-        let opened = self.scope.open_modules().flat_map(|module| types.names(module, namespace));
-        let bound = self.scope.names(namespace).filter(|&name| !is_hidden(name));
-        let mut names: Vec<_> = bound.chain(opened).map(|name| name.as_str()).collect();
+        let opened = self.scope.open_modules().rev().flat_map(|module| types.names(module, namespace));
+        let bound = self.scope.names(namespace).rev().filter(|&name| !is_hidden(name));
+        let units = if namespace == Namespace::Module { types.definitions.imports.visible() } else { Vec::new() };
+        let mut names: Vec<_> = bound.chain(units).chain(opened).map(|name| name.as_str()).collect();
         match namespace {
             Namespace::Type => names.extend(Predefined::ALL.iter().map(|it| it.name())),
             Namespace::Constructor => names.extend(predefined::constructor_names()),
-            Namespace::Module => names.extend(types.definitions.imports.visible().iter().map(Name::as_str)),
             _ => {}
         }
         names
@@ -432,7 +435,7 @@ impl Env<'_> {
                 Ok(module) => module,
                 Err(error) => return error,
             };
-        module.into_iter().for_each(|module| self.index.missed_in(self.types, module));
+        self.offer(namespace, name.name, name.prefix.as_deref().zip(module));
         let noun = if namespace == Namespace::Type { "type constructor" } else { noun(namespace) };
         Diagnostic::error(name.span, format!("Unbound {noun} {name}"))
             .suggest(&name.name, self.names(namespace, module))

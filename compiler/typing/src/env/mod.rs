@@ -4,6 +4,7 @@
 mod attributes;
 mod bind;
 mod lookup;
+mod offers;
 mod report;
 mod scope;
 mod scoped;

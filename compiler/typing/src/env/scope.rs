@@ -115,11 +115,11 @@ impl Scope {
         })
     }
 
-    pub(super) fn names(&self, namespace: Namespace) -> impl Iterator<Item = Name> {
+    pub(super) fn names(&self, namespace: Namespace) -> impl DoubleEndedIterator<Item = Name> {
         self.entries.iter().filter(move |entry| entry.key.namespace == namespace).map(|entry| entry.key.name)
     }
 
-    pub(super) fn open_modules(&self) -> impl Iterator<Item = Path> {
+    pub(super) fn open_modules(&self) -> impl DoubleEndedIterator<Item = Path> {
         self.layers.iter().map(|layer| layer.module)
     }
 }

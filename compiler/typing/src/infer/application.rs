@@ -28,13 +28,6 @@ pub(super) struct Callee {
     pub is_cast: bool,
 }
 
-fn name_of(label: ArgumentLabel) -> Option<pannier_base::Name> {
-    match label {
-        ArgumentLabel::None => None,
-        ArgumentLabel::Named(name) | ArgumentLabel::Optional(name) => Some(name),
-    }
-}
-
 /// "with the label ~x", or "without a label".
 pub(super) fn describe(label: ArgumentLabel) -> String {
     match label {
@@ -77,6 +70,7 @@ pub(super) fn infer(
         types.deeper(|| expression::infer(cx, callee))
     };
     let mut function = infer(cx, callee)?;
+    cx.index.call(types, callee, function.ty, arguments, call.bare_span());
     let mut attributes = &callee.attributes;
     if let Some((callee, operand)) = piped(types, &function, &given) {
         function = infer(cx, callee)?;
@@ -244,7 +238,7 @@ impl<'a> Pairing<'a> {
     }
 
     fn next_by_label(&mut self, cx: &mut Context, arrow: Arrow) -> Slot<'a> {
-        match self.pending.iter().rposition(|given| name_of(given.0) == name_of(arrow.label)) {
+        match self.pending.iter().rposition(|given| given.0.name() == arrow.label.name()) {
             Some(position) => {
                 let given = self.pending.remove(position);
                 if position < self.pending.len() {
@@ -266,7 +260,7 @@ impl<'a> Pairing<'a> {
 
     fn next_in_order(&mut self, types: &Types, arrow: Arrow) -> Result<Slot<'a>> {
         let given = self.pending[self.pending.len() - 1];
-        let is_for_it = |given: &Given| name_of(given.0) == name_of(arrow.label);
+        let is_for_it = |given: &Given| given.0.name() == arrow.label.name();
         if is_for_it(&given) || !arrow.label.is_optional() && given.0 == ArgumentLabel::None {
             self.pending.pop();
             Ok(Slot::Passed(given))
@@ -341,8 +335,8 @@ impl<'a> Pairing<'a> {
 
 fn wrong_label(types: &Types, function: Type, (label, value): Given) -> Diagnostic {
     let message = format!("A function of type {} takes no argument {}", types.show(function), describe(label));
-    let known = labels(types, function).0.into_iter().filter_map(name_of);
-    Diagnostic::error(value.span, message).suggest(name_of(label).unwrap_or_default().as_str(), known)
+    let known = labels(types, function).0.into_iter().filter_map(ArgumentLabel::name);
+    Diagnostic::error(value.span, message).suggest(label.name().unwrap_or_default().as_str(), known)
 }
 
 /// Whether `count` arguments without labels are all that the function needs, so that they go to it in order.
@@ -351,7 +345,7 @@ fn omits_labels(cx: &mut Context, function: Callee, count: usize) -> bool {
     required.retain(|&label| !label.is_optional());
     let is_total = !is_open && required.len() == count;
     if is_total {
-        let names: Vec<&str> = required.into_iter().filter_map(name_of).map(|name| name.as_str()).collect();
+        let names: Vec<&str> = required.into_iter().filter_map(ArgumentLabel::name).map(|name| name.as_str()).collect();
         let noun = if names.len() == 1 { "label" } else { "labels" };
         let message = format!("this call leaves out the {noun} {}.", names.join(", "));
         cx.warn(Warning::LabelsOmitted, function.span, message);
@@ -363,6 +357,7 @@ fn omits_labels(cx: &mut Context, function: Callee, count: usize) -> bool {
 /// parameters will do: they get their defaults.
 pub(super) fn argument(cx: &mut Context, source: &ast::Expr, expected: Expected) -> Result<Expr> {
     let types = cx.types;
+    expression::note_expected(cx, source, expected);
     let wanted = match types.head(expected.ty) {
         Kind::Arrow(arrow) if arrow.label == ArgumentLabel::None && is_self_typed(source) => arrow,
         _ => return expression::check(cx, source, expected),
@@ -402,7 +397,7 @@ pub(super) fn argument(cx: &mut Context, source: &ast::Expr, expected: Expected)
 /// `let f = value in fun x -> f ?a:None ?b:None x`, of type `ty`.
 fn with_defaults(cx: &mut Context, value: Expr, erased: &[Arrow], ty: Type) -> Expr {
     let (types, span) = (cx.types, value.span);
-    let names: Vec<String> = erased.iter().filter_map(|it| name_of(it.label)).map(|name| format!("?{name}")).collect();
+    let names: Vec<String> = erased.iter().filter_map(|it| it.label.name()).map(|name| format!("?{name}")).collect();
     let plural = if names.len() == 1 { "" } else { "s" };
     let message = format!("passed here, this function loses its optional parameter{plural} {}.", names.join(", "));
     cx.warn(Warning::EliminatedOptionalArguments, span, message);

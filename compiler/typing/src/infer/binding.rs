@@ -213,6 +213,8 @@ fn recursive_values(cx: &mut Context, lefts: &[Left], bound: &[Bound]) -> Result
 impl<'a> Left<'a> {
     fn check(cx: &mut Context, patterns: &mut Patterns, source: &'a ast::Binding) -> Result<Self> {
         let types = cx.types;
+        cx.index.pun(source.pattern.span, source.value.span);
+        cx.index.labels_of_binding(source);
         let wanted = match source.constraint.as_deref() {
             None => types.variable(),
             Some(BindingConstraint::Type(written)) if matches!(written.kind, ast::TypeKind::Poly(..)) => {

@@ -37,8 +37,9 @@ pub(super) fn matching(
     span: Span,
     expected: Expected,
 ) -> Result<ExprKind> {
-    let (cases, effects) = sources(cases);
+    let (written, (cases, effects)) = (cases, sources(cases));
     let matching = match_on(cx, |cx| expression::infer(cx, subject), &cases, span, expected)?;
+    note_cases(cx, written, &matching.cases, matching.exhaustive, span);
     let mut of_values = matching.cases.iter().filter_map(|case| case.pattern.as_ref());
     if of_values.all(|it| matches!(it.kind, PatternKind::Any))
         && !cases.iter().any(|it| matches!(it.pattern.kind, ast::PatternKind::Constraint(..)))
@@ -145,10 +146,19 @@ pub(super) fn function(
     span: Span,
     expected: Expected,
 ) -> Result<(Vec<Case>, bool)> {
-    let (cases, effects) = sources(cases);
+    let (written, (cases, effects)) = (cases, sources(cases));
     let (cases, matched) = check_cases(cx, &[cases, effects].concat(), subject, Sort::Values, expected)?;
     let exhaustive = exhaustive::check(cx, &arms(&cases, |case| &case.pattern), matched, Some(span))?;
+    note_cases(cx, written, &cases, exhaustive, span);
     Ok((cases, exhaustive))
+}
+
+/// Tells the index of a match, and of the cases that it lacks.
+fn note_cases(cx: &mut Context, written: &[ast::Case], cases: &[Case], is_exhaustive: bool, span: Span) {
+    if cx.index.wants_types() {
+        let missing = if is_exhaustive { Vec::new() } else { exhaustive::missing(cx, &arms(cases, |it| &it.pattern)) };
+        cx.index.cases(span, written, missing);
+    }
 }
 
 /// Checks a parameter, and in its scope `rest`, which is also told whether the parameter matches a GADT. Gives the
@@ -166,7 +176,7 @@ pub(super) fn parameter<T>(
         let name = name.bound_at(source.span);
         let variable = cx.written_variable(name.name, name.span, ty);
         unused::watch_parameter(cx, variable);
-        cx.index.term(name.span, ty);
+        cx.index.parameter(name.span, ty);
         let rest = cx.scoped(|cx| {
             cx.bind_value(name.name, variable, binding::declaration(ty, name.span));
             rest(cx, expected, false)

@@ -9,6 +9,7 @@ use super::closing::row_of;
 use super::expected::Expected;
 use super::{Context, Result, application, disambiguate, expression, record};
 use crate::declaration::{Constructor, Definition};
+use crate::index::Sort;
 use crate::tree::{Access, ConstructorUse, Expr, ExprKind};
 use crate::types::{Kind, Predefined, Type, Types, field};
 use crate::uses::Usage;
@@ -111,6 +112,9 @@ pub(super) fn tag(
     expected: Expected,
 ) -> Result<ExprKind> {
     let types = cx.types;
+    if cx.index.offer_members(Sort::Tag, name, expected.ty) {
+        return Err(cx.follow_on());
+    }
     let known = row_of(types, expected.ty).and_then(|row| field(&row.tags, name)).map(|tag| types.kind(tag));
     let argument = match (argument, known) {
         (None, Some(Kind::Present(None))) => None,

@@ -224,6 +224,9 @@ pub(super) fn constructor(
     expected: Type,
     usage: Usage,
 ) -> Result<Candidate<Constructor>> {
+    if cx.index.expect(name.name, expected) {
+        return Err(cx.unbound(Namespace::Constructor, name));
+    }
     let (mut candidates, mut remarks) = (cx.constructors(name)?, Vec::new());
     let evident = cx.types.kind(expected).path();
     let is_evident = candidates.first().is_some_and(|first| Some(first.item.owner) == evident);
@@ -257,6 +260,9 @@ pub(super) fn labels(
     usage: Usage,
 ) -> Result<Vec<Arc<Label>>> {
     let types = cx.types;
+    if let Some(cursor) = names.iter().find(|name| cx.index.prefix_for(name.name).is_some()) {
+        return Err(cx.unbound(Namespace::Label, cursor));
+    }
     // One qualified field stands for all.
     let prefix = names.iter().find_map(|name| name.prefix.as_ref());
     let (mut fitness, mut remarks) = (FxHashMap::default(), Vec::new());
@@ -297,6 +303,16 @@ pub(super) fn labels(
     }
     report(cx, remarks, record);
     Ok(labels)
+}
+
+/// Tells the index which record some fields are of, in case one is the cursor. Failing the type, the others say.
+pub(super) fn note_record(cx: &mut Context, names: &[&LongName], ty: Type) {
+    if !names.iter().any(|name| cx.index.prefix_for(name.name).is_some()) {
+        return;
+    }
+    let is_known = Known::record(cx.types, ty).is_some();
+    let of_other = names.iter().filter(|_| !is_known).find_map(|name| Some(cx.labels(name).ok()?.first()?.item.record));
+    cx.index.expect_fields(names.iter().map(|name| name.name), of_other.unwrap_or(ty));
 }
 
 /// How well a record type suits the fields that are written.

@@ -30,6 +30,16 @@ pub(super) fn check(cx: &mut Context, arms: &[Arm], matched: Type, whole: Option
     Ok(exhaustive)
 }
 
+/// Patterns for the values that no arm takes, as the unit's source would write them.
+pub(super) fn missing(cx: &mut Context, arms: &[Arm]) -> Vec<String> {
+    let (types, Some(first)) = (cx.types, arms.first()) else { return Vec::new() };
+    let inhabit = &mut |candidate: &Pattern, effort| inhabit(types, candidate, first.pattern.ty, effort);
+    let outer = types.paths.viewer.replace(Some(cx.unit.path));
+    let missing = Coverage { types, warnings: cx.warnings, diagnostics: &mut cx.diagnostics, inhabit }.missing(arms);
+    types.paths.viewer.set(outer);
+    missing
+}
+
 /// The pattern of a parameter or a binding.
 pub(crate) fn check_one(cx: &mut Context, pattern: &Pattern, matched: Type, span: Span) -> Result<bool> {
     check(cx, &[Arm { pattern, guard: None, refutation: false }], matched, Some(span))

@@ -7,7 +7,7 @@ use pannier_syntax::ast::{self, ExprKind as Source};
 use super::expected::Expected;
 use super::{
     Context, Reliance, Result, annotation, application, binding, cases, constructor, format, function, let_operator,
-    record, statement, unused,
+    record, salvage, statement, unused,
 };
 use crate::env::{Place, Scoped, Site};
 use crate::tree::{Access, Constant, Expr, ExprKind, For, Item, Tag};
@@ -27,12 +27,28 @@ pub(super) fn check(cx: &mut Context, expression: &ast::Expr, expected: Expected
             Ok(typed)
         }),
     };
+    cx.index.visit(expression.span);
+    note_expected(cx, expression, expected);
     let Some(typed) = deep(|| cx.recover(expression.span, check)) else {
+        if cx.index.is_tolerant() {
+            deep(|| salvage::parts(cx, expression));
+            let mut typed = erroneous(cx.types, expression.span);
+            typed.ty = cx.types.instance(expected.ty);
+            return Ok(typed);
+        }
         cx.types.poison(expected.ty);
         return Ok(erroneous(cx.types, expression.span));
     };
     cx.index.term(expression.span, typed.ty);
     Ok(typed)
+}
+
+/// Tells the index what is expected, in case the expression is the cursor.
+#[inline]
+pub(super) fn note_expected(cx: &mut Context, expression: &ast::Expr, expected: Expected) {
+    if let Source::Name(name) = &expression.kind {
+        cx.index.expect(name.name, expected.ty);
+    }
 }
 
 /// What stands in the tree for an expression that has an error. It is never lowered.
@@ -43,7 +59,7 @@ fn erroneous(types: &Types, span: Span) -> Expr {
 /// Checks an expression of which nothing is expected.
 pub(crate) fn infer(cx: &mut Context, expression: &ast::Expr) -> Result<Expr> {
     match &expression.kind {
-        Source::Name(name) if expression.attributes.is_empty() => {
+        Source::Name(name) if expression.attributes.is_empty() && !cx.index.is_tolerant() => {
             let typed = cx.recover(expression.span, |cx| plain_value(cx, name, expression.span));
             Ok(typed.unwrap_or_else(|| erroneous(cx.types, expression.span)))
         }

@@ -21,6 +21,7 @@ struct Operator {
 pub(super) fn infer(cx: &mut Context, bindings: &[ast::OperatorBinding], body: &ast::Expr, span: Span) -> Result<Expr> {
     let types = cx.types;
     let (first, others) = (&bindings[0], &bindings[1..]);
+    bindings.iter().for_each(|it| cx.index.pun(it.pattern.span, it.value.span));
     let mut pattern = first.pattern.clone();
     for other in others {
         let span = pattern.span.to(other.pattern.span);

@@ -25,6 +25,7 @@ mod pattern;
 mod principal;
 mod record;
 mod recursion;
+mod salvage;
 mod statement;
 mod unused;
 mod value;

@@ -84,6 +84,8 @@ fn with_base(
     let (scheme, ty) = (ty, types.instance(ty));
     base.iter_mut().for_each(|base| base.ty = types.bring_down(base.ty));
     let names: Vec<&LongName> = fields.iter().map(|field| &field.label).collect();
+    disambiguate::note_record(cx, &names, ty);
+    fields.iter().for_each(|field| cx.index.pun(field.label.span, field.value.span));
     let labels = disambiguate::labels(cx, (&names, Some(span)), known, base.is_none(), Usage::Build)
         .map_err(|it| expected.explain(it))?;
     let mut written: Vec<(Arc<Label>, &ast::RecordField)> = labels.into_iter().zip(fields).collect();
@@ -202,6 +204,7 @@ fn field_of(cx: &mut Context, record: &ast::Expr, name: &LongName, usage: Usage)
     let mut record = types.apart(|| operand(cx, record))?;
     let (known, scheme) = (Known::record(types, record.ty), types.keep_certain(record.ty));
     record.ty = types.bring_down(record.ty);
+    disambiguate::note_record(cx, &[name], record.ty);
     let label = disambiguate::labels(cx, (&[name], None), known, false, usage)?.swap_remove(0);
     let (ty, _) = field_type(types, &label, scheme, |owner, found| {
         Expected::by_source(owner, name.span, "expected because of this field").meet(types, found, record.span)

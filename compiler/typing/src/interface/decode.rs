@@ -7,7 +7,7 @@ use super::{Entry, Interface, Stored, StoredPath};
 use crate::declaration::{About, Mapper};
 use crate::definitions::{map_kind, map_path_kind};
 use crate::signature::{Grouping, Item, ItemKind, ModuleMapper, ModuleType, Parameter, Signature};
-use crate::types::{Ident, Kind, Level, Path, PathKind, Type, Types};
+use crate::types::{Ident, Kind, Level, Path, PathKind, Predefined, Type, Types};
 
 impl Interface {
     /// One item and its field. It names its siblings as components of the unit.
@@ -56,6 +56,10 @@ impl Interface {
                 StoredPath::Sibling(key) => sibling(key),
                 StoredPath::Built(kind) => types.paths.intern(map_path_kind(kind, |_, part| paths[part.index()])),
             });
+        }
+        // Only an index makes such an interface.
+        if paths.contains(&Predefined::Erroneous.path()) {
+            types.doubt();
         }
         let nodes: Vec<Type> = stored.nodes.iter().map(|_| types.make_at(Level::GENERIC, Kind::End)).collect();
         for (kind, &node) in stored.nodes.iter().zip(&nodes) {

@@ -10,7 +10,7 @@ mod print;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use pannier_base::{Fingerprint, ItemKey, Name, Namespace, UnitPath};
+use pannier_base::{Fingerprint, ItemKey, Name, Namespace, Span, UnitPath};
 use serde::{Deserialize, Serialize};
 
 use crate::Query;
@@ -22,7 +22,7 @@ use crate::types::{Ident, Kind, PathKind};
 pub(crate) use encode::encode;
 pub use outline::{Declaration, Expansion, outline};
 pub use print::print_interface;
-pub(crate) use print::{print_item, print_signature};
+pub(crate) use print::{print_item, print_signature, value_name};
 
 /// What stands behind an interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,6 +149,12 @@ impl Interface {
     /// The items that exist at run time, in order.
     pub fn fields(&self) -> impl Iterator<Item = ItemKey> {
         self.header.entries.iter().filter(|entry| entry.slot.is_some()).map(|entry| entry.key)
+    }
+
+    /// Where its items and their parts are declared.
+    pub fn places(&self) -> impl Iterator<Item = Span> {
+        let of_entry = |entry: &Entry| postcard::from_bytes::<Vec<Span>>(self.slice(&entry.places)).unwrap_or_default();
+        self.header.entries.iter().flat_map(of_entry)
     }
 
     /// Stands for the answer to `query`. It holds no source position.

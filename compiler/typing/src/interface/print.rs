@@ -113,7 +113,7 @@ fn module_type(types: &Types, ty: &ModuleType) -> String {
     })
 }
 
-fn value_name(name: Name) -> String {
+pub fn value_name(name: Name) -> String {
     let is_word = name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '\'');
     let is_infix = matches!(name.as_str(), "or" | "mod" | "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr");
     if is_word && !is_infix { name.to_string() } else { format!("( {name} )") }

@@ -7,6 +7,7 @@ use pannier_base::{Diagnostic, ItemKey, Span, UnitPath};
 use super::{classes, compare};
 use crate::declaration::Definition;
 use crate::definitions::{Location, Substitution};
+use crate::index::Home;
 use crate::interface;
 use crate::signature::{
     Functor, Grouping, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, Signature, is_hidden,
@@ -261,7 +262,31 @@ impl<'t> Inclusion<'t> {
         }
     }
 
+    /// Says what answers to each item and what is lacking, whether or not the items then fit.
+    #[cold]
+    fn tell_listener(&self, source: &Source, wanted: &Signature) {
+        let (types, mut lacking) = (self.types, Vec::new());
+        for item in wanted.items.iter().filter(|item| !is_hidden(item.name)) {
+            match self.find(source, item.key()) {
+                Some(given) => types.link_item(&given.kind, item),
+                None => lacking.push(item),
+            }
+        }
+        let home = match *source {
+            _ if lacking.is_empty() => return,
+            Source::Type(_) => Home::At(self.span),
+            Source::Path(path) => match types.paths.kind(types.canonical_module(path)) {
+                PathKind::Unit(unit) => Home::Unit(unit),
+                _ => Home::At(types.module(types.canonical_module(path)).map(|it| it.about.span).unwrap_or_default()),
+            },
+        };
+        types.note_lack(self.span, home, &lacking);
+    }
+
     fn components(&self, source: &Source, wanted: &Signature) -> Outcome<Vec<Component>> {
+        if self.types.is_listened_to() {
+            self.tell_listener(source, wanted);
+        }
         let mut pairs = Vec::with_capacity(wanted.items.len());
         let mut pairing = Substitution::default();
         for item in &wanted.items {

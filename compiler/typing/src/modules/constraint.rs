@@ -18,6 +18,8 @@ use crate::{Result, declare};
 pub(super) fn apply(cx: &mut Context, items: &mut Vec<Item>, constraint: &WithConstraint, span: Span) -> Result<()> {
     let (types, target) = (cx.types, Target::new(constraint, span));
     target.edit(types, items, |items, mut position| {
+        let (key, original_place) = (items[position].key(), items[position].about().span);
+        cx.index.name(constraint.target.span, key.namespace.into(), key.name, original_place);
         let inclusion = |cx| Inclusion::new(types, cx, span);
         let replacement = match (&constraint.definition, items[position].kind.clone()) {
             (WithDefinition::Type(written), ItemKind::Type(original)) => {
@@ -56,6 +58,8 @@ pub(super) fn apply(cx: &mut Context, items: &mut Vec<Item>, constraint: &WithCo
             _ => unreachable!("an item is found by its namespace"),
         };
         types.declare_item(&items[position]);
+        cx.index.declaration(key.namespace.into(), key.name, items[position].about().span);
+        types.link_names(key.namespace.into(), key.name, items[position].about().span, original_place);
         if constraint.destructive {
             remove(items, position);
         }

@@ -194,6 +194,7 @@ fn application(
     let (types, inner) = (cx.types, Setting::new(setting.applicative));
     let argument = written_argument.map(|it| module_expr(cx, it, inner)).transpose()?;
     let module = module_at(cx, written_functor, inner, Site::Callee)?;
+    cx.index.application(types, module.path(), written_functor.span, span);
     let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
     let functor = functor_of(types, &module.source)
         .ok_or_else(|| Diagnostic::error(span, "This module is given an argument, but it is no functor"))?;

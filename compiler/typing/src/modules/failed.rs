@@ -16,7 +16,8 @@ pub(super) trait Definition {
     fn names(&self) -> Option<Vec<ItemKey>>;
 }
 
-/// Checks as many items as can be. If one fails, so does the whole, whose signature would lack something.
+/// Checks as many items as can be. If one fails, so does the whole, whose signature would lack something,
+/// unless this is for an index.
 pub(super) fn check_all<T: Definition>(
     cx: &mut Context,
     items: &[T],
@@ -24,13 +25,16 @@ pub(super) fn check_all<T: Definition>(
 ) -> Result<()> {
     let mut is_whole = true;
     for item in items {
+        if cx.index.is_answered() {
+            break;
+        }
         if cx.recover(item.span(), |cx| check(cx, item)).is_none() {
             is_whole = false;
-            let Some(names) = item.names() else { break };
+            let Some(names) = item.names().or_else(|| cx.index.is_tolerant().then(Vec::new)) else { break };
             names.into_iter().for_each(|name| cx.bind_failed(name));
         }
     }
-    if is_whole { Ok(()) } else { Err(cx.follow_on()) }
+    if is_whole || cx.index.is_tolerant() { Ok(()) } else { Err(cx.follow_on()) }
 }
 
 impl Definition for ast::StructureItem {

@@ -113,6 +113,13 @@ impl Builder {
                 cx.floating_attribute(attribute);
                 return Ok(());
             }
+            // Where its rewriter could not run, an index takes `let%name` for `let`.
+            Written::Extension(extension, _)
+                if cx.index.is_tolerant()
+                    && let ast::Payload::Structure(items) = &extension.payload =>
+            {
+                return pannier_base::deep(|| failed::check_all(cx, items, |cx, item| self.item(cx, item)));
+            }
             Written::Extension(extension, _) => return Err(extension.error()),
         };
         self.code.push(code);

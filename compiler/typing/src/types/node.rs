@@ -93,6 +93,13 @@ pub struct Possible {
 }
 
 impl ArgumentLabel {
+    pub fn name(self) -> Option<Name> {
+        match self {
+            Self::None => None,
+            Self::Named(name) | Self::Optional(name) => Some(name),
+        }
+    }
+
     pub fn is_optional(self) -> bool {
         matches!(self, Self::Optional(_))
     }

@@ -6,7 +6,7 @@ pub(super) mod constructor;
 
 use std::collections::hash_map::Entry;
 
-use pannier_base::{Diagnostic, Name, Span, deep};
+use pannier_base::{Diagnostic, Name, Namespace, Span, deep};
 use pannier_syntax::ast::{self, LiteralKind, PatternKind as Source};
 use pannier_syntax::{Warning, Warnings};
 use rustc_hash::FxHashMap;
@@ -14,9 +14,10 @@ use rustc_hash::FxHashMap;
 use super::closing::row_of;
 use super::disambiguate::{self, Known};
 use super::expected::meet_pattern;
-use super::{Context, Reliance, Result, annotation, binding, expression, record};
+use super::{Context, Reliance, Result, annotation, binding, expression, record, salvage};
 use crate::declaration::About;
 use crate::env::{Scoped, Site};
+use crate::index::Sort;
 use crate::modules;
 use crate::tree::{Pattern, PatternKind, VarId};
 use crate::types::{Kind, Level, Path, Possible, Predefined, Type};
@@ -98,7 +99,18 @@ impl Patterns {
     }
 
     pub fn check(&mut self, cx: &mut Context, source: &ast::Pattern, expected: Type) -> Result<Pattern> {
-        deep(|| cx.with_attributes(&source.attributes, |cx| self.check_form(cx, source, expected)))
+        match deep(|| cx.with_attributes(&source.attributes, |cx| self.check_form(cx, source, expected))) {
+            Err(_) if cx.index.is_tolerant() => Ok(self.salvage(cx, source, expected)),
+            checked => checked,
+        }
+    }
+
+    /// For an index, a pattern with an error matches anything, and still binds its variables.
+    #[cold]
+    fn salvage(&mut self, cx: &mut Context, source: &ast::Pattern, expected: Type) -> Pattern {
+        // A variable that is bound already is refused again.
+        salvage::variables(source).for_each(|name| drop(self.bind(cx, name, cx.types.variable(), Role::Variable)));
+        Pattern { kind: PatternKind::Any, ty: cx.types.instance(expected), span: source.span }
     }
 
     /// The pattern of a `match`, as the part that matches values and the part that matches exceptions.
@@ -146,6 +158,10 @@ impl Patterns {
         cx.index.term(span, ty);
         let kind = match &source.kind {
             Source::Any => PatternKind::Any,
+            Source::Variable(name) if cx.index.expect(name.name, ty) => {
+                return Err(cx.unbound(Namespace::Constructor, &(*name).into()));
+            }
+            Source::Variant(tag, _) if cx.index.offer_members(Sort::Tag, tag.name, ty) => return Err(cx.follow_on()),
             Source::Variable(name) => PatternKind::Variable(self.bind(cx, name.bound_at(span), ty, Role::Variable)?),
             Source::Alias(inner, name) => self.alias(cx, inner, *name, expected)?,
             Source::Constant(literal) => {
@@ -227,6 +243,10 @@ impl Patterns {
             }
         };
         cx.index.term(span, ty);
+        if !matches!(role, Role::Module(_)) {
+            let first = cx.variables[variable].span;
+            cx.index.variable(name, span, first);
+        }
         self.bound.push(Bound { name, variable, ty, span, role, warnings: cx.warnings });
         Ok(variable)
     }
@@ -294,6 +314,8 @@ impl Patterns {
         let known = Known::record(types, ty);
         let record = if known.is_some() { ty } else { types.variable() };
         let names: Vec<&ast::LongName> = fields.iter().map(|field| &field.label).collect();
+        disambiguate::note_record(cx, &names, ty);
+        fields.iter().for_each(|field| cx.index.pun(field.label.span, field.pattern.span));
         let mut written: Vec<_> = disambiguate::labels(cx, (&names, Some(span)), known, false, Usage::Read)?
             .into_iter()
             .zip(fields)
