@@ -1,0 +1,3 @@
+type t
+
+val less : t -> t -> bool
