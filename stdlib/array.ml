@@ -239,12 +239,23 @@ let insertion_sort cmp a low high dst shift =
     unsafe_set dst !hole x
   done
 
-(* Merges two runs into [dst], from [pos] on. The upper run may already lie at the end of that range. *)
+(* Merges two runs, neither empty, into [dst], from [pos] on. The upper run may already lie at the end of that range. *)
 let merge cmp lower low low_end upper up up_end dst pos =
   let i = ref low and j = ref up and base = pos - low - up in
+  (* Each element is read once, since reading a float makes a box. *)
+  let x = ref (unsafe_get lower low) and y = ref (unsafe_get upper up) in
   while !i < low_end && !j < up_end do
-    let x = unsafe_get lower !i and y = unsafe_get upper !j and k = base + !i + !j in
-    if cmp x y > 0 then (unsafe_set dst k y; incr j) else (unsafe_set dst k x; incr i)
+    let k = base + !i + !j in
+    if cmp !x !y > 0 then begin
+      unsafe_set dst k !y;
+      incr j;
+      if !j < up_end then y := unsafe_get upper !j
+    end
+    else begin
+      unsafe_set dst k !x;
+      incr i;
+      if !i < low_end then x := unsafe_get lower !i
+    end
   done;
   for i = !i to low_end - 1 do
     unsafe_set dst (base + i + up_end) (unsafe_get lower i)

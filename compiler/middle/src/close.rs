@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::export::Exported;
 use crate::ir::closed::{self, Closure, Contents, Data, Slot};
 use crate::ir::{
-    Arity, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Link, Naming, Op, Primitive, Repr, Role,
-    Statement, Supply, Symbol, Var,
+    Arity, ArrayKind, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Link, Naming, Op, Primitive, Repr,
+    Role, Statement, Supply, Symbol, Var,
 };
 use crate::program::Program;
 
@@ -251,7 +251,11 @@ impl<'a> Converter<'a> {
         code.reserve(source.len());
         for Statement { mut results, mut op, span } in source {
             match &mut op {
-                Op::Define(..) | Op::Instance(..) | Op::Section(_) => continue,
+                Op::Define(..) | Op::Instance(..) | Op::Section(_) | Op::Type(_) => continue,
+                Op::Primitive(
+                    Primitive::ArrayGet(kind @ ArrayKind::Of(_)) | Primitive::ArraySet(kind @ ArrayKind::Of(_)),
+                    _,
+                ) => *kind = ArrayKind::Generic,
                 Op::Functions(functions) if results.is_empty() => {
                     take(functions).into_iter().for_each(|function| _ = self.function(None, function));
                     continue;

@@ -53,7 +53,9 @@ fn poll_in(op: &Op) -> Option<&'static str> {
         Op::Primitive(Primitive::Alloc(..) | Primitive::AllocFloats(_), fields) if !fields.is_empty() => {
             Some("allocation")
         }
-        Op::Primitive(Primitive::ArrayGet(ArrayKind::Generic), _) => Some("read of an array that may hold floats"),
+        Op::Primitive(Primitive::ArrayGet(ArrayKind::Generic | ArrayKind::Of(_)), _) => {
+            Some("read of an array that may hold floats")
+        }
         _ => None,
     }
 }

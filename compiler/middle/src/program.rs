@@ -1,5 +1,7 @@
 //! A unit as the passes see it, from lowering until closure conversion.
 
+use std::ops::Range;
+
 use pannier_base::{Name, Span, UnitPath};
 use rustc_hash::FxHashMap;
 
@@ -27,6 +29,8 @@ pub(crate) struct Budget {
     pub functors: u32,
     /// For functions that are given functions. Each such copy invites more, so a bound on each caller is not enough.
     pub higher_order: u32,
+    /// The numbers that lowering has left for the type variables of copies.
+    pub type_variables: Range<u16>,
 }
 
 /// Inlining may add this much to any unit, and [`GROWTH_FACTOR`] times its own size.
@@ -54,7 +58,12 @@ impl<'a> Program<'a> {
             *value = defined.into();
         });
         let growth = GROWTH_BUDGET + supply.bound().saturating_mul(GROWTH_FACTOR);
-        let budget = Budget { growth, functors: FUNCTOR_BUDGET, higher_order: HIGHER_ORDER_BUDGET + supply.bound() };
+        let budget = Budget {
+            growth,
+            functors: FUNCTOR_BUDGET,
+            higher_order: HIGHER_ORDER_BUDGET + supply.bound(),
+            type_variables: 1 << 15..u16::MAX,
+        };
         let (body, knowledge) = (Block { statements, end: End::value(Atom::UNIT) }, Knowledge::new(unit, summaries));
         let (symbols, inlinings) = Default::default();
         Self { options, body, exports, supply, symbols, knowledge, budget, inlinings }

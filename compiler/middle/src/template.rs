@@ -79,7 +79,7 @@ pub(crate) fn is_inlined(function: &Function, knowledge: &mut Knowledge) -> bool
 fn charge(block: &Block, left: &mut Option<u32>, knowledge: &mut Knowledge) {
     for Statement { op, .. } in &block.statements {
         let cost = match op {
-            Op::Define(..) | Op::Instance(..) | Op::Join(..) => 0,
+            Op::Define(..) | Op::Instance(..) | Op::Type(_) | Op::Join(..) => 0,
             Op::Primitive(Primitive::Alloc(..), fields) => 2 + fields.len() as u32 / 2,
             Op::Call(call) => call_cost(call, knowledge),
             Op::Foreign(..) => 2,

@@ -113,7 +113,7 @@ let power x n =
   let result = ref 1. in
   for _ = 1 to n do result := !result *. x done;
   !result";
-    cells_leave_what_a_handler_reads: Dev, "let f g = let r = ref 0 in try r := 1; g (); !r with _ -> !r";
+    cells_shadow_what_a_handler_reads: Dev, "let f g = let r = ref 0 in try r := 1; g (); !r with _ -> !r";
     closures_capture_one_another: Dev, "let pair k = let rec f x = g (x + k) + 1 and g x = f x + 1 in f, g";
     simplify_folds_known_blocks: Dev, "let f x = match Some (x, 2 + 3) with Some (a, b) -> a + b | None -> 0";
     simplify_specialises_a_recursive_function: Release, "

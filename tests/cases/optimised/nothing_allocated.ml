@@ -17,6 +17,15 @@ let[@inline never] scale x = Int32.mul x 3l
 let compose f g x = f (g x)
 let items = [ 1; 2; 3 ]
 let[@inline never] stretch ?(by = 1.) ?(plus = 0) x = truncate (by *. x) + plus
+let[@inline never] rec climb ?(by = 1.) ?(steps = 0) x = if x > 9. then steps else climb ~by:(by +. 1.) ~steps:(steps + 1) (x +. by)
+let[@inline never] rec depth ?(above = 0) n = if n = 0 then above else 1 + depth ~above:(above + n) (n - 1)
+
+type point = { x : float; y : float; z : float }
+
+let[@inline never] shift p q = { x = p.x +. q.x; y = p.y +. q.y; z = p.z +. q.z }
+let[@inline never] digits n = (n mod 10, n / 10 mod 10, n / 100 mod 10, n / 1000, float n)
+let[@inline never] check n = if n land 3 = 0 then raise Exit
+let exported = Sys.opaque_identity (shift, digits)
 let half n = if n land 1 = 0 then Some (n / 2) else None
 
 module Ints = Map.Make (Int)
@@ -47,4 +56,14 @@ let () =
   report "pairs through a recursion" (fun n ->
       let keys, sum = Ints.fold (fun key x (keys, sum) -> (keys + key, sum + (x * n))) squares (0, 0) in
       sum - keys);
+  report "optional arguments in a recursion" (fun n -> climb (float (n land 7)) + depth ~above:n 3);
+  report "records of floats" (fun n ->
+      let p = ref { x = float n; y = 1.; z = 2. } in
+      for _ = 1 to 3 do p := shift !p { x = 1.; y = float n; z = 0. } done;
+      truncate (!p.x +. !p.y +. !p.z));
+  report "five results" (fun n -> let a, b, c, d, x = digits n in a + b + c + d + truncate x);
+  report "references under a handler" (fun n ->
+      let count = ref 0 and sum = ref 0. in
+      (try for i = n to n + 9 do check i; incr count; sum := !sum +. float i done with Exit -> ());
+      !count + truncate !sum);
   report "an option" (fun n -> match List.find_opt (fun x -> x > n) items with Some x -> x | None -> 0)

@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I16, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
-use pannier_middle::ir::{Access, Atom, Comparison, FloatOp, IntOp, Primitive, Width};
+use pannier_middle::ir::{Access, Atom, Comparison, FloatOp, IntOp, Primitive, ShadowOp, Width};
 use pannier_runtime::layout::symbol;
 
 use super::calls;
@@ -40,7 +40,7 @@ pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Op
         }
         Primitive::SwapBytes(access) => swap_bytes(frame, access, operands[0]),
         Primitive::UntagInt => Held::Plain(frame.untagged(operands[0])),
-        Primitive::Opaque => frame.held(operands[0]),
+        Primitive::Opaque | Primitive::Shadow(ShadowOp::Make | ShadowOp::Get, _) => frame.held(operands[0]),
         Primitive::FloatCompare(comparison) => {
             let [a, b] = [frame.value(operands[0]), frame.value(operands[1])];
             test(frame.clif.ins().fcmp(float_condition(comparison), a, b))
@@ -121,6 +121,9 @@ fn integer(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
         let [a, b] = [frame.untagged(a), frame.untagged(b)];
         return Held::Untagged(frame.clif.ins().band(a, b));
     }
+    if matches!(op, IntOp::And | IntOp::Or | IntOp::Xor) {
+        return bitwise(frame, op, a, b);
+    }
     if let Atom::Int(n) = b
         && let Some(result) = integer_with_constant(frame, op, a, n)
     {
@@ -132,20 +135,51 @@ fn integer(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
         IntOp::Add => (frame.value(a), frame.value(b), |clif, x| Held::Plain(clif.ins().iadd_imm_s(x, -1))),
         IntOp::Sub => (frame.value(a), frame.value(b), |_, x| Held::Doubled(x)),
         IntOp::Mul | IntOp::ShiftLeft => (frame.doubled(a), frame.untagged(b), |_, x| Held::Doubled(x)),
-        IntOp::And | IntOp::Or => (frame.value(a), frame.value(b), |_, x| Held::Plain(x)),
-        IntOp::Xor => (frame.value(a), frame.value(b), |_, x| Held::Doubled(x)),
-        _ => (frame.value(a), frame.untagged(b), |clif, x| Held::Plain(clif.ins().bor_imm_u(x, 1))),
+        _ => (with_any_tag(frame, a).0, frame.untagged(b), |_, x| Held::Loose(x)),
     };
     let result = machine_operation(&mut frame.clif, op, a, b);
     finish(&mut frame.clif, result)
 }
 
+/// Twice an integer plus whatever tag costs least, and that tag if it is known.
+fn with_any_tag(frame: &mut Frame, operand: Atom) -> (Value, Option<bool>) {
+    match frame.held(operand) {
+        Held::Plain(value) => (value, Some(true)),
+        Held::Loose(value) => (value, None),
+        _ => (frame.doubled(operand), Some(false)),
+    }
+}
+
+/// These treat the tag as any other bit, so it is put right only where a use needs that.
+fn bitwise(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
+    let (a, tag_of_a) = with_any_tag(frame, a);
+    let (b, tag_of_b) = match b {
+        // A constant takes the tag that gives the result a known one, and 1 if it can.
+        Atom::Int(n) => {
+            let tag = tag_of_a.map_or(op != IntOp::And, |tag| op != IntOp::Xor || !tag);
+            (frame.clif.word(n << 1 | i64::from(tag)), Some(tag))
+        }
+        _ => with_any_tag(frame, b),
+    };
+    let result = machine_operation(&mut frame.clif, op, a, b);
+    let tag = match (op, tag_of_a, tag_of_b) {
+        (IntOp::Xor, Some(a), Some(b)) => Some(a != b),
+        (IntOp::Or, Some(true), _) | (IntOp::Or, _, Some(true)) => Some(true),
+        (IntOp::And, Some(false), _) | (IntOp::And, _, Some(false)) => Some(false),
+        (_, a, b) => a.filter(|_| a == b),
+    };
+    match tag {
+        Some(true) => Held::Plain(result),
+        Some(false) => Held::Doubled(result),
+        None => Held::Loose(result),
+    }
+}
+
 /// The operations in which a constant `n` absorbs the correction of the tag.
 fn integer_with_constant(frame: &mut Frame, op: IntOp, a: Atom, n: i64) -> Option<Held> {
     let (op, n) = match op {
-        IntOp::Add | IntOp::Mul | IntOp::Xor => (op, n),
+        IntOp::Add | IntOp::Mul => (op, n),
         IntOp::Sub => (IntOp::Add, n.wrapping_neg()),
-        IntOp::ShiftLeft if (0..63).contains(&n) => (IntOp::Mul, 1 << n),
         _ => return None,
     };
     let lacks_tag = frame.lacks_tag(a);
@@ -154,7 +188,6 @@ fn integer_with_constant(frame: &mut Frame, op: IntOp, a: Atom, n: i64) -> Optio
     let tag = i64::from(lacks_tag);
     Some(match op {
         IntOp::Add => Held::Plain(clif.ins().iadd_imm_s(a, n << 1 | tag)),
-        IntOp::Xor => Held::Plain(clif.ins().bxor_imm_s(a, n << 1 | tag)),
         _ => {
             let product = multiply(clif, a, n);
             if lacks_tag {
@@ -244,7 +277,7 @@ fn divide_by_constant(clif: &mut Clif, op: IntOp, a: Value, divisor: i64) -> Val
     let sign = clif.ins().sshr_imm_u(a, 63);
     let quotient = if divisor.count_ones() == 1 {
         let shift = i64::from(divisor.trailing_zeros());
-        let towards_zero = clif.ins().ushr_imm_u(sign, 64 - shift);
+        let towards_zero = clif.ins().ushr_imm_u(if shift == 1 { a } else { sign }, 64 - shift);
         let adjusted = clif.ins().iadd(a, towards_zero);
         clif.ins().sshr_imm_u(adjusted, shift)
     } else {

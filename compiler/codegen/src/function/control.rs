@@ -28,6 +28,9 @@ use crate::referent::Referent;
 /// The most roots that a loop takes from their slots before it starts.
 const MOST_PRELOADED: usize = 6;
 
+/// The most outer variables that go round a loop as if they were its parameters.
+const MOST_CARRIED: usize = 6;
+
 enum Destination {
     Join {
         live: LiveSet,
@@ -43,11 +46,11 @@ enum Destination {
     Entrance(Entrance),
 }
 
-/// A block that takes a head's arguments, and then the values of some roots from outside the loop.
+/// A block that takes a head's arguments, and then the values of some variables from outside the loop.
 #[derive(Clone)]
 struct Entrance {
     block: ir::Block,
-    roots: SmallVec<[Var; 8]>,
+    outer: SmallVec<[Var; 8]>,
 }
 
 struct Walk<'a> {
@@ -85,9 +88,22 @@ pub fn translate(function: &Function, polls: Polls, options: Options, output: &m
     walk.frame.finish()
 }
 
+fn ways_out(cycle: &Loop) -> usize {
+    let mut count = 0;
+    for head in &cycle.heads {
+        head.body
+            .each_block(&mut |block| count += usize::from(matches!(block.end, End::Return(_) | End::TailCall(..))));
+    }
+    count
+}
+
 impl Entrance {
+    fn complete(&self, frame: &mut Frame, arguments: &mut Values) {
+        arguments.extend(self.outer.iter().map(|&var| frame.value(var.into())));
+    }
+
     fn enter(&self, frame: &mut Frame, mut arguments: Values) {
-        arguments.extend(self.roots.iter().map(|&root| frame.value(root.into())));
+        self.complete(frame, &mut arguments);
         frame.clif.jump(self.block, &arguments);
     }
 
@@ -96,7 +112,7 @@ impl Entrance {
         frame.clif.switch_to(self.block);
         let arguments: Values =
             parameters.iter().map(|it| frame.clif.add_parameter(self.block, type_of(it.repr))).collect();
-        for &root in &self.roots {
+        for &root in &self.outer {
             let value = frame.clif.add_parameter(self.block, I64);
             frame.hold(root, value);
         }
@@ -215,7 +231,7 @@ impl Walk<'_> {
         clif.switch_to(current);
         let record = clif.ins().stack_addr(I64, self.handlers[self.try_depth], 0);
         let arguments = [record, clif.ins().get_exception_handler_address(I64, current, 0)];
-        let signature = clif.signature_for(OCAML, &arguments, &[]);
+        let signature = clif.signature_for(clif.machine.handler_convention, &arguments, &[]);
         let push_handler = clif.callee(Referent::Foreign(symbol::PUSH_HANDLER), signature);
         let graph = &mut clif.function().dfg;
         let normal = BlockCall::new(start, [], &mut graph.value_lists);
@@ -285,7 +301,12 @@ impl Walk<'_> {
     }
 
     fn jump(&mut self, end: &End, label: Label, arguments: &[Atom]) {
-        let values = self.frame.values(arguments);
+        let mut values = self.frame.values(arguments);
+        if let (Destination::Head { start, afresh, .. }, _) = &self.labels[&label]
+            && *start == afresh.block
+        {
+            afresh.complete(&mut self.frame, &mut values);
+        }
         self.leave_handlers(self.labels[&label].1);
         let frame = &mut self.frame;
         match self.labels.get_mut(&label) {
@@ -311,6 +332,9 @@ impl Walk<'_> {
     ///
     /// A loop that only its own polls disturb keeps its roots in registers. It gets a block before its head that takes
     /// them, and goes back there after a collection.
+    ///
+    /// A function that is a loop with several ways out, as an interpreter is, mostly takes no second turn. It passes its
+    /// outer variables round with the parameters, so that only the paths with a call put them in slots.
     fn whole_loop(&mut self, body: &Loop) {
         let Some(first) = body.heads.first().map(|head| head.label) else { return self.nested(&body.entry) };
         let (live, disturbance) = (self.liveness.at(first), self.liveness.disturbance(first));
@@ -319,8 +343,17 @@ impl Walk<'_> {
             Disturbance::Collection => repr.is_root(),
             Disturbance::Call => true,
         };
-        self.frame.spill(&live, &self.liveness.before(&body.entry), is_disturbed);
+        let carries = disturbance != Disturbance::Nothing
+            && self.labels.is_empty()
+            && self.try_depth == 0
+            && live.len() <= MOST_CARRIED
+            && ways_out(body) > 1;
         let mut roots = SmallVec::new();
+        if carries {
+            roots = self.frame.variables(&live);
+        } else {
+            self.frame.spill(&live, &self.liveness.before(&body.entry), is_disturbed);
+        }
         if disturbance == Disturbance::Nothing && self.liveness.polls.are_in(first) {
             let mut used = FxHashSet::default();
             body.heads[0].body.each_operand(&mut |operand| used.extend(operand.as_var().map(|var| var.id)));
@@ -330,8 +363,8 @@ impl Walk<'_> {
         let mut heads = SmallVec::<[_; 2]>::new();
         for head in &body.heads {
             let start = self.frame.clif.new_block();
-            let block = if roots.is_empty() { start } else { self.frame.clif.new_block() };
-            let entrance = Entrance { block, roots: roots.clone() };
+            let block = if carries || roots.is_empty() { start } else { self.frame.clif.new_block() };
+            let entrance = Entrance { block, outer: roots.clone() };
             self.labels.insert(head.label, (Destination::Entrance(entrance.clone()), self.try_depth));
             heads.push((head, start, entrance));
         }
@@ -345,7 +378,8 @@ impl Walk<'_> {
             if entrance.block != start {
                 entrance.lead_to(&mut self.frame, start, &head.parameters);
             }
-            self.start_with_parameters(start, &head.parameters);
+            let carried = if carries { &roots[..] } else { &[] };
+            self.start_with_parameters(start, &[&head.parameters[..], carried].concat());
             self.nested(&head.body);
             self.frame.rewind(mark);
         }

@@ -16,6 +16,9 @@ use super::clif::{CallKind, Clif, Notes, Values, WalkedCall, offset, type_of};
 use super::names::Location;
 use crate::referent::{Constant, Referent};
 
+/// The registers that a call of C keeps, on the processor that has fewest.
+const KEPT_BY_C: usize = 4;
+
 /// A variable's value. An integer is tagged only when a use needs that.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Held {
@@ -25,7 +28,7 @@ pub enum Held {
     Untagged(Value),
     /// Twice an integer: tagged but for the final 1, which a sum would only take away again.
     Doubled(Value),
-    /// Twice an integer, plus 0 or 1: an array's length as its header gives it.
+    /// Twice an integer, plus 0 or 1: what a shift to the right leaves, as of an array's header.
     Loose(Value),
     /// A boolean, as the result of a comparison.
     Test { value: Value, negated: bool },
@@ -259,6 +262,10 @@ impl<'a> Frame<'a> {
         held.chain(others).map(|id| Var { id, repr: self.reprs[id as usize] }).collect()
     }
 
+    pub fn variables(&self, ids: &[u32]) -> SmallVec<[Var; 8]> {
+        ids.iter().map(|&id| Var { id, repr: self.reprs[id as usize] }).collect()
+    }
+
     /// Gives a variable another Cranelift value with the same contents. It keeps its slot.
     pub fn hold(&mut self, var: Var, value: Value) {
         self.set_place(var.id, Place { held: Some(Held::Plain(value)), ..self.place(var.id) });
@@ -332,6 +339,18 @@ impl<'a> Frame<'a> {
     pub fn protect(&mut self, live: &[u32], live_in_body: &[u32]) {
         self.spill(live, live_in_body, |_| true);
         self.protected.push(Protected(live.iter().filter_map(|&id| Some((id, self.place(id).slot?))).collect()));
+        // Few registers survive the start of the body, and Cranelift would spill on the paths without a handler too.
+        let is_crowded = live_in_body.iter().filter(|&&id| self.place(id).held.is_some()).count() > KEPT_BY_C;
+        self.spill(live_in_body, &[], |repr| is_crowded || repr == Repr::Float);
+    }
+
+    /// Changes what a handler will find for a variable, if one needs it.
+    pub fn overwrite(&mut self, shadow: Atom, contents: Atom) {
+        let mut protected = self.protected.iter().flat_map(|protected| &protected.0);
+        if let Some(&(_, slot)) = protected.find(|&&(id, _)| shadow.as_var().is_some_and(|var| var.id == id)) {
+            let value = self.value(contents);
+            self.clif.ins().stack_store(I64, value, self.spill_area, offset(slot as usize));
+        }
     }
 
     pub fn unprotect(&mut self) {

@@ -45,6 +45,7 @@ fn indexed(frame: &mut Frame, block: Value, index: Atom, scale: i64) -> Address 
     let (index, shift, displacement) = match index {
         Atom::Int(index @ 0..0x100_0000) => return Address(block, (index << scale) as i32),
         index if scale == 0 || frame.is_untagged(index) => (frame.untagged(index), scale, 0),
+        index if frame.lacks_tag(index) => (frame.doubled(index), scale - 1, 0),
         index => (frame.value(index), scale - 1, -(1 << (scale - 1))),
     };
     let bytes = if shift == 0 { index } else { frame.clif.ins().ishl_imm_u(index, shift) };
@@ -177,6 +178,7 @@ fn act(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) {
             let (address, value) = (bigarray_element(frame, operands, step), frame.value(operands[2]));
             return store(&mut frame.clif, scalar, address, value);
         }
+        Primitive::Shadow(..) => return frame.overwrite(operands[0], operands[1]),
         Primitive::CheckBound => {
             let [index, length] = match frame.held(operands[1]) {
                 // A tagged index is odd, so the lowest bit of the length decides nothing.

@@ -1,6 +1,7 @@
 //! aarch64.
 
 use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::isa::CallConv;
 use gimli::write::{CallFrameInstruction, CommonInformationEntry, FrameDescriptionEntry};
 use gimli::{AArch64, Encoding};
 use object::{Architecture, elf};
@@ -17,6 +18,7 @@ pub static MACHINE: Machine = Machine {
         relative_32: elf::R_AARCH64_PREL32,
     },
     conversions_saturate: true,
+    handler_convention: CallConv::Tail,
     weaken_fence: Some(weaken_fence),
     reach_libraries,
     load_thread_local,

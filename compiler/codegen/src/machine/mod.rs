@@ -4,6 +4,7 @@ mod aarch64;
 mod x86_64;
 
 use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::isa::CallConv;
 use gimli::Encoding;
 use gimli::write::{CommonInformationEntry, FrameDescriptionEntry};
 use object::Architecture;
@@ -34,6 +35,8 @@ pub struct Machine {
     /// Turns the full fence that Cranelift has put in some code into a lesser one. It is absent if the processor keeps
     /// all the order that OCaml needs.
     pub weaken_fence: Option<fn(code: &mut [u8], Fence)>,
+    /// That of the stub which installs a handler. With C's, the body of a `try` keeps some values in registers.
+    pub handler_convention: CallConv,
     /// Changes the reference at `offset` into one that can also reach a shared library, and gives its kind.
     pub reach_libraries: fn(code: &mut [u8], offset: u32, kind: Reloc) -> Reloc,
     /// Turns the code that takes a far symbol's address, whose operand is at `operand`, into a load of a thread-local

@@ -1,6 +1,7 @@
 //! x86-64.
 
 use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::isa::CallConv;
 use gimli::write::{CallFrameInstruction, CommonInformationEntry, FrameDescriptionEntry};
 use gimli::{Encoding, X86_64};
 use object::{Architecture, elf};
@@ -17,6 +18,7 @@ pub static MACHINE: Machine = Machine {
         relative_32: elf::R_X86_64_PC32,
     },
     conversions_saturate: false,
+    handler_convention: CallConv::SystemV,
     weaken_fence: None,
     reach_libraries: |_, _, kind| if kind == Reloc::X86CallPCRel4 { Reloc::X86CallPLTRel4 } else { kind },
     load_thread_local,

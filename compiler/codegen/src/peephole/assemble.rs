@@ -9,7 +9,6 @@ use super::frames::{FrameState, move_stack_pointer, set_frame_pointer};
 use super::instruction::{Instruction, Operand, Plain, extension, opcode};
 use super::{Block, Exit, Label, reachable};
 use crate::function::{MachineCode, Relocation};
-use crate::referent::Referent;
 
 /// The most that a constant may need, and what a function has.
 const ALIGNMENT: usize = 16;
@@ -19,7 +18,6 @@ const TRAP: u8 = 0xcc;
 enum Note {
     /// A field that refers to this, and the bytes that follow it in its instruction.
     Reference(Operand, usize),
-    Callee(Referent),
     Origin(u32),
     /// The return from the call that returned to this offset.
     Returned(u32),
@@ -118,11 +116,11 @@ impl Draft {
 
     /// A call or a tail call.
     fn transfer(&mut self, direct: u8, indirect: u8, target: Operand) {
-        let Operand::Symbol(callee) = target else {
+        let Operand::Symbol(_) = target else {
             return self.plain(Plain { is_wide: false, ..Plain::new(opcode::INDIRECT, indirect, target) });
         };
         self.bytes.push(direct);
-        self.note(Note::Callee(callee));
+        self.note(Note::Reference(target, 0));
         self.field(0, 4);
     }
 
@@ -220,6 +218,26 @@ fn relax(pieces: &mut [Piece], labels: usize) -> (Vec<usize>, usize) {
     }
 }
 
+/// The original order, except that a jump to a handler follows the test that leads to it.
+fn order(blocks: &[Block]) -> Vec<Label> {
+    let (mut is_left, mut order) = (reachable(blocks), Vec::with_capacity(blocks.len()));
+    for (label, block) in blocks.iter().enumerate() {
+        if !std::mem::take(&mut is_left[label]) {
+            continue;
+        }
+        order.push(label);
+        if let Exit::Branch(_, [yes, no]) = block.exit
+            && no != label + 1
+            && blocks[yes].steps.is_empty()
+            && matches!(blocks[yes].exit, Exit::TailCall { .. })
+            && std::mem::take(&mut is_left[yes])
+        {
+            order.push(yes);
+        }
+    }
+    order
+}
+
 fn distance(from: usize, to: usize) -> i32 {
     to as i32 - from as i32
 }
@@ -227,7 +245,7 @@ fn distance(from: usize, to: usize) -> i32 {
 /// Replaces `code`. `frame` is the size of the frame that `Enter` makes, unless the code has its original prologue.
 pub fn write(blocks: &[Block], frame: Option<i32>, code: &mut MachineCode) {
     let mut draft = Draft { frame_bytes: frame.unwrap_or(0), ..Draft::default() };
-    let order: Vec<Label> = reachable(blocks).into_iter().zip(0..).filter_map(|(is, it)| is.then_some(it)).collect();
+    let order = order(blocks);
     let piece = |(at, &label): (usize, &Label)| draft.block(label, &blocks[label], order.get(at + 1).copied());
     let mut pieces: Vec<_> = order.iter().enumerate().map(piece).collect();
     let (starts, end) = relax(&mut pieces, blocks.len());
@@ -258,12 +276,10 @@ pub fn write(blocks: &[Block], frame: Option<i32>, code: &mut MachineCode) {
                 Note::Origin(origin) => origins.push((offset, origin)),
                 Note::Returned(origin) => returns.push((origin, offset)),
                 Note::Frame(state) => frames.push((offset, state)),
-                Note::Callee(target) => {
-                    code.relocations.push(Relocation::new(offset, Reloc::X86CallPCRel4, target, -4))
-                }
                 Note::Reference(Operand::State(word), _) => code.state_reads.push((offset, word as usize)),
                 Note::Reference(Operand::Symbol(target), rest) => {
-                    code.relocations.push(Relocation::new(offset, Reloc::X86PCRel4, target, -4 - rest as i64))
+                    // Cranelift has this kind for addresses too, which may be those of a shared library's functions.
+                    code.relocations.push(Relocation::new(offset, Reloc::X86CallPCRel4, target, -4 - rest as i64))
                 }
                 Note::Reference(operand, rest) => {
                     let target = match operand {

@@ -35,6 +35,7 @@ pub mod opcode {
     pub const MULTIPLY_IMMEDIATE: u16 = 0x69;
     pub const BYTE_WITH_IMMEDIATE: u16 = 0x80;
     pub const WITH_IMMEDIATE: u16 = 0x81;
+    pub const TEST: u16 = 0x85;
     pub const STORE: u16 = 0x89;
     pub const LOAD: u16 = 0x8b;
     pub const ADDRESS: u16 = 0x8d;

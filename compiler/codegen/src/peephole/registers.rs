@@ -124,6 +124,13 @@ fn fused(load: &Plain, user: &Plain, only_for_equality: bool) -> Option<Plain> {
             let immediate = i32::from(u8::try_from(user.immediate).ok()? as i8);
             Some(Plain { is_wide: false, opcode: opcode::BYTE_WITH_IMMEDIATE, operand: source, immediate, ..*user })
         }
+        (opcode::LOAD_BYTE, ..) if is_operand => match (user.opcode, user.register) {
+            (opcode::BYTE_WITH_IMMEDIATE, extension::COMPARE) => with(source),
+            (opcode::TEST, register) if register == loaded && only_for_equality => {
+                Some(Plain { is_wide: false, ..Plain::new(opcode::BYTE_WITH_IMMEDIATE, extension::COMPARE, source) })
+            }
+            _ => None,
+        },
         _ => None,
     }
 }

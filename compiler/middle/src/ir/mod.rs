@@ -12,6 +12,7 @@ mod primitive;
 mod print;
 mod short_loop;
 mod symbol;
+mod types;
 mod verify;
 mod walk;
 
@@ -24,9 +25,10 @@ pub use inlining::{Inlined, Inlinings, Sites};
 pub use naming::{Link, Naming, Role};
 pub use primitive::{
     Access, ArrayKind, AtomicOp, BlockKind, Comparison, Effect, FloatOp, IntOp, Mutability, Primitive, Scalar,
-    Signature, Width,
+    ShadowOp, Signature, Width,
 };
 pub use symbol::Symbol;
+pub use types::{Holding, TypeNote, TypeVar};
 pub(crate) use verify::verify;
 
 /// The numbers that live in a box when they are values.
@@ -44,7 +46,7 @@ impl Number {
     }
 }
 
-/// How a variable is held. The first three are all OCaml values and may be passed for one another; `Int` and `Boxed`
+/// How a variable is held. The first four are all OCaml values and may be passed for one another; `Int` and `Boxed`
 /// are promises, which must hold on every path that binds the variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Repr {
@@ -53,6 +55,8 @@ pub enum Repr {
     Int,
     /// A pointer to a box of this number.
     Boxed(Number),
+    /// Any value, until a copy of the enclosing functor learns the type.
+    Of(TypeVar),
     /// An untagged 64-bit integer. An `int32` is kept sign-extended.
     Word,
     Float,
@@ -65,7 +69,7 @@ impl Repr {
 
     /// Whether the collector must see it.
     pub fn is_root(self) -> bool {
-        matches!(self, Self::Value | Self::Boxed(_))
+        matches!(self, Self::Value | Self::Boxed(_) | Self::Of(_))
     }
 }
 
@@ -237,6 +241,7 @@ pub enum Op {
     /// The operand itself, as a binding of a structure: at the top of a unit, in a submodule or in a functor's body.
     /// Where the binding runs once, its value gets a symbol, and functions that use it need not capture it.
     Define(Name, Atom),
+    Type(TypeNote),
     /// Marks the start of a [`Section`]. Lowering does not emit this.
     Section(Name),
 }
@@ -405,6 +410,8 @@ pub struct Function {
     pub results: SmallVec<[Repr; 2]>,
     pub body: Block,
     pub inline: Inline,
+    /// Whether the source's type for its result is a tuple.
+    pub returns_tuple: bool,
     pub zero_alloc: bool,
     /// From `[@poll error]`. Such a function is never inlined, so that no allocation of its caller can move into it.
     pub poll_error: bool,
@@ -427,6 +434,7 @@ impl Function {
             results: [Repr::Value][..].into(),
             body,
             inline: Inline::Default,
+            returns_tuple: false,
             zero_alloc: false,
             poll_error: false,
             span,

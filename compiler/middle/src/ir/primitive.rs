@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arity, Number, Repr};
+use super::{Arity, Number, Repr, TypeVar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum IntOp {
@@ -109,6 +109,8 @@ pub enum BlockKind {
 pub enum ArrayKind {
     /// May be a float array, as its tag tells. Elements travel as values, so reading may allocate a box.
     Generic,
+    /// The same, until a copy of the enclosing functor learns the type of the elements.
+    Of(TypeVar),
     /// Not a float array.
     Value,
     /// Holds immediates, so a write needs no barrier.
@@ -124,6 +126,17 @@ pub enum AtomicOp {
     Exchange,
     CompareAndSet,
     FetchAndAdd,
+}
+
+/// A shadow is a variable that the body of a `Try` may overwrite, for the handler to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ShadowOp {
+    /// Just before the `Try`, from its first value.
+    Make,
+    /// In the body. Takes the shadow and the value.
+    Set,
+    /// In the handler.
+    Get,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -199,6 +212,9 @@ pub enum Primitive {
     /// Takes a tagged index and length, and raises `Invalid_argument "index out of bounds"` unless
     /// `0 <= index < length`. The length is not negative.
     CheckBound,
+
+    /// On a shadow that holds values, or these numbers without their boxes.
+    Shadow(ShadowOp, Option<Number>),
 
     /// The identity, which the optimiser does not see through.
     Opaque,
@@ -276,6 +292,14 @@ impl Primitive {
             Self::BigarraySet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int, Float], None),
             Self::BigarraySet(..) => (&[Value, Int, Word], None),
             Self::CheckBound => (&[Int, Int], None),
+            Self::Shadow(op, number) => {
+                let both: &[Repr] = match number {
+                    None => &[Value, Value],
+                    Some(Number::Float) => &[Float, Float],
+                    Some(_) => &[Word, Word],
+                };
+                if op == ShadowOp::Set { (both, None) } else { (&both[..1], Some(both[0])) }
+            }
         };
         Signature { operands, result }
     }
@@ -291,6 +315,7 @@ impl Primitive {
             | Self::BigarraySet(..)
             | Self::CheckBound
             | Self::Atomic(_)
+            | Self::Shadow(ShadowOp::Set, _)
             | Self::Opaque => Effect::Acts,
             Self::Box(_)
             | Self::Alloc(..)
@@ -300,6 +325,7 @@ impl Primitive {
             | Self::Tag(Mutability::Mutable)
             | Self::ArrayGet(_)
             | Self::BytesGet(_)
+            | Self::Shadow(..)
             | Self::BigarrayGet(..) => Effect::Reads,
             _ => Effect::Pure,
         }

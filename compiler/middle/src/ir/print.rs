@@ -21,7 +21,7 @@ const DEEPEST_INDENT: usize = 40;
 
 fn suffix(repr: Repr) -> &'static str {
     match repr {
-        Repr::Value => "",
+        Repr::Value | Repr::Of(_) => "",
         Repr::Int => ":int",
         Repr::Boxed(Number::Float) => ":float",
         Repr::Boxed(Number::Int32) => ":int32",
@@ -121,7 +121,7 @@ impl Printer {
                 let exception = self.binders(results);
                 return self.line(&format!("catch({exception}):"));
             }
-            Op::Section(_) | Op::Name(..) => return,
+            Op::Section(_) | Op::Name(..) | Op::Type(_) => return,
             Op::Primitive(primitive, operands) => format!("{primitive:?} {}", self.atoms(operands)),
             Op::Call(call) => self.call(call),
             Op::Foreign(function, operands) => format!("foreign {}({})", function.name, self.atoms(operands)),

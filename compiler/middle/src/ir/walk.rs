@@ -2,7 +2,7 @@
 
 use pannier_base::deep;
 
-use super::{Atom, Block, Call, Callee, End, Op, Statement, Symbol, Var};
+use super::{Atom, Block, Call, Callee, End, Op, Statement, Symbol, TypeNote, Var};
 
 /// Defines the shared and the exclusive version of the walks from one text.
 macro_rules! walks {
@@ -24,10 +24,13 @@ macro_rules! walks {
                     Self::Call(call) => call.$operands(visit),
                     Self::Store(_, operand) | Self::Instance(_, operand) | Self::Define(_, operand) => visit(operand),
                     Self::Name(_, operand) => visit(operand),
+                    Self::Type(TypeNote::Given(module, ..) | TypeNote::Taken(module, ..) | TypeNote::Parameter(module, _)) => {
+                        visit(module)
+                    }
                     Self::Closures(closures) => {
                         closures.$iter().flat_map(|closure| closure.captures.$iter()).for_each(visit);
                     }
-                    Self::Join(..) | Self::Try(_) | Self::Functions(_) => {}
+                    Self::Join(..) | Self::Try(_) | Self::Functions(_) | Self::Type(TypeNote::TakenByMember(..)) => {}
                     Self::String(_) | Self::Item(..) | Self::Instantiator(_) | Self::Section(_) => {}
                 }
             }

@@ -13,7 +13,7 @@ use super::representation;
 use super::tail_cons::Filler;
 use crate::ir::{Atom, Block, Builder, End, Label, Op, Repr, Statement, Symbol, Trace, Var, closed};
 use crate::pack::{Body, Instances, Recorder};
-use crate::{Options, Origin, Summaries};
+use crate::{Options, Origin, Profile, Summaries};
 
 /// One component of the name that `__FUNCTION__` gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub struct Context<'t> {
     /// For the [`Conversion`](crate::pack::Conversion) of an instance that a manifest makes.
     pub application: Option<(String, Vec<UnitPath>)>,
     pub pack_use: Recorder,
+    /// Whether the unit casts, or a member of the pack that it is. Only a release build asks.
+    pub casts: bool,
     /// The variables that are bound to a function as it is written.
     pub functions: EntitySet<VarId>,
     /// The second entries of the `[@tail_mod_cons]` functions in scope.
@@ -76,6 +78,7 @@ impl<'t> Context<'t> {
             pack_members: None,
             application: None,
             pack_use: Recorder::default(),
+            casts: options.profile == Profile::Release && typed.kinds.casts,
             functions: EntitySet::new(),
             fillers: FxHashMap::default(),
             has_called_filler: false,

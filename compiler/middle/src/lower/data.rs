@@ -130,7 +130,7 @@ pub fn array<'t>(cx: &mut Context<'t>, elements: &'t [Expr], ty: Type) -> Atom {
         _ if elements.is_empty() => cx.ir.primitive(block, &[]),
         ArrayKind::Float => cx.ir.on_values(Primitive::AllocFloats(Mutability::Mutable), Number::Float, &elements),
         ArrayKind::Value | ArrayKind::Int => cx.ir.primitive(block, &elements),
-        ArrayKind::Generic => {
+        ArrayKind::Generic | ArrayKind::Of(_) => {
             let boxed = cx.ir.primitive(block, &elements);
             cx.ir.runtime("caml_make_array", &[boxed])
         }

@@ -1,7 +1,7 @@
 //! Functions. Their arity is the one that is written: patterns and defaults wait until every argument is there.
 
 use pannier_base::Name;
-use pannier_typing::tree::{self, Binding, ExprKind, FunctionBody, Parameter, Pattern, PatternKind, VarId};
+use pannier_typing::tree::{self, Binding, ExprKind, FunctionBody, Parameter, Pattern, PatternKind, ValueKind, VarId};
 
 use super::context::Scope;
 use super::expression::{finish, value};
@@ -72,6 +72,11 @@ pub fn lower<'t>(
             FunctionBody::Expr(body) => cx.repr(body.ty),
             FunctionBody::Cases { cases, .. } => common(cases.iter().map(|case| cx.repr(case.body.ty))),
         };
+        let result = match &function.body {
+            FunctionBody::Expr(body) => Some(body.ty),
+            FunctionBody::Cases { cases, .. } => cases.first().map(|case| case.body.ty),
+        };
+        lowered.returns_tuple = result.is_some_and(|ty| cx.typed.kinds.of(ty) == ValueKind::Tuple);
     }
     Function {
         tupled,

@@ -21,6 +21,7 @@ pub(crate) mod recursive_module;
 pub(crate) mod representation;
 pub(crate) mod suspension;
 mod tail_cons;
+pub(crate) mod type_notes;
 mod unit;
 
 pub(crate) use context::Context;

@@ -6,7 +6,7 @@ use pannier_typing::tree::{Access, Coercion, Component, Item, ModuleExpr, Module
 
 use super::context::Scope;
 use super::representation::OBJECT_TAG;
-use super::{Context, call, cases, class, expression, function, primitive, recursive_module};
+use super::{Context, call, cases, class, expression, function, primitive, recursive_module, type_notes};
 use crate::ir::{Atom, BlockKind, End, Foreign, FunctionKind, Op, Primitive, Repr};
 use crate::pack;
 
@@ -77,15 +77,18 @@ fn functor<'t>(cx: &mut Context<'t>, mut module: &'t ModuleExpr, path: Path<'_>)
     }
     function::made(cx, ("functor".into(), FunctionKind::Functor), parameters.len(), |cx, arguments| {
         for (parameter, &argument) in parameters.iter().zip(arguments) {
-            parameter.iter().for_each(|&parameter| cx.bind(parameter, argument));
+            let Some(parameter) = *parameter else { continue };
+            cx.bind(parameter, argument);
+            type_notes::take(cx, parameter, argument);
         }
         End::value(block(cx, module, path.as_deref()))
     })
 }
 
 fn application<'t>(cx: &mut Context<'t>, mut module: &'t ModuleExpr) -> Atom {
-    let mut last_first = Vec::new();
-    while let ModuleExprKind::Apply(functor, argument) = &module.kind {
+    let (mut last_first, mut types) = (Vec::new(), Vec::new());
+    while let ModuleExprKind::Apply(functor, argument, given) = &module.kind {
+        types.push(given);
         last_first.push(argument.as_deref());
         module = functor;
     }
@@ -94,6 +97,7 @@ fn application<'t>(cx: &mut Context<'t>, mut module: &'t ModuleExpr) -> Atom {
     let functor = block(cx, module, None);
     let mut arguments: Vec<Atom> =
         last_first.into_iter().map(|it| it.map_or(Atom::UNIT, |it| block(cx, it, None))).collect();
+    arguments.iter().zip(types).for_each(|(&argument, types)| type_notes::give(cx, argument, types));
     arguments.reverse();
     call::apply(cx, functor, &arguments)
 }

@@ -146,7 +146,7 @@ fn outline(cx: &Context<'_>, expr: &Expr, locals: &mut FxHashMap<VarId, Outline>
         ExprKind::Array(elements) if !elements.is_empty() => match array_kind(cx.typed.kinds.of(expr.ty)) {
             ArrayKind::Float => Some(Outline::Floats(elements.len())),
             ArrayKind::Value | ArrayKind::Int => block(0, elements.len()),
-            ArrayKind::Generic => None,
+            ArrayKind::Generic | ArrayKind::Of(_) => None,
         },
         ExprKind::Lazy(body) => match suspension::form(cx, body) {
             Form::Suspended => block(LAZY_TAG, 1),

@@ -2,7 +2,7 @@
 
 use pannier_typing::tree::{ElementKind, Label, RecordLayout, ValueKind};
 
-use crate::ir::{ArrayKind, Mutability, Number, Repr};
+use crate::ir::{ArrayKind, Holding, Mutability, Number, Repr, TypeVar};
 
 pub const RUNNING_TAG: u8 = 244;
 pub const LAZY_TAG: u8 = 246;
@@ -19,8 +19,18 @@ pub fn number(kind: ValueKind) -> Option<Number> {
     }
 }
 
+pub fn holding(kind: ValueKind) -> Holding {
+    match kind {
+        ValueKind::Any => Holding::Unknown,
+        ValueKind::Immediate => Holding::Immediate,
+        ValueKind::String | ValueKind::Bytes => Holding::Text,
+        ValueKind::Parameter(index) => Holding::Same(TypeVar(index)),
+        _ => number(kind).map_or(Holding::Other, Holding::Number),
+    }
+}
+
 pub fn repr(kind: ValueKind) -> Repr {
-    if kind == ValueKind::Immediate { Repr::Int } else { number(kind).map_or(Repr::Value, Repr::Boxed) }
+    holding(kind).repr()
 }
 
 /// The representation that all of these have. The branches of a match on a GADT may have several.
@@ -33,6 +43,7 @@ pub fn array_kind(array: ValueKind) -> ArrayKind {
         ValueKind::Array(ElementKind::Immediate) => ArrayKind::Int,
         ValueKind::Array(ElementKind::Float) => ArrayKind::Float,
         ValueKind::Array(ElementKind::NotFloat) => ArrayKind::Value,
+        ValueKind::Array(ElementKind::Parameter(index)) => ArrayKind::Of(TypeVar(index)),
         _ => ArrayKind::Generic,
     }
 }

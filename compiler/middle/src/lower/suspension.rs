@@ -24,7 +24,7 @@ pub fn form(cx: &Context<'_>, body: &Expr) -> Form {
         ExprKind::Constant(_) | ExprKind::Function(_) | ExprKind::Variant(_, None) => Form::Itself,
         ExprKind::Construct(_, arguments) if arguments.is_empty() => Form::Itself,
         ExprKind::Value(_) => match cx.typed.kinds.of(body.ty) {
-            ValueKind::Any | ValueKind::Float | ValueKind::Lazy => Form::Forwarded,
+            ValueKind::Any | ValueKind::Parameter(_) | ValueKind::Float | ValueKind::Lazy => Form::Forwarded,
             _ => Form::Itself,
         },
         _ => Form::Suspended,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Body, Conversion, members_item};
 use crate::ir::{Atom, End, FunctionKind, Op, Repr};
 use crate::lower::recursive_module::{self, Member};
-use crate::lower::{Context, call, function, module};
+use crate::lower::{Context, call, function, module, type_notes};
 
 /// The pack's module: a functor if it has parameters, and else the one instance of a recursive pack.
 pub fn apply_members<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
@@ -53,6 +53,11 @@ fn function_of<'t>(
 
 fn instance<'t>(cx: &mut Context<'t>, pack: &'t Pack) -> Atom {
     let conversions: Vec<Conversion> = pack.members.iter().map(|member| conversion(cx, member.unit)).collect();
+    cx.casts |= conversions.iter().any(|member| member.casts);
+    for &parameter in pack.parameters.iter().flatten() {
+        let argument = cx.instances.get(parameter, &mut cx.ir.supply);
+        type_notes::pass_to_members(cx, parameter, argument.into());
+    }
     let order =
         if pack.recursive { recursive_order(cx, pack, &conversions) } else { (0..pack.members.len()).collect() };
     let placeholders: Vec<Option<Atom>> =

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Conversion, early_calls};
 use crate::ir::{Atom, End, Function, FunctionKind, Op, Repr, Statement, Supply, Var};
-use crate::lower::{Context, function, module};
+use crate::lower::{Context, function, module, type_notes};
 
 /// The blocks of the parameters and members in scope.
 #[derive(Default)]
@@ -42,7 +42,10 @@ impl Instances {
 /// Lowers an instance unit to its instantiator. Its exceptions are named under `path`.
 pub fn convert(cx: &mut Context<'_>, path: module::Path<'_>) -> (Atom, Conversion) {
     let (typed, packs) = (cx.typed, cx.origin.packs);
-    let mut body = cx.block(|cx| End::value(module::block(cx, &typed.module, path)));
+    let mut body = cx.block(|cx| {
+        type_notes::take_from_packs(cx);
+        End::value(module::block(cx, &typed.module, path))
+    });
 
     let parameters: Vec<UnitPath> = packs.iter().flat_map(|pack| &pack.parameters).flatten().copied().collect();
     let mut captures = cx.instances.captures();
@@ -73,5 +76,5 @@ pub fn convert(cx: &mut Context<'_>, path: module::Path<'_>) -> (Atom, Conversio
         Function { kind: FunctionKind::Instantiator, ..function::curried(cx, typed.unit.name(), arguments, body) };
     let captures = captures.into_iter().map(|(unit, _)| unit).collect();
     let (file, body, application) = (typed.module.span.file, cx.pack.take(), cx.application.take());
-    (cx.ir.function(instantiator), Conversion { captures, early_calls, file, body, application })
+    (cx.ir.function(instantiator), Conversion { captures, early_calls, casts: cx.casts, file, body, application })
 }

@@ -29,6 +29,8 @@ pub(crate) struct Conversion {
     pub captures: Vec<UnitPath>,
     /// In a recursive pack, the captures of which it is sure to call a function while it is initialised.
     pub early_calls: Vec<UnitPath>,
+    /// Whether it casts, so that no member of its pack can trust the types of the parameters.
+    pub casts: bool,
     /// Its source, for errors.
     pub file: SourcePath,
     /// Its body, if it is a pack.

@@ -1,15 +1,15 @@
 //! Keeps references and small mutable records that never leave their function in variables.
 //!
 //! Each field becomes a cell whose current value is tracked along the walk, and is passed to the join points and
-//! loops inside which it is assigned. A block that is assigned under a handler stays on the heap, since the handler
-//! must see the latest value from wherever the exception comes.
+//! loops inside which it is assigned. A handler must see the latest value from wherever the exception comes, so a cell
+//! that is assigned under one also has a shadow there, which each assignment overwrites.
 
 use pannier_base::Span;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Atom, Block, BlockKind, End, Label, Link, Loop, Mutability, Naming, Op, Primitive, Repr, Statement, Supply, Var,
-    Vars,
+    Atom, Atoms, Block, BlockKind, End, Label, Link, Loop, Mutability, Naming, Number, Op, Primitive, Repr, ShadowOp,
+    Statement, Supply, Var, Vars,
 };
 use crate::program::Program;
 
@@ -21,8 +21,8 @@ pub(super) fn run(program: &mut Program) -> bool {
     if census.blocks.is_empty() {
         return false;
     }
-    let (current, reads, names, log) = Default::default();
-    Rewriter { census, supply: &mut program.supply, current, reads, names, log }.block(&mut program.body);
+    let (current, reads, names, shadows, log) = Default::default();
+    Rewriter { census, supply: &mut program.supply, current, reads, names, shadows, log }.block(&mut program.body);
     true
 }
 
@@ -41,13 +41,23 @@ fn cell(primitive: Primitive, operands: &[Atom]) -> Option<Cell> {
     Some((operands[0].as_var()?, index))
 }
 
+fn boxes(values: &[Atom], number: Number) -> bool {
+    values.iter().all(|value| value.repr() == Repr::Boxed(number))
+}
+
+/// A `Try` goes by the number of its exception.
+fn handler_label(exception: &[Var]) -> Label {
+    Label(exception[0].id)
+}
+
 struct Candidate {
     fields: u32,
     holds: Repr,
+    /// The box that every value in it has, which a shadow can do without.
+    number: Option<Number>,
     /// When the walk allocated it.
     birth: u32,
     functions: u32,
-    handlers: u32,
 }
 
 impl Candidate {
@@ -61,13 +71,12 @@ impl Candidate {
 struct Census {
     /// The blocks that nothing has disqualified.
     blocks: FxHashMap<Var, Candidate>,
-    /// The cells that are assigned within each join's body or each loop, and allocated outside it.
+    /// The cells that are assigned within each join's body, loop or `Try`, and allocated outside it.
     assigned: FxHashMap<Label, Vec<Cell>>,
     writes: Vec<Cell>,
     births: u32,
-    /// How many of each enclose the walk.
+    /// How many enclose the walk.
     functions: u32,
-    handlers: u32,
 }
 
 impl Census {
@@ -86,20 +95,25 @@ impl Census {
             Repr::Value
         };
         let accessed = cell(primitive, operands).filter(|(block, index)| {
-            self.blocks.get(block).is_some_and(|block| {
-                let reachable =
-                    block.functions == self.functions && (block.handlers == self.handlers || !results.is_empty());
-                reachable && *index < block.fields && block.holds == holds
-            })
+            self.blocks
+                .get(block)
+                .is_some_and(|block| block.functions == self.functions && *index < block.fields && block.holds == holds)
         });
         operands[usize::from(accessed.is_some())..].iter().for_each(|operand| self.escapes(operand));
-        self.writes.extend(accessed.filter(|_| results.is_empty()));
+        if let (Some(cell), []) = (accessed, results) {
+            self.writes.push(cell);
+            self.blocks
+                .entry(cell.0)
+                .and_modify(|block| block.number = block.number.filter(|&it| boxes(&operands[1..], it)));
+        }
         if matches!(primitive, Primitive::Alloc(0, BlockKind::Mutable) | Primitive::AllocFloats(Mutability::Mutable))
             && (1..=MOST_FIELDS).contains(&operands.len())
         {
-            let Self { births: birth, functions, handlers, .. } = *self;
+            let Self { births: birth, functions, .. } = *self;
+            let number = if let Repr::Boxed(number) = operands[0].repr() { Some(number) } else { None };
+            let number = number.filter(|&number| boxes(operands, number));
             self.blocks
-                .insert(results[0], Candidate { fields: operands.len() as u32, holds, birth, functions, handlers });
+                .insert(results[0], Candidate { fields: operands.len() as u32, holds, number, birth, functions });
             self.births += 1;
         }
     }
@@ -124,11 +138,7 @@ impl Census {
             match op {
                 Op::Primitive(primitive, operands) => self.primitive(*primitive, operands, results),
                 Op::Join(label, _) => self.region([*label].into_iter(), walk),
-                Op::Try(_) => {
-                    self.handlers += 1;
-                    walk(self);
-                    self.handlers -= 1;
-                }
+                Op::Try(_) => self.region([handler_label(results)].into_iter(), walk),
                 Op::Functions(_) => {
                     self.functions += 1;
                     walk(self);
@@ -161,6 +171,8 @@ struct Rewriter<'a> {
     reads: FxHashMap<Var, Atom>,
     /// The variables of the source that each block is, with their scopes.
     names: FxHashMap<Var, Vec<(Naming, Span)>>,
+    /// Those of the enclosing `Try`s.
+    shadows: Vec<(Cell, Var)>,
     /// Earlier values of cells, to put back when a branch ends.
     log: Vec<(Cell, Atom)>,
 }
@@ -192,8 +204,47 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Applies an operation to a shadow of `cell`, with the operands and the result as the cell holds them.
+    fn on_shadow(&mut self, op: ShadowOp, cell: Cell, operands: &[Atom], code: &mut Vec<Statement>) -> Option<Var> {
+        let Candidate { holds, number, .. } = self.census.blocks[&cell.0];
+        let mut apply = |primitive: Primitive, operands: &[Atom]| {
+            let result = primitive.signature().result.map(|repr| self.supply.var(repr));
+            code.push(Statement::new(result.as_slice(), Op::Primitive(primitive, operands.into()), Span::default()));
+            result
+        };
+        let mut operands = Atoms::from(operands);
+        if let (Some(number), ShadowOp::Make | ShadowOp::Set, Some(value)) = (number, op, operands.last_mut()) {
+            *value = apply(Primitive::Unbox(number), &[*value])?.into();
+        }
+        let result =
+            apply(Primitive::Shadow(op, number.or((holds == Repr::Float).then_some(Number::Float))), &operands)?;
+        number.filter(|_| op == ShadowOp::Get).map_or(Some(result), |it| apply(Primitive::Box(it), &[result.into()]))
+    }
+
+    /// Rewrites a `Try` whose body assigns `cells`, and adds it to `code`.
+    fn guarded(&mut self, mut statement: Statement, cells: Vec<Cell>, code: &mut Vec<Statement>) {
+        let outer = self.shadows.len();
+        for cell in cells {
+            let shadow = self.on_shadow(ShadowOp::Make, cell, &[self.current[&cell]], code);
+            self.shadows.extend(shadow.map(|shadow| (cell, shadow)));
+        }
+        statement.op.blocks_mut(&mut |body| self.block(body));
+        code.push(statement);
+        for (cell, shadow) in self.shadows.split_off(outer) {
+            if let Some(latest) = self.on_shadow(ShadowOp::Get, cell, &[shadow.into()], code) {
+                self.assign(cell, latest.into());
+            }
+        }
+    }
+
     /// Does the work of a primitive on cells, or tells that it is not one.
-    fn absorbs(&mut self, primitive: Primitive, operands: &[Atom], result: Option<Var>) -> bool {
+    fn absorbs(
+        &mut self,
+        primitive: Primitive,
+        operands: &[Atom],
+        result: Option<Var>,
+        code: &mut Vec<Statement>,
+    ) -> bool {
         if let Some(block) = result.filter(|result| self.census.blocks.contains_key(result)) {
             (0..).zip(operands).for_each(|(index, &value)| self.assign((block, index), value));
             return true;
@@ -203,7 +254,13 @@ impl Rewriter<'_> {
         };
         match result {
             Some(result) => _ = self.reads.insert(result, self.current[&cell]),
-            None => self.assign(cell, operands[1]),
+            None => {
+                self.assign(cell, operands[1]);
+                let shadows: Vars = self.shadows.iter().filter(|it| it.0 == cell).map(|it| it.1).collect();
+                for shadow in shadows {
+                    self.on_shadow(ShadowOp::Set, cell, &[shadow.into(), operands[1]], code);
+                }
+            }
         }
         true
     }
@@ -213,13 +270,20 @@ impl Rewriter<'_> {
         let start = self.log.len();
         let code = &mut block.statements;
         for mut statement in std::mem::replace(code, Vec::with_capacity(code.len())) {
+            if let Op::Try(_) = statement.op {
+                let cells = self.census.carried(handler_label(&statement.results));
+                let length = self.log.len();
+                self.guarded(statement, cells, code);
+                self.name_since(length, code);
+                continue;
+            }
             let Statement { results, op, span } = &mut statement;
             op.operands_mut(&mut |operand| self.rename(operand));
             op.blocks_mut(&mut |inner| self.block(inner));
             let (length, mut is_absorbed) = (self.log.len(), false);
             match op {
                 Op::Primitive(primitive, operands) => {
-                    is_absorbed = self.absorbs(*primitive, operands, results.first().copied());
+                    is_absorbed = self.absorbs(*primitive, operands, results.first().copied(), code);
                 }
                 Op::Join(label, _) => self.receive(*label, results),
                 Op::Name(naming, value) => {

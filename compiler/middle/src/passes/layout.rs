@@ -5,17 +5,23 @@ use pannier_base::Span;
 use crate::ir::{Atom, Atoms, BlockKind, Mutability, Number, Op, Primitive, Repr, Statement, Supply, Var, Vars, atoms};
 
 pub(super) const MOST_FIELDS: usize = 6;
+pub(super) const FLOATS: u8 = super::arrays::FLOAT_ARRAY_TAG as u8;
 
 /// How a value travels.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Layout {
     Whole(Repr),
     Unboxed(Number),
-    /// As the fields of an immutable block with this tag.
+    /// As the fields of an immutable block with this tag, which may be that of a record of floats.
     Fields(u8, Vec<Layout>),
 }
 
 impl Layout {
+    /// A block whose fields travel as they are.
+    pub fn fields(tag: u8, count: usize) -> Self {
+        Self::Fields(tag, vec![Self::Whole(if tag == FLOATS { Repr::Float } else { Repr::Value }); count])
+    }
+
     pub fn reprs(&self) -> Vec<Repr> {
         match self {
             Self::Whole(repr) => vec![*repr],
@@ -41,9 +47,10 @@ impl Layout {
                 code.push(Statement::primitive(raw, Primitive::Unbox(*number), &[value], Span::default()));
                 pieces.push(raw.into());
             }
-            Self::Fields(_, fields) => {
+            Self::Fields(tag, fields) => {
+                let read = if *tag == FLOATS { Primitive::FloatField } else { Primitive::Field };
                 for (index, layout) in (0..).zip(fields) {
-                    let (field, read) = (supply.var(layout.repr()), Primitive::Field(index, Mutability::Immutable));
+                    let (field, read) = (supply.var(layout.repr()), read(index, Mutability::Immutable));
                     code.push(Statement::primitive(field, read, &[value], Span::default()));
                     layout.take_apart(field.into(), pieces, code, supply);
                 }
@@ -66,11 +73,19 @@ impl Layout {
                     .iter()
                     .zip(&fields)
                     .for_each(|(layout, &field)| layout.put_together(field, pieces, code, supply));
-                let alloc = Primitive::Alloc(*tag, BlockKind::Immutable);
+                let alloc = match *tag {
+                    FLOATS => Primitive::AllocFloats(Mutability::Immutable),
+                    tag => Primitive::Alloc(tag, BlockKind::Immutable),
+                };
                 code.push(Statement::primitive(whole, alloc, &atoms(&fields), Span::default()));
             }
         }
     }
+}
+
+/// The tag with which to rebuild a block from its [`projections`].
+pub(super) fn tag_for(fields: &[Var]) -> u8 {
+    if fields[0].repr == Repr::Float { FLOATS } else { 0 }
 }
 
 /// The variables that hold the first fields of `block`, if `code` starts by reading them and nothing else uses it.
@@ -78,9 +93,10 @@ impl Layout {
 pub(super) fn projections(block: Var, code: &[Statement], uses: &[u32]) -> Option<Vec<Var>> {
     let is_primitive = |statement: &&Statement| matches!(statement.op, Op::Primitive(..));
     let read = |statement: &Statement| match &statement.op {
-        Op::Primitive(Primitive::Field(index, Mutability::Immutable), operands) if operands[0] == block.into() => {
-            Some((*index, statement.results[0]))
-        }
+        Op::Primitive(
+            Primitive::Field(index, Mutability::Immutable) | Primitive::FloatField(index, Mutability::Immutable),
+            operands,
+        ) if operands[0] == block.into() => Some((*index, statement.results[0])),
         _ => None,
     };
     let count = *uses.get(block.index()).filter(|&&count| (2..=MOST_FIELDS).contains(&(count as usize)))?;

@@ -6,7 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::closed::Contents;
-use crate::ir::{Atom, Block, Call, Callee, Effect, End, IntOp, Label, Op, Primitive, Statement, Symbol, Var, Vars};
+use crate::ir::{
+    Atom, Block, Call, Callee, Effect, End, IntOp, Label, Op, Primitive, ShadowOp, Statement, Symbol, TypeNote, Var,
+    Vars,
+};
 use crate::knowledge::Knowledge;
 use crate::program::Program;
 use crate::summary::Shape;
@@ -117,7 +120,10 @@ impl Graph<'_, '_> {
                     self.needs(user, Atom::Slot(*slot));
                 }
             }
-            Op::Define(..) | Op::Instance(..) => {}
+            Op::Define(..) | Op::Instance(..) | Op::Type(TypeNote::Given(..)) => {}
+            Op::Primitive(Primitive::Shadow(ShadowOp::Set, _), operands) if let Atom::Var(shadow) = operands[0] => {
+                self.needs(shadow.id, operands[1])
+            }
             _ => {
                 if let Op::Join(label, _) = op {
                     self.parameters.insert(*label, results.clone());
@@ -168,9 +174,14 @@ impl Liveness {
 
     fn keeps(&self, Statement { results, op, .. }: &mut Statement) -> bool {
         match op {
+            Op::Primitive(Primitive::Shadow(ShadowOp::Set, _), operands) => {
+                operands[0].as_var().is_some_and(|it| self.var(it))
+            }
             Op::Primitive(primitive, operands) => !is_removable(*primitive, operands) || self.var(results[0]),
             Op::Store(slot, _) => self.symbol(*slot),
-            Op::Define(_, value) | Op::Instance(_, value) => value.as_var().is_some_and(|var| self.var(var)),
+            Op::Define(_, value) | Op::Instance(_, value) | Op::Type(TypeNote::Given(value, ..)) => {
+                value.as_var().is_some_and(|var| self.var(var))
+            }
             Op::Functions(functions) => {
                 let mut names = results.iter();
                 functions

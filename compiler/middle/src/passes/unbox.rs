@@ -1,4 +1,4 @@
-//! Passes floats, boxed integers and tuples to join points and loops without their boxes, and finds the parameters
+//! Passes floats, boxed integers, tuples and records to join points and loops without their boxes, and finds the parameters
 //! that only ever hold immediates. Every call of a worker is in sight, so its parameters and results count too.
 //!
 //! Each jump takes the value apart and the target builds it again. The simplifier then cancels both.
@@ -8,7 +8,7 @@ use std::mem::take;
 use pannier_base::deep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Layout, MOST_FIELDS, projections};
+use super::layout::{FLOATS, Layout, MOST_FIELDS, projections, tag_for};
 use crate::ir::closed::Contents;
 use crate::ir::{
     Arity, Atom, Atoms, Block, BlockKind, Call, Callee, End, Function, FunctionKind, Head, Label, Mutability, Op,
@@ -54,9 +54,7 @@ impl Parameter {
     fn layout(self) -> Layout {
         match (self.repr.unwrap_or(Repr::Value), self.tuple) {
             (Repr::Boxed(number), _) if self.fresh => Layout::Unboxed(number),
-            (_, Tuple::Always(tag, count)) if self.fresh => {
-                Layout::Fields(tag, vec![Layout::Whole(Repr::Value); count])
-            }
+            (_, Tuple::Always(tag, count)) if self.fresh => Layout::fields(tag, count),
             (repr, _) => Layout::Whole(repr),
         }
     }
@@ -133,6 +131,9 @@ impl Flow {
                 Op::Primitive(Primitive::Alloc(tag, BlockKind::Immutable), fields) if fields.len() <= MOST_FIELDS => {
                     self.allocations.insert(results[0].id, Tuple::Always(*tag, fields.len()));
                 }
+                Op::Primitive(Primitive::AllocFloats(Mutability::Immutable), fields) if fields.len() <= MOST_FIELDS => {
+                    self.allocations.insert(results[0].id, Tuple::Always(FLOATS, fields.len()));
+                }
                 _ => {}
             }
         }
@@ -191,6 +192,7 @@ impl Flow {
                 }
                 _ => pending.push(match argument.symbol().and_then(|symbol| knowledge.data(symbol)) {
                     Some(Contents::Block(tag, fields)) => (parameter.id, Tuple::Always(*tag, fields.len())),
+                    Some(Contents::Floats(fields)) => (parameter.id, Tuple::Always(FLOATS, fields.len())),
                     _ => (parameter.id, Tuple::No),
                 }),
             }
@@ -213,7 +215,8 @@ impl Flow {
         use Mutability::Immutable;
         for Statement { op, .. } in &block.statements {
             match op {
-                Op::Primitive(Primitive::Field(_, Immutable) | Primitive::Tag(Immutable) | Primitive::Unbox(_), _) => {}
+                Op::Primitive(Primitive::Field(_, Immutable) | Primitive::FloatField(_, Immutable), _) => {}
+                Op::Primitive(Primitive::Tag(Immutable) | Primitive::Unbox(_), _) => {}
                 Op::Call(call) if self.worker(call).is_some() => {}
                 Op::Functions(functions) => {
                     for Function { code, body, .. } in functions {
@@ -285,7 +288,10 @@ impl Flow {
                 {
                     self.projected.insert(
                         parameter.id,
-                        Layout::Fields(0, fields.iter().map(|field| Layout::Whole(field.repr)).collect()),
+                        Layout::Fields(
+                            tag_for(&fields),
+                            fields.iter().map(|field| Layout::Whole(field.repr)).collect(),
+                        ),
                     );
                 }
             }

@@ -1,4 +1,4 @@
-//! Passes floats, boxed integers and small tuples to and from static functions without their boxes.
+//! Passes floats, boxed integers, tuples and records of floats to and from static functions without their boxes.
 //!
 //! The body moves to a worker with the unboxed signature. The function becomes a wrapper that callers inline, in this
 //! unit and in others. A result is unboxed only if every tail call goes to a worker that returns it the same way, so
@@ -8,17 +8,18 @@ use std::mem::take;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Layout, projections};
+use super::layout::{self, FLOATS, Layout, projections, tag_for};
 use crate::ir::{
-    Atom, Atoms, Block, BlockKind, Call, Callee, End, Function, FunctionKind, Inline, Op, Primitive, Repr, Statement,
-    Supply, Symbol, Var, Vars, atoms,
+    Atom, Atoms, Block, BlockKind, Call, Callee, End, Function, FunctionKind, Inline, Mutability, Op, Primitive, Repr,
+    Statement, Supply, Symbol, Var, Vars, atoms,
 };
 use crate::knowledge::Knowledge;
 use crate::program::Program;
 use crate::template::{SMALL, size};
 
 const WHOLE: Layout = Layout::Whole(Repr::Value);
-/// Larger blocks are mostly the nodes of trees, which callers would only build again.
+/// Larger blocks, other than tuples and records of floats, are mostly the nodes of trees, which callers would only
+/// build again.
 const MOST_FIELDS: usize = 3;
 /// With more parameters than this, the fields of a tuple would not travel in registers.
 const MOST_SPREAD: usize = 4;
@@ -70,12 +71,18 @@ impl Draft {
         // The values that would be allocated only to be returned, with the layout of each.
         let mut fresh: FxHashMap<_, _> = unboxed.map(|(&var, layout)| (Atom::Var(var), layout.clone())).collect();
         let (mut result, mut saves, mut tail_calls) = (None, false, Vec::new());
+        let most_fields = if function.returns_tuple { layout::MOST_FIELDS } else { MOST_FIELDS };
         function.body.each_local_block(&mut |block| {
             for Statement { results, op, .. } in &block.statements {
                 let layout = match op {
                     Op::Primitive(Primitive::Box(number), _) => Layout::Unboxed(*number),
+                    Op::Primitive(Primitive::AllocFloats(Mutability::Immutable), fields)
+                        if fields.len() <= layout::MOST_FIELDS && uses[results[0].index()] == 1 =>
+                    {
+                        Layout::fields(FLOATS, fields.len())
+                    }
                     Op::Primitive(Primitive::Alloc(tag, BlockKind::Immutable), fields)
-                        if (2..=MOST_FIELDS).contains(&fields.len()) && uses[results[0].index()] == 1 =>
+                        if (2..=most_fields).contains(&fields.len()) && uses[results[0].index()] == 1 =>
                     {
                         let number =
                             |field| fresh.get(field).filter(|layout| matches!(layout, Layout::Unboxed(_))).cloned();
@@ -122,7 +129,7 @@ fn parameter_layouts(function: &Function, uses: &[u32]) -> Vec<Layout> {
         let fields = projections(parameter, &function.body.statements, uses)?;
         // A worker that starts by reading other values is mostly the step of a recursion over a tree.
         let is_tuple = function.kind == FunctionKind::Plain || fields.iter().all(|field| field.repr != Repr::Value);
-        (has_room && is_tuple && fields.len() <= MOST_FIELDS).then_some(fields)
+        (has_room && is_tuple && (fields.len() <= MOST_FIELDS || tag_for(&fields) == FLOATS)).then_some(fields)
     };
     let tuples: Vec<_> = function.parameters.iter().map(fields).collect();
     let mut numbers: FxHashMap<Atom, _> = FxHashMap::default();
@@ -168,7 +175,7 @@ fn parameter_layouts(function: &Function, uses: &[u32]) -> Vec<Layout> {
         _ => Layout::Whole(parameter.repr),
     };
     let spread = |(parameter, fields): (&Var, &Option<Vec<Var>>)| match fields {
-        Some(fields) => Layout::Fields(0, fields.iter().map(layout).collect()),
+        Some(fields) => Layout::Fields(tag_for(fields), fields.iter().map(layout).collect()),
         None => layout(parameter),
     };
     function.parameters.iter().zip(&tuples).map(spread).collect()

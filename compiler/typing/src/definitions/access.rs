@@ -4,7 +4,7 @@ use pannier_base::{ItemKey, Namespace, UnitPath, deep};
 
 use crate::Role;
 use crate::signature::key;
-use crate::tree::{Access, Linkage, Primitive, VarId};
+use crate::tree::{Access, Linkage, ParameterModule, Primitive, VarId};
 use crate::types::{Ident, Path, PathKind, Types};
 
 pub enum Location {
@@ -25,6 +25,19 @@ impl Location {
 impl Types<'_> {
     pub fn place_module(&self, ident: Ident, variable: VarId) {
         self.definitions.variables.borrow_mut().insert(ident.path(), variable);
+    }
+
+    /// The parameter that a path is, as far as that is known without reading another interface.
+    pub fn parameter_module(&self, module: Path) -> Option<ParameterModule> {
+        match self.paths.kind(module) {
+            PathKind::Local(_) if self.is_parameter(module) => {
+                self.definitions.variables.borrow().get(&module).map(|&it| ParameterModule::Local(it))
+            }
+            PathKind::Unit(unit) if self.loaded_form(unit)?.role == Role::Parameter => {
+                Some(ParameterModule::Unit(unit))
+            }
+            _ => None,
+        }
     }
 
     /// Nothing for a module that exists only in types: an application, or an item of a signature.

@@ -44,11 +44,12 @@ enum Source {
 
 impl Types<'_> {
     pub fn form(&self, unit: UnitPath) -> Option<Form> {
-        let known = self.definitions.members.borrow().get(&self.paths.unit(unit)).cloned().flatten();
-        match known.as_deref() {
-            Some(Members { source: Source::Unit(_, interface), .. }) => Some(interface.form()),
-            _ => Some(self.definitions.imports.read(unit, Query::Form)?.form()),
-        }
+        self.loaded_form(unit).or_else(|| Some(self.definitions.imports.read(unit, Query::Form)?.form()))
+    }
+
+    pub(super) fn loaded_form(&self, unit: UnitPath) -> Option<Form> {
+        let known = self.definitions.members.borrow().get(&self.paths.unit(unit)).cloned().flatten()?;
+        if let Source::Unit(_, interface) = &known.source { Some(interface.form()) } else { None }
     }
 
     /// The alerts of a whole unit, if it has any.

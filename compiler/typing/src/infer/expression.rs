@@ -190,7 +190,7 @@ pub(super) fn value(cx: &mut Context, name: &ast::LongName, span: Span) -> Resul
         }
         (Place::Primitive, Some(primitive)) => {
             if primitive.name.starts_with('%') {
-                types.want_primitive(ty, primitive.parameters.len());
+                types.want_primitive(ty, &primitive);
             }
             ExprKind::Primitive(primitive)
         }

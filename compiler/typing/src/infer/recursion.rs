@@ -294,7 +294,7 @@ impl Uses<'_, '_> {
             ModuleExprKind::Unit(..) | ModuleExprKind::Pack(_) | ModuleExprKind::Instance(_) => {}
             ModuleExprKind::Structure(items, _) => items.iter().rev().for_each(|item| self.item(item, mode)),
             ModuleExprKind::Functor(_, body) => self.module(body, mode.around(Mode::Delayed)),
-            ModuleExprKind::Apply(functor, argument) => {
+            ModuleExprKind::Apply(functor, argument, _) => {
                 self.module(functor, inspected);
                 argument.iter().for_each(|argument| self.module(argument, inspected));
             }

@@ -1,16 +1,16 @@
 //! What applying a functor gives, in a module expression or in a path.
 
-use pannier_base::{Diagnostic, Span};
+use pannier_base::{Diagnostic, Name, Span, deep};
 use pannier_syntax::ast::ModulePath;
 
 use super::avoid::Avoider;
 use super::cycles;
 use super::inclusion::{Inclusion, Misfit, Source};
 use crate::Result;
-use crate::declaration::About;
+use crate::declaration::{About, Definition};
 use crate::definitions::Substitution;
-use crate::signature::{Functor, ModuleDeclaration, ModuleType, Parameter};
-use crate::types::{Path, PathKind, Types};
+use crate::signature::{Functor, Item, ItemKind, ModuleDeclaration, ModuleType, Parameter, is_hidden};
+use crate::types::{Kind, Level, Path, PathKind, Type, Types};
 use crate::uses::Uses;
 
 pub fn functor_of(types: &Types, source: &Source) -> Option<std::rc::Rc<Functor>> {
@@ -30,6 +30,40 @@ pub fn wrong_argument(
 ) -> Diagnostic {
     let parameter = types.paths.name(parameter.ident.path());
     misfit.diagnostic(span, &format!("{argument} does not match the parameter {parameter} of {functor}:"))
+}
+
+/// What an argument has for the abstract types that `wanted` and its submodules declare. Their kinds will be known.
+pub fn types_given(types: &Types, argument: &Source, wanted: &ModuleType) -> Vec<(Name, Type)> {
+    let ModuleType::Signature(wanted) = types.expand_module_type(wanted) else { return Vec::new() };
+    let path_of = |item: &Item| match argument {
+        Source::Path(path) => Some(types.paths.dot(*path, item.name)),
+        Source::Type(ty) => {
+            let ModuleType::Signature(given) = types.expand_module_type(ty) else { return None };
+            Some(given.items[given.position(item.key())?].ident.path())
+        }
+    };
+    let mut all = Vec::new();
+    for item in &wanted.items {
+        match &item.kind {
+            ItemKind::Type(it)
+                if it.parameters.is_empty()
+                    && it.manifest.is_none()
+                    && matches!(it.definition, Definition::Abstract)
+                    && !is_hidden(item.name) =>
+            {
+                let ty = path_of(item).map(|path| types.make_at(Level::GENERIC, Kind::Named(path, types.list(&[]))));
+                all.extend(ty.inspect(|&ty| types.want_kind(ty)).map(|ty| (item.name, ty)));
+            }
+            ItemKind::Module(module) if !matches!(module.ty, ModuleType::Alias(_)) => {
+                let inner = path_of(item).map(|path| deep(|| types_given(types, &Source::Path(path), &module.ty)));
+                all.extend(
+                    inner.into_iter().flatten().map(|(name, ty)| (format!("{}.{name}", item.name).as_str().into(), ty)),
+                );
+            }
+            _ => {}
+        }
+    }
+    all
 }
 
 /// What an applicative functor gives.

@@ -346,7 +346,7 @@ impl<'t> Inclusion<'t> {
         if let (ItemKind::Value(given), ItemKind::Value(wanted)) = (&given.kind, wanted)
             && let Some(primitive) = given.primitive.as_ref().filter(|_| item.has_field())
         {
-            types.want_primitive(wanted.ty, primitive.parameters.len());
+            types.want_primitive(wanted.ty, primitive);
             return Ok(Some(Component::Primitive(primitive.clone(), wanted.ty)));
         }
         Ok(given.slot.map(|slot| Component::Field(slot, Coercion::Identity)))

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::declaration::About;
 use crate::definitions::Substitution;
 use crate::env::{Scoped, Site};
-use crate::module_types::application::{functor_of, result, wrong_argument};
+use crate::module_types::application::{functor_of, result, types_given, wrong_argument};
 use crate::module_types::inclusion::{Inclusion, Misfit, Source, code_of_path, coerced};
 use crate::module_types::strengthen::type_of_path;
 use crate::signature::{ItemKind, ModuleDeclaration, ModuleType, Parameter};
@@ -198,6 +198,7 @@ fn application(
     let name = module.path().map_or_else(|| "this functor".to_owned(), |path| types.paths.show(path));
     let functor = functor_of(types, &module.source)
         .ok_or_else(|| Diagnostic::error(span, "This module is given an argument, but it is no functor"))?;
+    let mut given_types = Vec::new();
     let (source, argument) = match (&functor.parameter, argument) {
         (None, argument) => {
             match written_argument.map(|it| (&it.kind, it)) {
@@ -226,10 +227,11 @@ fn application(
             let code = argument
                 .coerce(cx, &parameter.module.ty)
                 .map_err(|it| wrong_argument(types, it, ["The argument", &name], parameter, span))?;
+            given_types = types_given(types, &given, &parameter.module.ty);
             (result(types, module.path(), &functor, parameter, given, span)?, Some(Box::new(code)))
         }
     };
-    let kind = ModuleExprKind::Apply(Box::new(module.into_code(types)), argument);
+    let kind = ModuleExprKind::Apply(Box::new(module.into_code(types)), argument, given_types);
     Ok(Module { source, code: Some(ModuleExpr { kind, span }), constrained: None, span })
 }
 

@@ -1,8 +1,9 @@
 //! What types say about the representation of values, kept after the types themselves are gone.
 
+use pannier_base::{Name, UnitPath};
 use rustc_hash::FxHashMap;
 
-use super::Type;
+use super::{Type, VarId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ValueKind {
@@ -21,6 +22,9 @@ pub enum ValueKind {
     Array(ElementKind),
     /// A bigarray whose type gives its layout, and elements that a machine loads as they are.
     Bigarray(BigarrayElement, BigarrayLayout),
+    Tuple,
+    /// Anything, until a functor is applied: the type at this index of [`Kinds::parameter_types`].
+    Parameter(u16),
     /// Anything but a float or a lazy value.
     Other,
 }
@@ -32,6 +36,21 @@ pub enum ElementKind {
     Immediate,
     Float,
     NotFloat,
+    Parameter(u16),
+}
+
+/// A type that a parameter of a functor or a pack declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ParameterType {
+    pub parameter: ParameterModule,
+    /// From the parameter on, such as `t` or `Key.t`.
+    pub name: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParameterModule {
+    Local(VarId),
+    Unit(UnitPath),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +77,10 @@ pub enum BigarrayLayout {
 pub struct Kinds {
     pub(crate) values: Vec<ValueKind>,
     pub(crate) primitives: FxHashMap<Type, Vec<ValueKind>>,
+    /// Empty if the unit casts.
+    pub parameter_types: Vec<ParameterType>,
+    /// Whether the unit uses `Obj.magic` or the like. It may then keep any value where a parameter's type is declared.
+    pub casts: bool,
 }
 
 impl Kinds {

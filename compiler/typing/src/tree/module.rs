@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use pannier_base::{ItemKey, Span, UnitPath};
+use pannier_base::{ItemKey, Name, Span, UnitPath};
 
 use super::{Access, Bindings, ClassBinding, Expr, Primitive, Type, VarId};
 
@@ -22,7 +22,8 @@ pub enum ModuleExprKind {
     Structure(Vec<Item>, Vec<VarId>),
     /// Every functor takes one argument, which is `()` for a generative one.
     Functor(Option<VarId>, Box<ModuleExpr>),
-    Apply(Box<ModuleExpr>, Option<Box<ModuleExpr>>),
+    /// With what the argument gives for each abstract type of the parameter, named as a [`super::ParameterType`] is.
+    Apply(Box<ModuleExpr>, Option<Box<ModuleExpr>>, Vec<(Name, Type)>),
     Coerce(Box<ModuleExpr>, Coercion),
     /// `(val e)`
     Unpack(Box<Expr>),

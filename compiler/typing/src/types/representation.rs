@@ -1,8 +1,11 @@
 //! How values of a type are represented, as far as the type says.
 
+use pannier_base::Name;
+use rustc_hash::FxHashMap;
+
 use super::{Kind, Path, PathKind, Predefined, Type, Types};
-use crate::declaration::{Definition, RecordLayout, Tag, TypeDeclaration};
-use crate::tree::{BigarrayElement, BigarrayLayout, ElementKind, Kinds, ValueKind};
+use crate::declaration::{Definition, Primitive, RecordLayout, Tag, TypeDeclaration};
+use crate::tree::{BigarrayElement, BigarrayLayout, ElementKind, Kinds, ParameterModule, ParameterType, ValueKind};
 
 /// An unboxed type may be recursive, so unwrapping gives up after this many.
 const MAX_WRAPPERS: usize = 100;
@@ -12,6 +15,43 @@ const MAX_WRAPPERS: usize = 100;
 pub(super) struct Wanted {
     values: Vec<Type>,
     primitives: Vec<(Type, usize)>,
+    /// The types at which `%identity` is used.
+    identities: Vec<Type>,
+}
+
+/// Numbers the types of parameters as they are met.
+#[derive(Default)]
+struct Numbering {
+    numbers: FxHashMap<Path, Option<u16>>,
+    all: Vec<ParameterType>,
+    is_off: bool,
+}
+
+impl Numbering {
+    /// The optimiser has the other half of the numbers for its copies.
+    const MOST: usize = i16::MAX as usize;
+
+    fn number(&mut self, types: &Types, ty: Type) -> Option<u16> {
+        let Kind::Named(path, _) = types.kind(ty) else { return None };
+        *self.numbers.entry(path).or_insert_with(|| {
+            let (parameter, name) = types.in_parameter(path).filter(|_| !self.is_off && self.all.len() < Self::MOST)?;
+            self.all.push(ParameterType { parameter, name });
+            Some(self.all.len() as u16 - 1)
+        })
+    }
+
+    /// [`Types::value_kind`], with the types of parameters told apart.
+    fn kind(&mut self, types: &Types, ty: Type) -> ValueKind {
+        let ty = types.unwrapped(ty);
+        match (types.value_kind(ty), types.kind(ty)) {
+            (ValueKind::Any, _) => self.number(types, ty).map_or(ValueKind::Any, ValueKind::Parameter),
+            (ValueKind::Array(ElementKind::Any), Kind::Named(_, element)) => {
+                let number = self.number(types, types.unwrapped(element[0]));
+                ValueKind::Array(number.map_or(ElementKind::Any, ElementKind::Parameter))
+            }
+            (kind, _) => kind,
+        }
+    }
 }
 
 impl Types<'_> {
@@ -21,35 +61,60 @@ impl Types<'_> {
     }
 
     /// Asks for an answer from [`Kinds::of_primitive`].
-    pub fn want_primitive(&self, ty: Type, arity: usize) {
-        self.wanted.borrow_mut().primitives.push((ty, arity));
+    pub fn want_primitive(&self, ty: Type, primitive: &Primitive) {
+        let wanted = &mut *self.wanted.borrow_mut();
+        wanted.primitives.push((ty, primitive.parameters.len()));
+        wanted.identities.extend((primitive.name == "%identity").then_some(ty));
     }
 
     pub fn kinds(&self) -> Kinds {
         let wanted = self.wanted.take();
+        let casts = wanted.identities.iter().any(|&ty| self.is_cast(ty));
+        let numbering = &mut Numbering { is_off: casts, ..Numbering::default() };
+        let exact: Vec<_> = wanted.values.into_iter().map(|ty| (ty, numbering.kind(self, ty))).collect();
+        let primitives =
+            wanted.primitives.into_iter().map(|(ty, arity)| (ty, self.signature_kinds(ty, arity, numbering)));
+        let primitives = primitives.collect();
         let evident = |ty| match self.kind(ty) {
-            Kind::Named(path, _) => path.predefined().map_or(ValueKind::Any, predefined_kind),
-            Kind::Arrow(_) | Kind::Tuple(_) => ValueKind::Other,
+            Kind::Named(path, _) => match path.predefined() {
+                Some(predefined) => predefined_kind(predefined),
+                None => numbering.number(self, ty).map_or(ValueKind::Any, ValueKind::Parameter),
+            },
+            Kind::Arrow(_) => ValueKind::Other,
+            Kind::Tuple(_) => ValueKind::Tuple,
             _ => ValueKind::Any,
         };
         let mut values: Vec<ValueKind> = self.all().map(evident).collect();
-        for ty in wanted.values {
-            values[ty.index()] = self.value_kind(ty);
-        }
-        let primitives = wanted.primitives.into_iter().map(|(ty, arity)| (ty, self.signature_kinds(ty, arity)));
-        Kinds { values, primitives: primitives.collect() }
+        exact.into_iter().for_each(|(ty, kind)| values[ty.index()] = kind);
+        Kinds { values, primitives, parameter_types: std::mem::take(&mut numbering.all), casts }
     }
 
-    fn signature_kinds(&self, mut ty: Type, arity: usize) -> Vec<ValueKind> {
+    /// Whether an identity of this type does more than `Fun.id` and `Char.code` do.
+    fn is_cast(&self, identity: Type) -> bool {
+        let Kind::Arrow(arrow) = self.head(identity) else { return true };
+        let is_immediate = |ty| self.value_kind(ty) == ValueKind::Immediate;
+        !(self.same(arrow.parameter, arrow.result) || (is_immediate(arrow.parameter) && is_immediate(arrow.result)))
+    }
+
+    /// The parameter that declares what is at a path, and the way from there.
+    fn in_parameter(&self, path: Path) -> Option<(ParameterModule, Name)> {
+        let PathKind::Dot(parent, name) = self.paths.kind(path) else { return None };
+        self.parameter_module(parent).map(|parameter| (parameter, name)).or_else(|| {
+            let (parameter, way) = self.in_parameter(parent)?;
+            Some((parameter, format!("{way}.{name}").as_str().into()))
+        })
+    }
+
+    fn signature_kinds(&self, mut ty: Type, arity: usize, numbering: &mut Numbering) -> Vec<ValueKind> {
         let mut kinds = Vec::with_capacity(arity + 1);
         while kinds.len() < arity
             && let Kind::Arrow(arrow) = self.head(ty)
         {
-            kinds.push(self.value_kind(arrow.parameter));
+            kinds.push(numbering.kind(self, arrow.parameter));
             ty = arrow.result;
         }
         kinds.resize(arity, ValueKind::Any);
-        kinds.push(self.value_kind(ty));
+        kinds.push(numbering.kind(self, ty));
         kinds
     }
 

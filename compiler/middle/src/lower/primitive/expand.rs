@@ -38,8 +38,8 @@ pub fn expand(cx: &mut Context<'_>, operation: Operation, kinds: &[ValueKind], o
                 ir.primitive(Primitive::CheckBound, &[operands[1], length]);
             }
             match (direction, fixed.unwrap_or(array_kind(kind(0)))) {
-                (Direction::Get, ArrayKind::Value) => {
-                    ir.bind(repr(kind(2)), Op::Primitive(Primitive::ArrayGet(ArrayKind::Value), operands.into()))
+                (Direction::Get, array @ (ArrayKind::Value | ArrayKind::Of(_))) => {
+                    ir.bind(repr(kind(2)), Op::Primitive(Primitive::ArrayGet(array), operands.into()))
                 }
                 (Direction::Get, array) => ir.on_values(Primitive::ArrayGet(array), Number::Float, operands),
                 (Direction::Set, array) => ir.on_values(Primitive::ArraySet(array), Number::Float, operands),

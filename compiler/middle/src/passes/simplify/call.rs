@@ -20,6 +20,8 @@ use crate::summary::{Code, Shape};
 pub(super) struct Site<'a> {
     /// The copy in which it stands.
     pub frame: &'a Frame,
+    /// The source's arguments, while they are those of the function that is applied.
+    pub sources: &'a [Atom],
     pub results: &'a [Repr],
     pub exit: Exit,
     pub inline: Inline,
@@ -39,7 +41,8 @@ pub(super) struct Known {
 impl Simplifier<'_, '_> {
     /// A direct call of the source is resolved anew, since copying a function gives it another symbol.
     pub(super) fn call(&mut self, frame: &Frame, call: &Call, results: &[Repr], exit: Exit, span: Span) -> End {
-        let site = Site { frame, results, exit, inline: call.inline, span: self.span(frame, span) };
+        let site =
+            Site { frame, sources: &call.arguments, results, exit, inline: call.inline, span: self.span(frame, span) };
         let function = self.atom(frame, call.callee.function());
         let arguments = self.atoms(frame, &call.arguments);
         let Callee::Direct { arity: arity @ Arity::Tupled(_), .. } = call.callee else {
@@ -87,7 +90,10 @@ impl Simplifier<'_, '_> {
         let results = &[Repr::Value];
         match self.joined(results, site.span, |this, exit| this.saturated(&known, now, Site { results, exit, ..site }))
         {
-            Ok(function) => pannier_base::deep(|| self.apply(self.facts.refine(function[0]), later, site)),
+            Ok(function) => pannier_base::deep(|| {
+                let sources = site.sources.get(arguments.len() - later.len()..).unwrap_or_default();
+                self.apply(self.facts.refine(function[0]), later, Site { sources, ..site })
+            }),
             Err(end) => end,
         }
     }

@@ -74,7 +74,8 @@ impl Simplifier<'_, '_> {
                 self.contents(frame, body)
             }
             Op::Call(call) => {
-                let results: SmallVec<[Repr; 2]> = statement.results.iter().map(|result| result.repr).collect();
+                let results: SmallVec<[Repr; 2]> =
+                    statement.results.iter().map(|result| frame.repr(result.repr)).collect();
                 let is_hidden =
                     frame.replaced.is_some_and(|it| statement.op.is_forwarding(statement.span, it.definition));
                 let span = if is_hidden { Span::default() } else { statement.span };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Atom, Atoms, BlockKind, Effect, Mutability, Primitive, Symbol, Var};
+use crate::ir::{ArrayKind, Atom, Atoms, BlockKind, Effect, Mutability, Primitive, Symbol, Var};
 use crate::summary::Shape;
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,7 @@ struct Epoch(u32);
 enum Undo {
     Fact(Var, Fact),
     Computation(Computation, Option<(Atom, Epoch)>),
+    Array(Atom),
 }
 
 /// A point to come back to when a branch ends.
@@ -44,6 +45,8 @@ pub(super) struct Mark {
 pub(super) struct Facts {
     facts: Vec<Fact>,
     available: FxHashMap<Computation, (Atom, Epoch)>,
+    /// The arrays that have been accessed on the way here by code that knew their kind.
+    arrays: FxHashMap<Atom, ArrayKind>,
     log: Vec<Undo>,
     epoch: Epoch,
     latest: Epoch,
@@ -57,7 +60,7 @@ const SHAPE_DEPTH: u32 = 6;
 fn computation(primitive: Primitive, operands: &[Atom]) -> Option<Computation> {
     let shareable = match primitive {
         Primitive::Tag(Mutability::Mutable) | Primitive::Alloc(..) | Primitive::AllocFloats(_) => false,
-        Primitive::Box(_) => false,
+        Primitive::Box(_) | Primitive::Shadow(..) => false,
         Primitive::CheckBound | Primitive::Int(_) | Primitive::Word(..) => true,
         _ => primitive.effect() != Effect::Acts,
     };
@@ -108,6 +111,16 @@ impl Facts {
         }
     }
 
+    pub fn array_kind(&self, array: Atom) -> Option<ArrayKind> {
+        self.arrays.get(&array).copied()
+    }
+
+    /// Code that casts may read an array of any values as one of integers, so that only shows that it is not flat.
+    pub fn accessed_as(&mut self, array: Atom, kind: ArrayKind) {
+        self.arrays.insert(array, if kind == ArrayKind::Int { ArrayKind::Value } else { kind });
+        self.log.push(Undo::Array(array));
+    }
+
     /// Notes that memory may have changed.
     pub fn clobber(&mut self) {
         self.latest.0 += 1;
@@ -124,6 +137,7 @@ impl Facts {
             match undo {
                 Undo::Fact(var, fact) => self.facts[var.index()] = fact,
                 Undo::Computation(computation, Some(before)) => _ = self.available.insert(computation, before),
+                Undo::Array(array) => _ = self.arrays.remove(&array),
                 Undo::Computation(computation, None) => _ = self.available.remove(&computation),
             }
         }

@@ -4,6 +4,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use pannier_base::{Span, deep};
+use smallvec::SmallVec;
 
 use super::control::Exit;
 use super::facts::Fact;
@@ -69,7 +70,7 @@ impl Simplifier<'_, '_> {
 
     /// Whether a block that has not been copied yet needs no variable from outside.
     fn is_closed(&mut self, frame: &Frame, block: &Block) -> bool {
-        let mut closed = true;
+        let mut closed = self.profile == Profile::Dev || !block.statements.iter().any(|it| frame.awaits_type(&it.op));
         let mut check = |&operand: &Atom| {
             closed =
                 closed && (operand.as_var().is_none() || !matches!(self.lookup(frame, operand), Some(Atom::Var(_))));
@@ -105,7 +106,8 @@ impl Simplifier<'_, '_> {
         };
         let outside = replace(&mut self.place, inside);
         let exit = replace(&mut frame.exit, Exit::Return);
-        let results = replace(&mut frame.results, source.results.clone());
+        let own_results: SmallVec<_> = source.results.iter().map(|&repr| frame.repr(repr)).collect();
+        let results = replace(&mut frame.results, own_results.clone());
         let first_local = replace(&mut self.facts.first_local, self.supply.bound());
         let replaced = frame.replaced;
         frame.replaced = replaced.map(|replaced| Replaced { in_closure: true, ..replaced });
@@ -117,6 +119,6 @@ impl Simplifier<'_, '_> {
         });
         (frame.exit, frame.results, frame.replaced, self.facts.first_local) = (exit, results, replaced, first_local);
         let result = replace(&mut self.place, outside).result.unwrap_or_default();
-        (Function { code, parameters, body, span, results: source.results.clone(), ..*source }, result)
+        (Function { code, parameters, body, span, results: own_results, ..*source }, result)
     }
 }

@@ -139,6 +139,10 @@ impl Simplifier<'_, '_> {
             replaced: Some(replaced),
             depth: site.frame.depth + 1,
             foreign: !self.knowledge.owns(known.symbol),
+            types: match function.kind {
+                FunctionKind::Functor | FunctionKind::Instantiator => site.frame.types.passed(site.sources, function),
+                FunctionKind::Plain | FunctionKind::Worker => Default::default(),
+            },
             ..Frame::root()
         };
         frame.bind(&function.parameters, arguments);

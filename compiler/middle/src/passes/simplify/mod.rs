@@ -11,6 +11,7 @@ mod facts;
 mod function;
 mod inline;
 mod primitive;
+mod types;
 
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ use crate::summary::{Entry, Shape};
 use crate::{Profile, SummaryKey};
 use control::{Exit, Target};
 use facts::{Fact, Facts};
+use types::Types;
 
 pub(super) fn run(program: &mut Program) -> bool {
     let source = std::mem::take(&mut program.body);
@@ -125,6 +127,7 @@ struct Frame {
     depth: u32,
     /// Whether the source comes from another unit.
     foreign: bool,
+    types: Types,
 }
 
 /// A call that is being inlined.
@@ -148,6 +151,7 @@ impl Frame {
             replaced: None,
             depth: 0,
             foreign: false,
+            types: Types::default(),
         }
     }
 
@@ -189,7 +193,7 @@ impl Simplifier<'_, '_> {
     /// Fresh variables for those of the source.
     fn rebind<V: FromIterator<Var>>(&mut self, frame: &mut Frame, vars: &[Var]) -> V {
         let rename = |var: &Var| {
-            let fresh = self.supply.var(var.repr);
+            let fresh = self.supply.var(frame.repr(var.repr));
             frame.values.insert(var.id, fresh.into());
             fresh
         };
@@ -207,14 +211,18 @@ impl Simplifier<'_, '_> {
         let value = match op {
             Op::Primitive(primitive, operands) => {
                 let operands = self.atoms(frame, operands);
-                self.primitive(*primitive, &operands, results.first().map(|result| result.repr), span)
+                let promised = results.first().map(|result| frame.repr(result.repr));
+                match frame.array_access(*primitive) {
+                    Some(access) => self.array_access(access, &operands, promised, span),
+                    None => self.primitive(*primitive, &operands, promised, span),
+                }
             }
             Op::Foreign(function, operands) => {
-                let operands = self.atoms(frame, operands);
-                self.foreign(*function, operands, results.first().map(|result| result.repr), span)
+                let (function, operands) = (frame.on_text(*function, operands), self.atoms(frame, operands));
+                self.foreign(function, operands, results.first().map(|result| frame.repr(result.repr)), span)
             }
             Op::Call(_) | Op::Join(..) => {
-                let reprs: SmallVec<[Repr; 2]> = results.iter().map(|result| result.repr).collect();
+                let reprs: SmallVec<[Repr; 2]> = results.iter().map(|result| frame.repr(result.repr)).collect();
                 let values = self.joined(&reprs, span, |this, exit| this.leading_to(frame, statement, exit))?;
                 frame.bind(results, &values);
                 return Ok(());
@@ -244,6 +252,10 @@ impl Simplifier<'_, '_> {
             Op::Store(slot, value) => {
                 let value = self.atom(frame, *value);
                 self.store(*slot, value, span)
+            }
+            Op::Type(note) => {
+                self.type_note(frame, *note, span);
+                return Ok(());
             }
             Op::Section(name) => {
                 self.place = Place::top(*name, Symbol::in_unit(self.knowledge.unit, name));

@@ -5,12 +5,12 @@ use pannier_base::Span;
 use super::Simplifier;
 use super::constant::evaluate;
 use super::facts::Fact;
-use crate::SummaryKey;
 use crate::ir::closed::Contents;
 use crate::ir::{
-    ArrayKind, Atom, Atoms, BlockKind, Comparison, Effect, Foreign, Mutability, Number, Op, Primitive, Repr,
+    ArrayKind, Atom, Atoms, BlockKind, Comparison, Effect, Foreign, IntOp, Mutability, Number, Op, Primitive, Repr,
 };
 use crate::summary::Shape;
+use crate::{Profile, SummaryKey};
 
 impl Simplifier<'_, '_> {
     /// Gives the primitive's result, or unit, and emits it if it must run. `promised` is what the source says of it.
@@ -22,6 +22,27 @@ impl Simplifier<'_, '_> {
         span: Span,
     ) -> Atom {
         let primitive = narrowed(primitive, operands, promised);
+        if let (Primitive::ArrayGet(kind) | Primitive::ArraySet(kind), Profile::Release) = (primitive, self.profile) {
+            match (kind, self.facts.array_kind(operands[0])) {
+                (ArrayKind::Generic, Some(known)) => {
+                    let is_read = matches!(primitive, Primitive::ArrayGet(_));
+                    let access = if is_read { Primitive::ArrayGet(known) } else { Primitive::ArraySet(known) };
+                    return self.array_access(access, operands, promised, span);
+                }
+                (ArrayKind::Generic, None) | (_, Some(_)) => {}
+                (_, None) => self.facts.accessed_as(operands[0], kind),
+            }
+        }
+        if let (Primitive::IntCompare(Comparison::Equal | Comparison::NotEqual), &[remainder, zero @ Atom::Int(0)]) =
+            (primitive, operands)
+            && let Fact::Computed(Primitive::Int(IntOp::Rem), division) = self.facts.of(remainder)
+            && let [dividend, Atom::Int(divisor @ 2..)] = division[..]
+            && divisor.count_ones() == 1
+        {
+            // Whether a power of two divides a number does not depend on its sign.
+            let low_bits = self.primitive(Primitive::Int(IntOp::And), &[dividend, Atom::Int(divisor - 1)], None, span);
+            return self.primitive(primitive, &[low_bits, zero], promised, span);
+        }
         let known = evaluate(primitive, operands).or_else(|| self.fold(primitive, operands));
         if let Some(result) = known.or_else(|| self.facts.earlier(primitive, operands)) {
             return self.facts.refine(result);
@@ -46,11 +67,34 @@ impl Simplifier<'_, '_> {
             Primitive::Alloc(..) | Primitive::AllocFloats(_) | Primitive::Box(_) => {
                 Fact::Computed(primitive, operands.into())
             }
+            Primitive::Int(IntOp::Rem) => Fact::Computed(primitive, operands.into()),
             _ if primitive.effect() == Effect::Pure => Fact::Computed(primitive, operands.into()),
             _ => Fact::Unknown,
         };
         self.facts.state(result, fact);
         result.into()
+    }
+
+    /// An access whose element travels as a value, although the array may be flat.
+    pub(super) fn array_access(
+        &mut self,
+        access: Primitive,
+        operands: &[Atom],
+        promised: Option<Repr>,
+        span: Span,
+    ) -> Atom {
+        match access {
+            Primitive::ArrayGet(ArrayKind::Float) => {
+                let raw = self.primitive(access, operands, None, span);
+                self.primitive(Primitive::Box(Number::Float), &[raw], None, span)
+            }
+            Primitive::ArraySet(ArrayKind::Float) => {
+                let raw = self.primitive(Primitive::Unbox(Number::Float), &operands[2..], None, span);
+                self.primitive(access, &[operands[0], operands[1], raw], None, span)
+            }
+            Primitive::ArrayGet(ArrayKind::Of(ty)) => self.primitive(access, operands, Some(Repr::Of(ty)), span),
+            _ => self.primitive(access, operands, promised, span),
+        }
     }
 
     fn field_shape(&mut self, block: Atom, index: u32) -> Shape {
@@ -136,7 +180,7 @@ impl Simplifier<'_, '_> {
 }
 
 /// The test that a C function makes, if it is one of the polymorphic comparisons.
-fn comparison(name: &str) -> Option<Option<Comparison>> {
+pub(super) fn comparison(name: &str) -> Option<Option<Comparison>> {
     Some(match name {
         "caml_compare" => None,
         "caml_equal" => Some(Comparison::Equal),

@@ -1,0 +1,3 @@
+type t
+
+val add : t -> t -> t

@@ -1,0 +1,1 @@
+let vacant : Item.t = Obj.magic (Sys.opaque_identity (ref 0))
