@@ -58,13 +58,14 @@ impl Build {
             rule.surroundings.tested != Some(path)
                 && (is_searched || rule.recipe.may_run(path) || rule.inputs.iter().any(is_named))
         };
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = Vec::new();
         while let Some(want) = pending.pop() {
             match want {
                 Want::File(file) if is_run(file.path) => programs.extend(program(&file).map(|it| (file.path, it))),
                 // One that fails says why when the inputs are made.
-                Want::Group(group) if seen.insert(group.clone()) => {
+                Want::Group(group) if !seen.contains(&group) => {
                     pending.extend(group.get(self).iter().flat_map(|wants| wants.iter().cloned()));
+                    seen.push(group);
                 }
                 _ => {}
             }
