@@ -5,6 +5,8 @@ use std::rc::Rc;
 use pannier_base::{SourcePath, Span, UnitPath};
 use pannier_typing::index::{Declared, Index, Occurrence, Question, Sort};
 
+use rustc_hash::FxHashSet;
+
 use super::text::Text;
 use super::{Project, Result};
 
@@ -29,23 +31,25 @@ pub struct Spelled {
 impl Spelled {
     /// Nothing for a name that the parser or a rewriter has made up.
     fn of(text: &Text, occurrence: &Occurrence) -> Option<Self> {
-        let Occurrence { span, is_declaration, sort, mut declared, unit } = *occurrence;
+        let Occurrence { span, is_declaration, sort, declared, unit } = *occurrence;
         let token = match sort {
             _ if span.file != text.file => None,
+            // The field of a pun is a ghost, and so may be a whole declaration.
+            Sort::Value | Sort::Label if span.ghost => None,
+            _ if span.ghost && !is_declaration && sort != Sort::Field => None,
             _ if is_declaration || sort == Sort::Label => text.declaring(span, &declared.name),
-            // The field of a pun is a ghost.
-            _ if span.ghost && sort != Sort::Field => None,
             _ => text.using(span, &declared.name),
         }?;
         // An alias that only passes a unit on under its own name is that unit, which no phrase declares.
-        if let Some(unit) = unit.filter(|unit| unit.name() == declared.name) {
-            declared.span = Span::start_of(unit.as_str().into());
+        let mut spelled = Self { token, span: text.name_span(token), is_declaration, sort, declared, unit };
+        if let Some(unit) = unit.filter(|_| spelled.is_unit()) {
+            spelled.declared.span = Span::start_of(unit.as_str().into());
         }
-        Some(Self { token, span: text.name_span(token), is_declaration, sort, declared, unit })
+        Some(spelled)
     }
 
     pub fn is_unit(&self) -> bool {
-        self.unit.is_some_and(|unit| unit.name() == self.declared.name)
+        self.unit.is_some_and(|unit| unit.name() == self.declared.name || unit.is_application())
     }
 }
 
@@ -55,6 +59,12 @@ impl Analysis {
         let mut names: Vec<_> = occurrences.iter().filter_map(|it| Spelled::of(&text, it)).collect();
         names.sort_by_key(|it| (it.token, !it.is_declaration, it.sort, it.declared));
         names.dedup_by_key(|it| (it.token, it.declared));
+        // A rewriter that derives code from a type puts its own names at the places of the type's parts.
+        let is_part =
+            |it: &&Spelled| it.is_declaration && matches!(it.sort, Sort::Field | Sort::Constructor | Sort::Type);
+        let parts: FxHashSet<usize> = names.iter().filter(is_part).map(|it| it.token).collect();
+        names.retain(|it| !parts.contains(&it.token) || !matches!(it.sort, Sort::Value | Sort::Label));
+        index.puns.retain(|&pun| !parts.contains(&text.within(pun).start));
         Self { text, index, names }
     }
 

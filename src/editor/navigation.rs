@@ -59,15 +59,15 @@ impl Project {
         let symbol = name.filter(|name| !name.is_unit()).and_then(|name| self.symbol(name.declared));
         let typed = analysis.index.type_at(offset);
         let (span, signature) = match (name, &symbol, typed) {
-            (Some(name @ Spelled { unit: Some(unit), .. }), None, _) => (name.span, format!("module {unit}")),
+            (Some(name @ Spelled { unit: Some(unit), .. }), None, _) => (name.span, self.summary(file, unit)?),
             (Some(name), Some(symbol), _) if name.sort != Sort::Value || typed.is_none() => {
                 let text = self.text(symbol.span.file).unwrap_or_default();
                 let source = text.get(symbol.span.start as usize..symbol.span.end as usize).unwrap_or_default();
                 let source = String::from_utf8_lossy(source);
                 (name.span, source.lines().take(DECLARATION_LINES).collect::<Vec<_>>().join("\n"))
             }
-            (.., Some((span, ty))) => (span, ty.text.clone()),
             (Some(name), ..) if name.sort == Sort::Module => (name.span, format!("module {}", name.declared.name)),
+            (.., Some((span, ty))) => (span, ty.text.clone()),
             _ => return Ok(None),
         };
         // What the implementation leaves unsaid, the interface may say.
@@ -75,6 +75,18 @@ impl Project {
             analysis.index.matchings.links.iter().filter(|link| name.is_some_and(|it| it.declared == link.given));
         let doc = symbol.and_then(|it| it.doc).or_else(|| promised.find_map(|link| self.doc(link.wanted)));
         Ok(Some(Hover { span, signature, doc, instances: self.instances(file)? }))
+    }
+
+    /// A unit, with the first lines of the declarations in its `.mli`.
+    fn summary(&mut self, from: SourcePath, unit: UnitPath) -> Result<String> {
+        let file = self.place_of_unit(from, unit, Part::Interface)?.unwrap_or_default().file;
+        let Some(bytes) = self.text(file).filter(|_| file.ends_with(".mli")) else {
+            return Ok(format!("module {unit}"));
+        };
+        let (symbols, text) = (self.symbols(file)?, Text::new(file, bytes));
+        let mut lines = symbols.iter().flat_map(|symbol| text.slice(symbol.span).lines());
+        let shown: String = lines.by_ref().take(DECLARATION_LINES).map(|line| format!("  {line}\n")).collect();
+        Ok(format!("module {unit} : sig\n{shown}{}end", if lines.next().is_some() { "  ...\n" } else { "" }))
     }
 
     /// Where a declaration has its name.

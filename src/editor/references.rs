@@ -61,7 +61,7 @@ impl Family {
 impl Looking<'_> {
     /// The units of the workspace's own targets, with those modules of a program that nothing names, and the instances
     /// that its manifests make.
-    fn own_units(&self) -> Vec<UnitId> {
+    pub(super) fn own_units(&self) -> Vec<UnitId> {
         let (plan, mut targets) = (self.build.plan(), self.build.plan_whole(&self.targets));
         targets.retain(|&it| plan[it].target.origin == Origin::Own || plan.is_instance(it));
         targets.into_iter().flat_map(|target| plan.units(target)).collect()

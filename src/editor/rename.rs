@@ -25,7 +25,7 @@ impl Project {
     fn renamable_family(&mut self, file: SourcePath, name: Spelled) -> Result<Family> {
         let old = name.declared.name;
         if name.is_unit() {
-            return Err(error(format!("{old} is named after its file or its library. Rename that.")));
+            return Err(error(format!("{old} is named after its file, or by a manifest. Rename it there.")));
         }
         let family = self.family(file, name.declared)?;
         let mut members: Vec<_> = family.members.iter().collect();

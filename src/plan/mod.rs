@@ -298,6 +298,15 @@ impl Plan {
         self.target_of(unit).origin
     }
 
+    /// The start of a unit's source, of the preferred part if it has that. One that has no source is in a manifest.
+    pub fn place_of(&self, unit: UnitId, preferred: Part) -> Option<Span> {
+        let units = || std::iter::once(unit).chain(self[unit].pack().and_then(|pack| pack.face));
+        let source =
+            units().find_map(|it| self[it].source(preferred)).or_else(|| units().find_map(|it| self[it].file()));
+        let declared = Some(self.target_of(unit).name.span).filter(|span| !span.is_none());
+        source.map(Source::start).or_else(|| self.listing(unit)).or(declared)
+    }
+
     /// The face of the standard library.
     pub fn standard_library(&self, from: TargetId) -> Option<UnitId> {
         let first = &self[self[from].libraries.first().copied().unwrap_or(from)];

@@ -125,6 +125,18 @@ fn an_argument_gets_the_items_that_it_lacks() {
 }
 
 #[test]
+fn so_does_that_of_an_instance_in_the_manifest() {
+    let manifest = "[library.shop]\nparameters = [\"Coin\"]\n[library.cents]\n\
+                    [executable.app]\nlibraries = [\"cents\", \"sho§p(Cents)\"]\n";
+    let mut editor = Editor::start(&[SHOP, &[("cents/cents.ml", "type t = int\n"), (MAIN, "")]].concat());
+    editor.sandbox.write("pannier.toml", manifest.replace('§', ""));
+    editor.tell("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_ne!(editor.diagnostics("pannier.toml"), json!([]));
+    act(&mut editor, "pannier.toml", manifest, "Write the missing items");
+    assert!(editor.read("cents/cents.ml").contains("let zero"));
+}
+
+#[test]
 fn a_missing_library_is_listed() {
     let manifest = "[library.util]\n\n[executable.app] # the program\n";
     let mut editor = Editor::start(&[("pannier.toml", manifest), ("util/a.ml", "let x = 1")]);

@@ -28,6 +28,10 @@ fn a_pun_keeps_its_other_meaning() {
         ("let f ~x = x let g x = f ~x + f ~§x:1", "let f ~z:x = x let g x = f ~z:x + f ~z:1"),
         ("let ( let* ) = ( |> ) let f §x = let* x in x", "let ( let* ) = ( |> ) let f z = let* x = z in x"),
         ("let f = function `A §x | `B x -> x", "let f = function `A z | `B z -> z"),
+        (
+            "let o = object val mutable §v = 1 method m = v <- v end",
+            "let o = object val mutable z = 1 method m = z <- z end",
+        ),
         ("let x = 1 let f x = x let _ = §x", "let z = 1 let f x = x let _ = z"),
         (
             "module type S = sig type t end module type T = S with type §t = int",

@@ -76,11 +76,17 @@ impl<'a> Shelf<'a> {
         let planned = &build.plan()[unit];
         let viewpoint = Viewpoint::new(build, build.viewer(task), SourcePath::default(), Part::Interface);
         let imports = viewpoint.imports(Some(self));
-        if task.unit != unit || planned.interface().is_some_and(|source| source.declaration().is_some()) {
-            return run::interfaces(build, task.unit, &imports).ok()?.0.into_iter().nth(position);
-        }
-        if self.is_generated(unit) {
-            return run::check(build, unit, &imports).ok()?.0.0;
+        let is_declared = planned.interface().is_some_and(|source| source.declaration().is_some());
+        let checked = match task.unit != unit || is_declared {
+            true => run::interfaces(build, task.unit, &imports).ok().and_then(|it| it.0.into_iter().nth(position)),
+            false => self.is_generated(unit).then(|| run::check(build, unit, &imports).ok()?.0.0).flatten(),
+        };
+        // No one source says what a functor or a recursive pack is.
+        if checked.is_some()
+            || is_declared
+            || planned.pack().is_some_and(|it| it.recursive || !it.parameters.is_empty())
+        {
+            return checked;
         }
         let part = if planned.interface().is_some() { Part::Interface } else { Part::Implementation };
         Interface::from_bytes(self.index(unit, part)?.1.interface?)

@@ -179,16 +179,8 @@ impl Viewpoint {
         Some(setting.describe(&draft.tree, &self.imports(shelf)).ok()?.0)
     }
 
-    /// The start of a unit's source, of the preferred part if it has that. A library with none is in its manifest.
     pub fn place_of(&self, path: UnitPath, preferred: Part) -> Option<Span> {
-        let (plan, unit) = (self.plan(), self.plan().find(self.unit.target, path)?);
-        let sources = std::iter::once(unit).chain(plan[unit].pack().and_then(|pack| pack.face));
-        let source = sources
-            .clone()
-            .find_map(|it| plan[it].source(preferred))
-            .or_else(|| sources.clone().find_map(|it| plan[it].file()));
-        let declared = Some(plan.target_of(unit).name.span).filter(|span| !span.is_none());
-        source.map(Source::start).or(declared)
+        self.plan().place_of(self.plan().find(self.unit.target, path)?, preferred)
     }
 
     /// The functor packs around the unit, innermost first.

@@ -1,13 +1,13 @@
 //! The actions that write items: those that a module lacks, and those of an `.mli`.
 
-use pannier_base::{SourcePath, Span};
+use pannier_base::Span;
 use pannier_syntax::ParseOptions;
 use pannier_typing::index::{Home, Lack};
 
 use super::{Action, Purpose, touch};
 use crate::editor::analysis::Analysis;
 use crate::editor::text::Text;
-use crate::editor::{Edit, Problem, Project, encloses, outline, twin_of};
+use crate::editor::{Edit, Problem, Project, Result, encloses, outline, twin_of};
 use crate::packages;
 use crate::stages::Part;
 
@@ -19,21 +19,49 @@ impl Project {
             let problem = problems.iter().find(|problem| problem.is_error && encloses(problem.span, *span));
             // A mismatch with the `.mli` concerns the whole file.
             if problem.is_some() || touch(*span, selection) || span.end == 0 {
-                let edit = self.append(file, *home, definitions);
-                actions.extend(
-                    edit.map(|it| Action::new("Write the missing items", Purpose::Fix(problem.cloned()), vec![it])),
-                );
+                let home = match *home {
+                    Home::At(span) => Some(span),
+                    // If the unit has an `.mli`, it is that which lacks them.
+                    Home::Unit(unit) => self.at(file, |it, _| it.place_of(unit, Part::Interface)).ok().flatten(),
+                };
+                actions.extend(home.and_then(|home| self.write_items(home, definitions, problem)));
             }
         }
         actions
     }
 
-    fn append(&mut self, from: SourcePath, home: Home, items: &[String]) -> Option<Edit> {
-        let home = match home {
-            Home::At(span) => span,
-            // If the unit has an `.mli`, it is that which lacks them.
-            Home::Unit(unit) => self.at(from, |viewpoint, _| viewpoint.place_of(unit, Part::Interface)).ok()??,
-        };
+    /// Likewise, for the arguments of an instance that a manifest lists.
+    pub(super) fn write_lacking_of_instances(&mut self, problems: &[Problem]) -> Result<Vec<Action>> {
+        let lacks = self.look(|looking| {
+            let (plan, mut lacks) = (looking.build.plan(), Vec::new());
+            for unit in looking.own_units() {
+                let listing = plan.listing(unit);
+                let Some(problem) = problems.iter().find(|it| listing.is_some_and(|span| touch(it.span, span))) else {
+                    continue;
+                };
+                for Lack { home, definitions, .. } in looking.shelf.matchings(unit).unwrap_or_default().lacks {
+                    let home = match home {
+                        Home::At(span) => Some(span),
+                        Home::Unit(path) => {
+                            plan.find(unit.target, path).and_then(|it| plan.place_of(it, Part::Interface))
+                        }
+                    };
+                    lacks.extend(home.map(|home| (home, definitions, problem)));
+                }
+            }
+            Ok(lacks)
+        })?;
+        Ok(lacks
+            .into_iter()
+            .filter_map(|(home, items, problem)| self.write_items(home, &items, Some(problem)))
+            .collect())
+    }
+
+    fn write_items(&self, home: Span, items: &[String], problem: Option<&Problem>) -> Option<Action> {
+        Some(Action::new("Write the missing items", Purpose::Fix(problem.cloned()), vec![self.append(home, items)?]))
+    }
+
+    fn append(&self, home: Span, items: &[String]) -> Option<Edit> {
         let text = Text::new(home.file, self.text(home.file)?);
         if packages::is_sealed(home.file) || !home.file.ends_with(".ml") {
             return None;

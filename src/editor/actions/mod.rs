@@ -7,7 +7,7 @@ mod library;
 
 use pannier_base::{SourcePath, Span};
 
-use super::{Edit, Problem, Project, Result};
+use super::{Edit, Problem, Project, Result, part_of};
 
 /// The body of a case or a function that is yet to be written.
 const UNWRITTEN: &str = "failwith \"TODO\"";
@@ -39,9 +39,12 @@ fn touch(a: Span, b: Span) -> bool {
 impl Project {
     /// The actions for a selection. `reported` are the problems that the last build found in the file.
     pub fn actions(&mut self, selection: Span, reported: &[Problem]) -> Result<Vec<Action>> {
-        let analysis = self.analysis(selection.file)?;
         let mut problems = self.diagnose(selection.file).unwrap_or_else(|| reported.to_vec());
         problems.retain(|problem| touch(problem.span, selection));
+        if part_of(selection.file).is_err() {
+            return if problems.is_empty() { Ok(Vec::new()) } else { self.write_lacking_of_instances(&problems) };
+        }
+        let analysis = self.analysis(selection.file)?;
         let mut actions = Vec::new();
         for problem in &problems {
             actions.extend(self.add_library(&analysis.text, problem));

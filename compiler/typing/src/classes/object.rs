@@ -25,7 +25,7 @@ pub(super) enum Kind {
 /// A field after the first pass.
 enum Declared<'w> {
     Inherit { class: ClassExpr, ancestor: usize, variables: Vec<Name>, alias: Option<Name> },
-    Variable(Name, Option<Expr>),
+    Variable(ast::Ident, Option<Expr>),
     Method(Name, &'w ast::Expr),
     Initializer(&'w ast::Expr),
     Nothing,
@@ -168,7 +168,7 @@ impl Checker<'_, '_> {
                 variables.iter().for_each(|&name| self.bind(name, Role::Variable, Span::default()));
                 alias.iter().for_each(|&name| self.bind(name, Role::Ancestor(*ancestor), Span::default()));
             }
-            Declared::Variable(name, _) => self.bind(*name, Role::Variable, Span::default()),
+            Declared::Variable(name, _) => self.bind(name.name, Role::Variable, name.span),
             Declared::Method(..) | Declared::Initializer(_) | Declared::Nothing => {}
         }
     }
@@ -194,7 +194,7 @@ impl Checker<'_, '_> {
                     members::variable(name.name, ty, *mutable, value.is_none()),
                     span,
                 )?;
-                Declared::Variable(name.name, value)
+                Declared::Variable(*name, value)
             }
             ClassFieldKind::Method { name, private, definition: MemberDefinition::Virtual(ty) } => {
                 let method = members::method(name.name, method_type(self.cx, ty)?, *private, true);
@@ -378,7 +378,7 @@ impl Checker<'_, '_> {
                 return Ok(Some((ObjectField::Inherit(class, Vec::new()), Some(ancestor))));
             }
             Declared::Variable(name, Some(value)) => {
-                place(&self.open().slots, name).map(|it| ObjectField::Variable(it, value))
+                place(&self.open().slots, name.name).map(|it| ObjectField::Variable(it, value))
             }
             Declared::Method(name, body) => {
                 let ty =

@@ -8,6 +8,7 @@ use super::Env;
 use super::lookup::Found;
 use super::scope::Binding;
 use crate::index::Candidate;
+use crate::interface::is_word;
 use crate::signature::ItemKind;
 use crate::types::Path;
 
@@ -30,8 +31,7 @@ fn namespaces(site: Namespace, is_qualified: bool) -> &'static [Namespace] {
 /// Whether a user would look for this name: it is no operator, and nothing that a compiler has made up.
 fn is_offered(name: &str, prefix: &str) -> bool {
     let is_internal = name.contains("__") || name.starts_with("Camlinternal") || name == pannier_syntax::MISSING;
-    let is_word = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '\''));
-    name.starts_with(prefix) && is_word && name != "_" && (!is_internal || prefix.contains("__"))
+    name.starts_with(prefix) && is_word(name) && name != "_" && (!is_internal || prefix.contains("__"))
 }
 
 impl Env<'_> {

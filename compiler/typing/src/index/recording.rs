@@ -251,5 +251,7 @@ impl Indexer {
 }
 
 fn unit_of(types: &Types, module: Path) -> Option<UnitPath> {
-    if let PathKind::Unit(unit) = types.paths.kind(types.canonical_module(module)) { Some(unit) } else { None }
+    // An instance that a manifest makes is a unit, and an alias of an application.
+    let unit = |path| if let PathKind::Unit(unit) = types.paths.kind(path) { Some(unit) } else { None };
+    unit(types.canonical_module(module)).or_else(|| unit(module))
 }

@@ -22,7 +22,7 @@ use crate::types::{Ident, Kind, PathKind};
 pub(crate) use encode::encode;
 pub use outline::{Declaration, Expansion, outline};
 pub use print::print_interface;
-pub(crate) use print::{print_item, print_signature, value_name};
+pub(crate) use print::{is_word, print_item, print_signature, value_name};
 
 /// What stands behind an interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

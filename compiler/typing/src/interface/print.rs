@@ -113,10 +113,14 @@ fn module_type(types: &Types, ty: &ModuleType) -> String {
     })
 }
 
+/// Whether a name is no operator.
+pub fn is_word(name: &str) -> bool {
+    let is_infix = matches!(name, "or" | "mod" | "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr");
+    !is_infix && name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '\'')
+}
+
 pub fn value_name(name: Name) -> String {
-    let is_word = name.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '\'');
-    let is_infix = matches!(name.as_str(), "or" | "mod" | "land" | "lor" | "lxor" | "lsl" | "lsr" | "asr");
-    if is_word && !is_infix { name.to_string() } else { format!("( {name} )") }
+    if is_word(&name) { name.to_string() } else { format!("( {name} )") }
 }
 
 fn primitive_names(primitive: &Primitive) -> String {
