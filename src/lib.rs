@@ -32,6 +32,11 @@ pub use pannier_middle::Profile;
 /// The folder, at the workspace's root, of everything that builds leave there.
 pub const OUTPUT_FOLDER: &str = "_pannier";
 
+/// Where, in a profile's folder, a file goes that is no concern of the user's. A program may have this as its name.
+fn out_of_sight(name: &str) -> String {
+    format!(".build/{name}")
+}
+
 /// Differs between any two builds of pannier that might compile a unit differently.
 pub const COMPILER_IDENTITY: &str = concat!(env!("CARGO_PKG_VERSION"), "-", env!("PANNIER_COMPILER_HASH"));
 

@@ -14,7 +14,7 @@ use pannier_typing::{Checked, Implemented, Imports, InstanceShape, Interface, Ro
 use serde::{Deserialize, Serialize};
 
 pub use self::draft::Draft;
-use crate::files::Bytes;
+use crate::files::{Bytes, Forms};
 use crate::flags::Flags;
 
 /// A stage's result and its warnings, or all its diagnostics if one is fatal.
@@ -28,6 +28,13 @@ pub type Observe<'a> = &'a mut dyn FnMut(&'static str, &Block);
 pub enum Part {
     Interface,
     Implementation,
+}
+
+impl Part {
+    /// The flag that tells a ppx driver which it is given.
+    pub fn driver_flag(self) -> &'static str {
+        if self == Self::Interface { "--intf" } else { "--impl" }
+    }
 }
 
 /// A parsed source.
@@ -140,11 +147,13 @@ impl Input {
     /// What a preprocessor that was given this one has made.
     #[must_use]
     pub fn then(self, output: Bytes) -> Self {
-        if binary::is_binary_tree(&output) {
-            Self { tree: Some(output), ..self }
-        } else {
-            Self { text: output, tree: None }
-        }
+        Forms::among([output, self.text]).into()
+    }
+}
+
+impl From<Forms> for Input {
+    fn from(Forms { text, tree }: Forms) -> Self {
+        Self { text: text.unwrap_or_default(), tree }
     }
 }
 

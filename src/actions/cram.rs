@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::recipe::{Context, Fault};
 use crate::exec::Spawn;
@@ -55,6 +55,12 @@ fn replace(text: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 /// How a prefix map spells the three bytes that mean something in it.
 const ESCAPES: [(&[u8], &[u8]); 3] = [(b"%", b"%#"), (b"=", b"%+"), (b":", b"%.")];
 
+fn map_entry(shown: &str, path: &Path) -> Vec<u8> {
+    let path =
+        ESCAPES.iter().fold(path.as_os_str().as_bytes().to_vec(), |text, (byte, escape)| replace(&text, byte, escape));
+    [shown.as_bytes(), b"=", &path].concat()
+}
+
 /// Output without colours, and with the paths of a prefix map hidden. Later entries go first.
 fn sanitised(output: &[u8], map: &[u8]) -> Vec<u8> {
     let mut parts = output.split(|&byte| byte == 0x1b);
@@ -71,71 +77,88 @@ fn sanitised(output: &[u8], map: &[u8]) -> Vec<u8> {
     })
 }
 
+/// One run of a test's commands, with the files through which they are given to the shell and heard from.
+struct Session<'a> {
+    blocks: Vec<Block<'a>>,
+    scratch: tempfile::TempDir,
+}
+
+impl Session<'_> {
+    fn file(&self, index: usize, kind: &str) -> PathBuf {
+        self.scratch.path().join(format!("{index}.{kind}"))
+    }
+
+    /// One shell reads all the commands, so that its state lasts.
+    fn write_script(&self, context: &Context, test: &Cram) -> Result<PathBuf, Fault> {
+        let is_bash = test.shell.file_name() == "bash";
+        let mut script = if is_bash { b"set -u -o pipefail\n".to_vec() } else { Vec::new() };
+        for (index, &setup) in test.setup.iter().enumerate() {
+            // The test does not see its copy.
+            fs::write(self.file(index, "setup"), context.read(setup)?)?;
+            if !setup.is_absolute() {
+                files::remove(&context.place(setup))?;
+            }
+            script.extend([b". ", &quoted(&self.file(index, "setup"))[..], b"\n"].concat());
+        }
+        for (index, block) in self.blocks.iter().enumerate() {
+            let Block::Command(command) = block else { continue };
+            let bare: Vec<_> = command.iter().map(|line| [line.get(4..).unwrap_or_default(), b"\n"].concat()).collect();
+            fs::write(self.file(index, "sh"), bare.concat())?;
+            let [source, output, status] = ["sh", "out", "status"].map(|kind| quoted(&self.file(index, kind)));
+            script.extend([b". ", &source[..], b" > ", &output, b" 2>&1\n"].concat());
+            script.extend([format!("printf '%d %s' $? \"${{{PREFIX_MAP}-}}\" > ").as_bytes(), &status, b"\n"].concat());
+        }
+        let path = self.scratch.path().join("main.sh");
+        fs::write(&path, script)?;
+        Ok(path)
+    }
+
+    /// Gives the test's file as it would be with what the commands have printed now.
+    fn run(&self, context: &Context, test: &Cram) -> Result<Vec<u8>, Fault> {
+        let (folder, temporary) = (context.place(test.file.parent()), self.scratch.path().join("tmp"));
+        fs::create_dir(&temporary)?;
+        let (script, mut context) = (self.write_script(context, test)?, context.clone());
+        let map = [map_entry("$TESTCASE_ROOT", &folder), map_entry("$TMPDIR", &temporary)].join(&b':');
+        context.environment.set(PREFIX_MAP, std::ffi::OsStr::from_bytes(&map));
+        context.environment.set("TMPDIR", &temporary);
+        context.environment.set("LC_ALL", "C");
+        context.wait(Spawn::new(&*test.shell, &folder).with([script]))?;
+        Ok(self.transcript(&map))
+    }
+
+    fn transcript(&self, first_map: &[u8]) -> Vec<u8> {
+        let mut text = Vec::new();
+        let mut add = |indent: &[u8], line: &[u8]| text.extend([indent, line, b"\n"].concat());
+        for (index, block) in self.blocks.iter().enumerate() {
+            match block {
+                Block::Comment(line) => add(b"", line),
+                Block::Command(command) => {
+                    command.iter().for_each(|line| add(b"", line));
+                    let status = fs::read(self.file(index, "status")).ok();
+                    let mut parts = status.iter().flat_map(|status| status.splitn(2, |&byte| byte == b' '));
+                    let (code, map) = (parts.next(), parts.next().unwrap_or(first_map));
+                    let output = sanitised(&fs::read(self.file(index, "out")).unwrap_or_default(), map);
+                    lines(&output).for_each(|line| add(b"  ", line));
+                    match code {
+                        None => add(b"  ", b"***** UNREACHABLE *****"),
+                        Some(b"0") => {}
+                        Some(code) => add(b"  ", &[b"[", code, b"]"].concat()),
+                    }
+                }
+            }
+        }
+        text
+    }
+}
+
 pub fn run(context: &Context, test: &Cram) -> Result<(), Fault> {
-    let (text, folder) = (context.read(test.file)?, context.place(test.file.parent()));
+    let text = context.read(test.file)?;
     let is_marker = |start: &[u8]| lines(&text).any(|line| line.starts_with(start));
     if test.refuses_conflicts && is_marker(b"<<<<<<<") && is_marker(b">>>>>>>") {
         return Err(Fault::Failed(format!("{} holds the markers of a merge conflict.", test.file)));
     }
     files::remove(&context.place(test.file))?;
-    let (blocks, scratch) = (blocks(&text), tempfile::tempdir()?);
-    let (file, temporary) =
-        (|index: usize, kind: &str| scratch.path().join(format!("{index}.{kind}")), scratch.path().join("tmp"));
-    fs::create_dir(&temporary)?;
-
-    // One shell reads all the commands, so that its state lasts.
-    let is_bash = test.shell.file_name() == "bash";
-    let mut script = if is_bash { b"set -u -o pipefail\n".to_vec() } else { Vec::new() };
-    for (index, &setup) in test.setup.iter().enumerate() {
-        // The test does not see its copy.
-        fs::write(file(index, "setup"), context.read(setup)?)?;
-        if !setup.is_absolute() {
-            files::remove(&context.place(setup))?;
-        }
-        script.extend([b". ", &quoted(&file(index, "setup"))[..], b"\n"].concat());
-    }
-    for (index, block) in blocks.iter().enumerate() {
-        let Block::Command(command) = block else { continue };
-        let bare: Vec<_> = command.iter().map(|line| [line.get(4..).unwrap_or_default(), b"\n"].concat()).collect();
-        fs::write(file(index, "sh"), bare.concat())?;
-        let [source, output, status] = ["sh", "out", "status"].map(|kind| quoted(&file(index, kind)));
-        script.extend([b". ", &source[..], b" > ", &output, b" 2>&1\n"].concat());
-        script.extend([format!("printf '%d %s' $? \"${{{PREFIX_MAP}-}}\" > ").as_bytes(), &status, b"\n"].concat());
-    }
-    fs::write(scratch.path().join("main.sh"), script)?;
-    let mut context = context.clone();
-    let entry = |shown: &str, path: &Path| {
-        let path = ESCAPES
-            .iter()
-            .fold(path.as_os_str().as_bytes().to_vec(), |text, (byte, escape)| replace(&text, byte, escape));
-        [shown.as_bytes(), b"=", &path].concat()
-    };
-    let map = [entry("$TESTCASE_ROOT", &folder), entry("$TMPDIR", &temporary)].join(&b':');
-    context.environment.set(PREFIX_MAP, std::ffi::OsStr::from_bytes(&map));
-    context.environment.set("TMPDIR", &temporary);
-    context.environment.set("LC_ALL", "C");
-    context.wait(Spawn::new(&*test.shell, &folder).with([scratch.path().join("main.sh")]))?;
-
-    let mut actual = Vec::new();
-    let mut add = |indent: &[u8], line: &[u8]| actual.extend([indent, line, b"\n"].concat());
-    for (index, block) in blocks.iter().enumerate() {
-        match block {
-            Block::Comment(line) => add(b"", line),
-            Block::Command(command) => {
-                command.iter().for_each(|line| add(b"", line));
-                let status = fs::read(file(index, "status")).ok();
-                let mut parts = status.iter().flat_map(|status| status.splitn(2, |&byte| byte == b' '));
-                let (code, map) = (parts.next(), parts.next().unwrap_or(&map));
-                lines(&sanitised(&fs::read(file(index, "out")).unwrap_or_default(), map))
-                    .for_each(|line| add(b"  ", line));
-                match code {
-                    None => add(b"  ", b"***** UNREACHABLE *****"),
-                    Some(b"0") => {}
-                    Some(code) => add(b"  ", &[b"[", code, b"]"].concat()),
-                }
-            }
-        }
-    }
+    let actual = Session { blocks: blocks(&text), scratch: tempfile::tempdir()? }.run(context, test)?;
     if lines(&text).eq(lines(&actual)) {
         return Ok(());
     }

@@ -178,10 +178,7 @@ impl Runner<'_> {
                 inputs.insert(beside("ast"), Input::Bytes(tree.into()));
                 vec![shown(beside("ast")), shown(output)]
             }
-            None => {
-                let flag = if *part == Part::Interface { "--intf" } else { "--impl" };
-                vec!["-o".into(), shown(output), flag.into(), shown(source.path)]
-            }
+            None => vec!["-o".into(), shown(output), part.driver_flag().into(), shown(source.path)],
         };
         inputs.insert(source.path, Input::Bytes(bytes));
         let confinement = packages::home(source.path).map(|_| Confinement::default());

@@ -14,7 +14,7 @@ use super::{Build, expand, foreign, link};
 use crate::engine::{Action, Failure, Label};
 use crate::files::{self, Contents, Stamp};
 use crate::stages::{self, Part};
-use crate::workspace::{FOR_PROBES, File, INSTALLED, Maker, PRIVATE, Promotion, Source, Word, dune, toolchain};
+use crate::workspace::{File, Maker, Promotion, Source, Word, dune, toolchain};
 
 /// One thing that a rule's result depends on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -62,36 +62,11 @@ impl Action<Build> for Make {
                 return if items.is_empty() { Err(missing()) } else { Ok(items) };
             }
             Maker::NotBuilt(what) => return Err(not_built(*what)),
-            Maker::Source => {
-                let missing =
-                    |cause| Diagnostic::error(span, format!("No rule makes {path}, and it cannot be read: {cause}."));
-                let contents = build.files.contents(path).map_err(missing)?;
-                if path.is_absolute() {
-                    return Ok(vec![Item::Fact(path, contents.fingerprint())]);
-                }
-                build
-                    .place(path, &contents, |to| {
-                        match build.files.unsaved(path) {
-                            Some(bytes) => files::write(to, &bytes, false)?,
-                            None => files::copy(&source(path), to).map_err(files::unwritable(to))?,
-                        }
-                        Ok(())
-                    })
-                    .inspect(|&copied| {
-                        drop(build.files.unsaved(path).ok_or_else(|| build.files.confirm(path, copied)))
-                    })?
+            Maker::Source if path.is_absolute() => {
+                return Ok(vec![Item::Fact(path, build.source_contents(&self.0)?.fingerprint())]);
             }
-            Maker::Copy { original, is_executable } => {
-                build.place(path, &(build.contents(original)?, is_executable), |to| {
-                    let copy = || {
-                        files::copy(&in_tree(original.path), to)?;
-                        is_executable.map_or(Ok(()), |it| {
-                            fs::set_permissions(to, fs::Permissions::from_mode(if it { 0o755 } else { 0o644 }))
-                        })
-                    };
-                    Ok(copy().map_err(files::unwritable(to))?)
-                })?
-            }
+            Maker::Source => build.place_source(&self.0)?,
+            Maker::Copy { original, is_executable } => build.place_copy(original, path, *is_executable)?,
             Maker::Generator(description) => {
                 let description = Source::of(description);
                 build.place(path, &build.fingerprint(&description)?, |to| {
@@ -142,48 +117,7 @@ pub fn generated(description: SourcePath, text: &[u8], output: SourcePath) -> Re
     stages::generate(description, text, part)?.0.ok_or_else(unknown)
 }
 
-/// Makes a folder of the tree, and clears it of what earlier builds left and a clean one would not have.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Prepare(SourcePath);
-
-impl Action<Build> for Prepare {
-    type Output = ();
-
-    fn perform(&self, build: &Build) -> Result<(), Failure> {
-        let (folder, place) = (self.0, build.files.absolute(build.folder.in_tree(self.0)));
-        if !folder.is_empty() && !folder.starts_with("..") {
-            build.prepare(folder.parent())?;
-        }
-        build.folder.lock()?;
-        let Ok(entries) = fs::read_dir(&place) else {
-            return Ok(files::remove(&place)
-                .and_then(|()| fs::create_dir_all(&place))
-                .map_err(files::unwritable(&place))?);
-        };
-        let is_private = folder.split('/').any(|step| [PRIVATE, INSTALLED, FOR_PROBES].contains(&step))
-            && !folder.ends_with(&format!("{INSTALLED}/bin"));
-        let Some(workspace) = build.workspace().filter(|_| !is_private) else { return Ok(()) };
-        let names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-        for name in workspace.unmade(folder, names, build)? {
-            let (copy, source) = (place.join(&name), build.files.absolute(folder.join(&name)));
-            let is_current = match (Stamp::of(&source), Stamp::of(&copy)) {
-                _ if copy.is_dir() => source.is_dir(),
-                (Some(source), Some(copy)) => source.is_older_than(copy),
-                _ => false,
-            };
-            if !is_current {
-                files::remove(&copy).map_err(files::unwritable(&copy))?;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Build {
-    pub(super) fn prepare(&self, folder: SourcePath) -> Result<(), Failure> {
-        if folder.is_absolute() { Ok(()) } else { self.need(&Prepare(folder)).copied() }
-    }
-
     pub(super) fn make(&self, file: &Arc<File>) -> Result<&[Item], Failure> {
         self.need(&Make(file.clone())).map(Vec::as_slice)
     }
@@ -197,6 +131,38 @@ impl Build {
                     .into())
             }
         }
+    }
+
+    fn source_contents(&self, &File { path, span, .. }: &File) -> Result<Contents, Diagnostic> {
+        let missing = |cause| Diagnostic::error(span, format!("No rule makes {path}, and it cannot be read: {cause}."));
+        self.files.contents(path).map_err(missing)
+    }
+
+    /// An editor's text stands for the file on disk.
+    fn place_source(&self, file: &File) -> Result<Contents, Failure> {
+        let (path, unsaved) = (file.path, self.files.unsaved(file.path));
+        let copied = self.place(path, &self.source_contents(file)?, |to| match &unsaved {
+            Some(bytes) => Ok(files::write(to, bytes, false)?),
+            None => Ok(files::copy(&self.files.absolute(path), to).map_err(files::unwritable(to))?),
+        })?;
+        if unsaved.is_none() {
+            self.files.confirm(path, copied);
+        }
+        Ok(copied)
+    }
+
+    fn place_copy(
+        &self,
+        original: &Arc<File>,
+        path: SourcePath,
+        is_executable: Option<bool>,
+    ) -> Result<Contents, Failure> {
+        let permissions = is_executable.map(|it| fs::Permissions::from_mode(if it { 0o755 } else { 0o644 }));
+        let copy = |to: &Path| {
+            files::copy(&self.files.absolute(self.folder.in_tree(original.path)), to)?;
+            permissions.clone().map_or(Ok(()), |permissions| fs::set_permissions(to, permissions))
+        };
+        self.place(path, &(self.contents(original)?, is_executable), |to| Ok(copy(to).map_err(files::unwritable(to))?))
     }
 
     /// Calls `write` with the file's place in the tree, unless what is there was made from `origin`.

@@ -45,7 +45,7 @@ impl Folder {
 
     /// A file that is no concern of the user's.
     pub fn internal(&self, name: &str) -> SourcePath {
-        format!("{}/.build/{name}", self.path).into()
+        format!("{}/{}", self.path, crate::out_of_sight(name)).into()
     }
 
     /// Where a path of the workspace is in the tree that rules work in. An absolute path stays as it is.

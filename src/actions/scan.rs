@@ -5,14 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use pannier_base::{Fingerprint, Name, SourcePath, Span};
 use pannier_syntax::MentionRole;
-use pannier_syntax::binary::is_binary_tree;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Build;
 use super::step::Step;
 use crate::engine::{self, Action, Failure};
-use crate::files::{self, Bytes, Held};
+use crate::files::{self, Bytes, Forms, Held};
 use crate::flags::Flags;
 use crate::locked;
 use crate::plan::{Mention, Scans, UnitId};
@@ -101,14 +100,10 @@ impl Build {
 
     pub fn input(&self, source: &Source) -> Result<Input, Failure> {
         self.hold(source);
-        let mut tree = None;
-        for content in source.content.steps() {
-            match self.bytes(source.path, content)? {
-                bytes if is_binary_tree(&bytes) => tree = tree.or(Some(bytes)),
-                text => return Ok(Input { text, tree }),
-            }
-        }
-        Ok(Input { text: Bytes::default(), tree })
+        let mut failure = None;
+        let read = |content| self.bytes(source.path, content).map_err(|cause| failure = Some(cause)).ok();
+        let forms = Forms::among(source.content.steps().map_while(read));
+        failure.map_or(Ok(forms.into()), Err)
     }
 
     pub(super) fn bytes(&self, path: SourcePath, content: &Content) -> Result<Bytes, Failure> {

@@ -93,8 +93,6 @@ struct State {
     free: usize,
     workers: Vec<Worker>,
     most_workers: usize,
-    /// How many of them wait for a task.
-    waiting: usize,
     /// Workers that have a slot and no thread yet.
     unstarted: Vec<usize>,
     idle: Vec<usize>,
@@ -209,10 +207,8 @@ impl Scheduler {
             }
             state.tasks[task].waiters.push(me);
             state.workers[me].awaited = Some(task);
-            state.waiting += 1;
             self.release(&mut state);
             state = self.sleep(state);
-            state.workers[me].awaited = None;
         }
     }
 
@@ -337,17 +333,17 @@ impl State {
     }
 
     fn is_crowded(&self) -> bool {
-        self.waiting >= MOST_WAITING
+        self.workers.iter().filter(|worker| worker.awaited.is_some()).count() >= MOST_WAITING
     }
 
     fn resume(&mut self, waiters: Vec<usize>) {
-        self.waiting -= waiters.len();
+        waiters.iter().for_each(|&waiter| self.workers[waiter].awaited = None);
         self.resuming.extend(waiters);
     }
 
     /// Wakes those that have left a task to a thread which will not come, so that they run it. Says if there were any.
     fn stop_being_patient(&mut self) -> bool {
-        let is_left = |task: &Task| matches!(&self.tasks[*task], Entry { status: Status::Queued(..), waiters, .. } if !waiters.is_empty());
+        let is_left = |task: &Task| matches!(self.tasks[*task].status, Status::Queued(..));
         let Some(task) = self.workers.iter().filter_map(|worker| worker.awaited).find(is_left) else { return false };
         let waiters = mem::take(&mut self.tasks[task].waiters);
         self.resume(waiters);

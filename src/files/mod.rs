@@ -1,6 +1,7 @@
 //! Every read of the machine: files, folders, variables and the `PATH`. Each is recorded, so that the next build can
 //! tell, mostly from metadata, that nothing has changed.
 
+mod forms;
 mod probe;
 mod stamp;
 pub mod watch;
@@ -19,6 +20,7 @@ use pannier_base::{Diagnostic, Fingerprint, Name, SourcePath};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::forms::Forms;
 use self::probe::Listing;
 pub use self::probe::{Contents, Entry, Filter, Probe, Sort};
 pub use self::stamp::Stamp;
@@ -254,7 +256,7 @@ impl Files {
             Held::Bytes(bytes) => Some(bytes),
             Held::At(path) => fs::read(path).ok().map(Bytes::from),
         };
-        let held = steps.into_iter().filter_map(bytes).find(|bytes| !pannier_syntax::binary::is_binary_tree(bytes));
+        let held = Forms::among(steps.into_iter().filter_map(bytes)).text;
         held.or_else(|| embedded::text(&path).map(Bytes::from)).or_else(|| self.read(path).ok())
     }
 

@@ -207,8 +207,7 @@ impl Target {
         let members = Arc::new([(module, Module { implementation: Some(main), ..Module::default() })].into());
         let start = Start { links_all: true, backwards: false };
         let group = Some(Group { namespace: Namespace::Flat, members, start, ..Group::default() });
-        // The name keeps its executable out of the user's sight.
-        let name = Word { text: format!(".build/{}", name.text).into(), ..name };
+        let name = Word { text: crate::out_of_sight(&name.text).into(), ..name };
         Self {
             kind: TargetKind::Executable { main: module },
             libraries,

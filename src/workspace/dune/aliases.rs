@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 
-use super::definitions::Id;
+use super::definitions::{Id, Sort};
 use super::expand::Scope;
 use super::products::{Producer, Product};
 use super::stanza::{Fields, is_among};
@@ -102,7 +102,6 @@ impl Reader<'_> {
                 .collect());
         }
         let (products, mut wants) = (self.products(folder.path)?, Vec::new());
-        let file = |text, span| Ok::<_, crate::engine::Failure>(Want::File(self.file(Word { text, span })?));
         for (fields, attachment) in products.aliases.get(&alias.name).into_iter().flatten() {
             if !self.counts(folder.path, fields)? {
                 continue;
@@ -110,7 +109,9 @@ impl Reader<'_> {
             match attachment {
                 Attachment::Want(want) => wants.push(want.clone()),
                 Attachment::Files(paths) => {
-                    paths.iter().try_for_each(|&path| file(path, fields.span).map(|it| wants.push(it)))?
+                    for &text in paths {
+                        wants.push(Want::File(self.file(Word { text, span: fields.span })?));
+                    }
                 }
                 Attachment::Dependencies => {
                     let mut scope = Scope::new(self, folder);
@@ -133,6 +134,13 @@ impl Reader<'_> {
                 }
             }
         }
+        wants.extend(self.implied_by(alias, folder)?);
+        Ok(wants)
+    }
+
+    /// What a standard alias holds although no stanza says so.
+    fn implied_by(&self, alias: Alias, folder: &Folder) -> Result<Vec<Want>> {
+        let (products, mut wants) = (self.products(folder.path)?, Vec::new());
         let everywhere = |name: &str| self.alias(Alias { name: name.into(), is_recursive: true, ..alias });
         match alias.name.as_str() {
             "default" if !products.aliases.contains_key(&alias.name) && folder.project.language < (2, 0) => {
@@ -140,7 +148,7 @@ impl Reader<'_> {
                 // dune leaves a private program to be asked for by name. pannier builds those that it can.
                 for (id, _) in self.definitions.written().filter(|(_, it)| it.folder.within(folder.path).is_some()) {
                     if self.is_own(id)
-                        && self[id].sort == super::definitions::Sort::Executable
+                        && self[id].sort == Sort::Executable
                         && self.is_enabled(id)?
                         && self.is_complete(id)?
                     {
@@ -161,7 +169,9 @@ impl Reader<'_> {
                         Some(Product { producer: Producer::Unsupported(why), .. }) => {
                             wants.push(Want::Unsupported(Box::new(why)))
                         }
-                        Some(Product { fields, .. }) => wants.push(file(path, fields.span)?),
+                        Some(Product { fields, .. }) => {
+                            wants.push(Want::File(self.file(Word { text: path, span: fields.span })?))
+                        }
                     }
                 }
                 let opam_files = folder.project.generates_opam_files().filter(|_| folder.path == folder.project.root);

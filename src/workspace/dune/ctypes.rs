@@ -3,10 +3,9 @@
 
 use pannier_base::{Diagnostic, Name, SourcePath};
 
-use super::sexp::{self, Sexp, Shape};
+use super::sexp::{self, Piece, Sexp, Shape};
 use super::stanza::{self, Fields};
 use crate::workspace::module_name;
-use crate::workspace::preprocess::quoted;
 
 /// The stanzas that one stands for. If it has no `ctypes` field, that is itself.
 pub fn expand(stanza: Sexp) -> Result<Vec<Sexp>, Diagnostic> {
@@ -71,7 +70,8 @@ impl<'a> Writer<'a> {
     }
 
     fn file(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
-        self.add(&format!("(rule (write-file {name} {}))", quoted(text)), &[])
+        let shape = Shape::Text { pieces: vec![Piece::Literal(text.into())], quoted: true };
+        self.add(&format!("(rule (write-file {name} $0))"), &[&[Sexp { shape, span: self.fields.span }]])
     }
 
     fn module(&mut self, name: Name, text: &str) -> Result<(), Diagnostic> {

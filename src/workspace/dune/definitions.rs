@@ -185,9 +185,8 @@ impl Reader<'_> {
         let is_alone = !is_dynamic && self.enabled(self.definitions.called(name.text), is_namesake)?.is_empty();
         Ok(match *folder {
             _ if !self[id].is_program() => name.text,
-            // The name keeps its executable out of the user's sight.
             folder if self.is_dependency || self.folder_of(id).released.is_some() => {
-                format!(".build/{}-{}", folder.confined().replace('/', "-"), name.text).into()
+                crate::out_of_sight(&format!("{}-{}", folder.confined().replace('/', "-"), name.text)).into()
             }
             folder if is_alone || folder.is_empty() => name.text,
             folder => format!("{}-{}", folder.replace('/', "-"), name.text).into(),

@@ -121,12 +121,6 @@ impl<'a> Scope<'a> {
         let (reader, span) = (self.reader, place.span);
         let file = |relative: &str| Word { text: self.folder.path.join(relative), span };
         let answer = |holds: bool| texts([holds.to_string()]);
-        let lines = |path| -> Result<Vec<Vec<u8>>> {
-            let bytes = reader.read(file(path))?;
-            let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-            let bare = |line: &[u8]| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line).to_vec();
-            Ok(lines.map(bare).collect())
-        };
         if let Some(values) = self.named.get(name) {
             return Ok(values.clone());
         }
@@ -167,13 +161,8 @@ impl<'a> Scope<'a> {
                 texts([configuration::of_system(entry, &String::from_utf8_lossy(&release))])
             }
             ("read", path) => texts([OsStr::from_bytes(&reader.read(file(path))?)]),
-            ("read-lines", path) => texts(lines(path)?.iter().map(|line| OsStr::from_bytes(line))),
-            ("read-strings", path) => {
-                let quoted =
-                    lines(path)?.iter().map(|line| [b"\"", &line[..], b"\" "].concat()).collect::<Vec<_>>().concat();
-                let strings = sexp::parse(file(path).text, &quoted).map_err(|error| place.error(error.message))?;
-                texts(self.texts(&strings)?)
-            }
+            ("read-lines", path) => texts(self.lines(file(path))?.iter().map(|line| OsStr::from_bytes(line))),
+            ("read-strings", path) => texts(self.strings(file(path), place)?),
             ("version", package) if !package.is_empty() => texts([reader
                 .version_of(self.folder, Word { text: package.into(), span })?
                 .unwrap_or_default()
@@ -181,17 +170,7 @@ impl<'a> Scope<'a> {
             ("lib-available", library) => answer(reader.is_available(self.folder, library.into())?),
             ("bin-available", program) => answer(self.program(Word { text: program.into(), span })?.is_some()),
             ("file-available", path) => answer(reader.is_made(file(path).text)? || reader.is_source(file(path).text)?),
-            ("env", setting) => {
-                let (variable, default) = setting.split_once('=').unwrap_or((setting, ""));
-                // A setting's value sees the settings of the stanzas around its own.
-                let set = self.settings()?.into_iter().rev().filter(|(name, _)| name.literal() == Some(variable));
-                let unread = |(_, value): (_, &Sexp)| {
-                    reader.unless_pending(format!("{:?}", value.span).into(), || self.values(value))
-                };
-                let is_shown = self.folder.released.is_none() || crate::packages::VARIABLES.contains(&variable);
-                let outer = || is_shown.then(|| reader.files.variable(variable.into())).flatten();
-                set.into_iter().find_map(unread).unwrap_or_else(|| texts([outer().unwrap_or(default.into())]))
-            }
+            ("env", setting) => self.environment_variable(setting),
             ("ocaml-config", name) | (name, "")
                 if let Some(value) = configuration::value(name, reader.settings.platform) =>
             {
@@ -199,6 +178,29 @@ impl<'a> Scope<'a> {
             }
             _ => Err(place.error(format!("The variable %{{{name}}} is unknown or unsupported.")).into()),
         }
+    }
+
+    fn lines(&self, file: Word<SourcePath>) -> Result<Vec<Vec<u8>>> {
+        let bare = |line: &[u8]| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line).to_vec();
+        Ok(self.reader.read(file)?.split_inclusive(|&byte| byte == b'\n').map(bare).collect())
+    }
+
+    /// The lines of a file, each read as if it stood between quotes.
+    fn strings(&self, file: Word<SourcePath>, place: &Sexp) -> Result<Vec<OsString>> {
+        let quoted: Vec<_> = self.lines(file)?.iter().map(|line| [b"\"", &line[..], b"\" "].concat()).collect();
+        self.texts(&sexp::parse(file.text, &quoted.concat()).map_err(|error| place.error(error.message))?)
+    }
+
+    /// The value of `%{env:NAME=DEFAULT}`.
+    fn environment_variable(&self, setting: &str) -> Result<Vec<Value>> {
+        let (reader, (variable, default)) = (self.reader, setting.split_once('=').unwrap_or((setting, "")));
+        // A setting's value sees the settings of the stanzas around its own.
+        let set = self.settings()?.into_iter().rev().filter(|(name, _)| name.literal() == Some(variable));
+        let unread =
+            |(_, value): (_, &Sexp)| reader.unless_pending(format!("{:?}", value.span).into(), || self.values(value));
+        let is_shown = self.folder.released.is_none() || crate::packages::VARIABLES.contains(&variable);
+        let outer = || is_shown.then(|| reader.files.variable(variable.into())).flatten();
+        set.into_iter().find_map(unread).unwrap_or_else(|| texts([outer().unwrap_or(default.into())]))
     }
 
     /// The names and values in the `env-vars` of the enclosing `env` stanzas, outermost first.

@@ -10,7 +10,7 @@ use super::definitions::Id;
 use super::dependencies::Declared;
 use super::expand::{Scope, Value};
 use super::libraries::Entry;
-use super::rules::Modes;
+use super::modes::Modes;
 use super::stanza::{self, Fields};
 use super::targets::take_link_flags;
 use super::{Reader, Result, preprocess};

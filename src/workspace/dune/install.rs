@@ -6,8 +6,8 @@ use pannier_base::{Diagnostic, Name, SourcePath};
 
 use super::definitions::{Definition, Id};
 use super::expand::Scope;
+use super::modes::Modes;
 use super::released::Share;
-use super::rules::Modes;
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::tree::{Folder, MAX_INCLUDES};

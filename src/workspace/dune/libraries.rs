@@ -70,20 +70,20 @@ impl Reader<'_> {
         })
     }
 
-    /// A library whose presence depends on itself is absent.
+    /// Whether a library is there. An optional one is there only with all that it needs.
     pub fn is_available(&self, from: &Folder, name: Name) -> Result<bool> {
-        let decide = || match self.library(from, name)? {
-            Some(id) => Ok(!self[id].fields.has("optional") || self.is_complete(id)?),
-            None => Ok(self.bundled.library(Word::implied(&name)).is_some() || COMPATIBILITY.contains(&name.as_str())),
-        };
-        self.unless_pending(name, decide).unwrap_or(Ok(false))
+        self.is_there(from, name, false)
     }
 
-    /// Whether a library is available, with all that it needs.
-    fn is_usable(&self, from: &Folder, name: Name) -> Result<bool> {
-        let is_complete = || self.library(from, name)?.map_or(Ok(true), |id| self.is_complete(id));
-        Ok(self.is_available(from, name)?
-            && self.unless_pending(format!("all of {name}").into(), is_complete).unwrap_or(Ok(false))?)
+    /// With `is_whole`, every library counts as optional. One whose presence depends on itself is absent.
+    fn is_there(&self, from: &Folder, name: Name, is_whole: bool) -> Result<bool> {
+        let decide = || match self.library(from, name)? {
+            Some(id) if is_whole || self[id].fields.has("optional") => self.is_complete(id),
+            Some(_) => Ok(true),
+            None => Ok(self.bundled.library(Word::implied(&name)).is_some() || COMPATIBILITY.contains(&name.as_str())),
+        };
+        let question = if is_whole { format!("all of {name}").into() } else { name };
+        self.unless_pending(question, decide).unwrap_or(Ok(false))
     }
 
     /// Whether all the libraries and rewriters that a definition needs, directly or not, are there.
@@ -120,7 +120,7 @@ impl Reader<'_> {
             for condition in conditions {
                 let word = condition.word()?;
                 let absent = word.text.strip_prefix('!').map(Name::from);
-                holds &= self.is_usable(folder, absent.unwrap_or(word.text))? == absent.is_none();
+                holds &= self.is_there(folder, absent.unwrap_or(word.text), true)? == absent.is_none();
                 libraries.extend(absent.is_none().then_some(word));
             }
             if holds {

@@ -21,6 +21,7 @@ mod instances;
 pub mod layout;
 mod libraries;
 mod menhir;
+mod modes;
 mod modules;
 mod preprocess;
 mod products;

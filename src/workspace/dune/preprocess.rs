@@ -190,7 +190,7 @@ impl Reader<'_> {
             }
         }
         scope.base = self.root;
-        scope.named.insert("corrected-suffix".to_owned(), vec![Value::Text(ending.into())]);
+        scope.bind_corrected_suffix(ending);
         let offers = self.reach_all(&libraries)?.into_iter().map(|it| self.offer(it, scope));
         let offers = offers.collect::<Result<Vec<_>>>()?;
         let mut arguments = scope.texts(&written.into_iter().cloned().collect::<Vec<_>>())?;
@@ -245,7 +245,7 @@ impl Reader<'_> {
     pub fn offer_to_manifests(&self, id: Id) -> Option<Deferred<Offer>> {
         let work = move |reader: &Reader| {
             let mut scope = reader.scope_of(id);
-            scope.named.insert("corrected-suffix".to_owned(), vec![Value::Text(CORRECTED.into())]);
+            scope.bind_corrected_suffix(CORRECTED);
             let needed = reader.entries_in(id, reader[id].fields.items("ppx_runtime_libraries"))?;
             Ok(Offer { runtime: reader.linked(reader[id].name, &needed)?, ..reader.offer(id, &scope)? })
         };
@@ -270,8 +270,7 @@ impl Reader<'_> {
                     let name = program.get(self.outputs)?.name;
                     let at = name.from(self.root.join(PRIVATE));
                     scope.want(Want::File(File::new(at, Maker::Program(Use::of(name, program)))));
-                    let flag = if part == Part::Interface { "--intf" } else { "--impl" };
-                    let source = vec![flag.into(), path.text.seen_from(self.root).into()];
+                    let source = vec![part.driver_flag().into(), path.text.seen_from(self.root).into()];
                     let arguments = [arguments, source, driver.lint_flags].concat();
                     let corrected = format!("{}{LINT_CORRECTED}", path.text).into();
                     Recipe::Sequence(vec![
@@ -288,6 +287,10 @@ impl Reader<'_> {
 }
 
 impl Scope<'_> {
+    fn bind_corrected_suffix(&mut self, suffix: &str) {
+        self.named.insert("corrected-suffix".to_owned(), vec![Value::Text(suffix.into())]);
+    }
+
     /// An action that runs at the root, with a file as `%{input-file}`.
     fn on_file(&mut self, action: &Sexp, input: &Arc<File>) -> Result<Recipe> {
         self.named.insert("input-file".to_owned(), vec![Value::Path(input.path)]);

@@ -5,7 +5,7 @@ use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use super::aliases::{Alias, Attachment};
 use super::definitions::{Definition, Id, Sort};
 use super::expand::Scope;
-use super::rules::Modes;
+use super::modes::Modes;
 use super::sexp::Sexp;
 use super::{Reader, Result};
 use crate::error;

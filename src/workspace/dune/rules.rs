@@ -2,56 +2,20 @@
 
 use std::sync::Arc;
 
-use pannier_base::{Diagnostic, Name, SourcePath};
+use pannier_base::{Diagnostic, SourcePath};
 
 use super::action::{self, Parser};
 use super::aliases::Attachment;
 use super::definitions::{Id, Sort};
 use super::dependencies::Declared;
 use super::expand::{Scope, Value};
+use super::modes::Modes;
 use super::products::{Producer, Products};
 use super::sexp::Sexp;
 use super::stanza::{self, Fields};
 use super::{Reader, Result};
 use crate::workspace::{Deferred, INSTALLED, Output, Recipe, Rule, Surroundings, Want, Word};
 use crate::workspace::{FOR_PROBES, File, Maker};
-
-/// How the `modes` of a library or a program divide between back ends.
-pub struct Modes {
-    pub is_native: bool,
-    /// The other back ends that it names.
-    pub others: Vec<Word>,
-    /// A kind of native output that pannier does not make.
-    unsupported: Option<Diagnostic>,
-}
-
-impl Modes {
-    pub fn of(fields: &Fields) -> Self {
-        let mut modes = Self { is_native: !fields.has("modes"), others: Vec::new(), unsupported: None };
-        for mode in fields.items("modes") {
-            let other = |name: &str| Word { text: name.into(), span: mode.span };
-            let words = mode.list().unwrap_or(std::slice::from_ref(mode));
-            match words.iter().rev().find_map(Sexp::keyword).unwrap_or_default() {
-                "js" => modes.others.push(other("js_of_ocaml")),
-                "wasm" => modes.others.push(other("wasm_of_ocaml")),
-                "melange" => modes.others.push(other("Melange")),
-                kind @ ("object" | "shared_object" | "plugin" | "c") => {
-                    modes.unsupported =
-                        Some(mode.error(format!("The mode {kind} is unsupported. pannier links only executables.")));
-                }
-                _ => modes.is_native = true,
-            }
-        }
-        modes
-    }
-
-    /// A test of this name, for each of the other back ends.
-    pub fn not_run(&self, test: Name) -> impl Iterator<Item = Want> {
-        self.others.iter().map(move |&Word { text: tool, span }| {
-            Want::NotRun(Word { text: format!("{test} ({tool})").into(), span }, format!("It needs {tool}."))
-        })
-    }
-}
 
 impl Scope<'_> {
     /// Makes a rule of a recipe, with the inputs that this scope has gathered.
@@ -83,6 +47,16 @@ impl Scope<'_> {
         let values: Vec<_> = targets.iter().map(|&target| Value::Path(target)).collect();
         self.named.extend(["targets", "target", "@"].map(|name| (name.to_owned(), values.clone())));
     }
+}
+
+/// The alias that a stanza which pannier does not build belongs to, and what stands for it there.
+fn for_another_tool(stanza: Word) -> (&'static str, Want) {
+    let Word { text: name, span } = stanza;
+    if !stanza::is_among(stanza::TESTS_FOR_OTHER_TOOLS, &name) {
+        return ("all", Want::NotBuilt(stanza));
+    }
+    let test = Word { text: format!("{} ({name})", span.file).into(), span };
+    ("runtest", Want::NotRun(test, format!("It needs {name}.")))
 }
 
 impl Reader<'_> {
@@ -147,18 +121,8 @@ impl Reader<'_> {
                 products.add(scope.folder.path.join(&format!("{module}.ml")), &fields, Producer::Unsupported(why));
             }
             _ if stanza::is_among(stanza::FOR_OTHER_TOOLS, name) => {
-                let (fields, what) = (unchecked(), Word { text: name.into(), span: stanza.span });
-                match stanza::is_among(stanza::TESTS_FOR_OTHER_TOOLS, name) {
-                    true => {
-                        let test = Word { text: format!("{} ({name})", stanza.span.file).into(), ..what };
-                        products.attach(
-                            "runtest",
-                            &fields,
-                            Attachment::Want(Want::NotRun(test, format!("It needs {name}."))),
-                        );
-                    }
-                    false => products.attach("all", &fields, Attachment::Want(Want::NotBuilt(what))),
-                }
+                let (alias, want) = for_another_tool(Word { text: name.into(), span: stanza.span });
+                products.attach(alias, &unchecked(), Attachment::Want(want));
             }
             _ => {}
         }

@@ -29,8 +29,7 @@ pub fn program(bundled: &Bundled, path: SourcePath, text: &[u8], beside: Option<
     };
     let text = text.split(|&byte| byte == b'\n').map(blank).collect::<Vec<_>>().join(&b'\n');
     let main = (script_name(path.stem_and_extension().0), module(Source::in_memory(path, text)));
-    // The name keeps its executable out of the user's sight.
-    let name = format!(".build/script-{}", path.confined().replace('/', "-"));
+    let name = crate::out_of_sight(&format!("script-{}", path.confined().replace('/', "-")));
     let target = Target { origin: Origin::Dependency, ..bundled.script(&name, main, beside) };
     let file = Word::implied(&format!("{PRIVATE}/scripts/{}.exe", path.confined()));
     File::new(file, Maker::Program(Use::of(Word::implied(&name), target.defer())))

@@ -18,7 +18,7 @@ put ctypes/cstubs.ml 'module type T = sig val foreign : string -> int -> int end
   '  Format.fprintf out "let foreign = function"; each b (fun f -> Format.fprintf out " | %S -> %s@." f f)'
 put lib/dune '(library (name gears) (ctypes (external_library_name lib-gears) (deps gears.h)' \
   ' (build_flags_resolver (vendored (c_flags :standard -I. -DTEETH=12))) (headers (include "stdlib.h" "gears.h"))' \
-  ' (type_description (instance Types) (functor Type_description))' \
+  ' (type_description (instance Types'\'') (functor Type_description))' \
   ' (function_description (concurrency unlocked) (instance Functions) (functor Function_description))' \
   ' (generated_entry_point C)))'
 put lib/gears.h '#define RATIO (TEETH / 4)'
@@ -26,7 +26,7 @@ put lib/type_description.ml 'module Types (F : sig val constant : string -> int 
 put lib/function_description.ml 'module Functions (F : sig val foreign : string -> int -> int end) = struct' \
   '  let abs = F.foreign "abs" let turn n = abs n * Types_generated.ratio end'
 put bin/dune '(executable (name main) (libraries gears))'
-put bin/main.ml 'let () = Printf.printf "%d %d\n" Gears.C.Types.ratio (Gears.C.Functions.turn (-5))'
+put bin/main.ml 'let () = Printf.printf "%d %d\n" Gears.C.Types'\''.ratio (Gears.C.Functions.turn (-5))'
 pannier run
 put lib/gears.h '#define RATIO (TEETH / 2)'
 pannier run
