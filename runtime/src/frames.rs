@@ -194,6 +194,10 @@ unsafe fn for_each_function(mut read_sites: impl FnMut(Function) -> Reader) {
     let Range { start, end } = tables();
     let mut reader = Reader(start);
     while reader.0 < end {
+        if (reader.0 as *const u32).read_unaligned() == 0 {
+            reader.0 += (reader.0 as *const u32).add(1).read_unaligned() as usize;
+            continue;
+        }
         let (code, origin_count) = (reader.reference(), reader.number());
         let origins = reader;
         reader.skip_origins(origin_count);

@@ -175,12 +175,14 @@ pub struct Handler {
 
 /// The tables that describe call sites, for the collector and for backtraces.
 ///
-/// The section is a sequence of unaligned records, one a function. Numbers are unsigned LEB128, and a reference is 32
+/// The section is a sequence of unaligned records, one a function, and of the gaps that patching leaves.
+/// Numbers are unsigned LEB128, and a reference is 32
 /// bits, relative to its own address:
 ///
 /// ```text
 /// function = reference to the code, origin count, origins, site count, sites
 /// table    = origin count, origins, places
+/// gap      = 32 zero bits, 32 bits that give the length of the whole gap, any bytes
 /// origin   = reference to a file's name, name of a definition in it
 /// name     = length, bytes
 /// site     = bytes from the last return address (or the entry) to this one, stack, root count, roots, place

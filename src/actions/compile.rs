@@ -82,23 +82,34 @@ impl Action<Build> for Ordered {
     }
 }
 
-/// Checks every unit of a target and of its libraries, and with `needs_code` lowers them too.
+/// Checks every unit of a target and of its libraries, and with `needs_code` lowers them too. Of a dependency it takes
+/// only the units that those reach.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Compiled {
     target: TargetId,
     needs_code: bool,
 }
 
-/// The targets whose tasks are in the engine's queue.
-pub type Scheduled = Mutex<FxHashSet<(TargetId, bool)>>;
+/// What has its tasks in the engine's queue, each with whether they include lowering.
+#[derive(Default)]
+pub struct Scheduled {
+    whole: Mutex<FxHashSet<(TargetId, bool)>>,
+    reached: Mutex<FxHashSet<(UnitId, bool)>>,
+}
 
 impl Action<Build> for Compiled {
     type Output = ();
 
     fn perform(&self, build: &Build) -> Result<(), Failure> {
         self.schedule(build);
-        let libraries = build.plan()[self.target].libraries.iter().map(|&target| Self { target, ..*self });
-        let mut results: Vec<_> = libraries.map(|library| build.need(&library).copied()).collect();
+        let library = |&target: &TargetId| {
+            if self.takes_whole(build, target) {
+                build.need(&Self { target, ..*self }).copied()
+            } else {
+                build.need(&Ordered(target)).map(drop)
+            }
+        };
+        let mut results: Vec<_> = build.plan()[self.target].libraries.iter().map(library).collect();
         // The last tends to finish last, so the thread is woken seldom.
         for &unit in build.need(&Ordered(self.target))?.sequence.iter().rev() {
             results.extend(self.tasks(build, unit).rev().map(|task| build.engine.wait_for(build, &task).map(drop)));
@@ -115,19 +126,41 @@ impl Compiled {
         [interface, own(Stage::Check, has_code), own(Stage::Lower, has_code && self.needs_code)].into_iter().flatten()
     }
 
-    /// Queues the tasks of this target and of those of its libraries that have none yet, longest path first.
+    fn takes_whole(self, build: &Build, library: TargetId) -> bool {
+        let links_all = |target: TargetId| build.plan()[target].target.group().start.links_all;
+        let is_dependency = build.plan()[library].target.origin == Origin::Dependency;
+        library == self.target || !is_dependency || links_all(library) || links_all(self.target)
+    }
+
+    /// The units of these targets that have no tasks yet and seem to be needed, each after those that it seems to need.
+    fn wanted(self, build: &Build, targets: &[TargetId]) -> Vec<UnitId> {
+        let units = |&target: &TargetId| build.order(target).sequence.iter().copied();
+        let (whole, partial): (Vec<_>, Vec<_>) = targets.iter().partition(|&&target| self.takes_whole(build, target));
+        let partial: FxHashSet<TargetId> = partial.into_iter().collect();
+        let needs = |unit: UnitId| {
+            let needs = build.order(unit.target).needs(unit, Part::Implementation);
+            needs.iter().copied().filter(|needed| partial.contains(&needed.target))
+        };
+        let reached: FxHashSet<_> =
+            depth_first(whole.iter().flat_map(units).flat_map(needs), needs).order.into_iter().collect();
+        let is_new = |&unit: &UnitId| locked(&build.scheduled.reached).insert((unit, self.needs_code));
+        let is_wanted = |unit: &UnitId| !partial.contains(&unit.target) || (reached.contains(unit) && is_new(unit));
+        targets.iter().flat_map(units).filter(is_wanted).collect()
+    }
+
+    /// Queues the tasks of this target and of its libraries, longest path first.
     fn schedule(self, build: &Build) {
         let (plan, engine, Self { target, needs_code }) = (build.plan(), &build.engine, self);
-        let is_new = |&target: &TargetId| !locked(&build.scheduled).contains(&(target, needs_code));
+        let is_new = |&target: &TargetId| !locked(&build.scheduled.whole).contains(&(target, needs_code));
         let mut targets =
             depth_first(Some(target).filter(is_new), |it| plan[it].libraries.iter().copied().filter(is_new)).order;
         let orders = engine.need_each(build, targets.iter().map(|&target| Ordered(target)), super::EARLY);
-        let sequence: Vec<UnitId> = orders.iter().flatten().flat_map(|order| &order.sequence).copied().collect();
         let mut is_ordered = orders.iter().map(Result::is_ok);
         targets.retain(|_| is_ordered.next() == Some(true));
+        let sequence = self.wanted(build, &targets);
         locked(&build.units.lowered).extend(targets.iter().filter(|_| needs_code));
         if build.store.remote.is_some() {
-            unit::prefetch(build, &targets, needs_code);
+            unit::prefetch(build, &targets, &sequence, needs_code);
         }
         if let Some(unit) = plan.standard_library(target).filter(|_| needs_code) {
             engine.schedule(&Task { unit, stage: Stage::Lower }, unit::BUNDLED, []);
@@ -157,7 +190,8 @@ impl Compiled {
                 last = Some(task);
             }
         }
-        locked(&build.scheduled).extend(targets.into_iter().map(|target| (target, needs_code)));
+        let whole = targets.into_iter().filter(|&target| self.takes_whole(build, target));
+        locked(&build.scheduled.whole).extend(whole.map(|target| (target, needs_code)));
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use pannier_base::{Diagnostic, Fingerprint, Platform, SourcePath, Span};
+use pannier_middle::Profile;
 
 use super::cargo::Crates;
 use super::file::Item;
@@ -11,35 +12,20 @@ use super::unit::Emit;
 use super::want::Lacking;
 use super::{Build, EARLY, all, foreign};
 use crate::engine::{Action, Failure, Urgency};
-use crate::files::{self, Probe, Stamp};
-use crate::link::{self, C_COMPILER, EmbeddedObject};
+use crate::files::{self, Probe};
+use crate::link::{self, C_COMPILER, EmbeddedObject, Input, Source};
 use crate::plan::{self, TargetId};
 use crate::workspace::{Foreign, Target};
 
 /// What `cc` reads from its environment when it links.
-const VARIABLES: &[&str] = &["LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "PANNIER_LINKER"];
-
-/// Writes an object file that is part of the binary.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Embedded(EmbeddedObject, Platform);
-
-impl Action<Build> for Embedded {
-    type Output = (SourcePath, Fingerprint);
-
-    fn perform(&self, build: &Build) -> Result<Self::Output, Failure> {
-        let (path, identity) = (build.internal_for(self.1, self.0.file_name()), self.0.identity());
-        Step::routine(path, &identity)
-            .run(build, |run| Ok(files::write(&run.output(path)?, self.0.bytes(self.1)?, false)?))?;
-        Ok((path, Fingerprint::of(&identity)))
-    }
-}
+const VARIABLES: &[&str] = &["LIBRARY_PATH", "LD_RUN_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX"];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Link(pub TargetId, pub Platform);
 
 pub struct Linked {
     pub path: SourcePath,
-    /// Changes whenever the program is linked again.
+    /// Of all that it was linked from. Its own bytes may depend on the patches that led to them.
     pub identity: Fingerprint,
 }
 
@@ -70,21 +56,25 @@ impl Action<Build> for Link {
             return Err(warnings.into());
         }
         build.warn(&warnings);
-        let mut objects: Vec<_> =
-            all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit, platform)), 0))?
-                .into_iter()
-                .copied()
-                .collect();
+        let object = |is_generated| {
+            move |&(path, identity): &(SourcePath, _)| Input {
+                name: path.as_str(),
+                identity,
+                source: Source::File(files.absolute(path)),
+                is_generated,
+            }
+        };
+        let emitted = all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit, platform)), 0))?;
+        let mut inputs: Vec<_> = emitted.into_iter().map(object(true)).collect();
         let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
         for embedded in EmbeddedObject::needed_by(&paths) {
-            objects.push(*build.need(&Embedded(embedded, platform))?);
+            inputs.push(embedded.input(platform)?);
         }
-        let native = objects.len();
-        objects.extend(build.need_all(stubs)?.into_iter().flatten());
+        inputs.extend(build.need_all(stubs)?.into_iter().flatten().map(object(false)));
         let mut flags: Vec<&str> =
             targets.iter().flat_map(|it| &it.foreign.link_flags).map(|it| it.text.as_str()).collect();
         if let Some(library) = crates.as_ref().map(|crates| build.need(crates)).transpose()? {
-            objects.push((library.path, library.contents));
+            inputs.push(object(false)(&(library.path, library.contents)));
             flags.extend(library.link_flags.iter().map(String::as_str));
         }
         let wanted: Vec<_> = targets.iter().flat_map(|target| &target.foreign.link_inputs).cloned().collect();
@@ -97,44 +87,43 @@ impl Action<Build> for Link {
         } else {
             build.internal_for(platform, &name.replace('/', "-"))
         };
-        let (compiler, tool) = build.tool(&platform.tool(C_COMPILER), "Linking")?;
-        let step = Step::new(
-            format!("Link {name}{}", if is_wanted { "" } else { " for the host" }),
-            &path,
-            &(platform, tool, &flags, folder),
-        );
-        step.inputs(objects.iter().copied()).inputs(named.iter().map(Item::state)).run(build, |run| {
-            let (output, scratch) = (run.output(path)?, build.folder.scratch()?);
-            let startup = scratch.path().join("startup.o");
-            let code = pannier_codegen::startup(&paths, platform, build.options.profile)
-                .map_err(|it| crate::error(format!("Cannot make the start-up code: {it}.")))?;
-            files::write(&startup, &code, false)?;
-            record_searches(build, run, folder, &flags);
-            let inputs = [startup].into_iter().chain(objects.iter().map(|object| object.0.seen_from(folder).into()));
-            let (flags, has_foreign_code) = (flags.iter().map(Into::into).collect(), objects.len() > native);
-            let folder = &files.absolute(folder);
-            let linker = link::Link {
+        let title = format!("Link {name}{}", if is_wanted { "" } else { " for the host" });
+        let states =
+            inputs.iter().map(|input| (input.name.into(), input.identity)).chain(named.iter().map(Item::state));
+        let identity = Step::new(title, &path, &(platform, &flags, folder)).inputs(states).run(build, |run| {
+            let (output, scratch, startup) =
+                (run.output(path)?, build.folder.scratch()?, link::startup(&paths, platform, build.options.profile)?);
+            let link = link::Link {
                 platform,
-                compiler: &[&compiler],
-                folder,
-                inputs: inputs.collect(),
-                flags,
-                has_foreign_code,
+                folder: &files.absolute(folder),
+                inputs: [link::in_memory("the start-up code", &startup)].into_iter().chain(inputs.clone()).collect(),
+                flags: &flags,
                 output: &output,
                 scratch: scratch.path(),
             };
-            let read = linker.run().map_err(|error| Diagnostic {
-                span: undefined_external(build, &targets, &error.message).unwrap_or(error.span),
-                ..error
-            })?;
-            read.iter()
-                .map(|input| files.name(&folder.join(input)))
-                .filter(|&it| !files::is_output(it))
-                .for_each(|input| run.saw(input));
-            Ok(())
+            run.read(Probe::Variable(link::CHOICE.into()));
+            let map = files.absolute(build.internal_for(platform, &format!("{name}.map")));
+            if !link.in_process((build.options.profile == Profile::Dev).then_some(&map))? {
+                through_cc(build, run, &link, folder).map_err(|error| Diagnostic {
+                    span: undefined_external(build, &targets, &error.message).unwrap_or(error.span),
+                    ..error
+                })?;
+            }
+            Ok(run.identity())
         })?;
-        Ok(Linked { path, identity: Fingerprint::of(&Stamp::of(&files.absolute(path))) })
+        Ok(Linked { path, identity })
     }
+}
+
+fn through_cc(build: &Build, run: &mut Run, link: &link::Link, folder: SourcePath) -> Result<(), Diagnostic> {
+    let name = link.platform.tool(C_COMPILER);
+    run.read(Probe::Tool(name.as_str().into()));
+    let (compiler, _) = build.tool(&name, "Linking")?;
+    run.read(Probe::File(compiler));
+    record_searches(build, run, folder, link.flags);
+    let read = link.through(&[&compiler])?.into_iter().map(|input| build.files.name(&link.folder.join(input)));
+    read.filter(|&input| !files::is_output(input)).for_each(|input| run.saw(input));
+    Ok(())
 }
 
 fn crates_of(build: &Build, targets: &[&Target], platform: Platform) -> Result<Option<Crates>, Failure> {

@@ -43,6 +43,7 @@ struct Outline<T> {
 /// One run of a step, which tells it what it reads and writes.
 pub struct Run<'a> {
     build: &'a Build,
+    key: Fingerprint,
     start: SystemTime,
     reads: Vec<(Probe, Fingerprint)>,
     outputs: Vec<SourcePath>,
@@ -61,6 +62,11 @@ impl Run<'_> {
     pub fn saw(&mut self, path: SourcePath) {
         self.is_in_doubt |= !self.build.files.was_steady(path, self.start);
         self.read(Probe::File(path));
+    }
+
+    /// Changes whenever the step's command, its inputs or what it has read do.
+    pub fn identity(&self) -> Fingerprint {
+        Fingerprint::of(&(self.key, &self.reads))
     }
 
     /// Records an output, and gives its absolute path.
@@ -125,8 +131,16 @@ impl<T: Serialize + DeserializeOwned, Work: FnMut(&mut Run) -> Result<T, Failure
     fn attempt(&self) -> Result<(Run<'_>, T), Failure> {
         for _ in 0..ATTEMPTS {
             let (reads, outputs, warnings, is_volatile, is_in_doubt) = Default::default();
-            let mut run =
-                Run { build: self.build, start: SystemTime::now(), reads, outputs, warnings, is_volatile, is_in_doubt };
+            let mut run = Run {
+                build: self.build,
+                key: self.key(),
+                start: SystemTime::now(),
+                reads,
+                outputs,
+                warnings,
+                is_volatile,
+                is_in_doubt,
+            };
             let result = (self.work.borrow_mut())(&mut run);
             if !run.is_in_doubt || self.build.files.is_disturbed() {
                 return Ok((run, result?));

@@ -139,7 +139,7 @@ pub struct Invocation {
     /// For `cc`, both when it compiles and when it links.
     pub(super) c_flags: Vec<Name>,
     /// `-cc`
-    compiler: Option<Name>,
+    pub(super) compiler: Option<Name>,
     /// `-noautolink`
     pub(super) ignores_archives_flags: bool,
 }

@@ -1,6 +1,5 @@
 //! Archives and executables made of compiled files, which initialise in the order given.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use pannier_base::{Diagnostic, Fingerprint, Name, UnitPath};
@@ -12,7 +11,7 @@ use super::arguments::{Input, InputKind};
 use super::compile::digest;
 use super::compiled::{self, ArchiveFile, Compiled, UnitFile, stem};
 use crate::error;
-use crate::link::{EmbeddedObject, Link};
+use crate::link::{self, EmbeddedObject, Link};
 use crate::plan::UnitId;
 use crate::plan::graph::depth_first;
 use crate::workspace::toolchain;
@@ -67,36 +66,24 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     let paths: Vec<UnitPath> =
         libraries.iter().map(|&unit| bundled.build.plan()[unit].path).chain(own().map(|it| it.unit)).collect();
     let platform = bundled.build.platform();
-    let embedded = EmbeddedObject::needed_by(&paths).map(|it| it.bytes(platform)).collect::<Result<Vec<_>, _>>()?;
-    let startup = pannier_codegen::startup(&paths, platform, super::PROFILE)
-        .map_err(|found| error(format!("Cannot make the start-up code: {found}.")))?;
+    let startup = link::startup(&paths, platform, super::PROFILE)?;
     let objects = [&startup[..]].into_iter().chain(library_objects).chain(own().map(|unit| &unit.object[..]));
+    let embedded = EmbeddedObject::needed_by(&paths).map(|embedded| embedded.input(platform));
+    let inputs = objects.map(|object| Ok(link::in_memory("", object))).chain(embedded).collect::<Result<_, _>>()?;
 
-    let unwritable = |found: std::io::Error| error(format!("Cannot write the objects to link: {found}."));
     let output = PathBuf::from(&*invocation.output.unwrap_or("a.out".into()));
     let is_device = output.metadata().is_ok_and(|found| !found.is_file());
     let beside = if is_device { std::env::temp_dir() } else { Path::new(".").join(&output).with_file_name("") };
-    let folder = tempfile::tempdir_in(beside).map_err(crate::files::unwritable(&output))?;
-    let write = |(index, object): (usize, &[u8])| {
-        let path = folder.path().join(format!("{index}.o"));
-        fs::write(&path, object).map(|()| path)
-    };
-    let inputs = objects.chain(embedded).enumerate().map(write).collect::<Result<_, _>>().map_err(unwritable)?;
+    let scratch = tempfile::tempdir_in(beside).map_err(crate::files::unwritable(&output))?;
     flags.extend(invocation.c_flags.iter().chain(&invocation.link_flags));
     flags.extend(invocation.folders.iter().map(|folder| Name::from(&format!("-L{folder}"))));
-    let (compiler, flags) = (&invocation.compiler(platform), flags.iter().map(|flag| flag.as_str().into()).collect());
-    Link {
-        platform,
-        compiler,
-        folder: Path::new("."),
-        inputs,
-        flags,
-        has_foreign_code: false,
-        output: &output,
-        scratch: folder.path(),
+    let flags: Vec<_> = flags.iter().map(|flag| flag.as_str()).collect();
+    let link =
+        Link { platform, folder: Path::new("."), inputs, flags: &flags, output: &output, scratch: scratch.path() };
+    if invocation.compiler.is_some() || !link.in_process(None)? {
+        link.through(&invocation.compiler(platform))?;
     }
-    .run()
-    .map(drop)
+    Ok(())
 }
 
 /// The files to link, and the words for the linker. An archive gives the members that what comes after it needs.

@@ -1,10 +1,11 @@
 //! The object files that are part of the binary, and which programs need each.
 
-use pannier_base::{Diagnostic, Platform, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Platform, UnitPath};
 
+use super::{Input, Source};
 use crate::{BUNDLE_IDENTITY, COMPILER_IDENTITY};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum EmbeddedObject {
     Runtime,
     /// Our lexer and parser, for `compiler-libs`.
@@ -26,23 +27,17 @@ impl EmbeddedObject {
             crate::error(format!("This pannier was built without the runtime for {platform}.")).note(format!(
                 "Run `rustup target add {platform}`, install {}, and install pannier again with \
                 PANNIER_CROSS_TARGETS={platform}.",
-                super::package_for(platform)
+                super::cc::package_for(platform)
             ))
         })
     }
 
-    pub fn file_name(self) -> &'static str {
-        match self {
-            Self::Runtime => "pannier-runtime.o",
-            Self::Parser => "pannier-parser.o",
-        }
-    }
-
-    /// Changes whenever its bytes do.
-    pub fn identity(self) -> &'static str {
-        match self {
-            Self::Runtime => BUNDLE_IDENTITY,
-            Self::Parser => COMPILER_IDENTITY,
-        }
+    pub fn input(self, platform: Platform) -> Result<Input<'static>, Diagnostic> {
+        let (name, identity) = match self {
+            Self::Runtime => ("the runtime", BUNDLE_IDENTITY),
+            Self::Parser => ("the parser", COMPILER_IDENTITY),
+        };
+        let source = Source::Bytes(self.bytes(platform)?);
+        Ok(Input { name, identity: Fingerprint::of(&identity), source, is_generated: false })
     }
 }

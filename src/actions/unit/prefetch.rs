@@ -6,13 +6,13 @@ use super::stage::{self, Outline};
 use super::{Stage, Task, run};
 use crate::actions::Build;
 use crate::engine::trace::{Trace, decode};
-use crate::plan::TargetId;
+use crate::plan::{TargetId, UnitId};
 use crate::store::Reach;
 use crate::workspace::Origin;
 
 /// The keys of checking follow from the sources, those of lowering from checking's traces, and those of objects from
 /// lowering's.
-pub fn prefetch(build: &Build, targets: &[TargetId], needs_code: bool) {
+pub fn prefetch(build: &Build, targets: &[TargetId], units: &[UnitId], needs_code: bool) {
     let (plan, store) = (build.plan(), &build.store);
     let keyed = |task: Task| Some((task, run::key(build, task).ok()?.0));
     // Which bundled units are needed is not known yet. They are asked for only on a machine that has none.
@@ -20,9 +20,7 @@ pub fn prefetch(build: &Build, targets: &[TargetId], needs_code: bool) {
     let is_new_machine = face.is_some_and(|(_, key)| !store.local.contains(key));
     let bundled = targets.iter().filter(|&&target| is_new_machine && plan[target].target.origin == Origin::Bundled);
     let mut tasks = Vec::new();
-    for unit in
-        targets.iter().flat_map(|&it| build.order(it).sequence.clone()).chain(bundled.flat_map(|&it| plan.units(it)))
-    {
+    for unit in units.iter().copied().chain(bundled.flat_map(|&it| plan.units(it))) {
         tasks.push(build.interface_task(unit).0);
         tasks.extend(plan[unit].has_code().then_some(Task { unit, stage: Stage::Check }));
     }

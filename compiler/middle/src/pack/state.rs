@@ -238,7 +238,8 @@ fn warning(made: &[Made<'_>], [first, second]: [usize; 2], state: Span) -> Optio
         }
     }
     let advice = format!(
-        "To share one state, apply {pack} in the manifest: equal applications in `libraries` are one instance."
+        "To share one state, apply {pack} in the manifest, where equal applications are one instance, or pass one \
+        instance as a parameter."
     );
     Some(warning.label(state, "the state").note(advice))
 }
