@@ -7,7 +7,7 @@ use pannier_syntax::Comments;
 use pannier_typing::{Declaration, Expansion, Query, outline};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::site::{Block, Entry, Family, Link, Page, PageId, Relative, Site, encoded};
+use super::site::{Block, Entry, Family, Link, Needed, Page, PageId, Relative, Site, encoded};
 use crate::actions::Build;
 use crate::plan::graph::depth_first;
 use crate::plan::{Form, PackUnit, TargetId, UnitId};
@@ -161,7 +161,7 @@ impl Gatherer<'_> {
     }
 
     /// What checking each source inside a pack has read of each of its parameters.
-    fn needs(&self, pack: UnitId, parameters: &[Option<UnitId>]) -> Vec<(String, Vec<Option<Vec<(Namespace, Name)>>>)> {
+    fn needs(&self, pack: UnitId, parameters: &[Option<UnitId>]) -> Vec<(String, Vec<Needed>)> {
         let plan = self.build.plan();
         let is_inside = |&unit: &UnitId| {
             matches!(plan[unit].form, Form::Source { .. }) && plan.ancestors(unit).skip(1).any(|outer| outer == pack)

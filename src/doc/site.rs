@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PageId(pub usize);
 
+/// Some items of a parameter. With no list, it is all of them.
+pub type Needed = Option<Vec<(Namespace, Name)>>;
+
 /// The first page lists the libraries, and is the ancestor of all others.
 #[derive(Default)]
 pub struct Site {
@@ -27,8 +30,8 @@ pub struct Page {
     pub parameters: Vec<Entry>,
     pub blocks: Vec<Block>,
     pub family: Family,
-    /// For each member of a pack, the items that it needs of each parameter. With no list, it needs all.
-    pub needs: Vec<(String, Vec<Option<Vec<(Namespace, Name)>>>)>,
+    /// For each member of a pack, what it needs of each parameter.
+    pub needs: Vec<(String, Vec<Needed>)>,
     /// What each name that it declares leads to.
     pub names: FxHashMap<Name, Vec<(Namespace, Link)>>,
 }

@@ -70,6 +70,9 @@ pub(super) struct Family {
     pub names: Vec<(Name, Span, Root)>,
 }
 
+/// A module path for each parameter of a pack, but for a generative one.
+type Arguments = Vec<Option<(Root, Vec<Name>)>>;
+
 /// Works out one target's family.
 pub(super) struct Gathering<'a> {
     plan: &'a Plan,
@@ -80,7 +83,7 @@ pub(super) struct Gathering<'a> {
     pub family: Family,
     /// The static instances that the last entry came to.
     pub statics: Vec<TargetId>,
-    known: FxHashMap<(UnitId, Vec<Option<(Root, Vec<Name>)>>), Root>,
+    known: FxHashMap<(UnitId, Arguments), Root>,
 }
 
 impl<'a> Gathering<'a> {
@@ -172,7 +175,7 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    fn apply(&mut self, pack: UnitId, arguments: Vec<Option<(Root, Vec<Name>)>>) -> Result<Root, Diagnostic> {
+    fn apply(&mut self, pack: UnitId, arguments: Arguments) -> Result<Root, Diagnostic> {
         let (plan, key) = (self.plan, (pack, arguments));
         if let Some(&known) = self.known.get(&key) {
             return Ok(known);

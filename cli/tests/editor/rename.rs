@@ -11,7 +11,11 @@ fn rename(editor: &mut Editor, file: &str, marked: &str, name: &str) -> Result<(
     params["newName"] = name.into();
     let reply = editor.request("textDocument/rename", params);
     editor.close(file);
-    reply["error"]["message"].as_str().map_or_else(|| Ok(editor.apply(&reply["result"])), |why| Err(why.to_owned()))
+    if let Some(why) = reply["error"]["message"].as_str() {
+        return Err(why.to_owned());
+    }
+    editor.apply(&reply["result"]);
+    Ok(())
 }
 
 #[test]
