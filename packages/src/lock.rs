@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::opam::{File, Instructions, Machine, Need, Release, Version};
 use crate::request::{Request, Requirement};
 use crate::solve::UNVERSIONED;
+use crate::sources::watermarks::Watermarks;
 use crate::sources::{Checksum, Folder, Source};
 use crate::{Result, error, is_package_name, unreadable};
 
@@ -82,6 +83,9 @@ pub struct Recipe {
     /// Those that the repository kept beside the opam file.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, Contents>,
+    /// What `dune subst` would write into its files.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub watermarks: Watermarks,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,8 +107,8 @@ impl Contents {
 impl Recipe {
     /// One that has nothing to get or to do.
     pub fn empty(version: Version) -> Self {
-        let (opam, source, extra_sources, files) = Default::default();
-        Self { version, dune: false, check: false, opam, source, extra_sources, files }
+        let (opam, source, extra_sources, files, watermarks) = Default::default();
+        Self { version, dune: false, check: false, opam, source, extra_sources, files, watermarks }
     }
 
     /// The recipe of a release that comes from `source`. Its sources may not be settled yet.

@@ -5,17 +5,18 @@ use std::{fs, io};
 
 use pannier_base::{Diagnostic, SourcePath};
 use pannier_packages::lock::{self, Lock, Package, Recipe};
-use pannier_packages::opam::{Formula, Release, Version};
+use pannier_packages::opam::{Formula, Instructions, Release, Version};
 use pannier_packages::provided;
 use pannier_packages::repository::Index;
 use pannier_packages::request::Pin;
 use pannier_packages::solve::{self, Chosen, Pinned, Problem, UNVERSIONED};
+use pannier_packages::sources::watermarks::{self, Watermarks};
 use pannier_packages::sources::{Git, Source};
 
 use super::{Fetcher, Result, each, within};
 use crate::error;
 use crate::files::{self, Files};
-use crate::workspace::{Declared, Definition};
+use crate::workspace::{Declared, Definition, dune};
 
 /// The packages whose locked versions and commits are let go.
 pub enum Renewed {
@@ -117,7 +118,8 @@ impl Fetcher<'_> {
             let (release, port) = match (sources.get(&name), earlier) {
                 _ if provided::version(&name).is_some() => (Recipe::empty(chosen.release.version.clone()), None),
                 (Some(source), _) => {
-                    (self.recipe(&chosen.release, Some(source.clone()), index).map_err(context)?, None)
+                    let earlier = kept.get(&*name).map(|it| &it.release);
+                    (self.recipe(&chosen.release, Some(source.clone()), earlier, index).map_err(context)?, None)
                 }
                 (None, Some(earlier)) => (earlier.release.clone(), earlier.port.clone()),
                 (None, None) => self.recipes(&chosen.release, index).map_err(context)?,
@@ -132,14 +134,20 @@ impl Fetcher<'_> {
 
     /// The recipe of a repository's release, and that of its port if it may need one.
     fn recipes(&self, release: &Release, index: &Index) -> Result<(Recipe, Option<Recipe>)> {
-        let own = self.recipe(release, release.source()?, index)?;
+        let own = self.recipe(release, release.source()?, None, index)?;
         let may_need_port = own.source.is_some() && !own.check && !own.dune;
         let port = index.port(release).filter(|_| may_need_port).map(|port| port.read(&release.name)).transpose()?;
-        Ok((own, port.map(|port| self.recipe(&port, port.source()?, index)).transpose()?))
+        Ok((own, port.map(|port| self.recipe(&port, port.source()?, None, index)).transpose()?))
     }
 
     /// A source that comes with no strong checksum is downloaded now, so that it gets one.
-    fn recipe(&self, release: &Release, source: Option<Source>, index: &Index) -> Result<Recipe> {
+    fn recipe(
+        &self,
+        release: &Release,
+        source: Option<Source>,
+        earlier: Option<&Recipe>,
+        index: &Index,
+    ) -> Result<Recipe> {
         let mut recipe = Recipe::of(release, source)?;
         for source in recipe.sources_mut() {
             match source {
@@ -148,7 +156,26 @@ impl Fetcher<'_> {
                 _ => {}
             }
         }
+        recipe.watermarks = match earlier.filter(|earlier| earlier.source == recipe.source) {
+            // A new tag may have changed how git describes the commit.
+            Some(earlier) => earlier.watermarks.clone(),
+            None => self.watermarks(release, recipe.source.as_ref())?,
+        };
         Ok(recipe)
+    }
+
+    /// What `dune subst` would write, if the release runs it and comes from git.
+    fn watermarks(&self, release: &Release, source: Option<&Source>) -> Result<Watermarks> {
+        let source = source.filter(|_| Instructions::runs_dune_subst(&release.file));
+        let Some(source @ Source::Git(Git { address, commit: Some(commit), .. })) = source else {
+            return Ok(Watermarks::new());
+        };
+        let scratch = self.scratch("packages")?;
+        let folder = self.extract(&self.obtain(source, &[])?.0, source, scratch.path())?;
+        let top = SourcePath::from(&*folder.path().to_string_lossy());
+        let project = dune::depends::project_name(&Files::new(self.files.root(), &[]), top);
+        let project = project.as_deref().unwrap_or(&release.name);
+        watermarks::find(&folder, project, &release.file, commit, || self.describe(address, commit))
     }
 
     /// Reads each pinned package from its sources, and follows the pins that those have. Gives the sources too.

@@ -11,7 +11,7 @@ use pannier_packages::findlib::{self, Compilers};
 use pannier_packages::lock::{Lock, Package, Recipe};
 use pannier_packages::opam::{Variables, Version};
 use pannier_packages::provided;
-use pannier_packages::sources::{self, Folder, Source};
+use pannier_packages::sources::{self, Folder, Source, watermarks};
 
 use super::surroundings::aim_at;
 use super::{FOLDER, Fetcher, Result, each, environment, within};
@@ -171,7 +171,7 @@ impl Fetcher<'_> {
                 platform,
                 checksums,
                 Vec::from_iter(recipe.extra_sources.keys()),
-                &recipe.files,
+                (&recipe.files, &recipe.watermarks),
                 steps,
             )))
         };
@@ -231,7 +231,7 @@ impl Fetcher<'_> {
             applied.map_err(within(format!("Cannot apply the patch {name}.")))?;
         }
         substituted.iter().filter(|name| !patches.contains(name)).try_for_each(substitute)?;
-        Ok(folder)
+        watermarks::apply(&folder, &recipe.watermarks).map(|()| folder)
     }
 
     /// Runs a recipe's commands in a folder, which is all that they can write.

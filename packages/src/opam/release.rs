@@ -98,6 +98,10 @@ impl Instructions {
         lists(file.items("build")).iter().any(is_dune_build)
     }
 
+    pub fn runs_dune_subst(file: &File) -> bool {
+        lists(file.items("build")).iter().any(|command| runs_dune(command, "subst"))
+    }
+
     /// The names in `patches` or `substs`.
     pub fn files(&self, field: &str, variables: &Variables) -> Vec<String> {
         variables.kept(self.0.items(field)).filter_map(|name| variables.evaluate(name)).collect()
@@ -145,8 +149,12 @@ fn lists(items: &[Value]) -> Vec<Value> {
 }
 
 fn is_dune_build(command: &Value) -> bool {
+    runs_dune(command, "build")
+}
+
+fn runs_dune(command: &Value, verb: &str) -> bool {
     let words: Vec<_> = command.unfiltered().0.items().iter().filter_map(|word| word.unfiltered().0.text()).collect();
-    words.windows(2).any(|pair| matches!(pair, ["dune" | "jbuilder", "build"]))
+    words.windows(2).any(|pair| matches!(pair[0], "dune" | "jbuilder") && pair[1] == verb)
 }
 
 /// Whether filters ask for a system that is not Linux, and so hold on no machine that shares the lock file.

@@ -6,6 +6,7 @@ mod folder;
 mod http;
 mod patch;
 mod unpack;
+pub mod watermarks;
 
 use std::fmt;
 
@@ -16,7 +17,7 @@ pub use self::download::{Downloads, Progress};
 pub use self::folder::Folder;
 pub use self::http::{Client, Response};
 pub use self::patch::apply as apply_patch;
-pub use self::unpack::unpack;
+pub use self::unpack::{append_tar, unpack};
 use crate::{Result, error};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! Unpacks tar and zip archives, within limits. An archive's kind is told from its first bytes.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use pannier_base::Diagnostic;
@@ -12,6 +12,8 @@ use crate::{Result, error, unreadable, unwritable};
 
 const MAX_SIZE: u64 = 1 << 30;
 const MAX_ENTRIES: u64 = 200_000;
+
+const TAR_BLOCK: u64 = 512;
 
 /// What the headers of a tar archive may add to its files.
 const MAX_HEADERS: u64 = MAX_ENTRIES * 2048;
@@ -41,6 +43,19 @@ pub fn unpack(archive: &Path, into: &Path) -> Result<Folder> {
         [only] if only.file_type().is_ok_and(|sort| sort.is_dir()) => Folder::new(&only.path()),
         _ => Ok(unpacker.folder),
     }
+}
+
+/// Adds the entries of one plain tar archive to another.
+pub fn append_tar(archive: &Path, more: &Path) -> Result<()> {
+    let append = || {
+        let (mut file, mut end) = (File::options().read(true).write(true).open(archive)?, 0);
+        for entry in tar::Archive::new(&file).entries_with_seek()?.raw(true) {
+            end = entry.map(|entry| entry.raw_file_position() + entry.size().next_multiple_of(TAR_BLOCK))?;
+        }
+        file.set_len(end).and_then(|()| file.seek(SeekFrom::End(0)))?;
+        io::copy(&mut File::open(more)?, &mut file).map(drop)
+    };
+    append().map_err(unwritable(archive))
 }
 
 enum Entry<'a> {

@@ -77,6 +77,12 @@ fn project_at(files: &Files, top: SourcePath) -> Result<Project> {
     if files.is_file(top.join(PROJECT_FILE)) { Project::read(files, top) } else { Ok(Project::implied(top)) }
 }
 
+/// The name that the project at the top of a folder gives itself.
+pub fn project_name(files: &Files, top: SourcePath) -> Option<String> {
+    let stanzas = stanzas(files, top.join(PROJECT_FILE)).ok()?;
+    Fields::unchecked(Span::default(), &stanzas).literal("name").map(|name| name.to_string())
+}
+
 /// Adds the project at the top of a folder.
 pub fn add_folder(files: &Files, top: SourcePath, request: &mut Request) -> Result<()> {
     add_project(files, &project_at(files, top)?, request)

@@ -9,11 +9,7 @@ put project/app/main.ml 'let () = print_endline Glyph.about'
 
 echo "-- over HTTP, with a weak checksum and an archive that only the mirror has"
 release glyph 1.1 ''
-python3 -u -m http.server --bind 127.0.0.1 --directory "$folder" 0 >server.log 2>/dev/null &
-server=$!
-trap 'kill $server 2>/dev/null || true' EXIT
-until [[ -s server.log ]]; do sleep 0.05; done
-address=$(grep -o 'http://127.0.0.1:[0-9]*' server.log)
+serve -m http.server --bind 127.0.0.1 --directory "$folder" 0
 sum=$(md5sum "$folder/archives/glyph-1.1.tbz" | cut -d' ' -f1)
 install -D "$folder/archives/glyph-1.1.tbz" "$folder/cache/md5/${sum:0:2}/$sum"
 sed -i "s|^url .*|url { src: \"$address/gone.tbz\" checksum: \"md5=$sum\" }|" "$folder/packages/glyph/glyph.1.1/opam"
