@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{Form, Plan, PlannedTarget, Recipe, Tables, TargetId, UnitId};
 use crate::workspace::{Namespace, Origin, Target, module_name};
 
+/// In front of a name, it passes over the target's own modules. No source can write it.
+const OUTSIDE: &str = "::";
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ScopeId(pub usize);
 
@@ -95,8 +98,26 @@ impl Plan {
             let found = *scope.names.get(&name)?;
             (scope.is_recursive || self.ancestors(unit).all(|ancestor| ancestor != found)).then_some(found)
         });
+        own.or_else(|| self.outside(unit, name.strip_prefix(OUTSIDE).map_or(name, Name::from)))
+    }
+
+    fn outside(&self, unit: UnitId, name: Name) -> Option<UnitId> {
         let user = &self[unit.target];
-        own.or_else(|| self.offered(&user.libraries, name, |library| user.sees.has(library)))
+        self.offered(&user.libraries, name, |library| user.sees.has(library))
+    }
+
+    /// The paths that a unit's flags open. dune opens a target's own modules only after those, so there a library's
+    /// module wins over a sibling of the same name.
+    pub fn opens(&self, unit: UnitId) -> Vec<Name> {
+        let is_hidden = |first: Name| {
+            self.target_of(unit).group().prefix.is_some()
+                && self.outside(unit, first).is_some_and(|found| self.resolve(unit, first) != Some(found))
+        };
+        let spelled = |&path: &Name| match path.split('.').next() {
+            Some(first) if is_hidden(first.into()) => format!("{OUTSIDE}{path}").into(),
+            _ => path,
+        };
+        self[unit].flags.opens.iter().map(spelled).collect()
     }
 
     /// The module of this name in these libraries, or in those that they use.

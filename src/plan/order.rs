@@ -209,7 +209,7 @@ pub fn initialisation<'a>(
 /// The units that these mentions lead to, as far as namespaces show.
 fn named_units(plan: &Plan, unit: UnitId, mentions: &[Mention]) -> Vec<UnitId> {
     let (mut found, mut opened) = (Vec::new(), Vec::new());
-    let by_flag = plan[unit].flags.opens.iter().map(|&path| (path, true));
+    let by_flag = plan.opens(unit).into_iter().map(|path| (path, true));
     for (path, is_open) in by_flag.chain(mentions.iter().copied()) {
         let mut names = path.as_str().split('.');
         let first = names.next().unwrap_or_default();

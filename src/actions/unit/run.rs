@@ -81,6 +81,7 @@ pub fn setting(build: &Build, unit: UnitId) -> Setting {
     let (plan, target) = (build.plan(), build.plan().target_of(unit));
     let (Unit { path, packs, parent, .. }, group) = (&plan[unit], target.group());
     let mut flags = Flags::clone(&plan[unit].flags);
+    flags.opens = plan.opens(unit);
     flags.no_stdlib |= plan.standard_library(unit.target) == Some(unit);
     if target.origin == Origin::Bundled {
         flags.no_labels = bundled::ignores_labels(&path.name());

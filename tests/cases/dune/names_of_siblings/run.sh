@@ -12,3 +12,9 @@ put bin/main.ml 'let () = List.iter print_endline (__MODULE__ :: Lib.User.all)'
 pannier run
 put bin/main.ml 'let () = List.iter print_endline User.all'
 refused deprecated 'Use Lib.' -- pannier build
+
+# For the same reason, -open means a library even where a sibling has its name.
+put lib/base.ml 'let who = "the sibling Base, after " ^ Util.who'
+put lib/user.ml 'let all = [ Extra.who; Base.who ]'
+put bin/main.ml 'let () = List.iter print_endline Lib.User.all'
+pannier run
