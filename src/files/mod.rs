@@ -274,6 +274,24 @@ impl Files {
         locked(&self.observed).iter().map(|(&probe, &(observation, _))| (probe, observation)).collect()
     }
 
+    /// Gives observations that change whenever these do, and are quicker to check. Every C object lists the system's
+    /// folders of headers for other names, and one whole listing of a folder stands for all of those.
+    pub fn condensed(&self, observations: &Observations) -> Observations {
+        let covering = |&(probe, seen): &(Probe, Observation)| {
+            let whole = match probe {
+                Probe::Files(folder, _) if folder.starts_with('/') => Probe::Files(folder, Filter::all()),
+                Probe::Folders(folder, _) if folder.starts_with('/') => Probe::Folders(folder, Filter::all()),
+                _ => return None,
+            };
+            self.ask(whole);
+            let (now, _) = *locked(&self.observed).get(&whole)?;
+            let are_absent = [seen.answer, now.answer] == [Contents::ABSENT; 2];
+            (are_absent || (seen.stamp.is_some() && seen.stamp == now.stamp)).then_some((whole, now))
+        };
+        let all: BTreeMap<_, _> = observations.iter().map(|it| covering(it).unwrap_or(*it)).collect();
+        all.into_iter().collect()
+    }
+
     /// The answer of this build, or that of the last if the metadata is the same.
     fn known(&self, probe: Probe) -> Option<Contents> {
         if let Some((observation, _)) = locked(&self.observed).get(&probe) {
@@ -365,6 +383,25 @@ mod tests {
         let list = |files: &Files| drop(files.files("".into(), Filter::new("*.ml/*.mli")));
         assert!(is_noticed(list, |root| fs::write(root.join("a.mli"), "")));
         assert!(!is_noticed(list, |root| fs::write(root.join("a.log"), "")));
+    }
+
+    #[test]
+    fn a_whole_listing_stands_for_many_unless_the_folder_has_changed_since() {
+        let folder = tempfile::tempdir().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        let (files, path) = (Files::new("".as_ref(), &[]), SourcePath::from(&*folder.path().to_string_lossy()));
+        for name in ["a.h", "b.h"] {
+            files.files(path, Filter::new(name)).unwrap();
+        }
+        let seen = files.observations();
+        let condensed = files.condensed(&seen);
+        assert_eq!(condensed.len(), 1);
+        assert!(Files::new("".as_ref(), &condensed).are_unchanged());
+
+        fs::write(folder.path().join("b.h"), "").unwrap();
+        assert!(!Files::new("".as_ref(), &condensed).are_unchanged());
+        let late = Files::new("".as_ref(), &[]).condensed(&seen);
+        assert!(!Files::new("".as_ref(), &late).are_unchanged());
     }
 
     #[test]

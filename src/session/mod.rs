@@ -22,7 +22,7 @@ use crate::report::Report;
 use crate::store::remote::{self, Remote};
 use crate::store::{Local, Store};
 use crate::workspace::dune::Settings;
-use crate::workspace::{MANIFEST, Subject};
+use crate::workspace::{MANIFEST, Subject, toolchain};
 use crate::{BUNDLE_IDENTITY, error};
 
 /// How often a build starts again because a source was saved while it ran, or for lack of packages.
@@ -137,13 +137,15 @@ impl Session {
             return Some(head.into());
         }
 
-        let (memory, sealed): (_, Observations) = state.read();
+        let (memory, others): (_, Observations) = state.read();
         // Only a damaged cache changes a package's file, and then it is the likely cause of a second attempt.
         (self.observations, self.memory) =
-            ([head.observations, if is_first { sealed } else { Vec::new() }].concat(), memory);
+            ([head.observations, if is_first { others } else { Vec::new() }].concat(), memory);
         if head.request == asked && head.had_test_packages && self.extent.is_none() {
             self.extent = Some(Extent { tests: Tests::With, because: None });
         }
+        // Nobody asks for the files in these, so their loss matters only to a build that has work.
+        let only_inputs = [packages::FOLDER.into(), toolchain::folder(), folder.internal("foreign")];
         let (_, mut finish, notices) =
             self.run(folder, observer.clone(), BTreeMap::new(), head.request != asked, root_work);
         if finish.files.is_disturbed() || self.described.as_ref().is_some_and(|it| it.files.is_disturbed()) {
@@ -158,12 +160,14 @@ impl Session {
             .filter_map(|(path, bytes)| files::replace(&root.join(&**path), bytes, None).err());
         finish.log.diagnostics.push(corrections.collect());
         let mut products = std::mem::take(&mut finish.log.products);
-        products.retain(|(path, _)| !path.contains(packages::FOLDER));
+        products.retain(|(path, _)| !only_inputs.iter().any(|folder| path.contains(folder.as_str())));
         let (outcome, described) = (self.conclude(&mut finish, notices), self.described.clone()?);
         let mut head = Head::new(asked, is_final && outcome.is_success(), &outcome, products);
         head.had_test_packages = described.supply.extent.tests == Tests::With;
-        let sealed = self.observations.iter().filter(|(probe, _)| probe.is_sealed()).copied().collect();
-        state.write(&head, &finish.memory, &sealed);
+        head.observations = finish.files.condensed(&head.observations);
+        let is_in_head = |probe| head.observations.binary_search_by_key(&probe, |it| it.0).is_ok();
+        let others = self.observations.iter().filter(|&&(probe, _)| !is_in_head(probe)).copied().collect();
+        state.write(&head, &finish.memory, &others);
         self.extent = described.supply.wider().filter(|_| !outcome.is_success());
         // A description that failed to load is not kept, since what cures a failed download is not observed.
         self.described.take_if(|described| self.extent.is_some() || !described.is_loaded());

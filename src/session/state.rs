@@ -79,9 +79,9 @@ impl State {
         (checksum(&bytes) == sum).then_some(bytes)
     }
 
-    /// `sealed` is what was observed of the files of packages.
-    pub fn write(&self, head: &Head, memory: &Memory, sealed: &Observations) {
-        self.write_sections([trace::encode(head), trace::encode(&(memory, sealed))]);
+    /// `others` are the observations that the head leaves out, such as those of the files of packages.
+    pub fn write(&self, head: &Head, memory: &Memory, others: &Observations) {
+        self.write_sections([trace::encode(head), trace::encode(&(memory, others))]);
     }
 
     /// Replaces the first section, which must have been the last one read.

@@ -139,7 +139,10 @@ impl Walker<'_> {
     /// Reads `folder`, which holds what it inherits, and all below. `given` are stanzas for it or for those below.
     fn walk(&mut self, mut folder: Folder, given: Vec<(SourcePath, Sexp)>) -> Result<()> {
         let (files, path) = (self.loading.files, folder.path);
-        let real = fs::canonicalize(files.absolute(path)).unwrap_or_else(|_| files.absolute(path));
+        let whole = files.absolute(path);
+        // Resolving a path asks about each of its steps, and packages have thousands of folders.
+        let plain = self.above.last().filter(|_| !whole.is_symlink()).map(|parent| parent.join(path.file_name()));
+        let real = plain.unwrap_or_else(|| fs::canonicalize(&whole).unwrap_or(whole));
         if self.above.contains(&real) {
             return Ok(());
         }
