@@ -154,6 +154,9 @@ impl Compiled {
         let is_new = |&target: &TargetId| !locked(&build.scheduled.whole).contains(&(target, needs_code));
         let mut targets =
             depth_first(Some(target).filter(is_new), |it| plan[it].libraries.iter().copied().filter(is_new)).order;
+        // Every unit opens the standard library, and would hold a thread while it waited for that.
+        let face = plan.standard_library(target).map(|unit| build.interface_task(unit).0);
+        face.iter().for_each(|face| engine.schedule(face, unit::BUNDLED, []));
         let orders = engine.need_each(build, targets.iter().map(|&target| Ordered(target)), super::EARLY);
         let mut is_ordered = orders.iter().map(Result::is_ok);
         targets.retain(|_| is_ordered.next() == Some(true));
@@ -178,7 +181,7 @@ impl Compiled {
             }
         }
         for &unit in &sequence {
-            let (order, mut last) = (build.order(unit.target), None);
+            let (order, mut last) = (build.order(unit.target), face);
             for task in self.tasks(build, unit) {
                 let part = if task.stage == Stage::Interface { Part::Interface } else { Part::Implementation };
                 let earlier = order.needs(unit, part).iter().map(|&unit| match task.stage {

@@ -209,7 +209,9 @@ impl Build {
         log.tests.sort_by_key(|test| (test.span, test.name));
         log.programs.sort_unstable();
         log.programs.dedup();
-        let Self { files, store, folder, traces, .. } = build;
+        let Self { engine, files, store, folder, traces, .. } = build;
+        // Freeing the results of all actions takes a tenth as long as a build after a small edit.
+        rayon::spawn(move || drop(engine));
         (result.ok(), Finish { log, files, store, folder, memory: traces.into_memory() })
     }
 

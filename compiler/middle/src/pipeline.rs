@@ -3,6 +3,7 @@
 use pannier_base::UnitPath;
 
 use crate::ir::{Block, Initialiser, Op, verify};
+use crate::passes::Phase;
 use crate::program::Program;
 use crate::{Compiled, Options, Profile, Summaries, close, export, passes, poll_error, zero_alloc};
 
@@ -28,11 +29,12 @@ pub(crate) fn optimise(
         }
     };
     after(LOWERED, &program);
-    passes::run(&mut program, &mut after);
+    passes::run(&mut program, Phase::Exported, &mut after);
     let is_release = options.profile == Profile::Release;
     let mut diagnostics = if is_release { zero_alloc::check(&program.body) } else { Vec::new() };
     diagnostics.extend(poll_error::check(&program.body, options.profile));
     let exported = export::export(&mut program);
+    passes::run(&mut program, Phase::Unseen, &mut after);
     let code = close::close(program, &exported);
     Compiled { summary: exported.summary, code, uses, pack_use: crate::PackUse::default(), diagnostics }
 }

@@ -172,6 +172,14 @@ open struct
   let sum add zero a = let total = ref zero in for i = 0 to length a - 1 do total := add !total (get a i) done; !total
 end
 let positive a = 0. < sum ( +. ) 0. a";
+    hoist_checks_a_fixed_index_once: Release, "
+let f (a : int array) k n = let sum = ref 0 in for i = 1 to n do sum := !sum + (i * get a k) done; !sum";
+    lengths_are_taken_before_a_loop_that_may_not_turn: Release, "
+let rec sum (a : int array) n total = if n = 0 then total else sum a (n - 1) (total + get a n)";
+    select_replaces_a_choice_of_integers: Release, "
+let child (a : int array) i = (if i < 9 then if get a i < 0 then i + 1 else i else i) * 2";
+    select_leaves_a_choice_of_blocks: Release, "let f n (a : int ref) b = if n < 0 then a else b";
+    immediates_are_compared_without_a_call: Release, "let least a b = if a < b then a else b";
     sink_boxes_only_on_the_path_that_needs_it: Dev, "let f x = let y = x +. 1. in if y < 0. then effect_of y";
 }
 

@@ -20,6 +20,9 @@ unsafe fn order<const TOTAL: bool>(mut a: Value, mut b: Value) -> Option<Orderin
         if a.is_int() && b.is_int() {
             return Some(a.as_int().cmp(&b.as_int()));
         }
+        if a.is_block() && b.is_block() && a.tag() == tag::STRING && b.tag() == tag::STRING {
+            return Some(strings::order(a, b));
+        }
         if a.is_int() || b.is_int() || a.tag() != b.tag() || a.tag() >= tag::FORCING {
             match (forwarded(a), forwarded(b)) {
                 (None, None) => return order_specially::<TOTAL>(a, b),
@@ -64,7 +67,6 @@ unsafe fn order_specially<const TOTAL: bool>(a: Value, b: Value) -> Option<Order
     };
     match a.tag() {
         kind if kind != b.tag() => Some(kind.cmp(&b.tag())),
-        tag::STRING => Some(strings::order(a, b)),
         tag::DOUBLE => order_floats(0),
         tag::DOUBLE_ARRAY if a.size() != b.size() => Some(a.size().cmp(&b.size())),
         tag::DOUBLE_ARRAY => {

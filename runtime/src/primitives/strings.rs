@@ -61,11 +61,20 @@ pub unsafe fn equal(a: Value, b: Value) -> bool {
         && if size <= string_words(32) { (0..size).all(|i| a.field(i) == b.field(i)) } else { a.bytes() == b.bytes() }
 }
 
-/// Most strings differ in their first word, which orders them unless it holds padding.
+/// Padding is zeros but for its last byte, so short strings are ordered by their words, and then by their lengths.
 #[inline]
 pub unsafe fn order(a: Value, b: Value) -> std::cmp::Ordering {
-    let first_seven = |text: Value| text.field(0).0.swap_bytes() >> 8;
-    first_seven(a).cmp(&first_seven(b)).then_with(|| a.bytes().cmp(b.bytes()))
+    let word = |text: Value, index| text.field(index).0.swap_bytes();
+    let last = a.size().min(b.size()) - 1;
+    for index in 0..last {
+        if index == string_words(32) {
+            return a.bytes().cmp(b.bytes());
+        }
+        if a.field(index) != b.field(index) {
+            return word(a, index).cmp(&word(b, index));
+        }
+    }
+    (word(a, last) >> 8).cmp(&(word(b, last) >> 8)).then_with(|| a.string_length().cmp(&b.string_length()))
 }
 
 macro_rules! comparisons {

@@ -34,6 +34,12 @@ pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Op
                 test(frame.clif.ins().icmp_imm_s(IntCC::Equal, value, 1))
             }
         },
+        Primitive::Select => {
+            let [yes, no] = [frame.value(operands[1]), frame.value(operands[2])];
+            let (test, negated) = frame.test(operands[0]);
+            let [yes, no] = if negated { [no, yes] } else { [yes, no] };
+            Held::Plain(frame.clif.ins().select(test, yes, no))
+        }
         Primitive::IsInt => {
             let value = frame.value(operands[0]);
             Held::Untagged(frame.clif.ins().band_imm_u(value, 1))
@@ -129,6 +135,11 @@ fn integer(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
     {
         return result;
     }
+    if matches!(op, IntOp::Add | IntOp::Sub) && frame.is_untagged(a) && frame.is_untagged(b) {
+        let [a, b] = [frame.untagged(a), frame.untagged(b)];
+        let result = machine_operation(&mut frame.clif, op, a, b);
+        return Held::Doubled(frame.clif.ins().iadd(result, result));
+    }
     let (a, b) = if op == IntOp::Add && frame.lacks_tag(a) { (b, a) } else { (a, b) };
     let (a, b, finish): (_, _, fn(&mut Clif, Value) -> Held) = match op {
         IntOp::Add | IntOp::Sub if frame.lacks_tag(b) => (frame.value(a), frame.doubled(b), |_, x| Held::Plain(x)),
@@ -187,7 +198,7 @@ fn integer_with_constant(frame: &mut Frame, op: IntOp, a: Atom, n: i64) -> Optio
     let clif = &mut frame.clif;
     let tag = i64::from(lacks_tag);
     Some(match op {
-        IntOp::Add => Held::Plain(clif.ins().iadd_imm_s(a, n << 1 | tag)),
+        IntOp::Add => Held::Plain(clif.add_constant(a, n << 1 | tag)),
         _ => {
             let product = multiply(clif, a, n);
             if lacks_tag {

@@ -4,8 +4,8 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
     self, AbiParam, Block, BlockArg, ExtFuncData, ExternalName, FuncRef, GlobalValue, GlobalValueData, Inst,
-    InstBuilder, MemFlagsData, SigRef, Signature, SourceLoc, StackSlot, StackSlotData, StackSlotKind, TrapCode, Type,
-    UserExternalName, Value,
+    InstBuilder, InstructionData, MemFlagsData, Opcode, SigRef, Signature, SourceLoc, StackSlot, StackSlotData,
+    StackSlotKind, TrapCode, Type, UserExternalName, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use pannier_base::Span;
@@ -237,6 +237,21 @@ impl<'a> Clif<'a> {
 
     pub fn word(&mut self, bits: i64) -> Value {
         self.ins().iconst(I64, bits)
+    }
+
+    /// Folds the constant into one that was just added, which Cranelift would put in a register.
+    pub fn add_constant(&mut self, value: Value, n: i64) -> Value {
+        let graph = &self.cursor.func.dfg;
+        let definition = |value| graph.value_def(value).inst().map(|inst| graph.insts[inst]);
+        let (base, n) = match definition(value) {
+            Some(InstructionData::Binary { opcode: Opcode::Iadd, args: [base, added] })
+                if let Some(InstructionData::UnaryImm { opcode: Opcode::Iconst, imm }) = definition(added) =>
+            {
+                (base, n.wrapping_add(imm.bits()))
+            }
+            _ => (value, n),
+        };
+        if n == 0 { base } else { self.ins().iadd_imm_s(base, n) }
     }
 
     pub fn constant(&mut self, constant: Constant) -> Value {

@@ -157,7 +157,7 @@ impl<'a> Frame<'a> {
     pub fn plain(&mut self, held: Held) -> Value {
         match held {
             Held::Plain(value) => value,
-            Held::Doubled(value) => self.clif.ins().iadd_imm_s(value, 1),
+            Held::Doubled(value) => self.clif.add_constant(value, 1),
             Held::Loose(value) => self.clif.ins().bor_imm_u(value, 1),
             _ => {
                 let untagged = self.without_tag(held);
@@ -220,7 +220,7 @@ impl<'a> Frame<'a> {
     /// Twice an integer operand.
     pub fn doubled(&mut self, atom: Atom) -> Value {
         match self.held(atom) {
-            Held::Plain(value) => self.clif.ins().iadd_imm_s(value, -1),
+            Held::Plain(value) => self.clif.add_constant(value, -1),
             Held::Doubled(value) => value,
             Held::Loose(value) => self.clif.ins().band_imm_s(value, -2),
             held => {

@@ -80,7 +80,8 @@ pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Ty
         }
         Primitive::BigarrayGet(scalar, step) => {
             let address = bigarray_element(frame, operands, step);
-            return Some(Held::Plain(load(&mut frame.clif, scalar, address)));
+            let element = load(&mut frame.clif, scalar, address);
+            return Some(if scalar.is_short() { Held::Untagged(element) } else { Held::Plain(element) });
         }
         Primitive::Atomic(op) => return Some(atomic(frame, op, operands)),
         Primitive::Alloc(tag, _) => return Some(empty_block(&mut frame.clif, tag)),
@@ -113,10 +114,11 @@ fn measure(frame: &mut Frame, primitive: Primitive, block: Atom) -> Held {
         _ => {
             let words = size_in_words(clif, block);
             let bytes = clif.ins().ishl_imm_u(words, 3);
-            let last = clif.ins().iadd_imm_s(bytes, -1);
-            let address = clif.ins().iadd(block, last);
-            let padding = clif.ins().uload8(I64, MEMORY, address, 0);
-            Held::Untagged(clif.ins().isub(last, padding))
+            let end = clif.ins().iadd(block, bytes);
+            let padding = clif.ins().uload8(I64, MEMORY, end, -1);
+            // Both sums are then addresses, and the shift is no instruction.
+            let less = clif.ins().bnot(padding);
+            Held::Untagged(clif.ins().iadd(less, bytes))
         }
     }
 }

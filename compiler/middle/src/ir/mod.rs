@@ -363,6 +363,22 @@ pub struct Foreign {
     pub no_alloc: bool,
 }
 
+impl Foreign {
+    /// If it is a polymorphic comparison, the test that it makes. `compare` has none.
+    pub(crate) fn comparison(self) -> Option<Option<Comparison>> {
+        Some(match self.name.as_str() {
+            "caml_compare" => None,
+            "caml_equal" => Some(Comparison::Equal),
+            "caml_notequal" => Some(Comparison::NotEqual),
+            "caml_lessthan" => Some(Comparison::Less),
+            "caml_lessequal" => Some(Comparison::LessEqual),
+            "caml_greaterthan" => Some(Comparison::Greater),
+            "caml_greaterequal" => Some(Comparison::GreaterEqual),
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Arity {
     Curried(u32),

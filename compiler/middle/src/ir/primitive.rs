@@ -65,7 +65,7 @@ impl Access {
     }
 }
 
-/// A number as bytes or a bigarray store it. Loaded, it is a `Word` or a `Float`.
+/// A number as bytes or a bigarray store it. Loaded, it is an `Int` if it is short, and else a `Word` or a `Float`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Scalar {
     I8,
@@ -79,6 +79,10 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    pub fn is_short(self) -> bool {
+        self.bytes() <= 2
+    }
+
     pub fn bytes(self) -> u8 {
         match self {
             Self::I8 | Self::U8 => 1,
@@ -148,6 +152,8 @@ pub enum Primitive {
     /// -1, 0 or 1, as `compare` gives.
     IntOrder,
     Not,
+    /// Takes a test and two values, and gives the first unless the test is the integer 0.
+    Select,
     /// On words, a shift's count included. A 32-bit result is sign-extended.
     Word(IntOp, Width),
     WordCompare(Comparison),
@@ -254,6 +260,7 @@ impl Primitive {
             Self::Int(_) | Self::IntOrder => (&[Int, Int], Some(Int)),
             Self::IntCompare(_) => (&[Value, Value], Some(Int)),
             Self::Not | Self::SwapBytes(Access::Bits8 | Access::Bits16) => (&[Int], Some(Int)),
+            Self::Select => (&[Value, Value, Value], Some(Value)),
             Self::Word(..) => (&[Word, Word], Some(Word)),
             Self::WordCompare(_) | Self::WordOrder => (&[Word, Word], Some(Int)),
             Self::Extend32 | Self::SwapBytes(_) => (&[Word], Some(Word)),
@@ -288,6 +295,7 @@ impl Primitive {
             Self::BytesSet(_) => (&[Value, Int, Word], None),
             Self::BigarrayDimension(_) => (&[Value], Some(Int)),
             Self::BigarrayGet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int], Some(Float)),
+            Self::BigarrayGet(scalar, _) if scalar.is_short() => (&[Value, Int], Some(Int)),
             Self::BigarrayGet(..) => (&[Value, Int], Some(Word)),
             Self::BigarraySet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int, Float], None),
             Self::BigarraySet(..) => (&[Value, Int, Word], None),

@@ -3,6 +3,8 @@
 //! Only what every turn is certain to compute moves, since a load may be safe only behind a test. Loops with calls are
 //! left alone: a value that lives across a call costs more than a load. A loop that asks whether arrays are flat gets
 //! a second copy for when they all are. That copy binds the same variables, so the simplifier must run next.
+//!
+//! A bounds check moves too, past reads and other such checks, which raise the same exception.
 
 use std::mem::take;
 
@@ -14,7 +16,7 @@ use crate::ir::{Atom, Block, Comparison, Effect, End, Label, Op, Primitive, Stat
 use crate::program::Program;
 
 /// More would not fit in registers.
-const MOST_HOISTED: usize = 8;
+const MOST_HOISTED: usize = 12;
 /// In statements.
 const LONGEST_COPY: usize = 80;
 
@@ -34,7 +36,8 @@ fn visit(block: &mut Block, supply: &mut Supply) -> bool {
         return changed;
     };
     let Some(length) = length_if_simple(&head.body).filter(|_| *entered == head.label) else { return changed };
-    let mut hoister = Hoister { varying: head.parameters.iter().copied().collect(), hoisted: Vec::new() };
+    let mut hoister =
+        Hoister { varying: head.parameters.iter().copied().collect(), hoisted: Vec::new(), has_acted: false };
     head.body.each_binder(&mut |var| _ = hoister.varying.insert(var));
     hoister.prefix(&mut head.body);
     let tests: Vec<_> = hoister.hoisted.iter().filter_map(flatness_test).filter(|_| length <= LONGEST_COPY).collect();
@@ -68,6 +71,8 @@ fn flatness_test(statement: &Statement) -> Option<Atom> {
 struct Hoister {
     varying: FxHashSet<Var>,
     hoisted: Vec<Statement>,
+    /// Whether the turn may have written or raised by now, other than in a bounds check.
+    has_acted: bool,
 }
 
 impl Hoister {
@@ -77,24 +82,34 @@ impl Hoister {
         for mut statement in take(&mut block.statements) {
             match &mut statement.op {
                 Op::Primitive(primitive, operands) if is_certain && self.moves(*primitive, operands) => {
-                    self.varying.remove(&statement.results[0]);
+                    statement.results.iter().for_each(|result| _ = self.varying.remove(result));
                     self.hoisted.push(statement);
                     continue;
                 }
                 Op::Join(label, body) if is_certain => {
                     pannier_base::deep(|| self.prefix(body));
                     is_certain = only_reaches(body, *label);
+                    body.each_block(&mut |inner| self.has_acted |= inner.statements.iter().any(acts));
                 }
                 _ => {}
             }
+            self.has_acted |= acts(&statement);
             block.statements.push(statement);
         }
     }
 
     fn moves(&self, primitive: Primitive, operands: &[Atom]) -> bool {
         let is_invariant = |operand: &Atom| operand.as_var().is_none_or(|var| !self.varying.contains(&var));
-        primitive.effect() == Effect::Pure && self.hoisted.len() < MOST_HOISTED && operands.iter().all(is_invariant)
+        let is_movable = match primitive {
+            Primitive::CheckBound => !self.has_acted,
+            _ => primitive.effect() == Effect::Pure && self.hoisted.len() < MOST_HOISTED,
+        };
+        is_movable && operands.iter().all(is_invariant)
     }
+}
+
+fn acts(statement: &Statement) -> bool {
+    matches!(statement.op, Op::Primitive(it, _) if it.effect() == Effect::Acts && it != Primitive::CheckBound)
 }
 
 fn only_reaches(body: &Block, label: Label) -> bool {

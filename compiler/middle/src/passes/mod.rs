@@ -8,10 +8,13 @@ mod by_value;
 mod cells;
 mod defaults;
 mod hoist;
+mod immediates;
 mod layout;
+mod lengths;
 mod lift;
 mod loops;
 mod prune;
+mod select;
 mod simplify;
 mod sink;
 mod thread;
@@ -45,6 +48,9 @@ const BASES: Pass = Pass { name: "bases", run: bases::run };
 const WORKERS: Pass = Pass { name: "workers", run: workers::run };
 const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
 const BOUNDS: Pass = Pass { name: "bounds", run: bounds::run };
+const LENGTHS: Pass = Pass { name: "lengths", run: lengths::run };
+const IMMEDIATES: Pass = Pass { name: "immediates", run: immediates::run };
+const SELECT: Pass = Pass { name: "select", run: select::run };
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -105,20 +111,35 @@ const RELEASE: &[Step] = &[
     Tidy,
     Run(HOIST),
     Tidy,
-    // These two go last: a removed check or a copied box would hide facts from the others.
+    // These two go late: a removed check or a copied box would hide facts from the others.
     Run(BOUNDS),
     Run(SINK),
     Run(PRUNE),
 ];
 
-fn steps(profile: Profile) -> &'static [Step] {
-    if profile == Profile::Dev { DEV } else { RELEASE }
+/// These hide facts from the other passes, so the bodies that other units may copy are taken before them.
+const RELEASE_UNSEEN: &[Step] = &[Run(LENGTHS), Run(SELECT), Run(IMMEDIATES)];
+
+/// Whether the unit's summary is still to be taken.
+#[derive(Clone, Copy)]
+pub(crate) enum Phase {
+    Exported,
+    Unseen,
+}
+
+fn steps(profile: Profile, phase: Phase) -> &'static [Step] {
+    match (profile, phase) {
+        (Profile::Dev, Phase::Exported) => DEV,
+        (Profile::Dev, Phase::Unseen) => &[],
+        (Profile::Release, Phase::Exported) => RELEASE,
+        (Profile::Release, Phase::Unseen) => RELEASE_UNSEEN,
+    }
 }
 
 /// The names of a profile's passes, in the order in which they first run.
 pub fn pass_names(profile: Profile) -> Vec<&'static str> {
     let mut names = Vec::new();
-    for step in steps(profile) {
+    for step in [Phase::Exported, Phase::Unseen].into_iter().flat_map(|phase| steps(profile, phase)) {
         match step {
             Run(pass) if !names.contains(&pass.name) => names.push(pass.name),
             _ => {}
@@ -127,10 +148,10 @@ pub fn pass_names(profile: Profile) -> Vec<&'static str> {
     names
 }
 
-/// Runs the program's pipeline, and shows it to `observe` after each pass.
-pub(crate) fn run(program: &mut Program, observe: &mut dyn FnMut(&'static str, &Program)) {
+/// Runs one phase of the pipeline, and shows the program to `observe` after each pass.
+pub(crate) fn run(program: &mut Program, phase: Phase, observe: &mut dyn FnMut(&'static str, &Program)) {
     let mut untidy = false;
-    for step in steps(program.options.profile) {
+    for step in steps(program.options.profile, phase) {
         let passes = match step {
             Run(pass) => std::slice::from_ref(pass),
             Tidy if untidy => &[SIMPLIFY, PRUNE],

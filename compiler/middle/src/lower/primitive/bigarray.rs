@@ -78,7 +78,8 @@ fn transfer(
 ) -> Atom {
     let Some(value) = value else {
         let raw = ir.primitive(Primitive::BigarrayGet(scalar, step), &[array, index]);
-        return ir.primitive(number.map_or(Primitive::TagInt, Primitive::Box), &[raw]);
+        let convert = number.map_or(Primitive::TagInt, Primitive::Box);
+        return if scalar.is_short() { raw } else { ir.primitive(convert, &[raw]) };
     };
     let raw = ir.primitive(number.map_or(Primitive::UntagInt, Primitive::Unbox), &[value]);
     ir.primitive(Primitive::BigarraySet(scalar, step), &[array, index, raw])

@@ -147,7 +147,7 @@ impl Simplifier<'_, '_> {
     }
 
     pub(super) fn foreign(&mut self, function: Foreign, operands: Atoms, repr: Option<Repr>, span: Span) -> Atom {
-        if let (&[a, b], Some(test)) = (&operands[..], comparison(&function.name))
+        if let (&[a, b], Some(test)) = (&operands[..], function.comparison())
             && let Some(result) = self.compare(test, a, b, span)
         {
             return result;
@@ -177,20 +177,6 @@ impl Simplifier<'_, '_> {
     fn number(&mut self, value: Atom) -> Option<Number> {
         if let Repr::Boxed(number) = self.knowledge.repr(value) { Some(number) } else { None }
     }
-}
-
-/// The test that a C function makes, if it is one of the polymorphic comparisons.
-pub(super) fn comparison(name: &str) -> Option<Option<Comparison>> {
-    Some(match name {
-        "caml_compare" => None,
-        "caml_equal" => Some(Comparison::Equal),
-        "caml_notequal" => Some(Comparison::NotEqual),
-        "caml_lessthan" => Some(Comparison::Less),
-        "caml_lessequal" => Some(Comparison::LessEqual),
-        "caml_greaterthan" => Some(Comparison::Greater),
-        "caml_greaterequal" => Some(Comparison::GreaterEqual),
-        _ => return None,
-    })
 }
 
 /// An array that gives or takes an immediate is not a float array.

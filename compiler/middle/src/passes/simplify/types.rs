@@ -61,7 +61,7 @@ impl Frame {
     /// The comparison of strings in place of a polymorphic one, if these operands of the source are strings.
     pub(super) fn on_text(&self, function: Foreign, operands: &[Atom]) -> Foreign {
         let is_text = |it: &Atom| matches!(it.repr(), Repr::Of(variable) if self.holding(variable) == Holding::Text);
-        if !operands.iter().all(is_text) || super::primitive::comparison(&function.name).is_none() {
+        if !operands.iter().all(is_text) || function.comparison().is_none() {
             return function;
         }
         Foreign { name: function.name.replace("caml_", "caml_string_").as_str().into(), no_alloc: true }
@@ -75,7 +75,7 @@ impl Frame {
                 is_open(*it)
             }
             Op::Foreign(function, operands) if let [first, _] = operands[..] => {
-                matches!(first.repr(), Repr::Of(it) if is_open(it) && super::primitive::comparison(&function.name).is_some())
+                matches!(first.repr(), Repr::Of(it) if is_open(it) && function.comparison().is_some())
             }
             _ => false,
         }
