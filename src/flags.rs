@@ -64,6 +64,7 @@ const IDLE_WITH_ARGUMENT: &[&str] = &[
     "-inline-max-unroll",
     "-inline-toplevel",
     "-rounds",
+    "-afl-inst-ratio",
     "-runtime-variant",
     "-color",
     "-error-style",

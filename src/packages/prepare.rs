@@ -282,7 +282,7 @@ impl Fetcher<'_> {
         };
         let mut folder = filled(&job.package.release, "release")?;
         let has = |name| folder.path().join(name).is_file();
-        if !(job.package.release.dune || has(MANIFEST) || has(PACKED) || findlib::has_dune_files(&folder)) {
+        if !(job.package.release.dune || has(MANIFEST) || has(PACKED) || findlib::has_dune_files(&folder, job.name)) {
             match &job.package.port {
                 Some(port) => folder = filled(port, "port")?,
                 None => findlib::write_dune_files(

@@ -32,16 +32,21 @@ pub struct Compilers<'a> {
     pub has_library: &'a dyn Fn(&str) -> bool,
 }
 
-/// Whether the package's own dune files install anything.
-pub fn has_dune_files(folder: &Folder) -> bool {
-    let installs = |text: Vec<u8>| {
-        ["(public_name", "(install", "-*- tuareg"].iter().any(|it| String::from_utf8_lossy(&text).contains(it))
+/// Whether the package's own dune files install anything. Where it has a folder with a `META` file to itself, those
+/// that do not name it are another package's.
+pub fn has_dune_files(folder: &Folder, package: &str) -> bool {
+    let files = folder.files();
+    let signs = match files.iter().any(|file| own_name(file, package).is_some()) {
+        true => vec![format!("(public_name {package})"), format!("(public_name {package}.")],
+        false => ["(public_name", "(install", "-*- tuareg"].map(String::from).into(),
     };
-    folder
-        .files()
-        .iter()
-        .filter(|file| file.ends_with("dune"))
-        .any(|file| folder.read(file).is_ok_and(|it| installs(it.0)))
+    let installs = |text: Vec<u8>| signs.iter().any(|it| String::from_utf8_lossy(&text).contains(it));
+    files.iter().filter(|file| file.ends_with("dune")).any(|file| folder.read(file).is_ok_and(|it| installs(it.0)))
+}
+
+/// If this is a `META` file in a folder that is named after the package, that name, which may have other capitals.
+fn own_name<'a>(file: &'a Path, package: &str) -> Option<&'a str> {
+    folder_of(file).file_name()?.to_str().filter(|name| file.ends_with("META") && name.eq_ignore_ascii_case(package))
 }
 
 pub fn write_dune_files(folder: &Folder, package: &str, compilers: Compilers) -> Result<()> {
@@ -50,11 +55,13 @@ pub fn write_dune_files(folder: &Folder, package: &str, compilers: Compilers) ->
         folder.clear(file)?;
     }
     files.retain(|file| !ASIDE.iter().any(|aside| file.starts_with(aside)));
-    files.sort_by_key(|file| file.components().count());
+    files.sort_by_key(|file| (file.components().count(), own_name(file, package).is_none()));
     let reader = Reader { folder, files, compilers };
 
     let names = ["META".to_owned(), format!("META.{package}"), "META.in".to_owned(), format!("META.{package}.in")];
-    let libraries = match names.iter().find_map(|name| reader.find(name)) {
+    let meta = names.iter().find_map(|name| reader.find(name));
+    let package = meta.and_then(|file| own_name(file, package)).unwrap_or(package);
+    let libraries = match meta {
         Some(file) => meta::parse(package, &reader.text(file)?)?,
         None => vec![Library { name: package.into(), archives: vec![format!("{package}.cmxa")], ..Library::default() }],
     };

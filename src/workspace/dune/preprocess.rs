@@ -191,10 +191,12 @@ impl Reader<'_> {
         }
         scope.base = self.root;
         scope.bind_corrected_suffix(ending);
-        let offers = self.reach_all(&libraries)?.into_iter().map(|it| self.offer(it, scope));
-        let offers = offers.collect::<Result<Vec<_>>>()?;
+        let reached = self.reach_all(&libraries)?;
+        let offers = reached.iter().map(|&it| self.offer(it, scope)).collect::<Result<Vec<_>>>()?;
+        // A rewriter that is only a library of another gives no cookie, so ppx_expect's tests run in release too.
+        let named = offers.iter().zip(&reached).filter(|(_, it)| libraries.contains(it)).map(|(offer, _)| offer);
         let mut arguments = scope.texts(&written.into_iter().cloned().collect::<Vec<_>>())?;
-        arguments.extend(preprocess::cookies(offers.iter(), (!self[id].is_program()).then_some(self[id].name.text))?);
+        arguments.extend(preprocess::cookies(named, (!self[id].is_program()).then_some(self[id].name.text))?);
 
         let driver = Driver::among(offers.iter(), span)?;
         let (own, key): (_, Vec<_>) = (driver.clone(), libraries.iter().map(|&it| self[it].place()).collect());
