@@ -23,7 +23,7 @@ use crate::workspace::{self, Declared, MANIFEST, PACKED, Word};
 use crate::{OUTPUT_FOLDER, Platform, error, store};
 
 /// Changes whenever the same recipe would give another folder.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 /// What a check, or a command that comes before a package's build, is allowed.
 const TIMEOUT: Duration = Duration::from_secs(600);

@@ -93,6 +93,10 @@ pub(super) fn add_all(
     Ok(offered)
 }
 
+fn flags_of(module: &Module, place: &Place) -> Result<Arc<Flags>, Diagnostic> {
+    module.flags.as_ref().map_or(Ok(place.flags.clone()), |words| Flags::parse(words).map(Arc::new))
+}
+
 fn check_recursive_member(name: Name, module: &Module) -> Result<(), Diagnostic> {
     let place = module.sources().first().map(|source| source.start()).unwrap_or_default();
     if module.interface.is_none() {
@@ -168,8 +172,7 @@ impl Planner<'_> {
             if group.recursive {
                 check_recursive_member(name, module)?;
             }
-            let flags =
-                module.flags.as_ref().map_or(Ok(place.flags.clone()), |words| Flags::parse(words).map(Arc::new))?;
+            let flags = flags_of(module, place)?;
             let place = Place { scope: scope.filter(|_| !module.sees_past_siblings), flags, ..place.clone() };
             let member = self.add_module(path(&name), module, &place)?;
             let unit = &mut self.planned.units[member.index];
@@ -211,6 +214,7 @@ impl Planner<'_> {
             let face = Some(self.add_unit(path.child(&path.name()), face, &inside));
             (Form::Pack(PackUnit { parameters, recursive, family, face, result, is_recursive_member }), signature_scope)
         } else if has_face {
+            self.planned.units[id.index].flags = flags_of(module, place)?;
             (sources, inside.scope)
         } else if is_instantiated || module.interface.is_some() {
             (

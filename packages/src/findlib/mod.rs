@@ -54,6 +54,8 @@ pub fn write_dune_files(folder: &Folder, package: &str, compilers: Compilers) ->
     for file in files.iter().filter(|file| file.ends_with("dune") || file.ends_with("dune-project")) {
         folder.clear(file)?;
     }
+    // It would hide libraries whose name differs from the package's.
+    folder.clear(format!("{package}.opam").as_ref())?;
     files.retain(|file| !ASIDE.iter().any(|aside| file.starts_with(aside)));
     files.sort_by_key(|file| (file.components().count(), own_name(file, package).is_none()));
     let reader = Reader { folder, files, compilers };
