@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use pannier_base::{Name, SourcePath};
 
+use super::script_name;
 use super::{Deferred, File, Maker, Output, PRIVATE, Program, QUIET, Recipe, Rule, Source, Target, Use, Want, Word};
-use super::{Module, script_name};
 use crate::engine::Failure;
 
 /// With one of these, Menhir writes no semantic action.
@@ -71,13 +71,19 @@ impl Parser {
         let rule = self.run(Some(("--infer-write-query", query.text)), vec![Output::file(query.text)], make)?;
         let mut source = Source::of(&File::new(query, Maker::Rule(Deferred::ready(query.text, query.span, rule))));
         let mut siblings = (*user.group().members).clone();
-        if let Some(Module { implementation: Some(parser), .. }) = siblings.remove(&self.module()) {
-            source = super::preprocess::expanded_like(&parser, source, user.name);
+        let parser = siblings.remove(&self.module()).unwrap_or_default();
+        if let Some(parser) = &parser.implementation {
+            source = super::preprocess::expanded_like(parser, source, user.name);
         }
         let name = Word { text: query.text.confined().replace('/', "-").into(), span: query.span };
         let mut program = Target::generated(name, source, user.libraries.clone());
-        program.module.group.iter_mut().for_each(|group| group.members_mut().append(&mut siblings));
-        program.flags = user.flags.iter().copied().chain(QUIET.map(Word::implied)).collect();
+        let quiet = |flags: &[Word]| [flags, &QUIET.map(Word::implied)].concat();
+        if let Some(members) = program.module.group.as_mut().map(|group| group.members_mut()) {
+            members.values_mut().for_each(|query| query.flags.clone_from(&parser.flags));
+            members.append(&mut siblings);
+            members.values_mut().flat_map(|it| &mut it.flags).for_each(|flags| *flags = quiet(flags).into());
+        }
+        program.flags = quiet(&user.flags);
         program.project = user.project;
         Ok(File::new(self.private_file("__reply.mli"), Maker::Interface(Use::of(name, program.defer()))))
     }

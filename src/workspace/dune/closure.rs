@@ -42,6 +42,12 @@ impl Reader<'_> {
         self.target(Part::Definition(id), &self.choices(self[id].name, &[id], self[id].is_program())?)
     }
 
+    /// The target that has a definition's modules. For an implementation, that is its virtual library.
+    pub fn holder(&self, id: Id) -> Result<Deferred<Target>> {
+        let choices = self.choices(self[id].name, &[id], self[id].is_program())?;
+        self.target(Part::Definition(self.implemented(id)?.unwrap_or(id)), &choices)
+    }
+
     /// The libraries of a program that no stanza defines.
     pub fn linked(&self, program: Word, entries: &[Entry]) -> Result<Vec<Use>> {
         let roots: Vec<_> = entries.iter().filter_map(Entry::library).collect();
@@ -91,6 +97,11 @@ impl Reader<'_> {
     fn implements(&self, implementation: Id, library: Id) -> bool {
         self[library].fields.has("virtual_modules")
             && self.named_by(implementation, "implements").is_ok_and(|it| it == [library])
+    }
+
+    /// The virtual library that a definition implements, if any.
+    fn implemented(&self, id: Id) -> Result<Option<Id>> {
+        Ok(self.named_by(id, "implements")?.first().copied().filter(|&it| self.implements(id, it)))
     }
 
     /// A library that is built for its own sake takes any implementation, so that all of its code is compiled.
@@ -158,7 +169,7 @@ impl Reader<'_> {
     }
 
     fn defined(&self, id: Id, choices: &Choices) -> Result<Target> {
-        if let Some(&library) = self.named_by(id, "implements")?.first().filter(|&&it| self.implements(id, it)) {
+        if let Some(library) = self.implemented(id)? {
             let used = Use { is_exported: true, ..self.using(self[library].name, Part::Definition(library), choices)? };
             return Ok(Target { libraries: vec![used], ..Target::empty(self[id].name, Origin::Dependency) });
         }

@@ -70,7 +70,7 @@ impl Reader<'_> {
         for folder in std::iter::successors(Some(base.text.parent()), outward) {
             for &id in self.definitions.in_folder(folder) {
                 if self.is_enabled(id)? && self.chosen(id)?.iter().any(|(name, _)| *name == module) {
-                    return self.root_target(id)?.get(self.outputs);
+                    return self.holder(id)?.get(self.outputs);
                 }
             }
         }

@@ -30,6 +30,20 @@ calls
 cat _pannier/dev/_build/src/parser.mli
 put src/rules.mly '' 'let parse () = token + 1'
 refused 'src/rules.mly", line 2' -- pannier build
+echo "-- in the implementation of a virtual library, with its flags and its siblings"
+mkdir other && cd other
+put dune-project '(lang dune 3.0)' '(using menhir 2.1)'
+put dune-workspace '(lang dune 3.0)'
+put v/dune '(library (name v) (virtual_modules v))'
+put v/v.mli 'val text : string'
+put i/dune '(library (name i) (implements v) (flags :standard -open Printf))' '(menhir (modules parser))'
+put i/word.ml 'let first = sprintf "%s" "parsed"'
+put i/parser.mly 'let parse () = sprintf "%s!" Word.first'
+put i/v.ml 'let text = Parser.parse ()'
+put dune '(executable (name main) (libraries i))'
+put main.ml 'let () = print_endline V.text'
+pannier run
+cd .. && rm -r other
 echo "-- in a manifest"
 : > log
 rm -r dune-project dune src/dune src/tokens.mly src/rules.mly
