@@ -1,4 +1,4 @@
-//! `.pack` files: libraries with their sources and their cache entries, in one reproducible tar archive, compressed with gzip.
+//! `.pack` files: libraries with their sources and their cache entries, in one reproducible tar archive, compressed with xz.
 //!
 //! The archive holds `pack.json`, which describes the libraries; `sources/LIBRARY/PATH` for each source, and
 //! `expanded/LIBRARY/PATH` for the tree that ppx rewriters made of it, if they did; `compiled/KEY` for
@@ -10,9 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
+use lzma_rust2::{XzOptions, XzReader, XzWriter};
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +27,10 @@ use crate::store::{Entries, from_hex, hex};
 const FORMAT: u32 = 2;
 /// The most that an archive may hold, before compression.
 const LIMIT: u64 = 2 << 30;
+/// Higher levels of xz take several times as long, and save a tenth.
+const LEVEL: u32 = 2;
+/// The memory that decompressing may ask for, in KiB.
+const MOST_MEMORY: u32 = 128 << 10;
 const DESCRIPTION: &str = "pack.json";
 const CHECKSUM: &str = "checksum";
 
@@ -233,7 +235,7 @@ fn checksum(entries: &BTreeMap<String, Bytes>) -> String {
 }
 
 fn tar(entries: &BTreeMap<String, Bytes>) -> io::Result<Vec<u8>> {
-    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+    let mut archive = tar::Builder::new(XzWriter::new(Vec::new(), XzOptions::with_preset(LEVEL))?);
     let (sum, mut all) = (checksum(entries), Vec::from_iter(entries.iter().map(|(name, bytes)| (&**name, &**bytes))));
     // What an archive needs is asked before the rest of it is.
     all.sort_by_key(|&(name, _)| name != DESCRIPTION);
@@ -250,8 +252,8 @@ fn tar(entries: &BTreeMap<String, Bytes>) -> io::Result<Vec<u8>> {
 }
 
 fn open(bytes: &[u8]) -> tar::Archive<Box<dyn Read + '_>> {
-    let is_compressed = bytes.starts_with(b"\x1f\x8b");
-    tar::Archive::new(if is_compressed { Box::new(GzDecoder::new(bytes).take(LIMIT)) } else { Box::new(bytes) })
+    let decompressed = || XzReader::new_mem_limit(bytes, false, MOST_MEMORY).take(LIMIT);
+    tar::Archive::new(if bytes.starts_with(b"\xfd7zXZ") { Box::new(decompressed()) } else { Box::new(bytes) })
 }
 
 fn untar(bytes: &[u8]) -> io::Result<BTreeMap<String, Bytes>> {
@@ -446,7 +448,7 @@ mod tests {
     #[test]
     fn a_changed_byte_is_damage() {
         let (packed, mut bytes) = (described(r#"{"format": 1, "version": "1", "libraries": []}"#), Vec::new());
-        GzDecoder::new(&packed[..]).read_to_end(&mut bytes).unwrap();
+        XzReader::new(&packed[..], false).read_to_end(&mut bytes).unwrap();
         assert_eq!(fault(&bytes), None);
         let digit = bytes.windows(3).position(|window| window == b"\"1\"").unwrap() + 1;
         bytes[digit] = b'2';
