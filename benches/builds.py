@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Time pannier's builds beside dune's, in turns, on the workspace that synth.py writes, and print a table of medians.
+"""Time pannier's builds beside dune's, in turns, and print a table of medians.
 
-It needs dune and ocamlopt on the PATH, unless --alone is given. A cold build starts with empty caches, so pannier's
-time includes the part of the standard library that the program uses.
+With no project, it is the workspace that synth.py writes. A project that is given must have been built once. dune gets
+a copy of it with its packages vendored, and needs ocamlopt on the PATH. A cold build starts with empty caches, so
+pannier's time includes unpacking those packages, and compiling what the program uses of the standard library.
 """
 
 import argparse
+import glob
 import math
 import os
 import shutil
@@ -14,14 +16,16 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-Edit = Callable[[Path, int], None]
+# Takes a project's root, the source to change, and the number of the turn.
+Edit = Callable[[Path, Path, int], None]
 
 
-def wipe(root: Path, _: int) -> None:
+def wipe(root: Path, _file: Path, _turn: int) -> None:
     for folder in (root / "_build", root / "_pannier", root.parent / "cache"):
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -30,27 +34,61 @@ def rewrite(path: Path, change: Callable[[str], str]) -> None:
     path.write_text(change(path.read_text()))
 
 
-def comment(root: Path, turn: int) -> None:
-    rewrite(root / "lib0/m0.ml", lambda text: f"(* note {turn} *)\n{text}")
+def comment(root: Path, file: Path, turn: int) -> None:
+    rewrite(root / file, lambda text: f"(* note {turn} *)\n{text}")
 
 
-def body(root: Path, _: int) -> None:
-    rewrite(root / "lib0/m0.ml", lambda text: text.replace(".count + 1000", ".count + 1000 + 1"))
+def body(root: Path, file: Path, _turn: int) -> None:
+    rewrite(root / file, lambda text: text.replace(".count + 1000", ".count + 1000 + 1"))
 
 
-def export(root: Path, turn: int) -> None:
-    rewrite(root / "lib0/m0.ml", lambda text: f"{text}let extra{turn} n = n + 1\n")
-    rewrite(root / "lib0/m0.mli", lambda text: f"{text}val extra{turn} : int -> int\n")
+def statement(root: Path, file: Path, turn: int) -> None:
+    rewrite(root / file, lambda text: f"{text}let () = ignore (Sys.opaque_identity {turn})\n")
 
 
-# Every module of the workspace depends on lib0/m0.ml.
+def export(root: Path, file: Path, turn: int) -> None:
+    rewrite(root / file, lambda text: f"{text}let extra{turn} n = n + 1\n")
+    rewrite(root / file.with_suffix(".mli"), lambda text: f"{text}val extra{turn} : int -> int\n")
+
+
 EDITS: dict[str, Edit] = {
     "Cold": wipe,
-    "No-op": lambda _root, _turn: None,
+    "No-op": lambda _root, _file, _turn: None,
     "Comment": comment,
     "Body": body,
     "New export": export,
 }
+
+
+def add_project_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pannier", type=Path, help="a release build of pannier")
+    parser.add_argument("project", type=Path, nargs="?", help="the root of a dune project")
+    parser.add_argument("file", type=Path, nargs="?", default="lib0/m0.ml", help="the source to edit, from that root")
+    parser.add_argument("--target", default="./app/main.exe", help="the program to build")
+    parser.add_argument("--alone", action="store_true", help="time pannier only")
+
+
+def write_synth(root: Path, libraries: int) -> None:
+    subprocess.run([sys.executable, Path(__file__).with_name("synth.py"), root, str(libraries)], check=True)
+
+
+def copy_sources(root: Path, copy: Path) -> None:
+    shutil.copytree(root, copy, ignore=shutil.ignore_patterns("_pannier", "_build", ".git"))
+
+
+def copy_for_dune(root: Path, copy: Path) -> None:
+    """Copies a project, with the packages of its lock file in a vendored folder."""
+    copy_sources(root, copy)
+    lock = root / "pannier.lock"
+    packages = tomllib.loads(lock.read_text()).get("package", {}) if lock.exists() else {}
+    # Several packages may come from one archive, which dune must see once.
+    by_source = {str(it["source"]): (name, it) for name, it in packages.items() if "source" in it}
+    for name, package in by_source.values():
+        folders = (root / "_pannier/packages").glob(f"{name}.{glob.escape(package['version'])}-*")
+        for folder in sorted(folders, key=lambda it: it.stat().st_mtime)[-1:]:
+            shutil.copytree(folder, copy / "packages" / name, copy_function=shutil.copyfile)
+    if packages:
+        (copy / "packages/dune").write_text("(vendored_dirs *)\n")
 
 
 class Run(NamedTuple):
@@ -77,24 +115,27 @@ def row(profile: str, label: str, ours: list[Run], theirs: list[Run]) -> dict[st
     """Prints a row of the table, and gives its ratio if it has one."""
     seconds, megabytes = statistics.median(it.seconds for it in ours), max(it.megabytes for it in ours)
     peer = statistics.median(it.seconds for it in theirs) if theirs else None
-    beside = f"{peer:.2f} | {peer / seconds:.0f}" if peer else " | "
+    beside = f"{peer:.2f} | {peer / seconds:.1f}" if peer else " | "
     print(f"| {profile} | {label} | {megabytes} | {seconds:.3f} | {beside} |", flush=True)
     return {f"{profile}: {label}": peer / seconds} if peer else {}
 
 
-def measure(root: Path, pannier: Path, profile: str, rounds: int, alone: bool) -> dict[str, float]:
-    build = [str(pannier), "build", *(["--release"] if profile == "release" else [])]
-    dune = ["dune", "build", "--root", ".", "--profile", profile, "./app/main.exe"]
+def measure(root: Path, peer: Path, profile: str, args: argparse.Namespace) -> dict[str, float]:
+    targets = [args.target] if args.project else []
+    build = [str(args.pannier.resolve()), "build", *(["--release"] if profile == "release" else []), *targets]
+    dune = ["dune", "build", "--root", ".", "--profile", profile, args.target]
     ratios: dict[str, float] = {}
-    for label, edit in EDITS.items():
+    for label, edit in (EDITS | {"Body": statement} if args.project else EDITS).items():
         ours, theirs = [], []
-        for turn in range(rounds):
-            edit(root, turn)
+        for turn in range(args.rounds):
+            edit(root, args.file, turn)
+            edit(peer, args.file, turn)
             ours.append(run(build, root))
-            if not alone:
-                theirs.append(run(dune, root))
+            if not args.alone:
+                theirs.append(run(dune, peer))
         ratios |= row(profile, label, ours, theirs)
-    if not alone and run([f"_pannier/{profile}/app"], root).output != run(["_build/default/app/main.exe"], root).output:
+    is_comparable = not args.alone and not args.project
+    if is_comparable and run([f"_pannier/{profile}/app"], root).output != run(["_build/default/app/main.exe"], peer).output:
         sys.exit("The two programs print different results.")
 
     def checkout(remote: str) -> Run:
@@ -103,10 +144,10 @@ def measure(root: Path, pannier: Path, profile: str, rounds: int, alone: bool) -
             shutil.rmtree(root.parent / "cache")
         return run(build, root, remote)
 
-    row(profile, "Checkout, local cache", [checkout("") for _ in range(rounds)], [])
+    row(profile, "Checkout, local cache", [checkout("") for _ in range(args.rounds)], [])
     if remote := os.environ.get("PANNIER_REMOTE_CACHE"):
         checkout(remote)  # Fills the remote.
-        row(profile, "Checkout, remote cache", [checkout(remote) for _ in range(rounds)], [])
+        row(profile, "Checkout, remote cache", [checkout(remote) for _ in range(args.rounds)], [])
     return ratios
 
 
@@ -125,21 +166,24 @@ def chart(ratios: dict[str, float]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pannier", type=Path, help="a release build of pannier")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add_project_arguments(parser)
     parser.add_argument("--libraries", type=int, default=20, help="each has 25 modules, or about 2,000 lines")
     parser.add_argument("--profiles", nargs="+", choices=["dev", "release"], default=["dev", "release"])
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--alone", action="store_true", help="time pannier only")
     parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
     args = parser.parse_args()
     ratios: dict[str, float] = {}
     print("| Profile | Build | Peak (MB) | pannier (s) | dune (s) | Ratio |\n|---|---|---|---|---|---|")
     for profile in args.profiles:
         with tempfile.TemporaryDirectory() as scratch:
-            root = Path(scratch, "workspace")
-            subprocess.run([sys.executable, Path(__file__).with_name("synth.py"), root, str(args.libraries)], check=True)
-            ratios |= measure(root, args.pannier.resolve(), profile, args.rounds, args.alone)
+            root, peer = Path(scratch, "workspace"), Path(scratch, "peer")
+            if args.project:
+                copy_sources(args.project, root)
+            else:
+                write_synth(root, args.libraries)
+            copy_for_dune(args.project or root, peer)
+            ratios |= measure(root, peer, profile, args)
     if args.chart and ratios:
         args.chart.write_text(chart(ratios))
 

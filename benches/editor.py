@@ -9,20 +9,17 @@ its packages stay in the usual cache. dune gets a copy of it with those packages
 """
 
 import argparse
-import glob
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-import tomllib
 from pathlib import Path
 from typing import Any
 
-from builds import run
+from builds import add_project_arguments, copy_for_dune, run, write_synth
 
 # Long enough for the server to check the whole workspace, which it does after it has answered.
 PAUSE = 0.6
@@ -93,33 +90,16 @@ def measure(pannier: Path, root: Path, file: Path, rounds: int, env: dict[str, s
         return times
 
 
-def copy_for_dune(root: Path, copy: Path) -> None:
-    """Copies a project, with the packages of its lock file in a vendored folder."""
-    shutil.copytree(root, copy, ignore=shutil.ignore_patterns("_pannier", "_build", ".git"))
-    lock = root / "pannier.lock"
-    packages = tomllib.loads(lock.read_text()).get("package", {}) if lock.exists() else {}
-    for name, package in packages.items():
-        folders = (root / "_pannier/packages").glob(f"{name}.{glob.escape(package['version'])}-*")
-        for folder in sorted(folders, key=lambda it: it.stat().st_mtime)[-1:]:
-            shutil.copytree(folder, copy / "packages" / name, copy_function=shutil.copyfile)
-    if packages:
-        (copy / "packages/dune").write_text("(vendored_dirs *)\n")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pannier", type=Path, help="a release build of pannier")
-    parser.add_argument("project", type=Path, nargs="?", help="the root of a dune project")
-    parser.add_argument("file", type=Path, nargs="?", default="lib0/m0.ml", help="the source to edit, from that root")
-    parser.add_argument("--target", default="./app/main.exe", help="what dune is to build")
+    add_project_arguments(parser)
     parser.add_argument("--rounds", type=int, default=20)
-    parser.add_argument("--alone", action="store_true", help="time pannier only")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
         root, env = (args.project or Path(scratch, "workspace")).resolve(), dict(os.environ)
         if not args.project:
-            subprocess.run([sys.executable, Path(__file__).with_name("synth.py"), root, "20"], check=True)
+            write_synth(root, 20)
             env["PANNIER_CACHE_DIR"] = str(root.parent / "cache")
         times = measure(args.pannier.resolve(), root, args.file, args.rounds, env)
         if not args.alone:

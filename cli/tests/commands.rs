@@ -112,8 +112,8 @@ fn every_failing_unit_is_reported_and_the_executable_stays() {
 #[test]
 fn a_missing_cc_is_named() {
     let sandbox = adder();
-    let message =
-        refusal(run(sandbox.command(env!("CARGO_BIN_EXE_pannier")).arg("build").env("PATH", sandbox.path("none"))));
+    let mut build = sandbox.command(env!("CARGO_BIN_EXE_pannier"));
+    let message = refusal(run(build.arg("build").env("PATH", sandbox.path("none")).env("PANNIER_LINKER", "bfd")));
     assert!(message.contains("needs the program cc"), "{message}");
 }
 

@@ -183,7 +183,7 @@ fn an_interrupt_ends_the_build_and_its_linker() {
     assert_eq!(run(sandbox.command("install").args(["tools/slow", "tools/cc"])).code, Some(0));
     let path = format!("{}:{}", sandbox.path("tools").display(), env::var("PATH").unwrap());
     let mut command = pannier(&sandbox, &["build"], &sandbox.path(".cache"));
-    let mut interrupted = command.env("PATH", path).process_group(0).spawn().unwrap();
+    let mut interrupted = command.env("PATH", path).env("PANNIER_LINKER", "bfd").process_group(0).spawn().unwrap();
     while !sandbox.path("linker").exists() && interrupted.try_wait().unwrap().is_none() {
         thread::sleep(Duration::from_millis(10));
     }

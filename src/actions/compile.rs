@@ -128,7 +128,9 @@ impl Compiled {
 
     fn takes_whole(self, build: &Build, library: TargetId) -> bool {
         let links_all = |target: TargetId| build.plan()[target].target.group().start.links_all;
-        let is_dependency = build.plan()[library].target.origin == Origin::Dependency;
+        // An instance is checked even if no code names it.
+        let is_dependency =
+            build.plan()[library].target.origin == Origin::Dependency && !build.plan().is_instance(library);
         library == self.target || !is_dependency || links_all(library) || links_all(self.target)
     }
 

@@ -33,7 +33,7 @@ fn type_out(text: &str) {
 /// `TYPED` names other files to type, with colons between them.
 #[test]
 fn every_step_is_answered() {
-    let own = ["stdlib/stdlib/queue.ml", "cli/tests/editor/constructs.ml"].map(|file| common::repository().join(file));
+    let own = ["stdlib/queue.ml", "cli/tests/editor/constructs.ml"].map(|file| common::repository().join(file));
     for file in env::var_os("TYPED").map_or(own.to_vec(), |files| env::split_paths(&files).collect()) {
         type_out(&fs::read_to_string(file).unwrap());
     }

@@ -96,9 +96,14 @@ impl Choice for Edit {
     }
 
     fn observe(sandbox: &Sandbox, _: &[Self], options: &[&str]) -> Vec<u8> {
+        let profile = if options.contains(&"--release") { "release" } else { "dev" };
+        let program = sandbox.path(&format!("_pannier/{profile}/app"));
+        // A program that is there would be patched, and its bytes would then depend on its history.
+        if profile == "dev" && program.exists() {
+            fs::remove_file(&program).unwrap();
+        }
         let ended = run(&mut pannier(sandbox, "build", options));
         assert_eq!(ended.code, Some(0), "{}", ended.stderr);
-        let profile = if options.contains(&"--release") { "release" } else { "dev" };
-        fs::read(sandbox.path(&format!("_pannier/{profile}/app"))).unwrap()
+        fs::read(program).unwrap()
     }
 }

@@ -115,6 +115,10 @@ impl Layout {
     }
 }
 
+fn continues(p: &Cursor, token: Token, indentation: usize) -> bool {
+    token.kind == Kind::Let && Layout::of(p, token).indentation > indentation
+}
+
 /// The next item, mended if need be. Nothing but the end of the list gives nothing.
 pub(super) fn next_item<T>(p: &mut Cursor, item: Item<T>, mut may_evaluate: bool) -> Result<Option<T>> {
     while !ends_items(p, p.peek()) {
@@ -122,8 +126,16 @@ pub(super) fn next_item<T>(p: &mut Cursor, item: Item<T>, mut may_evaluate: bool
         let error = match item(&mut strict, may_evaluate) {
             Ok(Some(found)) if starts_item(strict.peek()) || ends_items(p, strict.peek()) => {
                 let next = strict.here().start;
-                p.skip_to(next);
-                return Ok(Some(found));
+                // A `let ... in` that is indented further belongs to this item, which lacks a `;`.
+                let [first, after] = [p.position(), strict.position()].map(|at| p.tokens()[at]);
+                let goes_on = continues(p, after, Layout::of(p, first).indentation);
+                match goes_on.then(|| item(&mut strict, false)) {
+                    Some(Err(error)) => error,
+                    _ => {
+                        p.skip_to(next);
+                        return Ok(Some(found));
+                    }
+                }
             }
             Ok(_) => strict.unexpected("a definition"),
             Err(error) => error,
@@ -169,8 +181,7 @@ fn mend<T>(p: &mut Cursor, item: Item<T>) -> Option<T> {
         let (found, stop) = (item(&mut lenient, true).ok().flatten(), lenient.position());
         let token = tokens[stop];
         let is_inserted = |at: usize| tokens[at].kind == Kind::Semi && tokens[at].start == tokens[at].end;
-        let continues = token.kind == Kind::Let && Layout::of(p, token).indentation > indentation;
-        let is_whole = ends_items(p, token.kind) || starts_item(token.kind) && !continues;
+        let is_whole = ends_items(p, token.kind) || starts_item(token.kind) && !continues(p, token, indentation);
         if found.is_some() && (is_whole || attempt == attempts) {
             p.bump();
             p.skip_to(if is_whole { token.start } else { end });
