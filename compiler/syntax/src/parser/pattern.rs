@@ -177,9 +177,10 @@ pub(super) fn simple_pattern(p: &mut Cursor) -> Result<Pattern> {
             PatternKind::Tags(name::lowercase_path(p, Applications::Allowed)?)
         }
         Kind::OpenParen => return parenthesised(p),
-        Kind::OpenBracket => {
-            elements(p, Kind::CloseBracket).map(|(all, end)| PatternKind::List(all, end.as_ghost()))?
-        }
+        Kind::OpenBracket => match elements(p, Kind::CloseBracket)? {
+            (all, _) if all.is_empty() => p.missing("a pattern").map(|_| PatternKind::Any)?,
+            (all, end) => PatternKind::List(all, end.as_ghost()),
+        },
         Kind::OpenArray => PatternKind::Array(elements(p, Kind::CloseArray)?.0),
         Kind::OpenBrace => record(p)?,
         Kind::OpenExtension | Kind::QuotedExtension => PatternKind::Extension(Box::new(extension(p)?)),

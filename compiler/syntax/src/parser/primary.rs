@@ -63,7 +63,10 @@ pub(super) fn primary(p: &mut Cursor) -> Result<Expr> {
         Kind::Bang | Kind::Prefix => call(variable(p.take_ident()), [p.nested(primary)?]),
         Kind::OpenParen => return parenthesised(p),
         Kind::Begin => return block(p),
-        Kind::OpenBracket => elements(p, Kind::CloseBracket).map(|(all, end)| ExprKind::List(all, end.as_ghost()))?,
+        Kind::OpenBracket => match elements(p, Kind::CloseBracket)? {
+            (all, _) if all.is_empty() => return p.missing("an expression").map(variable),
+            (all, end) => ExprKind::List(all, end.as_ghost()),
+        },
         Kind::OpenArray => ExprKind::Array(elements(p, Kind::CloseArray)?.0),
         Kind::OpenBrace => record(p)?,
         Kind::OpenOverride => overriding_copy(p)?,
