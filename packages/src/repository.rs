@@ -20,6 +20,14 @@ pub struct Listing {
     folder: PathBuf,
 }
 
+/// The newest dune port of a version, such as `1.14+dune2` for `1.14`.
+pub fn port_among<'a>(listings: &'a [Listing], version: &Version) -> Option<&'a Listing> {
+    listings.iter().rfind(|listing| {
+        let rest = listing.version.as_str().strip_prefix(version.as_str()).and_then(|it| it.strip_prefix("+dune"));
+        rest.is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()))
+    })
+}
+
 impl Listing {
     pub fn read(&self, name: &str) -> Result<Release> {
         let file = read_file(&self.folder.join("opam"))?;
@@ -84,17 +92,9 @@ impl Index {
         found.into_iter().map(|(version, folder)| Listing { version, folder }).collect()
     }
 
-    /// The newest dune port of a release, such as `1.14+dune2` for `1.14`.
+    /// The port of a release, if it may need one.
     pub fn port(&self, release: &Release) -> Option<Listing> {
-        let prefix = format!("{}+dune", release.version);
-        let is_port = |listing: &Listing| {
-            listing
-                .version
-                .as_str()
-                .strip_prefix(&prefix)
-                .is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_digit()))
-        };
-        self.releases(&release.name).into_iter().rfind(is_port)
+        port_among(&self.releases(&release.name), &release.version).filter(|_| release.may_need_port()).cloned()
     }
 
     /// The package that most likely has a library or a program. Libraries are named after their packages, more or less.

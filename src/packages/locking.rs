@@ -135,8 +135,7 @@ impl Fetcher<'_> {
     /// The recipe of a repository's release, and that of its port if it may need one.
     fn recipes(&self, release: &Release, index: &Index) -> Result<(Recipe, Option<Recipe>)> {
         let own = self.recipe(release, release.source()?, None, index)?;
-        let may_need_port = own.source.is_some() && !own.check && !own.dune;
-        let port = index.port(release).filter(|_| may_need_port).map(|port| port.read(&release.name)).transpose()?;
+        let port = index.port(release).map(|port| port.read(&release.name)).transpose()?;
         Ok((own, port.map(|port| self.recipe(&port, port.source()?, None, index)).transpose()?))
     }
 

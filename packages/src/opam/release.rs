@@ -29,6 +29,22 @@ impl Release {
         self.file.texts("flags").any(|found| found == flag)
     }
 
+    /// Whether it has sources that another tool than dune builds.
+    pub fn may_need_port(&self) -> bool {
+        let has_source = self.file.sections.iter().any(|section| section.kind == "url");
+        has_source && !self.has_flag("conf") && !Instructions::is_built_by_dune(&self.file)
+    }
+
+    /// Makes it depend on what its port does, but for the packages that it mentions itself.
+    pub fn adopt_needs_of(&mut self, port: &Self) {
+        let own = || ["depends", "depopts"].into_iter().flat_map(|field| self.file.items(field));
+        let is_new = |item: &&Value| {
+            item.unfiltered().0.text().is_none_or(|name| own().all(|it| it.unfiltered().0.text() != Some(name)))
+        };
+        let needs = self.file.items("depends").iter().chain(port.file.items("depends").iter().filter(is_new));
+        self.file.set("depends", needs.cloned().collect());
+    }
+
     pub fn source(&self) -> Result<Option<Source>> {
         self.file.sections.iter().find(|section| section.kind == "url").map(|it| source(&it.body)).transpose()
     }

@@ -7,11 +7,12 @@ use std::rc::Rc;
 use crate::Result;
 use crate::opam::{File, Machine, Need, Release, Version};
 use crate::provided;
-use crate::repository::{Index, Listing};
+use crate::repository::{Index, Listing, port_among};
 
 pub struct Candidate {
     pub version: Version,
     listing: Option<Listing>,
+    port: Option<Listing>,
     release: OnceCell<Result<Release>>,
     /// It is pinned with no version, and so has whichever is asked of it.
     is_any_version: bool,
@@ -22,7 +23,15 @@ pub struct Candidate {
 impl Candidate {
     fn known(release: Release, is_any_version: bool) -> Self {
         let version = release.version.clone();
-        Self { version, listing: None, release: Ok(release).into(), is_any_version, is_port: false }
+        Self { version, listing: None, port: None, release: Ok(release).into(), is_any_version, is_port: false }
+    }
+
+    fn read(&self, name: &str) -> Result<Release> {
+        let mut release = self.listing.as_ref().expect("it is listed or known").read(name)?;
+        if let Some(port) = self.port.as_ref().filter(|_| release.may_need_port()) {
+            release.adopt_needs_of(&port.read(name)?);
+        }
+        Ok(release)
     }
 
     pub fn meets(&self, need: &Need) -> bool {
@@ -39,7 +48,7 @@ pub struct Package {
 impl Package {
     pub fn release(&self, place: usize) -> &Result<Release> {
         let candidate = &self.candidates[place];
-        candidate.release.get_or_init(|| candidate.listing.as_ref().expect("it is listed or known").read(&self.name))
+        candidate.release.get_or_init(|| candidate.read(&self.name))
     }
 
     /// Whether a release is only for when nothing else fits.
@@ -112,6 +121,7 @@ impl<'a> Catalogue<'a> {
         let candidate = |listing: &Listing| Candidate {
             version: listing.version.clone(),
             listing: Some(listing.clone()),
+            port: port_among(&listings, &listing.version).cloned(),
             release: OnceCell::new(),
             is_any_version: false,
             is_port: listing.version.ported().is_some_and(is_listed),

@@ -8,7 +8,8 @@ put project/app/main.ml 'let () = print_endline Count.about'
 (cd project && pannier run)
 
 publish plain count 1.1 'build: [make]'
-release count 1.1+dune ''
+release tally 1.0 ''
+release count 1.1+dune tally 'depends: ["tally"]'
 (cd project && pannier update && pannier run && pannier tree)
 
 put plain/dune-project '(lang dune 3.0)' '(package (name count))'
