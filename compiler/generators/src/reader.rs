@@ -133,6 +133,11 @@ impl<'s> Reader<'s> {
 
     /// The character or string that is next, if one is.
     pub fn literal(&mut self) -> Result<Option<Constant>> {
+        // Unlike OCaml, a lexer's pattern may have these two between quotes with no backslash.
+        if let [b'\'', byte @ (b'\'' | b'\r'), b'\'', ..] = *self.rest() {
+            self.advance(3)?;
+            return Ok(Some(Constant::Char(byte)));
+        }
         let Some(Embedded { value, end }) = self.embedded(self.at)? else { return Ok(None) };
         self.advance(end - self.at)?;
         Ok(value)

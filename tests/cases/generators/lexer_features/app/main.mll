@@ -13,6 +13,7 @@ rule words prefix = parse
   | (consonant+ as head) '-' (letter+ as tail) { Some (prefix ^ tail ^ "-" ^ head) }
   | ((letter+ as key) '=' (['0'-'9']+ as value)? ';')+ { Some (key ^ ":" ^ show value) }
   | '#' (_ as first) [^ ' ']* (_ as last) '#' { Some (Printf.sprintf "%c..%c" first last) }
+  | ''' ([^ '''] as quoted) ''' { Some (String.make 1 quoted) }
   | '<' { Some (tag lexbuf) }
   | eof { None }
 
@@ -32,5 +33,5 @@ let rec print_all lexbuf =
   | None -> Printf.printf "%d refills\n" !refills
   | exception Failure message -> print_endline message
 
-let () = List.iter (fun text -> print_all (trickle text)) [ "str-ing a=1;bc=23; d=; #xyz# <a><b>"; "a-b" ]
+let () = List.iter (fun text -> print_all (trickle text)) [ "str-ing a=1;bc=23; d=; #xyz# <a><b>"; "'q' a-b" ]
 }
