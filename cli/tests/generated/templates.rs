@@ -94,7 +94,7 @@ pub const ANY: &[&str] = &[
     "(let x_N = ask $(i) in $(T x_N:i))",
     "(let x_N = $(T) in let y_N = ask $(i) in $(u y_N:i); x_N)",
     "(deep 60 (fun () -> let x_N = ask $(i) in $(T x_N:i)))",
-    "(try let x_N = $(A) in let y_N = ask $(i) in $(T x_N:A y_N:i) with effect Ask n_N, k_N -> churn (); Effect.Deep.continue k_N $(i n_N:i))",
+    "(try let x_N = $(A) in let y_N = ask $(i) in $(T x_N:A y_N:i) with effect Ask n_N, k_N -> churn (); Effect.Deep.continue k_N ($(i n_N:i) : int))",
     "(match $(u); ignore (ask $(i)); $(A) with x_N -> $(T x_N:A) | exception Stop -> $(T) | effect Ask n_N, k_N when n_N land 1 = 0 -> Effect.Deep.discontinue k_N (Code n_N))",
     "(try $(T) with effect Ask n_N, k_N -> if $(b n_N:i) then $(T n_N:i) else let x_N = Effect.Deep.continue k_N 1 in $(u); x_N)",
     "(try let y_N = ask $(i) in $(T y_N:i) with effect Ask n_N, k_N -> elsewhere (fun () -> Effect.Deep.continue k_N (n_N + 1)))",
