@@ -68,6 +68,15 @@ const SINES: [u32; 64] = [
 ];
 const MD5_ROTATIONS: [[u32; 4]; 4] = [[7, 12, 17, 22], [5, 9, 14, 20], [4, 11, 16, 23], [6, 10, 15, 21]];
 
+/// The same number, whose terms the compiler may no longer regroup with later ones.
+#[inline(always)]
+fn settled(sum: u32) -> u32 {
+    let mut sum = u64::from(sum);
+    // SAFETY: there is no instruction.
+    unsafe { std::arch::asm!("/* {} */", inout(reg) sum, options(pure, nomem, nostack, preserves_flags)) };
+    sum as u32
+}
+
 impl Md5 {
     const NEW: Self = Self { state: [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476], blocks: Blocks::EMPTY };
 
@@ -77,14 +86,16 @@ impl Md5 {
         unrolled!(round in [0, 1, 2, 3] {
             let rotations = MD5_ROTATIONS[round];
             for step in round * 16..(round + 1) * 16 {
-                let (mixed, word) = match round {
-                    0 => (d ^ b & (c ^ d), step),
-                    1 => ((c & !d).wrapping_add(b & d), 5 * step + 1),
-                    2 => (b ^ c ^ d, 3 * step + 5),
-                    _ => (c ^ (b | !d), 7 * step),
+                // Only `b` is new, so all that can do without it is added first.
+                let (with_b, without_b, word) = match round {
+                    0 => (d ^ b & (c ^ d), 0, step),
+                    1 => (b & d, c & !d, 5 * step + 1),
+                    2 => (b ^ (c ^ d), 0, 3 * step + 5),
+                    _ => (c ^ (b | !d), 0, 7 * step),
                 };
-                let sum = a.wrapping_add(SINES[step]).wrapping_add(u32::from_le_bytes(words[word % 16]));
-                (a, b, c, d) = (d, b.wrapping_add(sum.wrapping_add(mixed).rotate_left(rotations[step % 4])), b, c);
+                let terms = [SINES[step], u32::from_le_bytes(words[word % 16]), without_b];
+                let sum = settled(terms.into_iter().fold(a, u32::wrapping_add)).wrapping_add(with_b);
+                (a, b, c, d) = (d, b.wrapping_add(sum.rotate_left(rotations[step % 4])), b, c);
             }
         });
         *state = array::from_fn(|index| state[index].wrapping_add([a, b, c, d][index]));
