@@ -16,6 +16,7 @@ const FIXED: c_int = 0x10;
 const FIXED_WITHOUT_REPLACING: c_int = 0x10_0000;
 const DO_NOT_NEED: c_int = 4;
 const USE_HUGE_PAGES: c_int = 14;
+const SET_MASK: c_int = 2;
 const ADDRESS_SPACE_LIMIT: c_int = 9;
 const MOST_MALLOC_ARENAS: c_int = -8;
 const DISABLE_SIGNAL_STACK: c_int = 2;
@@ -162,7 +163,7 @@ fn is_emulated() -> bool {
 #[derive(Clone)]
 pub struct Space {
     range: Range<usize>,
-    is_reserved: bool,
+    pub is_reserved: bool,
 }
 
 impl Space {
@@ -307,6 +308,15 @@ pub fn blocked_signals() -> u64 {
     let mut blocked = SignalSet::default();
     pthread_sigmask(0, None, &mut blocked);
     blocked[0]
+}
+
+/// Blocks all signals for the length of `work`, and so in any thread that it starts.
+pub fn without_signals<R>(work: impl FnOnce() -> R) -> R {
+    let mut blocked = SignalSet::default();
+    pthread_sigmask(SET_MASK, Some(&[u64::MAX; 16]), &mut blocked);
+    let result = work();
+    pthread_sigmask(SET_MASK, Some(&blocked), &mut SignalSet::default());
+    result
 }
 
 pub fn set_errno(code: c_int) {

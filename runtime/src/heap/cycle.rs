@@ -93,6 +93,11 @@ pub fn aim_for(goal: Goal) {
     GOAL.fetch_max(goal as u8, Ordering::Relaxed);
 }
 
+/// Sweeps between stops, so that the first ones after a marking need not search the heap for free slots.
+pub unsafe fn sweep_slice() {
+    pages::lock().sweep(4 * SWEEP_IN_A_STOP);
+}
+
 /// Does this much marking, while the other domains run. Unless it `waits`, it does none if one of them is marking.
 pub unsafe fn mark_slice(work: usize, waits: bool) {
     let collector = if waits { Some(COLLECTOR.lock()) } else { COLLECTOR.try_lock() };
@@ -118,6 +123,7 @@ pub unsafe fn end_stop(stopped: Stopped) {
     let has_run_dry = std::mem::take(&mut collector.has_run_dry);
     collector.expected_growth = growth.max(if has_run_dry { collector.expected_growth } else { allocated / 32 });
     pages::lock().sweep(SWEEP_IN_A_STOP);
+    pages::lock().supply();
     large::sweep(SWEEP_IN_A_STOP);
 
     if goal >= Goal::Major {

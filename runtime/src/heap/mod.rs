@@ -21,6 +21,7 @@ mod pages;
 pub mod profiler;
 pub mod remembered;
 pub mod statistics;
+mod supply;
 mod verify;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -87,12 +88,13 @@ pub unsafe fn surrender_nursery() {
     local().nursery.lock().take_back(state());
 }
 
-/// Sets the floor where the next slice of marking or the next sample is due, which is at least `bytes` away.
+/// Sets the floor where the next slice of the collector's work or the next sample is due, which is at least `bytes` away.
 unsafe fn plan_floor(bytes: usize) {
     let state = state();
     let young = state.young.get() - bytes;
     if state.slice_floor.get() > young {
-        state.slice_floor.set(if pace::is_behind() { young.saturating_sub(pace::slice_interval()) } else { 0 });
+        let has_work = pace::is_behind() || pages::is_sweeping();
+        state.slice_floor.set(if has_work { young.saturating_sub(pace::slice_interval()) } else { 0 });
     }
     let slice = state.slice_floor.get();
     let floor = slice.max(profiler::plan(young)).max(state.nursery_start.get());
@@ -110,6 +112,7 @@ pub unsafe fn make_room(bytes: usize) {
     } else if !fits_above(state.floor.get()) {
         if !fits_above(state.slice_floor.get()) {
             let room = state.young.get() - state.nursery_start.get();
+            cycle::sweep_slice();
             // While another domain marks, this one may run on, until the end of its nursery is near.
             cycle::mark_slice(pace::slice_before(room), room <= pace::slice_interval());
         }

@@ -24,6 +24,8 @@ const SMALL: usize = 512 << 10;
 const MEDIUM: usize = 4 << 20;
 /// Copying more survivors than fit in this would make a long pause.
 pub(super) const LARGE: usize = 8 << 20;
+/// If a quarter survives in this many collections running, size does little for the program, and only lengthens pauses.
+const IN_VAIN: usize = 16;
 
 /// No value is young until the area exists.
 #[unsafe(export_name = "caml_minor_heaps_start")]
@@ -75,6 +77,8 @@ pub(super) struct Nursery {
     /// Its size before a deep stack enlarges it, and after.
     preferred: usize,
     size: usize,
+    /// How many collections running have found a quarter of it alive.
+    crowded: usize,
     /// The allocation pointer, unless a thread has it, and where it stood when allocation was last counted.
     young: usize,
     counted: usize,
@@ -97,6 +101,7 @@ impl Nursery {
             mapped: 0,
             preferred: SMALL,
             size: 0,
+            crowded: 0,
             young: start,
             counted: start,
             stack: 0,
@@ -135,8 +140,9 @@ impl Nursery {
     /// Makes it empty, at the size that suits the program.
     pub fn empty(&mut self, outcome: Outcome) {
         let Outcome { promoted, .. } = outcome;
+        self.crowded = if promoted > self.used().len() / 4 { self.crowded + 1 } else { 0 };
         let wanted = if promoted > self.size / 64 {
-            (self.preferred * 2).min(LARGE)
+            (self.preferred * 2).min(if self.crowded < IN_VAIN { LARGE } else { MEDIUM })
         } else if promoted < self.used().len() / 1024 {
             self.preferred / 2
         } else {

@@ -5,8 +5,11 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::allocator::{CLASS_COUNT, SLOT_WORDS};
+use super::supply::{self, Supply};
 use super::verify::POISON;
 use crate::layout::{Header, WORD};
 use crate::lock::{Guard, Lock};
@@ -97,6 +100,7 @@ pub fn slots(page: usize, class: usize) -> impl Iterator<Item = Value> {
 pub struct Pages {
     space: Space,
     mapped: usize,
+    supply: Supply,
     live: Bitmap,
     marks: Bitmap,
     /// The class of each page that is in use.
@@ -113,6 +117,7 @@ pub struct Pages {
 }
 
 static PAGES: OnceLock<Lock<Pages>> = OnceLock::new();
+static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
 
 /// With `poisons`, sweeping overwrites the first two words of each free slot.
 pub fn create(poisons: bool) {
@@ -125,6 +130,7 @@ pub fn create(poisons: bool) {
         Lock::new(Pages {
             space,
             mapped: 0,
+            supply: Supply::default(),
             live,
             marks,
             classes,
@@ -140,6 +146,11 @@ pub fn create(poisons: bool) {
 
 pub fn lock() -> Guard<'static, Pages> {
     PAGES.get().expect("the heap exists before OCaml code runs").lock()
+}
+
+/// Whether some pages are still to be swept.
+pub fn is_sweeping() -> bool {
+    IS_SWEEPING.load(Relaxed)
 }
 
 impl Pages {
@@ -195,21 +206,42 @@ impl Pages {
 
     fn fresh_page(&mut self) -> Option<usize> {
         // A call of an unknown closure reads its third field, which for the last block lies past its page.
-        if (self.classes.len() + 1) * PAGE >= self.mapped {
-            let part = |start: usize, scale: usize| start + self.mapped / scale..start + (self.mapped + STEP) / scale;
-            let arena = part(self.live.arena, 1);
+        self.map_past((self.classes.len() + 1) * PAGE)?;
+        self.classes.push(None);
+        Some(self.address(self.classes.len() - 1))
+    }
+
+    /// The addresses of a part of the arena, and those of its bits in each bitmap.
+    fn addresses(&self, part: Range<usize>) -> [Range<usize>; 3] {
+        [(self.live.arena, 1), (self.live.words, COVERED), (self.marks.words, COVERED)]
+            .map(|(start, scale)| start + part.start / scale..start + part.end / scale)
+    }
+
+    fn map_past(&mut self, offset: usize) -> Option<()> {
+        while self.mapped <= offset {
+            let [arena, bitmaps @ ..] = self.addresses(self.mapped..self.mapped + STEP);
             if self.mapped == ARENA || !self.space.commit(arena.clone()) {
                 return None;
             }
-            if ![self.live, self.marks].iter().all(|bitmap| self.space.commit(part(bitmap.words, COVERED))) {
+            if !bitmaps.into_iter().all(|bitmap| self.space.commit(bitmap)) {
                 crate::fail::fatal("out of memory")
             }
             // A small program should not pay for zeroing a huge page.
             os::prefer_huge_pages(arena.start.max(self.live.arena + os::HUGE_PAGE)..arena.end);
             self.mapped += STEP;
         }
-        self.classes.push(None);
-        Some(self.address(self.classes.len() - 1))
+        Some(())
+    }
+
+    /// Prepares for the growth of the coming stops, unless addresses are scarce.
+    pub fn supply(&mut self) {
+        if let Some(part) = self.supply.wanted(self.classes.len() * PAGE).filter(|_| self.space.is_reserved)
+            && self.map_past(part.end).is_some()
+        {
+            self.supply.end = part.end;
+            // SAFETY: nothing unmaps the arena or the bitmaps.
+            unsafe { supply::take(self.addresses(part)) }
+        }
     }
 
     /// Undoes a marking.
@@ -227,6 +259,7 @@ impl Pages {
     pub fn sweep_again(&mut self, wanted: usize) {
         self.partly_free.iter_mut().for_each(Vec::clear);
         (self.unswept, self.wanted) = (0..self.classes.len(), wanted);
+        IS_SWEEPING.store(!self.unswept.is_empty(), Relaxed);
     }
 
     /// Sweeps up to `count` pages.
@@ -237,6 +270,7 @@ impl Pages {
         let end = self.unswept.start.saturating_add(count).min(self.unswept.end);
         (std::mem::replace(&mut self.unswept.start, end)..end).rev().for_each(|number| self.sweep_page(number));
         if self.unswept.is_empty() {
+            IS_SWEEPING.store(false, Relaxed);
             self.release_surplus();
         }
     }
@@ -280,6 +314,11 @@ impl Pages {
             self.released.extend(run);
         }
         self.empty.extend(kept);
+        if self.wanted == 0 {
+            let end = std::mem::take(&mut self.supply.end);
+            // SAFETY: no page lies there yet.
+            unsafe { os::release(self.address(self.classes.len())..self.live.arena + end) };
+        }
     }
 
     /// For the verifier: the fields that fit at this address of the arena, which is 0 if no slot starts there.
