@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use crate::os;
 
 /// The size from which a heap can afford memory that it may never use, and how much of that it takes at a time.
-const AMPLE: usize = 64 << 20;
+const AMPLE: usize = 128 << 20;
 const PORTION: usize = 8 << 20;
 
 static IS_BUSY: AtomicBool = AtomicBool::new(false);

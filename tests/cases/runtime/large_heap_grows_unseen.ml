@@ -13,7 +13,7 @@ let () =
   Sys.set_signal Sys.sigusr1 (Signal_handle (fun _ -> incr received));
   ignore (Unix.sigprocmask SIG_BLOCK [ Sys.sigusr1 ]);
   let rows = ref [] in
-  grow rows 120_000;
+  grow rows 200_000;
   Printf.printf "%d, with %d signals\n%!" (total rows) !received;
   if Unix.fork () = 0 then (grow rows 30_000; Printf.printf "%d in the child\n" (total rows); exit 0);
   ignore (Unix.wait ());
