@@ -10,8 +10,8 @@ use pannier_base::Fingerprint;
 use crate::code::Code;
 use crate::{Bench, OURS, Way, programs};
 
-const MARK: &str = "\u{c}\n";
-const PRINT_MARK: &str = "\nlet () = print_endline \"\\012\"\n";
+const MARK: &str = "End of a program.\n";
+const PRINT_MARK: &str = "\nlet () = print_endline \"End of a program.\"\n";
 
 pub struct Member {
     pub seed: u64,
