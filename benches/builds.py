@@ -24,6 +24,9 @@ from typing import NamedTuple
 # Takes a project's root, the source to change, and the number of the turn.
 Edit = Callable[[Path, Path, int], None]
 
+# Packages that pannier stands in for, and their libraries, which hold nothing in OCaml 5.3.
+EMPTY_LIBRARIES = {"seq": "seq", "stdlib-shims": "stdlib-shims", "uchar": "uchar", "base-bytes": "bytes"}
+
 
 def wipe(root: Path, _file: Path, _turn: int) -> None:
     for folder in (root / "_build", root / "_pannier", root.parent / "cache"):
@@ -87,6 +90,13 @@ def copy_for_dune(root: Path, copy: Path) -> None:
         folders = (root / "_pannier/packages").glob(f"{name}.{glob.escape(package['version'])}-*")
         for folder in sorted(folders, key=lambda it: it.stat().st_mtime)[-1:]:
             shutil.copytree(folder, copy / "packages" / name, copy_function=shutil.copyfile)
+    for name, library in EMPTY_LIBRARIES.items():
+        if packages.get(name, {}).get("provided"):
+            folder = copy / "packages" / name
+            folder.mkdir(parents=True)
+            (folder / "dune-project").write_text(f"(lang dune 3.0)\n(package (name {library}))\n")
+            names = f"(name {library.replace('-', '_')}) (public_name {library})"
+            (folder / "dune").write_text(f"(library {names} (wrapped false) (modules))\n")
     if packages:
         (copy / "packages/dune").write_text("(vendored_dirs *)\n")
 
@@ -133,6 +143,8 @@ def measure(root: Path, peer: Path, profile: str, args: argparse.Namespace) -> d
             ours.append(run(build, root))
             if not args.alone:
                 theirs.append(run(dune, peer))
+            if sum(it.seconds for it in ours + theirs) > args.seconds:
+                break
         ratios |= row(profile, label, ours, theirs)
     is_comparable = not args.alone and not args.project
     if is_comparable and run([f"_pannier/{profile}/app"], root).output != run(["_build/default/app/main.exe"], peer).output:
@@ -170,7 +182,8 @@ def main() -> None:
     add_project_arguments(parser)
     parser.add_argument("--libraries", type=int, default=20, help="each has 25 modules, or about 2,000 lines")
     parser.add_argument("--profiles", nargs="+", choices=["dev", "release"], default=["dev", "release"])
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=20, help="a row that has taken this long gets no more rounds")
     parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
     args = parser.parse_args()
     ratios: dict[str, float] = {}
