@@ -21,8 +21,7 @@ impl Scope<'_> {
     pub fn declare(&mut self, written: &[Sexp]) -> Result<Declared> {
         let mut declared = Declared::default();
         let all = self.dependencies(written, &mut declared, 0)?;
-        self.named.extend(all.first().map(|first| ("<".to_owned(), vec![first.clone()])));
-        self.named.extend(["deps", "^"].map(|name| (name.to_owned(), all.clone())));
+        self.named.insert("deps".to_owned(), all);
         Ok(declared)
     }
 

@@ -45,7 +45,7 @@ impl Scope<'_> {
 
     fn bind_targets(&mut self, targets: &[SourcePath]) {
         let values: Vec<_> = targets.iter().map(|&target| Value::Path(target)).collect();
-        self.named.extend(["targets", "target", "@"].map(|name| (name.to_owned(), values.clone())));
+        self.named.extend(["targets", "target"].map(|name| (name.to_owned(), values.clone())));
     }
 }
 
