@@ -48,7 +48,7 @@ struct Walk<'w> {
     is_own: &'w dyn Fn(UnitPath) -> bool,
     seen: FxHashSet<(Path, UnitPath)>,
     found: Vec<Break>,
-    /// In a parameter the roles are swapped: what was asked for must meet what is asked for now.
+    /// In a parameter the roles are swapped: the earlier release's demand must meet the new one's.
     is_parameter: bool,
 }
 
