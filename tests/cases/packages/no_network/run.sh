@@ -1,6 +1,7 @@
 # A package's commands and rules cannot connect, even to a server that the workspace's own rules reach.
 export PANNIER_CACHE_DIR=$PWD/cache
 serve -m http.server --bind 127.0.0.1 0
+# shellcheck disable=SC2154 # `serve` sets the address.
 put call.sh "case \$( (: <>/dev/tcp/127.0.0.1/${address##*:}) 2>&1) in" \
   "'') echo connected ;; *'Permission denied'*) echo denied ;; *) echo failed ;; esac"
 rule='(rule (deps call.sh) (action (with-stdout-to rule.ml (bash "echo let about = \\\"$(bash call.sh)\\\""))))'

@@ -12,6 +12,7 @@ release glyph 1.1 ''
 serve -m http.server --bind 127.0.0.1 --directory "$folder" 0
 sum=$(md5sum "$folder/archives/glyph-1.1.tbz" | cut -d' ' -f1)
 install -D "$folder/archives/glyph-1.1.tbz" "$folder/cache/md5/${sum:0:2}/$sum"
+# shellcheck disable=SC2154 # `serve` sets the address.
 sed -i "s|^url .*|url { src: \"$address/gone.tbz\" checksum: \"md5=$sum\" }|" "$folder/packages/glyph/glyph.1.1/opam"
 echo 'archive-mirrors: "cache"' >>"$folder/repo"
 tar -czf "$folder/index.tar.gz" -C "$folder" repo packages
@@ -21,6 +22,7 @@ refused offline -- pannier update --offline
 pannier update
 grep -c 'sha256=' pannier.lock
 pannier run --offline
+# shellcheck disable=SC2154 # `serve` sets the server.
 kill $server
 rm pannier.lock
 refused offline gone.tbz -- pannier run --offline

@@ -3,6 +3,7 @@ export PANNIER_CACHE_DIR=$PWD/cache SSL_CERT_FILE=$PWD/trusted.pem
 unset {HTTP,HTTPS,ALL,NO}_PROXY {http,https,all,no}_proxy SSL_CERT_DIR
 folder=$PANNIER_OPAM_REPOSITORY
 serve -m http.server --bind 127.0.0.1 --directory "$folder" 0
+# shellcheck disable=SC2154 # `serve` sets the address.
 direct=$address hidden=127.0.0.2:${address##*:}
 openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out trusted.pem -subj /CN=test \
   -addext subjectAltName=IP:127.0.0.2 -addext basicConstraints=critical,CA:FALSE 2>/dev/null
