@@ -13,6 +13,7 @@ mod publish;
 mod terminal;
 mod test;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -128,8 +129,13 @@ fn main() -> ExitCode {
             terminal::print(script)
         }
     };
-    result.unwrap_or_else(|error| {
+    let code = result.unwrap_or_else(|error| {
         terminal::show(&pannier::report::Report::unplaced(&error));
         ExitCode::FAILURE
-    })
+    });
+    if code == ExitCode::SUCCESS && std::io::stdout().flush().is_ok() {
+        // At an ordinary exit the allocator gives its memory back piece by piece, which takes milliseconds.
+        signal_hook::low_level::exit(0);
+    }
+    code
 }

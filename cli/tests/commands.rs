@@ -168,7 +168,7 @@ fn damage_to_any_file_that_a_build_left_is_repaired() {
     assert_eq!(pannier(&["run"]), "6");
     damage(".cache _pannier/dev/app _pannier/dev/.build/Lib.A.o");
     assert_eq!(pannier(&["run"]), "6");
-    damage("_pannier/dev/.build/state");
+    damage("_pannier/dev/.build/state _pannier/dev/.build/traces");
     assert!(!pannier(&["cache", "verify"]).contains("removed: 0"));
     sandbox.write("lib/a.ml", "let add a b c = a * b * c + 1");
     assert_eq!(pannier(&["run"]), "7");

@@ -65,7 +65,7 @@ impl Scanned {
 impl Dependencies {
     pub fn parse(words: &[String]) -> Result<Self, Usage> {
         let mut request = Self { folders: vec![Name::default()], ..Self::default() };
-        let mut words = words.iter().map(|word| Name::from(word));
+        let mut words = words.iter().map(Name::from);
         while let Some(word) = words.next() {
             let mut argument = || words.next().ok_or_else(|| error(format!("The flag {word} needs an argument.")));
             match word.as_str() {

@@ -53,7 +53,7 @@ impl Project {
         let name = analysis.name_at(offset).ok_or_else(|| error("There is nothing here that can be renamed."))?;
         require_like(&name, analysis.text.lexemes[name.token].class, new)?;
         let family = self.renamable_family(file, name)?;
-        if new == name.declared.name {
+        if name.declared.name == new {
             return Ok(Vec::new());
         }
         let mut edits: Vec<Edit> = family.mentions().flat_map(|(source, it)| respell(source, it, new)).collect();

@@ -267,7 +267,9 @@ impl Scheduler {
     fn count_finished(&self, state: &mut State) {
         (state.unfinished, state.done) = (state.unfinished - 1, state.done + 1);
         if state.unfinished > 0 {
-            return self.dispatch(state);
+            // Waking a thread takes longer than most tasks, so none is woken for the task that the caller takes next.
+            let takes_next = state.workers[worker()].running.is_empty() && worker() != 0;
+            return self.dispatch_all_but(state, usize::from(takes_next));
         }
         state.workers.iter().for_each(|worker| worker.wake.notify_one());
         self.supervisor.notify_one();
@@ -281,8 +283,12 @@ impl Scheduler {
 
     /// Gives the free slots to workers that have a use for them.
     fn dispatch(&self, state: &mut State) {
-        let mut unclaimed =
-            state.prompt.len() + state.leaves.len() + if state.is_crowded() { 0 } else { state.ready.len() };
+        self.dispatch_all_but(state, 0);
+    }
+
+    fn dispatch_all_but(&self, state: &mut State, claimed: usize) {
+        let queued = state.prompt.len() + state.leaves.len() + if state.is_crowded() { 0 } else { state.ready.len() };
+        let mut unclaimed = queued.saturating_sub(claimed);
         while state.free > 0 {
             let number = match state.resuming.pop_front() {
                 Some(number) => number,

@@ -7,8 +7,9 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+use bytes::Bytes;
 use pannier_base::Fingerprint;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -85,16 +86,53 @@ impl Trace {
     }
 }
 
-#[derive(Serialize, Deserialize)]
 struct Remembered {
     key: Fingerprint,
     reads: Fingerprint,
-    outline: Blob,
+    outline: Bytes,
 }
 
-/// The last outline of each slot.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Memory(FxHashMap<Fingerprint, Remembered>);
+/// A slot, and what it holds from now on.
+type Amendment<'a> = (Fingerprint, Option<(Fingerprint, Fingerprint, &'a serde_bytes::Bytes)>);
+
+/// The last outline of each slot. It is stored as a series of amendments, so that a small build writes little.
+#[derive(Default)]
+pub struct Memory {
+    slots: FxHashMap<Fingerprint, Remembered>,
+    /// The slots that have changed since it was read.
+    changed: FxHashSet<Fingerprint>,
+}
+
+impl Memory {
+    /// Takes in what [`Self::changes`] or [`Self::whole`] gave.
+    pub fn amend(&mut self, bytes: &Bytes) {
+        let amendments: Vec<Amendment> = postcard::from_bytes(bytes).unwrap_or_default();
+        self.slots.reserve(amendments.len());
+        for (slot, held) in amendments {
+            self.set(slot, held.map(|(key, reads, it)| Remembered { key, reads, outline: bytes.slice_ref(it) }));
+        }
+    }
+
+    fn set(&mut self, slot: Fingerprint, remembered: Option<Remembered>) {
+        match remembered {
+            Some(remembered) => self.slots.insert(slot, remembered),
+            None => self.slots.remove(&slot),
+        };
+    }
+
+    pub fn changes(&self) -> Vec<u8> {
+        self.amendments(self.changed.iter())
+    }
+
+    pub fn whole(&self) -> Vec<u8> {
+        self.amendments(self.slots.keys())
+    }
+
+    fn amendments<'a>(&self, slots: impl Iterator<Item = &'a Fingerprint>) -> Vec<u8> {
+        let held = |slot| self.slots.get(slot).map(|it| (it.key, it.reads, it.outline[..].into()));
+        encode(&slots.map(|slot| (*slot, held(slot))).collect::<Vec<Amendment>>())
+    }
+}
 
 /// A memory during one build.
 pub struct Traces {
@@ -112,26 +150,24 @@ impl Traces {
 
     pub fn into_memory(mut self) -> Memory {
         for (slot, change) in std::mem::take(&mut *locked(&self.changes)) {
-            match change {
-                Some(remembered) => self.earlier.0.insert(slot, remembered),
-                None => self.earlier.0.remove(&slot),
-            };
+            self.earlier.set(slot, change);
+            self.earlier.changed.insert(slot);
         }
         self.earlier
     }
 
     pub fn remembers(&self, slot: Fingerprint, key: Fingerprint) -> bool {
-        self.earlier.0.get(&slot).is_some_and(|last| last.key == key)
+        self.earlier.slots.get(&slot).is_some_and(|last| last.key == key)
     }
 
     /// Settles some work: from the last build's outline, from a trace in the store, or by running it.
     pub fn settle<Work: Traced>(&self, store: &Store, work: &Work) -> Result<Settled<Work>, Failure> {
         let (slot, key, reach) = (work.slot(), work.key(), work.reach());
         let remember = |reads, outline: &Work::Outline| {
-            let remembered = Remembered { key, reads, outline: Blob(encode(outline)) };
+            let remembered = Remembered { key, reads, outline: encode(outline).into() };
             locked(&self.changes).push((slot, Some(remembered)));
         };
-        let last = self.earlier.0.get(&slot).and_then(|last| Some((last, decode(&last.outline.0)?)));
+        let last = self.earlier.slots.get(&slot).and_then(|last| Some((last, decode(&last.outline)?)));
         let reason = match last {
             None => "it was not built before".to_owned(),
             Some((last, outline)) if last.key != key => work.explain_key(&outline),

@@ -24,7 +24,7 @@ pub use self::forms::Forms;
 use self::probe::Listing;
 pub use self::probe::{Contents, Entry, Filter, Probe, Sort};
 pub use self::stamp::Stamp;
-pub use self::write::{copy, remove, replace, unwritable, write};
+pub use self::write::{copy, exchange, remove, replace, unwritable, write};
 use crate::{OUTPUT_FOLDER, embedded, error, locked};
 
 pub type Bytes = Arc<[u8]>;
@@ -262,7 +262,12 @@ impl Files {
 
     /// Whether every probe of the last build has the same answer.
     pub fn are_unchanged(&self) -> bool {
-        self.earlier.iter().all(|(&probe, earlier)| self.ask(probe) == earlier.answer)
+        let holds = |(&probe, earlier): (&Probe, &Observation)| self.ask(probe) == earlier.answer;
+        // What was saved last is the likeliest to have been saved again.
+        let files = self.earlier.iter().filter(|(probe, _)| matches!(probe, Probe::File(_)));
+        let latest = files.filter_map(|it| Some((it.1.stamp?.changed, it))).max_by_key(|&(time, _)| time);
+        let unstamped = self.earlier.iter().filter(|(probe, it)| it.stamp.is_none() && matches!(probe, Probe::File(_)));
+        latest.map(|it| it.1).into_iter().chain(unstamped).chain(&self.earlier).all(holds)
     }
 
     /// Whether a file turned out to differ from the hash that was given for it. Nothing computed since may be kept.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     modified: i64,
-    changed: i64,
+    pub(super) changed: i64,
     size: u64,
     inode: u64,
 }

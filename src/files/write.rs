@@ -7,6 +7,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 use pannier_base::Diagnostic;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use crate::{error, exec};
 
@@ -53,6 +54,12 @@ fn fill(path: &Path, is_executable: bool, write: impl FnOnce(&mut File) -> io::R
         create()
     })?;
     write(&mut file)
+}
+
+/// Puts one of pannier's own files in the place of another, which goes to `from` if the file system allows. Before it
+/// renames a file over another, ext4 starts to write it out, which takes longer than a small build.
+pub fn exchange(from: &Path, to: &Path) -> io::Result<()> {
+    renameat_with(CWD, from, CWD, to, RenameFlags::EXCHANGE).or_else(|_| fs::rename(from, to))
 }
 
 /// Removes a file or a folder, if there is one.

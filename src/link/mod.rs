@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use pannier_base::{Diagnostic, Fingerprint, Platform, UnitPath};
 pub use pannier_link::{Input, Source};
 use pannier_middle::Profile;
-use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 pub use self::cc::{C_COMPILER, CHOICE, missing_tool, prerequisites};
 pub use self::embedded::EmbeddedObject;
@@ -53,9 +52,7 @@ impl Link<'_> {
         let placed = if output.metadata().is_ok_and(|found| !found.is_file()) {
             fs::read(self.draft()).and_then(|bytes| fs::write(&output, bytes))
         } else {
-            // Before it renames a file over another, ext4 starts to write it out, which takes longer than a patch.
-            renameat_with(CWD, self.draft(), CWD, &output, RenameFlags::EXCHANGE)
-                .or_else(|_| fs::rename(self.draft(), &output))
+            files::exchange(&self.draft(), &output)
         };
         placed.map_err(files::unwritable(self.output))
     }

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
+use bytes::Bytes;
 use pannier_base::{Diagnostic, Platform};
 use pannier_link::{Error, Fit, Map};
 
@@ -24,10 +25,12 @@ impl Link<'_> {
         if !is_native || !names_no_library || std::env::var_os(CHOICE).is_some() {
             return Ok(false);
         }
-        let patched = map.and_then(|map| self.last_map(map)).and_then(|last| {
+        let patched = map.and_then(|map| self.last_map(map)).and_then(|stored| {
             self.write_draft(|draft| {
-                io::copy(&mut File::open(self.output)?, &mut &*draft)?;
-                last.patch(&self.inputs, draft)
+                let copy = || io::copy(&mut File::open(self.output)?, &mut &*draft);
+                let (copied, last) = rayon::join(copy, || postcard::from_bytes::<Map>(&stored));
+                copied?;
+                last.map_err(io::Error::other)?.patch(&self.inputs, draft)
             })
             .ok()
         });
@@ -38,18 +41,20 @@ impl Link<'_> {
             Err(Error::Io(cause)) => return Err(files::unwritable(self.output)(cause)),
         };
         self.place_draft()?;
-        if let Some(map) = map {
-            let stored = postcard::to_stdvec(&(COMPILER_IDENTITY, Stamp::of(self.output), new));
-            files::write(map, &stored.expect("a map is plain data"), false)?;
-        }
+        let store = |map| {
+            let stored = postcard::to_stdvec(&(COMPILER_IDENTITY, Stamp::of(self.output), &new));
+            files::write(map, &stored.expect("a map is plain data"), false)
+        };
+        // The draft is now the last program, which takes about as long to remove.
+        rayon::join(|| map.map_or(Ok(()), store), || files::remove(&self.draft())).0?;
         Ok(true)
     }
 
-    /// The map of the output, if nothing has touched that since.
-    fn last_map(&self, path: &Path) -> Option<Map> {
-        let bytes = fs::read(path).ok()?;
+    /// The bytes of the output's map, if nothing has touched the output since.
+    fn last_map(&self, path: &Path) -> Option<Bytes> {
+        let bytes = Bytes::from(fs::read(path).ok()?);
         let (head, rest) = postcard::take_from_bytes::<(&str, Option<Stamp>)>(&bytes).ok()?;
-        (head == (COMPILER_IDENTITY, Some(Stamp::of(self.output)?))).then(|| postcard::from_bytes(rest).ok())?
+        (head == (COMPILER_IDENTITY, Some(Stamp::of(self.output)?))).then(|| bytes.slice_ref(rest))
     }
 
     fn write_draft(&self, write: impl FnOnce(&File) -> Result<Map, Error>) -> Result<Map, Error> {

@@ -1,6 +1,6 @@
 //! What a module's name stands for in the source of a unit.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pannier_base::{Diagnostic, Name};
 use rustc_hash::FxHashMap;
@@ -20,6 +20,8 @@ pub(super) struct Scope {
     pub names: FxHashMap<Name, UnitId>,
     /// Whether a module may name itself. Otherwise its name means what it means further out.
     pub is_recursive: bool,
+    /// Its names and those of the scopes around it, sorted, each with its innermost meaning.
+    pub all: OnceLock<Vec<(Name, UnitId)>>,
 }
 
 #[derive(Clone, Default)]
@@ -142,10 +144,19 @@ impl Plan {
 
     /// The names that `unit` has for other units of its own target, sorted.
     pub fn siblings(&self, unit: UnitId) -> Vec<Name> {
-        let mut names: Vec<Name> = self.scopes(unit).flat_map(|scope| scope.names.keys().copied()).collect();
-        names.retain(|&name| self.resolve(unit, name).is_some_and(|found| found.target == unit.target));
-        names.sort_unstable();
-        names
+        let gather = || {
+            let mut all: Vec<_> = self.scopes(unit).flat_map(|scope| scope.names.clone()).collect();
+            all.sort_by_key(|&(name, _)| name);
+            all.dedup_by_key(|&mut (name, _)| name);
+            all
+        };
+        let all = self.scopes(unit).next().map(|scope| scope.all.get_or_init(gather));
+        let ancestors: Vec<_> = self.ancestors(unit).collect();
+        let is_own = |&&(name, innermost): &&(Name, UnitId)| {
+            let found = if ancestors.contains(&innermost) { self.resolve(unit, name) } else { Some(innermost) };
+            found.is_some_and(|found| found.target == unit.target)
+        };
+        all.into_iter().flatten().filter(is_own).map(|&(name, _)| name).collect()
     }
 
     /// The names that a source may well mean, sorted. A program's members count, whether they are planned or not.

@@ -139,7 +139,7 @@ impl Planner<'_> {
         names: FxHashMap<Name, UnitId>,
         is_recursive: bool,
     ) -> Option<ScopeId> {
-        self.planned.scopes.push(Scope { outer, names, is_recursive });
+        self.planned.scopes.push(Scope { outer, names, is_recursive, all: Default::default() });
         Some(ScopeId(self.planned.scopes.len() - 1))
     }
 

@@ -12,7 +12,7 @@ use pannier_base::{Diagnostic, Fingerprint, Name, SourcePath};
 use pannier_middle::Profile;
 
 pub use self::outcome::Outcome;
-use self::state::{Head, State};
+use self::state::{Head, Journal, State};
 use crate::actions::{Build, C_WARNING, Described, Finish, Folder, Goal, Lacking, Observer, Options, Start};
 use crate::engine::trace::Memory;
 use crate::engine::{Failure, STACK_SIZE};
@@ -137,7 +137,8 @@ impl Session {
             return Some(head.into());
         }
 
-        let (memory, others): (_, Observations) = state.read();
+        let (others, (journal, memory)): (Observations, _) =
+            (state.read(), Journal::read(root.join(&*folder.internal("traces"))));
         // Only a damaged cache changes a package's file, and then it is the likely cause of a second attempt.
         (self.observations, self.memory) =
             ([head.observations, if is_first { others } else { Vec::new() }].concat(), memory);
@@ -167,7 +168,8 @@ impl Session {
         head.observations = finish.files.condensed(&head.observations);
         let is_in_head = |probe| head.observations.binary_search_by_key(&probe, |it| it.0).is_ok();
         let others = self.observations.iter().filter(|&&(probe, _)| !is_in_head(probe)).copied().collect();
-        state.write(&head, &finish.memory, &others);
+        journal.write(&finish.memory);
+        state.write(&head, &others);
         self.extent = described.supply.wider().filter(|_| !outcome.is_success());
         // A description that failed to load is not kept, since what cures a failed download is not observed.
         self.described.take_if(|described| self.extent.is_some() || !described.is_loaded());

@@ -6,13 +6,15 @@ mod name;
 mod path;
 mod platform;
 mod span;
+mod unit;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest};
 pub use fingerprint::Fingerprint;
-pub use name::{ItemKey, Name, Namespace, UnitPath};
+pub use name::Name;
 pub use path::SourcePath;
 pub use platform::Platform;
 pub use span::{Extent, Span};
+pub use unit::{ItemKey, Namespace, UnitPath};
 
 /// Runs `work`, first moving to a fresh stack segment if this one is nearly used up. Every recursion whose depth
 /// follows the user's input goes through here.

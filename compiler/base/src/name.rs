@@ -1,105 +1,177 @@
-//! Names of identifiers, of compilation units and of the items that units export.
+//! Interned strings.
 
-use std::fmt;
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
+use std::sync::{Mutex, PoisonError};
+use std::{fmt, ptr};
 
-use serde::{Deserialize, Serialize};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// An interned string. It orders and serialises by its text, but hashes differently from run to run, so the order
-/// of a hash table keyed by names must never reach an output.
-pub type Name = ustr::Ustr;
+/// A string that lasts as long as the process, and is compared and hashed in one step. It orders and serialises by its
+/// text.
+#[derive(Clone, Copy)]
+pub struct Name(&'static Entry);
 
-/// The identity of a compilation unit: its full module path, such as `Mylib.A` or `Stdlib.List`.
-///
-/// A module that users name without a prefix (in an executable or a flat library) may carry a qualifier, which
-/// tells it from others of that name and is never shown.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct UnitPath(Name);
+struct Entry {
+    hash: u64,
+    text: &'static str,
+}
 
-impl UnitPath {
-    /// The unit with this dotted path.
-    pub fn new(path: &str) -> Self {
-        Self(Name::from(path))
+/// Threads seldom want the same one. All start empty, since a build with nothing to do is mostly the start of a process.
+static SHARDS: [Shard; 64] = [const { Shard(Mutex::new(HashTable::new())) }; 64];
+
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<Name>>);
+
+static EMPTY: Entry = Entry { hash: 0, text: "" };
+
+impl Name {
+    #[inline]
+    pub fn as_str(&self) -> &'static str {
+        self.0.text
     }
 
-    /// The module `name` of the executable or flat library `qualifier`, which holds no `.` or `:`.
-    pub fn qualified(qualifier: &str, name: &str) -> Self {
-        Self::new(&format!("{qualifier}:{name}"))
-    }
-
-    /// The instance that a manifest makes of a pack. `spelling` is the application, with whole paths. It lies in the pack
-    /// whose parameters it names, if it names any.
-    pub fn application(within: Option<Self>, spelling: &str) -> Self {
-        let name = spelling.replace('.', "/").replace(':', ";");
-        within.map_or_else(|| Self::new(&name), |pack| pack.child(&name))
-    }
-
-    pub fn is_application(self) -> bool {
-        self.0.ends_with(')')
-    }
-
-    pub fn child(self, name: &str) -> Self {
-        Self::new(&format!("{}.{name}", self.0))
-    }
-
-    pub fn parent(self) -> Option<Self> {
-        self.0.rsplit_once('.').map(|(parent, _)| Self::new(parent))
-    }
-
-    /// Whether this unit is a member of `pack`, at any depth.
-    pub fn is_inside(self, pack: Self) -> bool {
-        self.0.strip_prefix(pack.0.as_str()).is_some_and(|rest| rest.starts_with('.'))
-    }
-
-    /// Whether both are of one library or program.
-    pub fn is_akin(self, other: Self) -> bool {
-        self.0.split(['.', ':']).next() == other.0.split(['.', ':']).next()
-    }
-
-    /// The last component: `A` in `Mylib.A`.
-    pub fn name(self) -> Name {
-        Name::from(self.0.rsplit(['.', ':']).next().unwrap_or_default())
-    }
-
-    /// The whole identity, qualifier included, for symbols and keys.
-    pub fn as_str(self) -> &'static str {
-        self.0.as_str()
+    fn intern(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::default();
+        }
+        let hash = FxBuildHasher.hash_one(text);
+        // A table uses the lowest bits and the highest.
+        let Shard(table) = &SHARDS[(hash >> 32) as usize % SHARDS.len()];
+        let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = table.entry(hash, |name| name.0.text == text, |name| name.0.hash);
+        *entry.or_insert_with(|| Self(Box::leak(Box::new(Entry { hash, text: Box::leak(text.into()) })))).get()
     }
 }
 
-impl fmt::Display for UnitPath {
+impl<Text: AsRef<str> + ?Sized> From<&Text> for Name {
+    fn from(text: &Text) -> Self {
+        Self::intern(text.as_ref())
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::intern(&text)
+    }
+}
+
+impl Default for Name {
+    #[inline]
+    fn default() -> Self {
+        Self(&EMPTY)
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.0.text
+    }
+}
+
+impl AsRef<str> for Name {
+    #[inline]
+    fn as_ref(&self) -> &str {
+        self.0.text
+    }
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialEq<str> for Name {
+    #[inline]
+    fn eq(&self, other: &str) -> bool {
+        self.0.text == other
+    }
+}
+
+impl PartialEq<&str> for Name {
+    #[inline]
+    fn eq(&self, other: &&str) -> bool {
+        self.0.text == *other
+    }
+}
+
+impl Hash for Name {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl Ord for Name {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other { Ordering::Equal } else { self.0.text.cmp(other.0.text) }
+    }
+}
+
+impl PartialOrd for Name {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.0.split_once(':').map_or(self.0.as_str(), |(_, path)| path);
-        path.split_inclusive(['(', '.']).try_for_each(|part| {
-            let part = part.rsplit(';').next().unwrap_or(part);
-            f.write_str(&part.strip_prefix("Stdlib/").unwrap_or(part).replace('/', "."))
-        })
+        f.write_str(self)
     }
 }
 
-impl fmt::Debug for UnitPath {
+impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        self.0.text.fmt(f)
     }
 }
 
-/// The kinds of name that a module can hold without their clashing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Namespace {
-    Value,
-    Type,
-    /// Constructors of variants, exceptions and extensions.
-    Constructor,
-    /// Record fields.
-    Label,
-    Module,
-    ModuleType,
-    Class,
-    ClassType,
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
 }
 
-/// A top-level item of a unit: the grain at which interfaces and summaries are read and rebuilds are decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ItemKey {
-    pub namespace: Namespace,
-    pub name: Name,
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Text;
+        impl de::Visitor<'_> for Text {
+            type Value = Name;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Name, E> {
+                Ok(text.into())
+            }
+        }
+        deserializer.deserialize_str(Text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn threads_agree_on_each_name() {
+        let intern = || (0..2000).map(|number| Name::from(number.to_string())).collect::<Vec<_>>();
+        let (theirs, ours) = (std::thread::spawn(intern), intern());
+        assert_eq!(theirs.join().unwrap(), ours);
+        assert!(ours[1] != ours[10] && ours[10] < ours[2] && ours[10] == "10");
+        assert_eq!(Name::from(""), Name::default());
+    }
 }

@@ -12,13 +12,6 @@ use crate::scope::{Scope, Value};
 use crate::x86_64::{self, Form};
 use crate::{Error, declined};
 
-pub struct Emitted {
-    /// The inputs whose symbols it names.
-    pub providers: Vec<usize>,
-    /// The address of each function that can be unwound, and of the record that says how.
-    pub unwind_entries: Vec<(u64, u64)>,
-}
-
 struct Emitter<'a> {
     placed: &'a Placed<'a>,
     /// Of each of the module's symbols.
@@ -29,7 +22,8 @@ struct Emitter<'a> {
     relocations: Vec<u8>,
 }
 
-pub fn emit(placed: &Placed, scope: &Scope, file: &File) -> Result<Emitted, Error> {
+/// Gives the address of each function that can be unwound, and of the record that says how.
+pub fn emit(placed: &Placed, scope: &Scope, file: &File) -> Result<Vec<(u64, u64)>, Error> {
     let Placed { module, shape, layout, slots } = *placed;
     let (bindings, (pattern, alignment)) = (scope.bind(module), layout.thread_data());
     let locals = (0..module.first_global).map(|symbol| placed.value(symbol));
@@ -71,11 +65,7 @@ pub fn emit(placed: &Placed, scope: &Scope, file: &File) -> Result<Emitted, Erro
     (pieces[own::SYMBOLS], pieces[own::NAMES]) = emitter.symbol_table();
     pieces[own::RELOCATIONS][..emitter.relocations.len()].copy_from_slice(&emitter.relocations);
     pieces.into_iter().zip(slots).try_for_each(|(bytes, &slot)| layout.write(slot, bytes, file))?;
-
-    let mut providers: Vec<_> = bindings.iter().filter_map(|binding| Some(binding.owner? as usize)).collect();
-    providers.sort_unstable();
-    providers.dedup();
-    Ok(Emitted { providers, unwind_entries })
+    Ok(unwind_entries)
 }
 
 impl Emitter<'_> {

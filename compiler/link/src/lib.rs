@@ -130,21 +130,19 @@ pub fn link(inputs: &[Input], fit: Fit, file: &File) -> Result<Map, Error> {
     }
     scope.add_bounds(&layout);
 
-    let emitted = placed.par_iter().map(|placed| emit::emit(placed, &scope, file)).collect::<Result<Vec<_>, _>>()?;
-    let entries = emitted.iter().flat_map(|emitted| &emitted.unwind_entries).copied().collect();
-    tables.push((Output::unwind_index(), unwind::index(entries, &layout)));
+    let entries = placed.par_iter().map(|placed| emit::emit(placed, &scope, file)).collect::<Result<Vec<_>, _>>()?;
+    tables.push((Output::unwind_index(), unwind::index(entries.concat(), &layout)));
     tables.push((Output::dynamic(), imports.dynamic_section(&layout)));
     layout.write_tables(&tables, file)?;
     headers::write(&layout, scope.address(x86_64::ENTRY), imports.library_count(), file)?;
 
-    let names: Vec<_> = inputs.iter().map(|input| Key::of(input.name.as_bytes())).collect();
-    let parts = inputs.iter().zip(slots).zip(definitions).zip(emitted);
-    let members = parts.zip(&names).map(|((((input, slots), definitions), emitted), &name)| Member {
-        name,
+    let parts = inputs.iter().zip(slots).zip(definitions).zip(&modules);
+    let members = parts.map(|(((input, slots), definitions), module)| Member {
+        name: Key::of(input.name.as_bytes()),
         identity: input.identity,
         slots,
         definitions,
-        providers: emitted.providers.iter().map(|&index| names[index]).collect(),
+        needs: module.needs(),
     });
     Ok(Map::new(inputs, layout, members.collect(), scope.outside()))
 }

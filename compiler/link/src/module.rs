@@ -158,6 +158,12 @@ impl<'a> Module<'a> {
         (self.first_global..).zip(self.keys.iter().copied())
     }
 
+    /// The symbols that another module may define for it.
+    pub fn needs(&self) -> Vec<Key> {
+        let is_open = |symbol: &Sym64<LE>| symbol.is_undefined(LE) || symbol.is_weak();
+        self.globals().filter(|&(symbol, _)| is_open(&self.symbols()[symbol])).map(|(_, key)| key).collect()
+    }
+
     pub fn definitions(&self) -> impl Iterator<Item = (usize, Key)> {
         self.globals().filter(|&(symbol, _)| !self.symbols()[symbol].is_undefined(LE))
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::layout::{Layout, Slot};
 use crate::module::Module;
-use crate::scope::{Definitions, Key, Scope};
+use crate::scope::{Definitions, Key, Scope, Value};
 use crate::shape::Shape;
 use crate::{Error, Input, declined, emit, reach, with_entry};
 
@@ -33,8 +33,8 @@ pub struct Member {
     pub identity: Fingerprint,
     pub slots: Vec<Slot>,
     pub definitions: Definitions,
-    /// The members whose symbols it names.
-    pub providers: Vec<Key>,
+    /// The symbols of others that it names.
+    pub needs: Vec<Key>,
 }
 
 fn basis(inputs: &[Input]) -> Fingerprint {
@@ -57,14 +57,14 @@ impl Map {
             let (name, identity) = (Key::of(input.name.as_bytes()), input.identity);
             let known = gone.remove(&name);
             changed.extend(known.as_ref().is_none_or(|known| known.identity != identity).then_some(index));
-            let new = || Member { name, identity, slots: Vec::new(), definitions: Vec::new(), providers: Vec::new() };
+            let new = || Member { name, identity, slots: Vec::new(), definitions: Vec::new(), needs: Vec::new() };
             self.members.push(Member { identity, ..known.unwrap_or_else(new) });
         }
         if self.basis != basis(inputs) || 2 * changed.len() > inputs.len() {
             return Err(declined("too much has changed"));
         }
         gone.values().try_for_each(|member| self.layout.vacate(&member.slots, file))?;
-        let mut moved: FxHashSet<Key> = gone.into_keys().collect();
+        let mut moved: FxHashSet<Key> = gone.values().flat_map(|member| &member.definitions).map(|it| it.0).collect();
 
         let mut scope = Scope::with_capacity(self.members.iter().map(|member| member.definitions.len()).sum());
         self.outside.iter().for_each(|&(key, value)| scope.provide(key, value));
@@ -84,36 +84,23 @@ impl Map {
                 return Err(declined("a symbol is defined twice"));
             }
             let earlier = std::mem::replace(&mut member.definitions, definitions);
-            if earlier.iter().any(|&(key, value)| {
-                scope.get(key).is_none_or(|it| it.value != value || it.owner != Some(index as u32))
-            }) {
-                moved.insert(member.name);
-            }
+            let has_moved = |&(key, value): &(Key, Value)| scope.get(key).is_none_or(|it| it.value != value);
+            moved.extend(earlier.into_iter().filter(has_moved).map(|it| it.0));
+            member.needs = module.needs();
         }
         self.write(&changed, &modules, &scope, file)?;
 
-        let names_moved =
-            |index: &usize| self.members[*index].providers.iter().any(|provider| moved.contains(provider));
+        let names_moved = |index: &usize| self.members[*index].needs.iter().any(|key| moved.contains(key));
         let users: Vec<_> =
             (0..inputs.len()).filter(|it| changed.binary_search(it).is_err()).filter(names_moved).collect();
         self.write(&users, &parse(&read(inputs, &users)?, &scope)?, &scope, file)?;
         Ok(self)
     }
 
-    fn write(
-        &mut self,
-        indices: &[usize],
-        modules: &[(Module, Shape)],
-        scope: &Scope,
-        file: &File,
-    ) -> Result<(), Error> {
-        let emitted = indices.par_iter().zip(modules).map(|(&index, (module, shape))| {
-            emit::emit(&self.layout.place(module, shape, &self.members[index].slots), scope, file)
-        });
-        for (&index, emitted) in indices.iter().zip(emitted.collect::<Result<Vec<_>, _>>()?) {
-            self.members[index].providers = emitted.providers.iter().map(|&it| self.members[it].name).collect();
-        }
-        Ok(())
+    fn write(&self, indices: &[usize], modules: &[(Module, Shape)], scope: &Scope, file: &File) -> Result<(), Error> {
+        indices.par_iter().zip(modules).try_for_each(|(&index, (module, shape))| {
+            emit::emit(&self.layout.place(module, shape, &self.members[index].slots), scope, file).map(drop)
+        })
     }
 }
 

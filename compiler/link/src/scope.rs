@@ -14,11 +14,11 @@ use crate::{Error, declined, output, x86_64};
 
 /// The hash of a name, which stands for it. Two definitions with one key are declined, as if they had one name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Key([u8; 8]);
+pub struct Key(#[serde(with = "postcard::fixint::le")] u64);
 
 impl Key {
     pub fn of(name: &[u8]) -> Self {
-        Self(FxBuildHasher.hash_one(name).to_le_bytes())
+        Self(FxBuildHasher.hash_one(name))
     }
 }
 

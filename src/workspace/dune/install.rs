@@ -99,7 +99,7 @@ impl Scope<'_> {
         for (folder, fields) in self.folder.environments.iter().rev() {
             let outer = Scope::new(self.reader, &self.reader.folders[folder]);
             for (file, called) in outer.placed("files", fields.items("binaries"), 0)? {
-                if called.strip_suffix(".exe").unwrap_or(&called) == name.text {
+                if name.text == called.strip_suffix(".exe").unwrap_or(&called) {
                     return self.reader.copy(file, name.from(folder.join(PRIVATE).join("bin")), true).map(Some);
                 }
             }

@@ -266,7 +266,7 @@ impl Walker<'_> {
             let (name, fields) =
                 profile.form().ok_or_else(|| profile.error("A profile's settings are expected here."))?;
             let fields = Fields::new(profile.span, fields, stanza::ENVIRONMENT)?;
-            chosen = chosen.or((name == "_" || name == self.tree.profile).then_some(fields));
+            chosen = chosen.or((name == "_" || self.tree.profile == name).then_some(fields));
         }
         Ok(chosen.map(Arc::new))
     }
