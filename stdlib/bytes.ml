@@ -120,12 +120,32 @@ let exists p b = seek true p b 0 < length b
 
 (* Searching. An index of -1 stands for no occurrence. *)
 
-let rec forward b i stop c =
-  if i = stop then -1 else if unsafe_get b i = c then i else forward b (i + 1) stop c
+external unsafe_get_word : bytes -> int -> int64 = "%caml_bytes_get64u"
+
+let rec forward_by_byte b i c =
+  if i = length b then -1 else if unsafe_get b i = c then i else forward_by_byte b (i + 1) c
+
+(* Eight bytes at a time. Taking 1 from each byte of a word sets the top bit of the first that is 0, and of none before
+   it. That bit, multiplied by a word of falling numbers, brings its byte's number to the top. *)
+let forward b start c =
+  let open Int64 in
+  let ones = 0x0101_0101_0101_0101L in
+  let wanted = mul ones (of_int (Char.code c)) and last = length b - 8 in
+  let rec from i =
+    if i > last then forward_by_byte b i c
+    else
+      let word = logxor (unsafe_get_word b i) wanted in
+      let zeros = logand (logand (sub word ones) (logxor word (-1L))) (shift_left ones 7) in
+      if zeros = 0L then from (i + 8)
+      else
+        let first = shift_right_logical (logand zeros (neg zeros)) 7 in
+        i + to_int (shift_right_logical (mul first 0x0001_0203_0405_0607L) 56)
+  in
+  from start
 
 let rec backward b i c = if i < 0 || unsafe_get b i = c then i else backward b (i - 1) c
 let misplaced name = invalid_arg ("String." ^ name ^ " / Bytes." ^ name)
-let after name b i c = if i < 0 || i > length b then misplaced name else forward b i (length b) c
+let after name b i c = if i < 0 || i > length b then misplaced name else forward b i c
 let before name b i c = if i < -1 || i >= length b then misplaced name else backward b i c
 let required i = if i < 0 then raise Not_found else i
 let optional i = if i < 0 then None else Some i

@@ -4,6 +4,7 @@ module Pattern = Str__pattern
    last began its body. A matcher holds no function and no cycle, so that programs can compare and marshal it. *)
 type step =
   | Accept
+  | Byte of char * step
   | One of Pattern.set * step
   | Many of Pattern.set * step
   | Choose of step * step
@@ -14,7 +15,10 @@ type step =
 
 and place = Line_start | Line_end | Word_boundary
 
-type t = { start : step; loops : step array; first : Pattern.set option; groups : int }
+(* With which byte a match can begin. *)
+type first = Only of char | Among of Pattern.set | Any_or_none
+
+type t = { start : step; loops : step array; first : first; groups : int }
 
 let is_word_byte = function
   | 'a' .. 'z' | 'A' .. 'Z' | '0' .. '9' | '_' -> true
@@ -26,26 +30,29 @@ let is_at place text at =
   | Line_end -> at = String.length text || text.[at] = '\n'
   | Word_boundary -> (at > 0 && is_word_byte text.[at - 1]) <> (at < String.length text && is_word_byte text.[at])
 
-(* The bytes with which a match can begin, unless it may be empty. *)
-let rec first_bytes = function
-  | One (set, _) -> Some set
-  | Mark (_, next) | Check (_, next) -> first_bytes next
-  | Many (set, next) -> union (Some set) (first_bytes next)
-  | Choose ((One _ as left), right) -> union (first_bytes left) (first_bytes right)
-  | Accept | Choose _ | Again _ | Same_as _ -> None
+let union a b =
+  let set = function Only c -> Some (Pattern.singleton c) | Among set -> Some set | Any_or_none -> None in
+  match (set a, set b) with Some a, Some b -> Among (Pattern.union a b) | _ -> Any_or_none
 
-and union a b =
-  match (a, b) with Some a, Some b -> Some (Pattern.set (fun c -> Pattern.mem a c || Pattern.mem b c)) | _ -> None
+let rec first_bytes = function
+  | Byte (c, _) -> Only c
+  | One (set, _) -> Among set
+  | Mark (_, next) | Check (_, next) -> first_bytes next
+  | Many (set, next) -> union (Among set) (first_bytes next)
+  | Choose (((Byte _ | One _) as left), right) -> union (first_bytes left) (first_bytes right)
+  | Accept | Choose _ | Again _ | Same_as _ -> Any_or_none
 
 let compile ~fold text =
   let pattern, groups = Pattern.parse ~fold text in
   let loops = Dynarray.create () in
   let rec steps (pattern : Pattern.t) next =
     match pattern with
+    | Byte c -> Byte (c, next)
     | One set -> One (set, next)
     | Sequence parts -> List.fold_left (fun next part -> steps part next) next (List.rev parts)
     | Either (left, right) -> Choose (steps left next, steps right next)
     | Optional inner -> Choose (steps inner next, next)
+    | Repeat (Byte c) -> Many (Pattern.singleton c, next)
     | Repeat (One set) -> Many (set, next)
     | Repeat inner ->
         let number = Dynarray.length loops in
@@ -75,7 +82,8 @@ let attempt matcher ~partial text registers start =
   let rec run step at trail =
     match step with
     | Accept -> at
-    | One _ when at = length -> if partial then at else back trail
+    | (Byte _ | One _) when at = length -> if partial then at else back trail
+    | Byte (c, next) -> if String.unsafe_get text at = c then run next (at + 1) trail else back trail
     | One (set, next) -> if Pattern.mem set (String.unsafe_get text at) then run next (at + 1) trail else back trail
     | Many (set, next) ->
         let stop = ref at in
@@ -114,21 +122,39 @@ let attempt matcher ~partial text registers start =
   in
   run matcher.start start Give_up
 
+(* The first position from [at] at which a match may begin, or one past the end of the text. *)
+let next_start first text at =
+  let length = String.length text in
+  let rec scan set at =
+    if at = length then at + 1 else if Pattern.mem set (String.unsafe_get text at) then at else scan set (at + 1)
+  in
+  match first with
+  | Only c -> Option.value (String.index_from_opt text at c) ~default:(length + 1)
+  | Among set -> scan set at
+  | Any_or_none -> at
+
+let may_start first text at =
+  match first with
+  | Only c -> at < String.length text && text.[at] = c
+  | Among set -> at < String.length text && Pattern.mem set text.[at]
+  | Any_or_none -> true
+
 let search matcher ~partial text ~from ~until =
-  let registers = Array.make ((2 * matcher.groups) + Array.length matcher.loops) (-1)
-  and direction = if until < from then -1 else 1 in
-  let may_start at =
-    match matcher.first with
-    | Some set when not partial -> at < String.length text && Pattern.mem set text.[at]
-    | _ -> true
+  let bounds = 2 * matcher.groups and direction = if until < from then -1 else 1 in
+  let count = bounds + Array.length matcher.loops in
+  let registers = if count = 2 then [| -1; -1 |] else Array.make count (-1) in
+  let skips = from < until && not partial in
+  let rec try_from at =
+    let start = if skips then next_start matcher.first text at else at in
+    if skips && start > until then [||]
+    else
+      let is_possible = partial || may_start matcher.first text start in
+      let stop = if is_possible then attempt matcher ~partial text registers start else -1 in
+      if stop >= 0 then (
+        registers.(0) <- start;
+        registers.(1) <- stop;
+        if count = bounds then registers else Array.sub registers 0 bounds)
+      else if start = until then [||]
+      else try_from (start + direction)
   in
-  let rec try_at start =
-    let stop = if may_start start then attempt matcher ~partial text registers start else -1 in
-    if stop >= 0 then (
-      registers.(0) <- start;
-      registers.(1) <- stop;
-      Array.sub registers 0 (2 * matcher.groups))
-    else if start = until then [||]
-    else try_at (start + direction)
-  in
-  try_at from
+  try_from from

@@ -1,6 +1,7 @@
 type set = string
 
 type t =
+  | Byte of char
   | One of set
   | Sequence of t list
   | Either of t * t
@@ -13,11 +14,23 @@ type t =
   | Word_boundary
 
 let mem set c = String.unsafe_get set (Char.code c) <> '\000'
-let set test = String.init 256 (fun code -> if test (Char.unsafe_chr code) then '\001' else '\000')
+
+let singleton c =
+  let set = Bytes.make 256 '\000' in
+  Bytes.set set (Char.code c) '\001';
+  Bytes.unsafe_to_string set
+
+let union a b =
+  let set = Bytes.create 256 in
+  for word = 0 to 31 do
+    let at = 8 * word in
+    Bytes.set_int64_ne set at (Int64.logor (String.get_int64_ne a at) (String.get_int64_ne b at))
+  done;
+  Bytes.unsafe_to_string set
 
 type parser = { text : string; fold : bool; mutable at : int; mutable groups : int; mutable referred : int }
 
-let peek p offset = if p.at + offset < String.length p.text then Some p.text.[p.at + offset] else None
+let[@inline] peek p offset = if p.at + offset < String.length p.text then Some p.text.[p.at + offset] else None
 
 let skip p count result =
   p.at <- p.at + count;
@@ -29,7 +42,17 @@ let other_case c =
   | 'a' .. 'z' | '\224' .. '\246' | '\248' .. '\254' -> Char.chr (Char.code c lxor 32)
   | _ -> c
 
-let folded p test = if p.fold then fun c -> test c || test (other_case c) else test
+(* The bytes in some ranges, or the others. *)
+let among ~fold ~negated ranges =
+  let set = Bytes.make 256 (if negated then '\001' else '\000') and mark = if negated then '\000' else '\001' in
+  let add (low, high) =
+    for code = Char.code low to Char.code high do
+      Bytes.set set code mark;
+      if fold then Bytes.set set (Char.code (other_case (Char.unsafe_chr code))) mark
+    done
+  in
+  List.iter add ranges;
+  One (Bytes.unsafe_to_string set)
 
 (* After the opening bracket. A closing one that comes first is a member. *)
 let bracket p =
@@ -41,9 +64,7 @@ let bracket p =
     | Some low, Some '-', Some high when high <> ']' -> ranges (skip p 3 ((low, high) :: found))
     | Some c, _, _ -> ranges (skip p 1 ((c, c) :: found))
   in
-  let ranges = ranges [] in
-  let listed = folded p (fun c -> List.exists (fun (low, high) -> low <= c && c <= high) ranges) in
-  One (set (fun c -> listed c <> negated))
+  among ~fold:p.fold ~negated (ranges [])
 
 let rec alternatives p =
   let first = Sequence (sequence p []) in
@@ -62,7 +83,7 @@ and postfix p pattern =
   | _ -> pattern
 
 and atom p c next =
-  let literal c = One (set (folded p (Char.equal c))) in
+  let literal c = if p.fold && other_case c <> c then among ~fold:true ~negated:false [ (c, c) ] else Byte c in
   match (c, next) with
   | '\\', Some '(' -> group (skip p 2 p)
   | '\\', Some 'b' -> skip p 2 Word_boundary
@@ -72,7 +93,7 @@ and atom p c next =
       skip p 2 (Same_as number)
   | '\\', Some c -> skip p 2 (literal c)
   | '[', _ -> bracket (skip p 1 p)
-  | '.', _ -> skip p 1 (One (set (( <> ) '\n')))
+  | '.', _ -> skip p 1 (among ~fold:false ~negated:true [ ('\n', '\n') ])
   | '^', _ -> skip p 1 Line_start
   | '$', _ -> skip p 1 Line_end
   | c, _ -> skip p 1 (literal c)

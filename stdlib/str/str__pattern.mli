@@ -4,6 +4,7 @@ type set = string
 (** For each of the 256 bytes, ['\001'] if it is a member. *)
 
 type t =
+  | Byte of char
   | One of set
   | Sequence of t list
   | Either of t * t
@@ -18,8 +19,11 @@ type t =
 val mem : set -> char -> bool
 (** Whether a byte is in a set. *)
 
-val set : (char -> bool) -> set
-(** The bytes for which a test holds. *)
+val singleton : char -> set
+(** The set of one byte. *)
+
+val union : set -> set -> set
+(** The bytes of either set. *)
 
 val parse : fold:bool -> string -> t * int
 (** A pattern and its number of groups, counting the whole. With [fold], letters match in either case. *)

@@ -71,8 +71,21 @@ unsafe extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, roo
         _ if meaningful <= 0 => seed,
         _ if root.is_int() => mix_word(seed, root.0 as isize),
         _ if root.tag() == tag::STRING => mix_string(seed, root),
+        _ if root.size() < total.as_usize().min(meaningful as usize)
+            && let Some(hash) = mix_flat(seed, root) =>
+        {
+            hash
+        }
         _ => walk(meaningful, total.as_usize().min(MAX_NODES), seed, root),
     })
+}
+
+/// What the walk makes of a short block of integers, such as a pair of coordinates.
+#[inline(always)]
+unsafe fn mix_flat(seed: u32, block: Value) -> Option<u32> {
+    let is_plain = block.tag() < tag::FORCING && block.size() < MAX_NODES;
+    let start = is_plain.then(|| mix(seed, Header::new(block.size(), block.tag()).0 as u32))?;
+    block.fields().iter().try_fold(start, |hash, field| field.is_int().then(|| mix_word(hash, field.0 as isize)))
 }
 
 #[inline(never)]
@@ -84,6 +97,10 @@ unsafe fn walk(mut meaningful: isize, total: usize, mut hash: u32, root: Value) 
         // SAFETY: the entries below `queued` have been written.
         let entry: Value = unsafe { queue[visited].assume_init() };
         visited += 1;
+        if entry.is_int() {
+            (hash, meaningful) = (mix_word(hash, entry.0 as isize), meaningful - 1);
+            continue;
+        }
         let Some(node) = resolved(entry) else { continue };
         let leaves;
         (hash, leaves) = mix_node(hash, node, meaningful);
