@@ -1,5 +1,6 @@
 (* A suspension is a block of one field, whose tag says what the field holds: the function to run, nothing while that
-   runs, or its result. Any other value stands for itself, already forced. *)
+   runs, or its result. Any other value stands for itself, already forced. The collector may put a result in the place
+   of its suspension, so nothing here allocates between reading the tag of a finished one and reading its field. *)
 
 type 'a t = 'a lazy_t
 
@@ -17,16 +18,19 @@ external tag : 'a t -> int = "caml_obj_tag" [@@noalloc]
 external set_tag : 'a t -> int -> unit = "caml_obj_set_tag" [@@noalloc]
 external claim : 'a t -> int = "caml_lazy_update_to_forcing" [@@noalloc]
 
-(* Marks the suspension as running, and lets go of its function so that what it captures can be collected. Of several
-   domains only one can, and the others raise unless the result is there by now. *)
-let start (suspension : 'a t) : unit -> 'a =
-  if claim suspension = 0 then begin
-    let work = (cell suspension).content in
-    (cell suspension).content <- cast ();
-    work
-  end
-  else if tag suspension = forced_tag then fun () -> (cell suspension).content
-  else raise Undefined
+(* Lets go of the function of a suspension that has just been claimed, so that what it captures can be collected. *)
+let take (suspension : 'a t) : unit -> 'a =
+  let work = (cell suspension).content in
+  (cell suspension).content <- cast ();
+  work
+
+(* For a suspension that could not be claimed. Of several domains only one can, and the others raise unless the result
+   is there by now. *)
+let result (suspension : 'a t) : 'a =
+  let state = tag suspension in
+  if state = forced_tag then (cell suspension).content
+  else if state = suspended_tag || state = running_tag then raise Undefined
+  else cast suspension
 
 let finish suspension result =
   (cell suspension).content <- result;
@@ -34,16 +38,14 @@ let finish suspension result =
   result
 
 let[@inline never] resume suspension =
-  let work = start suspension in
-  match work () with
-  | result -> finish suspension result
-  | exception failure ->
-      (cell suspension).content <- (fun () -> raise failure);
-      set_tag suspension suspended_tag;
-      raise failure
+  if claim suspension <> 0 then result suspension
+  else
+    let work = take suspension in
+    match work () with
+    | result -> finish suspension result
+    | exception failure ->
+        (cell suspension).content <- (fun () -> raise failure);
+        set_tag suspension suspended_tag;
+        raise failure
 
-let force_val (suspension : 'a t) : 'a =
-  let state = tag suspension in
-  if state = forced_tag then (cell suspension).content
-  else if state = suspended_tag || state = running_tag then finish suspension (start suspension ())
-  else cast suspension
+let force_val suspension = if claim suspension <> 0 then result suspension else finish suspension (take suspension ())

@@ -20,6 +20,11 @@ pub mod tag {
     pub const DOUBLE: u8 = 253;
     pub const DOUBLE_ARRAY: u8 = 254;
     pub const CUSTOM: u8 = 255;
+
+    /// Whether a computed lazy value may be replaced by a result with this tag, and not be taken for something else.
+    pub const fn can_stand_for_lazy(tag: u8) -> bool {
+        !matches!(tag, FORWARD | LAZY | FORCING | DOUBLE)
+    }
 }
 
 /// The word before a block's first field: 54 bits of size in words, two of colour, eight of tag.
@@ -70,6 +75,9 @@ pub const fn string_words(length: usize) -> usize {
 
 /// A closure is its entry for one argument, an info word, its entry for all arguments unless the arity is 1, and then
 /// its environment. Entries take the closure after the arguments.
+///
+/// It may have a *second entry*, which takes and gives numbers without their boxes. Its info word then has a code for
+/// their kinds, and the four bytes before its entry for all arguments hold the distance from there to the second.
 pub mod closure {
     pub const UNARY_ENTRY: usize = 0;
     pub const INFO: usize = 1;
@@ -84,12 +92,21 @@ pub mod closure {
         (arity as u8 as usize) << 56 | environment << 1 | 1
     }
 
+    /// The offset of the half of the info word that has the arity and the code of a second entry.
+    pub const SIGNATURE_BYTES: usize = 12;
+    pub const SECOND_ENTRY_DISTANCE: i32 = -4;
+
+    /// The same word, for a closure with a second entry.
+    pub const fn with_second_entry(info: usize, code: u16) -> usize {
+        info | (code as usize) << 40
+    }
+
     pub const fn arity(info: usize) -> i8 {
         (info >> 56) as i8
     }
 
     pub const fn environment(info: usize) -> usize {
-        info << 8 >> 9
+        info << 24 >> 25
     }
 
     /// The fields that entries and the info word take.

@@ -145,7 +145,7 @@ Caml_inline header_t Hd_val(value v) { return Hd_hp(Hp_val(v)); }
 #define Code_val(v) (*(code_t *)(v))
 #define Closinfo_val(v) Field(v, 1)
 #define Arity_closinfo(info) ((intnat)(info) >> 56)
-#define Start_env_closinfo(info) ((uintnat)(info) << 8 >> 9)
+#define Start_env_closinfo(info) ((uintnat)(info) << 24 >> 25)
 #define Make_closinfo(arity, environment) ((uintnat)(arity) << 56 | (uintnat)Val_long(environment))
 
 /* Every closure is a block of its own here, so no value that a stub meets has Infix_tag. */

@@ -95,7 +95,9 @@ pub fn aim_for(goal: Goal) {
 
 /// Sweeps between stops, so that the first ones after a marking need not search the heap for free slots.
 pub unsafe fn sweep_slice() {
-    pages::lock().sweep(4 * SWEEP_IN_A_STOP);
+    if pages::is_sweeping() {
+        pages::lock().sweep(4 * SWEEP_IN_A_STOP);
+    }
 }
 
 /// Does this much marking, while the other domains run. Unless it `waits`, it does none if one of them is marking.

@@ -118,6 +118,10 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
 
     #[inline(never)]
     unsafe fn promote_special(&mut self, block: Value, header: Header) -> Value {
+        if header.tag() == tag::FORWARD && self.can_skip_to(block.field(0)) {
+            let result = self.promote(block.field(0));
+            return self.forward(block, header, result).map_or_else(|theirs| theirs, |()| result);
+        }
         let scanned = match header.tag() {
             tag::NO_SCAN.. | tag::FRAMES => header.size(),
             tag::CLOSURE => block.closure_environment(),
@@ -129,6 +133,26 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
             copy.for_each_slot(|slot| stack.extend(area.holds(Value(slot as usize).field(0)).then_some(slot)));
         }
         outcome.unwrap_or_else(|theirs| theirs)
+    }
+
+    /// Whether a lazy value may give way to this result, which a stream then holds directly. It must stay a block, since
+    /// compiled code remembers which values are. An old result might not be marked yet.
+    unsafe fn can_skip_to(&self, result: Value) -> bool {
+        self.area.holds(result) && {
+            let header = Header(result.shared_header().load(Acquire));
+            tag::can_stand_for_lazy(copy_of(header).map_or(header, |copy| copy.header()).tag())
+        }
+    }
+
+    /// Leads from a block that had this header to its copy. The error is another thread's copy.
+    #[inline(always)]
+    unsafe fn forward(&self, original: Value, header: Header, copy: Value) -> Result<(), Value> {
+        if !SHARED {
+            original.set_header(forwarding_to(copy));
+            return Ok(());
+        }
+        let exchanged = original.shared_header().compare_exchange(header.0, forwarding_to(copy).0, AcqRel, Acquire);
+        exchanged.map(drop).map_err(|theirs| Value(Header(theirs).size()))
     }
 
     /// Copies a block whose fields are values from index `scanned` on. The error is another thread's copy.
@@ -144,14 +168,10 @@ impl<const SHARED: bool> Promoter<'_, SHARED> {
                 self.stack.push(copy.slot(index));
             }
         }
-        if !SHARED {
-            original.set_header(forwarding_to(copy));
-        } else if let Err(theirs) =
-            original.shared_header().compare_exchange(header.0, forwarding_to(copy).0, AcqRel, Acquire)
-        {
+        if let Err(theirs) = self.forward(original, header, copy) {
             self.stack.truncate(earlier);
             self.allocator.undo(header);
-            return Err(Value(Header(theirs).size()));
+            return Err(theirs);
         }
         self.promoted_words += header.size() + 1;
         Ok(copy)

@@ -23,7 +23,9 @@ const SMALL: usize = 512 << 10;
 /// The least size while several domains run, since each collection makes them wait for one another.
 const MEDIUM: usize = 4 << 20;
 /// Copying more survivors than fit in this would make a long pause.
-pub(super) const LARGE: usize = 8 << 20;
+pub(super) const LARGE: usize = 6 << 20;
+/// Beside a deeper stack, the memory of a nursery as large matters more than the time that it saves.
+const DEEP: usize = 16 << 20;
 /// If a quarter survives in this many collections running, size does little for the program, and only lengthens pauses.
 const IN_VAIN: usize = 16;
 
@@ -149,9 +151,10 @@ impl Nursery {
             self.preferred
         };
         self.preferred = wanted.max(if outcome.is_parallel { MEDIUM } else { SMALL });
-        // Every minor collection scans the whole stack. A nursery at least as large pays for that, so that deep
+        // Every minor collection scans the whole stack. A nursery in proportion pays for that, so that deep
         // recursion stays linear.
-        self.restart(outcome.fixed_size.unwrap_or(self.preferred).max(self.stack));
+        let for_stack = self.stack.min(DEEP).max(self.stack / 4);
+        self.restart(outcome.fixed_size.unwrap_or(self.preferred).max(for_stack));
         pace::note_nursery(self.size);
     }
 

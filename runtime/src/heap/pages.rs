@@ -235,7 +235,8 @@ impl Pages {
 
     /// Prepares for the growth of the coming stops, unless addresses are scarce.
     pub fn supply(&mut self) {
-        if let Some(part) = self.supply.wanted(self.classes.len() * PAGE).filter(|_| self.space.is_reserved)
+        if self.space.is_reserved
+            && let Some(part) = self.supply.wanted(self.classes.len() * PAGE)
             && self.map_past(part.end).is_some()
         {
             self.supply.end = part.end;

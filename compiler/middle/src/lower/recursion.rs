@@ -26,8 +26,8 @@ enum Outline {
         size: usize,
     },
     Floats(usize),
-    /// A lazy value that needs no work.
-    Forwarded,
+    /// It may have been forced by the time that it is bound, so it is not copied: its placeholder forces it.
+    Lazy,
     /// A closure that is not written as a function alone, and best takes this many arguments.
     Closure(usize),
 }
@@ -149,8 +149,7 @@ fn outline(cx: &Context<'_>, expr: &Expr, locals: &mut FxHashMap<VarId, Outline>
             ArrayKind::Generic | ArrayKind::Of(_) => None,
         },
         ExprKind::Lazy(body) => match suspension::form(cx, body) {
-            Form::Suspended => block(LAZY_TAG, 1),
-            Form::Forwarded => Some(Outline::Forwarded),
+            Form::Suspended | Form::Forwarded => Some(Outline::Lazy),
             Form::Itself => outline(cx, body, locals),
         },
         ExprKind::Pack(module) => module_outline(cx, module, locals),
@@ -182,7 +181,7 @@ fn placeholder(cx: &mut Context<'_>, outline: Outline) -> (Atom, Atom) {
         Outline::Floats(size) => {
             cx.ir.primitive(Primitive::AllocFloats(Mutability::Mutable), &vec![Atom::float(0.0); size])
         }
-        Outline::Forwarded => cx.ir.primitive(Primitive::Alloc(LAZY_TAG, BlockKind::Mutable), &[Atom::UNIT]),
+        Outline::Lazy => cx.ir.primitive(Primitive::Alloc(LAZY_TAG, BlockKind::Mutable), &[Atom::UNIT]),
         Outline::Closure(_) => cx.ir.primitive(Primitive::Alloc(0, BlockKind::Mutable), &[Atom::UNIT]),
     };
     let Outline::Closure(arity) = outline else {
@@ -210,7 +209,7 @@ fn fill(cx: &mut Context<'_>, outline: Outline, storage: Atom, computed: Atom) {
             let content = cx.ir.primitive(Primitive::FloatField(index, Mutability::Mutable), &[computed]);
             cx.ir.primitive(Primitive::SetFloatField(index), &[storage, content]);
         }),
-        Outline::Forwarded => {
+        Outline::Lazy => {
             let work = suspension::thunk(cx, |cx| End::value(suspension::force(cx, computed)));
             set(cx, 0, work);
         }

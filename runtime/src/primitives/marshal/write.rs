@@ -258,5 +258,5 @@ impl Writer {
 
 /// Whether a computed lazy value may be replaced by this result, without being taken for something else.
 unsafe fn can_stand_for_lazy(result: Value) -> bool {
-    result.is_int() || !matches!(result.tag(), tag::FORWARD | tag::LAZY | tag::FORCING | tag::DOUBLE)
+    result.is_int() || tag::can_stand_for_lazy(result.tag())
 }
