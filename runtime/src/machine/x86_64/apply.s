@@ -181,9 +181,12 @@ end_function caml_apply_tuple
 # for functions of few arguments, by the numbers held and lacking.
 # The environment of a partial application is the function and then the arguments so far.
 function caml_partial_entries
-    jmp .Llacks_one
-.set .Lcount, 2
-.rept {max_arity} - 1
+.irp lacking, 1, 2, 3, 4, 5
+    .balign {partial_entry_size}
+    jmp .Llacks_\lacking
+.endr
+.set .Lcount, {few} + 1
+.rept {max_arity} - {few}
     .balign {partial_entry_size}
     mov eax, offset .Lcount
     jmp .Llacks_several
@@ -200,6 +203,10 @@ caml_partial_few_entries:
 .endr
     .globl caml_partial_entries_end
 caml_partial_entries_end:
+
+.irp lacking, 1, 2, 3, 4, 5
+    partial_lacking_few \lacking
+.endr
 
 .Llacks_one:
     mov r10, fs:[caml_state@tpoff + {arguments_middle}]

@@ -47,8 +47,6 @@
 
 # Makes the partial application of the closure in r11, whose arity is in eax, unless that needs the general code.
 .macro apply_too_few count
-    cmp eax, {few}
-    ja 5f
     lea r10, [r15 - 8 * (\count + 5)]
     cmp r10, fs:[caml_state@tpoff + {floor}]
     jb 5f
@@ -60,7 +58,7 @@
     jb 5f
 3:  sub r15, 8 * (\count + 4)
     mov [r15 + 24], r11
-    .irp index, 0, 1, 2, 3
+    .irp index, 0, 1, 2, 3, 4
     .if \index < \count
     on_argument \index, "mov [r15 + 32 + 8 * \index],"
     .endif
@@ -68,7 +66,11 @@
     sub eax, \count
     imul r10d, eax, {few_entry_size}
     lea r11, [rip + caml_partial_few_entries + ((\count - 1) * ({few} - 1) - 1) * {few_entry_size}]
-    add r11, r10
+    cmp eax, {few} - \count
+    jbe 7f
+    imul r10d, eax, {partial_entry_size}
+    lea r11, [rip + caml_partial_entries - {partial_entry_size}]
+7:  add r11, r10
     cmp eax, 1
     jne 4f
     mov qword ptr [r15], {closure_header} + (\count + 3) * {size_unit}
@@ -140,5 +142,59 @@ caml_apply_\count:
     jmp [rax + {full_entry}]
     .else
     ud2
+    .endif
+.endm
+
+# With the environment of a partial application at rax + 16, emits `before ARGUMENT` for this argument of the function.
+.macro on_whole_argument index, held, before
+    .if \index < \held
+    \before qword ptr [rax + 24 + 8 * \index]
+    .else
+    on_argument \index-\held, "\before"
+    .endif
+.endm
+
+# Calls the function of such a partial application, if it has this arity, which is too great for the registers alone.
+.macro complete_on_stack arity, lacking
+    cmp r10d, \arity
+    jne 7f
+    pop r10
+    .if \arity % 2 == 0
+    push rax
+    .endif
+    push r11
+    .irp index, 9, 8, 7, 6
+    .if \index < \arity
+    on_whole_argument \index, (\arity-\lacking), push
+    .endif
+    .endr
+    push r10
+    on_whole_argument 5, (\arity-\lacking), "mov r9,"
+    on_whole_argument 4, (\arity-\lacking), "mov r8,"
+    on_whole_argument 3, (\arity-\lacking), "mov rcx,"
+    on_whole_argument 2, (\arity-\lacking), "mov rdx,"
+    on_whole_argument 1, (\arity-\lacking), "mov rsi,"
+    on_whole_argument 0, (\arity-\lacking), "mov rdi,"
+    jmp [r11 + {full_entry}]
+7:
+.endm
+
+# For a partial application that lacks few arguments of many. The buffer serves the arities that are not written out.
+.macro partial_lacking_few lacking
+.Llacks_\lacking:
+    on_argument \lacking, "mov rax,"
+    .if \lacking > 1
+    add rax, 8
+    .endif
+    mov r11, [rax + 16]
+    movzx r10d, byte ptr [r11 + {arity_byte}]
+    .irp arity, 6, 7, 8, 9, 10
+    complete_on_stack \arity, \lacking
+    .endr
+    .if \lacking == 1
+    jmp .Llacks_one
+    .else
+    mov eax, \lacking
+    jmp .Llacks_several
     .endif
 .endm
