@@ -2,9 +2,9 @@
 
 use pannier_base::Span;
 use pannier_syntax::Warning;
-use pannier_typing::index::{Match, Sort};
+use pannier_typing::index::{Match, Sort, UNWRITTEN};
 
-use super::{Action, Purpose, UNWRITTEN, touch};
+use super::{Action, Purpose, touch};
 use crate::editor::analysis::Analysis;
 use crate::editor::text::Text;
 use crate::editor::{Edit, Problem, encloses};

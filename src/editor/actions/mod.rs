@@ -9,9 +9,6 @@ use pannier_base::{SourcePath, Span};
 
 use super::{Edit, Problem, Project, Result, part_of};
 
-/// The body of a case or a function that is yet to be written.
-const UNWRITTEN: &str = "failwith \"TODO\"";
-
 pub struct Action {
     pub title: String,
     pub purpose: Purpose,

@@ -19,6 +19,7 @@ pub use self::matchings::{Home, Lack, Link, Listening, Matchings};
 pub use self::offers::{CAPITALISED_CURSOR, LOWERCASE_CURSOR, Offer};
 pub(crate) use self::offers::{Candidate, is_cursor};
 pub(crate) use self::recording::Indexer;
+pub use self::stubs::UNWRITTEN;
 pub(crate) use self::stubs::qualifier;
 
 /// What an index is made for.

@@ -7,6 +7,9 @@ use crate::interface::{print_item, value_name};
 use crate::signature::{Grouping, Item, ItemKind, ModuleType};
 use crate::types::{ArgumentLabel, Kind, Path, PathKind, Type, Types};
 
+/// The body of a case or a function that the user has yet to write.
+pub const UNWRITTEN: &str = "failwith \"TODO\"";
+
 /// What must stand before a constructor or a field of a type, such as `Unix.`.
 pub(crate) fn qualifier(types: &Types, owner: Path) -> String {
     let PathKind::Dot(module, _) = types.paths.kind(owner) else { return String::new() };
@@ -82,7 +85,7 @@ pub(super) fn definition(types: &Types, item: &Item) -> Option<String> {
             // Unlike a call, an assertion leaves the type polymorphic.
             let body = match parameters.is_empty() {
                 true => "assert false".to_owned(),
-                false => format!("fun {parameters}-> failwith \"TODO\""),
+                false => format!("fun {parameters}-> {UNWRITTEN}"),
             };
             Some(format!("let {} : {} = {body}", value_name(item.name), types.show(value.ty)))
         }
