@@ -5,6 +5,7 @@ mod draft;
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span, UnitPath};
+use pannier_codegen::Routines;
 use pannier_middle::ir::{Block, closed};
 use pannier_middle::{Audience, Compiled, EnclosingPack, Profile, Spelling, Summaries, Summary};
 use pannier_syntax::ast::{Signature, SignatureItem, Structure};
@@ -461,7 +462,12 @@ pub fn check_recursive_interfaces(members: &[RecursiveMember], imports: &dyn Imp
     Places::of_nothing().conclude(checked.value, &parsing, checked.diagnostics)
 }
 
-pub fn emit(code: &Emittable, profile: Profile, platform: crate::Platform) -> Result<Vec<u8>, Diagnostic> {
+pub fn emit(
+    code: &Emittable,
+    profile: Profile,
+    platform: crate::Platform,
+    routines: &Routines,
+) -> Result<Vec<u8>, Diagnostic> {
     let is_release = profile == Profile::Release;
     let options = pannier_codegen::Options {
         platform,
@@ -470,6 +476,6 @@ pub fn emit(code: &Emittable, profile: Profile, platform: crate::Platform) -> Re
         peephole: is_release,
         verify: cfg!(debug_assertions),
     };
-    pannier_codegen::emit(&code.unit, &code.places.parsed, options)
+    pannier_codegen::emit(&code.unit, &code.places.parsed, options, routines)
         .map_err(|error| crate::internal_error(&format!("the code of {}", code.unit.path), &error.to_string()))
 }

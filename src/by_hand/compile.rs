@@ -164,8 +164,8 @@ impl<'a> Job<'a> {
         let mut interfaces = self.search.interfaces_read();
         interfaces.push((own.unit, own.digest));
         let (summaries, summary) = (self.search.summaries_read(), lowered.summary.to_bytes());
-        let object =
-            stages::emit(&lowered.code, PROFILE, command.bundled.build.platform()).map_err(|error| vec![error])?;
+        let object = stages::emit(&lowered.code, PROFILE, command.bundled.build.platform(), &Default::default())
+            .map_err(|error| vec![error])?;
         Ok(CompiledUnit { unit: own.unit, interfaces, summaries, uses: lowered.uses, summary, object })
     }
 }

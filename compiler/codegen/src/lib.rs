@@ -12,6 +12,7 @@ mod object;
 mod peephole;
 mod polls;
 mod referent;
+mod routine;
 
 use std::borrow::Cow;
 
@@ -25,8 +26,9 @@ use rayon::prelude::*;
 
 pub use object::startup;
 pub use pannier_base::Platform;
+pub use routine::Routines;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Options {
     pub platform: Platform,
     /// Gives each function and static block a section, so that the linker drops those that nothing reaches.
@@ -59,7 +61,7 @@ impl Error {
 const FUNCTIONS_PER_TASK: usize = 32;
 
 /// The ELF object of a unit. `lines` is the line table of its source.
-pub fn emit(unit: &Unit, lines: &LineTable, options: Options) -> Result<Vec<u8>, Error> {
+pub fn emit(unit: &Unit, lines: &LineTable, options: Options, routines: &Routines) -> Result<Vec<u8>, Error> {
     let isa = baseline_isa(options)?;
     let adapters = unit.functions.iter().filter_map(function::closure_adapter).map(Cow::Owned);
     let functions: Vec<_> = unit.functions.iter().map(large_blocks::fill_early).chain(adapters).collect();
@@ -67,7 +69,9 @@ pub fn emit(unit: &Unit, lines: &LineTable, options: Options) -> Result<Vec<u8>,
     let code = functions
         .par_iter()
         .with_min_len(FUNCTIONS_PER_TASK)
-        .map_init(Context::new, |context, function| function::compile(function, &order, options, &*isa, context))
+        .map_init(Context::new, |context, function| {
+            function::compile(function, &order, options, (&*isa, routines), context)
+        })
         .collect::<Result<Vec<_>, _>>()?;
     object::write(unit, &code, lines, isa, options)
 }

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use pannier_middle::ir::{Arity, Atom, Number, Symbol};
+use pannier_middle::ir::{Arity, Atom, Number, Symbol, Unboxing};
 use pannier_runtime::layout::{closure, symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Referent {
+pub enum Referent<S = Symbol> {
     /// A function's code, a static block or a slot.
-    Item(Symbol),
+    Item(S),
     /// The static closure of a function.
-    Closure(Symbol),
+    Closure(S),
     /// Something in the runtime or in foreign code.
     Foreign(&'static str),
     /// The runtime's application of any closure to this many arguments.
@@ -19,7 +19,23 @@ pub enum Referent {
     State(usize),
 }
 
+impl<S> Referent<S> {
+    pub fn map<T>(self, rename: impl FnOnce(S) -> T) -> Referent<T> {
+        match self {
+            Self::Item(symbol) => Referent::Item(rename(symbol)),
+            Self::Closure(code) => Referent::Closure(rename(code)),
+            Self::Foreign(name) => Referent::Foreign(name),
+            Self::Apply(count) => Referent::Apply(count),
+            Self::State(offset) => Referent::State(offset),
+        }
+    }
+}
+
 impl Referent {
+    pub fn symbol(self) -> Option<Symbol> {
+        if let Self::Item(symbol) | Self::Closure(symbol) = self { Some(symbol) } else { None }
+    }
+
     pub fn name(self) -> Cow<'static, str> {
         match self {
             Self::Item(symbol) => symbol.as_str().into(),
@@ -70,13 +86,19 @@ pub fn code_words(arity: Arity) -> usize {
 }
 
 /// Those fields, for a closure whose first `unscanned` captures are not values.
-pub fn closure_start(code: Symbol, arity: Arity, unscanned: usize) -> impl Iterator<Item = Constant> {
+pub fn closure_start(
+    code: Symbol,
+    arity: Arity,
+    unboxing: Option<Unboxing>,
+    unscanned: usize,
+) -> impl Iterator<Item = Constant> {
     let unary = match arity {
         Arity::Curried(1) => Referent::Item(code),
         Arity::Curried(_) => Referent::Apply(1),
         Arity::Tupled(_) => Referent::Foreign(symbol::APPLY_TUPLE),
     };
     let info = closure::info(signed(arity), code_words(arity) + unscanned);
+    let info = closure::with_second_entry(info, unboxing.map_or(0, Unboxing::code));
     [Constant::Address(unary), Constant::Bits(info as u64), Constant::Address(Referent::Item(code))]
         .into_iter()
         .take(code_words(arity))

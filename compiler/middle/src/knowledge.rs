@@ -31,6 +31,12 @@ impl<'a> Knowledge<'a> {
         self.symbols.insert(symbol, Some(entry));
     }
 
+    /// What is known of this unit's functions and slots.
+    pub fn own_entries(&self) -> FxHashMap<Symbol, Entry> {
+        let own = self.symbols.iter().filter(|&(&symbol, it)| !matches!(it, Some(Entry::Data(_))) && self.owns(symbol));
+        own.filter_map(|(&symbol, entry)| Some((symbol, entry.clone()?))).collect()
+    }
+
     /// An item, an instantiator or a field of an instance.
     pub fn imported(&mut self, unit: UnitPath, key: SummaryKey) -> Shape {
         let read = || match self.summaries.read(unit, key).as_ref().and_then(|summary| summary.entry(key)) {

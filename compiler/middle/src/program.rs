@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Atom, Block, End, Exports, Function, Initialiser, Inlinings, Op, Repr, Statement, Supply, Symbol};
 use crate::knowledge::Knowledge;
+use crate::passes::Settled;
 use crate::{Audience, Options, Summaries};
 
 pub(crate) struct Program<'a> {
@@ -20,6 +21,7 @@ pub(crate) struct Program<'a> {
     pub knowledge: Knowledge<'a>,
     pub budget: Budget,
     pub inlinings: Inlinings,
+    pub settled: Settled,
 }
 
 /// How much more code may be copied in this unit, over all rounds of the simplifier.
@@ -65,8 +67,8 @@ impl<'a> Program<'a> {
             type_variables: 1 << 15..u16::MAX,
         };
         let (body, knowledge) = (Block { statements, end: End::value(Atom::UNIT) }, Knowledge::new(unit, summaries));
-        let (symbols, inlinings) = Default::default();
-        Self { options, body, exports, supply, symbols, knowledge, budget, inlinings }
+        let (symbols, inlinings, settled) = Default::default();
+        Self { options, body, exports, supply, symbols, knowledge, budget, inlinings, settled }
     }
 }
 

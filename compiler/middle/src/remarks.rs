@@ -50,7 +50,7 @@ fn describe_call(call: &Call) -> String {
     match (call.callee, call.short_of) {
         (Callee::Direct { code, arity, .. }, _) => format!("direct call of {code}, {}", describe_arity(arity)),
         (Callee::Value(_), Some(arity)) => format!("partial application to {given}, {}", describe_arity(arity)),
-        (Callee::Value(_), None) => format!("unknown call with {given}"),
+        (Callee::Value(_), None) | (Callee::Unboxed(_), _) => format!("unknown call with {given}"),
     }
 }
 
@@ -73,7 +73,9 @@ fn escapes(body: &Block) -> FxHashMap<Atom, String> {
     body.each_block(&mut |block| {
         block.calls(&mut |call| match call.callee {
             Callee::Direct { code, .. } => note(&call.arguments, &|| format!("is passed to {code}")),
-            Callee::Value(_) => note(&call.arguments, &|| "is passed to an unknown function".to_owned()),
+            Callee::Value(_) | Callee::Unboxed(_) => {
+                note(&call.arguments, &|| "is passed to an unknown function".to_owned())
+            }
         });
         for statement in &block.statements {
             match &statement.op {

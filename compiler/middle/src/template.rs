@@ -21,6 +21,11 @@ pub(crate) const LARGE: u32 = 160;
 const ON_REQUEST: u32 = 1_500;
 const FUNCTOR: u32 = 40_000;
 
+/// Two sizes are in one class if no bound on inlining lies between them.
+pub(crate) fn size_class(size: u32) -> usize {
+    [TINY, SMALL, MEDIUM, 2 * MEDIUM, LARGE].partition_point(|&bound| bound < size)
+}
+
 /// The template of one of the functions `group`, in which it is named `itself`. `is_ahead` tells the static functions that
 /// are defined after it.
 pub(crate) fn template(

@@ -131,6 +131,14 @@ let f n =
   let half n = if n < 0 then None else Some (n - 1) in
   let bind o f = match o with Some x -> f x | None -> None in
   match bind (half n) half with Some m -> m * m | None -> 0";
+    cycles_merge_top_level_functions: Release, "
+let rec low a i n = if i = length a then n else if get a i < 0 then low a (i + 1) n else high a (i + 1) (n + 1)
+and high a i n = if i = length a then n else if get a i < 0 then low a (i + 1) n else high a (i + 1) n
+let rises a = low a 0 0";
+    choices_follow_a_result: Release, "
+let[@inline never] step up = if up then fun n -> n + 1 else fun n -> n - 1
+let f up n = step up n * 2";
+    entries_pass_floats_to_a_closure: Release, "let shifted f = effect_of (fun x -> f (x +. 1.) *. 2.)";
     defaults_are_chosen_by_the_caller: Release, "let[@inline never] scale ?(by = 2) x = by * x\nlet f n = scale ~by:n n + scale n";
     by_value_passes_a_reference_by_value: Release, "
 let f n =

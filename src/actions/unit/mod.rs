@@ -50,6 +50,7 @@ pub struct Task {
 pub struct Units {
     typed: Mutex<FxHashMap<UnitId, Typed>>,
     code: Mutex<FxHashMap<UnitId, Arc<Emittable>>>,
+    routines: pannier_codegen::Routines,
     /// The targets whose typed trees are worth keeping.
     pub lowered: Mutex<FxHashSet<TargetId>>,
     /// Why the first of a unit's stages that ran did.

@@ -270,8 +270,8 @@ pub fn object(build: &Build, unit: UnitId, platform: Platform) -> Result<Vec<u8>
             None => drop(stage::repeat(build, Task { unit, stage: Stage::Lower })),
         }
     };
-    let bytes = build
-        .timed(format!("Emit {}", build.plan()[unit].path), || stages::emit(&code, build.options.profile, platform))?;
+    let emit = || stages::emit(&code, build.options.profile, platform, &build.units.routines);
+    let bytes = build.timed(format!("Emit {}", build.plan()[unit].path), emit)?;
     if !build.files.is_disturbed() {
         build.store.put(key, &bytes);
     }

@@ -138,7 +138,8 @@ pub fn allocate(frame: &mut Frame, reservation: &mut Reservation, statement: &St
         Op::Closures(closures) => {
             for (closure, &block) in closures.iter().zip(&blocks) {
                 let unscanned = closure.captures.iter().take_while(|capture| !capture.repr().is_value()).count();
-                let start: SmallVec<[_; 3]> = referent::closure_start(closure.code, closure.arity, unscanned).collect();
+                let start: SmallVec<[_; 3]> =
+                    referent::closure_start(closure.code, closure.arity, closure.unboxing, unscanned).collect();
                 fill(frame, block, &start, &closure.captures);
             }
         }

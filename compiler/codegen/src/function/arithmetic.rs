@@ -57,6 +57,9 @@ pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Op
         }
         Primitive::Float(op) => {
             let [a, b] = [frame.value(operands[0]), frame.value(operands[1])];
+            // Only the second operand can be read from memory. The order tells only between two NaNs.
+            let is_number = matches!(operands[0], Atom::Float(bits) if !f64::from_bits(bits).is_nan());
+            let [a, b] = if is_number && matches!(op, FloatOp::Add | FloatOp::Mul) { [b, a] } else { [a, b] };
             let ins = frame.clif.ins();
             Held::Plain(match op {
                 FloatOp::Add => ins.fadd(a, b),
@@ -236,6 +239,21 @@ fn machine_operation(clif: &mut Clif, op: IntOp, a: Value, b: Value) -> Value {
 }
 
 fn integer_division(frame: &mut Frame, op: IntOp, a: Atom, b: Atom) -> Held {
+    if let Atom::Int(divisor @ 3..) = b
+        && divisor.count_ones() > 1
+    {
+        let (doubled, (multiplier, shift)) = (frame.doubled(a), short_reciprocal(divisor));
+        let clif = &mut frame.clif;
+        let (multiplier, sign) = (clif.word(multiplier), clif.ins().sshr_imm_u(doubled, 63));
+        let high = clif.ins().smulhi(doubled, multiplier);
+        let floor = clif.ins().sshr_imm_u(high, shift);
+        let quotient = clif.ins().isub(floor, sign);
+        if op == IntOp::Div {
+            return Held::Untagged(quotient);
+        }
+        let multiple = clif.ins().imul_imm_s(quotient, 2 * divisor);
+        return Held::Doubled(clif.ins().isub(doubled, multiple));
+    }
     let a = frame.untagged(a);
     if let Atom::Int(divisor @ 2..) = b {
         return Held::Untagged(divide_by_constant(&mut frame.clif, op, a, divisor));
@@ -282,6 +300,12 @@ fn word(frame: &mut Frame, op: IntOp, width: Width, a: Atom, b: Atom) -> Value {
 fn reciprocal(divisor: i64) -> (i64, i64) {
     let bits = divisor.ilog2() + 1;
     (((1u128 << (63 + bits)) / divisor as u128 + 1) as i64, i64::from(bits - 1))
+}
+
+/// The same for twice an `int`, which has a bit less. This multiplier fits in a signed word, so nothing is added.
+fn short_reciprocal(divisor: i64) -> (i64, i64) {
+    let bits = divisor.ilog2() + 1;
+    (((1u128 << (62 + bits)) / divisor as u128 + 1) as i64, i64::from(bits - 1))
 }
 
 fn divide_by_constant(clif: &mut Clif, op: IntOp, a: Value, divisor: i64) -> Value {
@@ -356,7 +380,20 @@ fn truncate(clif: &mut Clif, ty: Type, x: Value) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use super::reciprocal;
+    use super::{reciprocal, short_reciprocal};
+
+    #[test]
+    fn short_reciprocals_divide_every_int_exactly() {
+        let (least, most) = (i64::MIN / 2, i64::MAX / 2);
+        for divisor in [3, 5, 6, 7, 10, 641, 1_000_000_007, (1 << 32) + 1, (1 << 61) + 1, most] {
+            let (multiplier, shift) = short_reciprocal(divisor);
+            let near = [0, divisor, -divisor, most / divisor * divisor, least / divisor * divisor, least, most];
+            for a in near.into_iter().flat_map(|n| [n - 1, n, n + 1]).filter(|a| (least..=most).contains(a)) {
+                let high = ((i128::from(2 * a) * i128::from(multiplier)) >> 64) as i64;
+                assert_eq!((high >> shift) - (a >> 63), a / divisor, "{a} / {divisor}");
+            }
+        }
+    }
 
     #[test]
     fn reciprocals_divide_exactly() {

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use pannier_middle::ir::{Atom, Call, Callee, Foreign, Trace};
 use pannier_runtime::layout::{WORD, closure, symbol};
 
-use super::clif::{C, CallKind, Clif, OCAML, Values, offset};
+use super::clif::{C, CallKind, Clif, MEMORY, OCAML, Values, offset};
 use super::frame::Frame;
 use crate::Options;
 use crate::machine::{self, FLOAT_REGISTER_ARGUMENTS, REGISTER_ARGUMENTS};
@@ -24,6 +24,14 @@ fn prepare(frame: &mut Frame, call: &Call, options: Options) -> (Code, Values) {
         Callee::Direct { code, closure, .. } => {
             arguments.extend(closure.map(|closure| frame.value(closure)));
             Code::Known(Referent::Item(code))
+        }
+        Callee::Unboxed(closure) => {
+            let (closure, clif) = (frame.value(closure), &mut frame.clif);
+            arguments.push(closure);
+            let field = if call.arguments.len() == 1 { closure::UNARY_ENTRY } else { closure::FULL_ENTRY };
+            let first = clif.load(I64, closure, offset(field));
+            let distance = clif.ins().sload32(MEMORY, first, closure::SECOND_ENTRY_DISTANCE);
+            Code::Computed(clif.ins().iadd(first, distance))
         }
         Callee::Value(closure) => {
             let closure = frame.value(closure);

@@ -4,12 +4,12 @@
 //! on the runtime gives the reason for each.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F32, F64, I8, I64};
+use cranelift_codegen::ir::types::{F32, F64, I8, I32, I64};
 use cranelift_codegen::ir::{AtomicRmwOp, Block, InstBuilder, Type, Value};
 use cranelift_codegen::isa::CallConv;
 use pannier_middle::ir::{Access, ArrayKind, Atom, AtomicOp, Mutability, Number, Primitive, Scalar, Symbol};
 use pannier_runtime::layout::nursery::{AREA_BITS, Demand};
-use pannier_runtime::layout::{Header, bigarray, state, symbol, tag};
+use pannier_runtime::layout::{Header, bigarray, closure, state, symbol, tag};
 use smallvec::smallvec;
 
 use super::allocation::{self, Reservation};
@@ -82,6 +82,15 @@ pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Ty
             let address = bigarray_element(frame, operands, step);
             let element = load(&mut frame.clif, scalar, address);
             return Some(if scalar.is_short() { Held::Untagged(element) } else { Held::Plain(element) });
+        }
+        Primitive::HasEntry(unboxing) => {
+            let wanted = closure::with_second_entry(closure::info(unboxing.arity() as i8, 0), unboxing.code()) >> 32;
+            let closure = frame.value(operands[0]);
+            let found = frame.clif.load(I32, closure, closure::SIGNATURE_BYTES as i32);
+            return Some(Held::Test {
+                value: frame.clif.ins().icmp_imm_u(IntCC::Equal, found, wanted as i64),
+                negated: false,
+            });
         }
         Primitive::Atomic(op) => return Some(atomic(frame, op, operands)),
         Primitive::Alloc(tag, _) => return Some(empty_block(&mut frame.clif, tag)),

@@ -70,7 +70,7 @@ pub struct Fixup {
 }
 
 /// What a fence keeps in order.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub enum Fence {
     /// Earlier loads, before all later accesses.
     AfterLoads,

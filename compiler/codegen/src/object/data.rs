@@ -13,7 +13,8 @@ use crate::{Error, function};
 pub(super) fn write(output: &mut Output, unit: &Unit) -> Result<(), Error> {
     for function in &unit.functions {
         if let Some(arity) = function.static_closure {
-            let fields = referent::closure_start(function::closure_entry(function), arity, 0).collect();
+            let unboxing = function.second_entry.map(|(_, unboxing)| unboxing);
+            let fields = referent::closure_start(function::closure_entry(function), arity, unboxing, 0).collect();
             define(output, Referent::Closure(function.code), function.exported, Some(tag::CLOSURE), fields)?;
         }
     }

@@ -16,7 +16,7 @@ use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
 use object::{RelocationFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope, elf};
 use pannier_middle::ir::Symbol;
 use pannier_middle::ir::closed::Unit;
-use pannier_runtime::layout::symbol;
+use pannier_runtime::layout::{closure, symbol};
 use pannier_syntax::LineTable;
 use rustc_hash::FxHashMap;
 pub use startup::startup;
@@ -24,9 +24,13 @@ pub use startup::startup;
 use crate::function::MachineCode;
 use crate::machine::Machine;
 use crate::referent::Referent;
+use crate::routine::Relocation;
 use crate::{Error, Options};
 
 const CODE_ALIGNMENT: u64 = 16;
+
+/// What stands before a function that has a second entry, and ends with the distance to that.
+const LEAD: &[u8] = &[0; CODE_ALIGNMENT as usize];
 
 /// An object file whose code is in place.
 struct Output {
@@ -46,6 +50,7 @@ pub fn write(
     options: Options,
 ) -> Result<Vec<u8>, Error> {
     let mut output = Output::with_code(unit, code, isa, options)?;
+    output.fill_leads(code)?;
     output.relocate_state_reads(code)?;
     data::write(&mut output, unit)?;
     let scopes = scopes::Scopes::new(&unit.scopes);
@@ -75,21 +80,23 @@ impl Output {
             .collect();
 
         for (function, id) in code.iter().zip(functions) {
-            let mut relocations = Vec::with_capacity(function.relocations.len());
-            for &crate::function::Relocation { offset, kind, target, addend } in &function.relocations {
+            let lead = if function.second_entry.is_some() { LEAD } else { &[] };
+            let mut relocations = Vec::with_capacity(function.routine.relocations.len());
+            for Relocation { offset, kind, target, addend } in function.relocations() {
                 if let Entry::Vacant(entry) = declared.entry(target) {
                     let id =
                         module.declare_data(&target.name(), Linkage::Import, false, false).map_err(Error::object)?;
                     entry.insert(FuncOrDataId::Data(id));
                 }
                 relocations.push(ModuleReloc {
-                    offset,
+                    offset: offset + lead.len() as u32,
                     kind,
                     name: ModuleRelocTarget::from(declared[&target]),
                     addend,
                 });
             }
-            module.define_function_bytes(id, CODE_ALIGNMENT, &function.bytes, &relocations).map_err(Error::object)?;
+            let bytes = [lead, &function.routine.bytes].concat();
+            module.define_function_bytes(id, CODE_ALIGNMENT, &bytes, &relocations).map_err(Error::object)?;
         }
 
         let product = module.finish();
@@ -123,11 +130,29 @@ impl Output {
         }
     }
 
+    /// Also moves each such function's symbol past its lead.
+    fn fill_leads(&mut self, code: &[MachineCode]) -> Result<(), Error> {
+        for (function, second) in code.iter().filter_map(|function| Some((function, function.second_entry?))) {
+            let [first, second] = [function.symbol, second].map(|code| self.symbol(Referent::Item(code)));
+            let symbol = self.object.symbol_mut(first);
+            (symbol.value, symbol.size) = (symbol.value + LEAD.len() as u64, symbol.size - LEAD.len() as u64);
+            let ((section, start), back) = (self.location(function), i64::from(closure::SECOND_ENTRY_DISTANCE));
+            self.relocate(
+                section,
+                start.wrapping_add_signed(back),
+                self.machine.relocations.relative_32,
+                second,
+                back,
+            )?;
+        }
+        Ok(())
+    }
+
     fn relocate_state_reads(&mut self, code: &[MachineCode]) -> Result<(), Error> {
         let state = self.object.add_symbol(write::Symbol { kind: SymbolKind::Tls, ..undefined(symbol::STATE) });
         for function in code {
             let (section, start) = self.location(function);
-            for &(offset, word) in &function.state_reads {
+            for &(offset, word) in &function.routine.state_reads {
                 for fixup in self.machine.thread_local_fixups {
                     self.relocate(section, start + u64::from(offset + fixup.offset), fixup.kind, state, word as i64)?;
                 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use cranelift_codegen::binemit::Reloc;
 
 use super::decode::{POP_FRAME_POINTER, PUSH_FRAME_POINTER};
-use super::frames::{FrameState, move_stack_pointer, set_frame_pointer};
+use super::frames::{Frame, FrameState, make_room_for_arguments, move_stack_pointer, set_frame_pointer};
 use super::instruction::{Instruction, Operand, Plain, extension, opcode};
 use super::{Block, Exit, Label, reachable};
-use crate::function::{MachineCode, Relocation};
+use crate::routine::{Relocation, Routine};
 
 /// The most that a constant may need, and what a function has.
 const ALIGNMENT: usize = 16;
@@ -29,7 +29,7 @@ enum Note {
 struct Draft {
     bytes: Vec<u8>,
     notes: Vec<(usize, Note)>,
-    frame_bytes: i32,
+    frame: Frame,
 }
 
 struct Jump {
@@ -156,8 +156,8 @@ impl Draft {
     }
 
     fn resize_stack(&mut self, direction: u8) {
-        if self.frame_bytes != 0 {
-            self.plain(move_stack_pointer(direction, self.frame_bytes));
+        if self.frame.bytes != 0 {
+            self.plain(move_stack_pointer(direction, self.frame.bytes));
         }
     }
 
@@ -165,6 +165,9 @@ impl Draft {
     fn block(&mut self, label: Label, block: &Block, next: Option<Label>) -> Piece {
         let (first_byte, first_note) = (self.bytes.len(), self.notes.len());
         self.note(Note::Frame(if block.has_frame { FrameState::Whole } else { FrameState::Absent }));
+        if label == 0 && self.frame.arguments != 0 {
+            make_room_for_arguments(self.frame.arguments).into_iter().for_each(|step| self.plain(step));
+        }
         for step in &block.steps {
             self.note(Note::Origin(step.origin));
             self.instruction(step.instruction);
@@ -242,9 +245,9 @@ fn distance(from: usize, to: usize) -> i32 {
     to as i32 - from as i32
 }
 
-/// Replaces `code`. `frame` is the size of the frame that `Enter` makes, unless the code has its original prologue.
-pub fn write(blocks: &[Block], frame: Option<i32>, code: &mut MachineCode) {
-    let mut draft = Draft { frame_bytes: frame.unwrap_or(0), ..Draft::default() };
+/// Replaces `code`. `frame` is what `Enter` makes, unless the code has its original prologue.
+pub fn write(blocks: &[Block], frame: Option<Frame>, code: &mut Routine) {
+    let mut draft = Draft { frame: frame.unwrap_or_default(), ..Draft::default() };
     let order = order(blocks);
     let piece = |(at, &label): (usize, &Label)| draft.block(label, &blocks[label], order.get(at + 1).copied());
     let mut pieces: Vec<_> = order.iter().enumerate().map(piece).collect();
@@ -279,7 +282,12 @@ pub fn write(blocks: &[Block], frame: Option<i32>, code: &mut MachineCode) {
                 Note::Reference(Operand::State(word), _) => code.state_reads.push((offset, word as usize)),
                 Note::Reference(Operand::Symbol(target), rest) => {
                     // Cranelift has this kind for addresses too, which may be those of a shared library's functions.
-                    code.relocations.push(Relocation::new(offset, Reloc::X86CallPCRel4, target, -4 - rest as i64))
+                    code.relocations.push(Relocation {
+                        offset,
+                        kind: Reloc::X86CallPCRel4,
+                        target,
+                        addend: -4 - rest as i64,
+                    })
                 }
                 Note::Reference(operand, rest) => {
                     let target = match operand {
@@ -295,13 +303,13 @@ pub fn write(blocks: &[Block], frame: Option<i32>, code: &mut MachineCode) {
     frames.dedup_by_key(|&mut (_, state)| state);
     code.frame_changes = frame.map(|_| frames.split_off(1));
     code.bytes = bytes;
-    code.spans = moved(&code.spans, &origins);
+    code.origins = moved(&code.origins, &origins);
     returns.sort_unstable();
-    code.call_sites.retain_mut(|site| {
-        let found = returns.binary_search_by_key(&site.return_offset, |&(origin, _)| origin);
-        found.map(|at| site.return_offset = returns[at].1).is_ok()
+    code.calls.retain_mut(|(return_offset, _)| {
+        let found = returns.binary_search_by_key(return_offset, |&(origin, _)| origin);
+        found.map(|at| *return_offset = returns[at].1).is_ok()
     });
-    code.call_sites.sort_by_key(|site| site.return_offset);
+    code.calls.sort_unstable();
 }
 
 /// Copies the constant that starts `data`, and gives its offset. It is as aligned as it was at `from`.

@@ -9,8 +9,7 @@ use super::instruction::{
     Instruction, Operand, Plain, RAX, RCX, RDI, RDX, RSI, Register, Registers, STACK, bit, extension, opcode,
 };
 use super::{Block, Exit, Label, Step};
-use crate::function::MachineCode;
-use crate::referent::Referent;
+use crate::routine::{Routine, Target};
 
 const ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, 8, 9];
 const RESULTS: [Register; 8] = [RAX, RCX, RDX, RSI, RDI, 8, 9, 10];
@@ -26,13 +25,13 @@ fn registers_of(values: &[AbiParam], order: &[Register]) -> Registers {
 #[derive(Default)]
 struct Conventions {
     /// With whether the callee keeps all registers.
-    direct: FxHashMap<Referent, (Registers, bool)>,
+    direct: FxHashMap<Target, (Registers, bool)>,
     indirect: Registers,
     results: Registers,
 }
 
 impl Conventions {
-    fn of(function: &Function, targets: &[Referent]) -> Self {
+    fn of(function: &Function, targets: &[Target]) -> Self {
         let arguments = |signature: &Signature| registers_of(&signature.params, &ARGUMENTS);
         let mut all = Self { results: registers_of(&function.signature.returns, &RESULTS), ..Self::default() };
         for callee in function.dfg.ext_funcs.values() {
@@ -59,7 +58,7 @@ enum Decoded {
 }
 
 struct Reader<'a> {
-    code: &'a MachineCode,
+    code: &'a Routine,
     compiled: &'a CompiledCode,
     conventions: Conventions,
     /// What the fields at these offsets refer to.
@@ -69,12 +68,7 @@ struct Reader<'a> {
     table: Option<usize>,
 }
 
-pub fn blocks(
-    code: &MachineCode,
-    function: &Function,
-    compiled: &CompiledCode,
-    targets: &[Referent],
-) -> Option<Vec<Block>> {
+pub fn blocks(code: &Routine, function: &Function, compiled: &CompiledCode, targets: &[Target]) -> Option<Vec<Block>> {
     let symbols = code.relocations.iter().map(|it| (it.offset as usize, Operand::Symbol(it.target)));
     let states = code.state_reads.iter().map(|&(offset, word)| (offset as usize, Operand::State(word as u32)));
     let (conventions, references) = (Conventions::of(function, targets), symbols.chain(states).collect());

@@ -8,7 +8,9 @@ use gimli::write::{CallFrameInstruction, FrameDescriptionEntry};
 use pannier_runtime::layout::WORD;
 
 use super::decode::{POP_FRAME_POINTER, PUSH_FRAME_POINTER};
-use super::instruction::{FLAGS, Instruction, Operand, Plain, RBP, RSP, SAVED_BY_C, STACK, bit, extension, opcode};
+use super::instruction::{
+    FLAGS, Instruction, Operand, Plain, R11, RBP, RSP, SAVED_BY_C, STACK, bit, extension, opcode,
+};
 use super::registers::live_at_starts;
 use super::{Block, Exit, Step, predecessors, reachable};
 
@@ -42,32 +44,69 @@ pub fn move_stack_pointer(extension: u8, bytes: i32) -> Plain {
     Plain { immediate: bytes, ..Plain::new(opcode::WITH_IMMEDIATE, extension, Operand::Register(RSP)) }
 }
 
-/// Removes the saving of registers, which no caller needs. Unless tail calls make the frame move, it also removes the
-/// prologue, makes each epilogue one step, and gives the frame's size.
-pub fn strip(blocks: &mut [Block]) -> Option<i32> {
+/// What a prologue takes from the stack.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// The room for the arguments of tail calls, beyond that of the function's own. It lies above the return address.
+    pub arguments: i32,
+    pub bytes: i32,
+}
+
+/// Moves the return address down by `bytes`.
+pub fn make_room_for_arguments(bytes: i32) -> [Plain; 3] {
+    let at_top = |opcode| Plain::new(opcode, R11, Operand::at(RSP, 0));
+    [at_top(opcode::LOAD), move_stack_pointer(extension::SUBTRACT, bytes), at_top(opcode::STORE)]
+}
+
+/// How Cranelift does that, once it has saved the frame pointer.
+fn moving_the_frame(bytes: i32) -> [Instruction; 6] {
+    let word = |opcode, offset| Plain::new(opcode, R11, Operand::at(RSP, offset));
+    let [load, store] = [bytes, 0].map(|from| [from, from + WORD as i32]);
+    [
+        move_stack_pointer(extension::SUBTRACT, bytes),
+        set_frame_pointer(),
+        word(opcode::LOAD, load[0]),
+        word(opcode::STORE, store[0]),
+        word(opcode::LOAD, load[1]),
+        word(opcode::STORE, store[1]),
+    ]
+    .map(Instruction::from)
+}
+
+/// By how much a step lowers the stack pointer.
+fn taken(step: Option<&Step>) -> i32 {
+    let plain = step.and_then(|step| step.instruction.plain());
+    plain.filter(|it| **it == move_stack_pointer(extension::SUBTRACT, it.immediate)).map_or(0, |it| it.immediate)
+}
+
+/// Removes the saving of registers, which no caller needs. It also removes the prologue, if that has a known form, and
+/// makes each epilogue one step.
+pub fn strip(blocks: &mut [Block]) -> Option<Frame> {
     let mut unwritten = SAVED_BY_C;
     blocks[0].steps.retain(|Step { instruction, .. }| {
         unwritten &= !instruction.effects().writes;
         !instruction.plain().is_some_and(|it| it.is(opcode::STORE) && unwritten & bit(it.register) != 0)
     });
 
-    let is = |step: Option<&Step>, instruction: Instruction| step.is_some_and(|step| step.instruction == instruction);
     let entry = &mut blocks[0].steps;
-    let bytes = entry.get(2).and_then(|step| step.instruction.plain()).map_or(0, |third| {
-        if *third == move_stack_pointer(extension::SUBTRACT, third.immediate) { third.immediate } else { 0 }
-    });
-    let length = if bytes == 0 { 2 } else { 3 };
-    if !is(entry.first(), PUSH_FRAME_POINTER) || is(entry.get(length), set_frame_pointer().into()) {
+    let has_at = |at: usize, wanted: &[Instruction]| {
+        entry.iter().skip(at).take(wanted.len()).map(|step| &step.instruction).eq(wanted)
+    };
+    let moving = moving_the_frame(taken(entry.get(2)));
+    let (arguments, rest) = if has_at(2, &moving) { (taken(entry.get(2)), 2 + moving.len()) } else { (0, 2) };
+    let bytes = taken(entry.get(rest));
+    let resizings = usize::from(bytes != 0);
+    if !has_at(0, &[PUSH_FRAME_POINTER]) || has_at(rest + resizings, &[set_frame_pointer().into()]) {
         return None;
     }
-    entry.drain(..length);
+    entry.drain(..rest + resizings);
     for Block { steps, .. } in blocks {
         if let Some(last) = steps.iter().position(|step| step.instruction == POP_FRAME_POINTER) {
             steps[last].instruction = Instruction::Leave;
-            steps.drain(last + 1 - length..last);
+            steps.drain(last - 1 - resizings..last);
         }
     }
-    Some(bytes)
+    Some(Frame { arguments, bytes })
 }
 
 /// The steps up to the epilogue. Those after it find the stack the same whether there was a frame or not.

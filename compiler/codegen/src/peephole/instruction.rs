@@ -1,6 +1,6 @@
 //! The instructions that Cranelift emits for baseline x86-64, and what each reads and writes.
 
-use crate::referent::Referent;
+use crate::routine::Target;
 
 /// By its number in the encoding.
 pub type Register = u8;
@@ -15,6 +15,7 @@ pub const RSP: Register = 4;
 pub const RBP: Register = 5;
 pub const RSI: Register = 6;
 pub const RDI: Register = 7;
+pub const R11: Register = 11;
 pub const ALLOCATION_POINTER: Register = 15;
 pub const FLAGS: Registers = 1 << 16;
 
@@ -71,7 +72,7 @@ pub enum Operand {
     },
     /// The word at this offset in the thread's record.
     State(u32),
-    Symbol(Referent),
+    Symbol(Target),
     /// What follows the code, at this offset in the original.
     Constant(u32),
     /// The code of the block of this number.

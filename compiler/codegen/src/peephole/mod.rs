@@ -15,13 +15,12 @@ use cranelift_codegen::CompiledCode;
 use cranelift_codegen::ir::Function;
 use smallvec::{SmallVec, smallvec};
 
-use crate::function::MachineCode;
-use crate::referent::Referent;
+use crate::routine::{Routine, Target};
 pub use frames::{FrameState, describe_frame};
 use instruction::{Instruction, Operand, Register, Registers};
 
 /// `code` is what `function` has been `compiled` to, and `targets` are its external names, by number.
-pub fn improve(code: &mut MachineCode, function: &Function, compiled: &CompiledCode, targets: &[Referent]) {
+pub fn improve(code: &mut Routine, function: &Function, compiled: &CompiledCode, targets: &[Target]) {
     let Some(mut blocks) = decode::blocks(code, function, compiled, targets) else { return };
     let frame = frames::strip(&mut blocks);
     jumps::expand_handlers(&mut blocks);

@@ -51,7 +51,12 @@ fn symbol(name: &str) -> Symbol {
 
 /// The function that takes the first `arity` of `total` integers.
 fn stage(arity: u32, total: u32) -> Closure {
-    Closure { code: symbol(&format!("stage_{arity}_{total}")), arity: Arity::Curried(arity), captures: Vec::new() }
+    Closure {
+        code: symbol(&format!("stage_{arity}_{total}")),
+        arity: Arity::Curried(arity),
+        unboxing: None,
+        captures: Vec::new(),
+    }
 }
 
 pub fn unit(seed: u64) -> Unit {
@@ -352,7 +357,18 @@ impl Generator {
         let parameters = self.declare(types);
         let body = self.nested(|this| fill(this, &parameters));
         let (results, bound, span) = (vec![Repr::Value], self.supply.bound(), Span::default());
-        Function { code, exported: true, static_closure: None, closure: None, parameters, results, body, bound, span }
+        Function {
+            code,
+            exported: true,
+            static_closure: None,
+            second_entry: None,
+            closure: None,
+            parameters,
+            results,
+            body,
+            bound,
+            span,
+        }
     }
 
     fn random_function(&mut self) -> Function {

@@ -78,6 +78,7 @@ impl Interpreter<'_> {
     fn call(&mut self, call: &Call, variables: &Variables) -> Result<Value, Value> {
         match call.callee {
             Callee::Direct { code, .. } => self.run(code, variables.all(&call.arguments)),
+            Callee::Unboxed(_) => unreachable!("no generated closure has a second entry"),
             Callee::Value(closure) => {
                 variables.all(&call.arguments).into_iter().try_fold(variables.get(&closure), |mut closure, argument| {
                     let Value::Closure { code, arity, arguments, .. } = &mut closure else { panic!("not a closure") };

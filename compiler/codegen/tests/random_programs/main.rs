@@ -8,7 +8,7 @@ use std::fs;
 use std::process::Command;
 
 use pannier_base::SourcePath;
-use pannier_codegen::{Options, Platform};
+use pannier_codegen::{Options, Platform, Routines};
 use pannier_syntax::LineTable;
 
 fn agrees(seed: u64, split_sections: bool) {
@@ -24,6 +24,7 @@ fn agrees(seed: u64, split_sections: bool) {
             verify: true,
             ..Options::default()
         },
+        &Routines::default(),
     )
     .unwrap();
     let startup = pannier_codegen::startup(&[unit.path], Platform::HOST, pannier_middle::Profile::Dev).unwrap();
@@ -45,4 +46,14 @@ fn agrees(seed: u64, split_sections: bool) {
 fn random_programs_agree_with_the_interpreter() {
     let seeds = std::env::var("PANNIER_TEST_SEEDS").map_or(4, |count| count.parse().unwrap());
     (0..seeds).for_each(|seed| agrees(seed, seed % 2 == 1));
+}
+
+#[test]
+fn an_object_does_not_depend_on_what_was_compiled_before() {
+    let (lines, shared) = (LineTable::new(SourcePath::from("random.ml"), b""), Routines::default());
+    for (seed, peephole) in [(1, true), (2, true), (1, false), (1, true)] {
+        let (unit, options) = (generate::unit(seed), Options { peephole, ..Options::default() });
+        let emit = |routines| pannier_codegen::emit(&unit, &lines, options, routines).unwrap();
+        assert!(emit(&shared) == emit(&Routines::default()), "seed {seed}");
+    }
 }

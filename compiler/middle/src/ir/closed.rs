@@ -6,7 +6,7 @@
 use pannier_base::{Name, Span, UnitPath};
 use serde::{Deserialize, Serialize};
 
-use super::{Arity, Atom, Block, Inlinings, Number, Repr, Sites, Symbol, Var};
+use super::{Arity, Atom, Block, Inlinings, Number, Repr, Sites, Symbol, Unboxing, Var};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
@@ -42,8 +42,11 @@ pub struct Function {
     pub code: Symbol,
     /// Whether other units may name the code and the static closure.
     pub exported: bool,
-    /// The arity of its static closure, [`Atom::Closure`], if it needs one. Such a function takes no closure.
+    /// The arity of its static closure, [`Atom::Closure`], if it needs one. Such a function takes no closure,
+    /// unless it has many parameters and is only ever called through that.
     pub static_closure: Option<Arity>,
+    /// The function that its closures offer to callers with unboxed numbers.
+    pub second_entry: Option<(Symbol, Unboxing)>,
     /// The extra parameter through which it receives its own closure. Every function that `Op::Closures` names has one.
     pub closure: Option<Var>,
     pub parameters: Vec<Var>,
@@ -55,10 +58,12 @@ pub struct Function {
 }
 
 /// A closure on the heap. Functions that call one another capture one another, so there are no infix headers.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Closure {
     pub code: Symbol,
     pub arity: Arity,
+    /// That of the code's second entry.
+    pub unboxing: Option<Unboxing>,
     /// Words and floats come first, and lie before the start of the environment that the collector scans.
     pub captures: Vec<Atom>,
 }

@@ -13,6 +13,7 @@ mod print;
 mod short_loop;
 mod symbol;
 mod types;
+mod unboxing;
 mod verify;
 mod walk;
 
@@ -29,6 +30,7 @@ pub use primitive::{
 };
 pub use symbol::Symbol;
 pub use types::{Holding, TypeNote, TypeVar};
+pub use unboxing::Unboxing;
 pub(crate) use verify::verify;
 
 /// The numbers that live in a box when they are values.
@@ -65,6 +67,11 @@ pub enum Repr {
 impl Repr {
     pub fn is_value(self) -> bool {
         !matches!(self, Self::Word | Self::Float)
+    }
+
+    /// That of the number in the box, if it is one.
+    pub fn unboxed(self) -> Self {
+        if let Self::Boxed(number) = self { number.unboxed() } else { self }
     }
 
     /// Whether the collector must see it.
@@ -172,7 +179,7 @@ impl From<Var> for Atom {
 pub type Atoms = SmallVec<[Atom; 2]>;
 pub type Vars = SmallVec<[Var; 2]>;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Block {
     pub statements: Vec<Statement>,
     pub end: End,
@@ -199,14 +206,14 @@ impl From<End> for Block {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Statement {
     pub results: Vars,
     pub op: Op,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Op {
     Primitive(Primitive, Atoms),
     Call(Call),
@@ -246,7 +253,7 @@ pub enum Op {
     Section(Name),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub enum End {
     Return(Atoms),
     TailCall(Call, Span),
@@ -262,7 +269,7 @@ pub enum End {
 }
 
 /// What a raise does to the last backtrace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Trace {
     Start,
     /// Adds to it, if it is of the same exception.
@@ -298,7 +305,7 @@ impl End {
 }
 
 /// A choice on a tagged integer. To choose on a block's tag, apply [`Primitive::Tag`] first.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Switch {
     pub scrutinee: Atom,
     /// In increasing order.
@@ -308,20 +315,20 @@ pub struct Switch {
 }
 
 /// Runs `entry`. It and the heads may jump to any head.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Loop {
     pub entry: Block,
     pub heads: Vec<Head>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Head {
     pub label: Label,
     pub parameters: Vars,
     pub body: Block,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Call {
     pub callee: Callee,
     pub arguments: Atoms,
@@ -341,19 +348,21 @@ impl Callee {
     /// The closure that is applied.
     pub fn function(self) -> Atom {
         match self {
-            Self::Value(closure) | Self::Direct { closure: Some(closure), .. } => closure,
+            Self::Value(closure) | Self::Unboxed(closure) | Self::Direct { closure: Some(closure), .. } => closure,
             Self::Direct { code, closure: None, .. } => Atom::Closure(code),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Callee {
     /// Any closure, applied to one or more values: fewer than its arity, as many, or more. Lowering emits only this.
     Value(Atom),
     /// Known code with one argument for each parameter, a tuple's being spread. There is a closure exactly when the
     /// function takes one.
     Direct { code: Symbol, arity: Arity, closure: Option<Atom> },
+    /// The second entry of a closure, after [`Primitive::HasEntry`] has found it.
+    Unboxed(Atom),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -393,7 +402,7 @@ impl Arity {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Inline {
     #[default]
     Default,
@@ -401,7 +410,7 @@ pub enum Inline {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FunctionKind {
     #[default]
     Plain,
@@ -413,7 +422,7 @@ pub enum FunctionKind {
     Worker,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Function {
     /// The name that it is bound to, or `fun`.
     pub name: Name,

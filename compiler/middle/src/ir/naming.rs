@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Arity, Repr};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Naming {
     /// Tells the variable from others in its unit. To name it again is to give it a new value.
     pub variable: u32,
@@ -16,7 +16,7 @@ pub struct Naming {
     pub link: Link,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     Parameter,
     /// It is bound outside the function, which uses it.
@@ -27,7 +27,7 @@ pub enum Role {
 }
 
 /// How the operand leads to the variable's value.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Link {
     /// It is that value, or the number that its box would hold.
     Value,

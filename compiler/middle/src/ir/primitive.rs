@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arity, Number, Repr, TypeVar};
+use super::{Arity, Number, Repr, TypeVar, Unboxing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum IntOp {
@@ -222,6 +222,9 @@ pub enum Primitive {
     /// On a shadow that holds values, or these numbers without their boxes.
     Shadow(ShadowOp, Option<Number>),
 
+    /// Whether a closure has a second entry with this signature.
+    HasEntry(Unboxing),
+
     /// The identity, which the optimiser does not see through.
     Opaque,
     /// Closed form only. Reads that capture from the closure of a function of this arity. The result's variable
@@ -293,7 +296,7 @@ impl Primitive {
             Self::ArraySet(ArrayKind::Float) => (&[Value, Int, Float], None),
             Self::ArraySet(_) | Self::BytesSet(Access::Bits8 | Access::Bits16) => (&[Value, Int, Value], None),
             Self::BytesSet(_) => (&[Value, Int, Word], None),
-            Self::BigarrayDimension(_) => (&[Value], Some(Int)),
+            Self::BigarrayDimension(_) | Self::HasEntry(_) => (&[Value], Some(Int)),
             Self::BigarrayGet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int], Some(Float)),
             Self::BigarrayGet(scalar, _) if scalar.is_short() => (&[Value, Int], Some(Int)),
             Self::BigarrayGet(..) => (&[Value, Int], Some(Word)),

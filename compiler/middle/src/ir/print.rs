@@ -68,6 +68,7 @@ impl Printer {
     fn call(&mut self, call: &Call) -> String {
         let callee = match call.callee {
             Callee::Value(closure) => format!("apply {}", self.atom(closure)),
+            Callee::Unboxed(closure) => format!("enter {}", self.atom(closure)),
             Callee::Direct { code, closure: None, .. } => format!("call {code}"),
             Callee::Direct { code, closure: Some(closure), .. } => format!("call {code}[{}]", self.atom(closure)),
         };

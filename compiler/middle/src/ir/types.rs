@@ -13,7 +13,7 @@ use super::{ArrayKind, Atom, Number, Repr};
 pub struct TypeVar(pub u16);
 
 /// What the values of a type are.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Holding {
     Unknown,
     Immediate,
@@ -47,7 +47,7 @@ impl Holding {
 }
 
 /// A note speaks of a module only while a variable holds it: modules with different types may be one constant.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub enum TypeNote {
     /// The module, which is about to be a functor's argument, has a type of this name.
     Given(Atom, Name, Holding),

@@ -61,7 +61,7 @@ fn check_primitive(primitive: Primitive, operands: &[Atom], results: &[Var]) -> 
 
 fn check_call(call: &Call) -> Verdict {
     let fits = match call.callee {
-        Callee::Value(_) => !call.arguments.is_empty(),
+        Callee::Value(_) | Callee::Unboxed(_) => !call.arguments.is_empty(),
         Callee::Direct { arity: Arity::Curried(count) | Arity::Tupled(count), .. } => {
             call.arguments.len() == count as usize
         }

@@ -9,7 +9,9 @@ macro_rules! walks {
     ($operands:ident, $blocks:ident, $each_block:ident, $each_operand:ident, $calls:ident, $iter:ident $(, $mut:tt)?) => {
         impl Call {
             pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
-                if let Callee::Value(closure) | Callee::Direct { closure: Some(closure), .. } = &$($mut)? self.callee {
+                if let Callee::Value(closure) | Callee::Unboxed(closure) | Callee::Direct { closure: Some(closure), .. } =
+                    &$($mut)? self.callee
+                {
                     visit(closure);
                 }
                 self.arguments.$iter().for_each(visit);

@@ -36,8 +36,12 @@ fn visit(block: &mut Block, supply: &mut Supply) -> bool {
         return changed;
     };
     let Some(length) = length_if_simple(&head.body).filter(|_| *entered == head.label) else { return changed };
-    let mut hoister =
-        Hoister { varying: head.parameters.iter().copied().collect(), hoisted: Vec::new(), has_acted: false };
+    let mut hoister = Hoister {
+        varying: head.parameters.iter().copied().collect(),
+        hoisted: Vec::new(),
+        values: 0,
+        has_acted: false,
+    };
     head.body.each_binder(&mut |var| _ = hoister.varying.insert(var));
     hoister.prefix(&mut head.body);
     let tests: Vec<_> = hoister.hoisted.iter().filter_map(flatness_test).filter(|_| length <= LONGEST_COPY).collect();
@@ -71,6 +75,8 @@ fn flatness_test(statement: &Statement) -> Option<Atom> {
 struct Hoister {
     varying: FxHashSet<Var>,
     hoisted: Vec<Statement>,
+    /// How many of those have a result.
+    values: usize,
     /// Whether the turn may have written or raised by now, other than in a bounds check.
     has_acted: bool,
 }
@@ -83,6 +89,7 @@ impl Hoister {
             match &mut statement.op {
                 Op::Primitive(primitive, operands) if is_certain && self.moves(*primitive, operands) => {
                     statement.results.iter().for_each(|result| _ = self.varying.remove(result));
+                    self.values += statement.results.len();
                     self.hoisted.push(statement);
                     continue;
                 }
@@ -102,7 +109,7 @@ impl Hoister {
         let is_invariant = |operand: &Atom| operand.as_var().is_none_or(|var| !self.varying.contains(&var));
         let is_movable = match primitive {
             Primitive::CheckBound => !self.has_acted,
-            _ => primitive.effect() == Effect::Pure && self.hoisted.len() < MOST_HOISTED,
+            _ => primitive.effect() == Effect::Pure && self.values < MOST_HOISTED,
         };
         is_movable && operands.iter().all(is_invariant)
     }

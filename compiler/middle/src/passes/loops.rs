@@ -36,7 +36,11 @@ pub(super) fn run(program: &mut Program) -> bool {
 }
 
 fn saturates(call: &Call, arity: Arity) -> bool {
-    matches!(call.callee, Callee::Direct { .. }) || call.arguments.len() == arity.arguments()
+    match call.callee {
+        Callee::Direct { .. } => true,
+        Callee::Value(_) => call.arguments.len() == arity.arguments(),
+        Callee::Unboxed(_) => false,
+    }
 }
 
 /// One argument for each parameter. Taking a tuple apart adds to `statements`.

@@ -6,7 +6,10 @@ mod bases;
 mod bounds;
 mod by_value;
 mod cells;
+mod choices;
+mod cycles;
 mod defaults;
+mod entries;
 mod hoist;
 mod immediates;
 mod layout;
@@ -21,6 +24,7 @@ mod thread;
 mod unbox;
 mod workers;
 
+pub(crate) use self::simplify::Settled;
 use crate::Profile;
 use crate::ir::{Block, End, Op, Repr, Statement, Supply, Vars, atoms};
 use crate::program::Program;
@@ -35,6 +39,7 @@ struct Pass {
 const LOOPS: Pass = Pass { name: "loops", run: loops::run };
 const CELLS: Pass = Pass { name: "cells", run: cells::run };
 const SIMPLIFY: Pass = Pass { name: "simplify", run: simplify::run };
+const SIMPLIFY_AGAIN: Pass = Pass { run: simplify::run_where_needed, ..SIMPLIFY };
 const PRUNE: Pass = Pass { name: "prune", run: prune::run };
 const UNBOX: Pass = Pass { name: "unbox", run: unbox::run };
 const SINK: Pass = Pass { name: "sink", run: sink::run };
@@ -46,6 +51,9 @@ const LIFT: Pass = Pass { name: "lift", run: lift::run };
 const BY_VALUE: Pass = Pass { name: "by-value", run: by_value::run };
 const BASES: Pass = Pass { name: "bases", run: bases::run };
 const WORKERS: Pass = Pass { name: "workers", run: workers::run };
+const CYCLES: Pass = Pass { name: "cycles", run: cycles::run };
+const CHOICES: Pass = Pass { name: "choices", run: choices::run };
+const ENTRIES: Pass = Pass { name: "entries", run: entries::run };
 const HOIST: Pass = Pass { name: "hoist", run: hoist::run };
 const BOUNDS: Pass = Pass { name: "bounds", run: bounds::run };
 const LENGTHS: Pass = Pass { name: "lengths", run: lengths::run };
@@ -55,10 +63,12 @@ const SELECT: Pass = Pass { name: "select", run: select::run };
 #[derive(Clone, Copy)]
 enum Step {
     Run(Pass),
-    /// Simplifies and prunes, if a pass since the last time has left work.
+    /// Notes what the functions are like, just after a simplification and a pruning.
+    Settle,
+    /// If a pass since the last time has left work, simplifies what has changed, prunes and settles.
     Tidy,
 }
-use Step::{Run, Tidy};
+use Step::{Run, Settle, Tidy};
 
 const DEV: &[Step] = &[
     // Loops come first, so that a reference which only a local loop captures can leave the heap.
@@ -66,6 +76,7 @@ const DEV: &[Step] = &[
     Run(CELLS),
     Run(SIMPLIFY),
     Run(PRUNE),
+    Settle,
     Run(UNBOX),
     Tidy,
     Run(SINK),
@@ -86,15 +97,19 @@ const RELEASE: &[Step] = &[
     // Sizes are right now that dead code is gone, so this round inlines what the first thought too large.
     Run(SIMPLIFY),
     Run(PRUNE),
+    Settle,
     Run(LOOPS),
     Run(CELLS),
     Run(ARRAYS),
     Run(THREAD),
     Tidy,
+    Run(CYCLES),
+    Tidy,
     Run(UNBOX),
     // Lifting makes local functions static, which the passes after it ask for.
     Run(LIFT),
     Tidy,
+    Run(CHOICES),
     Run(BY_VALUE),
     Run(CELLS),
     Run(UNBOX),
@@ -105,6 +120,7 @@ const RELEASE: &[Step] = &[
     Tidy,
     // Inlined wrappers bring new boxes to arrays and loops, and a loop without boxes may free its function of them.
     Run(ARRAYS),
+    Run(ENTRIES),
     Run(UNBOX),
     Tidy,
     Run(WORKERS),
@@ -154,12 +170,16 @@ pub(crate) fn run(program: &mut Program, phase: Phase, observe: &mut dyn FnMut(&
     for step in steps(program.options.profile, phase) {
         let passes = match step {
             Run(pass) => std::slice::from_ref(pass),
-            Tidy if untidy => &[SIMPLIFY, PRUNE],
-            Tidy => &[],
+            Settle => &[],
+            Tidy if untidy => &[SIMPLIFY_AGAIN, PRUNE],
+            Tidy => continue,
         };
         for pass in passes {
             untidy = (pass.run)(program) || (untidy && pass.name != SIMPLIFY.name);
             observe(pass.name, program);
+        }
+        if matches!(step, Settle | Tidy) {
+            simplify::settle(program);
         }
     }
 }

@@ -51,7 +51,7 @@ pub fn of(function: &MachineCode, inlinings: &Inlinings) -> Vec<Block> {
         home.flatten().into_iter().for_each(|block| tree.blocks[block].variables.push(id));
         tree.homes.push(home.flatten());
     }
-    let ends = function.spans.iter().skip(1).map(|next| next.0).chain([function.bytes.len() as u32]);
+    let ends = function.spans.iter().skip(1).map(|next| next.0).chain([function.routine.bytes.len() as u32]);
     for (&(start, span), end) in function.spans.iter().zip(ends).filter(|(from, end)| from.0 < *end) {
         let block = tree.around(function.variables.latest_at(start), span);
         tree.cover(block, start..end);

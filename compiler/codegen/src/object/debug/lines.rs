@@ -54,6 +54,6 @@ impl<'a> Lines<'a> {
             (row.address_offset, row.file, row.line) = (offset.into(), file, position.line as u64);
             self.program.generate_row();
         }
-        self.program.end_sequence(function.bytes.len() as u64);
+        self.program.end_sequence(function.routine.bytes.len() as u64);
     }
 }

@@ -170,7 +170,7 @@ impl Entries<'_> {
                 (gimli::DW_AT_comp_dir, AttributeValue::String(DIRECTORY.to_vec())),
             ],
         );
-        let length = |function: &MachineCode| function.bytes.len() as u64;
+        let length = |function: &MachineCode| function.routine.bytes.len() as u64;
         let (start, extent) = match code.last().filter(|_| !self.output.split_sections) {
             Some(last) => {
                 let end = self.output.location(last).1 + length(last);
@@ -194,7 +194,7 @@ impl Entries<'_> {
             [
                 (gimli::DW_AT_external, AttributeValue::FlagPresent),
                 (gimli::DW_AT_low_pc, AttributeValue::Address(start)),
-                (gimli::DW_AT_high_pc, AttributeValue::Udata(function.bytes.len() as u64)),
+                (gimli::DW_AT_high_pc, AttributeValue::Udata(function.routine.bytes.len() as u64)),
             ],
         );
         if !function.variables.names.is_empty() {
@@ -271,8 +271,8 @@ fn call_frames(code: &[MachineCode], machine: &Machine) -> FrameTable {
     let mut table = FrameTable::default();
     let common = table.add_cie((machine.unwinding_at_entry)(Encoding { version: 1, ..ENCODING }));
     for (index, function) in code.iter().enumerate() {
-        let mut entry = FrameDescriptionEntry::new(start_of(index), function.bytes.len() as u32);
-        match &function.frame_changes {
+        let mut entry = FrameDescriptionEntry::new(start_of(index), function.routine.bytes.len() as u32);
+        match &function.routine.frame_changes {
             Some(changes) => peephole::describe_frame(&mut entry, changes),
             None => (machine.describe_prologue)(&mut entry),
         }

@@ -70,7 +70,7 @@ fn stretches(function: &MachineCode, first: NameId) -> Vec<(Range<u32>, NameId)>
         let inherited = || named.previous.and_then(|previous| in_force[previous as usize]);
         in_force.push(if named.first == first { Some(id) } else { inherited() });
     }
-    let ends = changes.iter().skip(1).map(|next| next.0).chain([function.bytes.len() as u32]);
+    let ends = changes.iter().skip(1).map(|next| next.0).chain([function.routine.bytes.len() as u32]);
     let mut stretches: Vec<(Range<u32>, NameId)> = Vec::new();
     for (&(start, latest), end) in changes.iter().zip(ends).filter(|(from, end)| from.0 < *end) {
         match (latest.and_then(|latest| in_force[latest as usize]), stretches.last_mut()) {

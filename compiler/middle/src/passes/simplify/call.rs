@@ -45,6 +45,10 @@ impl Simplifier<'_, '_> {
             Site { frame, sources: &call.arguments, results, exit, inline: call.inline, span: self.span(frame, span) };
         let function = self.atom(frame, call.callee.function());
         let arguments = self.atoms(frame, &call.arguments);
+        if let Callee::Unboxed(_) = call.callee {
+            let call = Call { callee: Callee::Unboxed(function), ..Call::new(function, &arguments) };
+            return self.emit_call(call, Shape::Unknown, site);
+        }
         let Callee::Direct { arity: arity @ Arity::Tupled(_), .. } = call.callee else {
             return self.apply(function, &arguments, site);
         };

@@ -11,7 +11,7 @@ use super::facts::Fact;
 use super::{Frame, Place, Replaced, Simplifier, inline};
 use crate::Profile;
 use crate::ir::{Atom, Atoms, Block, Function, FunctionKind, Op, Repr, Statement, Symbol, Var, Vars, atoms};
-use crate::summary::{Code, Entry, Shape};
+use crate::summary::{Code, Entry, Shape, Template};
 use crate::template::template;
 
 impl Simplifier<'_, '_> {
@@ -40,10 +40,7 @@ impl Simplifier<'_, '_> {
             group.iter().zip(symbols).map(|(source, code)| self.function(frame, source, code)).collect();
         let mut functions = Vec::with_capacity(copies.len());
         for ((function, result), &itself) in copies.into_iter().zip(&closures) {
-            let is_release = self.profile == Profile::Release;
-            let template = is_release
-                .then(|| template(&function, itself, &closures, &|code| self.ahead.contains(&code), self.knowledge))
-                .flatten();
+            let template = self.template(&function, itself, &closures);
             let code = Code { arity: function.arity(), kind: function.kind, result, template };
             self.knowledge.learn(function.code, Entry::Code(Arc::new(code)));
             functions.push(function);
@@ -59,6 +56,11 @@ impl Simplifier<'_, '_> {
             self.out.push(statement);
         }
         closures
+    }
+
+    pub(super) fn template(&mut self, function: &Function, itself: Atom, group: &[Atom]) -> Option<Arc<Template>> {
+        let is_ahead = |code| self.ahead.contains(&code);
+        (self.profile == Profile::Release).then(|| template(function, itself, group, &is_ahead, self.knowledge))?
     }
 
     /// In dev a functor's functions always take their closures, so that a change of captures alters no caller.

@@ -11,6 +11,7 @@ mod facts;
 mod function;
 mod inline;
 mod primitive;
+mod settled;
 mod types;
 
 use std::sync::Arc;
@@ -29,10 +30,18 @@ use crate::summary::{Entry, Shape};
 use crate::{Profile, SummaryKey};
 use control::{Exit, Target};
 use facts::{Fact, Facts};
+pub(crate) use settled::Settled;
+pub(super) use settled::settle;
 use types::Types;
 
 pub(super) fn run(program: &mut Program) -> bool {
-    let source = std::mem::take(&mut program.body);
+    (program.settled, program.supply) = Default::default();
+    run_where_needed(program)
+}
+
+/// Leaves out the functions that are [`Settled`]. They keep their variables, so the numbering goes on.
+pub(super) fn run_where_needed(program: &mut Program) -> bool {
+    let (source, before) = (std::mem::take(&mut program.body), program.knowledge.own_entries());
     let section = Name::from("_");
     let mut simplifier = Simplifier {
         profile: program.options.profile,
@@ -41,7 +50,7 @@ pub(super) fn run(program: &mut Program) -> bool {
         symbols: &mut program.symbols,
         budget: &mut program.budget,
         inlinings: &mut program.inlinings,
-        supply: Supply::default(),
+        supply: program.supply.clone(),
         facts: Facts::default(),
         out: Vec::new(),
         hoisted: Vec::new(),
@@ -53,7 +62,11 @@ pub(super) fn run(program: &mut Program) -> bool {
         simplifier.ahead.insert(function.code);
     });
     let mut frame = Frame::root();
-    let end = simplifier.contents(&mut frame, &source);
+    let stopped = source.statements.into_iter().try_for_each(|statement| {
+        let unsettled = simplifier.keep(statement, &mut program.settled, &before);
+        unsettled.map_or(Ok(()), |statement| simplifier.statement(&mut frame, &statement))
+    });
+    let end = stopped.err().unwrap_or_else(|| simplifier.contents(&mut frame, &source.end.into()));
     // An export has no value if the initialiser is certain to raise first.
     program.exports.each_mut(|_, value| *value = simplifier.lookup(&frame, *value).unwrap_or(Atom::UNIT));
     program.body = Block { statements: simplifier.out, end };

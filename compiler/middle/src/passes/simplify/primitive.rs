@@ -127,6 +127,8 @@ impl Simplifier<'_, '_> {
         }
         let &first = operands.first()?;
         match (primitive, operands) {
+            // The ordinary call will be direct, which is better.
+            (Primitive::HasEntry(_), _) if self.known(first).is_some() => return Some(Atom::bool(false)),
             (Primitive::IsInt, _) if first.repr() == Repr::Int => return Some(Atom::bool(true)),
             (Primitive::IsInt, _) if self.is_block(first) => return Some(Atom::bool(false)),
             (Primitive::IntCompare(test @ (Comparison::Equal | Comparison::NotEqual)), &[block, Atom::Int(_)])

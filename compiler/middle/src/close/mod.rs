@@ -1,11 +1,14 @@
 //! Closure conversion: lifts every function out, with its free variables read from its closure, and cuts the
 //! initialiser into chunks.
 
+mod entry;
+
 use std::mem::take;
 
 use pannier_base::{Span, deep};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Profile;
 use crate::export::Exported;
 use crate::ir::closed::{self, Closure, Contents, Data, Slot};
 use crate::ir::{
@@ -16,6 +19,9 @@ use crate::program::Program;
 
 /// The number of statements after which the initialiser is cut, since register allocation is slow on long functions.
 const CHUNK: usize = 150;
+
+/// With this many, a function that takes no closure may need a second entry, which drops it from the stack.
+const MANY_PARAMETERS: usize = 6;
 
 pub(crate) fn close(mut program: Program, exported: &Exported) -> closed::Unit {
     let (inlinings, sites) = (take(&mut program.inlinings), exported.sites.clone());
@@ -30,8 +36,12 @@ pub(crate) fn close(mut program: Program, exported: &Exported) -> closed::Unit {
             initial: if initial.is_constant() { initial } else { Atom::UNIT },
         });
     }
+    let checked = checked_functions(&program.body);
     initialiser(take(&mut program.body), &mut unit);
     add_statics(&mut unit, &mut program, exported);
+    if program.options.profile == Profile::Release {
+        entry::add_all(&mut unit, &checked, &mut program.symbols);
+    }
     unit
 }
 
@@ -103,9 +113,13 @@ fn add_statics(unit: &mut closed::Unit, program: &mut Program, exported: &Export
     let mut pending: Vec<_> = unit.slots.iter().map(|slot| slot.initial).collect();
     pending.extend(exported.symbols.iter().map(|&symbol| Atom::Data(symbol)));
     let item_slots: FxHashSet<_> = unit.slots.iter().map(|slot| slot.symbol).collect();
+    let mut called = FxHashSet::default();
     for function in &unit.functions {
         function.body.each_operand(&mut |&operand| pending.extend(operand.symbol().map(|_| operand)));
         function.body.each_block(&mut |block| {
+            block.calls(&mut |call| {
+                called.extend(matches!(call.callee, Callee::Direct { .. }).then(|| call.callee.function()))
+            });
             for statement in &block.statements {
                 match statement.op {
                     Op::Store(symbol, _) if !item_slots.contains(&symbol) => {
@@ -132,7 +146,25 @@ fn add_statics(unit: &mut closed::Unit, program: &mut Program, exported: &Export
     for function in &mut unit.functions {
         function.exported = public.contains(&function.code) || function.code == Symbol::initialiser(unit.path);
         function.static_closure = function.static_closure.filter(|_| reached.contains(&function.code));
+        let is_only_a_closure =
+            function.static_closure.is_some() && !function.exported && !called.contains(&Atom::Closure(function.code));
+        if is_only_a_closure && function.parameters.len() >= MANY_PARAMETERS {
+            function.closure = Some(Var { id: function.bound, repr: Repr::Value });
+            function.bound += 1;
+        }
     }
+}
+
+fn checked_functions(body: &Block) -> FxHashSet<Symbol> {
+    let mut checked = FxHashSet::default();
+    body.each_block(&mut |block| {
+        for statement in &block.statements {
+            if let Op::Functions(group) = &statement.op {
+                checked.extend(group.iter().filter(|function| function.is_checked()).map(|function| function.code));
+            }
+        }
+    });
+    checked
 }
 
 /// Converts one function, and numbers its variables from 0.
@@ -173,7 +205,7 @@ impl<'a> Converter<'a> {
             done.results = function.results.to_vec();
             done.static_closure = (name.is_none() && function.kind != FunctionKind::Worker).then_some(arity);
         }
-        Closure { code: function.code, arity, captures }
+        Closure { code: function.code, arity, unboxing: None, captures }
     }
 
     /// Adds the function to those that are done, and gives its captures as the enclosing function names them.
@@ -198,6 +230,7 @@ impl<'a> Converter<'a> {
             code,
             exported: false,
             static_closure: None,
+            second_entry: None,
             closure: self.closure.map(|(closure, _)| closure),
             parameters,
             results: vec![Repr::Value],
