@@ -13,7 +13,7 @@ use pannier_base::Fingerprint;
 use pannier_runtime::layout::WORD;
 use rustc_hash::FxHashMap;
 
-use crate::machine::{Fence, Machine};
+use crate::machine::{Amendment, Machine};
 use crate::peephole::{self, FrameState};
 use crate::referent::Referent;
 use crate::{Options, Platform};
@@ -51,8 +51,8 @@ pub struct Recipe {
     pub spill_area: StackSlot,
     /// By the number of their external name.
     pub targets: Vec<Target>,
-    /// By origin: if the code is one fence, what that must keep in order.
-    pub fences: Vec<Option<Fence>>,
+    /// By origin.
+    pub amendments: Vec<Option<Amendment>>,
 }
 
 impl Recipe {
@@ -76,8 +76,8 @@ impl Recipe {
         let ranges = compiled.buffer.get_srclocs_sorted();
         let placed = ranges.iter().filter(|range| !range.loc.is_default());
         for range in placed.clone() {
-            if let Some((weaken, fence)) = machine.weaken_fence.zip(self.fences[range.loc.bits() as usize]) {
-                weaken(&mut bytes[range.start as usize..range.end as usize], fence);
+            if let Some(amendment) = self.amendments[range.loc.bits() as usize] {
+                (machine.amend)(&mut bytes[range.start as usize..range.end as usize], amendment);
             }
         }
         let call = |return_offset: u32| {

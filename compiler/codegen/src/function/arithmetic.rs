@@ -9,6 +9,7 @@ use pannier_runtime::layout::symbol;
 use super::calls;
 use super::clif::Clif;
 use super::frame::{Frame, Held};
+use crate::machine::Amendment;
 
 /// Emits a primitive, unless it is one that touches memory.
 pub fn compute(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) -> Option<Held> {
@@ -367,15 +368,8 @@ fn float_order(clif: &mut Clif, a: Value, b: Value) -> Value {
 
 /// As the processor converts for ocamlopt, also when the float is a NaN or out of range.
 fn truncate(clif: &mut Clif, ty: Type, x: Value) -> Value {
-    let saturated = clif.ins().fcvt_to_sint_sat(ty, x);
-    if clif.machine.conversions_saturate {
-        return saturated;
-    }
-    let sign_bit = 1u64 << (ty.bits() - 1);
-    let limit = clif.ins().f64const(sign_bit as f64);
-    let fits = clif.ins().fcmp(FloatCC::LessThan, x, limit);
-    let least = clif.ins().iconst(ty, sign_bit as i64);
-    clif.ins().select(fits, saturated, least)
+    let convert = |clif: &mut Clif| clif.ins().fcvt_to_sint_sat(ty, x);
+    if clif.machine.conversions_saturate { convert(clif) } else { clif.amended(Amendment::PlainConversion, convert) }
 }
 
 #[cfg(test)]

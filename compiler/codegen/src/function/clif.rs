@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::names::{NameId, Names};
-use crate::machine::{Fence, Machine};
+use crate::machine::{Amendment, Fence, Machine};
 use crate::referent::{Constant, Referent};
 
 /// The convention of OCaml functions.
@@ -41,8 +41,8 @@ pub struct Origin {
     pub span: Span,
     pub latest_name: Option<NameId>,
     pub call: Option<WalkedCall>,
-    /// If the code is one fence, what that must keep in order.
-    pub fence: Option<Fence>,
+    /// What its code must become, if that is one instruction.
+    pub amendment: Option<Amendment>,
 }
 
 /// A call during which the collector or a backtrace may look at this frame.
@@ -147,7 +147,12 @@ impl<'a> Clif<'a> {
 
     fn set_origin(&mut self, call: Option<WalkedCall>) {
         self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
-        self.notes.origins.push(Origin { span: self.span, latest_name: self.notes.names.latest, call, fence: None });
+        self.notes.origins.push(Origin {
+            span: self.span,
+            latest_name: self.notes.names.latest,
+            call,
+            amendment: None,
+        });
     }
 
     /// Emits one call, and describes it in the frame table.
@@ -158,24 +163,25 @@ impl<'a> Clif<'a> {
         result
     }
 
+    /// Emits one instruction, whose code [`Machine::amend`] will rewrite.
+    pub fn amended<R>(&mut self, amendment: Amendment, emit: impl FnOnce(&mut Self) -> R) -> R {
+        self.set_origin(None);
+        self.notes.origins.last_mut().expect("one has just been added").amendment = Some(amendment);
+        let result = emit(self);
+        self.set_origin(None);
+        result
+    }
+
     /// Emits a fence, if the processor needs any.
     pub fn fence(&mut self, fence: Fence) {
-        if self.machine.weaken_fence.is_some() {
-            self.cursor.set_srcloc(SourceLoc::new(self.notes.origins.len() as u32));
-            self.notes.origins.push(Origin {
-                span: self.span,
-                latest_name: self.notes.names.latest,
-                call: None,
-                fence: Some(fence),
-            });
-            self.ins().fence();
-            self.set_origin(None);
+        if self.machine.needs_fences {
+            self.amended(Amendment::Fence(fence), |clif| clif.ins().fence());
         }
     }
 
     /// A store that no earlier access may follow.
     pub fn store_releasing(&mut self, value: Value, address: Value, offset: i32) {
-        if self.machine.weaken_fence.is_none() {
+        if !self.machine.needs_fences {
             return self.store(value, address, offset);
         }
         let address = if offset == 0 { address } else { self.ins().iadd_imm_s(address, i64::from(offset)) };

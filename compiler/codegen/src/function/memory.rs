@@ -36,9 +36,8 @@ fn element(frame: &mut Frame, block: Atom, index: Atom, scale: i64) -> Address {
 }
 
 fn bigarray_element(frame: &mut Frame, operands: &[Atom], step: u8) -> Address {
-    let array = frame.value(operands[0]);
-    let data = frame.clif.load(I64, array, offset(bigarray::DATA));
-    indexed(frame, data, operands[1], step.ilog2().into())
+    let start = frame.value(operands[1]);
+    indexed(frame, start, operands[2], step.ilog2().into())
 }
 
 fn indexed(frame: &mut Frame, block: Value, index: Atom, scale: i64) -> Address {
@@ -77,6 +76,12 @@ pub fn access(frame: &mut Frame, primitive: Primitive, operands: &[Atom], ty: Ty
             let Address(base, displacement) = field(frame, operands[0], bigarray::DIMENSIONS + usize::from(axis));
             let size = frame.clif.load(I64, base, displacement);
             return Some(Held::Doubled(frame.clif.ins().iadd(size, size)));
+        }
+        Primitive::BigarrayAddress(step) => {
+            let array = frame.value(operands[0]);
+            let data = frame.clif.load(I64, array, offset(bigarray::DATA));
+            let Address(base, displacement) = indexed(frame, data, operands[1], step.ilog2().into());
+            return Some(Held::Plain(frame.clif.add_constant(base, displacement.into())));
         }
         Primitive::BigarrayGet(scalar, step) => {
             let address = bigarray_element(frame, operands, step);
@@ -186,7 +191,7 @@ fn act(frame: &mut Frame, primitive: Primitive, operands: &[Atom]) {
         Primitive::ArraySet(kind) => (array_element(frame, operands), kind == ArrayKind::Value),
         Primitive::BytesSet(access) => return write_bytes(frame, access, operands),
         Primitive::BigarraySet(scalar, step) => {
-            let (address, value) = (bigarray_element(frame, operands, step), frame.value(operands[2]));
+            let (address, value) = (bigarray_element(frame, operands, step), frame.value(operands[3]));
             return store(&mut frame.clif, scalar, address, value);
         }
         Primitive::Shadow(..) => return frame.overwrite(operands[0], operands[1]),

@@ -81,7 +81,7 @@ pub fn compile(
         options,
         spill_area,
         targets: (0..).zip(&notes.targets).map(|(number, target)| target.map(|_| number)).collect(),
-        fences: notes.origins.iter().map(|origin| origin.fence).collect(),
+        amendments: notes.origins.iter().map(|origin| origin.amendment).collect(),
     };
     let routine =
         routines.compile(&recipe, isa, context).map_err(|cause| Error::Function { function: function.code, cause })?;

@@ -6,7 +6,7 @@ use gimli::write::{CallFrameInstruction, CommonInformationEntry, FrameDescriptio
 use gimli::{AArch64, Encoding};
 use object::{Architecture, elf};
 
-use super::{Fence, Fixup, Machine, Relocations};
+use super::{Amendment, Fence, Fixup, Machine, Relocations};
 
 pub static MACHINE: Machine = Machine {
     architecture: Architecture::Aarch64,
@@ -19,7 +19,8 @@ pub static MACHINE: Machine = Machine {
     },
     conversions_saturate: true,
     handler_convention: CallConv::Tail,
-    weaken_fence: Some(weaken_fence),
+    needs_fences: true,
+    amend: weaken_fence,
     reach_libraries,
     load_thread_local,
     thread_local_fixups: &[
@@ -52,7 +53,8 @@ fn in_place(instruction: u32, register: u32) -> u32 {
     instruction | register << 5 | register
 }
 
-fn weaken_fence(code: &mut [u8], fence: Fence) {
+fn weaken_fence(code: &mut [u8], amendment: Amendment) {
+    let Amendment::Fence(fence) = amendment else { unreachable!("this processor's conversions saturate") };
     let full = instructions(code, 0).iter_mut().find(|found| **found == DMB_ISH.to_le_bytes());
     *full.expect("a fence is `dmb ish`") = match fence {
         Fence::AfterLoads => DMB_ISHLD.to_le_bytes(),

@@ -32,9 +32,10 @@ pub struct Machine {
     pub relocations: Relocations,
     /// A float that does not fit in an integer becomes the nearest one, and a NaN 0. Otherwise both become the least.
     pub conversions_saturate: bool,
-    /// Turns the full fence that Cranelift has put in some code into a lesser one. It is absent if the processor keeps
-    /// all the order that OCaml needs.
-    pub weaken_fence: Option<fn(code: &mut [u8], Fence)>,
+    /// Whether the processor may change the order of accesses that OCaml needs.
+    pub needs_fences: bool,
+    /// Rewrites the code that Cranelift has made of one instruction.
+    pub amend: fn(code: &mut [u8], Amendment),
     /// That of the stub which installs a handler. With C's, the body of a `try` keeps some values in registers.
     pub handler_convention: CallConv,
     /// Changes the reference at `offset` into one that can also reach a shared library, and gives its kind.
@@ -67,6 +68,15 @@ pub struct Relocations {
 pub struct Fixup {
     pub offset: u32,
     pub kind: u32,
+}
+
+/// What an instruction should be, where Cranelift's IR can only ask for more.
+#[derive(Clone, Copy, Hash)]
+pub enum Amendment {
+    /// A lesser fence than the full one, if the processor needs any.
+    Fence(Fence),
+    /// A conversion that does not saturate, if the processor's does not.
+    PlainConversion,
 }
 
 /// What a fence keeps in order.

@@ -6,7 +6,7 @@ use gimli::write::{CallFrameInstruction, CommonInformationEntry, FrameDescriptio
 use gimli::{Encoding, X86_64};
 use object::{Architecture, elf};
 
-use super::{Fixup, Machine, Relocations};
+use super::{Amendment, Fixup, Machine, Relocations};
 
 pub static MACHINE: Machine = Machine {
     architecture: Architecture::X86_64,
@@ -19,7 +19,8 @@ pub static MACHINE: Machine = Machine {
     },
     conversions_saturate: false,
     handler_convention: CallConv::SystemV,
-    weaken_fence: None,
+    needs_fences: false,
+    amend: skip_saturation,
     reach_libraries: |_, _, kind| if kind == Reloc::X86CallPCRel4 { Reloc::X86CallPLTRel4 } else { kind },
     load_thread_local,
     thread_local_fixups: &[Fixup { offset: 0, kind: elf::R_X86_64_TPOFF32 }],
@@ -28,6 +29,13 @@ pub static MACHINE: Machine = Machine {
     unwinding_at_entry,
     describe_prologue,
 };
+
+/// Cranelift follows its conversion with `cmp result, 1; jno done`, and then the code that saturates. That becomes `jmp`,
+/// after a prefix that changes nothing.
+fn skip_saturation(code: &mut [u8], _: Amendment) {
+    let test = code.windows(5).position(|bytes| matches!(bytes, [0x83, 0xf8..=0xff, 1, 0x0f, 0x81]));
+    code[test.expect("a conversion tests for overflow") + 3..][..2].copy_from_slice(&[0x40, 0xe9]);
+}
 
 fn load_thread_local(code: &mut [u8], operand: u32) -> u32 {
     let instruction = &mut code[operand as usize - 2..][..10];

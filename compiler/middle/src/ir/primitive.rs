@@ -212,7 +212,9 @@ pub enum Primitive {
     BytesSet(Access),
     /// A bigarray's size in the dimension of this number, from 0.
     BigarrayDimension(u8),
-    /// Takes a bigarray and a tagged index, which is not checked and counts steps of this many bytes.
+    /// Takes a bigarray and a tagged index, which is not checked and counts steps of this many bytes. Gives that address.
+    BigarrayAddress(u8),
+    /// Takes a bigarray, such an address in it, and a further index. The bigarray only keeps that memory alive.
     BigarrayGet(Scalar, u8),
     BigarraySet(Scalar, u8),
     /// Takes a tagged index and length, and raises `Invalid_argument "index out of bounds"` unless
@@ -297,11 +299,12 @@ impl Primitive {
             Self::ArraySet(_) | Self::BytesSet(Access::Bits8 | Access::Bits16) => (&[Value, Int, Value], None),
             Self::BytesSet(_) => (&[Value, Int, Word], None),
             Self::BigarrayDimension(_) | Self::HasEntry(_) => (&[Value], Some(Int)),
-            Self::BigarrayGet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int], Some(Float)),
-            Self::BigarrayGet(scalar, _) if scalar.is_short() => (&[Value, Int], Some(Int)),
-            Self::BigarrayGet(..) => (&[Value, Int], Some(Word)),
-            Self::BigarraySet(Scalar::F32 | Scalar::F64, _) => (&[Value, Int, Float], None),
-            Self::BigarraySet(..) => (&[Value, Int, Word], None),
+            Self::BigarrayAddress(_) => (&[Value, Int], Some(Word)),
+            Self::BigarrayGet(Scalar::F32 | Scalar::F64, _) => (&[Value, Word, Int], Some(Float)),
+            Self::BigarrayGet(scalar, _) if scalar.is_short() => (&[Value, Word, Int], Some(Int)),
+            Self::BigarrayGet(..) => (&[Value, Word, Int], Some(Word)),
+            Self::BigarraySet(Scalar::F32 | Scalar::F64, _) => (&[Value, Word, Int, Float], None),
+            Self::BigarraySet(..) => (&[Value, Word, Int, Word], None),
             Self::CheckBound => (&[Int, Int], None),
             Self::Shadow(op, number) => {
                 let both: &[Repr] = match number {

@@ -15,8 +15,8 @@ use super::arrays::FLOAT_ARRAY_TAG;
 use crate::ir::{Atom, Block, Comparison, Effect, End, Label, Op, Primitive, Statement, Supply, Var};
 use crate::program::Program;
 
-/// More would not fit in registers.
-const MOST_HOISTED: usize = 12;
+/// Many only lead to others. More would not fit in registers.
+const MOST_HOISTED: usize = 20;
 /// In statements.
 const LONGEST_COPY: usize = 80;
 

@@ -21,6 +21,7 @@ pub fn element(ir: &mut Builder, direction: Direction, checked: bool, kind: Valu
     if layout == BigarrayLayout::Fortran {
         axes.reverse();
     }
+    // The position of the element's row, which an inner loop seldom changes, and its index there.
     let mut position = None;
     for (axis, mut index) in axes {
         if layout == BigarrayLayout::Fortran {
@@ -30,13 +31,14 @@ pub fn element(ir: &mut Builder, direction: Direction, checked: bool, kind: Valu
         if checked {
             ir.primitive(Primitive::CheckBound, &[index, size]);
         }
-        position = Some(position.map_or(index, |outer| {
-            let before = ir.primitive(Primitive::Int(IntOp::Mul), &[outer, size]);
-            ir.primitive(Primitive::Int(IntOp::Add), &[before, index])
-        }));
+        let row = position.map_or(Atom::Int(0), |(row, outer)| {
+            let rows = ir.primitive(Primitive::Int(IntOp::Add), &[row, outer]);
+            ir.primitive(Primitive::Int(IntOp::Mul), &[rows, size])
+        });
+        position = Some((row, index));
     }
-    let form = form(element);
-    transfer(ir, form, form.0.bytes(), [array, position.expect("a primitive has an index")], value)
+    let (form, (row, index)) = (form(element), position.expect("a primitive has an index"));
+    transfer(ir, form, form.0.bytes(), [array, row, index], value)
 }
 
 /// `operands` are an array of bytes, the index of the first byte and any new value.
@@ -46,7 +48,7 @@ pub fn bytes(ir: &mut Builder, direction: Direction, checked: bool, access: Acce
         let length = ir.primitive(Primitive::BigarrayDimension(0), &operands[..1]);
         check_window(ir, operands[1], access, length);
     }
-    transfer(ir, form, 1, [operands[0], operands[1]], written(direction, operands))
+    transfer(ir, form, 1, [operands[0], Atom::Int(0), operands[1]], written(direction, operands))
 }
 
 fn written(direction: Direction, operands: &[Atom]) -> Option<Atom> {
@@ -73,14 +75,15 @@ fn transfer(
     ir: &mut Builder,
     (scalar, number): Form,
     step: u8,
-    [array, index]: [Atom; 2],
+    [array, row, index]: [Atom; 3],
     value: Option<Atom>,
 ) -> Atom {
+    let start = ir.primitive(Primitive::BigarrayAddress(step), &[array, row]);
     let Some(value) = value else {
-        let raw = ir.primitive(Primitive::BigarrayGet(scalar, step), &[array, index]);
+        let raw = ir.primitive(Primitive::BigarrayGet(scalar, step), &[array, start, index]);
         let convert = number.map_or(Primitive::TagInt, Primitive::Box);
         return if scalar.is_short() { raw } else { ir.primitive(convert, &[raw]) };
     };
     let raw = ir.primitive(number.map_or(Primitive::UntagInt, Primitive::Unbox), &[value]);
-    ir.primitive(Primitive::BigarraySet(scalar, step), &[array, index, raw])
+    ir.primitive(Primitive::BigarraySet(scalar, step), &[array, start, index, raw])
 }

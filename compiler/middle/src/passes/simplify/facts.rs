@@ -60,10 +60,12 @@ const SHAPE_DEPTH: u32 = 6;
 fn computation(primitive: Primitive, operands: &[Atom]) -> Option<Computation> {
     let shareable = match primitive {
         Primitive::Tag(Mutability::Mutable) | Primitive::Alloc(..) | Primitive::AllocFloats(_) => false,
-        Primitive::Box(_) | Primitive::Shadow(..) => false,
+        Primitive::Box(_) | Primitive::Shadow(..) | Primitive::Select => false,
         Primitive::CheckBound | Primitive::Int(_) | Primitive::Word(..) => true,
         _ => primitive.effect() != Effect::Acts,
     };
+    // An address decides its bigarray.
+    let operands = if let Primitive::BigarrayGet(..) = primitive { &operands[1..] } else { operands };
     shareable.then(|| (primitive, [operands[0], operands.get(1).copied().unwrap_or(Atom::UNIT)]))
 }
 
