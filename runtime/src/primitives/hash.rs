@@ -71,12 +71,11 @@ unsafe extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, roo
         _ if meaningful <= 0 => seed,
         _ if root.is_int() => mix_word(seed, root.0 as isize),
         _ if root.tag() == tag::STRING => mix_string(seed, root),
-        _ if root.size() < total.as_usize().min(meaningful as usize)
-            && let Some(hash) = mix_flat(seed, root) =>
-        {
-            hash
+        _ => {
+            let is_short = root.size() < total.as_usize().min(meaningful as usize);
+            let flat = if is_short { mix_flat(seed, root) } else { None };
+            flat.unwrap_or_else(|| walk(meaningful, total.as_usize().min(MAX_NODES), seed, root))
         }
-        _ => walk(meaningful, total.as_usize().min(MAX_NODES), seed, root),
     })
 }
 
