@@ -136,7 +136,7 @@ impl Options {
         request.policy = self.limits.policy();
         request.options.target = self.platform.or(request.options.target);
         (request.deny_warnings, request.jobs, request.options.promotes) = (self.deny_warnings, self.jobs, self.promote);
-        Request { packages: self.packages.iter().map(|name| Name::from(name)).collect(), ..request }
+        Request { packages: self.packages.iter().map(Name::from).collect(), ..request }
     }
 
     /// Builds, shows the outcome and hands it to `then`: once or, with `--watch`, for ever.
@@ -219,7 +219,7 @@ impl Build {
             [] if goal == Goal::Types => Subject::Everything,
             [] => Subject::Default,
             [only] if let Some(file) = lone_file(only, goal)? => file,
-            words => Subject::Named(words.iter().map(|word| Name::from(word)).collect()),
+            words => Subject::Named(words.iter().map(Name::from).collect()),
         };
         self.options.build(self.options.request(subject, goal)?, exit_code)
     }

@@ -33,7 +33,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Test {
     pub fn run(self) -> Exit {
-        let subject = Subject::Tests(self.names.iter().map(|name| Name::from(name)).collect());
+        let subject = Subject::Tests(self.names.iter().map(Name::from).collect());
         let mut request = self.options.request(subject, Goal::Programs)?;
         request.options.test_timeout = Some(self.timeout);
         self.options.build(request, |outcome| {
