@@ -26,8 +26,10 @@ const MEDIUM: usize = 4 << 20;
 pub(super) const LARGE: usize = 6 << 20;
 /// Beside a deeper stack, the memory of a nursery as large matters more than the time that it saves.
 const DEEP: usize = 16 << 20;
-/// If a quarter survives in this many collections running, size does little for the program, and only lengthens pauses.
+/// If a quarter survives in this many collections running, size does little for the program.
 const IN_VAIN: usize = 16;
+/// The size after that, since the survivors of a larger nursery are out of the cache when they are copied.
+const CROWDED: usize = 2 << 20;
 
 /// No value is young until the area exists.
 #[unsafe(export_name = "caml_minor_heaps_start")]
@@ -144,7 +146,7 @@ impl Nursery {
         let Outcome { promoted, .. } = outcome;
         self.crowded = if promoted > self.used().len() / 4 { self.crowded + 1 } else { 0 };
         let wanted = if promoted > self.size / 64 {
-            (self.preferred * 2).min(if self.crowded < IN_VAIN { LARGE } else { MEDIUM })
+            (self.preferred * 2).min(if self.crowded < IN_VAIN { LARGE } else { CROWDED })
         } else if promoted < self.used().len() / 1024 {
             self.preferred / 2
         } else {
