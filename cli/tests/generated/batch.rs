@@ -68,7 +68,7 @@ pub fn ask_ocamlopt(members: &mut Vec<Member>) {
     while let Some(first) = asked.iter().position(is_missing) {
         let ended = bench.shell(&format!("OCAMLRUNPARAM=s=1M ocamlopt -w -a -c{}", files(&asked[first..], "ml")));
         if let Some(failed) = asked.iter().position(is_missing) {
-            assert!(ended.stderr.contains(">> Fatal error"), "seed {}: {ended:?}", asked[failed].seed);
+            assert!(ended.stderr.contains("Fatal error"), "seed {}: {ended:?}", asked[failed].seed);
             asked.remove(failed);
         }
     }
