@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use pannier_base::Fingerprint;
 
 use crate::code::Code;
-use crate::{Bench, OURS, Way, programs};
+use crate::{Bench, OURS, Way, is_crash_of_ocamlopt, programs};
 
 const MARK: &str = "End of a program.\n";
 const PRINT_MARK: &str = "\nlet () = print_endline \"End of a program.\"\n";
@@ -68,7 +68,7 @@ pub fn ask_ocamlopt(members: &mut Vec<Member>) {
     while let Some(first) = asked.iter().position(is_missing) {
         let ended = bench.shell(&format!("OCAMLRUNPARAM=s=1M ocamlopt -w -a -c{}", files(&asked[first..], "ml")));
         if let Some(failed) = asked.iter().position(is_missing) {
-            assert!(ended.stderr.contains("Fatal error"), "seed {}: {ended:?}", asked[failed].seed);
+            assert!(is_crash_of_ocamlopt(&ended), "seed {}: {ended:?}", asked[failed].seed);
             asked.remove(failed);
         }
     }

@@ -41,6 +41,12 @@ struct Bench(Sandbox);
 
 const STRESS: &str = "PANNIER_NURSERY_WORDS=512 PANNIER_VERIFY_HEAP=1";
 
+/// On a few programs, ocamlopt itself gives up or fails an assertion of its own. A program's files are in no folder.
+fn is_crash_of_ocamlopt(ended: &Ended) -> bool {
+    let is_own_assertion = |line: &str| line.contains("Assertion failed") && line.contains('/');
+    ended.stderr.contains(">> Fatal error") || ended.stderr.lines().any(is_own_assertion)
+}
+
 impl Bench {
     fn new() -> Self {
         Self(Sandbox::new())
@@ -83,8 +89,7 @@ impl Bench {
         let mut program = programs::generate(seed);
         self.load(&program);
         let model = self.run(ways[0]);
-        // ocamlopt itself crashes on a few programs.
-        if ways[0] == Way::Ocamlopt && model.stderr.contains(">> Fatal error") {
+        if ways[0] == Way::Ocamlopt && is_crash_of_ocamlopt(&model) {
             return None;
         }
         let fault_of = |way| self.fault(&self.run(way), &model).map(|fault| (way, fault));

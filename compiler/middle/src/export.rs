@@ -70,8 +70,8 @@ pub(crate) fn export(program: &mut Program) -> Exported {
 fn collect_statics<'a>(block: &'a Block, statics: &mut FxHashMap<Symbol, (&'a Function, &'a [Function])>) {
     for statement in &block.statements {
         match &statement.op {
-            Op::Functions(group) if statement.results.is_empty() => {
-                statics.extend(group.iter().map(|function| (function.code, (function, &group[..]))));
+            _ if let Some(group) = statement.statics() => {
+                statics.extend(group.iter().map(|function| (function.code, (function, group))));
             }
             Op::Join(_, body) => pannier_base::deep(|| collect_statics(body, statics)),
             _ => {}

@@ -50,16 +50,12 @@ fn is_unix_primitive(name: &str) -> bool {
 
 fn uses(user: UnitPath, body: &Block) -> Vec<UnitPath> {
     let mut units = Vec::new();
-    body.each_block(&mut |block| {
-        for statement in &block.statements {
-            match statement.op {
-                Op::Item(unit, _) | Op::Instantiator(unit) if !units.contains(&unit) => units.push(unit),
-                Op::Foreign(function, _) if is_unix_primitive(&function.name) && !user.is_akin(unix_primitives()) => {
-                    units.push(unix_primitives())
-                }
-                _ => {}
-            }
+    body.each_statement(&mut |statement| match statement.op {
+        Op::Item(unit, _) | Op::Instantiator(unit) if !units.contains(&unit) => units.push(unit),
+        Op::Foreign(function, _) if is_unix_primitive(&function.name) && !user.is_akin(unix_primitives()) => {
+            units.push(unix_primitives())
         }
+        _ => {}
     });
     units.sort();
     units.dedup();

@@ -84,12 +84,8 @@ impl Exports {
 impl Block {
     /// Visits the static functions of an initialiser, in order.
     pub(crate) fn each_static(&self, visit: &mut impl FnMut(&Function)) {
-        self.each_local_block(&mut |block| {
-            for statement in block.statements.iter().filter(|statement| statement.results.is_empty()) {
-                if let Op::Functions(functions) = &statement.op {
-                    functions.iter().for_each(&mut *visit);
-                }
-            }
+        self.each_local_block(&mut |it| {
+            it.statements.iter().filter_map(Statement::statics).flatten().for_each(&mut *visit)
         });
     }
 
@@ -98,11 +94,10 @@ impl Block {
         let mut changed = false;
         self.each_local_block_mut(&mut |block| {
             for mut statement in std::mem::take(&mut block.statements) {
-                if let (Op::Functions(functions), []) = (&mut statement.op, &statement.results[..]) {
-                    for added in functions.iter_mut().filter_map(&mut *split) {
-                        block.statements.push(Statement::new(&[], Op::Functions(vec![added]), statement.span));
-                        changed = true;
-                    }
+                let span = statement.span;
+                for added in statement.statics_mut().into_iter().flatten().filter_map(&mut *split) {
+                    block.statements.push(Statement::new(&[], Op::Functions(vec![added]), span));
+                    changed = true;
                 }
                 block.statements.push(statement);
             }

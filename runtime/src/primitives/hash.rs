@@ -72,17 +72,16 @@ unsafe extern "C" fn caml_hash(meaningful: Value, total: Value, seed: Value, roo
         _ if root.is_int() => mix_word(seed, root.0 as isize),
         _ if root.tag() == tag::STRING => mix_string(seed, root),
         _ => {
-            let is_short = root.size() < total.as_usize().min(meaningful as usize);
-            let flat = if is_short { mix_flat(seed, root) } else { None };
-            flat.unwrap_or_else(|| walk(meaningful, total.as_usize().min(MAX_NODES), seed, root))
+            let total = total.as_usize().min(MAX_NODES);
+            mix_flat(seed, root, total.min(meaningful as usize)).unwrap_or_else(|| walk(meaningful, total, seed, root))
         }
     })
 }
 
-/// What the walk makes of a short block of integers, such as a pair of coordinates.
+/// What the walk makes of a block of fewer than `limit` integers, such as a pair of coordinates.
 #[inline(always)]
-unsafe fn mix_flat(seed: u32, block: Value) -> Option<u32> {
-    let is_plain = block.tag() < tag::FORCING && block.size() < MAX_NODES;
+unsafe fn mix_flat(seed: u32, block: Value, limit: usize) -> Option<u32> {
+    let is_plain = block.tag() < tag::FORCING && block.size() < limit;
     let start = is_plain.then(|| mix(seed, Header::new(block.size(), block.tag()).0 as u32))?;
     block.fields().iter().try_fold(start, |hash, field| field.is_int().then(|| mix_word(hash, field.0 as isize)))
 }
@@ -96,15 +95,15 @@ unsafe fn walk(mut meaningful: isize, total: usize, mut hash: u32, root: Value) 
         // SAFETY: the entries below `queued` have been written.
         let entry: Value = unsafe { queue[visited].assume_init() };
         visited += 1;
-        if entry.is_int() {
-            (hash, meaningful) = (mix_word(hash, entry.0 as isize), meaningful - 1);
+        let Some(node) = (if entry.is_int() { Some(entry) } else { resolved(entry) }) else { continue };
+        if node.is_int() {
+            (hash, meaningful) = (mix_word(hash, node.0 as isize), meaningful - 1);
             continue;
         }
-        let Some(node) = resolved(entry) else { continue };
         let leaves;
         (hash, leaves) = mix_node(hash, node, meaningful);
         meaningful -= leaves;
-        if node.is_block() && node.tag() < tag::OBJECT && node.tag() != tag::CONTINUATION {
+        if node.tag() < tag::OBJECT && node.tag() != tag::CONTINUATION {
             for &field in node.fields()[node.first_scanned()..].iter().take(total.saturating_sub(queued)) {
                 queue[queued].write(field);
                 queued += 1;
@@ -125,12 +124,9 @@ unsafe fn resolved(mut value: Value) -> Option<Value> {
     None
 }
 
-/// Mixes what a node holds apart from other nodes, and counts the leaves in that.
+/// Mixes what a block holds apart from other nodes, and counts the leaves in that.
 #[inline]
 unsafe fn mix_node(hash: u32, node: Value, meaningful: isize) -> (u32, isize) {
-    if node.is_int() {
-        return (mix_word(hash, node.0 as isize), 1);
-    }
     match node.tag() {
         tag::STRING => (mix_string(hash, node), 1),
         tag::DOUBLE => (mix_double(hash, node.as_float()), 1),

@@ -3,13 +3,14 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
+use pannier_middle::ir::closed::REGISTER_ARGUMENTS;
 use pannier_middle::ir::{Atom, Call, Callee, Foreign, Trace};
 use pannier_runtime::layout::{WORD, closure, symbol};
 
 use super::clif::{C, CallKind, Clif, MEMORY, OCAML, Values, offset};
 use super::frame::Frame;
 use crate::Options;
-use crate::machine::{self, FLOAT_REGISTER_ARGUMENTS, REGISTER_ARGUMENTS};
+use crate::machine::{self, FLOAT_REGISTER_ARGUMENTS};
 use crate::referent::Referent;
 
 enum Code {

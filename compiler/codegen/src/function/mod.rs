@@ -18,12 +18,11 @@ use std::sync::Arc;
 use cranelift_codegen::Context;
 use cranelift_codegen::isa::TargetIsa;
 use pannier_base::Span;
-use pannier_middle::ir::closed::Function;
+use pannier_middle::ir::closed::{Function, REGISTER_ARGUMENTS};
 use pannier_middle::ir::{Atom, Call, Callee, End, Inline, Repr, Symbol, Var};
 use pannier_runtime::layout::WORD;
 use smallvec::SmallVec;
 
-use crate::machine::REGISTER_ARGUMENTS;
 use crate::polls::{Polls, TailCallOrder};
 use crate::referent::Referent;
 use crate::routine::{Recipe, Relocation, Routine, Routines};

@@ -8,12 +8,12 @@ use cranelift_codegen::isa::CallConv;
 use gimli::Encoding;
 use gimli::write::{CommonInformationEntry, FrameDescriptionEntry};
 use object::Architecture;
+use pannier_middle::ir::closed::REGISTER_ARGUMENTS;
 use pannier_runtime::layout::WORD;
 
 use crate::Platform;
 
-/// The integer arguments of an OCaml function that travel in registers, and the floats of any function.
-pub const REGISTER_ARGUMENTS: usize = 6;
+/// The floats of any function that travel in registers.
 pub const FLOAT_REGISTER_ARGUMENTS: usize = 8;
 
 /// The saved frame pointer and the return address, which lie at the frame pointer.

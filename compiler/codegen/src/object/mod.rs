@@ -6,6 +6,7 @@ mod frame_table;
 mod scopes;
 mod startup;
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use cranelift_codegen::ir::Signature;
@@ -95,7 +96,8 @@ impl Output {
                     addend,
                 });
             }
-            let bytes = [lead, &function.routine.bytes].concat();
+            let code = &function.routine.bytes[..];
+            let bytes = if lead.is_empty() { Cow::from(code) } else { [lead, code].concat().into() };
             module.define_function_bytes(id, CODE_ALIGNMENT, &bytes, &relocations).map_err(Error::object)?;
         }
 

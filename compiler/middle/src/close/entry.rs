@@ -37,11 +37,9 @@ pub(super) fn add_all(unit: &mut Unit, checked: &FxHashSet<Symbol>, symbols: &mu
 }
 
 fn each_closure(function: &mut Function, mut visit: impl FnMut(&mut Closure)) {
-    function.body.each_block_mut(&mut |block| {
-        for statement in &mut block.statements {
-            if let Op::Closures(closures) = &mut statement.op {
-                closures.iter_mut().for_each(&mut visit);
-            }
+    function.body.each_statement_mut(&mut |statement| {
+        if let Op::Closures(closures) = &mut statement.op {
+            closures.iter_mut().for_each(&mut visit);
         }
     });
 }

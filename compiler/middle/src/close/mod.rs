@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Profile;
 use crate::export::Exported;
-use crate::ir::closed::{self, Closure, Contents, Data, Slot};
+use crate::ir::closed::{self, Closure, Contents, Data, REGISTER_ARGUMENTS, Slot};
 use crate::ir::{
     Arity, ArrayKind, Atom, Block, Call, Callee, End, Function, FunctionKind, Label, Link, Naming, Op, Primitive, Repr,
     Role, Statement, Supply, Symbol, Var,
@@ -19,9 +19,6 @@ use crate::program::Program;
 
 /// The number of statements after which the initialiser is cut, since register allocation is slow on long functions.
 const CHUNK: usize = 150;
-
-/// With this many, a function that takes no closure may need a second entry, which drops it from the stack.
-const MANY_PARAMETERS: usize = 6;
 
 pub(crate) fn close(mut program: Program, exported: &Exported) -> closed::Unit {
     let (inlinings, sites) = (take(&mut program.inlinings), exported.sites.clone());
@@ -81,7 +78,7 @@ fn chunks(body: Block) -> Vec<Block> {
             }
         };
         match statement {
-            Some(Statement { results, op: Op::Functions(_), .. }) if results.is_empty() => {}
+            Some(statement) if statement.statics().is_some() => {}
             Some(Statement { results, op, .. }) => {
                 op.operands(&mut used);
                 op.blocks(&mut |inner| inner.each_operand(&mut used));
@@ -148,7 +145,8 @@ fn add_statics(unit: &mut closed::Unit, program: &mut Program, exported: &Export
         function.static_closure = function.static_closure.filter(|_| reached.contains(&function.code));
         let is_only_a_closure =
             function.static_closure.is_some() && !function.exported && !called.contains(&Atom::Closure(function.code));
-        if is_only_a_closure && function.parameters.len() >= MANY_PARAMETERS {
+        // A closure that is passed on the stack must be popped, which would otherwise take an adapter.
+        if is_only_a_closure && function.parameters.len() >= REGISTER_ARGUMENTS {
             function.closure = Some(Var { id: function.bound, repr: Repr::Value });
             function.bound += 1;
         }
@@ -157,11 +155,9 @@ fn add_statics(unit: &mut closed::Unit, program: &mut Program, exported: &Export
 
 fn checked_functions(body: &Block) -> FxHashSet<Symbol> {
     let mut checked = FxHashSet::default();
-    body.each_block(&mut |block| {
-        for statement in &block.statements {
-            if let Op::Functions(group) = &statement.op {
-                checked.extend(group.iter().filter(|function| function.is_checked()).map(|function| function.code));
-            }
+    body.each_statement(&mut |statement| {
+        if let Op::Functions(group) = &statement.op {
+            checked.extend(group.iter().filter(|function| function.is_checked()).map(|function| function.code));
         }
     });
     checked
@@ -215,11 +211,9 @@ impl<'a> Converter<'a> {
         self.captures.sort_by_key(|capture| capture.repr.is_value());
         if self.captures != discovered {
             let positions: FxHashMap<_, _> = self.captures.iter().zip(0..).collect();
-            body.each_block_mut(&mut |block| {
-                for statement in &mut block.statements {
-                    if let Op::Primitive(Primitive::Capture(_, index), _) = &mut statement.op {
-                        *index = positions[&discovered[*index as usize]];
-                    }
+            body.each_statement_mut(&mut |statement| {
+                if let Op::Primitive(Primitive::Capture(_, index), _) = &mut statement.op {
+                    *index = positions[&discovered[*index as usize]];
                 }
             });
         }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Arity, Atom, Block, Inlinings, Number, Repr, Sites, Symbol, Unboxing, Var};
 
+/// The integer arguments of an OCaml function that travel in registers on every platform, counting its closure.
+pub const REGISTER_ARGUMENTS: usize = 6;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     pub path: UnitPath,

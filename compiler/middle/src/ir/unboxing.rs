@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::closed::REGISTER_ARGUMENTS;
 use super::{Number, Repr};
 
 /// Which of a function's arguments, and whether its result, travel as numbers without their boxes.
@@ -18,7 +19,7 @@ const KINDS: [Option<Number>; 5] =
     [None, Some(Number::Float), Some(Number::Int32), Some(Number::Int64), Some(Number::Nativeint)];
 
 /// So many leave a register for the closure.
-const MOST_ARGUMENTS: usize = 5;
+const MOST_ARGUMENTS: usize = REGISTER_ARGUMENTS - 1;
 
 impl Unboxing {
     /// Unboxes all the numbers, if there are any.

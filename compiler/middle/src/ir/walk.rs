@@ -2,11 +2,14 @@
 
 use pannier_base::deep;
 
-use super::{Atom, Block, Call, Callee, End, Op, Statement, Symbol, TypeNote, Var};
+use super::{Atom, Block, Call, Callee, End, Function, Op, Statement, Symbol, TypeNote, Var};
 
 /// Defines the shared and the exclusive version of the walks from one text.
 macro_rules! walks {
-    ($operands:ident, $blocks:ident, $each_block:ident, $each_operand:ident, $calls:ident, $iter:ident $(, $mut:tt)?) => {
+    (
+        $operands:ident, $blocks:ident, $statics:ident, $each_block:ident, $each_statement:ident, $each_operand:ident,
+        $calls:ident, $iter:ident $(, $mut:tt)?
+    ) => {
         impl Call {
             pub fn $operands(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
                 if let Callee::Value(closure) | Callee::Unboxed(closure) | Callee::Direct { closure: Some(closure), .. } =
@@ -44,6 +47,14 @@ macro_rules! walks {
                     Self::Functions(functions) => deep(|| functions.$iter().for_each(|f| visit(&$($mut)? f.body))),
                     _ => {}
                 }
+            }
+        }
+
+        impl Statement {
+            /// The group of static functions that it defines, if that is what it does.
+            pub fn $statics(&$($mut)? self) -> Option<&$($mut)? [Function]> {
+                let Op::Functions(group) = &$($mut)? self.op else { return None };
+                (self.results.is_empty() && !group.is_empty()).then_some(group)
             }
         }
 
@@ -99,6 +110,11 @@ macro_rules! walks {
                 self.$blocks(&mut |block| block.$each_block(visit));
             }
 
+            /// Visits every statement, at any depth.
+            pub fn $each_statement(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Statement)) {
+                self.$each_block(&mut |block| block.statements.$iter().for_each(&mut *visit));
+            }
+
             /// Visits every operand, at any depth.
             pub fn $each_operand(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Atom)) {
                 self.$each_block(&mut |block| {
@@ -110,8 +126,18 @@ macro_rules! walks {
     };
 }
 
-walks!(operands, blocks, each_block, each_operand, calls, iter);
-walks!(operands_mut, blocks_mut, each_block_mut, each_operand_mut, calls_mut, iter_mut, mut);
+walks!(operands, blocks, statics, each_block, each_statement, each_operand, calls, iter);
+walks!(
+    operands_mut,
+    blocks_mut,
+    statics_mut,
+    each_block_mut,
+    each_statement_mut,
+    each_operand_mut,
+    calls_mut,
+    iter_mut,
+    mut
+);
 
 impl Block {
     /// Visits this block and those inside it that belong to the same function, inner blocks first, so that `visit`

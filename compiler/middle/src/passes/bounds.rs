@@ -20,19 +20,12 @@ const WINDOW: usize = 48;
 pub(super) fn run(program: &mut Program) -> bool {
     let mut prover = Prover::default();
     let mut has_checks = false;
-    program.body.each_block(&mut |block| {
-        for Statement { results, op, .. } in &block.statements {
-            match op {
-                Op::Primitive(Primitive::CheckBound, _) => has_checks = true,
-                Op::Primitive(
-                    primitive @ (Primitive::IntCompare(_) | Primitive::Int(IntOp::Add | IntOp::Sub)),
-                    operands,
-                ) => {
-                    prover.definitions.insert(results[0].into(), (*primitive, operands[0], operands[1]));
-                }
-                _ => {}
-            }
+    program.body.each_statement(&mut |Statement { results, op, .. }| match op {
+        Op::Primitive(Primitive::CheckBound, _) => has_checks = true,
+        Op::Primitive(primitive @ (Primitive::IntCompare(_) | Primitive::Int(IntOp::Add | IntOp::Sub)), operands) => {
+            prover.definitions.insert(results[0].into(), (*primitive, operands[0], operands[1]));
         }
+        _ => {}
     });
     if has_checks {
         prover.block(&mut program.body);

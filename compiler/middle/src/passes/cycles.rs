@@ -4,10 +4,11 @@
 //! Each function by which the cycle is entered gets a copy of the others. The copies bind the same variables, so the
 //! simplifier must run next.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    Atom, Block, Call, Callee, End, Function, FunctionKind, Head, Inline, Loop, Op, Supply, Symbol, Var, atoms,
+    Atom, Block, Call, Callee, End, Function, FunctionKind, Head, Inline, Loop, Op, Statement, Supply, Symbol, Var,
+    atoms,
 };
 use crate::program::Program;
 use crate::template::size;
@@ -16,14 +17,13 @@ use crate::template::size;
 const MOST_COPIED: u32 = 800;
 
 pub(super) fn run(Program { body, exports, supply, knowledge, .. }: &mut Program) -> bool {
-    let is_candidate = |op: &Op| matches!(op, Op::Functions(group) if group.len() > 1 && group.iter().all(may_merge));
-    if !body.statements.iter().any(|it| it.results.is_empty() && is_candidate(&it.op)) {
+    let is_candidate = |group: &[Function]| group.len() > 1 && group.iter().all(may_merge);
+    if !body.statements.iter().filter_map(Statement::statics).any(is_candidate) {
         return false;
     }
     let (entered, mut exported, mut changed) = (entered(body), FxHashSet::default(), false);
     exports.each_mut(|_, value| exported.extend(value.symbol()));
-    for statement in body.statements.iter_mut().filter(|it| it.results.is_empty() && is_candidate(&it.op)) {
-        let Op::Functions(group) = &mut statement.op else { continue };
+    for group in body.statements.iter_mut().filter_map(Statement::statics_mut).filter(|group| is_candidate(group)) {
         let total: Option<u32> = group.iter().map(|it| size(&it.body, MOST_COPIED, knowledge)).sum();
         let Some(total) = total.filter(|&total| total <= MOST_COPIED) else { continue };
         let among = |set: &FxHashSet<Symbol>| (0..group.len()).filter(|&at| set.contains(&group[at].code)).collect();
@@ -43,21 +43,21 @@ fn may_merge(function: &Function) -> bool {
 
 /// The functions that are called other than by a tail call within their group.
 fn entered(body: &Block) -> FxHashSet<Symbol> {
-    let (mut entered, mut inner) = (FxHashSet::default(), FxHashSet::default());
-    for statement in &body.statements {
-        let Op::Functions(group) = &statement.op else { continue };
-        for function in group {
-            function.body.each_local_block(&mut |it| inner.extend(member(group, &it.end).map(|_| &raw const it.end)));
-        }
-    }
+    let mut calls = FxHashMap::<Symbol, usize>::default();
     body.each_block(&mut |block| {
-        let calls =
-            block.statements.iter().filter_map(|it| if let Op::Call(call) = &it.op { Some(call) } else { None });
-        let last = if let End::TailCall(call, _) = &block.end { Some(call) } else { None };
-        let calls = calls.chain(last.filter(|_| !inner.contains(&&raw const block.end)));
-        entered.extend(calls.filter_map(|call| call.callee.function().symbol()));
+        block.calls(&mut |call| {
+            call.callee.function().symbol().into_iter().for_each(|it| *calls.entry(it).or_default() += 1)
+        });
     });
-    entered
+    for group in body.statements.iter().filter_map(Statement::statics) {
+        let mut discount = |block: &Block| {
+            if let Some(callee) = member(group, &block.end) {
+                calls.entry(group[callee].code).and_modify(|count| *count -= 1);
+            }
+        };
+        group.iter().for_each(|function| function.body.each_local_block(&mut discount));
+    }
+    calls.into_iter().filter(|&(_, count)| count > 0).map(|(code, _)| code).collect()
 }
 
 /// The position in the group of the function that `end` tail-calls.
@@ -146,11 +146,9 @@ fn merged(group: &[Function], entry: usize, supply: &mut Supply) -> Option<Block
 
 /// Has the simplifier give new symbols to the local functions of a copy.
 fn forget_symbols(body: &mut Block) {
-    body.each_block_mut(&mut |block| {
-        for statement in &mut block.statements {
-            if let Op::Functions(functions) = &mut statement.op {
-                functions.iter_mut().for_each(|function| function.code = Symbol::default());
-            }
+    body.each_statement_mut(&mut |statement| {
+        if let Op::Functions(functions) = &mut statement.op {
+            functions.iter_mut().for_each(|function| function.code = Symbol::default());
         }
     });
 }

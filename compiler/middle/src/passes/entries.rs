@@ -13,14 +13,10 @@ use crate::program::Program;
 pub(super) fn run(Program { body, supply, knowledge, .. }: &mut Program) -> bool {
     // The boxes that are made here, and those that are opened.
     let (mut made, mut opened) = (FxHashSet::default(), FxHashSet::default());
-    body.each_block(&mut |block| {
-        for Statement { results, op, .. } in &block.statements {
-            match op {
-                Op::Primitive(Primitive::Box(_), _) => _ = made.insert(Atom::Var(results[0])),
-                Op::Primitive(Primitive::Unbox(_), operands) => _ = opened.insert(operands[0]),
-                _ => {}
-            }
-        }
+    body.each_statement(&mut |Statement { results, op, .. }| match op {
+        Op::Primitive(Primitive::Box(_), _) => _ = made.insert(Atom::Var(results[0])),
+        Op::Primitive(Primitive::Unbox(_), operands) => _ = opened.insert(operands[0]),
+        _ => {}
     });
     let mut changed = false;
     let mut rewrite = |block: &mut Block| {

@@ -166,8 +166,9 @@ pub fn pass_names(profile: Profile) -> Vec<&'static str> {
 
 /// Runs one phase of the pipeline, and shows the program to `observe` after each pass.
 pub(crate) fn run(program: &mut Program, phase: Phase, observe: &mut dyn FnMut(&'static str, &Program)) {
-    let mut untidy = false;
-    for step in steps(program.options.profile, phase) {
+    let (steps, mut untidy) = (steps(program.options.profile, phase), false);
+    let last_tidy = steps.iter().rposition(|step| matches!(step, Tidy));
+    for (position, step) in steps.iter().enumerate() {
         let passes = match step {
             Run(pass) => std::slice::from_ref(pass),
             Settle => &[],
@@ -178,7 +179,7 @@ pub(crate) fn run(program: &mut Program, phase: Phase, observe: &mut dyn FnMut(&
             untidy = (pass.run)(program) || (untidy && pass.name != SIMPLIFY.name);
             observe(pass.name, program);
         }
-        if matches!(step, Settle | Tidy) {
+        if matches!(step, Settle | Tidy) && Some(position) < last_tidy {
             simplify::settle(program);
         }
     }

@@ -41,7 +41,8 @@ pub(super) fn run(program: &mut Program) -> bool {
 
 /// Leaves out the functions that are [`Settled`]. They keep their variables, so the numbering goes on.
 pub(super) fn run_where_needed(program: &mut Program) -> bool {
-    let (source, before) = (std::mem::take(&mut program.body), program.knowledge.own_entries());
+    let source = std::mem::take(&mut program.body);
+    let before = if program.settled.is_empty() { FxHashMap::default() } else { program.knowledge.own_entries() };
     let section = Name::from("_");
     let mut simplifier = Simplifier {
         profile: program.options.profile,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Simplifier;
-use crate::ir::{Atom, Function, Op, Statement, Symbol};
+use crate::ir::{Atom, Statement, Symbol};
 use crate::program::Program;
 use crate::summary::{Code, Entry, Template};
 use crate::template::size_class;
@@ -26,14 +26,15 @@ struct Group {
     has_templates: bool,
 }
 
-fn statics(statement: &Statement) -> Option<&[Function]> {
-    let Op::Functions(group) = &statement.op else { return None };
-    (statement.results.is_empty() && !group.is_empty()).then_some(group)
+impl Settled {
+    pub(super) fn is_empty(&self) -> bool {
+        self.groups.is_empty()
+    }
 }
 
 /// Takes note of the groups that the simplifier has just copied, once they are pruned.
 pub(in crate::passes) fn settle(Program { body, settled, knowledge, .. }: &mut Program) {
-    for group in body.statements.iter().filter_map(statics) {
+    for group in body.statements.iter().filter_map(Statement::statics) {
         settled.groups.entry(group[0].code).or_insert_with(|| {
             let mut names = Vec::new();
             let mut note = |symbol| {
@@ -68,7 +69,7 @@ impl Simplifier<'_, '_> {
         settled: &mut Settled,
         before: &FxHashMap<Symbol, Entry>,
     ) -> Option<Statement> {
-        let noted = statics(&statement).and_then(|group| Some((group, settled.groups.remove(&group[0].code)?)));
+        let noted = statement.statics().and_then(|group| Some((group, settled.groups.remove(&group[0].code)?)));
         let Some((group, noted)) = noted else { return Some(statement) };
         let is_as_before = |symbol: &Symbol| {
             let entries = before.get(symbol).zip(self.knowledge.entry(*symbol));
