@@ -116,6 +116,9 @@ let power x n =
     cells_shadow_what_a_handler_reads: Dev, "let f g = let r = ref 0 in try r := 1; g (); !r with _ -> !r";
     closures_capture_one_another: Dev, "let pair k = let rec f x = g (x + k) + 1 and g x = f x + 1 in f, g";
     simplify_folds_known_blocks: Dev, "let f x = match Some (x, 2 + 3) with Some (a, b) -> a + b | None -> 0";
+    simplify_multiplies_only_by_an_exact_reciprocal: Dev, r#"
+external ( /. ) : float -> float -> float = "%divfloat"
+let f x = x /. 8. /. 3."#;
     simplify_specialises_a_recursive_function: Release, "
 type tree = Leaf | Node of tree * int * tree
 open struct
@@ -184,6 +187,9 @@ let positive a = 0. < sum ( +. ) 0. a";
 let f (a : int array) k n = let sum = ref 0 in for i = 1 to n do sum := !sum + (i * get a k) done; !sum";
     lengths_are_taken_before_a_loop_that_may_not_turn: Release, "
 let rec sum (a : int array) n total = if n = 0 then total else sum a (n - 1) (total + get a n)";
+    lengths_of_strings_are_taken_though_some_turns_call: Release, r#"
+external at : string -> int -> int = "%string_safe_get"
+let rec skip s (a : int array) i = if at s i < get a i then skip s a (i + 1) else (effect_of s; skip s a 0)"#;
     select_replaces_a_choice_of_integers: Release, "
 let child (a : int array) i = (if i < 9 then if get a i < 0 then i + 1 else i else i) * 2";
     select_leaves_a_choice_of_blocks: Release, "let f n (a : int ref) b = if n < 0 then a else b";

@@ -28,6 +28,7 @@ let[@inline never] count holds =
   string_of_int !found
 
 let[@inline never] product f g = hide (fun (x : float) -> f x *. g x)
+let shifted offset x = (x /. 4.) +. offset
 
 let () =
   let scale = hide 0.5 in
@@ -38,4 +39,5 @@ let () =
   report "integers" (fun () -> fold (hide (fun h i n -> Int64.(add (mul h (of_int i)) (of_int32 n)))));
   report "only an argument" (fun () -> count (hide (fun x text -> x > float (String.length text))));
   report "polymorphic" (fun () -> sum (hide Fun.id));
-  report "partial" (fun () -> sum (hide (hide ( +. ) 2.)))
+  report "partial" (fun () -> sum (hide (hide ( +. ) 2.)));
+  report "partial of a known function" (fun () -> sum (hide (shifted scale)))

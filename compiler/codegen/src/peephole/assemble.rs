@@ -7,7 +7,7 @@ use cranelift_codegen::binemit::Reloc;
 use super::decode::{POP_FRAME_POINTER, PUSH_FRAME_POINTER};
 use super::frames::{Frame, FrameState, make_room_for_arguments, move_stack_pointer, set_frame_pointer};
 use super::instruction::{Instruction, Operand, Plain, extension, opcode};
-use super::{Block, Exit, Label, reachable};
+use super::{Block, Exit, Label, layout};
 use crate::routine::{Relocation, Routine};
 
 /// The most that a constant may need, and what a function has.
@@ -179,11 +179,14 @@ impl Draft {
         let jump = |condition: Option<u8>, to| {
             (condition.is_some() || Some(to) != next).then_some(Jump { condition, to, is_long: false })
         };
+        // Of two jumps, the first is for the likelier block: the head of the innermost loop, or else the earlier one.
+        let rarity = |to: Label| (to > label, to.abs_diff(label));
         let mut jumps = [None, None];
         match block.exit {
             Exit::Jump(to) => jumps[0] = jump(None, to),
-            // Rare blocks come last, so of two jumps the first goes to the earlier block.
-            Exit::Branch(condition, [yes, no]) if Some(yes) == next || (Some(no) != next && no < yes) => {
+            Exit::Branch(condition, [yes, no])
+                if Some(yes) == next || (Some(no) != next && rarity(no) < rarity(yes)) =>
+            {
                 jumps = [jump(Some(condition ^ 1), no), jump(None, yes)]
             }
             Exit::Branch(condition, [yes, no]) => jumps = [jump(Some(condition), yes), jump(None, no)],
@@ -221,26 +224,6 @@ fn relax(pieces: &mut [Piece], labels: usize) -> (Vec<usize>, usize) {
     }
 }
 
-/// The original order, except that a jump to a handler follows the test that leads to it.
-fn order(blocks: &[Block]) -> Vec<Label> {
-    let (mut is_left, mut order) = (reachable(blocks), Vec::with_capacity(blocks.len()));
-    for (label, block) in blocks.iter().enumerate() {
-        if !std::mem::take(&mut is_left[label]) {
-            continue;
-        }
-        order.push(label);
-        if let Exit::Branch(_, [yes, no]) = block.exit
-            && no != label + 1
-            && blocks[yes].steps.is_empty()
-            && matches!(blocks[yes].exit, Exit::TailCall { .. })
-            && std::mem::take(&mut is_left[yes])
-        {
-            order.push(yes);
-        }
-    }
-    order
-}
-
 fn distance(from: usize, to: usize) -> i32 {
     to as i32 - from as i32
 }
@@ -248,7 +231,7 @@ fn distance(from: usize, to: usize) -> i32 {
 /// Replaces `code`. `frame` is what `Enter` makes, unless the code has its original prologue.
 pub fn write(blocks: &[Block], frame: Option<Frame>, code: &mut Routine) {
     let mut draft = Draft { frame: frame.unwrap_or_default(), ..Draft::default() };
-    let order = order(blocks);
+    let order = layout::order(blocks);
     let piece = |(at, &label): (usize, &Label)| draft.block(label, &blocks[label], order.get(at + 1).copied());
     let mut pieces: Vec<_> = order.iter().enumerate().map(piece).collect();
     let (starts, end) = relax(&mut pieces, blocks.len());

@@ -1,14 +1,15 @@
 //! Improves a function's finished x86-64 code, in ways that Cranelift's IR cannot ask for.
 //!
 //! [`decode`] reads the bytes back into blocks. [`registers`] removes moves and fuses loads, [`jumps`] shortens paths,
-//! [`frames`] makes a frame only where one is needed, and [`assemble`] writes the result with short jumps. A function
-//! with an instruction that [`instruction`] does not describe stays as it is.
+//! [`frames`] makes a frame only where one is needed, [`layout`] orders the blocks, and [`assemble`] writes them with short
+//! jumps. A function with an instruction that [`instruction`] does not describe stays as it is.
 
 mod assemble;
 mod decode;
 mod frames;
 mod instruction;
 mod jumps;
+mod layout;
 mod registers;
 
 use cranelift_codegen::CompiledCode;

@@ -1,5 +1,7 @@
 //! Measures before an innermost loop the arrays and strings whose bounds it checks, also where only some turns do.
 //!
+//! If other turns make calls, the lengths must wait in the frame, which is worth it only for those of strings.
+//!
 //! A value may be an array only behind a test, as under a GADT. Every block has a header, so measuring another kind is
 //! harmless, and an integer is replaced by the empty block.
 
@@ -23,8 +25,11 @@ pub(super) fn run(program: &mut Program) -> bool {
 }
 
 fn hoist(cycle: &mut Loop, before: &mut Vec<Statement>, supply: &mut Supply) {
-    let mut survey = Survey { labels: cycle.heads.iter().map(|head| head.label).collect(), lengths: Vec::new() };
-    if cycle.heads.iter().any(|head| survey.block(&head.body).is_none()) || survey.lengths.is_empty() {
+    let labels = cycle.heads.iter().map(|head| head.label).collect();
+    let mut survey = Survey { labels, lengths: Vec::new(), has_calls: false };
+    let is_innermost = cycle.heads.iter().all(|head| survey.block(&head.body).is_some());
+    survey.lengths.retain(|&(_, length, _)| !survey.has_calls || length == Primitive::BytesLength);
+    if !is_innermost || survey.lengths.is_empty() {
         return;
     }
     let mut varying: FxHashSet<Var> = cycle.heads.iter().flat_map(|head| head.parameters.clone()).collect();
@@ -63,13 +68,16 @@ fn measure(length: Primitive, value: Atom, code: &mut Vec<Statement>, supply: &m
 struct Survey {
     /// The loop's heads, and the join points inside it.
     labels: FxHashSet<Label>,
-    /// Those taken on the way to another turn.
+    /// Those taken on a way to another turn that has no call.
     lengths: Vec<(Var, Primitive, Atom)>,
+    /// Whether some way to another turn has one.
+    has_calls: bool,
 }
 
 impl Survey {
-    /// Tells whether a block may lead to another turn. Gives nothing if it has a loop, or a call on the way to a turn.
+    /// Tells whether a block may lead to another turn without a call. Gives nothing if it has a loop.
     fn block(&mut self, block: &Block) -> Option<bool> {
+        let outer = self.lengths.len();
         let mut goes_round = match block.end {
             End::Loop(_) => return None,
             End::Jump(label, _) => Some(self.labels.contains(&label)),
@@ -94,7 +102,11 @@ impl Survey {
                     self.lengths.push((statement.results[0], *length, operands[0]));
                 }
                 Op::Primitive(..) | Op::Join(..) => {}
-                _ => return None,
+                _ => {
+                    self.lengths.truncate(outer);
+                    self.has_calls = true;
+                    return Some(false);
+                }
             }
         }
         Some(true)

@@ -121,8 +121,13 @@ impl Simplifier<'_, '_> {
             return self.emit_call(call, Shape::Unknown, site);
         }
         let mut frame = Frame { outer: self.supply.bound(), depth: site.frame.depth + 1, ..Frame::root() };
-        let missing: Vec<_> =
-            (given.len()..known.code.arity.arguments()).map(|_| self.supply.var(Repr::Value)).collect();
+        // Knowing its numbers, it can have a second entry.
+        let repr = |position: usize| match known.code.template.as_ref().map(|it| it.function.parameters[position].repr)
+        {
+            Some(boxed @ Repr::Boxed(_)) => boxed,
+            _ => Repr::Value,
+        };
+        let missing: Vec<_> = (given.len()..known.code.arity.arguments()).map(|it| self.supply.var(repr(it))).collect();
         let body = End::TailCall(Call::new(function, &[given, &atoms(&missing)].concat()), site.span);
         let mut rest = Function::new(Name::from(Function::PARTIAL), missing, body.into(), site.span);
         if known.code.kind == FunctionKind::Functor {

@@ -91,6 +91,12 @@ fn holds(test: Comparison, order: Option<Ordering>) -> bool {
     }
 }
 
+/// That of a power of two. Multiplying by it rounds just as dividing does.
+pub(super) fn exact_reciprocal(x: f64) -> Option<f64> {
+    let has_no_fraction = x.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    Some(x.recip()).filter(|reciprocal| has_no_fraction && reciprocal.is_normal())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,6 +119,13 @@ mod tests {
         assert_eq!(int(IntOp::Rem, 1, 0), None);
         assert_eq!(int(IntOp::ShiftLeft, 1, 64), None);
         assert_eq!(evaluate(Primitive::Float(FloatOp::Div), &[Atom::float(0.), Atom::float(0.)]), None);
+    }
+
+    #[test]
+    fn only_a_power_of_two_has_an_exact_reciprocal() {
+        assert_eq!([2., -0.25, 1.].map(exact_reciprocal), [0.5, -4., 1.].map(Some));
+        let others = [3., 0.1, 0., -0., f64::INFINITY, f64::NAN, 2f64.powi(1023), f64::from_bits(1)];
+        assert_eq!(others.map(exact_reciprocal), [None; 8]);
     }
 
     #[test]

@@ -3,11 +3,12 @@
 use pannier_base::Span;
 
 use super::Simplifier;
-use super::constant::evaluate;
+use super::constant::{evaluate, exact_reciprocal};
 use super::facts::Fact;
 use crate::ir::closed::Contents;
 use crate::ir::{
-    ArrayKind, Atom, Atoms, BlockKind, Comparison, Effect, Foreign, IntOp, Mutability, Number, Op, Primitive, Repr,
+    ArrayKind, Atom, Atoms, BlockKind, Comparison, Effect, FloatOp, Foreign, IntOp, Mutability, Number, Op, Primitive,
+    Repr,
 };
 use crate::summary::Shape;
 use crate::{Profile, SummaryKey};
@@ -42,6 +43,11 @@ impl Simplifier<'_, '_> {
             // Whether a power of two divides a number does not depend on its sign.
             let low_bits = self.primitive(Primitive::Int(IntOp::And), &[dividend, Atom::Int(divisor - 1)], None, span);
             return self.primitive(primitive, &[low_bits, zero], promised, span);
+        }
+        if let (Primitive::Float(FloatOp::Div), &[dividend, Atom::Float(divisor)]) = (primitive, operands)
+            && let Some(factor) = exact_reciprocal(f64::from_bits(divisor))
+        {
+            return self.primitive(Primitive::Float(FloatOp::Mul), &[dividend, Atom::float(factor)], promised, span);
         }
         let known = evaluate(primitive, operands).or_else(|| self.fold(primitive, operands));
         if let Some(result) = known.or_else(|| self.facts.earlier(primitive, operands)) {
