@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The least budget, and the least work worth a slice, unless the nursery is fixed at a small size.
-const LEAST_BUDGET: usize = 8 << 20;
+const LEAST_BUDGET: usize = 4 << 20;
 const LEAST_SLICE: usize = 256 << 10;
 const SLICES_IN_A_NURSERY: usize = 32;
 
