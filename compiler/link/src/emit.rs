@@ -1,11 +1,12 @@
-//! Writes one object into its slots, with its references filled in.
+//! Writes objects into their slots, with their references filled in.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 
 use object::read::elf::Sym;
 use object::{LittleEndian as LE, elf};
 
-use crate::layout::Placed;
+use crate::layout::{Layout, Placed, Slot};
 use crate::module::{Relocation, damaged, own};
 use crate::output::Output;
 use crate::scope::{Scope, Value};
@@ -22,9 +23,35 @@ struct Emitter<'a> {
     relocations: Vec<u8>,
 }
 
-/// Gives the address of each function that can be unwound, and of the record that says how.
-pub fn emit(placed: &Placed, scope: &Scope, file: &File) -> Result<Vec<(u64, u64)>, Error> {
-    let Placed { module, shape, layout, slots } = *placed;
+/// The address of each function that can be unwound, and of the record that says how.
+type UnwindEntries = Vec<(u64, u64)>;
+
+/// Writes one object over what its slots held.
+pub fn replace(placed: &Placed, scope: &Scope, file: &File) -> Result<(), Error> {
+    let pieces = pieces(placed, scope, &mut Vec::new())?;
+    Ok(pieces.into_iter().zip(placed.slots).try_for_each(|(bytes, &slot)| placed.layout.write(slot, bytes, file))?)
+}
+
+/// Writes objects that follow one another in a new layout. Threads take turns at a file, so each region gets one write.
+pub fn add(neighbours: &[Placed], layout: &Layout, scope: &Scope, file: &File) -> Result<UnwindEntries, Error> {
+    let (mut runs, mut unwind_entries) = (BTreeMap::new(), Vec::new());
+    for placed in neighbours {
+        let filled = pieces(placed, scope, &mut unwind_entries)?.into_iter().zip(placed.slots);
+        for (piece, slot) in filled.filter(|(piece, _)| !piece.is_empty()) {
+            let (start, bytes) = runs.entry(slot.region).or_insert((slot.start, Vec::new()));
+            bytes.resize((slot.start - *start) as usize, 0);
+            bytes.extend(piece);
+        }
+    }
+    for (region, (start, bytes)) in runs {
+        layout.write(Slot { region, start, size: bytes.len() as u64 }, bytes, file)?;
+    }
+    Ok(unwind_entries)
+}
+
+/// The bytes for each of an object's slots.
+fn pieces(placed: &Placed, scope: &Scope, unwind_entries: &mut UnwindEntries) -> Result<Vec<Vec<u8>>, Error> {
+    let Placed { module, shape, layout, .. } = *placed;
     let (bindings, (pattern, alignment)) = (scope.bind(module), layout.thread_data());
     let locals = (0..module.first_global).map(|symbol| placed.value(symbol));
     let mut emitter = Emitter {
@@ -35,7 +62,6 @@ pub fn emit(placed: &Placed, scope: &Scope, file: &File) -> Result<Vec<(u64, u64
     };
     let sizes = shape.pieces.iter().map(|piece| if piece.output.kind.has_bytes() { piece.size as usize } else { 0 });
     let mut pieces: Vec<_> = sizes.map(|size| vec![0; size]).collect();
-    let mut unwind_entries = Vec::new();
 
     for (index, section) in module.sections.iter().enumerate().filter(|(_, section)| !section.bytes.is_empty()) {
         let (Some(piece), Some(offset)) = (section.output.map(usize::from), shape.offsets[index]) else { continue };
@@ -64,8 +90,7 @@ pub fn emit(placed: &Placed, scope: &Scope, file: &File) -> Result<Vec<(u64, u64
     emitter.write_indirections(&mut pieces)?;
     (pieces[own::SYMBOLS], pieces[own::NAMES]) = emitter.symbol_table();
     pieces[own::RELOCATIONS][..emitter.relocations.len()].copy_from_slice(&emitter.relocations);
-    pieces.into_iter().zip(slots).try_for_each(|(bytes, &slot)| layout.write(slot, bytes, file))?;
-    Ok(unwind_entries)
+    Ok(pieces)
 }
 
 impl Emitter<'_> {

@@ -41,6 +41,8 @@ use self::patch::Member;
 use self::scope::{Key, Scope};
 use self::shape::Shape;
 
+const OBJECTS_IN_A_WRITE: usize = 16;
+
 #[derive(Clone)]
 pub struct Input<'a> {
     /// Tells it from the other inputs, from one link to the next.
@@ -103,7 +105,10 @@ fn with_entry<'a>(inputs: &[Input<'a>]) -> Vec<Input<'a>> {
 /// Writes a program into an empty file. The same inputs give the same bytes.
 pub fn link(inputs: &[Input], fit: Fit, file: &File) -> Result<Map, Error> {
     let inputs = &with_entry(inputs);
-    let contents = inputs.par_iter().map(Input::read).collect::<io::Result<Vec<_>>>()?;
+    // The C library is read once in a process.
+    let (contents, _) =
+        rayon::join(|| inputs.par_iter().map(Input::read).collect::<io::Result<Vec<_>>>(), system::exports);
+    let contents = contents?;
     let modules = contents.par_iter().map(|bytes| Module::parse(bytes)).collect::<Result<Vec<_>, _>>()?;
     let is_generated = |index: usize| inputs[index].is_generated;
 
@@ -130,7 +135,8 @@ pub fn link(inputs: &[Input], fit: Fit, file: &File) -> Result<Map, Error> {
     }
     scope.add_bounds(&layout);
 
-    let entries = placed.par_iter().map(|placed| emit::emit(placed, &scope, file)).collect::<Result<Vec<_>, _>>()?;
+    let add = |neighbours| emit::add(neighbours, &layout, &scope, file);
+    let entries = placed.par_chunks(OBJECTS_IN_A_WRITE).map(add).collect::<Result<Vec<_>, _>>()?;
     tables.push((Output::unwind_index(), unwind::index(entries.concat(), &layout)));
     tables.push((Output::dynamic(), imports.dynamic_section(&layout)));
     layout.write_tables(&tables, file)?;

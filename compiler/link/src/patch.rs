@@ -99,7 +99,7 @@ impl Map {
 
     fn write(&self, indices: &[usize], modules: &[(Module, Shape)], scope: &Scope, file: &File) -> Result<(), Error> {
         indices.par_iter().zip(modules).try_for_each(|(&index, (module, shape))| {
-            emit::emit(&self.layout.place(module, shape, &self.members[index].slots), scope, file).map(drop)
+            emit::replace(&self.layout.place(module, shape, &self.members[index].slots), scope, file)
         })
     }
 }
