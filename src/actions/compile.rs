@@ -67,7 +67,7 @@ fn reached(build: &Build, target: &Target, main: Name) -> Result<BTreeSet<Name>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Ordered(TargetId);
+pub(super) struct Ordered(pub TargetId);
 
 impl Action<Build> for Ordered {
     type Output = Order;
@@ -85,9 +85,9 @@ impl Action<Build> for Ordered {
 /// Checks every unit of a target and of its libraries, and with `needs_code` lowers them too. Of a dependency it takes
 /// only the units that those reach.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Compiled {
-    target: TargetId,
-    needs_code: bool,
+pub(super) struct Compiled {
+    pub target: TargetId,
+    pub needs_code: bool,
 }
 
 /// What has its tasks in the engine's queue, each with whether they include lowering.
@@ -106,10 +106,14 @@ impl Action<Build> for Compiled {
             if self.takes_whole(build, target) {
                 build.need(&Self { target, ..*self }).copied()
             } else {
-                build.need(&Ordered(target)).map(drop)
+                build.recalled(target).map_or_else(|| build.need(&Ordered(target)).map(drop), |_| Ok(()))
             }
         };
         let mut results: Vec<_> = build.plan()[self.target].libraries.iter().map(library).collect();
+        if let Some(synopsis) = self.may_spare(build, self.target).then(|| build.synopsis(self.target)).flatten() {
+            synopsis.warnings.iter().for_each(|warnings| build.warn(warnings));
+            return all(results).map(drop);
+        }
         // The last tends to finish last, so the thread is woken seldom.
         for &unit in build.need(&Ordered(self.target))?.sequence.iter().rev() {
             results.extend(self.tasks(build, unit).rev().map(|task| build.engine.wait_for(build, &task).map(drop)));
@@ -134,14 +138,22 @@ impl Compiled {
         library == self.target || !is_dependency || links_all(library) || links_all(self.target)
     }
 
+    /// Whether a target's synopsis would be enough, if it held.
+    fn may_spare(self, build: &Build, target: TargetId) -> bool {
+        self.needs_code && build.recalled(target).is_some_and(|it| it.is_whole || !self.takes_whole(build, target))
+    }
+
     /// The units of these targets that have no tasks yet and seem to be needed, each after those that it seems to need.
-    fn wanted(self, build: &Build, targets: &[TargetId]) -> Vec<UnitId> {
-        let units = |&target: &TargetId| build.order(target).sequence.iter().copied();
+    fn wanted(self, build: &Build, targets: &[TargetId], spared: &FxHashSet<TargetId>) -> Vec<UnitId> {
+        let units = |&target: &TargetId| build.sequence(target);
+        let is_spared = |unit: UnitId| {
+            spared.contains(&unit.target) && build.recalled(unit.target).is_some_and(|it| it.covers(build, unit))
+        };
         let (whole, partial): (Vec<_>, Vec<_>) = targets.iter().partition(|&&target| self.takes_whole(build, target));
         let partial: FxHashSet<TargetId> = partial.into_iter().collect();
         let needs = |unit: UnitId| {
             let needs = build.order(unit.target).needs(unit, Part::Implementation);
-            needs.iter().copied().filter(|needed| partial.contains(&needed.target))
+            needs.iter().copied().filter(|&needed| partial.contains(&needed.target) && !is_spared(needed))
         };
         let reached: FxHashSet<_> =
             depth_first(whole.iter().flat_map(units).flat_map(needs), needs).order.into_iter().collect();
@@ -150,19 +162,45 @@ impl Compiled {
         targets.iter().flat_map(units).filter(is_wanted).collect()
     }
 
-    /// Queues the tasks of this target and of its libraries, longest path first.
+    /// Queues the tasks of this target and of its libraries, unless their synopses stand for them.
+    ///
+    /// An edit seldom reaches past its target, so at first only those whose sources changed are queued. If another turns
+    /// out to be affected, all the rest are, and none waits for the verdict on those before it.
     fn schedule(self, build: &Build) {
-        let (plan, engine, Self { target, needs_code }) = (build.plan(), &build.engine, self);
+        let (plan, Self { target, needs_code }) = (build.plan(), self);
         let is_new = |&target: &TargetId| !locked(&build.scheduled.whole).contains(&(target, needs_code));
-        let mut targets =
+        let targets =
             depth_first(Some(target).filter(is_new), |it| plan[it].libraries.iter().copied().filter(is_new)).order;
         // Every unit opens the standard library, and would hold a thread while it waited for that.
         let face = plan.standard_library(target).map(|unit| build.interface_task(unit).0);
-        face.iter().for_each(|face| engine.schedule(face, unit::BUNDLED, []));
-        let orders = engine.need_each(build, targets.iter().map(|&target| Ordered(target)), super::EARLY);
-        let mut is_ordered = orders.iter().map(Result::is_ok);
-        targets.retain(|_| is_ordered.next() == Some(true));
-        let sequence = self.wanted(build, &targets);
+        face.iter().for_each(|face| build.engine.schedule(face, unit::BUNDLED, []));
+
+        build.recall_all(&targets);
+        let unedited: Vec<_> = targets.iter().copied().filter(|&target| self.may_spare(build, target)).collect();
+        self.queue(build, &targets, &unedited, face);
+        let held = unedited.iter().take_while(|&&target| build.synopsis(target).is_some()).count();
+        if held < unedited.len() {
+            self.queue(build, &targets, &unedited[..held], face);
+        }
+        self.note_scheduled(build, &unedited[..held]);
+    }
+
+    fn note_scheduled(self, build: &Build, targets: &[TargetId]) {
+        let whole = targets.iter().filter(|&&target| self.takes_whole(build, target));
+        locked(&build.scheduled.whole).extend(whole.map(|&target| (target, self.needs_code)));
+    }
+
+    /// Queues the tasks of these targets, longest path first, but for what the synopses of the `spared` ones have.
+    fn queue(self, build: &Build, targets: &[TargetId], spared: &[TargetId], face: Option<Task>) {
+        let (plan, engine, Self { target, needs_code }) = (build.plan(), &build.engine, self);
+        let spared: FxHashSet<_> = spared.iter().copied().collect();
+        engine.need_each(build, targets.iter().filter(|it| !spared.contains(it)).map(|&it| Ordered(it)), super::EARLY);
+        let has_work = |&target: &TargetId| match spared.contains(&target) {
+            true => !self.takes_whole(build, target),
+            false => build.need(&Ordered(target)).is_ok(),
+        };
+        let targets: Vec<_> = targets.iter().copied().filter(has_work).collect();
+        let sequence = self.wanted(build, &targets, &spared);
         locked(&build.units.lowered).extend(targets.iter().filter(|_| needs_code));
         if build.store.remote.is_some() {
             unit::prefetch(build, &targets, &sequence, needs_code);
@@ -195,8 +233,7 @@ impl Compiled {
                 last = Some(task);
             }
         }
-        let whole = targets.into_iter().filter(|&target| self.takes_whole(build, target));
-        locked(&build.scheduled.whole).extend(whole.map(|target| (target, needs_code)));
+        self.note_scheduled(build, &targets);
     }
 }
 

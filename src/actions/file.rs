@@ -174,13 +174,11 @@ impl Build {
     ) -> Result<Contents, Failure> {
         self.prepare(path.parent())?;
         let place = self.folder.in_tree(path);
-        let contents = Step::routine(place, origin).run(self, |run| {
+        Step::routine(place, origin).with_products().run(self, |run| {
             let to = run.output(place)?;
             write(&to)?;
             Ok(Contents::of(&to).map_err(files::unwritable(&to))?)
-        })?;
-        self.log().products.push((place, Stamp::of(&self.files.absolute(place))));
-        Ok(contents)
+        })
     }
 
     /// Brings the copy of an output that is kept among the sources up to date.

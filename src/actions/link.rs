@@ -14,7 +14,7 @@ use super::{Build, EARLY, all, foreign};
 use crate::engine::{Action, Failure, Urgency};
 use crate::files::{self, Probe};
 use crate::link::{self, C_COMPILER, EmbeddedObject, Input, Source};
-use crate::plan::{self, TargetId};
+use crate::plan::{self, TargetId, UnitId};
 use crate::workspace::{Foreign, Target};
 
 /// What `cc` reads from its environment when it links.
@@ -50,7 +50,11 @@ impl Action<Build> for Link {
         crates.iter().for_each(|crates| build.engine.schedule(crates, Urgency::Priority(EARLY), []));
         build.compile(self.0, true)?;
 
-        let units = plan::initialisation(plan, self.0, |target| build.order(target), |unit| build.uses(unit));
+        let needs = |unit: UnitId| {
+            let instances = plan[unit].pack().map(|_| build.order(unit.target).instances(plan, unit));
+            instances.into_iter().flatten().chain(build.uses(unit)).collect()
+        };
+        let units = plan::initialisation(plan, self.0, |target| build.sequence(target), needs);
         let warnings = build.program_warnings(&units);
         if warnings.iter().any(Diagnostic::is_fatal) {
             return Err(warnings.into());
@@ -64,8 +68,8 @@ impl Action<Build> for Link {
                 is_generated,
             }
         };
-        let emitted = all(build.engine.need_each(build, units.iter().map(|&unit| Emit(unit, platform)), 0))?;
-        let mut inputs: Vec<_> = emitted.into_iter().map(object(true)).collect();
+        let objects = || units.iter().map(|&unit| Emit(unit, platform));
+        let mut inputs: Vec<_> = objects().map(|emit| object(true)(&emit.output(build))).collect();
         let paths: Vec<_> = units.iter().map(|&unit| plan[unit].path).collect();
         for embedded in EmbeddedObject::needed_by(&paths) {
             inputs.push(embedded.input(platform)?);
@@ -103,7 +107,13 @@ impl Action<Build> for Link {
             };
             run.read(Probe::Variable(link::CHOICE.into()));
             let map = files.absolute(build.internal_for(platform, &format!("{name}.map")));
-            if !link.in_process((build.options.profile == Profile::Dev).then_some(&map))? {
+            let (map, mut last) = ((build.options.profile == Profile::Dev).then_some(&*map), None);
+            // The last program is copied while the edited unit's code is generated.
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| last = map.and_then(|map| link.copy_last(map)));
+                all(build.engine.need_each(build, objects(), 0))
+            })?;
+            if !link.in_process(map, last)? {
                 through_cc(build, run, &link, folder).map_err(|error| Diagnostic {
                     span: undefined_external(build, &targets, &error.message).unwrap_or(error.span),
                     ..error

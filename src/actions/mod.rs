@@ -37,7 +37,7 @@ pub use self::folder::{Folder, clean};
 pub use self::test::{TestResult, Verdict};
 pub use self::unit::{Shelf, Viewpoint};
 pub use self::want::Lacking;
-use crate::engine::trace::{Memory, Traces};
+use crate::engine::trace::{Arriving, Memory, Traces};
 use crate::engine::{self, Action, Engine, Failure};
 use crate::files::{Bytes, Files, Stamp};
 use crate::locked;
@@ -155,7 +155,7 @@ pub struct Start {
     pub described: Arc<Described>,
     pub store: Store,
     pub folder: Folder,
-    pub memory: Memory,
+    pub memory: Arriving,
     pub observer: Arc<dyn Observer>,
 }
 
@@ -196,6 +196,9 @@ impl Build {
         let result = build.engine.run(&build, || engine::guarded(|| "the build".to_owned(), || root(&build)));
         let unstarted = |cause| Err(crate::error(format!("Cannot start the build's threads: {cause}.")).into());
         let result = result.unwrap_or_else(unstarted).map_err(Failure::into_errors);
+        if result.is_ok() && build.engine.errors().next().is_none() {
+            build.keep_synopses();
+        }
 
         let mut log = std::mem::take(&mut *locked(&build.log));
         log.diagnostics.extend(build.engine.errors().map(<[_]>::to_vec).chain(result.as_ref().err().cloned()));

@@ -26,6 +26,8 @@ pub struct Step {
     command: Fingerprint,
     inputs: Vec<(SourcePath, Fingerprint)>,
     is_shared: bool,
+    /// Whether a build with nothing else to do must notice the loss of its outputs.
+    has_products: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,18 +83,23 @@ impl Step {
     /// for its inputs and its reads.
     pub fn new(name: String, slot: &impl Serialize, command: &impl Serialize) -> Self {
         let (slot, command) = (Fingerprint::of(slot), Fingerprint::of(command));
-        Self { name: Some(name), slot, command, inputs: Vec::new(), is_shared: false }
+        Self { name: Some(name), slot, command, inputs: Vec::new(), is_shared: false, has_products: true }
     }
 
     /// Work that users need not hear of, and whose outputs are not for them.
     pub fn routine(slot: impl Serialize, command: &impl Serialize) -> Self {
-        Self { name: None, ..Self::new(String::new(), &("routine", slot), command) }
+        Self { name: None, has_products: false, ..Self::new(String::new(), &("routine", slot), command) }
     }
 
     #[must_use]
     pub fn inputs(mut self, inputs: impl IntoIterator<Item = (SourcePath, Fingerprint)>) -> Self {
         self.inputs.extend(inputs);
         self
+    }
+
+    #[must_use]
+    pub fn with_products(self) -> Self {
+        Self { has_products: true, ..self }
     }
 
     /// Lets other workspaces and machines have its result.
@@ -110,7 +117,7 @@ impl Step {
         let job = Job { step: &self, build, work: RefCell::new(work) };
         let (outline, _) = build.traces.settle(&build.store, &job)?;
         build.warn(&outline.warnings);
-        if self.name.is_some() {
+        if self.has_products {
             build.log().products.extend(outline.outputs);
         }
         Ok(outline.value)

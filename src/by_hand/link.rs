@@ -80,7 +80,7 @@ pub fn program(command: &Command<'_>, inputs: &[Input]) -> Result<(), Diagnostic
     let flags: Vec<_> = flags.iter().map(|flag| flag.as_str()).collect();
     let link =
         Link { platform, folder: Path::new("."), inputs, flags: &flags, output: &output, scratch: scratch.path() };
-    if invocation.compiler.is_some() || !link.in_process(None)? {
+    if invocation.compiler.is_some() || !link.in_process(None, None)? {
         link.through(&invocation.compiler(platform))?;
     }
     Ok(())

@@ -7,13 +7,14 @@ mod schedule;
 pub mod trace;
 
 use std::any::{Any, TypeId};
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
+use hashbrown::HashTable;
 use pannier_base::{Diagnostic, Span, deep};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use self::schedule::{Cycle, Scheduler, Task};
 pub use self::schedule::{STACK_SIZE, Urgency, worker};
@@ -118,14 +119,18 @@ pub struct Handle(Task);
 pub struct Engine<Context> {
     scheduler: Scheduler,
     nodes: boxcar::Vec<Box<dyn AnyNode<Context>>>,
-    /// For each type of action, a table from its values to their nodes.
-    tables: Mutex<FxHashMap<TypeId, Box<dyn Any + Send>>>,
+    /// The nodes, by the hashes of their actions. Threads seldom want the same shard.
+    shards: [Shard; 32],
 }
+
+#[derive(Default)]
+#[repr(align(64))]
+struct Shard(Mutex<HashTable<(u64, Task)>>);
 
 impl<Context: Sync + 'static> Engine<Context> {
     /// An engine that keeps `jobs` threads busy.
     pub fn new(jobs: usize) -> Self {
-        Self { scheduler: Scheduler::new(jobs), nodes: boxcar::Vec::new(), tables: Mutex::default() }
+        Self { scheduler: Scheduler::new(jobs), nodes: boxcar::Vec::new(), shards: Default::default() }
     }
 
     /// Calls `root`, which asks for actions, and returns when none is left. Only `root` and actions may ask.
@@ -134,11 +139,20 @@ impl<Context: Sync + 'static> Engine<Context> {
     }
 
     pub fn handle<A: Action<Context>>(&self, action: &A) -> Handle {
-        let mut tables = locked(&self.tables);
-        let table = tables.entry(TypeId::of::<A>()).or_insert_with(|| Box::new(FxHashMap::<A, Task>::default()));
-        let table: &mut FxHashMap<A, Task> = table.downcast_mut().expect("a table is filed under its actions' type");
-        let add = || self.nodes.push(Box::new(Node { action: action.clone(), result: OnceLock::new() }));
-        Handle(table.get(action).copied().unwrap_or_else(|| *table.entry(action.clone()).or_insert_with(add)))
+        let (hash, mut shard) = self.shard(action);
+        let add = || (hash, self.nodes.push(Box::new(Node { action: action.clone(), result: OnceLock::new() })));
+        let entry = shard.entry(hash, |&(_, task)| self.is_node_of(action, task), |&(hash, _)| hash);
+        Handle(entry.or_insert_with(add).get().1)
+    }
+
+    fn shard<A: Action<Context>>(&self, action: &A) -> (u64, MutexGuard<'_, HashTable<(u64, Task)>>) {
+        let hash = FxBuildHasher.hash_one((TypeId::of::<A>(), action));
+        // A table uses the lowest bits and the highest.
+        (hash, locked(&self.shards[(hash >> 32) as usize % self.shards.len()].0))
+    }
+
+    fn is_node_of<A: Action<Context>>(&self, action: &A, task: Task) -> bool {
+        (&*self.nodes[task] as &dyn Any).downcast_ref().is_some_and(|node: &Node<Context, A>| node.action == *action)
     }
 
     /// Queues an action that will be needed, best performed after those others.
@@ -180,7 +194,9 @@ impl<Context: Sync + 'static> Engine<Context> {
 
     /// The output of an action that has succeeded by now.
     pub fn finished<A: Action<Context>>(&self, action: &A) -> Option<&A::Output> {
-        self.node::<A>(self.handle(action)).result.get()?.as_ref().ok()
+        let (hash, shard) = self.shard(action);
+        let &(_, task) = shard.find(hash, |&(_, task)| self.is_node_of(action, task))?;
+        self.node::<A>(Handle(task)).result.get()?.as_ref().ok()
     }
 
     /// Lets another action have the caller's place while it waits for a lock or a server.

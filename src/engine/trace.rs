@@ -5,7 +5,7 @@
 //! [`Memory`] has the outline of each last trace, and the store has whole traces of the work that is shared.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use bytes::Bytes;
 use pannier_base::Fingerprint;
@@ -101,6 +101,8 @@ pub struct Memory {
     slots: FxHashMap<Fingerprint, Remembered>,
     /// The slots that have changed since it was read.
     changed: FxHashSet<Fingerprint>,
+    /// How many more bytes of amendments are worth storing, before it is better to store the whole.
+    pub room: usize,
 }
 
 impl Memory {
@@ -134,9 +136,12 @@ impl Memory {
     }
 }
 
+/// A memory that another thread may still be reading.
+pub type Arriving = LazyLock<Memory, Box<dyn FnOnce() -> Memory + Send>>;
+
 /// A memory during one build.
 pub struct Traces {
-    earlier: Memory,
+    earlier: Arriving,
     changes: Mutex<Vec<(Fingerprint, Option<Remembered>)>>,
 }
 
@@ -144,29 +149,46 @@ pub struct Traces {
 pub type Settled<Work> = (<Work as Traced>::Outline, Option<<Work as Traced>::Product>);
 
 impl Traces {
-    pub fn new(earlier: Memory) -> Self {
+    pub fn new(earlier: Arriving) -> Self {
         Self { earlier, changes: Mutex::default() }
     }
 
     pub fn into_memory(mut self) -> Memory {
+        let mut memory = std::mem::take(&mut *self.earlier);
         for (slot, change) in std::mem::take(&mut *locked(&self.changes)) {
-            self.earlier.set(slot, change);
-            self.earlier.changed.insert(slot);
+            memory.set(slot, change);
+            memory.changed.insert(slot);
         }
-        self.earlier
+        memory
     }
 
     pub fn remembers(&self, slot: Fingerprint, key: Fingerprint) -> bool {
         self.earlier.slots.get(&slot).is_some_and(|last| last.key == key)
     }
 
+    /// What [`Self::keep`] left in a slot, if that was under this key. The key is asked for only if the slot is full.
+    pub fn recall<T: DeserializeOwned>(
+        &self,
+        slot: Fingerprint,
+        key: impl FnOnce() -> Option<Fingerprint>,
+    ) -> Option<T> {
+        decode(&self.earlier.slots.get(&slot).filter(|last| Some(last.key) == key())?.outline)
+    }
+
+    /// Remembers something that has no trace in the store.
+    pub fn keep(&self, slot: Fingerprint, key: Fingerprint, outline: &impl Serialize) {
+        self.remember(slot, key, Fingerprint::ABSENT, outline);
+    }
+
+    fn remember(&self, slot: Fingerprint, key: Fingerprint, reads: Fingerprint, outline: &impl Serialize) {
+        let remembered = Remembered { key, reads, outline: encode(outline).into() };
+        locked(&self.changes).push((slot, Some(remembered)));
+    }
+
     /// Settles some work: from the last build's outline, from a trace in the store, or by running it.
     pub fn settle<Work: Traced>(&self, store: &Store, work: &Work) -> Result<Settled<Work>, Failure> {
         let (slot, key, reach) = (work.slot(), work.key(), work.reach());
-        let remember = |reads, outline: &Work::Outline| {
-            let remembered = Remembered { key, reads, outline: encode(outline).into() };
-            locked(&self.changes).push((slot, Some(remembered)));
-        };
+        let remember = |reads, outline: &Work::Outline| self.remember(slot, key, reads, outline);
         let last = self.earlier.slots.get(&slot).and_then(|last| Some((last, decode(&last.outline)?)));
         let reason = match last {
             None => "it was not built before".to_owned(),

@@ -7,6 +7,7 @@ mod stamp;
 pub mod watch;
 mod write;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Read};
@@ -132,6 +133,11 @@ impl Files {
     }
 
     pub fn entry(&self, path: SourcePath) -> Entry {
+        let sealed = Some(Probe::Entry(path)).filter(|probe| probe.is_sealed()).and_then(|probe| self.known(probe));
+        let plain = [Sort::File, Sort::Folder, Sort::Absent].map(|sort| Entry { sort, link: None });
+        if let Some(entry) = sealed.and_then(|answer| plain.into_iter().find(|entry| hashed(entry) == answer)) {
+            return entry;
+        }
         let entry = Entry::of(&self.absolute(path));
         self.record_first(Probe::Entry(path), Observation { stamp: None, answer: hashed(&entry) });
         entry
@@ -262,12 +268,12 @@ impl Files {
 
     /// Whether every probe of the last build has the same answer.
     pub fn are_unchanged(&self) -> bool {
-        let holds = |(&probe, earlier): (&Probe, &Observation)| self.ask(probe) == earlier.answer;
-        // What was saved last is the likeliest to have been saved again.
-        let files = self.earlier.iter().filter(|(probe, _)| matches!(probe, Probe::File(_)));
-        let latest = files.filter_map(|it| Some((it.1.stamp?.changed, it))).max_by_key(|&(time, _)| time);
-        let unstamped = self.earlier.iter().filter(|(probe, it)| it.stamp.is_none() && matches!(probe, Probe::File(_)));
-        latest.map(|it| it.1).into_iter().chain(unstamped).chain(&self.earlier).all(holds)
+        let mut earlier: Vec<_> = self.earlier.iter().collect();
+        // The file that was saved last is the likeliest to have been saved again.
+        earlier.sort_unstable_by_key(|(probe, it)| {
+            Reverse(matches!(probe, Probe::File(_)).then(|| it.stamp.map_or(i64::MAX, |stamp| stamp.changed)))
+        });
+        earlier.into_iter().all(|(&probe, earlier)| self.ask(probe) == earlier.answer)
     }
 
     /// Whether a file turned out to differ from the hash that was given for it. Nothing computed since may be kept.

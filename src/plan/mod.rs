@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use pannier_base::{Diagnostic, Name, Span, UnitPath};
+use pannier_base::{Diagnostic, Fingerprint, Name, Span, UnitPath};
 use pannier_middle::EnclosingPack;
 use pannier_typing::tree::Linkage;
 use rustc_hash::FxHashMap;
@@ -23,7 +23,7 @@ use self::names::{Scope, ScopeId, TargetSet};
 pub use self::order::{Mention, Order, Scans, initialisation};
 use crate::flags::Flags;
 use crate::stages::Part;
-use crate::workspace::{Origin, Source, Target, TargetKind, bundled};
+use crate::workspace::{Module, Origin, Source, Target, TargetKind, bundled};
 
 /// The numbers depend on timing, so their order must never reach an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,7 +33,7 @@ pub struct TargetId(usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId {
     pub target: TargetId,
-    index: usize,
+    pub index: usize,
 }
 
 #[derive(Default)]
@@ -76,6 +76,17 @@ impl Recipe {
         let (reached, internals_of, family, instance) = Default::default();
         Self { target: Arc::as_ptr(target).addr(), libraries, reached, internals_of, family, instance }
     }
+
+    /// See [`PlannedTarget::structure`].
+    fn structure(&self, plan: &Plan, target: &Target) -> Option<Fingerprint> {
+        let Self { target: _, libraries, reached, internals_of: None, family, instance: None } = self else {
+            return None;
+        };
+        let libraries: Vec<_> = libraries.iter().map(|&library| plan[library].structure).collect::<Option<_>>()?;
+        let exports: Vec<_> = target.libraries.iter().map(|used| (used.name.text, used.is_exported)).collect();
+        let module = Module { group: Some(target.group().only(reached.as_ref())), ..target.module.clone() };
+        (*family == Family::default()).then(|| Fingerprint::of(&(target, target.main(), module, libraries, exports)))
+    }
 }
 
 pub struct PlannedTarget {
@@ -88,6 +99,9 @@ pub struct PlannedTarget {
     pub internals_of: Option<TargetId>,
     /// The instances that it lists, by the names that it gives them.
     pub instances: Vec<(Name, UnitId)>,
+    /// The hash of all that decides its units and the names that they see, but for the text of sources. There is none if it
+    /// or one of its libraries has instances, which follow from that text, or is a view.
+    pub structure: Option<Fingerprint>,
     family: Family,
     /// Itself and all the libraries that it uses, directly or not.
     reaches: TargetSet,
@@ -274,6 +288,10 @@ impl Plan {
 
     fn tables_mut(&self) -> RwLockWriteGuard<'_, Tables> {
         self.tables.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = TargetId> + use<> {
+        (0..self.targets.count()).map(TargetId)
     }
 
     pub fn units(&self, target: TargetId) -> impl Iterator<Item = UnitId> + use<> {

@@ -54,9 +54,23 @@ impl PlannedTarget {
             }
         }
         recipe.internals_of.into_iter().for_each(|library| reaches.add_all(&plan[library].reaches));
+        let structure = recipe.structure(plan, target);
         let (target, libraries, internals_of) = (target.clone(), recipe.libraries.clone(), recipe.internals_of);
         let (family, (modules, instances, units, scopes)) = (recipe.family.clone(), Default::default());
-        Self { target, libraries, modules, internals_of, instances, family, reaches, sees, exports, units, scopes }
+        Self {
+            target,
+            libraries,
+            modules,
+            internals_of,
+            instances,
+            structure,
+            family,
+            reaches,
+            sees,
+            exports,
+            units,
+            scopes,
+        }
     }
 
     /// The name that the paths of a library's units start with.

@@ -1,10 +1,11 @@
 //! The order in which units initialise: names sorted, each preceded by what it names.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use pannier_base::{Diagnostic, Name, Span};
 use pannier_typing::tree::Linkage;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::graph::depth_first;
 use super::{Form, PackUnit, Plan, TargetId, UnitId};
@@ -170,17 +171,14 @@ impl Order {
     }
 }
 
-/// The units of a program, in the order in which they initialise. `uses` gives the units that a unit's code names.
-pub fn initialisation<'a>(
+/// The units of a program, in the order in which they initialise. `order` gives the sequence of one target, and `needs`
+/// the units that a unit instantiates or that its code names.
+pub fn initialisation(
     plan: &Plan,
     program: TargetId,
-    order: impl Fn(TargetId) -> &'a Order,
-    uses: impl Fn(UnitId) -> Vec<UnitId>,
+    order: impl Fn(TargetId) -> Vec<UnitId>,
+    needs: impl Fn(UnitId) -> Vec<UnitId>,
 ) -> Vec<UnitId> {
-    let needs = |unit: UnitId| {
-        let instances = plan[unit].pack().map(|_| order(unit.target).instances(plan, unit));
-        instances.into_iter().flatten().chain(uses(unit)).filter(|&unit| plan[unit].has_code())
-    };
     let (mut roots, parts) = (Vec::from_iter(plan.standard_library(program)), plan.closure([program]));
     let mut sequence = roots.clone();
     // A test that sees a library's internals initialises it once, through that view.
@@ -193,17 +191,21 @@ pub fn initialisation<'a>(
         let runs_whole =
             own.namespace == Namespace::Pack || own.start.links_all || (whole.start.links_all && !is_inert);
         if part == program || (runs_whole && !replaced.contains(&part)) {
-            roots.extend(&order(part).sequence);
+            roots.extend(order(part));
             let shared = plan[part].internals_of.filter(|_| plan[part].units.len() == 1);
-            roots.extend(
-                shared.iter().flat_map(|&library| &order(library).sequence).filter(|&&it| plan[it].parent.is_some()),
-            );
+            roots.extend(shared.into_iter().flat_map(&order).filter(|&it| plan[it].parent.is_some()));
         }
-        sequence.extend(&order(part).sequence);
+        sequence.extend(order(part));
     }
     roots.retain(|&unit| plan[unit].has_code() && plan[unit].linkage == Linkage::Static);
-    let runs: FxHashSet<_> = depth_first(roots, needs).order.into_iter().collect();
-    depth_first(sequence.into_iter().filter(|unit| runs.contains(unit)), needs).order
+    // What each unit that runs needs.
+    let mut runs = FxHashMap::<UnitId, Vec<UnitId>>::default();
+    while let Some(unit) = roots.pop() {
+        if let Entry::Vacant(entry) = runs.entry(unit) {
+            roots.extend(&*entry.insert(needs(unit).into_iter().filter(|&it| plan[it].has_code()).collect()));
+        }
+    }
+    depth_first(sequence.into_iter().filter(|unit| runs.contains_key(unit)), |unit| runs[&unit].iter().copied()).order
 }
 
 /// The units that these mentions lead to, as far as namespaces show.

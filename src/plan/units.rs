@@ -50,11 +50,7 @@ pub(super) fn add_all(
     let modules = if group.namespace == Namespace::Flat {
         let name = target.name.text.replace(['.', ':', '/'], "+");
         let qualifier = if target.is_library() { name } else { format!("{name}-exe") };
-        let chosen = |name: &Name| Some((*name, group.members.get(name)?.clone()));
-        let members = reached
-            .as_ref()
-            .map_or(group.members.clone(), |reached| Arc::new(reached.iter().filter_map(chosen).collect()));
-        let mut group = Group { members, ..group.clone() };
+        let mut group = group.only(reached.as_ref());
         let main = target.main().filter(|_| target.hides_main).and_then(|main| group.members_mut().get_mut(&main));
         if let Some(Module { implementation: Some(source), interface, .. }) = main {
             interface.get_or_insert_with(|| Source::in_memory(format!("{}i", source.path), ""));

@@ -14,7 +14,7 @@ use pannier_middle::Profile;
 pub use self::outcome::Outcome;
 use self::state::{Head, Journal, State};
 use crate::actions::{Build, C_WARNING, Described, Finish, Folder, Goal, Lacking, Observer, Options, Start};
-use crate::engine::trace::Memory;
+use crate::engine::trace::{Arriving, Memory};
 use crate::engine::{Failure, STACK_SIZE};
 use crate::files::{self, Bytes, Files, Observations, Stamp};
 use crate::packages::{self, Extent, Policy, Supply, Tests};
@@ -80,6 +80,14 @@ pub struct Session {
     extent: Option<Extent>,
 }
 
+/// What a build starts from.
+enum Basis<'a> {
+    /// What the last build left in the workspace.
+    Stored { journal: &'a Journal, is_remote_new: bool },
+    /// What the session's last look left, and the editor's text.
+    Look { unsaved: BTreeMap<SourcePath, Bytes> },
+}
+
 impl Session {
     pub fn new(request: Request, cache: Arc<Local>) -> Self {
         Self { request, cache, described: None, observations: Vec::new(), memory: Memory::default(), extent: None }
@@ -137,18 +145,20 @@ impl Session {
             return Some(head.into());
         }
 
-        let (others, (journal, memory)): (Observations, _) =
-            (state.read(), Journal::read(root.join(&*folder.internal("traces"))));
+        let (others, journal): (Observations, _) = (state.read(), Journal(root.join(&*folder.internal("traces"))));
         // Only a damaged cache changes a package's file, and then it is the likely cause of a second attempt.
-        (self.observations, self.memory) =
-            ([head.observations, if is_first { others } else { Vec::new() }].concat(), memory);
+        self.observations = [head.observations, if is_first { others } else { Vec::new() }].concat();
         if head.request == asked && head.had_test_packages && self.extent.is_none() {
             self.extent = Some(Extent { tests: Tests::With, because: None });
         }
         // Nobody asks for the files in these, so their loss matters only to a build that has work.
         let only_inputs = [packages::FOLDER.into(), toolchain::folder(), folder.internal("foreign")];
-        let (_, mut finish, notices) =
-            self.run(folder, observer.clone(), BTreeMap::new(), head.request != asked, root_work);
+        let (_, mut finish, notices) = self.run(
+            folder,
+            observer.clone(),
+            Basis::Stored { journal: &journal, is_remote_new: head.request != asked },
+            root_work,
+        );
         if finish.files.is_disturbed() || self.described.as_ref().is_some_and(|it| it.files.is_disturbed()) {
             return None;
         }
@@ -194,7 +204,7 @@ impl Session {
         let Options { profile, target, .. } = self.request.options;
         let folder = Folder::new(&self.request.root, profile, target, true, observer.clone());
         let earlier = self.observations.clone();
-        let (result, mut finish, notices) = self.run(folder, observer, unsaved, false, work);
+        let (result, mut finish, notices) = self.run(folder, observer, Basis::Look { unsaved }, work);
         let outcome = self.conclude(&mut finish, notices);
         // The next look may go elsewhere, and need not hash again what an earlier one has.
         let seen: rustc_hash::FxHashSet<_> = self.observations.iter().map(|&(probe, _)| probe).collect();
@@ -209,14 +219,18 @@ impl Session {
         &mut self,
         folder: Folder,
         observer: Arc<dyn Observer>,
-        unsaved: BTreeMap<SourcePath, Bytes>,
-        is_remote_new: bool,
+        basis: Basis,
         work: impl FnOnce(&Build) -> Result<T, Failure> + Send,
     ) -> (Option<T>, Finish, Vec<String>) {
         let Request { root, options, packages, jobs, .. } = &self.request;
         let jobs = jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         // Code generation shares out the functions of a large unit there. Only a process's first build sets it up.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_SIZE).build_global();
+        let kept = std::mem::take(&mut self.memory);
+        let (memory, unsaved, is_remote_new) = match basis {
+            Basis::Stored { journal, is_remote_new } => (journal.start_reading(), BTreeMap::new(), is_remote_new),
+            Basis::Look { unsaved } => (Arriving::new(Box::new(|| kept)), unsaved, false),
+        };
         let (is_release, platform) = (options.profile == Profile::Release, options.platform());
         let settings = Settings { is_release, platform, packages: packages.clone() };
         let described = self.described.take().filter(|described| described.is_current());
@@ -229,8 +243,7 @@ impl Session {
         let unusable = |fault| notices.push(format!("{fault}, so the build went on without the remote cache"));
         let remote = remote::Settings::from_environment().map_err(unusable).ok().flatten().map(Remote::new);
         let store = Store { local: self.cache.clone(), packs: Default::default(), remote, is_remote_new };
-        let (files, memory) =
-            (Files::new(root, &self.observations).with_overlay(unsaved), std::mem::take(&mut self.memory));
+        let files = Files::new(root, &self.observations).with_overlay(unsaved);
         let (result, mut finish) = Build::run(
             Start { options: *options, jobs, files, described: described.clone(), store, folder, memory, observer },
             work,

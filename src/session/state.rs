@@ -7,6 +7,7 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 
 use bytes::Bytes;
 use pannier_base::{Fingerprint, Name, SourcePath};
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::COMPILER_IDENTITY;
-use crate::engine::trace::{self, Memory};
+use crate::engine::trace::{self, Arriving, Memory};
 use crate::files::{self, Observations, Stamp};
 use crate::report::Report;
 
@@ -81,27 +82,32 @@ impl State {
 }
 
 /// The file that holds a [`Memory`]: the whole of it as some build left it, and what each later build changed.
-pub struct Journal {
-    path: PathBuf,
-    /// How many more bytes are worth adding, before it is better to start afresh.
-    room: usize,
-}
+#[derive(Clone)]
+pub struct Journal(pub PathBuf);
 
 impl Journal {
-    pub fn read(path: PathBuf) -> (Self, Memory) {
-        let (mut sections, mut memory, mut room) = (Sections::of(&path), Memory::default(), None);
+    /// A build describes its workspace meanwhile.
+    pub fn start_reading(&self) -> Arriving {
+        let (journal, (sender, receiver)) = (self.clone(), mpsc::channel());
+        rayon::spawn(move || _ = sender.send(journal.read()));
+        Arriving::new(Box::new(move || receiver.recv().unwrap_or_default()))
+    }
+
+    fn read(&self) -> Memory {
+        let (mut sections, mut memory, mut room) = (Sections::of(&self.0), Memory::default(), None);
         for section in &mut sections {
             room = Some(room.map_or(section.len() / 4, |room: usize| room.saturating_sub(FRONT + section.len())));
             memory.amend(&Bytes::from(section));
         }
-        (Self { path, room: room.filter(|_| sections.unread == 0).unwrap_or(0) }, memory)
+        memory.room = room.filter(|_| sections.unread == 0).unwrap_or(0);
+        memory
     }
 
     /// `memory` is what has become of the one that was read.
-    pub fn write(self, memory: &Memory) {
-        match (self.room > 0).then(|| memory.changes()).filter(|changes| changes.len() < self.room) {
-            Some(changes) => _ = File::options().append(true).open(&self.path).and_then(|it| add(&it, &changes)),
-            None => replace(&self.path, &[&memory.whole()]),
+    pub fn write(&self, memory: &Memory) {
+        match (memory.room > 0).then(|| memory.changes()).filter(|changes| changes.len() < memory.room) {
+            Some(changes) => _ = File::options().append(true).open(&self.0).and_then(|it| add(&it, &changes)),
+            None => replace(&self.0, &[&memory.whole()]),
         }
     }
 }
@@ -170,6 +176,6 @@ mod tests {
             assert_eq!(Sections::of(&path).collect::<Vec<_>>(), [b"one"]);
         }
         // What is added after the damage would never be read.
-        assert_eq!(Journal::read(path).0.room, 0);
+        assert_eq!(Journal(path).read().room, 0);
     }
 }

@@ -23,6 +23,7 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use pannier_base::{Name, SourcePath, Span};
+use serde::Serialize;
 
 pub use self::application::Application;
 pub use self::declared::{Declared, Definition, PACKED, Package, Repository};
@@ -41,9 +42,10 @@ use crate::store::Entries;
 pub const QUIET: [&str; 4] = ["-w", "-a", "-alert", "-all"];
 
 /// A word of a manifest, and where it stands.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Word<Text = Name> {
     pub text: Text,
+    #[serde(skip)]
     pub span: Span,
 }
 
@@ -128,18 +130,23 @@ impl Workspace {
     }
 }
 
-#[derive(Clone, Debug)]
+/// It is serialised only for a [hash](crate::plan::PlannedTarget::structure), which adds what matters of the rest.
+#[derive(Clone, Debug, Serialize)]
 pub struct Target {
     pub name: Word,
+    #[serde(skip)]
     pub kind: TargetKind,
     pub origin: Origin,
     /// Its source folder.
     pub folder: SourcePath,
+    #[serde(skip)]
     pub libraries: Vec<Use>,
     /// The compiler's flags, the workspace's first.
     pub flags: Vec<Word>,
     /// The whole target as one module, which always has a group.
+    #[serde(skip)]
     pub module: Module,
+    #[serde(skip)]
     pub foreign: Foreign,
     /// Tells it from other targets of its name: those of other dune projects, or itself over other implementations.
     pub variant: Option<Name>,
@@ -151,6 +158,7 @@ pub struct Target {
     pub is_abstract: bool,
     /// Its entry module has an empty interface unless it has an `.mli`.
     pub hides_main: bool,
+    #[serde(skip)]
     pub offer: Option<Deferred<preprocess::Offer>>,
     /// The key `preprocess` of its manifest, which its sources have gone through already.
     pub rewriters: Vec<Word>,
@@ -271,7 +279,7 @@ pub struct Trial {
 }
 
 /// Whose code a target is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Origin {
     Own,
     Dependency,

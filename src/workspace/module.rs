@@ -1,6 +1,6 @@
 //! A target's modules and their sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pannier_base::{Diagnostic, Name, SourcePath, Span};
@@ -11,10 +11,11 @@ use crate::files::Bytes;
 use crate::stages::Part;
 
 /// A source file, which need not be on disk.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Source {
     /// The path that diagnostics and `__FILE__` show.
     pub path: SourcePath,
+    #[serde(skip)]
     pub content: Content,
 }
 
@@ -94,7 +95,7 @@ impl Source {
 }
 
 /// A pair of source files, or a folder of modules. A folder's own files are its face and its result signature.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Module {
     pub implementation: Option<Source>,
     pub interface: Option<Source>,
@@ -111,7 +112,7 @@ pub struct Module {
     pub flags: Option<Arc<[Word]>>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Group {
     pub namespace: Namespace,
     pub recursive: bool,
@@ -146,7 +147,7 @@ pub enum Namespace {
     Flat,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Parameter {
     Named { name: Name, interface: Source },
     Generative,
@@ -170,6 +171,14 @@ pub fn script_name(stem: &str) -> Name {
 impl Group {
     pub fn members_mut(&mut self) -> &mut BTreeMap<Name, Module> {
         Arc::make_mut(&mut self.members)
+    }
+
+    /// The group with just these members, if any are named.
+    #[must_use]
+    pub fn only(&self, names: Option<&BTreeSet<Name>>) -> Self {
+        let chosen = |name: &Name| Some((*name, self.members.get(name)?.clone()));
+        let members = names.map_or(self.members.clone(), |names| Arc::new(names.iter().filter_map(chosen).collect()));
+        Self { members, ..*self }
     }
 
     /// Adds a file to the member that it is named after. A file that is no OCaml source, or whose name is no

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+mod libraries;
 mod surroundings;
 mod units;
 
@@ -90,6 +91,16 @@ proptest! {
 
     #[test]
     fn release_builds_do_not_depend_on_history(edits in edits::<units::Edit>()) {
+        check(&edits, &["--release"]);
+    }
+
+    #[test]
+    fn libraries_in_dev_do_not_depend_on_history(edits in edits::<libraries::Edit>()) {
+        check(&edits, &[]);
+    }
+
+    #[test]
+    fn libraries_in_release_do_not_depend_on_history(edits in edits::<libraries::Edit>()) {
         check(&edits, &["--release"]);
     }
 

@@ -96,14 +96,19 @@ impl Choice for Edit {
     }
 
     fn observe(sandbox: &Sandbox, _: &[Self], options: &[&str]) -> Vec<u8> {
-        let profile = if options.contains(&"--release") { "release" } else { "dev" };
-        let program = sandbox.path(&format!("_pannier/{profile}/app"));
-        // A program that is there would be patched, and its bytes would then depend on its history.
-        if profile == "dev" && program.exists() {
-            fs::remove_file(&program).unwrap();
-        }
-        let ended = run(&mut pannier(sandbox, "build", options));
-        assert_eq!(ended.code, Some(0), "{}", ended.stderr);
-        fs::read(program).unwrap()
+        linked_afresh(sandbox, options).0
     }
+}
+
+/// Builds, and gives the program and what the build said.
+pub fn linked_afresh(sandbox: &Sandbox, options: &[&str]) -> (Vec<u8>, String) {
+    let profile = if options.contains(&"--release") { "release" } else { "dev" };
+    let program = sandbox.path(&format!("_pannier/{profile}/app"));
+    // A program that is there would be patched, and its bytes would then depend on its history.
+    if profile == "dev" && program.exists() {
+        fs::remove_file(&program).unwrap();
+    }
+    let ended = run(&mut pannier(sandbox, "build", options));
+    assert_eq!(ended.code, Some(0), "{}", ended.stderr);
+    (fs::read(program).unwrap(), ended.stderr)
 }

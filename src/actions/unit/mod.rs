@@ -7,6 +7,7 @@ mod reads;
 mod results;
 mod run;
 mod stage;
+mod synopsis;
 mod viewpoint;
 
 use std::sync::{Arc, Mutex};
@@ -19,7 +20,7 @@ use serde::Serialize;
 
 pub use self::index::Shelf;
 pub use self::prefetch::prefetch;
-use self::stage::{Artefact, Outline, Settled};
+use self::stage::{Artefact, Code, Outline, Settled};
 pub use self::viewpoint::Viewpoint;
 use super::step::Step;
 use super::{Build, Goal};
@@ -77,8 +78,8 @@ impl Action<Build> for Task {
             Failure::Errors(failure.into_errors().into_iter().filter(|found| is_own || found.is_fatal()).collect())
         })?;
         build.warn(if is_own { &settled.outline.warnings } else { &[] });
-        if stage == Stage::Lower {
-            for unit in build.used_by(unit, &settled.outline).filter(|&used| plan.origin(used) == Origin::Bundled) {
+        if let Some(code) = &settled.outline.code {
+            for unit in build.used_by(unit, code).filter(|&used| plan.origin(used) == Origin::Bundled) {
                 build.engine.schedule(&Self { unit, stage }, BUNDLED, []);
             }
             // In a cross build, only a link knows which platforms a unit is needed for.
@@ -103,22 +104,29 @@ impl Action<Build> for Task {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Emit(pub UnitId, pub Platform);
 
-impl Action<Build> for Emit {
-    type Output = (SourcePath, Fingerprint);
-
-    fn perform(&self, build: &Build) -> Result<Self::Output, Failure> {
-        let (Self(unit, platform), key) = (self.clone(), build.object_key(self.0, self.1));
+impl Emit {
+    /// The file that it will write, and the key of that.
+    pub fn output(&self, build: &Build) -> (SourcePath, Fingerprint) {
+        let Self(unit, platform) = *self;
         let variant = build.plan().target_of(unit).variant.map(|variant| format!(".{variant}")).unwrap_or_default();
         let name = match build.plan()[unit].path {
             path if path.is_application() => crate::store::hex(Fingerprint::of(&path)),
             path => path.as_str().replace(':', "."),
         };
-        let path = build.internal_for(platform, &format!("{name}{variant}.o"));
+        (build.internal_for(platform, &format!("{name}{variant}.o")), build.object_key(unit, platform))
+    }
+}
+
+impl Action<Build> for Emit {
+    type Output = ();
+
+    fn perform(&self, build: &Build) -> Result<(), Failure> {
+        let (&Self(unit, platform), (path, key)) = (self, self.output(build));
         let result = Step::routine(path, &key)
             .run(build, |run| Ok(files::write(&run.output(path)?, &run::object(build, unit, platform)?, false)?));
         run::take_code(build, unit);
         build.store.back_up(key);
-        result.map(|()| (path, key))
+        result
     }
 }
 
@@ -194,24 +202,32 @@ impl Build {
         }
     }
 
-    fn used_by<'a>(&'a self, unit: UnitId, lowered: &'a Outline) -> impl Iterator<Item = UnitId> {
+    fn used_by<'a>(&'a self, unit: UnitId, code: &'a Code) -> impl Iterator<Item = UnitId> {
         let plan = self.plan();
         // Foreign code may raise `Unix_error`, or call a primitive of `unix`, where no OCaml code names the library.
         let has_foreign_code = || plan.closure([unit.target]).iter().any(|&part| plan[part].target.foreign.has_code());
         let for_foreign_code =
             (plan.main(unit.target) == Some(unit) && has_foreign_code()).then(pannier_middle::unix_primitives);
-        let named = lowered.code.iter().flat_map(|code| code.uses.iter().copied());
-        let used = named.chain(for_foreign_code).filter_map(move |it| plan.find(unit.target, it));
+        let used = code.uses.iter().copied().chain(for_foreign_code).filter_map(move |it| plan.find(unit.target, it));
         used.filter(move |&used| used != unit && self.plan()[used].has_code())
     }
 
     /// The units with code that a unit's code names.
     pub fn uses(&self, unit: UnitId) -> Vec<UnitId> {
-        self.used_by(unit, self.settled(Task { unit, stage: Stage::Lower })).collect()
+        self.used_by(unit, self.code(unit)).collect()
     }
 
-    fn code(&self, unit: UnitId) -> &stage::Code {
-        self.settled(Task { unit, stage: Stage::Lower }).code.as_ref().expect("lowering leaves code")
+    /// The fingerprint of a unit's summary, and what else its lowering left.
+    fn lowered(&self, unit: UnitId) -> (Fingerprint, &Code) {
+        if let Some((summary, code)) = self.made(unit).and_then(|made| made.lowered.as_ref()) {
+            return (*summary, code);
+        }
+        let Outline { outputs, code, .. } = self.settled(Task { unit, stage: Stage::Lower });
+        (outputs[0], code.as_ref().expect("lowering leaves code"))
+    }
+
+    fn code(&self, unit: UnitId) -> &Code {
+        self.lowered(unit).1
     }
 
     fn object_key(&self, unit: UnitId, platform: Platform) -> Fingerprint {

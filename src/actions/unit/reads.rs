@@ -7,6 +7,7 @@ use pannier_base::{Fingerprint, Name, Namespace, UnitPath};
 use pannier_middle::{Stamp, Summaries, Summary, SummaryKey};
 use pannier_typing::{Imports, Interface, Query};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::stage::{Outline, Read, Reads};
 use super::{Stage, Task};
@@ -118,18 +119,29 @@ impl Summaries for Recorder<'_> {
     }
 }
 
+/// What a stage reads of other units.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Side {
+    Interface,
+    Summary,
+}
+
+impl Side {
+    pub fn read_by(stage: Stage) -> Self {
+        if stage == Stage::Lower { Self::Summary } else { Self::Interface }
+    }
+}
+
 /// The fingerprint of all that a stage could read of a unit.
-pub fn whole(build: &Build, reader: Task, path: UnitPath) -> Fingerprint {
-    let output = |unit: UnitId| match reader.stage {
-        Stage::Lower => {
-            build.plan()[unit].has_code().then(|| build.settled(Task { unit, stage: Stage::Lower }).outputs[0])
-        }
-        _ => {
+pub fn whole(build: &Build, from: TargetId, side: Side, path: UnitPath) -> Fingerprint {
+    let output = |unit: UnitId| match side {
+        Side::Summary => build.plan()[unit].has_code().then(|| build.lowered(unit).0),
+        Side::Interface => build.made(unit).and_then(|made| made.interface).or_else(|| {
             let (task, index) = build.interface_task(unit);
             Some(build.settled(task).outputs[index])
-        }
+        }),
     };
-    build.plan().find(reader.unit.target, path).and_then(output).unwrap_or(Fingerprint::ABSENT)
+    build.plan().find(from, path).and_then(output).unwrap_or(Fingerprint::ABSENT)
 }
 
 /// Says which answer has changed. Otherwise it makes the outline as a run would record it now, and says whether that is
@@ -154,7 +166,7 @@ pub fn revalidate(
     let reads = std::cell::LazyCell::new(reads);
     let mut is_refreshed = false;
     for (position, (unit, before)) in outline.units.iter_mut().enumerate() {
-        let now = whole(build, task, *unit);
+        let now = whole(build, task.unit.target, Side::read_by(task.stage), *unit);
         if now != *before {
             let reads =
                 reads.as_ref().and_then(|reads| reads.get(position)).ok_or_else(|| format!("{unit} changed"))?;

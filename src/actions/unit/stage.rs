@@ -7,7 +7,7 @@ use pannier_middle::{Stamp, Summary, SummaryKey};
 use pannier_typing::{Interface, Query};
 use serde::{Deserialize, Serialize};
 
-use super::reads::{self, Recorder};
+use super::reads::{self, Recorder, Side};
 use super::{Stage, Task, run};
 use crate::actions::Build;
 use crate::engine::trace::{Blob, Body, Run, Trace, Traced, decode, encode};
@@ -177,7 +177,8 @@ impl Work<'_> {
         }
         let ((blobs, outputs), details) = (artefact.encode(), Blob(encode(&recorded.reads)));
         let reads = Fingerprint::of(&(&recorded.names, &recorded.units, &details));
-        let units = recorded.units.into_iter().map(|unit| (unit, reads::whole(build, task, unit))).collect();
+        let whole = |unit| (unit, reads::whole(build, task.unit.target, Side::read_by(task.stage), unit));
+        let units = recorded.units.into_iter().map(whole).collect();
         let outline = Outline { key, sources, reads, names: recorded.names, units, outputs, code, warnings };
         Ok((outline, artefact, Body { reads, details, outputs: blobs }))
     }
