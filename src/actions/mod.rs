@@ -14,6 +14,7 @@ mod folder;
 mod foreign;
 mod headers;
 mod link;
+mod planning;
 mod prepare;
 mod recipe;
 mod rule;

@@ -100,7 +100,7 @@ pub struct PlannedTarget {
     /// The instances that it lists, by the names that it gives them.
     pub instances: Vec<(Name, UnitId)>,
     /// The hash of all that decides its units and the names that they see, but for the text of sources. There is none if it
-    /// or one of its libraries has instances, which follow from that text, or is a view.
+    /// or one of its libraries is a view of internals, or has instances, which follow from that text.
     pub structure: Option<Fingerprint>,
     family: Family,
     /// Itself and all the libraries that it uses, directly or not.

@@ -153,12 +153,8 @@ impl Session {
         }
         // Nobody asks for the files in these, so their loss matters only to a build that has work.
         let only_inputs = [packages::FOLDER.into(), toolchain::folder(), folder.internal("foreign")];
-        let (_, mut finish, notices) = self.run(
-            folder,
-            observer.clone(),
-            Basis::Stored { journal: &journal, is_remote_new: head.request != asked },
-            root_work,
-        );
+        let basis = Basis::Stored { journal: &journal, is_remote_new: head.request != asked };
+        let (_, mut finish, notices) = self.run(folder, observer.clone(), basis, root_work);
         if finish.files.is_disturbed() || self.described.as_ref().is_some_and(|it| it.files.is_disturbed()) {
             return None;
         }

@@ -122,11 +122,14 @@ impl Build {
 
     /// Call it when every action has ended, and none has failed.
     pub(in crate::actions) fn keep_synopses(&self) {
-        let keep = |target| {
-            let (slot, synopsis) = (slot(self, target)?, self.sum_up(target)?);
-            key(self, target).map(|key| self.traces.keep(slot, key, &synopsis))
-        };
-        self.plan().targets().filter(|&target| self.plan()[target].structure.is_some()).for_each(|it| _ = keep(it));
+        for target in self.plan().targets() {
+            if let Some(slot) = slot(self, target)
+                && let Some(synopsis) = self.sum_up(target)
+                && let Some(key) = key(self, target)
+            {
+                self.traces.keep(slot, key, &synopsis);
+            }
+        }
     }
 
     /// Gives nothing if this build has nothing to add.
