@@ -1,4 +1,4 @@
-//! The finalisation of custom blocks, and the memory that they hold outside the heap, which counts as part of it.
+//! The finalisation of custom blocks, and the memory that they hold outside the heap, which counts as its growth.
 
 use std::sync::atomic::{AtomicIsize, Ordering};
 
@@ -13,20 +13,19 @@ use crate::value::Value;
 /// A domain's young custom blocks may hold this much other memory before they cause a minor collection.
 const MOST_YOUNG_OUTSIDE_BYTES: usize = 4 << 20;
 
-/// A custom block that has a finaliser.
+/// A young custom block that has a finaliser.
 pub(super) struct Custom {
     block: Value,
     outside_bytes: usize,
 }
 
-static OLD: Lock<Vec<Custom>> = Lock::new(Vec::new());
+/// The old custom blocks that have a finaliser.
+static OLD: Lock<Vec<Value>> = Lock::new(Vec::new());
 static SURVIVORS_BYTES: AtomicIsize = AtomicIsize::new(0);
 
-impl Custom {
-    unsafe fn finalise(self) {
-        if let Some(finalise) = self.block.custom_operations().finalize {
-            finalise(self.block);
-        }
+unsafe fn finalise(block: Value) {
+    if let Some(finalise) = block.custom_operations().finalize {
+        finalise(block);
     }
 }
 
@@ -34,7 +33,7 @@ impl Custom {
 pub unsafe fn watch(block: Value, outside_bytes: usize) {
     profiler::sample_whole(block, outside_bytes / WORD, Source::Custom);
     if !block.is_young() {
-        OLD.lock().push(Custom { block, outside_bytes });
+        OLD.lock().push(block);
         return super::charge(outside_bytes);
     }
     local().nursery.lock().customs.push(Custom { block, outside_bytes });
@@ -68,22 +67,20 @@ pub(super) unsafe fn finalise_young(nursery: &mut Nursery) -> usize {
         match minor::survivor(custom.block) {
             Some(block) => {
                 kept += custom.outside_bytes;
-                OLD.lock().push(Custom { block, ..custom });
+                OLD.lock().push(block);
             }
-            None => custom.finalise(),
+            None => finalise(custom.block),
         }
     }
     kept
 }
 
-/// Runs once marking is over. Gives the other memory of the blocks that survived.
-pub(super) unsafe fn finalise_old(marker: &Marker) -> usize {
-    let mut old = OLD.lock();
-    old.extract_if(.., |custom| !marker.is_marked(custom.block)).for_each(|custom| custom.finalise());
-    old.iter().map(|custom| custom.outside_bytes).sum()
+/// Runs once marking is over.
+pub(super) unsafe fn finalise_old(marker: &Marker) {
+    OLD.lock().extract_if(.., |block| !marker.is_marked(*block)).for_each(|block| finalise(block));
 }
 
 /// Replaces every old block with what `moved` gives.
 pub(super) fn relocate(moved: impl Fn(Value) -> Value) {
-    OLD.lock().iter_mut().for_each(|custom| custom.block = moved(custom.block));
+    OLD.lock().iter_mut().for_each(|block| *block = moved(*block));
 }

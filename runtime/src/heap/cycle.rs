@@ -47,9 +47,8 @@ pub struct Tuning {
 
 struct Collector {
     marker: Option<Marker>,
-    /// What the last marking traced, and the other memory that it kept, in bytes.
+    /// What the last marking traced, in bytes.
     traced: usize,
-    outside: usize,
     /// The growth that the next minor collection is expected to bring, and whether the marker has asked for it early.
     expected_growth: usize,
     has_run_dry: bool,
@@ -61,7 +60,6 @@ struct Collector {
 static COLLECTOR: Lock<Collector> = Lock::new(Collector {
     marker: None,
     traced: 0,
-    outside: 0,
     expected_growth: 0,
     has_run_dry: false,
     failures: 0,
@@ -230,7 +228,8 @@ impl Collector {
         }
         ephemerons::clear_dead_keys(&marker);
         finalisers::finalise_dead(&marker);
-        (self.traced, self.outside) = (marker.live_bytes + stack, customs::finalise_old(&marker));
+        customs::finalise_old(&marker);
+        self.traced = marker.live_bytes + stack;
         let heap = statistics::heap_bytes();
         statistics::update(|cycles| {
             let (live, live_blocks, top_heap) = (marker.live_bytes, marker.live_blocks, cycles.top_heap.max(heap));
@@ -248,7 +247,7 @@ impl Collector {
 
     fn set_budget(&self) -> usize {
         let Tuning { fixed_nursery, space_overhead } = tuning();
-        let budget = pace::budget(self.traced + self.outside, space_overhead, fixed_nursery);
+        let budget = pace::budget(self.traced, space_overhead, fixed_nursery);
         pace::set_budget(budget, fixed_nursery);
         budget
     }

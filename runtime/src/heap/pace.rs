@@ -1,8 +1,10 @@
 //! When the marking of the major heap starts, and how fast it goes.
 //!
-//! The heap has a *budget* of growth for each cycle, in proportion to what the last cycle found alive. Marking starts
+//! The heap has a *budget* of growth for each cycle, in proportion to what the last cycle traced. Marking starts
 //! when most of that is spent. From then on each byte of growth adds to a *debt* of marking, at a rate that ends the
 //! cycle before the rest is, and the domains pay the debt in slices as they go through their nurseries.
+//!
+//! Memory that blocks hold outside the heap spends the budget, but does not enlarge it, since it takes no time to mark.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,9 +25,9 @@ static DIRECT_DEBT: AtomicUsize = AtomicUsize::new(0);
 static SLICE: AtomicUsize = AtomicUsize::new(LEAST_SLICE);
 static SLICE_INTERVAL: AtomicUsize = AtomicUsize::new(0);
 
-pub fn budget(live: usize, space_overhead: usize, fixed_nursery: Option<usize>) -> usize {
+pub fn budget(traced: usize, space_overhead: usize, fixed_nursery: Option<usize>) -> usize {
     let least = fixed_nursery.map_or(LEAST_BUDGET, |nursery| LEAST_BUDGET.min(16 * nursery));
-    (live / 100).saturating_mul(space_overhead).max(least)
+    (traced / 100).saturating_mul(space_overhead).max(least)
 }
 
 pub fn set_budget(budget: usize, fixed_nursery: Option<usize>) {
