@@ -4,6 +4,7 @@
 //! by how many blocks ago that was.
 
 pub mod foreign;
+mod numbering;
 mod read;
 mod write;
 

@@ -1,10 +1,8 @@
 //! Marshalling. Nothing here allocates in the heap, so a block's address identifies it.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 
+use super::numbering::Numbering;
 use super::{FEW_BLOCKS, LARGE_MAGIC, SMALL_HEADER, SMALL_MAGIC, code, code_base, foreign, program_identity};
 use crate::fail;
 use crate::layout::{Header, closure, tag};
@@ -26,30 +24,13 @@ enum Refusal {
     TooLarge(&'static str),
 }
 
-#[derive(Default)]
-struct AddressHasher(u64);
-
-impl Hasher for AddressHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
-    }
-
-    fn write_usize(&mut self, word: usize) {
-        self.0 = (self.0 ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 struct Writer {
     flags: Value,
     shares: bool,
     /// Starts with room for the usual header.
     bytes: Vec<u8>,
     /// The blocks written so far, numbered in order.
-    numbers: HashMap<Value, usize, BuildHasherDefault<AddressHasher>>,
+    numbers: Numbering,
     words_32: usize,
     words_64: usize,
 }
@@ -59,8 +40,7 @@ pub unsafe fn message(value: Value, flags: Value) -> Vec<u8> {
     let shares = !flags.list().any(|flag| flag == NO_SHARING);
     let mut bytes = Vec::with_capacity(16 * FEW_BLOCKS);
     bytes.resize(SMALL_HEADER, 0);
-    let numbers = HashMap::with_capacity_and_hasher(FEW_BLOCKS, Default::default());
-    let mut writer = Writer { flags, shares, bytes, numbers, words_32: 0, words_64: 0 };
+    let mut writer = Writer { flags, shares, bytes, numbers: Numbering::new(), words_32: 0, words_64: 0 };
     let message = writer.value(value).and_then(|()| writer.message());
     drop(writer);
     message.unwrap_or_else(|refusal| match refusal {
@@ -81,7 +61,7 @@ impl Writer {
     }
 
     unsafe fn message(&mut self) -> Result<Vec<u8>, Refusal> {
-        let (length, blocks) = (self.bytes.len() - SMALL_HEADER, self.numbers.len());
+        let (length, blocks) = (self.bytes.len() - SMALL_HEADER, self.numbers.count());
         let counts = [length, blocks, self.words_32, self.words_64];
         let is_small = counts.iter().all(|&count| u32::try_from(count).is_ok());
         self.check_32_bits(is_small, "object")?;
@@ -172,19 +152,12 @@ impl Writer {
 
     /// Writes a reference if the block has been met before, and otherwise numbers it.
     fn refer_back(&mut self, block: Value) -> bool {
-        let next = self.numbers.len();
-        match self.shares.then(|| self.numbers.entry(block)) {
-            Some(Entry::Occupied(entry)) => {
-                match next - entry.get() {
-                    distance @ 0x100..0x1_0000 => self.coded(code::SHARED_16, 2, distance),
-                    distance => self.count([code::SHARED_8, code::SHARED_32, code::SHARED_64], distance),
-                }
-                return true;
-            }
-            Some(Entry::Vacant(entry)) => _ = entry.insert(next),
-            None => {}
+        match self.shares.then(|| self.numbers.meet(block)).flatten() {
+            Some(distance @ 0x100..0x1_0000) => self.coded(code::SHARED_16, 2, distance),
+            Some(distance) => self.count([code::SHARED_8, code::SHARED_32, code::SHARED_64], distance),
+            None => return false,
         }
-        false
+        true
     }
 
     unsafe fn header(&mut self, block: Value) -> Result<(), Refusal> {
