@@ -77,70 +77,104 @@ module type Key = sig
   include Hashtbl.SeededHashedType
 
   val cut : t -> Obj.t list
-  val assemble : Obj.t list -> t
+
+  (* The key that an ephemeron holds, if all its parts are alive. *)
+  val read : Cell.t -> t option
 end
 
-(* An ordinary table from each hash to its ephemerons, newest first. The dead ones go whenever the count doubles. *)
+(* The ephemerons whose hashes end alike, newest first. *)
+type chain = End | Link of { hash : int; cell : Cell.t; next : chain }
+
+let rec fold_chain f so_far = function
+  | End -> so_far
+  | Link { hash; cell; next } -> fold_chain f (f so_far hash cell) next
+
+let link next hash cell = Link { hash; cell; next }
+let chain_length chain = fold_chain (fun length _ _ -> length + 1) 0 chain
+
+(* At two ephemerons for each chain the dead ones go, and the table doubles unless that leaves it half empty. *)
 module Table (K : Key) = struct
   type key = K.t
-  type 'a t = { cells : (int, Cell.t list) Hashtbl.t; seed : int; mutable count : int; mutable clean_at : int }
+  type 'a t = { mutable chains : chain array; first_size : int; seed : int; mutable count : int }
 
   let create ?(random = Hashtbl.is_randomized ()) hint =
     let seed = if random then Random.State.bits (Random.State.make_self_init ()) else 0 in
-    { cells = Hashtbl.create ~random:false hint; seed; count = 0; clean_at = 32 }
+    let rec fit size = if size >= hint || 2 * size > Sys.max_array_length then size else fit (2 * size) in
+    let first_size = fit 16 in
+    { chains = Array.make first_size End; first_size; seed; count = 0 }
 
-  let clear t =
-    Hashtbl.clear t.cells;
+  let restart t size =
+    t.chains <- Array.make size End;
     t.count <- 0
 
-  let reset t =
-    Hashtbl.reset t.cells;
-    t.count <- 0
-
-  let copy t = { t with cells = Hashtbl.copy t.cells }
+  let clear t = if t.count > 0 then restart t (Array.length t.chains)
+  let reset t = restart t t.first_size
+  let copy t = { t with chains = Array.copy t.chains }
   let length t = t.count
-  let stats t = { (Hashtbl.stats t.cells) with num_bindings = t.count }
+  let place t hash = hash land (Array.length t.chains - 1)
 
-  let clean t =
-    let survivors _ cells = match List.filter Cell.check_data cells with [] -> None | alive -> Some alive in
-    Hashtbl.filter_map_inplace survivors t.cells;
-    t.count <- Hashtbl.fold (fun _ cells count -> count + List.length cells) t.cells 0;
-    t.clean_at <- max 32 (2 * t.count)
+  let push t hash cell =
+    let i = place t hash in
+    t.chains.(i) <- link t.chains.(i) hash cell;
+    t.count <- t.count + 1
+
+  let stats t =
+    let lengths = Array.map chain_length t.chains in
+    let max_bucket_length = Array.fold_left max 0 lengths in
+    let bucket_histogram = Array.make (max_bucket_length + 1) 0 in
+    Array.iter (fun length -> bucket_histogram.(length) <- bucket_histogram.(length) + 1) lengths;
+    { Hashtbl.num_bindings = t.count; num_buckets = Array.length lengths; max_bucket_length; bucket_histogram }
+
+  let rebuild t size =
+    let old = t.chains in
+    restart t size;
+    let if_alive kept hash cell = if Cell.check_data cell then link kept hash cell else kept in
+    Array.iter (fun chain -> fold_chain (fun () -> push t) () (fold_chain if_alive End chain)) old
+
+  let clean t = rebuild t (Array.length t.chains)
 
   let stats_alive t =
     let alive = copy t in
     clean alive;
     stats alive
 
-  let matches key e =
-    let parts = parts_of e in
-    List.length parts = Cell.length e && K.equal key (K.assemble parts)
-
-  let with_hash t hash = Option.value (Hashtbl.find_opt t.cells hash) ~default:[]
+  let matches key e = match K.read e with Some held -> K.equal key held | None -> false
 
   let add t key data =
-    if t.count >= t.clean_at then clean t;
-    let hash = K.seeded_hash t.seed key in
-    Hashtbl.replace t.cells hash (cell (K.cut key) data :: with_hash t hash);
-    t.count <- t.count + 1
+    let size = Array.length t.chains in
+    if t.count >= 2 * size then begin
+      clean t;
+      if t.count > size then rebuild t (2 * size)
+    end;
+    push t (K.seeded_hash t.seed key) (cell (K.cut key) data)
 
   let remove t key =
-    let hash = K.seeded_hash t.seed key in
+    let wanted = K.seeded_hash t.seed key in
+    let i = place t wanted in
     let rec search passed = function
-      | [] -> ()
-      | e :: rest when not (matches key e) -> search (e :: passed) rest
-      | _ :: rest ->
-        t.count <- t.count - 1;
-        (match List.rev_append passed rest with
-         | [] -> Hashtbl.remove t.cells hash
-         | others -> Hashtbl.replace t.cells hash others)
+      | End -> ()
+      | Link { hash; cell; next } when hash = wanted && matches key cell ->
+        t.chains.(i) <- fold_chain link next passed;
+        t.count <- t.count - 1
+      | Link { hash; cell; next } -> search (link passed hash cell) next
     in
-    search [] (with_hash t hash)
+    search End t.chains.(i)
 
-  let candidates t key = with_hash t (K.seeded_hash t.seed key)
-  let data_for key e = if matches key e then data_of e else None
-  let find_all t key = List.filter_map (data_for key) (candidates t key)
-  let find_opt t key = List.find_map (data_for key) (candidates t key)
+  let data_for key wanted hash cell = if Int.equal hash wanted && matches key cell then data_of cell else None
+
+  let find_all t key =
+    let wanted = K.seeded_hash t.seed key in
+    let gather found hash cell = match data_for key wanted hash cell with Some data -> data :: found | None -> found in
+    List.rev (fold_chain gather [] t.chains.(place t wanted))
+
+  let find_opt t key =
+    let wanted = K.seeded_hash t.seed key in
+    let rec search = function
+      | End -> None
+      | Link { hash; cell; next } -> (match data_for key wanted hash cell with None -> search next | found -> found)
+    in
+    search t.chains.(place t wanted)
+
   let find t key = match find_opt t key with Some data -> data | None -> raise Not_found
   let mem t key = find_opt t key != None
 
@@ -180,7 +214,7 @@ module K1 = struct
     include H
 
     let cut = cut
-    let assemble parts = Obj.obj (List.hd parts)
+    let read e = Option.map Obj.obj (Cell.get_key e 0)
   end)
 
   module Make (H : Hashtbl.HashedType) = Unseeded (MakeSeeded (Ignore_seed (H)))
@@ -209,7 +243,11 @@ module K2 = struct
     let equal (a1, a2) (b1, b2) = H1.equal a1 b1 && H2.equal a2 b2
     let seeded_hash seed (k1, k2) = (31 * H1.seeded_hash seed k1) + H2.seeded_hash seed k2
     let cut (first, second) = cut first second
-    let assemble parts = (Obj.obj (List.hd parts), Obj.obj (List.nth parts 1))
+
+    let read e =
+      match (Cell.get_key e 0, Cell.get_key e 1) with
+      | Some first, Some second -> Some (Obj.obj first, Obj.obj second)
+      | _ -> None
   end)
 
   module Make (H1 : Hashtbl.HashedType) (H2 : Hashtbl.HashedType) =
@@ -239,7 +277,10 @@ module Kn = struct
     let equal a b = Array.length a = Array.length b && Array.for_all2 H.equal a b
     let seeded_hash seed keys = Array.fold_left (fun sum k -> (31 * sum) + H.seeded_hash seed k) 0 keys
     let cut = cut
-    let assemble parts = Array.of_list (List.map Obj.obj parts)
+
+    let read e =
+      let parts = parts_of e in
+      if List.length parts = Cell.length e then Some (Array.of_list (List.map Obj.obj parts)) else None
   end)
 
   module Make (H : Hashtbl.HashedType) = Unseeded (MakeSeeded (Ignore_seed (H)))
