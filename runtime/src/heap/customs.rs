@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 use super::mark::Marker;
 use super::nursery::Nursery;
 use super::profiler::{self, Source};
-use super::{local, minor};
+use super::{local, minor, pace};
 use crate::layout::WORD;
 use crate::lock::Lock;
 use crate::value::Value;
@@ -67,6 +67,7 @@ pub(super) unsafe fn finalise_young(nursery: &mut Nursery) -> usize {
         match minor::survivor(custom.block) {
             Some(block) => {
                 kept += custom.outside_bytes;
+                pace::note_block(custom.outside_bytes);
                 OLD.lock().push(block);
             }
             None => finalise(custom.block),

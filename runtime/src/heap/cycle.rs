@@ -22,11 +22,12 @@ use crate::{hooks, os};
 const DEFAULT_SPACE_OVERHEAD: usize = 120;
 /// The slices that a stop may spend on marking. A small heap is marked in one go.
 const SLICES_IN_A_STOP: usize = 8;
-/// After this many failures to end a marking, each try may take four times as long. Otherwise one large block that is new
-/// at every stop would keep it going for ever.
+/// After this many failures to end a marking, each try may take four times as long. Otherwise a large structure that is
+/// new at every stop would keep it going for ever.
 const PATIENCE: u32 = 4;
-/// The pages and the large blocks that each stop sweeps, so that a sweep ends even if nothing is promoted.
+/// The pages that each stop sweeps, and the bytes of large blocks, so that a sweep ends even if nothing is promoted.
 const SWEEP_IN_A_STOP: usize = 256;
+const LARGE_SWEEP_IN_A_STOP: usize = 16 << 10;
 
 /// What a stop is to achieve. Each includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,7 +125,6 @@ pub unsafe fn end_stop(stopped: Stopped) {
     collector.expected_growth = growth.max(if has_run_dry { collector.expected_growth } else { allocated / 32 });
     pages::lock().sweep(SWEEP_IN_A_STOP);
     pages::lock().supply();
-    large::sweep(SWEEP_IN_A_STOP);
 
     if goal >= Goal::Major {
         hooks::around_marking(|| collector.collect_all(stopped));
@@ -132,6 +132,8 @@ pub unsafe fn end_stop(stopped: Stopped) {
         hooks::around_marking(|| collector.advance(stopped, has_run_dry));
         pace::borrow(collector.expected_growth);
     }
+    pace::end_stop();
+    large::sweep(growth + LARGE_SWEEP_IN_A_STOP);
     if goal == Goal::Compact {
         compact::run(stopped);
         domain::all().for_each(|domain| domain.heap.nursery.lock().shrink(tuning().fixed_nursery));
@@ -160,7 +162,7 @@ impl Collector {
             }
             nursery.remembered.clear();
             let bytes = nursery.count_to(nursery.used().start);
-            domain.heap.totals.lock().minor += bytes;
+            statistics::settle(&domain.heap, bytes);
             allocated += bytes;
         }
         let (is_parallel, fixed_size) = (stopped.party > 1, tuning().fixed_nursery);
@@ -197,6 +199,7 @@ impl Collector {
         // A heap that is known to be large gets only its roots at first.
         let to_finish = if is_incremental || self.traced <= most { most } else { 0 };
         let to_finish = to_finish.saturating_mul(4usize.saturating_pow(self.failures.saturating_sub(PATIENCE)));
+        let to_finish = to_finish.saturating_add(pace::credit());
         if has_run_dry || marker.run(&mut { work }) {
             if let Some(stack) = try_to_finish(&mut marker, stopped, to_finish) {
                 self.verifier
@@ -241,7 +244,6 @@ impl Collector {
         let budget = self.set_budget();
         pages::lock().end_marking(budget.saturating_add(nursery::LARGE));
         large::end_marking();
-        large::sweep(SWEEP_IN_A_STOP);
         domain::all().for_each(|domain| *domain.heap.allocator.lock() = Allocator::default());
     }
 

@@ -1,5 +1,8 @@
 //! The large blocks of the major heap. They come from the system's allocator, are marked in their headers, and never
 //! move.
+//!
+//! Dead ones are freed only as fast as the heap grows. If all went at once, the allocator would give their memory back to
+//! the system, and the next cycle would fault it in again.
 
 use std::alloc::{self, Layout};
 
@@ -8,8 +11,8 @@ use crate::lock::Lock;
 use crate::os;
 use crate::value::Value;
 
-/// How many blocks an allocation sweeps first.
-const SWEEP_BATCH: usize = 64;
+/// Sweeping is measured in bytes freed, and each live block that it passes counts as this many.
+const WORK_FOR_A_SURVIVOR: usize = 64;
 
 const KEPT_BYTES: usize = 16 << 20;
 
@@ -37,7 +40,7 @@ pub fn prepare() {
 pub unsafe fn allocate(size: usize, tag: u8) -> Option<Value> {
     let layout = layout(size)?;
     let mut large = LARGE.lock();
-    large.sweep(SWEEP_BATCH);
+    large.sweep(layout.size());
     // SAFETY: the layout is not empty.
     let start = Some(unsafe { alloc::alloc(layout) } as usize).filter(|&start| start != 0)?;
     if layout.size() >= 2 * os::HUGE_PAGE {
@@ -51,14 +54,19 @@ pub unsafe fn allocate(size: usize, tag: u8) -> Option<Value> {
 }
 
 impl Large {
-    unsafe fn sweep(&mut self, count: usize) {
-        for block in self.unswept.drain(self.unswept.len().saturating_sub(count)..) {
+    unsafe fn sweep(&mut self, bytes: usize) {
+        let mut work = 0;
+        while work < bytes
+            && let Some(block) = self.unswept.pop()
+        {
             let header = block.header();
             if header.is_marked() {
                 block.change_header(Header::unmarked);
                 self.blocks.push(block);
+                work += WORK_FOR_A_SURVIVOR;
             } else if let Some(layout) = layout(header.size()) {
                 self.bytes -= layout.size();
+                work += layout.size();
                 // SAFETY: the block was allocated with this layout, and nothing reaches it.
                 unsafe { alloc::dealloc((block.0 - WORD) as *mut u8, layout) };
             }
@@ -66,9 +74,9 @@ impl Large {
     }
 }
 
-/// Sweeps up to `count` blocks.
-pub unsafe fn sweep(count: usize) {
-    LARGE.lock().sweep(count);
+/// Sweeps until about this much is freed.
+pub unsafe fn sweep(bytes: usize) {
+    LARGE.lock().sweep(bytes);
 }
 
 /// Undoes a marking.

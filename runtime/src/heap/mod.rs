@@ -24,7 +24,7 @@ pub mod statistics;
 mod supply;
 mod verify;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use allocator::Allocator;
 pub use cycle::{Goal, Tuning, set_tuning, tuning};
@@ -46,6 +46,8 @@ pub struct Local {
     allocator: Lock<Allocator>,
     watches: Lock<finalisers::Watches>,
     totals: Lock<statistics::Totals>,
+    /// The bytes allocated in the major heap that the totals do not have yet.
+    unsettled: AtomicUsize,
     sampler: Lock<profiler::Sampler>,
     /// Whether a thread of the present stop has taken on its roots.
     is_claimed: AtomicBool,
@@ -58,6 +60,7 @@ impl Local {
             allocator: Lock::default(),
             watches: Lock::default(),
             totals: Lock::default(),
+            unsettled: AtomicUsize::new(0),
             sampler: Lock::default(),
             is_claimed: AtomicBool::new(false),
         })
@@ -150,7 +153,7 @@ pub unsafe fn charge(bytes: usize) {
     if let Some(work) = pace::charge_directly(bytes) {
         cycle::mark_slice(work, true);
     }
-    if pace::cycle_is_due() {
+    if pace::cycle_is_due() && !state().domain.is_asked_to(Request::Collect) {
         request_collection();
     }
 }
@@ -167,7 +170,7 @@ pub unsafe fn allocate_old(size: usize, tag: u8) -> Option<Value> {
     } else {
         large::allocate(size, tag)?
     };
-    local().totals.lock().major += (size + 1) * WORD;
+    statistics::count_direct((size + 1) * WORD);
     profiler::sample_whole(block, size, state().samples.source.get());
     charge((size + 1) * WORD);
     Some(block)

@@ -22,6 +22,8 @@ static RATE: AtomicUsize = AtomicUsize::new(0);
 static DEBT: AtomicUsize = AtomicUsize::new(0);
 /// The debt of allocation outside the nursery, which pays as it goes.
 static DIRECT_DEBT: AtomicUsize = AtomicUsize::new(0);
+/// The largest block since the last stop, or the most outside memory that one holds.
+static LARGEST: AtomicUsize = AtomicUsize::new(0);
 static SLICE: AtomicUsize = AtomicUsize::new(LEAST_SLICE);
 static SLICE_INTERVAL: AtomicUsize = AtomicUsize::new(0);
 
@@ -74,8 +76,25 @@ pub fn borrow(bytes: usize) {
 /// Counts growth outside the nursery, and gives the marking to do for it now.
 pub fn charge_directly(bytes: usize) -> Option<usize> {
     grow(bytes);
+    note_block(bytes);
     let work = is_marking().then(|| bytes.saturating_mul(RATE.load(Relaxed)))?;
     (DIRECT_DEBT.fetch_add(work, Relaxed).saturating_add(work) >= least_slice()).then(|| DIRECT_DEBT.swap(0, Relaxed))
+}
+
+pub fn note_block(bytes: usize) {
+    if bytes > LARGEST.load(Relaxed) {
+        LARGEST.store(bytes, Relaxed);
+    }
+}
+
+/// The marking that this stop may do at once, on account of the largest block since the last one. A program that keeps
+/// replacing a huge block would otherwise make several more before each marking could end, and all would outlive it.
+pub fn credit() -> usize {
+    LARGEST.load(Relaxed).saturating_mul(RATE.load(Relaxed))
+}
+
+pub fn end_stop() {
+    LARGEST.store(0, Relaxed);
 }
 
 pub fn debt() -> usize {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{large, local, pages};
+use super::{Local, large, local, pages};
 use crate::domain;
 use crate::lock::Lock;
 use crate::state::state;
@@ -68,11 +68,22 @@ pub fn heap_bytes() -> usize {
     small + large::bytes_in_use()
 }
 
+/// Counts an allocation in the major heap. Only the thread that runs a domain calls this, so it needs no lock.
+pub(super) unsafe fn count_direct(bytes: usize) {
+    local().unsettled.store(local().unsettled.load(Ordering::Relaxed) + bytes, Ordering::Relaxed);
+}
+
+/// Brings a domain's totals up to date, given what is not yet counted of its nursery.
+pub(super) fn settle(heap: &Local, minor: usize) -> Totals {
+    let mut totals = heap.totals.lock();
+    totals.minor += minor;
+    totals.major += heap.unsettled.swap(0, Ordering::Relaxed);
+    *totals
+}
+
 pub unsafe fn of_this_domain() -> Totals {
     let uncounted = local().nursery.lock().count_to(state().young.get());
-    let mut totals = local().totals.lock();
-    totals.minor += uncounted;
-    *totals
+    settle(local(), uncounted)
 }
 
 /// The other running domains count as far as their last minor collection.
