@@ -99,8 +99,7 @@ module Table (K : Key) = struct
 
   let create ?(random = Hashtbl.is_randomized ()) hint =
     let seed = if random then Random.State.bits (Random.State.make_self_init ()) else 0 in
-    let rec fit size = if size >= hint || 2 * size > Sys.max_array_length then size else fit (2 * size) in
-    let first_size = fit 16 in
+    let first_size = Bucketing.width_for hint in
     { chains = Array.make first_size End; first_size; seed; count = 0 }
 
   let restart t size =
@@ -119,11 +118,9 @@ module Table (K : Key) = struct
     t.count <- t.count + 1
 
   let stats t =
-    let lengths = Array.map chain_length t.chains in
-    let max_bucket_length = Array.fold_left max 0 lengths in
-    let bucket_histogram = Array.make (max_bucket_length + 1) 0 in
-    Array.iter (fun length -> bucket_histogram.(length) <- bucket_histogram.(length) + 1) lengths;
-    { Hashtbl.num_bindings = t.count; num_buckets = Array.length lengths; max_bucket_length; bucket_histogram }
+    let bucket_histogram = Bucketing.histogram (Array.map chain_length t.chains) in
+    let max_bucket_length = Array.length bucket_histogram - 1 in
+    { Hashtbl.num_bindings = t.count; num_buckets = Array.length t.chains; max_bucket_length; bucket_histogram }
 
   let rebuild t size =
     let old = t.chains in
@@ -143,8 +140,9 @@ module Table (K : Key) = struct
   let add t key data =
     let size = Array.length t.chains in
     if t.count >= 2 * size then begin
-      clean t;
-      if t.count > size then rebuild t (2 * size)
+      let count_alive count _ cell = if Cell.check_data cell then count + 1 else count in
+      let alive = Array.fold_left (fold_chain count_alive) 0 t.chains in
+      rebuild t (if alive > size then 2 * size else size)
     end;
     push t (K.seeded_hash t.seed key) (cell (K.cut key) data)
 

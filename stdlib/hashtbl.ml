@@ -33,10 +33,9 @@ let randomized = ref (randomized_by_environment ())
 let randomize () = randomized := true
 let is_randomized () = !randomized
 let fresh_seed () = Hashing.mix 100 100 0 (random_seed ())
-let rec width_for hint width = if width >= hint || width >= 1 lsl 53 then width else width_for hint (2 * width)
 
 let create ?(random = !randomized) hint =
-  let width = width_for hint 16 in
+  let width = Bucketing.width_for hint in
   let seed = if random then fresh_seed () else 0 in
   { count = 0; buckets = Array.make width End; seed; first_width = width }
 
@@ -168,10 +167,8 @@ let filter_map_inplace f t =
   traverse t (fun buckets -> Array.iteri (fun i chain -> sift f t buckets i End chain) buckets)
 
 let stats t =
-  let lengths = Array.map (fold_chain (fun _ _ n -> n + 1) 0) t.buckets in
-  let max_bucket_length = Array.fold_left max 0 lengths in
-  let bucket_histogram = Array.make (max_bucket_length + 1) 0 in
-  Array.iter (fun n -> bucket_histogram.(n) <- bucket_histogram.(n) + 1) lengths;
+  let bucket_histogram = Bucketing.histogram (Array.map (fold_chain (fun _ _ n -> n + 1) 0) t.buckets) in
+  let max_bucket_length = Array.length bucket_histogram - 1 in
   { num_bindings = t.count; num_buckets = width t; max_bucket_length; bucket_histogram }
 
 let rec items f buckets i chain () =
